@@ -1,0 +1,64 @@
+"""Sentiment classification: from a folder of reviews to an explained experiment and a model.
+
+Only the names exported here are public. Each loads on first use, so that importing is instant.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from sentikit._version import __version__
+from sentikit.errors import InputError
+
+if TYPE_CHECKING:
+    from sentikit.api import cluster, evaluate, rank, separable, train
+    from sentikit.data.dataset import Dataset
+    from sentikit.data.loading import load
+    from sentikit.evaluation.results import Evaluation
+    from sentikit.features.selector import SelectTop
+    from sentikit.features.vectoriser import Vectoriser
+    from sentikit.models.bernoulli_nb import BernoulliNB
+    from sentikit.models.gaussian_nb import GaussianNB
+    from sentikit.models.logistic import LogisticRegression
+    from sentikit.models.multinomial_nb import MultinomialNB
+    from sentikit.models.nbsvm import NBSVM
+    from sentikit.models.perceptron import Perceptron
+    from sentikit.models.svm import SVM
+    from sentikit.trained.model import Model, load_model
+
+_HOMES = {
+    "BernoulliNB": "models.bernoulli_nb",
+    "Dataset": "data.dataset",
+    "Evaluation": "evaluation.results",
+    "GaussianNB": "models.gaussian_nb",
+    "LogisticRegression": "models.logistic",
+    "Model": "trained.model",
+    "MultinomialNB": "models.multinomial_nb",
+    "NBSVM": "models.nbsvm",
+    "Perceptron": "models.perceptron",
+    "SVM": "models.svm",
+    "SelectTop": "features.selector",
+    "Vectoriser": "features.vectoriser",
+    "cluster": "api",
+    "evaluate": "api",
+    "load": "data.loading",
+    "load_model": "trained.model",
+    "rank": "api",
+    "separable": "api",
+    "train": "api",
+}
+
+__all__ = [
+    "NBSVM", "SVM", "BernoulliNB", "Dataset", "Evaluation", "GaussianNB", "InputError",
+    "LogisticRegression", "Model", "MultinomialNB", "Perceptron", "SelectTop", "Vectoriser",
+    "__version__", "cluster", "evaluate", "load", "load_model", "rank", "separable", "train",
+]  # fmt: skip
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'sentikit' has no attribute {name!r}")
+    return getattr(import_module(f"sentikit.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return list(__all__)

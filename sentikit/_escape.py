@@ -1,0 +1,30 @@
+"""Keep users' text as text in a terminal and in a spreadsheet."""
+
+import re
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+
+
+def visible(text: str) -> str:
+    r"""Spell out the characters that would move a cursor or reorder a line.
+
+    >>> print(visible("red\x1b[31m\n"))
+    red\x1b[31m\n
+    """
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def guard_cell(cell: str) -> str:
+    """Stop a spreadsheet from running a CSV cell as a formula.
+
+    >>> [guard_cell(cell) for cell in ("=SUM(A1)", "-1.5", "fine")]
+    ["'=SUM(A1)", '-1.5', 'fine']
+    """
+    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(cell) else cell
+
+
+def unguard_cell(cell: str) -> str:
+    """Undo `guard_cell`."""
+    return cell[1:] if cell.startswith("'") and guard_cell(cell[1:]) == cell else cell

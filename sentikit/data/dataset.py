@@ -1,0 +1,130 @@
+"""The one form that all data takes, whatever file it came from."""
+
+import hashlib
+import json
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from itertools import chain
+from typing import Any
+
+import numpy as np
+
+from sentikit._columns import Column
+from sentikit._types import Samples
+
+
+@dataclass(frozen=True)
+class Unlabelled:
+    """Instances without a label: counted at once, but read only when something uses them."""
+
+    count: int = 0
+    read: Callable[[], tuple[Samples, list[str]]] = lambda: ([], [])  # Samples, and their ids.
+
+
+@dataclass(frozen=True, eq=False)
+class Dataset:
+    """Labelled instances, as `sentikit.load` returns them.
+
+    Attributes
+    ----------
+    samples
+        For text, a list of strings. For numbers, a float matrix with NaN where a value is
+        missing; it is sparse if the file was. For mixed columns, a 2-D object array of floats
+        and strings, with NaN or "" where a value is missing.
+    labels
+        A string for each sample; or a tuple of strings, where an instance may carry several.
+    ids
+        A unique name for each sample.
+    test
+        The data's own test part, if it has one. `samples` is then the training part.
+    notes
+        Everything that was assumed, merged or skipped in reading.
+    """
+
+    samples: Samples = field(repr=False)
+    labels: list[Any] = field(repr=False)
+    ids: list[str] = field(repr=False)
+    columns: tuple[Column, ...] = field(default=(Column("text", "text"),), repr=False)
+    test: "Dataset | None" = field(default=None, repr=False)
+    unlabelled: Unlabelled = field(default=Unlabelled(), repr=False)
+    published_folds: list[int] | None = field(default=None, repr=False)
+    image_shape: tuple[int, int] | None = field(default=None, repr=False)  # If rows are pictures.
+    name: str = "data"
+    layout: str = "Python objects"
+    citation: str = field(default="", repr=False)
+    notes: tuple[str, ...] = field(default=(), repr=False)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def kind(self) -> str:
+        """One of "text", "numeric" and "mixed"."""
+        kinds = [column.kind for column in self.columns]
+        return "text" if kinds == ["text"] else "numeric" if set(kinds) == {"number"} else "mixed"
+
+    @property
+    def multilabel(self) -> bool:
+        """Whether an instance may carry several labels."""
+        return bool(self.labels) and isinstance(self.labels[0], tuple)
+
+    @property
+    def classes(self) -> dict[str, int]:
+        """The number of samples in each class, in class order."""
+        return count_classes(self.labels)
+
+    def summary(self) -> dict[str, Any]:
+        """Describe the data as `sentikit inspect --json` does. Counts include the test part."""
+        tested = self.test.labels if self.test is not None else []
+        return {
+            "name": self.name,
+            "layout": self.layout,
+            "kind": self.kind,
+            "instances": len(self) + len(tested),
+            "test_instances": len(tested),
+            "classes": count_classes(self.labels + tested),
+            "multilabel": self.multilabel,
+            "unlabelled": self.unlabelled.count,
+            "features": len(self.columns),
+            "notes": list(self.notes),
+        }
+
+    def _fingerprint(self) -> str:
+        """Return a SHA-256 of the samples and labels, the same on every machine."""
+        digest = hashlib.sha256(json.dumps(self.labels).encode())
+        if self.kind == "text":
+            for text in self.samples:
+                digest.update(text.encode("utf-8", "replace") + b"\0")
+        elif not isinstance(self.samples, np.ndarray):
+            for part in (self.samples.indptr, self.samples.indices, self.samples.data):
+                digest.update(part.astype("<f8").tobytes())
+        elif self.kind == "numeric":
+            digest.update(self.samples.astype("<f8").tobytes())
+        else:
+            digest.update(json.dumps(self.samples.tolist()).encode())
+        if self.test is not None:
+            digest.update(self.test._fingerprint().encode())
+        return digest.hexdigest()
+
+
+def in_class_order(labels: Iterable[str]) -> list[str]:
+    """Sort the distinct labels, by value where all are numbers.
+
+    >>> in_class_order(["10", "9", "-1"]), in_class_order(["pos", "neg"])
+    (['-1', '9', '10'], ['neg', 'pos'])
+    """
+    names = sorted(set(labels))
+    try:
+        numbers = all(math.isfinite(float(name)) for name in names)
+    except ValueError:
+        numbers = False
+    return sorted(names, key=float) if numbers else names
+
+
+def count_classes(labels: Sequence[Any]) -> dict[str, int]:
+    """Count the instances of each class, in class order."""
+    several = bool(labels) and isinstance(labels[0], tuple)
+    counts = Counter(chain.from_iterable(labels) if several else labels)
+    return {label: counts[label] for label in in_class_order(counts)}

@@ -1,0 +1,1 @@
+"""The same counts and gradients, over Dask partitions."""

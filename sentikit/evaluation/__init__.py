@@ -1,0 +1,1 @@
+"""Folds, scores, significance, checks, separability and clustering."""

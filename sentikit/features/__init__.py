@@ -1,0 +1,1 @@
+"""Samples to a matrix: vectorising, weighting, ranking and selection."""

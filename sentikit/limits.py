@@ -1,0 +1,34 @@
+"""The sizes past which we refuse quickly, before the memory is spent."""
+
+from sentikit.errors import InputError
+
+DOCUMENT_BYTES = 10_000_000
+TOKEN_CHARACTERS = 100
+NGRAM_LENGTH = 10
+CLASSES = 1_000
+ROWS_TO_JUDGE_LABELS = 20  # From here on, a column in which most rows differ is not a label.
+DENSE_NUMBERS = 250_000_000
+KERNEL_ROWS = 20_000
+UNPACKED_RATIO = 100
+UNPACKED_FREE_BYTES = 100_000_000  # The ratio applies once past this size.
+ARCHIVE_MEMBERS = 5_000_000
+JSON_DEPTH = 100
+
+
+def check_dense(rows: int, columns: int, what: str) -> None:
+    """Refuse to build `what`, a full table of `rows` × `columns` numbers, past the limit."""
+    if rows * columns > DENSE_NUMBERS:
+        raise InputError(
+            f"{what} would hold {rows:,} × {columns:,} numbers, "
+            f"past the limit of {DENSE_NUMBERS:,}.",
+            fix="Use fewer features, with --keep, --min-df or --reduce.",
+        )
+
+
+def check_kernel_rows(rows: int) -> None:
+    """Refuse a kernel model on too many rows: its time grows with their square."""
+    if rows > KERNEL_ROWS:
+        raise InputError(
+            f"A kernel model would train on {rows:,} rows, past the limit of {KERNEL_ROWS:,}.",
+            fix=f"Use the linear model, perhaps with --map poly2, or --labelled {KERNEL_ROWS}.",
+        )

@@ -1,0 +1,1 @@
+"""A matrix to scores; one algorithm a file."""

@@ -1,0 +1,1 @@
+"""An Evaluation to markdown, figures and tables."""

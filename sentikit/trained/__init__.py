@@ -1,0 +1,1 @@
+"""A fitted Model: predicting, explaining, and its file."""
