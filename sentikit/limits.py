@@ -13,6 +13,8 @@ UNPACKED_RATIO = 100
 UNPACKED_FREE_BYTES = 100_000_000  # The ratio applies once past this size.
 ARCHIVE_MEMBERS = 5_000_000
 JSON_DEPTH = 100
+SPARSE_COLUMNS = 5_000_000
+MEMORY_PER_BYTE = 3  # Reading holds at least the bytes, their text and the cells cut from it.
 
 
 def check_dense(rows: int, columns: int, what: str) -> None:
@@ -31,4 +33,22 @@ def check_kernel_rows(rows: int) -> None:
         raise InputError(
             f"A kernel model would train on {rows:,} rows, past the limit of {KERNEL_ROWS:,}.",
             fix=f"Use the linear model, perhaps with --map poly2, or --labelled {KERNEL_ROWS}.",
+        )
+
+
+def check_document(size: int, where: str) -> None:
+    """Refuse one document or cell of `size` bytes past the limit."""
+    if size > DOCUMENT_BYTES:
+        raise InputError(
+            f"{where} is past the limit of {DOCUMENT_BYTES / 1e6:g} MB for one document or cell.",
+            fix="Split it or remove it. If it holds one text a line, use --lines.",
+        )
+
+
+def check_unpacked(size: int, packed: int, name: str) -> None:
+    """Refuse a file of `packed` bytes that unpacks to `size` bytes, past the limit."""
+    if size > max(UNPACKED_FREE_BYTES, UNPACKED_RATIO * packed):
+        raise InputError(
+            f"{name} unpacks past the limit of {UNPACKED_RATIO} times its packed size.",
+            fix="If you trust it, unpack it yourself, or save it as plain CSV, and name that.",
         )

@@ -1,0 +1,130 @@
+"""Turn label cells into classes: one spelling for each, merged and dropped as asked."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from sentikit import limits
+from sentikit.data.cells import as_cell
+from sentikit.data.dataset import in_class_order
+from sentikit.data.labels import is_list, label_key, spellings, split_labels
+from sentikit.data.numbers import as_number
+from sentikit.data.options import Reading
+from sentikit.errors import InputError, some
+
+
+@dataclass(frozen=True)
+class Classes:
+    """What each distinct cell means. A cell in neither `labels` nor `dropped` is unlabelled."""
+
+    labels: dict[str, str | tuple[str, ...]]
+    dropped: set[str]
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class _Rule:
+    old: str
+    new: str
+    span: tuple[float, float] | None
+
+    def covers(self, label: str) -> bool:
+        if self.span is None:
+            return label_key(label) == label_key(self.old)
+        value = as_number(label)
+        return value is not None and self.span[0] <= value <= self.span[1]
+
+
+def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Classes:
+    """Read the label cells of `source`, given how often each occurs."""
+    filled = [cell for cell in counts if cell.strip()]
+    several = reading.label_separator is not None or 2 * sum(map(is_list, filled)) > len(filled)
+    items = {c: split_labels(c, reading.label_separator) if several else [c] for c in filled}
+    renamed, notes = _relabel({item for each in items.values() for item in each}, reading, source)
+
+    typed: Counter[str] = Counter()
+    for cell, each in items.items():
+        for item in each:
+            typed[renamed[item]] += counts[cell]
+    del typed[""]
+    spelt, changes = spellings(typed)
+    labels: dict[str, str | tuple[str, ...]] = {}
+    for cell, each in items.items():
+        kept = [spelt[renamed[item]] for item in each if renamed[item]]
+        if kept or not each:
+            labels[cell] = tuple(in_class_order(kept)) if several else kept[0]
+
+    dropped = set(items) - set(labels)
+    if dropped:
+        rows = sum(counts[cell] for cell in dropped)
+        notes.append(f"--relabel dropped {rows:,} rows, labelled {some(sorted(dropped), 5)}.")
+    names = set(spelt.values())
+    _check_limits(len(names), 0 if several else sum(counts[cell] for cell in labels), source)
+    return Classes(labels, dropped, changes + notes + ([] if several else _combinations(names)))
+
+
+def _relabel(labels: set[str], reading: Reading, source: str) -> tuple[dict[str, str], list[str]]:
+    """Give each label its new name, by the first rule that covers it."""
+    rules, used = _parse_rules(reading), set()
+    renamed = {}
+    for label in labels:
+        rule = next((rule for rule in rules if rule.covers(label)), None)
+        renamed[label] = label if rule is None else rule.new
+        used.add(rule)
+    unused = [rule.old for rule in rules if rule not in used]
+    if unused and labels and used == {None} and reading.like is None:
+        raise InputError(
+            f"--relabel names {some(unused)}, but no label in {source} matches.",
+            fix=f"Choose from {some(in_class_order(labels))}.",
+        )
+    return renamed, [f"--relabel found no label {some(unused)}."] if unused else []
+
+
+def _parse_rules(reading: Reading) -> list[_Rule]:
+    given = reading.relabel or ()
+    if isinstance(given, Mapping):
+        return [_rule(as_cell(old), as_cell(new)) for old, new in given.items()]
+    rules = []
+    for typed in [given] if isinstance(given, str) else given:
+        old, equals, new = str(typed).rpartition("=")
+        if not (equals and old.strip()):
+            raise InputError(
+                f"--relabel cannot be {typed!r}.",
+                fix="Write OLD=NEW, such as good=pos or 1..4=neg; or 3= to drop those rows.",
+            )
+        rules.append(_rule(old, new))
+    return rules
+
+
+def _rule(old: str, new: str) -> _Rule:
+    start, dots, end = old.strip().partition("..")
+    low, high = as_number(start) if start else -math.inf, as_number(end) if end else math.inf
+    if not dots or low is None or high is None:
+        return _Rule(old, new.strip(), None)
+    if low > high:
+        raise InputError(f"The range {old} is empty.", fix=f"Write {end}..{start}.")
+    return _Rule(old, new.strip(), (low, high))
+
+
+def _check_limits(classes: int, rows: int, source: str) -> None:
+    if rows >= limits.ROWS_TO_JUDGE_LABELS and 2 * classes > rows:
+        problem = f"{classes:,} labels in {rows:,} rows, past the limit of one for every two rows"
+    elif classes > limits.CLASSES:
+        problem = f"{classes:,} labels, past the limit of {limits.CLASSES:,} classes"
+    else:
+        return
+    raise InputError(
+        f"{source} has {problem}.",
+        fix="Choose another --label-column, group scores with --relabel 1..4=neg, "
+        "or split lists with --label-separator.",
+    )
+
+
+def _combinations(names: set[str]) -> list[str]:
+    """Point out a class that looks like a list of other classes."""
+    for name in sorted(names):
+        if (mark := re.search("[,;|]", name)) and names.issuperset(split_labels(name, mark[0])):
+            return [f"{name!r} is one class. If it is several, use --label-separator '{mark[0]}'."]
+    return []

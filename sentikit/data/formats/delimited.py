@@ -1,0 +1,133 @@
+"""CSV, TSV and other delimited text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+
+from sentikit import limits
+from sentikit.data.header import Row, read_grid
+from sentikit.data.options import Reading
+from sentikit.data.table import Table
+from sentikit.errors import InputError
+
+# A tie goes to the first: commas are the likeliest to be part of a text or a number.
+_SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
+_SAMPLE_LINES, _SAMPLE_CHARACTERS = 300, 50_000
+_EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
+_SPACED_NUMBERS = re.compile(r"\s*(\S+\s+)?([-+]?[\d.][\d.eE+-]*\s+){2,}[^\s,;|]+\s*")
+_QUOTE_FIX = 'Put quotes around the whole text, and double each quote mark inside it: "a ""b"" c".'
+
+
+class _QuoteError(InputError):
+    """The quote marks do not follow the convention that was tried."""
+
+    line = 0
+    cut_off = False
+
+
+def read_delimited(text: str, name: str, reading: Reading) -> Table:
+    """Read a table, under the first convention for quote marks that the whole file keeps."""
+    separator = reading.delimiter
+    if hint := _EXCEL_HINT.match(text):
+        separator, text = separator or hint[1], text[hint.end() - 1 :]
+    separator = separator or find_separator(text)
+    failures: list[_QuoteError] = []
+    for standard, quoting, note in _conventions(text, separator):
+        if quoting == csv.QUOTE_NONE and any(failure.cut_off for failure in failures):
+            break
+        try:
+            table = read_grid(_rows(standard, separator, quoting, name), name, reading)
+        except _QuoteError as failure:
+            failures.append(failure)
+            continue
+        except InputError:
+            if quoting == csv.QUOTE_NONE:
+                break
+            raise
+        kind = _SEPARATORS.get(separator, "space" if separator == " " else repr(separator))
+        table.layout = f"{kind}-separated table" if len(table.header) > 1 else "one-column table"
+        table.notes += [f"In {name}, {note}."] if note else []
+        return table
+    furthest = max(failures, key=lambda failure: failure.line)
+    raise InputError(furthest.problem, furthest.fix)
+
+
+def find_separator(text: str) -> str:
+    """Return the separator under which the start of `text` is most like a table."""
+    from clevercsv.consistency import ConsistencyDetector
+    from clevercsv.dialect import SimpleDialect
+
+    start = text[:_SAMPLE_CHARACTERS].replace("\0", "").split("\n")
+    lines = [line for line in start[:-1] or start if line.strip()][:_SAMPLE_LINES]
+    if lines[1:] and " " in lines[-1] and all(map(_SPACED_NUMBERS.fullmatch, lines[1:])):
+        return " "
+    # The library's patterns for kinds of cell are slow on long words, which tell it nothing.
+    sample = re.sub(r'([^\n\t;|,"]{20})[^\n\t;|,"]+', r"\1", "\n".join(lines))
+    dialects = [
+        SimpleDialect(separator, quote, "")
+        for separator in _SEPARATORS
+        if separator in sample
+        for quote in ('"', "")
+    ]
+    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
+    best = max(dialects, key=lambda dialect: scores[dialect].Q or 0, default=None)
+    return best.delimiter or "," if best else ","
+
+
+def _conventions(text: str, separator: str) -> Iterator[tuple[str, int, str]]:
+    """Yield the text in standard form for each way of writing quote marks, with a note."""
+    if separator == " ":
+        text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
+    yield text, csv.QUOTE_MINIMAL, ""
+    yield re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text), csv.QUOTE_MINIMAL, ""
+    if '\\"' in text:
+        doubled = re.sub(r'\\([\\"])', lambda found: found[1].replace('"', '""'), text)
+        yield doubled, csv.QUOTE_MINIMAL, 'a backslash escapes a quote mark: \\" is read as "'
+    yield text, csv.QUOTE_NONE, "quote marks do not pair up, so they are kept as text"
+
+
+def _rows(text: str, separator: str, quoting: int, name: str) -> Iterator[Row]:
+    csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
+    raw = io.BytesIO(text.encode(errors="replace"))  # StringIO would take four bytes a character.
+    lines = io.TextIOWrapper(raw, encoding="utf-8", newline="")
+    reader = csv.reader(
+        lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if reader.line_num > line and _swallowed_rows(cells, separator):
+                raise csv.Error("rows inside quotes")
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "limit" in str(error) and reader.line_num == line:
+            limits.check_document(limits.DOCUMENT_BYTES + 1, f"{name}, line {line}")
+        raise _quote_error(str(error), text, name, line, reader.line_num) from None
+
+
+def _swallowed_rows(cells: list[str], separator: str) -> bool:
+    """Whether a row of several lines is really several rows between two stray quote marks."""
+    lines = separator.join(cells).split("\n")
+    if len(cells) < 2 or any(line.count(separator) != len(cells) - 1 for line in lines):
+        return False
+    # Prose has a space after its commas, and no tabs.
+    return separator == "\t" or not any(f"{separator} " in line for line in lines)
+
+
+def _quote_error(cause: str, text: str, name: str, line: int, reached: int) -> _QuoteError:
+    if "limit" in cause:
+        megabytes = limits.DOCUMENT_BYTES / 1e6
+        problem = f"the quote opened on line {line} runs past the limit of {megabytes:g} MB a cell"
+        error = _QuoteError(f"In {name}, {problem}.", _QUOTE_FIX)
+    elif "end of data" in cause:
+        error = _QuoteError(
+            f"In {name}, the quote opened on line {line} never closes.",
+            "If the file was cut off, fetch it again or delete that row; else close the quote.",
+        )
+        error.cut_off = reached == line and (not text.endswith("\n") or "\t" not in text)
+    else:
+        error = _QuoteError(f"{name}, line {line} has a stray quote mark.", _QUOTE_FIX)
+    error.line = line
+    return error

@@ -1,0 +1,75 @@
+"""Refuse data that will not fit in memory, cannot be opened, or is damaged."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
+
+from sentikit import limits
+from sentikit.errors import InputError
+
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+@cache
+def memory_bytes() -> int:
+    """Return the most memory that this process could have, as far as the system tells."""
+    sizes = [sys.maxsize]
+    if sys.platform != "win32":
+        import resource
+
+        sizes.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
+        sizes.append(resource.getrlimit(resource.RLIMIT_AS)[0])
+    for path in _CONTAINER_LIMITS:
+        with suppress(OSError, ValueError):
+            sizes.append(int(Path(path).read_bytes()))
+    return min(size for size in sizes if size > 0)
+
+
+def check_memory(size: int, name: str) -> None:
+    """Refuse `size` bytes of data that plainly will not fit in memory."""
+    if size * limits.MEMORY_PER_BYTE > memory_bytes():
+        raise InputError(
+            f"{name} holds at least {size / 1e9:.1f} GB, past the limit of what can be read "
+            f"into this machine's {memory_bytes() / 1e9:.1f} GB of memory.",
+            fix="Use --scheduler local, which works through CSV, JSON Lines or Parquet in parts.",
+        )
+
+
+def check_cells(rows: int, columns: int, name: str) -> None:
+    """Refuse to spell out a sparse table past the limit."""
+    if rows * columns > limits.DENSE_NUMBERS:
+        raise InputError(
+            f"{name} would hold {rows:,} × {columns:,} cells, "
+            f"past the limit of {limits.DENSE_NUMBERS:,}.",
+            fix="Keep only the rows and columns that you need, or use LIBSVM's sparse format.",
+        )
+
+
+@contextmanager
+def opening(name: str) -> Iterator[None]:
+    """Turn the system's refusal to read a file into our own error."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(
+            f"Cannot read {error.filename or name}: {error.strerror or error}.",
+            fix="Check that it exists and that you may read it.",
+        ) from error
+
+
+@contextmanager
+def parsing(name: str, kind: str) -> Iterator[None]:
+    """Blame the file for whatever a library raises: each has its own errors for damaged input."""
+    try:
+        yield
+    except (InputError, KeyboardInterrupt, SystemExit, GeneratorExit):
+        raise
+    except BaseException as error:  # A panic in a Rust library is not an Exception.
+        cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
+        raise InputError(
+            f"{name} cannot be read as {kind}: {cause}.",
+            fix="It may be damaged or cut off. Fetch or save it again.",
+        ) from error

@@ -1,0 +1,127 @@
+"""Take the samples, label cells and ids out of a table."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentikit._columns import Column
+from sentikit._types import Matrix, Samples
+from sentikit.data.cells import Cells
+from sentikit.data.numbers import read_numbers
+from sentikit.data.options import Reading
+from sentikit.data.roles import Roles, find_roles
+from sentikit.data.table import Table, numbered_header
+from sentikit.errors import InputError, some
+
+
+@dataclass
+class Instances:
+    """Every row of a table, labelled or not."""
+
+    samples: Samples
+    columns: tuple[Column, ...]
+    labels: Cells
+    ids: list[str]
+    notes: list[str]
+    label_column: str | None = None
+
+
+def read_instances(table: Table, reading: Reading) -> Instances:
+    """Find what the columns of `table` mean, and read them so."""
+    table.check_cells()
+    if table.fixed:
+        found = _read_fixed(table, reading)
+    else:
+        roles = find_roles(table, reading)
+        labels = [""] * len(table) if roles.label is None else table.cells[roles.label]
+        ids = _ids(table, roles)
+        found = Instances(read_samples(table, roles), roles.columns, labels, ids, roles.notes)
+        found.label_column = None if roles.label is None else table.header[roles.label]
+    found.notes = table.notes + found.notes + _gaps(table, found)
+    return found
+
+
+def read_samples(table: Table, roles: Roles) -> Samples:
+    """Return the feature columns in the form of `Dataset.samples`."""
+    kinds = {column.kind for column in roles.columns}
+    if kinds == {"text"} and len(roles.columns) == 1:
+        return list(map(str.strip, table.cells[roles.features[0]]))
+    shape = (len(table), len(roles.columns))
+    samples = np.empty(shape, dtype=float if kinds == {"number"} else object)
+    for index, (position, column) in enumerate(zip(roles.features, roles.columns, strict=True)):
+        cells = table.cells[position]
+        if column.kind == "number":
+            samples[:, index] = read_numbers(cells, column.name, table.where)
+        else:
+            samples[:, index] = np.array([cell.strip() for cell in cells], dtype=object)
+    return samples
+
+
+def take(samples: Samples, rows: list[int]) -> Samples:
+    """Return some rows of `samples`."""
+    if isinstance(samples, list):
+        return [samples[row] for row in rows]
+    return samples[np.array(rows, dtype=np.intp)]
+
+
+def _ids(table: Table, roles: Roles | None = None) -> list[str]:
+    if table.ids is not None:
+        return table.ids
+    if roles is not None and roles.id is not None:
+        ids = list(map(str.strip, table.cells[roles.id]))
+        if all(ids) and len(set(ids)) == len(ids):
+            return ids
+        name = table.header[roles.id]
+        roles.notes.append(f"The column {name!r} has blanks or repeats, so ids are row numbers.")
+    return [f"{row}" for row in range(1, len(table) + 1)]
+
+
+def _read_fixed(table: Table, reading: Reading) -> Instances:
+    like = reading.like
+    kinds = [column.kind for column in like or ()]
+    notes = []
+    if reading.chosen_columns and like is None:
+        notes.append(f"{table.name} has no columns to choose from, so column options do nothing.")
+    if like and (kinds != ["text"] if table.matrix is None else set(kinds) != {"number"}):
+        raise InputError(
+            f"{table.name} holds {'texts' if table.matrix is None else 'only numbers'}, "
+            f"but the model needs the columns {some(column.name for column in like)}.",
+            fix="Give data of the kind that the model was trained on.",
+        )
+    if table.matrix is None:
+        samples, columns = list(table.cells[0]), like or (Column("text", "text"),)
+    else:
+        samples = _to_width(table, len(like), notes) if like else table.matrix
+        columns = like or tuple(Column(n, "number") for n in numbered_header(samples.shape[1]))
+    return Instances(samples, columns, table.cells[-1], _ids(table), notes)
+
+
+def _to_width(table: Table, width: int, notes: list[str]) -> Matrix:
+    matrix, found = table.matrix, table.matrix.shape[1]
+    if found == width:
+        return matrix
+    if "LIBSVM" not in table.layout:  # Only that format leaves its width unsaid.
+        raise InputError(
+            f"{table.name} has {found} columns, but the model needs {width}.",
+            fix="Give it the same columns, in the same order.",
+        )
+    if found > width:
+        notes.append(f"Left out the features of {table.name} past {width}: training saw none.")
+    matrix.resize(len(table), width)
+    return matrix
+
+
+def _gaps(table: Table, found: Instances) -> list[str]:
+    """Note empty texts and missing numbers."""
+    if isinstance(found.samples, list):
+        if all(map(str.strip, found.samples)):
+            return []
+        rows = [row for row, text in enumerate(found.samples) if not text.strip()]
+        what = "empty text" + "s" * (len(rows) > 1)
+    elif isinstance(found.samples, np.ndarray):
+        rows = np.flatnonzero((found.samples != found.samples).any(axis=1)).tolist()
+        what = f"row{'s' * (len(rows) > 1)} with a missing number"
+    else:
+        return []
+    places = ", ".join(map(table.place, rows[:5])) + ", ..." * (len(rows) > 5)
+    return [f"Kept {len(rows):,} {what} in {table.name}: {places}."] if rows else []

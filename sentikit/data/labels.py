@@ -1,0 +1,65 @@
+"""How labels are spelt, and which spellings are one label."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Mapping
+
+from sentikit.data.names import name_key
+
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
+_WHOLE = re.compile(r"([+-]?\d+)\.0*")
+_ITEM = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'|([^,\s][^,]*)""")
+
+
+def label_key(label: str) -> str:
+    """Return the form in which two spellings of one label are equal.
+
+    >>> label_key(" Pos") == label_key("pos"), label_key("+1") == label_key("1.0")
+    (True, True)
+    """
+    key = name_key(label).replace("−", "-")
+    if len(key) < 30 and _NUMBER.fullmatch(key) and abs(float(key)) < 1e15:
+        return repr(float(key) + 0.0).removesuffix(".0")  # Adding 0 turns −0 into 0.
+    return key.removesuffix(".") if key[-2:-1].isalpha() else key
+
+
+def split_labels(cell: str, separator: str | None) -> list[str]:
+    """Return the labels in a cell, which may be a list as JSON or Python writes it.
+
+    >>> split_labels("['joy', 'love']", None), split_labels("4, 27", ",")
+    (['joy', 'love'], ['4', '27'])
+    """
+    cell = cell.strip()
+    if is_list(cell):
+        items = [re.sub(r"\\(.)", r"\1", "".join(item)) for item in _ITEM.findall(cell[1:-1])]
+    else:
+        items = cell.split(separator) if separator else [cell]
+    return [item for item in map(str.strip, items) if item]
+
+
+def is_list(cell: str) -> bool:
+    """Whether a cell is written as a list."""
+    return cell.strip().startswith("[") and cell.strip().endswith("]")
+
+
+def spellings(counts: Mapping[str, int]) -> tuple[dict[str, str], list[str]]:
+    """Map each label to the commonest spelling of its class, and note those that changed."""
+    tidy = {label: _tidy(label) for label in counts}
+    groups: dict[str, Counter[str]] = defaultdict(Counter)
+    for label, count in counts.items():
+        groups[label_key(label)][tidy[label]] += count
+    best = {key: max(group, key=lambda s: (group[s], s)) for key, group in groups.items()}
+    chosen = {label: best[label_key(label)] for label in counts}
+    changed = [
+        f"{label!r} as {name!r}"
+        for label, name in chosen.items()
+        if tidy[label] != name or (label != name and name in counts)
+    ]
+    more = f" and {len(changed) - 8:,} more" if len(changed) > 8 else ""
+    return chosen, [f"Read the label {', '.join(changed[:8])}{more}."] if changed else []
+
+
+def _tidy(label: str) -> str:
+    label = unicodedata.normalize("NFC", " ".join(label.split()))
+    return whole[1] if (whole := _WHOLE.fullmatch(label)) else label

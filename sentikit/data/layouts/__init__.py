@@ -1,0 +1,111 @@
+"""A folder or an archive to Parts. The names of its files say how it is laid out."""
+
+from collections import defaultdict
+from dataclasses import replace
+
+from sentikit.data.layouts.class_files import read_class_files
+from sentikit.data.layouts.documents import later, read_class_folders, read_documents
+from sentikit.data.layouts.folder import Folder, open_folder
+from sentikit.data.layouts.label_file import read_with_label_file
+from sentikit.data.layouts.shards import read_shards
+from sentikit.data.names import part_named
+from sentikit.data.options import Reading
+from sentikit.data.table import Later, Parts
+from sentikit.data.trees import Tree
+from sentikit.errors import InputError, some
+
+_FEW_FILES = 10
+
+
+def read_tree(tree: Tree, reading: Reading) -> Parts:
+    """Read a folder or an archive."""
+    folder, notes = open_folder(tree)
+    if not folder.files:
+        raise InputError(
+            f"{tree.name} is empty, or holds no texts or tables.",
+            fix="Name a folder with a subfolder of text files for each class, or a table.",
+        )
+    if reading.predicting:
+        tabular = not reading.lines and (folder.tables or (tree.packed and len(folder.files) == 1))
+        parts = Parts((read_shards if tabular else read_documents)(folder, reading))
+    elif reading.label_file is None and (groups := _find_parts(folder)):
+        parts = _read_parts(folder, groups, reading)
+    else:
+        parts = _read_part(folder, reading)
+    parts.train.notes[:0] = notes
+    return parts
+
+
+def _read_part(folder: Folder, reading: Reading, tabular: bool = False) -> Parts:
+    if reading.label_file is not None:
+        return read_with_label_file(folder, reading)
+    if reading.lines:
+        return (read_class_folders if folder.folders else read_class_files)(folder, reading)
+    if tabular or folder.tables or len(folder.files) == len(folder.loose) == 1:
+        return Parts(read_shards(folder, reading))
+    if len(folder.folders) == len(folder.loose) == 1:
+        return _read_beside(folder, reading)
+    if folder.folders:
+        return read_class_folders(folder, reading)
+    table = read_documents(folder, reading)
+    table.notes.append(
+        f"{folder.name} has no class folders, so each file is one unlabelled text. "
+        "For labels, use --label-file, or --lines if each file is a class."
+    )
+    return Parts(table)
+
+
+def _read_beside(folder: Folder, reading: Reading) -> Parts:
+    """Read one folder and one file beside it, which may list the labels."""
+    (file,), (inner,) = folder.loose, folder.folders.values()
+    if inner.folders:
+        parts = _read_part(inner, reading)
+        parts.train.notes += folder.skipped(inner.files, "files outside the class folders")
+        return parts
+    parts = read_with_label_file(folder, replace(reading, label_file=file))
+    parts.train.notes.append(f"Took the labels from {file!r}; --label-file names another.")
+    return parts
+
+
+def _find_parts(folder: Folder) -> dict[str, Folder]:
+    """Find the subfolders, or else the files, that are named as the training and other parts."""
+    found = {part_named(name): inner for name, inner in folder.folders.items()}
+    if "train" in found and ("test" in found or found["train"].folders or found["train"].tables):
+        names = [name for name in folder.folders if part_named(name) in ("train", "test")]
+        if len(names) > 2:
+            raise InputError(
+                f"{folder.name} has several training or test parts: {some(names)}.",
+                fix="Name one folder as the data, and another with --test.",
+            )
+        return {part: inner for part, inner in found.items() if part}
+    files = defaultdict(list)
+    for file in folder.tables or (folder.loose if len(folder.files) <= _FEW_FILES else []):
+        files[part_named(file.rpartition("/")[2])].append(file)
+    if "train" not in files or not (folder.tables or "test" in files):
+        return {}
+    return {part: folder.only(each) for part, each in files.items() if part}
+
+
+def _read_parts(folder: Folder, groups: dict[str, Folder], reading: Reading) -> Parts:
+    def read(part: Folder) -> Parts:
+        return _read_part(part, reading, tabular=part.prefix == folder.prefix)
+
+    parts = read(groups["train"])
+    if "test" in groups:
+        test = read(groups["test"])
+        parts.test = test.train
+        parts.unlabelled += test.unlabelled
+        parts.train.layout += ", in train and test parts"
+    if spare := groups.get("unlabelled"):
+        if spare.tables or spare.prefix == folder.prefix:
+            table = read_shards(spare, reading)
+            parts.unlabelled.append(Later(len(table), lambda: table))
+        else:
+            parts.unlabelled.append(later(spare, reading))
+    if dev := groups.get("dev"):
+        parts.train.notes.append(
+            f"The validation part is not used: {some(dev.files, 1)}. --test can name it."
+        )
+    used = [file for group in groups.values() for file in group.files]
+    parts.train.notes += folder.skipped(used, "files outside the training and test parts")
+    return parts

@@ -1,0 +1,35 @@
+"""One file for each class, with one text a line."""
+
+import re
+from os.path import commonprefix
+
+from sentikit.data.layouts.documents import later, read_documents
+from sentikit.data.layouts.folder import Folder
+from sentikit.data.names import part_named
+from sentikit.data.options import Reading
+from sentikit.data.table import Parts
+
+
+def read_class_files(folder: Folder, reading: Reading) -> Parts:
+    """Label each line with the part of its file's name that tells the files apart."""
+    names = {file: file.removeprefix(folder.prefix) for file in folder.files}
+    spare = [file for file, name in names.items() if part_named(name) == "unlabelled"]
+    files = [file for file in names if file not in spare]
+    labels = class_names([names[file] for file in files])
+    table = read_documents(folder.only(files), reading, labels)
+    table.layout = "one file for each class"
+    return Parts(table, unlabelled=[later(folder.only(spare), reading)] if spare else [])
+
+
+def class_names(files: list[str]) -> list[str]:
+    """Drop the words that all the names start or end with.
+
+    >>> class_names(["rt-polarity.neg", "rt-polarity.pos"]), class_names(["-1.txt", "1.txt"])
+    (['neg', 'pos'], ['-1', '1'])
+    """
+    if len(files) == 1:
+        return [files[0].partition(".")[0]]
+    pieces = [re.split(r"([._ ]|(?<=\w)-)", file) for file in files]
+    start = len(commonprefix(pieces))
+    end = len(commonprefix([each[start:][::-1] for each in pieces]))
+    return ["".join(each[start : len(each) - end]) or each[0] for each in pieces]

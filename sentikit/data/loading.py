@@ -1,0 +1,73 @@
+"""Load any data as a Dataset."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from typing import Any
+
+from sentikit._columns import Column
+from sentikit.data.assembly import assemble
+from sentikit.data.dataset import Dataset
+from sentikit.data.options import Reading
+from sentikit.data.sources import read_source, source_name
+
+
+def load(
+    source: Any,
+    labels: Any = None,
+    *,
+    text_column: str | int | None = None,
+    label_column: str | int | None = None,
+    feature_columns: Sequence[str | int] = (),
+    ignore_columns: Sequence[str | int] = (),
+    label_file: str | PathLike[str] | None = None,
+    lines: bool = False,
+    label_separator: str | None = None,
+    relabel: Mapping[Any, Any] | Sequence[str] | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: str | int | None = None,
+) -> Dataset:
+    """Read data. Whatever had to be assumed is in the result's `notes`.
+
+    Parameters
+    ----------
+    source
+        A file, a folder or an archive; a corpus's name; "hf:ID[:config][:split]"; a Hugging Face
+        dataset or a DataFrame; or a list or an array of samples.
+    labels
+        A label for each sample of a list, an array or a DataFrame.
+    text_column, label_column
+        A column's name, or its position from 1. Each is found if it is not given.
+    feature_columns, ignore_columns
+        Columns to use (beside the text, if there is one), and columns to leave out.
+    label_file
+        For a folder of texts, a table of file names and labels.
+    lines
+        Whether each line is a text. In a folder, each file is then a class.
+    label_separator
+        What stands between the labels of an instance that has several.
+    relabel
+        Labels to merge or drop: {"1..2": "neg", "3": ""} or ["1..2=neg", "3="].
+    encoding, delimiter, sheet
+        How to read a file. Each is found if it is not given.
+
+    Examples
+    --------
+    >>> load(["Superb", "Dull", "Fine"], [5, 1, 3], relabel=["..2=neg", "4..=pos", "3="]).labels
+    ['pos', 'neg']
+    """
+    if isinstance(source, Dataset):
+        return source
+    reading = Reading(
+        text_column, label_column, feature_columns, ignore_columns, label_file, lines,
+        label_separator, relabel, encoding, delimiter, sheet,
+    )  # fmt: skip
+    return assemble(read_source(source, labels, reading), reading, source_name(source))
+
+
+def load_like(source: Any, like: tuple[Column, ...], labels: Any = None, **options: Any) -> Dataset:
+    """Load data that has the feature columns `like`, in that order and of those kinds."""
+    if isinstance(source, Dataset):
+        return source
+    reading = Reading(**options, like=like)
+    return assemble(read_source(source, labels, reading), reading, source_name(source))

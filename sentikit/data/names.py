@@ -1,0 +1,76 @@
+"""What the names of columns, files and folders usually mean."""
+
+import re
+import unicodedata
+
+
+def name_key(name: str) -> str:
+    """Return the form in which two spellings of one name are equal."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def words(name: str) -> list[str]:
+    """Split a name into its words.
+
+    >>> words("labeledTrainData_2.tsv")
+    ['labeled', 'train', 'data', '2', 'tsv']
+    """
+    return re.findall(r"[^\W_]+", name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])))
+
+
+def _listed(names: str) -> frozenset[str]:
+    return frozenset(name_key(names).split())
+
+
+TEXT = _listed(
+    """text texts review reviews sentence sentences tweet tweets comment comments content body
+    message document phrase feedback post utterance opinion texte avis commentaire critique texto
+    reseña comentario comentário opinión opinião frase testo recensione commento kommentar
+    rezension satz tekst recensie opinia recenzja yorum metin ulasan teks текст отзыв комментарий
+    відгук κείμενο نص النص 文本 评论 評論 内容 テキスト レビュー 本文 텍스트 리뷰"""
+)
+LABEL = _listed(
+    """label labels sentiment class target polarity classe étiquette polarité etiqueta clase
+    sentimiento polaridad rótulo sentimento polaridade etichetta klasse stimmung etykieta klasa
+    etiket duygu sınıf sentimen метка класс тональность κλάση تصنيف 标签 標籤 情感 类别 ラベル
+    感情 레이블 라벨 감정"""
+)
+# These name a label only where no column has one of the names above.
+WEAK_LABEL = _listed(
+    """rating ratings stars star score category categories emotion emotions tag tags liked
+    recommended overall outcome species variety diagnosis survived truth gold y note nota
+    bewertung sterne kategorie catégorie categoría estrellas étoiles voto puan ocena оценка
+    рейтинг 评分 評価 평점"""
+)
+ID = _listed("id idx index uuid guid row rowid rownames rowname no nr # № номер 编号 序号")
+LABEL_VALUES = _listed("pos neg neu positive negative neutral yes no true false spam ham")
+
+UNLABELLED = _listed("unsup unsupervised unlabelled unlabeled")
+_PARTS = {
+    **dict.fromkeys(("train", "training", "tra", "trn"), "train"),
+    **dict.fromkeys(("test", "testing", "tes", "tst"), "test"),
+    **dict.fromkeys(("dev", "val", "valid", "validation"), "dev"),
+    **dict.fromkeys(UNLABELLED, "unlabelled"),
+}
+
+
+def part_named(name: str) -> str | None:
+    """Return "train", "test", "dev" or "unlabelled" if a file, folder or split is named so."""
+    found = {_PARTS.get(word.rstrip("0123456789")) for word in words(name)} - {None}
+    return "unlabelled" if "unlabelled" in found else found.pop() if len(found) == 1 else None
+
+
+def is_id_name(name: str) -> bool:
+    """Whether a column is named like `id`, `review_id`, `PhraseId` or `Unnamed: 0`."""
+    parts = words(name)
+    last = parts[-1] if parts else ""
+    whole = name_key(name).rstrip(".")
+    counter = parts[:1] == ["row"] and last in ("number", "num", "no")
+    exported = whole in ("unnamed: 0", "__index_level_0__")
+    return whole in ID or "id" in parts[:1] or last in ("id", "uuid") or counter or exported
+
+
+def is_usual_name(name: str) -> bool:
+    """Whether `name` is what people call a column of texts, labels or ids."""
+    key = name_key(name)
+    return key in TEXT or key in LABEL or key == "id" or (key in WEAK_LABEL and key != "y")

@@ -1,0 +1,83 @@
+"""What a column looks like, judged by its name and a glimpse of its cells."""
+
+import re
+from dataclasses import dataclass
+
+from sentikit import limits
+from sentikit.data.cells import Cells, glimpse
+from sentikit.data.labels import label_key
+from sentikit.data.names import is_id_name, words
+from sentikit.data.numbers import as_number, mostly_numbers
+
+# A run of letters, or about a word's worth of a script that is written without spaces.
+_WORD = re.compile(r"[\u0e00-\u0eff]{1,4}|[\u3040-\u9fff]{1,2}|[^\W\d_][^\s\u3040-\u9fff]*")
+_MOST_NUMBERED_CLASSES = 50
+_ROWS_TO_JUDGE_COUNTER = 5
+
+
+@dataclass(frozen=True)
+class Profile:
+    """A column at a glance."""
+
+    position: int
+    name: str
+    filled: int
+    distinct: int
+    numeric: bool
+    whole: bool  # Whether all its numbers are whole.
+    length: float  # The mean number of words in a cell.
+    counter: bool  # Whether it numbers the rows.
+
+    @property
+    def varied(self) -> bool:
+        """Whether most of its cells differ."""
+        return 2 * self.distinct > self.filled
+
+    @property
+    def is_id(self) -> bool:
+        """Whether it only tells rows apart."""
+        unnamed = self.position == 0 and not self.name and self.distinct == self.filled
+        return is_id_name(self.name) or self.counter or (unnamed and self.length < 3)
+
+    @property
+    def is_prose(self) -> bool:
+        """Whether its cells read like texts, not like names of classes."""
+        named = words(self.name)[-1:] == ["name"]
+        return not (self.numeric or named) and self.length >= (1.5 if self.varied else 4)
+
+    @property
+    def could_be_label(self) -> bool:
+        """Whether its cells fall into a few classes."""
+        if self.numeric and not (self.whole and self.distinct <= _MOST_NUMBERED_CLASSES):
+            return False
+        if self.filled >= limits.ROWS_TO_JUDGE_LABELS:
+            return not self.varied
+        return self.distinct < self.filled or 0 < self.filled <= 3
+
+
+def profile(position: int, name: str, cells: Cells) -> Profile:
+    """Look at one column."""
+    values = glimpse(cells)
+    distinct = list(dict.fromkeys(value[:200] for value in values))
+    numeric = mostly_numbers(distinct if len(distinct) > 20 else values)
+    numbers = [as_number(value) for value in distinct] if numeric else []
+    starts = [value[:1000] for value in values[:: max(1, len(values) // 200)]]
+    return Profile(
+        position,
+        name,
+        filled=len(values),
+        distinct=len(set(numbers) if numeric else set(map(label_key, distinct))),
+        numeric=numeric,
+        whole=all(number is None or number.is_integer() for number in numbers),
+        length=0 if numeric else sum(len(_WORD.findall(s)) for s in starts) / max(1, len(starts)),
+        counter=numeric and len(distinct) == len(values) and _counts_rows(cells),
+    )
+
+
+def _counts_rows(cells: Cells) -> bool:
+    offsets = {
+        number - row
+        for row, number in enumerate(map(as_number, cells[:1000]))
+        if number is not None
+    }
+    return len(cells) >= _ROWS_TO_JUDGE_COUNTER and offsets in ({0}, {1})
