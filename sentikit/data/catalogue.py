@@ -87,10 +87,9 @@ def data_folder() -> Path:
 def _nltk_folders() -> list[Path]:
     """List NLTK's usual folders, since importing it to ask takes two seconds."""
     chosen = [Path(each) for each in os.environ.get("NLTK_DATA", "").split(os.pathsep) if each]
-    homes = [Path.home(), sys.prefix, Path(sys.prefix, "share"), "/usr/share", "/usr/local/share"]
-    return chosen + [
-        Path(home, "nltk_data") for home in [*homes, os.environ.get("APPDATA")] if home
-    ]
+    homes = [os.path.expanduser("~"), os.environ.get("APPDATA", ""), sys.prefix]  # noqa: PTH111
+    homes += [f"{sys.prefix}/share", "/usr/share", "/usr/local/share"]
+    return chosen + [Path(home, "nltk_data") for home in homes if home]
 
 
 def _download(corpus: Corpus) -> Path:

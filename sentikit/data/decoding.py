@@ -1,5 +1,6 @@
 """Bytes to text, with line feeds for line ends."""
 
+import codecs
 import re
 
 from sentikit.errors import InputError
@@ -15,7 +16,9 @@ def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]
     notes = []
     if encoding is not None:
         text = _decode_as(data, name, encoding)
-    elif data in (b"", b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"):
+    elif data.isascii() and b"\0" not in data:  # Every candidate agrees, so skip the call.
+        text = data.decode()
+    elif data in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         text = ""
     else:
         from bs4.dammit import UnicodeDammit

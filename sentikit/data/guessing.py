@@ -60,9 +60,8 @@ def guess_label(table: Table, columns: Sequence[Profile], beside_text: bool) -> 
     if not found:
         varying = [column for column in classes if column.distinct > 1]
         if beside_text:
-            few = len(columns) == 1 and columns[0].filled < limits.ROWS_TO_JUDGE_LABELS
-            scores = len(columns) == 1 and columns[0].numeric
-            found = varying or classes or (columns if few or scores else [])
+            others = [c for c in columns if c.could_be_feature]  # Scores, or lists such as 4,27.
+            found = varying or classes or (others if len(others) == 1 else [])
         else:
             found = _among_features(columns, classes, hinted)
     if len(found) == 2 and _same_classes(table, *found):  # As `label` and `label_text` are.

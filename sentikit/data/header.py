@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Iterable, Sequence
-from itertools import chain, islice
+from itertools import chain, compress, dropwhile, islice
 from typing import TypeAlias
 
 from sentikit.data.cells import Cells
@@ -20,10 +20,8 @@ _ROWS_TO_JUDGE = 200
 
 def read_grid(rows: Iterable[Row], name: str, reading: Reading, unit: str = "line") -> Table:
     """Make a table of `rows`, which may hold a title, a header and blank rows."""
-    rows = iter(rows)
+    rows = dropwhile(lambda row: not _filled(row[1]), rows)
     head = list(islice(rows, _ROWS_TO_JUDGE))
-    while head and not any(_filled(cells) for _, cells in head):
-        head = list(islice(rows, _ROWS_TO_JUDGE))
     if not head:
         raise InputError(f"{name} is empty.", fix="Check that it was saved in full.")
     start, named = _find_start([cells for _, cells in head], reading)
@@ -41,29 +39,44 @@ def read_grid(rows: Iterable[Row], name: str, reading: Reading, unit: str = "lin
 
 
 def _fill(
-    table: Table, rows: Iterable[Row], header: list[str] | None, keep_blanks: bool, unit: str
+    table: Table, rows: Iterable[Row], header: list[str] | None, predicting: bool, unit: str
 ) -> None:
-    width, lines, blank, repeats = len(table.header), array("q"), [], []
+    width, lines, repeats = len(table.header), array("q"), []
     flat: list[str] = []  # One list, since a million small ones keep the garbage collector busy.
+    blank: dict[int, bool] = {}  # The rows with nothing in them, and whether they had cells.
     for line, cells in rows:
         if len(cells) != width or not cells[0].strip() or cells == header:
             if cells == header and width > 1:
                 repeats.append(line)
                 continue
             if not _filled(cells):
-                if not (keep_blanks and width == 1):
-                    blank.append(line)
-                    continue
-                cells = [""]
+                blank[len(lines)], cells = len(cells) >= width, [""] * width
             cells = _fit(cells, table, f"{table.name}, {unit} {line}")
         flat += cells
         lines.append(line)
     table.cells = [flat[column::width] for column in range(width)]
+    if repeats:
+        table.notes.append(f"Skipped the header again in {table.name}: {unit} {some(repeats, 5)}.")
+    if blank:
+        lines = _drop_blank_rows(table, lines, blank, predicting, unit)
     table.place = by_line(lines, unit)
-    inside = [line for line in blank if lines and line < lines[-1]]
-    for skipped, what in ((inside, "blank rows"), (repeats, "repeats of the header")):
-        if skipped:
-            table.notes.append(f"Skipped {what} in {table.name}: {unit} {some(skipped, 5)}.")
+
+
+def _drop_blank_rows(
+    table: Table, lines: "array[int]", blank: dict[int, bool], predicting: bool, unit: str
+) -> "array[int]":
+    """Tell spacing from empty instances: these have cells, and lie among rows with other gaps."""
+    end = len(lines)
+    alone = predicting and len(table.header) == 1  # Here an empty text is a blank line, or "".
+    while end - 1 in blank and not (alone and blank[end - 1]):
+        end -= 1
+    gaps = predicting or any(len(blank) < cells.count("") < len(lines) for cells in table.cells)
+    dropped = {row for row, full in blank.items() if not (alone or (full and gaps))}
+    if inside := [lines[row] for row in sorted(dropped) if row < end]:
+        table.notes.append(f"Skipped blank rows in {table.name}: {unit} {some(inside, 5)}.")
+    kept = [row not in dropped for row in range(end)]
+    table.cells = [list(compress(cells, kept)) for cells in table.cells]
+    return array("q", compress(lines, kept))
 
 
 def _fit(cells: list[str], table: Table, where: str) -> list[str]:

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._columns import Column
-from sentikit._types import Matrix, Samples
+from sentikit._types import Samples
 from sentikit.data.cells import Cells
+from sentikit.data.formats import libsvm
 from sentikit.data.numbers import read_numbers
 from sentikit.data.options import Reading
 from sentikit.data.roles import Roles, find_roles
@@ -28,7 +29,7 @@ class Instances:
 
 def read_instances(table: Table, reading: Reading) -> Instances:
     """Find what the columns of `table` mean, and read them so."""
-    table.check_cells()
+    table.check_sizes()
     if table.fixed:
         found = _read_fixed(table, reading)
     else:
@@ -90,25 +91,17 @@ def _read_fixed(table: Table, reading: Reading) -> Instances:
         )
     if table.matrix is None:
         samples, columns = list(table.cells[0]), like or (Column("text", "text"),)
+    elif libsvm.LAYOUT in table.layout:
+        samples, columns = libsvm.fit_columns(table, like)
     else:
-        samples = _to_width(table, len(like), notes) if like else table.matrix
-        columns = like or tuple(Column(n, "number") for n in numbered_header(samples.shape[1]))
+        samples, width = table.matrix, table.matrix.shape[1]
+        columns = like or tuple(Column(name, "number") for name in numbered_header(width))
+        if width != len(columns):
+            raise InputError(
+                f"{table.name} has {width} columns, but the model needs {len(columns)}.",
+                fix="Give it the same columns, in the same order.",
+            )
     return Instances(samples, columns, table.cells[-1], _ids(table), notes)
-
-
-def _to_width(table: Table, width: int, notes: list[str]) -> Matrix:
-    matrix, found = table.matrix, table.matrix.shape[1]
-    if found == width:
-        return matrix
-    if "LIBSVM" not in table.layout:  # Only that format leaves its width unsaid.
-        raise InputError(
-            f"{table.name} has {found} columns, but the model needs {width}.",
-            fix="Give it the same columns, in the same order.",
-        )
-    if found > width:
-        notes.append(f"Left out the features of {table.name} past {width}: training saw none.")
-    matrix.resize(len(table), width)
-    return matrix
 
 
 def _gaps(table: Table, found: Instances) -> list[str]:

@@ -7,6 +7,7 @@ from typing import Any
 from sentikit._columns import Column
 from sentikit.data.assembly import assemble
 from sentikit.data.dataset import Dataset
+from sentikit.data.matching import match_dataset
 from sentikit.data.options import Reading
 from sentikit.data.sources import read_source, source_name
 
@@ -68,6 +69,6 @@ def load(
 def load_like(source: Any, like: tuple[Column, ...], labels: Any = None, **options: Any) -> Dataset:
     """Load data that has the feature columns `like`, in that order and of those kinds."""
     if isinstance(source, Dataset):
-        return source
+        return match_dataset(source, like)
     reading = Reading(**options, like=like)
     return assemble(read_source(source, labels, reading), reading, source_name(source))

@@ -45,6 +45,13 @@ WEAK_LABEL = _listed(
 ID = _listed("id idx index uuid guid row rowid rownames rowname no nr # № номер 编号 序号")
 LABEL_VALUES = _listed("pos neg neu positive negative neutral yes no true false spam ham")
 
+COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
+_TABLES = _listed(
+    """csv tsv tab psv data tra tes json jsonl ndjson parquet pq arrow feather xlsx xlsm xls ods
+    arff libsvm svm"""
+)
+_TABLE_FILES = tuple(f".{kind}{packing}" for kind in _TABLES for packing in ("", *COMPRESSED))
+
 UNLABELLED = _listed("unsup unsupervised unlabelled unlabeled")
 _PARTS = {
     **dict.fromkeys(("train", "training", "tra", "trn"), "train"),
@@ -58,6 +65,11 @@ def part_named(name: str) -> str | None:
     """Return "train", "test", "dev" or "unlabelled" if a file, folder or split is named so."""
     found = {_PARTS.get(word.rstrip("0123456789")) for word in words(name)} - {None}
     return "unlabelled" if "unlabelled" in found else found.pop() if len(found) == 1 else None
+
+
+def is_table_file(name: str) -> bool:
+    """Whether a file is named like a table, compressed or not."""
+    return not name.endswith(".txt") and name.lower().endswith(_TABLE_FILES)
 
 
 def is_id_name(name: str) -> bool:

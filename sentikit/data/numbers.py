@@ -23,7 +23,7 @@ def as_number(cell: str) -> float | None:
     [5.1, 1000.0, 1234.5, None, None, None]
     """
     cell = cell.strip().translate(_TIDY) if len(cell) < 100 else ""
-    if "," in cell and "." in cell or cell.count(",") > 1:
+    if ("," in cell and "." in cell) or cell.count(",") > 1:
         if _COMMA_GROUPS.fullmatch(cell):
             cell = cell.replace(",", "")
         elif _POINT_GROUPS.fullmatch(cell):

@@ -46,6 +46,12 @@ class Profile:
         return not (self.numeric or named) and self.length >= (1.5 if self.varied else 4)
 
     @property
+    def could_be_feature(self) -> bool:
+        """Whether it holds numbers or categories, not names that differ from row to row."""
+        names = self.varied and self.filled >= limits.ROWS_TO_JUDGE_LABELS and not self.numeric
+        return self.filled > 0 and not names
+
+    @property
     def could_be_label(self) -> bool:
         """Whether its cells fall into a few classes."""
         if self.numeric and not (self.whole and self.distinct <= _MOST_NUMBERED_CLASSES):
@@ -59,7 +65,7 @@ def profile(position: int, name: str, cells: Cells) -> Profile:
     """Look at one column."""
     values = glimpse(cells)
     distinct = list(dict.fromkeys(value[:200] for value in values))
-    numeric = mostly_numbers(distinct if len(distinct) > 20 else values)
+    numeric = mostly_numbers(values[:: max(1, len(values) // 100)])
     numbers = [as_number(value) for value in distinct] if numeric else []
     starts = [value[:1000] for value in values[:: max(1, len(values) // 200)]]
     return Profile(

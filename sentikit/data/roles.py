@@ -1,11 +1,10 @@
 """Decide which columns of a table are its features, its label and its id."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from sentikit import limits
 from sentikit._columns import Column
 from sentikit.data.guessing import guess_label, guess_text
+from sentikit.data.matching import match_columns
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading
 from sentikit.data.profiles import Profile, profile
@@ -27,7 +26,7 @@ class Roles:
 def find_column(wanted: str | int, table: Table) -> int:
     """Return the position of the column with a name, or with a position from 1."""
     typed = str(wanted)
-    if isinstance(wanted, str) and (found := _named(typed, table)) is not None:
+    if isinstance(wanted, str) and (found := table.named_column(typed)) is not None:
         return found
     if typed.isdecimal() and len(typed) < 10 and 1 <= int(typed) <= len(table.header):
         return int(typed) - 1
@@ -64,7 +63,11 @@ def find_roles(table: Table, reading: Reading) -> Roles:
     if reading.like is None:
         roles = _choose(table, looks, free, Roles(extra, (), label), text)
     else:
-        roles = _match(table, free, Roles(extra, (), label), text, reading)
+        features, notes = match_columns(table, reading.like, free, text, label)
+        roles = Roles(features, reading.like, label, notes=notes)
+        if label is None and not reading.predicting:
+            rest = [look for look in free if look.position not in features]
+            roles.label = guess_label(table, rest, beside_text=True)
     ids.sort(key=lambda look: name_key(look.name) != "id")
     roles.id = next((look.position for look in ids if look.position not in roles.features), None)
     if not reading.predicting:
@@ -84,7 +87,9 @@ def _choose(
     if text is not None:
         roles.features = [text, *(at for at in roles.features if at != text)]
     elif not roles.features:
-        roles.features = [look.position for look in _usable(free, roles.label)]
+        roles.features = [
+            look.position for look in free if look.could_be_feature and look.position != roles.label
+        ]
     if not roles.features:
         raise InputError(
             f"{table.name} has no column of texts or features among {some(table.header)}.",
@@ -99,17 +104,6 @@ def _choose(
     return roles
 
 
-def _usable(free: list[Profile], label: int | None) -> list[Profile]:
-    """Leave out the label, empty columns, and names that differ from row to row."""
-    return [
-        look
-        for look in free
-        if look.position != label
-        and look.filled
-        and (look.numeric or not look.varied or look.filled < limits.ROWS_TO_JUDGE_LABELS)
-    ]
-
-
 def _column(table: Table, look: Profile, is_text: bool) -> Column:
     name = look.name or f"column {look.position + 1}"
     if table.kinds.get(name) == "category" and not is_text:
@@ -119,77 +113,16 @@ def _column(table: Table, look: Profile, is_text: bool) -> Column:
     return Column(name, "number" if look.numeric else "category")
 
 
-def _match(
-    table: Table, free: list[Profile], roles: Roles, text: int | None, reading: Reading
-) -> Roles:
-    """Complete `roles` for data that must have the features `reading.like`."""
-    like = roles.columns = reading.like or ()
-    found = [_named(column.name, table) if table.named else None for column in like]
-    kinds = [column.kind for column in like]
-    if "text" in kinds and text is not None:
-        found[kinds.index("text")] = text
-    if kinds == ["text"] and found == [None]:
-        found = [0 if len(table.header) == 1 else guess_text(table, free, False, needed=True)]
-        name = table.header[found[0] or 0]
-        roles.notes += [f"The text is in {name!r}."] * (reading.predicting and table.named)
-    elif None in found and (not table.named or _unnamed(like)):
-        found = list(_by_position(table, free, roles.label, len(like)))
-        roles.notes.append(f"The columns of {table.name} were matched by position.")
-    if missing := [column.name for column, at in zip(like, found, strict=True) if at is None]:
-        raise InputError(
-            f"{table.name} lacks columns that the model needs: {some(missing)}.",
-            fix=f"Add or rename them. It has {some(table.header)}.",
-        )
-    roles.features = [at for at in found if at is not None]
-    if roles.label is None and not reading.predicting:
-        used = set(roles.features)
-        rest = [look for look in free if look.position not in used]
-        roles.label = guess_label(table, rest, beside_text=True)
-    return roles
-
-
-def _by_position(table: Table, free: list[Profile], label: int | None, count: int) -> list[int]:
-    if label is None and len(table.header) == count:
-        return list(range(count))
-    free = [look for look in free if look.filled]
-    if label is None and len(free) > count:
-        label = guess_label(table, free, beside_text=False)
-    features = [look.position for look in free if look.position != label]
-    if len(features) != count:
-        features = [look.position for look in _usable(free, label)]
-    if len(features) != count:
-        raise InputError(
-            f"{table.name} has {len(features)} feature columns, but the model needs {count}.",
-            fix="Give it the same columns, or set others aside with --ignore-column.",
-        )
-    return features
-
-
-def _unnamed(columns: Sequence[Column]) -> bool:
-    return all(column.name.removeprefix("column ").isdecimal() for column in columns)
-
-
-def _named(name: str, table: Table) -> int | None:
-    header = table.header
-    if header.count(name) == 1:
-        return header.index(name)
-    found = [at for at, other in enumerate(header) if name_key(other) == name_key(name)]
-    if len(found) > 1:
-        raise InputError(
-            f"{table.name} has {len(found)} columns named {name!r}.",
-            fix="Rename one, or give the column's position from 1.",
-        )
-    return found[0] if found else None
-
-
 def _describe(table: Table, roles: Roles, looks: list[Profile], reading: Reading) -> list[str]:
     """Say what was guessed, and what was left out."""
-    names = [name or spare for name, spare in zip(table.header, numbered_header(len(looks)))]
+    names = [
+        name or spare for name, spare in zip(table.header, numbered_header(len(looks)), strict=True)
+    ]
     used = {*roles.features, roles.label, roles.id}
     used |= {find_column(name, table) for name in reading.ignore_columns}
     unused = [names[look.position] for look in looks if look.filled and look.position not in used]
     guessed = []
-    if reading.text_column is None and roles.columns[0].kind == "text":
+    if reading.text_column is None and not reading.like and roles.columns[0].kind == "text":
         guessed.append(("text", names[roles.features[0]]))
     if reading.label_column is None and roles.label is not None:
         guessed.append(("label", names[roles.label]))

@@ -5,7 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sentikit.data import catalogue
+from sentikit.data import catalogue, hugging_face
 from sentikit.data.cells import as_cells
 from sentikit.data.formats import read_file
 from sentikit.data.guards import check_memory, opening
@@ -24,8 +24,10 @@ def source_name(source: Any) -> str:
 
 def read_source(source: Any, labels: Any, reading: Reading) -> Parts:
     """Read a path, a name, or an object in memory."""
+    if hugging_face.is_dataset(source) and labels is None:
+        return hugging_face.read_dataset(source, "data", reading)
     if not isinstance(source, str | PathLike):
-        return Parts(read_object(source, labels, reading))
+        return Parts(read_object(source, labels))
     name = source_name(source)
     if labels is not None:
         raise InputError(
@@ -37,6 +39,8 @@ def read_source(source: Any, labels: Any, reading: Reading) -> Parts:
         parts = _read_path(path, name, reading)
         parts.citation = corpus.citation if (corpus := catalogue.identify(path)) else ""
         return parts
+    if name.startswith(hugging_face.PREFIX):
+        return hugging_face.read_dataset(hugging_face.download(name), name, reading)
     known = {corpus.name: corpus for corpus in catalogue.entries()}
     if name not in known:
         raise _not_found(path, name, list(known))

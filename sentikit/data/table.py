@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import accumulate, chain
 
 from sentikit import limits
@@ -36,7 +37,25 @@ class Table:
         """Name a row for a message, as in "reviews.csv, line 7"."""
         return f"{self.name}, {self.place(row)}"
 
-    def check_cells(self) -> None:
+    def named_column(self, name: str) -> int | None:
+        """Return the position of the column called `name`, in any case, if there is one."""
+        found = self._positions.get(name_key(name), [])
+        found = [at for at in found if self.header[at] == name] or found
+        if len(found) > 1:
+            raise InputError(
+                f"{self.name} has {len(found)} columns named {name!r}.",
+                fix="Rename one, or give the column's position from 1.",
+            )
+        return found[0] if found else None
+
+    @cached_property
+    def _positions(self) -> dict[str, list[int]]:
+        positions: dict[str, list[int]] = {}
+        for at, name in enumerate(self.header):
+            positions.setdefault(name_key(name or f"column {at + 1}"), []).append(at)
+        return positions
+
+    def check_sizes(self) -> None:
         """Refuse a cell past the document limit."""
         suspect = limits.DOCUMENT_BYTES // 4  # A character takes at most four bytes.
         for cells in self.cells:
@@ -100,7 +119,9 @@ def stack(tables: Sequence[Table], name: str) -> Table:
         return tables[shard].where(row - starts[shard]).removeprefix(name).lstrip("/, ")
 
     aligned = [_in_order_of(first, table) for table in tables]
-    cells: list[Cells] = [list(chain.from_iterable(shards)) for shards in zip(*aligned)]
+    cells: list[Cells] = [
+        list(chain.from_iterable(shards)) for shards in zip(*aligned, strict=True)
+    ]
     layout = f"{len(tables):,} shards of {first.layout}"
     whole = Table(name, layout, first.header, cells, place, notes, first.named, first.fixed)
     whole.label, whole.kinds = first.label, first.kinds

@@ -1,5 +1,6 @@
 """A folder, a zip file and a tar file, each as a list of files that can be read on demand."""
 
+import io
 import os
 import re
 import tarfile
@@ -14,10 +15,7 @@ from sentikit.data.guards import check_memory, opening, parsing
 from sentikit.data.names import part_named
 from sentikit.data.unpacking import Unpacked, check_members, check_zip
 
-_HIDDEN = re.compile(
-    r"(?:^|/)(?:\.|~\$|__MACOSX|__pycache__|(?:thumbs\.db|desktop\.ini|icon\r|_SUCCESS)$)|~$",
-    re.IGNORECASE,
-)
+_SYSTEM_FILES = ("/thumbs.db", "/desktop.ini", "/icon\r", "/_success", "~")
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 
 
@@ -33,8 +31,9 @@ class Tree:
     hidden: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.hidden = sorted(filter(_HIDDEN.search, self.files))
-        self.files = sorted(set(self.files).difference(self.hidden))
+        hidden = {file for file in self.files if _is_hidden(file)}
+        self.hidden = sorted(hidden)
+        self.files = sorted(file for file in self.files if file not in hidden)
 
     def read(self, files: Sequence[str], documents: bool = False) -> Iterator[bytes]:
         """Yield the contents of `files`, once their sizes are known to be within the limits."""
@@ -73,7 +72,7 @@ def _folder(path: Path, name: str) -> Tree:
     def walk(folder: str, above: tuple[Path, ...]) -> None:
         with os.scandir(top + folder) as entries:
             for entry in entries:
-                if entry.is_dir() and not _HIDDEN.search(entry.name):
+                if entry.is_dir() and not _is_hidden(entry.name):
                     real = Path(entry.path).resolve()
                     if real not in above:  # A link may lead back up.
                         walk(f"{folder}{entry.name}/", (*above, real))
@@ -83,7 +82,7 @@ def _folder(path: Path, name: str) -> Tree:
 
     def fetch(wanted: Sequence[str]) -> Iterator[bytes]:
         for file in wanted:
-            with open(top + file, "rb", buffering=0) as stream:  # noqa: PTH123
+            with io.FileIO(top + file) as stream:
                 yield stream.readall()
 
     walk("", (path.resolve(),))
@@ -135,6 +134,11 @@ def _tar(path: Path, name: str) -> Tree:
 
     scan(lambda file: part_named(file.rpartition("/")[0].rpartition("/")[2]) != "unlabelled")
     return Tree(name, list(sizes), sizes.__getitem__, fetch, packed=True)
+
+
+def _is_hidden(file: str) -> bool:
+    path = f"/{file.lower()}"
+    return "/." in path or "/~$" in path or "/__macosx" in path or path.endswith(_SYSTEM_FILES)
 
 
 def _tidy(member: str) -> str:

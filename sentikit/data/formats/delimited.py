@@ -6,16 +6,13 @@ import re
 from collections.abc import Iterator
 
 from sentikit import limits
+from sentikit.data.formats.separators import SEPARATORS, find_separator
 from sentikit.data.header import Row, read_grid
 from sentikit.data.options import Reading
 from sentikit.data.table import Table
 from sentikit.errors import InputError
 
-# A tie goes to the first: commas are the likeliest to be part of a text or a number.
-_SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
-_SAMPLE_LINES, _SAMPLE_CHARACTERS = 300, 50_000
 _EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
-_SPACED_NUMBERS = re.compile(r"\s*(\S+\s+)?([-+]?[\d.][\d.eE+-]*\s+){2,}[^\s,;|]+\s*")
 _QUOTE_FIX = 'Put quotes around the whole text, and double each quote mark inside it: "a ""b"" c".'
 
 
@@ -33,19 +30,19 @@ def read_delimited(text: str, name: str, reading: Reading) -> Table:
         separator, text = separator or hint[1], text[hint.end() - 1 :]
     separator = separator or find_separator(text)
     failures: list[_QuoteError] = []
-    for standard, quoting, note in _conventions(text, separator):
-        if quoting == csv.QUOTE_NONE and any(failure.cut_off for failure in failures):
+    for standard, quoted, note in _conventions(text, separator):
+        if not quoted and any(failure.cut_off for failure in failures):
             break
         try:
-            table = read_grid(_rows(standard, separator, quoting, name), name, reading)
+            table = read_grid(_rows(standard, separator, quoted, name), name, reading)
         except _QuoteError as failure:
             failures.append(failure)
             continue
         except InputError:
-            if quoting == csv.QUOTE_NONE:
+            if not quoted:
                 break
             raise
-        kind = _SEPARATORS.get(separator, "space" if separator == " " else repr(separator))
+        kind = SEPARATORS.get(separator, "space" if separator == " " else repr(separator))
         table.layout = f"{kind}-separated table" if len(table.header) > 1 else "one-column table"
         table.notes += [f"In {name}, {note}."] if note else []
         return table
@@ -53,46 +50,28 @@ def read_delimited(text: str, name: str, reading: Reading) -> Table:
     raise InputError(furthest.problem, furthest.fix)
 
 
-def find_separator(text: str) -> str:
-    """Return the separator under which the start of `text` is most like a table."""
-    from clevercsv.consistency import ConsistencyDetector
-    from clevercsv.dialect import SimpleDialect
-
-    start = text[:_SAMPLE_CHARACTERS].replace("\0", "").split("\n")
-    lines = [line for line in start[:-1] or start if line.strip()][:_SAMPLE_LINES]
-    if lines[1:] and " " in lines[-1] and all(map(_SPACED_NUMBERS.fullmatch, lines[1:])):
-        return " "
-    # The library's patterns for kinds of cell are slow on long words, which tell it nothing.
-    sample = re.sub(r'([^\n\t;|,"]{20})[^\n\t;|,"]+', r"\1", "\n".join(lines))
-    dialects = [
-        SimpleDialect(separator, quote, "")
-        for separator in _SEPARATORS
-        if separator in sample
-        for quote in ('"', "")
-    ]
-    scores = ConsistencyDetector().compute_consistency_scores(sample, dialects)
-    best = max(dialects, key=lambda dialect: scores[dialect].Q or 0, default=None)
-    return best.delimiter or "," if best else ","
-
-
-def _conventions(text: str, separator: str) -> Iterator[tuple[str, int, str]]:
+def _conventions(text: str, separator: str) -> Iterator[tuple[str, bool, str]]:
     """Yield the text in standard form for each way of writing quote marks, with a note."""
     if separator == " ":
         text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
-    yield text, csv.QUOTE_MINIMAL, ""
-    yield re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text), csv.QUOTE_MINIMAL, ""
+    yield text, True, ""
+    yield re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text), True, ""
     if '\\"' in text:
         doubled = re.sub(r'\\([\\"])', lambda found: found[1].replace('"', '""'), text)
-        yield doubled, csv.QUOTE_MINIMAL, 'a backslash escapes a quote mark: \\" is read as "'
-    yield text, csv.QUOTE_NONE, "quote marks do not pair up, so they are kept as text"
+        yield doubled, True, 'a backslash escapes a quote mark: \\" is read as "'
+    yield text, False, "quote marks do not pair up, so they are kept as text"
 
 
-def _rows(text: str, separator: str, quoting: int, name: str) -> Iterator[Row]:
+def _rows(text: str, separator: str, quoted: bool, name: str) -> Iterator[Row]:
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
     raw = io.BytesIO(text.encode(errors="replace"))  # StringIO would take four bytes a character.
     lines = io.TextIOWrapper(raw, encoding="utf-8", newline="")
     reader = csv.reader(
-        lines, delimiter=separator, quoting=quoting, skipinitialspace=True, strict=True
+        lines,
+        delimiter=separator,
+        quotechar='"' if quoted else None,
+        skipinitialspace=True,
+        strict=True,
     )
     line = 1
     try:

@@ -1,8 +1,15 @@
-"""Plain text, with one text a line."""
+"""Plain text, with one text a line, perhaps after the number of its class."""
 
+import re
+
+from sentikit import limits
 from sentikit.data.decoding import split_lines
+from sentikit.data.formats.separators import NO_SEPARATOR, find_separator, first_lines
+from sentikit.data.names import TEXT, is_table_file, is_usual_name, name_key
 from sentikit.data.options import Reading
 from sentikit.data.table import Table, by_line, text_table
+
+_NUMBERED = re.compile(r"([+-]?\d{1,2})(?: +|$)([^\t]*)")
 
 
 def read_lines(text: str, name: str, reading: Reading) -> Table:
@@ -13,4 +20,55 @@ def read_lines(text: str, name: str, reading: Reading) -> Table:
     table.place, table.ids = by_line(numbers), list(map(str, numbers))
     if blank := len(lines) - len(numbers):
         table.notes.append(f"Skipped blank lines in {name}: {blank:,}.")
+    return table
+
+
+def is_plain(text: str, name: str, reading: Reading) -> bool:
+    """Whether a file has no header, and its commas and the like are only punctuation."""
+    kinds = [column.kind for column in reading.like or ()]
+    if is_table_file(name) or reading.text_column is not None or kinds not in ([], ["text"]):
+        return False
+    lines, separator = first_lines(text), find_separator(text)
+    expected = set(map(name_key, reading.expected_names))
+    if separator == NO_SEPARATOR:
+        return not lines or name_key(lines[0].strip('"')) not in TEXT | expected
+    for line in lines[:5]:
+        names = [name_key(cell.strip(' "')) for cell in line.split(separator)]
+        if any(is_usual_name(cell) or cell in expected for cell in names):
+            return False
+    spaced = sum(line.count(f"{separator} ") for line in lines)
+    counts = [line.count(separator) for line in lines]
+    quoted = sum(f'"{separator}' in line or f'{separator} "' in line for line in lines)
+    if separator in "\t " or quoted * 4 > len(lines):
+        return 2 * sum(map(bool, counts)) <= len(lines)
+    # In a table, every line has a separator that is not followed by a space; or all are alike.
+    tight = sum(line.count(separator) > line.count(f"{separator} ") for line in lines)
+    regular = len(set(counts)) == 1 and not (reading.predicting and spaced)
+    return not regular and 2 * tight <= len(lines)
+
+
+def read_plain(text: str, name: str, reading: Reading) -> Table:
+    """Read a file that seems to be plain text, and say so."""
+    table = read_lines(text, name, reading)
+    table.notes.append(f"Read {name} as one text a line. If it is a table, use --delimiter.")
+    return table
+
+
+def is_numbered(text: str, name: str, reading: Reading) -> bool:
+    """Whether each line is the number of one of a few classes, a space and words."""
+    found = [_NUMBERED.fullmatch(line) for line in first_lines(text)]
+    if reading.predicting or is_table_file(name) or len(found) < limits.ROWS_TO_JUDGE_LABELS:
+        return False
+    wordy = [each for each in found if each and not re.search(r"\d|[,;|]\w+$", each[2])]
+    return all(found) and 2 * len(wordy) > len(found) and len({each[1] for each in wordy}) <= 10
+
+
+def read_numbered(text: str, name: str, reading: Reading) -> Table:
+    """Take the number that starts a line as its label."""
+    table = read_lines(text, name, reading)
+    found = [(_NUMBERED.fullmatch(line), line) for line in table.cells[0]]
+    texts = [each[2] if each else line for each, line in found]
+    table.cells = [texts, [each[1] if each else "" for each, _ in found]]
+    table.layout = "one label and text a line"
+    table.notes.append(f"Took the number that starts each line of {name} as its label.")
     return table

@@ -106,6 +106,8 @@ def _read_parts(folder: Folder, groups: dict[str, Folder], reading: Reading) -> 
         parts.train.notes.append(
             f"The validation part is not used: {some(dev.files, 1)}. --test can name it."
         )
-    used = [file for group in groups.values() for file in group.files]
-    parts.train.notes += folder.skipped(used, "files outside the training and test parts")
+    prefixes = tuple(group.prefix for group in groups.values() if group.prefix != folder.prefix)
+    rest = folder.only([file for file in folder.files if not file.startswith(prefixes)])
+    used = [] if prefixes else [file for group in groups.values() for file in group.files]
+    parts.train.notes += rest.skipped(used, "files outside the training and test parts")
     return parts

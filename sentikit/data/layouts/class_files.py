@@ -1,7 +1,7 @@
 """One file for each class, with one text a line."""
 
 import re
-from os.path import commonprefix
+from itertools import takewhile
 
 from sentikit.data.layouts.documents import later, read_documents
 from sentikit.data.layouts.folder import Folder
@@ -30,6 +30,10 @@ def class_names(files: list[str]) -> list[str]:
     if len(files) == 1:
         return [files[0].partition(".")[0]]
     pieces = [re.split(r"([._ ]|(?<=\w)-)", file) for file in files]
-    start = len(commonprefix(pieces))
-    end = len(commonprefix([each[start:][::-1] for each in pieces]))
+    start = _shared_start(pieces)
+    end = _shared_start([each[start:][::-1] for each in pieces])
     return ["".join(each[start : len(each) - end]) or each[0] for each in pieces]
+
+
+def _shared_start(lists: list[list[str]]) -> int:
+    return len(list(takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False))))

@@ -5,12 +5,10 @@ from functools import partial
 from sentikit.data.decoding import decode
 from sentikit.data.formats.lines import read_lines
 from sentikit.data.layouts.folder import Folder
-from sentikit.data.names import UNLABELLED
+from sentikit.data.names import COMPRESSED, UNLABELLED
 from sentikit.data.options import Reading
 from sentikit.data.table import Later, Parts, Table, text_table
 from sentikit.data.unpacking import unpack
-
-_COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
 
 
 def read_class_folders(folder: Folder, reading: Reading) -> Parts:
@@ -40,7 +38,7 @@ def read_documents(folder: Folder, reading: Reading, labels: list[str] | None = 
     contents = tree.read(folder.files, documents=not reading.lines)
     for file, data in zip(folder.files, contents, strict=True):
         name = tree.path(file)
-        if file.endswith(_COMPRESSED):
+        if file.endswith(COMPRESSED):
             data = unpack(data, name)
         text, notes = decode(data, name, reading.encoding)
         texts.append(text)

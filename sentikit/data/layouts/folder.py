@@ -1,24 +1,24 @@
 """One level of a tree of files."""
 
 import re
-from collections import defaultdict
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import cached_property
 
+from sentikit.data.names import is_table_file
 from sentikit.data.trees import Tree
 from sentikit.errors import some
 
-_TABLE = re.compile(
-    r"\.(csv|tsv|tab|psv|data|json|jsonl|ndjson|parquet|pq|arrow|feather|xls[xmb]?|ods|arff"
-    r"|libsvm|svm|tra|tes)(\.(gz|bz2|xz|zst))?$",
-    re.IGNORECASE,
-)
 _PAPERWORK = re.compile(
     r"(?:.*[._-])?(read_?me|licen[cs]e|copying|citation|changelog|dataset_infos?)([._-].*)?"
     r"|.*\.names",
     re.IGNORECASE,
 )
-_NOT_TEXT = re.compile(r"\.(png|jpe?g|gif|pdf|docx?|zip|py|pyc|ipynb|npy|pkl|db)$", re.IGNORECASE)
+_BOOKKEEPING = re.compile(r"(state|dataset_info|dataset_dict)\.json|cache-\w+\.arrow")
+_NOT_DATA = (
+    ".png", ".jpg", ".jpeg", ".gif", ".pdf", ".doc", ".docx", ".py", ".ipynb", ".npy", ".pkl",
+    ".db", ".zip",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -37,24 +37,26 @@ class Folder:
     @cached_property
     def loose(self) -> list[str]:
         """The files that are in no subfolder."""
-        return [file for file in self.files if file.find("/", len(self.prefix)) < 0]
+        start = len(self.prefix)
+        return [file for file in self.files if "/" not in file[start:]]
 
     @cached_property
     def folders(self) -> dict[str, "Folder"]:
-        """The subfolders, by name."""
-        groups = defaultdict(list)
-        for file in self.files:
-            if (end := file.find("/", len(self.prefix))) >= 0:
-                groups[file[len(self.prefix) : end]].append(file)
-        return {
-            name: Folder(self.tree, files, f"{self.prefix}{name}/", self.wrapper)
-            for name, files in groups.items()
-        }
+        """The subfolders, by name. The files are sorted, so each subfolder's stand together."""
+        found, start = {}, 0
+        while start < len(self.files):
+            name, slash, _ = self.files[start].removeprefix(self.prefix).partition("/")
+            end = bisect_left(self.files, f"{self.prefix}{name}0") if slash else start + 1
+            if slash:  # "0" is the character after "/".
+                inner = self.files[start:end]
+                found[name] = Folder(self.tree, inner, f"{self.prefix}{name}/", self.wrapper)
+            start = end
+        return found
 
     @cached_property
     def tables(self) -> list[str]:
         """The files named like tables, unless they are a few among many documents."""
-        found = [file for file in self.files if is_table(file)]
+        found = [file for file in self.files if is_table_file(file)]
         return found if 4 * len(found) >= len(self.files) else []
 
     def only(self, files: list[str]) -> "Folder":
@@ -63,13 +65,8 @@ class Folder:
 
     def skipped(self, used: list[str], why: str) -> list[str]:
         """Return a note on the files that are not among `used`, if there are any."""
-        left = sorted(set(self.files).difference(used)) if len(used) < len(self.files) else []
+        left = sorted(set(self.files).difference(used))
         return [f"Skipped {why}: {some(left, 5)}."] if left else []
-
-
-def is_table(file: str) -> bool:
-    """Whether a file is named like a table."""
-    return _TABLE.search(file[-20:]) is not None
 
 
 def open_folder(tree: Tree) -> tuple[Folder, list[str]]:
@@ -77,8 +74,8 @@ def open_folder(tree: Tree) -> tuple[Folder, list[str]]:
     notes = []
     if tree.hidden:
         notes.append(f"Skipped {len(tree.hidden)} hidden or system files: {some(tree.hidden, 5)}.")
-    folder = Folder(tree, tree.files)
-    other = {file for file in tree.files if _NOT_TEXT.search(file[-6:])}
+    folder = Folder(tree, _without_bookkeeping(tree.files))
+    other = {file for file in tree.files if file.lower().endswith(_NOT_DATA)}
     while True:
         other.update(f for f in folder.loose if _PAPERWORK.fullmatch(f[len(folder.prefix) :]))
         if other:
@@ -92,3 +89,10 @@ def open_folder(tree: Tree) -> tuple[Folder, list[str]]:
     if other:
         notes.append(f"Skipped files that are not data: {some(sorted(other), 5)}.")
     return folder, notes
+
+
+def _without_bookkeeping(files: list[str]) -> list[str]:
+    """Leave out what Hugging Face's `save_to_disk` writes beside its Arrow shards."""
+    if not any(file.endswith("state.json") for file in files):
+        return files
+    return [file for file in files if not _BOOKKEEPING.fullmatch(file.rpartition("/")[2])]

@@ -1,0 +1,135 @@
+"""JSON and JSON Lines: records, rows or texts, or an object of columns."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sentikit import limits
+from sentikit.data.cells import as_cell, as_cells
+from sentikit.data.header import read_grid
+from sentikit.data.objects import from_records
+from sentikit.data.options import Reading
+from sentikit.data.table import Table, by_line, text_table
+from sentikit.errors import InputError, some
+
+_NAMED = re.compile(r"\.(json|jsonl|ndjson)(\.\w{2,3})?$", re.IGNORECASE)
+_START = re.compile(r'\s*+(\{\s*+"|\[\s*+[{\["])')
+_FILLED = re.compile(r"\S")
+_SHAPE = 'Give one record for each instance, such as {"text": "Superb", "label": "pos"}.'
+
+
+def is_json(text: str, name: str, reading: Reading) -> bool:
+    """Whether a file is named like JSON, or starts like it."""
+    return bool(_START.match(text) or _NAMED.search(name))
+
+
+def read_json(text: str, name: str, reading: Reading) -> Table:
+    """Read one JSON value, or one on each line."""
+    found = list(_values(text, name))
+    items = [value for _, value in found]
+    _check_depth(items, name)
+    single = len(items) == 1 and not _is_record(items[0], name)
+    table = _tabulate(_items(items[0], name) if single else items, name, reading)
+    table.layout = "JSON" if single else "JSON Lines"
+    if not single and len(table) == len(items):
+        table.place = by_line([line for line, _ in found])
+    if re.search(r"\\u[dD]", text):  # Half of an emoji, cut in two, cannot be written out again.
+        table.cells = [[c.encode(errors="replace").decode() for c in each] for each in table.cells]
+    return table
+
+
+def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
+    """Yield each value, with the line on which it starts."""
+    decoder, line, start, end = json.JSONDecoder(strict=False), 1, 0, 0
+    while found := _FILLED.search(text, end):
+        line += text.count("\n", start, found.start())
+        start = found.start()
+        try:
+            value, end = decoder.raw_decode(text, start)
+        except RecursionError:
+            raise _too_deep(f"{name}, line {line}") from None
+        except ValueError as error:
+            reached = getattr(error, "lineno", line)
+            place = f"line {line}" + (f" to {reached}" if reached > line else "")
+            raise InputError(
+                f"{name}, {place} is not valid JSON: {getattr(error, 'msg', 'number too long')}.",
+                fix="Correct it, or fetch the file again if it was cut off. "
+                "JSON has no comments and no comma after the last item.",
+            ) from None
+        yield line, value
+
+
+def _check_depth(level: list[Any], name: str) -> None:
+    for _ in range(limits.JSON_DEPTH):
+        level = [
+            inner
+            for value in level
+            if isinstance(value, dict | list)
+            for inner in (value.values() if isinstance(value, dict) else value)
+            if isinstance(inner, dict | list)
+        ]
+    if level:
+        raise _too_deep(name)
+
+
+def _too_deep(where: str) -> InputError:
+    return InputError(f"{where} is nested past the limit of {limits.JSON_DEPTH} levels.", _SHAPE)
+
+
+def _is_record(value: Any, name: str) -> bool:
+    """Whether a file's only value is one instance, not the whole table."""
+    if not isinstance(value, dict):
+        return not isinstance(value, list)
+    scalars = any(not isinstance(inner, dict | list) for inner in value.values())
+    return scalars and (".jsonl" in name.lower() or not any(map(_holds_records, value.values())))
+
+
+def _holds_records(value: Any) -> bool:
+    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+
+
+def _items(value: Any, name: str) -> list[Any]:
+    """Find the instances in a file's only value, in any of the shapes that pandas writes."""
+    if isinstance(value, list):
+        return value
+    if len(lists := [key for key, inner in value.items() if _holds_records(inner)]) == 1:
+        return list(value[lists[0]])
+    if not lists and isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return [value["columns"], *value["data"]]
+    if not lists and all(isinstance(inner, dict) for inner in value.values()):
+        if not all(key.isdecimal() for inner in value.values() for key in inner):
+            return [{"id": key, **inner} for key, inner in value.items()]
+        rows: dict[str, dict[str, Any]] = {}
+        for column, inner in value.items():
+            for row, cell in inner.items():
+                rows.setdefault(row, {})[column] = cell
+        return list(rows.values())
+    if not lists and len({len(v) if isinstance(v, list) else -1 for v in value.values()}) == 1:
+        return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
+    raise InputError(f"{name} holds {some(lists or value)}, which are not one table.", _SHAPE)
+
+
+def _tabulate(items: list[Any], name: str, reading: Reading) -> Table:
+    if all(isinstance(item, str | None) for item in items):
+        return text_table(name, "", as_cells(items))
+    if all(isinstance(item, list) for item in items):
+        rows = ((number, list(map(as_cell, item))) for number, item in enumerate(items, 1))
+        return read_grid(rows, name, reading, unit="item")
+    for number, item in enumerate(items, 1):
+        if not isinstance(item, dict):
+            raise InputError(f"Item {number} of {name} is not a record.", _SHAPE)
+    return from_records([_flat(item) for item in items], name, "")
+
+
+def _flat(record: dict[str, Any]) -> dict[str, Any]:
+    """Name the fields of an inner object as in "review.text"."""
+    if dict not in map(type, record.values()):
+        return record
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update({f"{key}.{inner}": cell for inner, cell in _flat(value).items()})
+        else:
+            flat[key] = value
+    return flat

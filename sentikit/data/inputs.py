@@ -1,0 +1,68 @@
+"""What `predict` reads: exactly one row for each input, in order, labelled or not."""
+
+import codecs
+import io
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from sentikit import limits
+from sentikit._columns import Column
+from sentikit._types import Samples
+from sentikit.data.dataset import Dataset
+from sentikit.data.instances import read_instances
+from sentikit.data.matching import match_dataset
+from sentikit.data.options import Reading, check_encoding
+from sentikit.data.sources import read_source
+from sentikit.errors import InputError
+
+_CHUNK_BYTES = 1 << 18
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    """Samples to label. For a table, `header` and `cells` are its own columns."""
+
+    samples: Samples
+    ids: list[str]
+    notes: tuple[str, ...] = ()
+    header: list[str] = field(default_factory=list)
+    cells: list[Sequence[str]] = field(default_factory=list)
+
+
+def read_inputs(source: Any, columns: tuple[Column, ...], **options: Any) -> Inputs:
+    """Read `source`, with the options of `load`, for a model that takes `columns`."""
+    if isinstance(source, Dataset):
+        return Inputs(match_dataset(source, columns).samples, source.ids)
+    reading = Reading(**options, like=columns, predicting=True)
+    table = read_source(source, None, reading).train
+    found = read_instances(table, reading)
+    header, cells = ([], []) if table.fixed else (table.header, table.cells)
+    return Inputs(found.samples, found.ids, tuple(found.notes), header, cells)
+
+
+def stream_lines(stream: Any, encoding: str | None = None) -> Iterator[list[str]]:
+    """Yield the lines of a binary stream in batches, as soon as they have arrived."""
+    encoding = encoding or "utf-8"
+    check_encoding(encoding)
+    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
+    done, pending, ended = 0, "", False
+    while not ended:
+        chunk = stream.read1(_CHUNK_BYTES)
+        ended = not chunk
+        try:
+            text = pending + decoder.decode(chunk, final=ended)
+        except UnicodeError as error:
+            line = done + 1 + chunk.count(b"\n", 0, getattr(error, "start", 0))
+            raise InputError(
+                f"Standard input, line {line} is not in {encoding}.",
+                fix="Name its encoding with --encoding, such as cp1252 or utf-16.",
+            ) from None
+        lines = (text if done else text.removeprefix("\ufeff")).split("\n")
+        if len(lines[0]) > limits.DOCUMENT_BYTES // 4:  # Only the first can outgrow a chunk.
+            size = len(lines[0].encode(errors="replace"))
+            limits.check_document(size, f"Standard input, line {done + 1}")
+        pending = "" if ended and lines[-1] else lines.pop()
+        if lines:
+            done += len(lines)
+            yield lines
