@@ -32,7 +32,7 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
         if not set(train.ids).isdisjoint(found[1].ids):
             train.ids = [f"train/{each}" for each in train.ids]
 
-    counts = Counter(chain.from_iterable(part.labels for part in found))
+    counts = sum((Counter(part.labels) for part in found), Counter[str]())
     source = name if train.label_column is None else f"The column {train.label_column!r} of {name}"
     classes = find_classes(counts, reading, source)
     notes = [*(note for part in found for note in part.notes), *classes.notes]
@@ -69,7 +69,7 @@ def _read_test(table: Table, first: Table, train: Instances, alike: Reading) -> 
 def _labelled(part: Instances, classes: Classes, name: str, parts: Parts) -> Dataset:
     samples, ids = part.samples, part.ids
     labels = list(map(classes.labels.get, part.labels))
-    if None in labels:
+    if not all(labels):
         rows = [row for row, label in enumerate(labels) if label is not None]
         samples, labels, ids = take(samples, rows), take(labels, rows), take(ids, rows)
     return Dataset(

@@ -107,7 +107,7 @@ def _read_fixed(table: Table, reading: Reading) -> Instances:
 def _gaps(table: Table, found: Instances) -> list[str]:
     """Note empty texts and missing numbers."""
     if isinstance(found.samples, list):
-        if all(map(str.strip, found.samples)):
+        if all(map(str.strip, found.samples) if table.fixed else found.samples):
             return []
         rows = [row for row, text in enumerate(found.samples) if not text.strip()]
         what = "empty text" + "s" * (len(rows) > 1)

@@ -82,6 +82,11 @@ def is_id_name(name: str) -> bool:
     return whole in ID or "id" in parts[:1] or last in ("id", "uuid") or counter or exported
 
 
+def is_text_name(cell: str) -> bool:
+    """Whether a cell, quoted or not, is what people call a column of texts."""
+    return name_key(cell.strip(' "')) in TEXT
+
+
 def is_usual_name(name: str) -> bool:
     """Whether `name` is what people call a column of texts, labels or ids."""
     key = name_key(name)

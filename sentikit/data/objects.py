@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sentikit.data.cells import Cells, as_cell, as_cells
+from sentikit.data.cells import Cells, Numbers, as_cell, as_cells
 from sentikit.data.guards import check_cells
 from sentikit.data.table import Table, matrix_table, numbered_header, text_table
 from sentikit.errors import InputError
@@ -24,6 +24,8 @@ def read_object(source: Any, labels: Any) -> Table:
                 f"There are {len(table):,} samples but {len(cells):,} labels.",
                 fix="Give one label for each sample, with None where it is unknown.",
             )
+        if not table.named and all(isinstance(each, Numbers) for each in table.cells):
+            table = _as_table(np.asarray(source))
         if table.fixed:
             table.cells[-1] = cells
         else:
@@ -77,10 +79,9 @@ def _listed(values: Any) -> list[Any]:
 def _from_frame(frame: Any) -> Table:
     header = [str(name).strip() for name in frame.columns]
     cells = [as_cells(frame.iloc[:, at].to_numpy()) for at in range(len(header))]
-    table = Table(_NAME, "DataFrame", header, cells)
     if list(frame.columns) == list(range(len(header))):  # pandas' own numbering is no header.
-        table.header, table.named = numbered_header(len(header)), False
-    return table
+        return Table(_NAME, "DataFrame", numbered_header(len(header)), cells, named=False)
+    return Table(_NAME, "DataFrame", header, cells)
 
 
 def _from_rows(rows: list[list[Any]]) -> Table:

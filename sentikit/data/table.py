@@ -25,6 +25,7 @@ class Table:
     notes: list[str] = field(default_factory=list)
     named: bool = True  # Whether the header is the file's own.
     fixed: bool = False  # Whether the columns are just "text" or `matrix`, then "label".
+    separator: str = ""  # Of a delimited table, if it is one of the usual ones.
     matrix: Matrix = None  # Features that came as numbers and nothing else.
     ids: list[str] | None = None
     label: int | None = None  # The column that the format marks as the label.

@@ -1,9 +1,12 @@
 """One file to a Table. Its contents say what format it is in, whatever its extension."""
 
+import codecs
 from collections.abc import Callable
+from functools import partial
 
 from sentikit.data.decoding import decode
 from sentikit.data.formats import arff, arrow, fasttext, json_records, libsvm, lines, workbook
+from sentikit.data.formats.bulk import read_in_bulk
 from sentikit.data.formats.delimited import read_delimited
 from sentikit.data.options import Reading
 from sentikit.data.table import Table
@@ -34,6 +37,13 @@ def read_file(data: bytes, name: str, reading: Reading) -> Table:
     for mark, read_binary in _BINARY.items():
         if data.startswith(mark):
             return read_binary(data, name, reading)
+    read_text = partial(_read_text, name=name, reading=reading)
+    in_utf_8 = reading.encoding is None or codecs.lookup(reading.encoding).name == "utf-8"
+    table = read_in_bulk(data, read_text) if in_utf_8 else None
+    return read_text(data) if table is None else table
+
+
+def _read_text(data: bytes, name: str, reading: Reading) -> Table:
     text, notes = decode(data, name, reading.encoding)
     if reading.lines:
         table = lines.read_lines(text, name, reading)

@@ -3,11 +3,13 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from sentikit import limits
-from sentikit.data.formats.separators import SEPARATORS, find_separator
+from sentikit.data.formats.separators import SEPARATORS, find_separator, first_lines
 from sentikit.data.header import Row, read_grid
+from sentikit.data.names import LABEL_VALUES
 from sentikit.data.options import Reading
 from sentikit.data.table import Table
 from sentikit.errors import InputError
@@ -44,6 +46,7 @@ def read_delimited(text: str, name: str, reading: Reading) -> Table:
             raise
         kind = SEPARATORS.get(separator, "space" if separator == " " else repr(separator))
         table.layout = f"{kind}-separated table" if len(table.header) > 1 else "one-column table"
+        table.separator = separator if separator in SEPARATORS else ""
         table.notes += [f"In {name}, {note}."] if note else []
         return table
     furthest = max(failures, key=lambda failure: failure.line)
@@ -59,7 +62,9 @@ def _conventions(text: str, separator: str) -> Iterator[tuple[str, bool, str]]:
     if '\\"' in text:
         doubled = re.sub(r'\\([\\"])', lambda found: found[1].replace('"', '""'), text)
         yield doubled, True, 'a backslash escapes a quote mark: \\" is read as "'
-    yield text, False, "quote marks do not pair up, so they are kept as text"
+    lines = first_lines(text)
+    if 2 * sum(line[0] == '"' or f'{separator}"' in line for line in lines) <= len(lines):
+        yield text, False, "quote marks do not pair up, so they are kept as text"
 
 
 def _rows(text: str, separator: str, quoted: bool, name: str) -> Iterator[Row]:
@@ -73,10 +78,10 @@ def _rows(text: str, separator: str, quoted: bool, name: str) -> Iterator[Row]:
         skipinitialspace=True,
         strict=True,
     )
-    line = 1
+    line, usual = 1, usual_cells(text, separator)
     try:
         for cells in reader:
-            if reader.line_num > line and _swallowed_rows(cells, separator):
+            if reader.line_num > line and swallowed_rows(cells, separator, usual):
                 raise csv.Error("rows inside quotes")
             yield line, cells
             line = reader.line_num + 1
@@ -86,13 +91,22 @@ def _rows(text: str, separator: str, quoted: bool, name: str) -> Iterator[Row]:
         raise _quote_error(str(error), text, name, line, reader.line_num) from None
 
 
-def _swallowed_rows(cells: list[str], separator: str) -> bool:
+def swallowed_rows(cells: list[str], separator: str, usual: set[tuple[int, str]]) -> bool:
     """Whether a row of several lines is really several rows between two stray quote marks."""
-    lines = separator.join(cells).split("\n")
-    if len(cells) < 2 or any(line.count(separator) != len(cells) - 1 for line in lines):
+    rows = [line.split(separator) for line in separator.join(cells).split("\n")]
+    if len(cells) < 2 or any(len(row) != len(cells) for row in rows):
         return False
-    # Prose has a space after its commas, and no tabs.
-    return separator == "\t" or not any(f"{separator} " in line for line in lines)
+    # Prose holds no tabs. It holds commas, but no label follows them.
+    labelled = (usual.intersection(enumerate(r)) or LABEL_VALUES.intersection(r) for r in rows)
+    return separator == "\t" or sum(map(bool, labelled)) > 1
+
+
+def usual_cells(text: str, separator: str) -> set[tuple[int, str]]:
+    """Return the words that stand alone in a column again and again, as labels do."""
+    counts = Counter(
+        cell for line in first_lines(text) for cell in enumerate(line.split(separator))
+    )
+    return {cell for cell, count in counts.items() if count > 1 and cell[1].lstrip("+-").isalnum()}
 
 
 def _quote_error(cause: str, text: str, name: str, line: int, reached: int) -> _QuoteError:

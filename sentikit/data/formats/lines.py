@@ -1,11 +1,12 @@
 """Plain text, with one text a line, perhaps after the number of its class."""
 
 import re
+from itertools import pairwise
 
 from sentikit import limits
 from sentikit.data.decoding import split_lines
 from sentikit.data.formats.separators import NO_SEPARATOR, find_separator, first_lines
-from sentikit.data.names import TEXT, is_table_file, is_usual_name, name_key
+from sentikit.data.names import LABEL, TEXT, is_table_file, name_key
 from sentikit.data.options import Reading
 from sentikit.data.table import Table, by_line, text_table
 
@@ -29,22 +30,17 @@ def is_plain(text: str, name: str, reading: Reading) -> bool:
     if is_table_file(name) or reading.text_column is not None or kinds not in ([], ["text"]):
         return False
     lines, separator = first_lines(text), find_separator(text)
-    expected = set(map(name_key, reading.expected_names))
+    known = TEXT | LABEL | set(map(name_key, reading.expected_names))
+    rows = [[name_key(cell.strip(' "')) for cell in line.split(separator)] for line in lines]
     if separator == NO_SEPARATOR:
-        return not lines or name_key(lines[0].strip('"')) not in TEXT | expected
-    for line in lines[:5]:
-        names = [name_key(cell.strip(' "')) for cell in line.split(separator)]
-        if any(is_usual_name(cell) or cell in expected for cell in names):
-            return False
-    spaced = sum(line.count(f"{separator} ") for line in lines)
-    counts = [line.count(separator) for line in lines]
-    quoted = sum(f'"{separator}' in line or f'{separator} "' in line for line in lines)
-    if separator in "\t " or quoted * 4 > len(lines):
-        return 2 * sum(map(bool, counts)) <= len(lines)
-    # In a table, every line has a separator that is not followed by a space; or all are alike.
-    tight = sum(line.count(separator) > line.count(f"{separator} ") for line in lines)
-    regular = len(set(counts)) == 1 and not (reading.predicting and spaced)
-    return not regular and 2 * tight <= len(lines)
+        return not rows or known.isdisjoint(rows[0])
+    if any(known.intersection(a) and 1 < len(a) <= len(b) for a, b in pairwise(rows[:5])):
+        return False
+    # A line is a row if a separator has no space after it, or stands beside a quote mark.
+    mark = re.escape(separator)
+    row = re.compile(mark if separator in "\t |" else rf'{mark}(?! )|"{mark} |{mark} "')
+    regular = len(set(map(len, rows))) == 1 and not reading.predicting
+    return not regular and 2 * sum(bool(row.search(line)) for line in lines) <= len(lines)
 
 
 def read_plain(text: str, name: str, reading: Reading) -> Table:

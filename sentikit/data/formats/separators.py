@@ -2,12 +2,14 @@
 
 import re
 
+from sentikit.data.names import is_text_name
+
 NO_SEPARATOR = "\x1f"  # For a table of one column: a character that nobody types.
 # A tie goes to the first: commas are the likeliest to be part of a text or a number.
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 300, 50_000
-_SPACED_NUMBERS = re.compile(r"\s*(\S+\s+)?([-+]?[\d.][\d.eE+-]*\s+){2,}[^\s,;|]+\s*")
+_SPACED_NUMBERS = re.compile(r"\s*(\S+\s+)?(([-+]?[\d.][\d.eE+-]*|NA|\?)\s+){2,}[^\s,;|]+\s*")
 
 
 def first_lines(text: str) -> list[str]:
@@ -25,6 +27,9 @@ def find_separator(text: str) -> str:
     lines = first_lines(text)
     if lines[1:] and all(map(_SPACED_NUMBERS.fullmatch, lines[1:])) and "\t" not in lines[0]:
         return " "
+    below = [cell for line in lines[1:4] for cell in re.split("[\t;|,]", line)]
+    if lines and is_text_name(lines[0]) and not any(map(is_text_name, below)):
+        lines = [re.sub("[;,] ", " ", line) for line in lines]  # Punctuation in a lone column.
     # The library's patterns for kinds of cell are slow on long phrases, which tell it nothing.
     sample = re.sub(r'([^\n\t;|,"]{20})[^\n\t;|,"]+', r"\1", "\n".join(lines))
     rows = re.sub(r'"[^"\t]*"', "", sample).split("\n")

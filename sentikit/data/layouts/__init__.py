@@ -31,7 +31,7 @@ def read_tree(tree: Tree, reading: Reading) -> Parts:
     elif reading.label_file is None and (groups := _find_parts(folder)):
         parts = _read_parts(folder, groups, reading)
     else:
-        parts = _read_part(folder, reading)
+        parts = _read_part(folder, reading, tabular=len(folder.files) == len(folder.loose) == 1)
     parts.train.notes[:0] = notes
     return parts
 
@@ -41,7 +41,7 @@ def _read_part(folder: Folder, reading: Reading, tabular: bool = False) -> Parts
         return read_with_label_file(folder, reading)
     if reading.lines:
         return (read_class_folders if folder.folders else read_class_files)(folder, reading)
-    if tabular or folder.tables or len(folder.files) == len(folder.loose) == 1:
+    if tabular or folder.tables:
         return Parts(read_shards(folder, reading))
     if len(folder.folders) == len(folder.loose) == 1:
         return _read_beside(folder, reading)

@@ -34,30 +34,35 @@ class Folder:
     def name(self) -> str:
         return self.tree.path(self.prefix).rstrip("/")
 
-    @cached_property
+    @property
     def loose(self) -> list[str]:
         """The files that are in no subfolder."""
-        start = len(self.prefix)
-        return [file for file in self.files if "/" not in file[start:]]
+        return self._split[0]
+
+    @property
+    def folders(self) -> dict[str, "Folder"]:
+        """The subfolders, by name."""
+        return self._split[1]
 
     @cached_property
-    def folders(self) -> dict[str, "Folder"]:
-        """The subfolders, by name. The files are sorted, so each subfolder's stand together."""
-        found, start = {}, 0
+    def _split(self) -> tuple[list[str], dict[str, "Folder"]]:
+        loose, folders, start = [], {}, 0
         while start < len(self.files):
             name, slash, _ = self.files[start].removeprefix(self.prefix).partition("/")
-            end = bisect_left(self.files, f"{self.prefix}{name}0") if slash else start + 1
-            if slash:  # "0" is the character after "/".
-                inner = self.files[start:end]
-                found[name] = Folder(self.tree, inner, f"{self.prefix}{name}/", self.wrapper)
-            start = end
-        return found
+            if slash:  # The files are sorted, and "0" is the character after "/".
+                inner = self.files[start : bisect_left(self.files, f"{self.prefix}{name}0")]
+                folders[name] = Folder(self.tree, inner, f"{self.prefix}{name}/", self.wrapper)
+                start += len(inner)
+            else:
+                loose.append(self.files[start])
+                start += 1
+        return loose, folders
 
     @cached_property
     def tables(self) -> list[str]:
         """The files named like tables, unless they are a few among many documents."""
         found = [file for file in self.files if is_table_file(file)]
-        return found if 4 * len(found) >= len(self.files) else []
+        return found if len(self.files) < len(found) * (2 if self.folders else 5) else []
 
     def only(self, files: list[str]) -> "Folder":
         """Return this folder with just `files` in it."""

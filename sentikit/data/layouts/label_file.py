@@ -45,7 +45,7 @@ def _open_listing(folder: Folder, reading: Reading) -> tuple[Table, Folder]:
             check_memory(path.stat().st_size, str(path))
             data = path.read_bytes()
     listing = read_file(data, str(path), replace(reading, lines=False, like=None))
-    if len(listing.header) == 1 and reading.delimiter is None:
+    if (listing.fixed or len(listing.header) == 1) and reading.delimiter is None:
         listing = read_file(data, str(path), Reading(encoding=reading.encoding, delimiter=" "))
     return listing, folder.only([file for file in folder.files if file not in inside])
 

@@ -4,6 +4,7 @@ from urllib.parse import unquote
 
 from sentikit.data.formats import read_file
 from sentikit.data.layouts.folder import Folder
+from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading
 from sentikit.data.table import Table, stack
 
@@ -11,12 +12,17 @@ from sentikit.data.table import Table, stack
 def read_shards(folder: Folder, reading: Reading) -> Table:
     """Join the tables in a folder, in the order of their names."""
     files = folder.tables or folder.files
+    sorted_out = len(folder.folders) > 1 and not any(map(is_table_file, folder.loose))
     tables = []
     for file, data in zip(files, folder.tree.read(files), strict=True):
         table = read_file(data, folder.tree.path(file), reading)
+        path = file.removeprefix(folder.prefix).split("/")[:-1]
         # Spark and pyarrow move a column into the names of folders, as in label=pos/.
-        for name, equals, value in (part.partition("=") for part in file.split("/")[:-1]):
-            if equals and name not in table.header and not table.fixed:
+        extra = dict(part.split("=", 1) for part in path if "=" in part)
+        if sorted_out and path and not extra and not reading.predicting:
+            extra = {"folder": path[0]}  # Which is the label, if the tables hold none.
+        for name, value in extra.items():
+            if name not in table.header and not table.fixed:
                 cell = "" if value == "__HIVE_DEFAULT_PARTITION__" else unquote(value)
                 table.cells.append([cell] * len(table))
                 table.header.append(name)

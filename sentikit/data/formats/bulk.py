@@ -1,0 +1,107 @@
+"""Large delimited tables that keep strictly to the standard, at the speed of pyarrow.
+
+The start of the file is read in the usual way, which settles the separator and the header. pyarrow
+forgives faults that must be reported, so anything unusual leaves the whole file to that reader.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from sentikit._types import Bools, Ints
+from sentikit.data.formats.delimited import swallowed_rows, usual_cells
+from sentikit.data.table import Table, by_line
+from sentikit.errors import InputError
+
+LARGE_BYTES = 5_000_000  # Below this, importing pyarrow takes longer than it saves.
+START_BYTES = 200_000
+_QUOTE, _LINE_FEED = b'"\n'
+
+
+def read_in_bulk(data: bytes, read_start: Callable[[bytes], Table]) -> Table | None:
+    """Return the table in `data`, or None if it is not regular, delimited and in UTF-8."""
+    if len(data) < LARGE_BYTES or data[:START_BYTES].lstrip().startswith((b"{", b"[")):
+        return None
+    if b"\r" in data:
+        data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    raw = np.frombuffer(data, np.uint8)
+    quotes, feeds = _positions(raw, _QUOTE), _positions(raw[:-1], _LINE_FEED)
+    ends = feeds[feeds < START_BYTES]
+    start = data[: ends[_outside(quotes, ends)].max(initial=0)]
+    try:
+        table = read_start(start)
+        if not (table.separator and len(table) and _well_quoted(raw, quotes, table.separator)):
+            return None
+        first_line = int(table.place(0).split()[-1])
+        usual = usual_cells(start.decode(), table.separator)
+        columns = _parse(data, table, skip=first_line - 1)
+    except (InputError, ValueError):  # Among them pyarrow's, for a ragged row or another encoding.
+        return None
+    if _has_rows_to_skip(columns, table.header):
+        return None
+    table.cells = list(map(_cells, columns))
+    lines: Any = range(first_line, first_line + len(table))
+    if len(feeds) + 1 != lines[-1]:  # Some rows take several lines.
+        lines = np.append(1, np.flatnonzero(_outside(quotes, feeds)) + 2)[-len(table) :]
+        for row in np.flatnonzero(np.diff(lines, append=len(feeds) + 2) > 1).tolist():
+            if swallowed_rows([cells[row] for cells in table.cells], table.separator, usual):
+                return None
+    table.place = by_line(lines)
+    return table
+
+
+def _positions(raw: Ints, byte: int) -> Ints:
+    step = 1 << 18  # Pieces that stay in the processor's cache.
+    starts = range(0, len(raw), step)
+    return np.concatenate([np.flatnonzero(raw[at : at + step] == byte) + at for at in starts])
+
+
+def _outside(quotes: Ints, positions: Ints) -> Bools:
+    return np.equal(np.searchsorted(quotes, positions) % 2, 0)
+
+
+def _well_quoted(raw: Ints, quotes: Ints, separator: str) -> bool:
+    """Whether every quote mark opens a cell, closes one or is doubled."""
+    opening, closing = quotes[::2], quotes[1::2]
+    after_bom = 3 * (raw[:3].tobytes() == b"\xef\xbb\xbf")
+    before, after = opening[opening > after_bom] - 1, closing[closing < len(raw) - 1] + 1
+    edges = np.isin(np.arange(256), (_QUOTE, _LINE_FEED, ord(separator)))
+    return len(quotes) % 2 == 0 and bool(edges[raw[before]].all() and edges[raw[after]].all())
+
+
+def _parse(data: bytes, table: Table, skip: int) -> list[Any]:
+    import pyarrow
+    from pyarrow import csv
+
+    names = [str(position) for position in range(len(table.header))]
+    parsed = csv.read_csv(
+        pyarrow.BufferReader(data),
+        csv.ReadOptions(skip_rows=skip, column_names=names),
+        csv.ParseOptions(
+            delimiter=table.separator, newlines_in_values=True, ignore_empty_lines=False
+        ),
+        csv.ConvertOptions(column_types=dict.fromkeys(names, pyarrow.string())),
+    )
+    return list(parsed.columns)
+
+
+def _has_rows_to_skip(columns: list[Any], header: list[str]) -> bool:
+    """Whether some row is blank, or is the header again."""
+    from pyarrow import compute
+
+    suspects = True
+    for column, name in sorted(zip(columns, header, strict=True), key=lambda pair: pair[0].nbytes):
+        cells = compute.utf8_trim_whitespace(column)
+        odd = compute.or_(compute.equal(cells, ""), compute.equal(cells, name))
+        suspects = compute.and_(odd, suspects)
+        if not compute.any(suspects).as_py():
+            return False
+    return True
+
+
+def _cells(column: Any) -> Any:
+    if 2 * len(column[:1000].unique()) > len(column[:1000]):
+        return column.to_pylist()
+    coded = column.combine_chunks().dictionary_encode()  # So that equal cells are one string.
+    return np.array(coded.dictionary.to_pylist(), object)[coded.indices.to_numpy()].tolist()
