@@ -10,10 +10,11 @@ from sentikit._version import __version__
 from sentikit.errors import InputError
 
 if TYPE_CHECKING:
-    from sentikit.api import cluster, evaluate, rank, separable, train
+    from sentikit.api.evaluating import Evaluation, evaluate
+    from sentikit.api.exploring import cluster, rank, separable
+    from sentikit.api.training import train
     from sentikit.data.dataset import Dataset
     from sentikit.data.loading import load
-    from sentikit.evaluation.results import Evaluation
     from sentikit.features.selector import SelectTop
     from sentikit.features.vectoriser import Vectoriser
     from sentikit.models.bernoulli_nb import BernoulliNB
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
 _HOMES = {
     "BernoulliNB": "models.bernoulli_nb",
     "Dataset": "data.dataset",
-    "Evaluation": "evaluation.results",
+    "Evaluation": "api.evaluating",
     "GaussianNB": "models.gaussian_nb",
     "LogisticRegression": "models.logistic",
     "Model": "trained.model",
@@ -38,13 +39,13 @@ _HOMES = {
     "SVM": "models.svm",
     "SelectTop": "features.selector",
     "Vectoriser": "features.vectoriser",
-    "cluster": "api",
-    "evaluate": "api",
+    "cluster": "api.exploring",
+    "evaluate": "api.evaluating",
     "load": "data.loading",
     "load_model": "trained.model",
-    "rank": "api",
-    "separable": "api",
-    "train": "api",
+    "rank": "api.exploring",
+    "separable": "api.exploring",
+    "train": "api.training",
 }
 
 __all__ = [

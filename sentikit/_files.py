@@ -7,6 +7,8 @@ from pathlib import Path
 
 from sentikit.errors import InputError
 
+_scratches: set[Path] = set()
+
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
@@ -23,8 +25,11 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Yield a scratch path to write, which takes the place of `path` if all goes well."""
+def replacing(path: Path, *, rehearse: bool = False) -> Iterator[Path]:
+    """Yield a scratch path to write, which takes the place of `path` if all goes well.
+
+    To `rehearse` is to find out whether that would work, and to leave nothing behind.
+    """
     with writing(path):
         if path.is_dir():
             raise InputError(f"Cannot write {path}: it is a folder.", fix="Name a file.")
@@ -32,12 +37,26 @@ def replacing(path: Path) -> Iterator[Path]:
             yield path
             return
         target = path.resolve()
-        target.parent.mkdir(parents=True, exist_ok=True)
-        scratch = target.with_name(f".sentikit-{secrets.token_hex(6)}.part")
-        scratch.touch()  # Fail now, not after the work.
+        folder = next(parent for parent in target.parents if parent.exists())
+        scratch = folder / f".sentikit-{secrets.token_hex(6)}.part"
+        _scratches.add(scratch)
         try:
+            scratch.touch()
             yield scratch
-            scratch.replace(target)
+            if not rehearse:
+                target.parent.mkdir(parents=True, exist_ok=True)
+                scratch.replace(target)
         finally:
-            with suppress(FileNotFoundError):
-                scratch.unlink()
+            _remove(scratch)
+
+
+def abandon() -> None:
+    """Remove every half-written file, just before the process is ended."""
+    for scratch in list(_scratches):
+        _remove(scratch)
+
+
+def _remove(scratch: Path) -> None:
+    with suppress(OSError):
+        scratch.unlink()
+    _scratches.discard(scratch)

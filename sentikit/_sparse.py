@@ -1,0 +1,134 @@
+"""The few operations on CSR matrices that every fold repeats, without SciPy's copies."""
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from sentikit import limits
+from sentikit._compiled import compiled
+from sentikit._types import Floats, Ints, Matrix
+
+
+def build(values: Floats, columns: Ints, starts: Ints, width: int) -> Matrix:
+    """Wrap the three CSR arrays, with 32-bit indices where they fit."""
+    index = np.int32 if starts[-1] < 2**31 else np.int64
+    arrays = values, columns.astype(index, copy=False), starts.astype(index, copy=False)
+    return csr_array(arrays, shape=(len(starts) - 1, width))
+
+
+def with_values(X: Matrix, values: Floats) -> Matrix:
+    """Return a matrix with the pattern of `X`, which it shares, and other values."""
+    return build(values, X.indices, X.indptr, X.shape[1])
+
+
+def arrays(X: Matrix) -> tuple[Ints, Ints, Floats]:
+    """Return (starts, columns, values) for a compiled loop. Unsigned indices run faster."""
+    columns = X.indices.astype(np.int32, copy=False).view(np.uint32)
+    return X.indptr.astype(np.uint64), columns, X.data
+
+
+def dense(X: Matrix, what: str) -> Floats:
+    """Return `X` as a NumPy array, within the limit on dense copies."""
+    if issparse(X):
+        limits.check_dense(X.shape[0], X.shape[1], f"The dense copy for {what}")
+        X = X.toarray()
+    return np.asarray(X, dtype=np.float64)
+
+
+def presence(X: Matrix) -> Matrix:
+    """Return 1 where `X` is above 0, and 0 elsewhere."""
+    if issparse(X):
+        return with_values(X, (X.data > 0).astype(np.float32))
+    return (X > 0).astype(np.float32)
+
+
+def take(X: Matrix, rows: Ints, places: Ints, width: int) -> Matrix:
+    """Copy `rows` of `X`, moving column j to `places[j]`, or dropping it where that is −1."""
+    room = int(np.diff(X.indptr)[rows].sum())
+    columns, values = np.empty(room + 1, np.int32), np.empty(room + 1, X.dtype)
+    starts = _take(*arrays(X), rows, places.astype(np.int32, copy=False), columns, values)
+    for array in (columns, values):
+        array.resize(starts[-1], refcheck=False)
+    return build(values, columns, starts, width)
+
+
+def group_sums(X: Matrix, groups: Ints, n_groups: int, *, of_presence: bool = False) -> Floats:
+    """Sum the rows of `X`, or their presence, by group. Rows in group −1 are left out."""
+    limits.check_dense(n_groups, X.shape[1], "The table of classes × features")
+    if groups.shape != (X.shape[0],):
+        raise ValueError(f"X has {X.shape[0]} rows but groups has shape {groups.shape}.")
+    sums = np.zeros((n_groups, X.shape[1]))
+    _add_rows(*arrays(csr_array(X)), groups.astype(np.int64, copy=False), of_presence, sums)
+    return sums
+
+
+def dot(X: Matrix, weights: Floats) -> Floats:
+    """Return X · weightsᵀ, with a column for each row of `weights`."""
+    if X.shape[1] != weights.shape[1]:
+        raise ValueError(f"X has {X.shape[1]} columns but the weights have {weights.shape[1]}.")
+    if not issparse(X):
+        return np.asarray(X @ weights.T, dtype=np.float64)
+    parts, products = arrays(X), np.empty((len(weights), X.shape[0]))
+    for w, out in zip(weights, products, strict=True):
+        _dot(*parts, np.ascontiguousarray(w, dtype=np.float64), out)
+    return products.T
+
+
+def squared_norms(X: Matrix) -> Floats:
+    """Return ‖x‖² for each row."""
+    if not issparse(X):
+        return np.asarray(np.einsum("ij,ij->i", X, X), dtype=np.float64)
+    norms = np.empty(X.shape[0])
+    _square(X.indptr.astype(np.uint64), X.data, norms)
+    return norms
+
+
+def unit_rows(X: Matrix) -> Matrix:
+    """Scale each row of the sparse `X` to unit length, in place. An empty row stays empty."""
+    lengths = np.sqrt(squared_norms(X))
+    X.data /= np.repeat(np.where(lengths > 0, lengths, 1).astype(X.dtype), np.diff(X.indptr))
+    return X
+
+
+@compiled
+def _take(
+    starts: Ints, columns: Ints, values: Floats, rows: Ints, places: Ints,
+    new_columns: Ints, new_values: Floats,
+) -> Ints:  # fmt: skip
+    new_starts = np.empty(len(rows) + 1, np.int64)
+    new_starts[0] = used = 0
+    for n, i in enumerate(rows):
+        for k in range(starts[i], starts[i + 1]):
+            place = places[columns[k]]
+            new_columns[used], new_values[used] = place, values[k]
+            used += place >= 0  # Always writing and seldom keeping beats an unpredictable branch.
+        new_starts[n + 1] = used
+    return new_starts
+
+
+@compiled
+def _add_rows(
+    starts: Ints, columns: Ints, values: Floats, groups: Ints, of_presence: bool, sums: Floats
+) -> None:
+    for i, group in enumerate(groups):
+        if group >= 0:
+            total = sums[group]
+            for k in range(starts[i], starts[i + 1]):
+                total[columns[k]] += (1.0 if values[k] > 0 else 0.0) if of_presence else values[k]
+
+
+@compiled
+def _dot(starts: Ints, columns: Ints, values: Floats, w: Floats, out: Floats) -> None:
+    for i in range(len(out)):
+        total = 0.0
+        for k in range(starts[i], starts[i + 1]):
+            total += w[columns[k]] * values[k]
+        out[i] = total
+
+
+@compiled
+def _square(starts: Ints, values: Floats, out: Floats) -> None:
+    for i in range(len(out)):
+        total = 0.0
+        for k in range(starts[i], starts[i + 1]):
+            total += np.float64(values[k]) ** 2
+        out[i] = total

@@ -1,0 +1,158 @@
+"""Count the n-grams of every text, by sorting.
+
+Sort the places in the token stream by the n words that start there. Equal n-grams are then
+neighbours, for every length up to n at once, and they come in alphabetical order. One pass over
+the sorted places numbers the terms and fills the matrix. No n-gram is ever a string.
+
+This is done for each chunk of texts, which fits the processor's cache; the chunks' sorted terms
+are then merged.
+"""
+
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from sentikit import _sparse, limits
+from sentikit._compiled import compiled
+from sentikit._threads import in_threads
+from sentikit._types import Ints, Matrix
+from sentikit.errors import InputError
+from sentikit.text.tokeniser import Tokens
+from sentikit.text.vocabulary import Vocabulary, renumber, union
+
+
+@dataclass(frozen=True, eq=False)
+class Counts:
+    """How often each term (a column) stands in each text (a row)."""
+
+    vocabulary: Vocabulary
+    matrix: Matrix
+
+
+def ngram_range(ngrams: Any) -> tuple[int, int]:
+    """Read (shortest, longest) from a pair, a length, or text such as "1-2".
+
+    >>> ngram_range("1-3"), ngram_range(2)
+    ((1, 3), (2, 2))
+    """
+    parts = list(map(str, ngrams)) if isinstance(ngrams, tuple | list) else str(ngrams).split("-")
+    if len(parts) in (1, 2) and all(part.strip().isdecimal() for part in parts):
+        shortest, longest = int(parts[0]), int(parts[-1])
+        if 1 <= shortest <= longest <= limits.NGRAM_LENGTH:
+            return shortest, longest
+    raise InputError(
+        f"ngrams cannot be {ngrams!r}.",
+        fix=f"Give a length or a range, as in 2 or 1-2, up to the limit of {limits.NGRAM_LENGTH}.",
+    )
+
+
+def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = None) -> Counts:
+    """Count the n-grams whose length is in the range `ngrams`."""
+    words = tokens.words
+    parts = list(in_threads(partial(_count_chunk, len(words), ngrams), tokens.chunks, jobs))
+    del tokens
+    grams, places = union([part.grams for part in parts], jobs)
+
+    starts = np.append(0, np.cumsum(np.concatenate([part.sizes for part in parts])))
+    columns, values = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
+    end = starts[-1]
+    while parts:  # Each part is freed as it is copied, so the matrix is never held twice.
+        part = parts.pop()
+        span = slice(end - len(part.values), end)
+        renumber(part.columns, places.pop(), columns[span])
+        values[span], end = part.values, span.start
+    matrix = _sparse.build(values, columns.view(np.int32), starts, len(grams))
+    return Counts(Vocabulary(words, grams), matrix)
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """The counts of one chunk of texts, over its own terms."""
+
+    grams: Ints
+    sizes: Ints  # The distinct terms in each text.
+    columns: Ints
+    values: Ints
+
+
+def _count_chunk(n_words: int, ngrams: tuple[int, int], ids: Ints) -> _Part:
+    shortest, longest = ngrams
+    lengths = np.diff(np.flatnonzero(ids == 0), prepend=-1)  # With each text's end mark.
+    size, ids = len(ids), np.append(ids, np.zeros(longest, np.uint32))
+    order = np.arange(size, dtype=np.uint32)
+    for offset in reversed(range(longest)):  # A radix sort: last word first.
+        unsorted, order = order, np.empty_like(order)
+        _sort_by(ids[offset : offset + size], unsorted, np.zeros(n_words + 1, np.uint32), order)
+
+    # Each row gets room for all its n-grams; repeats leave gaps, which are closed afterwards.
+    room = np.append(0, np.cumsum(lengths - 1) * (longest - shortest + 1))
+    text_of = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
+    columns, values = np.empty((2, room[-1]), np.uint32)
+    grams, filled = np.empty((room[-1], longest), np.uint32), room[:-1].copy()
+    latest = np.full((len(lengths), longest, 2), -1, np.int64)
+    n_terms = _tally(ids, order, text_of, shortest, grams, latest, filled, columns, values)
+    used = _close_gaps(room, filled, columns, values)
+    small = values[:used].astype(np.min_scalar_type(values[:used].max(initial=0)))
+    return _Part(grams[:n_terms].copy(), filled - room[:-1], columns[:used].copy(), small)
+
+
+@compiled
+def _sort_by(keys: Ints, unsorted: Ints, cursors: Ints, order: Ints) -> None:
+    """Put the places `unsorted` into `order` by their `keys`: a stable counting sort."""
+    for key in keys:
+        cursors[key + 1] += 1
+    for key in range(1, len(cursors)):
+        cursors[key] += cursors[key - 1]
+    for place in unsorted:
+        key = keys[place]
+        order[cursors[key]] = place
+        cursors[key] += 1
+
+
+@compiled
+def _tally(
+    ids: Ints, order: Ints, text_of: Ints, shortest: int, grams: Ints,
+    latest: Ints, filled: Ints, columns: Ints, values: Ints,
+) -> int:  # fmt: skip
+    """Write each new term to `grams`, and count it in its text's row; return how many there are.
+
+    `latest[text, d]` holds the last term of d + 1 words that was seen in a text, and its slot.
+    """
+    longest = grams.shape[1]
+    current = np.zeros(longest + 1, np.uint32)  # The words at the place before.
+    terms = np.zeros(longest, np.int64)  # The term that its first d + 1 words make.
+    n_terms = 0
+    for place in order:
+        text = text_of[place]
+        for d in range(longest):
+            word = ids[place + d]
+            if word == 0:
+                break
+            if word != current[d]:
+                current[d], current[d + 1] = word, 0
+                if d + 1 >= shortest:
+                    for k in range(longest):
+                        grams[n_terms, k] = current[k] if k <= d else 0
+                    terms[d] = n_terms
+                    n_terms += 1
+            if d + 1 < shortest:
+                continue
+            if latest[text, d, 0] == terms[d]:
+                values[latest[text, d, 1]] += 1
+            else:
+                slot = filled[text]
+                columns[slot], values[slot], filled[text] = terms[d], 1, slot + 1
+                latest[text, d, 0], latest[text, d, 1] = terms[d], slot
+    return n_terms
+
+
+@compiled
+def _close_gaps(room: Ints, filled: Ints, columns: Ints, values: Ints) -> int:
+    used = 0
+    for row in range(len(filled)):
+        for k in range(room[row], filled[row]):
+            columns[used], values[used] = columns[k], values[k]
+            used += 1
+    return used

@@ -1,0 +1,177 @@
+"""Find the tokens in texts, and give each distinct one a number.
+
+The rule for `words`. At each place, the first of these that fits is taken:
+
+    a space, or an HTML line break such as <br />     dropped                  (1)
+    an emoticon, if no letter or digit follows        :)  ;-(  :d  <3  ^_^     (2)
+    letters, digits and marks, joined by              it's  8.5/10  clichéd    (3)
+        ' between letters, or . , / between digits
+        with a final n't split off                    is n't                   (4)
+    any other character with its marks, joined        !  好  👍🏽  🇬🇧           (5)
+        to more symbols by zero-width joiners
+
+The rule is part of the model format: a change to it needs a new `TOKENISER_VERSION`.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentikit._compiled import compiled
+from sentikit._types import Ints
+from sentikit.limits import TOKEN_CHARACTERS
+from sentikit.text.characters import DIGIT, FLAG, LETTER, MARK, SPACE, SYMBOL, kinds_table
+
+_LOOK_AHEAD = 8
+_NEWLINE, _BLANK, _QUOTE, _SLASH, _LESS, _MORE, _JOINER = map(ord, "\n '/<>\u200d")
+_B, _R, _N, _T, _THREE, _DOT, _COMMA, _LOW_LINE = map(ord, "brnt3.,_")
+_EYES, _NOSES, _MOUTHS, _SQUINTS = (tuple(map(ord, s)) for s in (":;=", "-'", ")(][dp/\\|", "^-"))
+
+
+@dataclass(frozen=True)
+class Scan:
+    """Texts as numbered tokens. Number 0 is the empty token, which ends each text."""
+
+    ids: Ints
+    spellings: Ints  # The code points of token 0, 1, 2 ..., each followed by a newline.
+
+
+def scan(texts: Sequence[str], *, spaces_only: bool) -> Scan:
+    """Tokenise `texts` by the rule above, or at spaces only."""
+    joined = "\n".join([*texts, "\n" * _LOOK_AHEAD])
+    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
+    ends = np.cumsum([len(text) + 1 for text in texts], dtype=np.int64) - 1
+    kinds = kinds_table(codes, spaces_only=spaces_only)
+    starts, stops = np.empty((2, len(codes)), np.uint32)
+    found = _find_tokens(codes, kinds, ends, spaces_only, starts, stops)
+    return _number(codes, starts[:found], stops[:found])
+
+
+def join(scans: Sequence[Scan]) -> tuple[list[str], list[Ints]]:
+    """Return the distinct tokens of all `scans`, and each scan's numbers as places among them."""
+    codes = np.concatenate([part.spellings for part in scans])
+    codes.flags.writeable = False  # As in `scan`, so that one compiled version serves both.
+    stops = np.flatnonzero(codes == _NEWLINE).astype(np.uint32)
+    merged = _number(codes, np.append(np.uint32(0), stops[:-1] + 1), stops)
+    words = merged.spellings.tobytes().decode("utf-32-le", "surrogatepass").split("\n")[:-1]
+    sizes = [np.count_nonzero(part.spellings == _NEWLINE) for part in scans]
+    return words, np.split(merged.ids, np.cumsum(sizes)[:-1])
+
+
+def _number(codes: Ints, starts: Ints, stops: Ints) -> Scan:
+    table = np.zeros(1 << (len(starts) + len(starts) // 4).bit_length(), np.uint32)
+    ids, offsets = np.zeros(len(starts), np.uint32), np.zeros(len(starts) + 2, np.uint32)
+    spellings = np.empty(len(codes) + len(starts) + 1, np.uint32)
+    used = _intern(codes, starts, stops, table, ids, offsets, spellings)
+    return Scan(ids, spellings[:used].copy())
+
+
+@compiled
+def _find_tokens(
+    codes: Ints, kinds: Ints, ends: Ints, spaces_only: bool, starts: Ints, stops: Ints
+) -> int:
+    """Fill `starts` and `stops` with each token's span; return how many there are."""
+    found = i = 0
+    for end in ends:
+        while i < end:
+            kind = kinds[codes[i]]
+            stop = i + 1
+            if kind == SPACE:  # (1)
+                i = stop
+                continue
+            if kind in (LETTER, DIGIT):  # (3)
+                while LETTER <= kinds[codes[stop]] <= MARK or _joins(codes, kinds, stop):
+                    stop += 1
+                ending = codes[stop - 3], codes[stop - 2], codes[stop - 1]
+                if ending == (_N, _QUOTE, _T) and stop - i > 3 and not spaces_only:  # (4)
+                    starts[found], stops[found] = i, min(stop - 3, i + TOKEN_CHARACTERS)
+                    found, i = found + 1, stop - 3
+            elif codes[i] == _LESS and _line_break_end(codes, i):  # (1)
+                i = _line_break_end(codes, i)
+                continue
+            else:
+                stop = _emoticon_end(codes, kinds, i) or _symbol_end(codes, kinds, i)
+            starts[found], stops[found] = i, min(stop, i + TOKEN_CHARACTERS)
+            found, i = found + 1, stop
+        starts[found] = stops[found] = end
+        found, i = found + 1, end + 1
+    return found
+
+
+@compiled
+def _joins(codes: Ints, kinds: Ints, i: int) -> bool:
+    """Whether the character at `i` holds a word together, by (3)."""
+    code, before, after = codes[i], kinds[codes[i - 1]], kinds[codes[i + 1]]
+    if code == _QUOTE:
+        return bool(before != DIGIT and after == LETTER)
+    return bool(before == DIGIT and after == DIGIT and code in (_DOT, _COMMA, _SLASH))
+
+
+@compiled
+def _line_break_end(codes: Ints, i: int) -> int:
+    """Return where the </?br ?/?> that starts at `i` ends, or 0."""
+    i += 2 if codes[i + 1] == _SLASH else 1
+    if codes[i] != _B or codes[i + 1] != _R:
+        return 0
+    i += 3 if codes[i + 2] == _BLANK else 2
+    i += 1 if codes[i] == _SLASH else 0
+    return i + 1 if codes[i] == _MORE else 0
+
+
+@compiled
+def _emoticon_end(codes: Ints, kinds: Ints, i: int) -> int:
+    """Return where the emoticon that starts at `i` ends, or 0, by (2)."""
+    first, second = codes[i], codes[i + 1]
+    if first in _EYES:
+        last = i + 2 if second in _NOSES else i + 1
+        fits = codes[last] in _MOUTHS and codes[last + 1] != _SLASH  # Not the :// of an address.
+    elif first == _LESS:
+        last = i + 2 if second == _SLASH else i + 1
+        fits = codes[last] == _THREE
+    else:
+        last = i + 2
+        fits = first in _SQUINTS and second == _LOW_LINE and codes[last] == first
+    return last + 1 if fits and not LETTER <= kinds[codes[last + 1]] <= MARK else 0
+
+
+@compiled
+def _symbol_end(codes: Ints, kinds: Ints, i: int) -> int:
+    """Return where the token that starts at `i` ends, by (5)."""
+    i += 2 if kinds[codes[i]] == FLAG and kinds[codes[i + 1]] == FLAG else 1
+    while kinds[codes[i]] == MARK or (codes[i - 1] == _JOINER and kinds[codes[i]] == SYMBOL):
+        i += 1
+    return i
+
+
+@compiled
+def _intern(
+    codes: Ints, starts: Ints, stops: Ints, table: Ints, ids: Ints, offsets: Ints, spellings: Ints
+) -> int:
+    """Number the spans by first appearance, in a hash table; return the length of `spellings`."""
+    spellings[0] = _NEWLINE
+    offsets[1] = distinct = used = 1
+    for token in range(len(starts)):
+        start, length = int(starts[token]), int(stops[token]) - int(starts[token])
+        if length == 0:
+            continue
+        digest = 0
+        for k in range(starts[token], stops[token]):
+            digest = ((digest ^ int(codes[k])) * 16777619) & 0xFFFFFFFF  # FNV-1a
+        slot = (digest ^ (digest >> 15)) & (len(table) - 1)
+        while table[slot]:  # Spellings are compared in full, so the vocabulary is exact.
+            offset, k = int(offsets[table[slot]]), 0
+            while k < length and spellings[offset + k] == codes[start + k]:
+                k += 1
+            if k == length and spellings[offset + k] == _NEWLINE:
+                break
+            slot = (slot + 1) & (len(table) - 1)
+        if not table[slot]:
+            for k in range(length):
+                spellings[used + k] = codes[start + k]
+            spellings[used + length] = _NEWLINE
+            table[slot] = distinct
+            distinct, used = distinct + 1, used + length + 1
+            offsets[distinct] = used
+        ids[token] = table[slot]
+    return used

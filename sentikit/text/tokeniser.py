@@ -1,0 +1,141 @@
+"""Texts to one stream of word numbers: split, mark negation, drop stop words, stem."""
+
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+from itertools import pairwise
+
+import numpy as np
+
+from sentikit import limits
+from sentikit._progress import track
+from sentikit._settings import check_settings
+from sentikit._threads import in_threads
+from sentikit._types import Ints
+from sentikit.errors import InputError, require_choice
+from sentikit.text import scanner
+from sentikit.text.negation import NEGATED, Scope
+from sentikit.text.vocabulary import renumber
+
+TOKENISER_VERSION = 1
+_CHUNK_CHARACTERS = 1_000_000
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """Texts end to end, as places in `words`. Word 0 is "", which ends each text."""
+
+    words: list[str]  # In alphabetical order.
+    chunks: list[Ints]  # Each holds whole texts.
+
+
+@dataclass(frozen=True)
+class Tokeniser:
+    """How a text becomes tokens. The result depends on that one text alone.
+
+    >>> tokens = Tokeniser(negation=True).tokenise(["It isn’t GOOD :("])
+    >>> [tokens.words[i] for i in tokens.chunks[0]]
+    ['it', 'is', "n't", 'good_NEG', ':(', '']
+    """
+
+    tokens: str = "words"
+    stem: str | None = None
+    negation: bool = False
+    stop_words: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_settings(tokens=self.tokens, negation=self.negation)
+        if self.stem is not None:
+            _stemmer(self.stem)
+
+    def tokenise(self, texts: Sequence[str], jobs: int | None = None) -> Tokens:
+        """Tokenise `texts`, in chunks spread over threads."""
+        chunks = _chunks(texts)
+        scans = list(track(in_threads(self._scan, chunks, jobs), "Tokenising chunks", len(chunks)))
+        words, places = scanner.join(scans)
+
+        # The rest is decided for each distinct word, so that stemming runs once for each.
+        scope = Scope.of(words) if self.negation else None
+        stop = {normalise(word) for word in self.stop_words} - {""}
+        kept = np.array([word not in stop for word in words]) if stop else None
+        if self.stem is not None:
+            stem = _stemmer(self.stem)
+            words = [stem(word) or word for word in words]
+        ordered, ranks = _alphabetical(words + [w + NEGATED for w in words] if scope else words)
+
+        def finish(chunk: int) -> Ints:
+            ids = scans[chunk].ids
+            renumber(ids, places[chunk], ids)
+            wanted = slice(None) if kept is None else kept[ids]
+            if scope is not None:
+                ids += scope.negated(ids) * np.uint32(len(words))
+            renumber(ids, ranks, ids)
+            return ids[wanted]
+
+        return Tokens(ordered, list(in_threads(finish, range(len(scans)), jobs)))
+
+    def _scan(self, texts: Sequence[str]) -> scanner.Scan:
+        if self.tokens == "words":
+            return scanner.scan([normalise(text) for text in texts], spaces_only=False)
+        if self.tokens == "whitespace":
+            return scanner.scan([text.lower() for text in texts], spaces_only=True)
+        split = _splitter(self.tokens)
+        return scanner.scan([" ".join(split(normalise(text))) for text in texts], spaces_only=True)
+
+
+def normalise(text: str) -> str:
+    """Give one spelling to what reads the same: lower case, NFC, the plain apostrophe."""
+    text = text.lower()
+    if text.isascii():
+        return text
+    # An emoji's colour selector and a soft hyphen are unseen; Turkish İ lowers to a twice-dotted i.
+    for typed, plain in (("’", "'"), ("\ufe0f", ""), ("\xad", ""), ("i\u0307", "i")):
+        text = text.replace(typed, plain)
+    return unicodedata.normalize("NFC", text)
+
+
+def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
+    """Check `texts`, and cut them into runs small enough for the processor's cache."""
+    for place, text in enumerate(texts, 1):
+        if not isinstance(text, str):
+            raise InputError(
+                f"Text {place} is {text!r:.40}, not a string.",
+                fix='Give every text as a string; a missing one can be "".',
+            )
+        long = len(text) > limits.DOCUMENT_BYTES // 4
+        if long and len(text.encode("utf-8", "replace")) > limits.DOCUMENT_BYTES:
+            raise InputError(
+                f"Text {place} is past the limit of {limits.DOCUMENT_BYTES:,} bytes a document.",
+                fix="Split it, or leave it out.",
+            )
+    chunk_of = np.cumsum([len(text) + 1 for text in texts]) // _CHUNK_CHARACTERS
+    cuts = [0, *(np.flatnonzero(np.diff(chunk_of)) + 1).tolist(), len(texts)]
+    return [texts[start:stop] for start, stop in pairwise(cuts)]
+
+
+def _alphabetical(words: list[str]) -> tuple[list[str], Ints]:
+    """Return the distinct `words` in order, and the place of each one among them."""
+    ordered = sorted(dict.fromkeys(words))
+    places = dict(zip(ordered, range(len(ordered)), strict=True))
+    return ordered, np.fromiter(map(places.__getitem__, words), np.uint32, len(words))
+
+
+@cache
+def _splitter(tokens: str) -> Callable[[str], Sequence[str]]:
+    if tokens == "characters":
+        return lambda text: f"␣{'␣'.join(text.split())}␣" if text.strip() else ""
+    from nltk.tokenize import TreebankWordTokenizer, TweetTokenizer
+
+    tokeniser = TreebankWordTokenizer() if tokens == "treebank" else TweetTokenizer()
+    split: Callable[[str], list[str]] = tokeniser.tokenize
+    return split
+
+
+@cache
+def _stemmer(language: str) -> Callable[[str], str]:
+    from nltk.stem import SnowballStemmer
+
+    require_choice("stem", language, SnowballStemmer.languages)
+    stem: Callable[[str], str] = SnowballStemmer(language).stem
+    return stem

@@ -1,0 +1,124 @@
+"""An exact, alphabetical list of terms, held as numbers until someone asks for their names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sentikit._compiled import compiled
+from sentikit._threads import in_threads
+from sentikit._types import Ints
+
+
+@dataclass(frozen=True, eq=False)
+class Vocabulary:
+    """Term j is the words `words[grams[j]]`. Word 0 is "", and pads the shorter n-grams.
+
+    Both `words` and the rows of `grams` are sorted, so the terms are in alphabetical order.
+    """
+
+    words: list[str]
+    grams: Ints  # (n_terms, longest n-gram), uint32
+
+    def __len__(self) -> int:
+        return len(self.grams)
+
+    def names(self, terms: Ints) -> list[str]:
+        """Spell out `terms`."""
+        by_place = [map(self.words.__getitem__, words) for words in self.grams[terms].T.tolist()]
+        return [" ".join(gram).rstrip(" ") for gram in zip(*by_place, strict=True)]
+
+    def subset(self, terms: Ints, longest: int | None = None) -> "Vocabulary":
+        """Keep `terms`, which must be in rising order, and at most `longest` words long."""
+        grams = self.grams.take(terms, axis=0)[:, :longest]
+        return Vocabulary(self.words, np.ascontiguousarray(grams))
+
+    def compact(self) -> "Vocabulary":
+        """Forget the words that no term uses."""
+        used = np.zeros(len(self.words), np.bool_)
+        used[0] = used[self.grams] = True
+        grams = (np.cumsum(used) - 1).astype(np.uint32)[self.grams]
+        return Vocabulary([self.words[word] for word in np.flatnonzero(used).tolist()], grams)
+
+    def places_of(self, other: "Vocabulary") -> Ints:
+        """Return the place here of each term of `other`, or −1 if it has none."""
+        if other.words is self.words:
+            renumbered = np.arange(len(self.words))
+        else:
+            renumbered = np.array([self._numbers.get(word, -1) for word in other.words], np.int64)
+        places = np.full(len(other), -1, np.int32)
+        _look_up(self.grams, other.grams, renumbered, places)
+        return places
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return dict(zip(self.words, range(len(self.words)), strict=True))
+
+
+def union(lists: Sequence[Ints], jobs: int | None = None) -> tuple[Ints, list[Ints]]:
+    """Merge sorted lists of n-grams over the same words. Also return where each one's rows went."""
+    if len(lists) == 1:
+        return lists[0], [np.arange(len(lists[0]), dtype=np.uint32)]
+    halves = lists[: len(lists) // 2], lists[len(lists) // 2 :]
+    (left, left_places), (right, right_places) = in_threads(lambda h: union(h, jobs), halves, jobs)
+    merged = np.empty((len(left) + len(right), left.shape[1]), np.uint32)
+    from_left, from_right = np.empty(len(left), np.uint32), np.empty(len(right), np.uint32)
+    size = _merge(left, right, merged, from_left, from_right)
+    merged.resize((size, left.shape[1]), refcheck=False)
+    for moved, places in ((from_left, left_places), (from_right, right_places)):
+        for own in places:
+            renumber(own, moved, own)
+    return merged, left_places + right_places
+
+
+@compiled
+def renumber(numbers: Ints, new: Ints, out: Ints) -> None:
+    """Set `out` to `new[numbers]`, without the 64-bit copy of `numbers` that NumPy would make."""
+    for k in range(len(numbers)):
+        out[k] = new[numbers[k]]
+
+
+@compiled
+def _merge(left: Ints, right: Ints, merged: Ints, from_left: Ints, from_right: Ints) -> int:
+    i = j = size = 0
+    while i < len(left) or j < len(right):
+        gap = int(i == len(left)) - int(j == len(right))
+        d = 0
+        while gap == 0 and d < left.shape[1]:
+            gap, d = int(left[i, d] > right[j, d]) - int(left[i, d] < right[j, d]), d + 1
+        for d in range(left.shape[1]):
+            merged[size, d] = left[i, d] if gap <= 0 else right[j, d]
+        if gap <= 0:
+            from_left[i], i = size, i + 1
+        if gap >= 0:
+            from_right[j], j = size, j + 1
+        size += 1
+    return size
+
+
+@compiled
+def _look_up(ours: Ints, theirs: Ints, renumbered: Ints, places: Ints) -> None:
+    """Walk two sorted lists together, in growing strides, so that a short one costs little."""
+    wanted = np.zeros(max(ours.shape[1], theirs.shape[1]), np.int64)
+    low = 0
+    for term in range(len(theirs)):
+        known = True
+        for d in range(theirs.shape[1]):
+            wanted[d] = renumbered[theirs[term, d]]
+            known = known and wanted[d] >= 0 and (d < ours.shape[1] or wanted[d] == 0)
+        stride, growing = 1, True
+        while known and stride:
+            probe, gap = low + stride - 1, 1
+            if probe < len(ours):
+                for d in range(ours.shape[1]):
+                    gap = np.int64(ours[probe, d]) - wanted[d]
+                    if gap:
+                        break
+            if gap <= 0:
+                low = probe + 1
+            if gap == 0:
+                places[term] = probe
+                break
+            growing = growing and gap < 0
+            stride = stride * 2 if growing else stride // 2
