@@ -1,0 +1,237 @@
+"""What a fitted model is: a few arrays that turn a matrix into a score for each class.
+
+Scorers know nothing of scikit-learn or of training, so that a saved model loads quickly.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from sentikit import _sparse
+from sentikit._types import Array, Floats, Ints, Matrix
+
+_BLOCK_NUMBERS = 4_000_000  # The size of the dense tables that scoring makes on its way.
+
+
+@dataclass(frozen=True, eq=False)
+class Pushes:
+    """Why one class beat another: `amounts` and `bias` sum to the gap between their scores."""
+
+    columns: Ints
+    amounts: Floats
+    bias: float
+
+
+class Scorer:
+    """The base of the scorers below."""
+
+    def scores(self, X: Matrix) -> Floats:
+        """Return a row for each instance and a column for each class. The largest wins."""
+        raise NotImplementedError
+
+    def decide(self, scores: Floats) -> Array:
+        """Return each row's class."""
+        return np.asarray(scores.argmax(axis=1))
+
+    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes | None:
+        """Split the one-row matrix `x`'s lead of `winner` over `rival`, if it is a sum."""
+        return None
+
+
+@dataclass(frozen=True, eq=False)
+class Linear(Scorer):
+    """score(c) = w_c · x + b_c. A single row is the second of two classes; the first scores 0.
+
+    With `ratios` r, the sum w_c · x is divided by ‖r_c ∘ x‖, as NBSVM on unit rows needs.
+    """
+
+    weights: Floats  # (rows, n_features)
+    bias: Floats  # (rows,)
+    ratios: Floats | None = None
+    second_wins_ties: bool = False
+
+    def margins(self, X: Matrix) -> Floats:
+        """Return a column for each row of weights."""
+        return _sparse.dot(X, self.weights) / self._lengths(X) + self.bias
+
+    def scores(self, X: Matrix) -> Floats:
+        margins = self.margins(X)
+        return np.hstack([np.zeros_like(margins), margins]) if len(self.bias) == 1 else margins
+
+    def decide(self, scores: Floats) -> Array:
+        if self.second_wins_ties and scores.shape[1] == 2:
+            return (scores[:, 1] >= scores[:, 0]).astype(np.int64)
+        return super().decide(scores)
+
+    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
+        signs = np.zeros(max(len(self.bias), 2))
+        signs[winner], signs[rival] = 1, -1
+        return self.signed_pushes(x, signs[-len(self.bias) :])
+
+    def signed_pushes(self, x: Matrix, signs: Floats) -> Pushes:
+        """Split Σ_c signs_c · margin(c) over the features of `x`."""
+        row = csr_array(x)
+        weights = (signs / self._lengths(x)).ravel() @ self.weights[:, row.indices]
+        return Pushes(row.indices, weights * row.data, float(signs @ self.bias))
+
+    def _lengths(self, X: Matrix) -> Floats:
+        if self.ratios is None:
+            return np.ones(1)
+        squares = _sparse.with_values(X, X.data**2) if issparse(X) else X**2
+        lengths = np.sqrt(_sparse.dot(squares, self.ratios.astype(np.float64) ** 2))
+        return np.where(lengths > 0, lengths, 1.0)
+
+
+@dataclass(frozen=True, eq=False)
+class OnPresence(Scorer):
+    """Another scorer, which sees only whether each feature is above 0."""
+
+    inner: Linear
+
+    def scores(self, X: Matrix) -> Floats:
+        return self.inner.scores(_sparse.presence(X))
+
+    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
+        return self.inner.pushes(_sparse.presence(x), winner, rival)
+
+
+@dataclass(frozen=True, eq=False)
+class Votes(Scorer):
+    """One vote from each pair of classes. Summed margins, squashed below ⅓, break ties."""
+
+    pairs: Linear  # A row for each of (0, 1), (0, 2) ..., positive for the later class.
+    n_classes: int
+
+    def scores(self, X: Matrix) -> Floats:
+        sides = self._sides()
+        blocks = []
+        for block in _blocks(X, len(self.pairs.bias)):
+            margins = self.pairs.margins(block)
+            won = np.where(margins > 0, 1.0, -1.0) @ sides  # Wins − losses.
+            total = margins @ sides
+            blocks.append((won + self.n_classes - 1) / 2 + total / (3 * (abs(total) + 1)))
+        return np.vstack(blocks)
+
+    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
+        """Explain the duel between the two classes, since votes are no sum over features."""
+        sides = self._sides()[:, [winner, rival]].toarray()
+        return self.pairs.signed_pushes(x, sides[:, 0] * abs(sides[:, 1]))
+
+    def _sides(self) -> Matrix:
+        classes = np.array(list(combinations(range(self.n_classes), 2))).ravel()
+        signs = np.tile([-1.0, 1.0], len(classes) // 2)
+        return _sparse.build(signs, classes, np.arange(0, len(classes) + 1, 2), self.n_classes)
+
+
+@dataclass(frozen=True)
+class KernelFunction:
+    """poly: K(x, z) = (γ x·z + coef0)^degree.  rbf: K(x, z) = exp(−γ ‖x − z‖²)."""
+
+    name: str
+    gamma: float
+    degree: int
+    coef0: float
+
+    def between(self, X: Matrix, Z: Matrix) -> Floats:
+        """Return K for each row of `X` with each row of `Z`."""
+        products = _sparse.dense(X @ Z.T, "a kernel")
+        if self.name == "poly":
+            return np.asarray((self.gamma * products + self.coef0) ** self.degree)
+        distances = _sparse.squared_norms(X)[:, None] + _sparse.squared_norms(Z) - 2 * products
+        return np.asarray(np.exp(-self.gamma * np.maximum(distances, 0)))
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel(Scorer):
+    """Another scorer, whose features are K(x, z) for each support vector z."""
+
+    function: KernelFunction
+    support: Matrix
+    inner: Linear | Votes
+
+    def scores(self, X: Matrix) -> Floats:
+        blocks = _blocks(X, self.support.shape[0])
+        return np.vstack(
+            [self.inner.scores(self.function.between(b, self.support)) for b in blocks]
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Gaussian(Scorer):
+    """score(c) = log P(c) + Σ_j log N(x_j; mean_cj, variance_cj)."""
+
+    means: Floats
+    variances: Floats
+    log_prior: Floats
+
+    def scores(self, X: Matrix) -> Floats:
+        X = _sparse.dense(X, "gaussian-nb")
+        sums = [self._log_densities(X, c).sum(axis=1) for c in range(len(self.log_prior))]
+        return np.column_stack(sums) + self.log_prior
+
+    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
+        x = _sparse.dense(x, "gaussian-nb")
+        amounts = (self._log_densities(x, winner) - self._log_densities(x, rival))[0]
+        bias = self.log_prior[winner] - self.log_prior[rival]
+        return Pushes(np.arange(len(amounts)), amounts, float(bias))
+
+    def _log_densities(self, X: Floats, c: int) -> Floats:
+        spread = np.log(2 * np.pi * self.variances[c])
+        return np.asarray(-0.5 * (spread + (X - self.means[c]) ** 2 / self.variances[c]))
+
+
+@dataclass(frozen=True, eq=False)
+class Nearest(Scorer):
+    """score(c) = −distance to the nearest centre that bears the name c."""
+
+    centres: Floats
+    names: Ints  # The class of each centre.
+    n_classes: int
+    unit_rows: bool  # Whether instances are first scaled to unit length, as texts are.
+
+    def scores(self, X: Matrix) -> Floats:
+        if self.unit_rows:
+            X = _sparse.unit_rows(csr_array(X).astype(np.float64))
+        squares = _sparse.squared_norms(X)[:, None] + _sparse.squared_norms(self.centres)
+        distances = np.sqrt(np.maximum(squares - 2 * _sparse.dot(X, self.centres), 0))
+        scores = np.repeat(-distances.max(axis=1, keepdims=True) - 1, self.n_classes, axis=1)
+        for c in np.unique(self.names):  # A class with no centre stays behind all the others.
+            scores[:, c] = -distances[:, self.names == c].min(axis=1)
+        return np.asarray(scores)
+
+
+@dataclass(frozen=True, eq=False)
+class PerLabel(Scorer):
+    """One two-class scorer for each label. A label is given where its score is above 0."""
+
+    scorers: tuple[Scorer, ...]
+    thresholds: Floats
+
+    def scores(self, X: Matrix) -> Floats:
+        return np.hstack([np.diff(scorer.scores(X)) for scorer in self.scorers]) - self.thresholds
+
+    def decide(self, scores: Floats) -> Array:
+        return scores > 0
+
+    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes | None:
+        """Split the score of the label `winner`, which has no rival."""
+        own = self.scorers[winner].pushes(x, 1, 0)
+        return own and Pushes(own.columns, own.amounts, own.bias - self.thresholds[winner])
+
+
+def softmax(scores: Floats) -> Floats:
+    """Return exp(score) / Σ exp(score) along each row, without overflow."""
+    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
+    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+
+
+def sigmoid(scores: Floats) -> Floats:
+    """Return σ(score) = 1 / (1 + exp(−score)), without overflow."""
+    return np.asarray(np.exp(-np.logaddexp(0, -scores)))
+
+
+def _blocks(X: Matrix, width: int) -> list[Matrix]:
+    rows = max(_BLOCK_NUMBERS // max(width, 1), 1)
+    return [X[start : start + rows] for start in range(0, max(X.shape[0], 1), rows)]
