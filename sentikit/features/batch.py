@@ -1,0 +1,69 @@
+"""Tokenise once: rows of a pool of samples, which remember the work done on them."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from threading import RLock
+from typing import Any, TypeVar
+
+import numpy as np
+
+from sentikit._types import Ints, Samples
+from sentikit.text.counting import Counts, count_ngrams
+from sentikit.text.tokeniser import Tokeniser
+
+T = TypeVar("T")
+
+
+class Pool:
+    """All the samples of an experiment. Tokens depend on one text alone, so folds share them."""
+
+    def __init__(self, samples: Samples, jobs: int | None = None) -> None:
+        self.samples, self.jobs = samples, jobs
+        self._counts: dict[tuple[Tokeniser, int | None, int, int], Counts] = {}
+        self._lock = RLock()
+
+    def everything(self) -> "Batch":
+        """Return all the rows."""
+        size = self.samples.shape[0] if hasattr(self.samples, "shape") else len(self.samples)
+        return Batch(self, np.arange(size))
+
+    def counts(self, tokeniser: Tokeniser, ngrams: tuple[int, int], column: int | None) -> Counts:
+        """Count at least `ngrams` in every text, or in one `column` of mixed samples."""
+        with self._lock:
+            for (used, place, shortest, longest), counts in self._counts.items():
+                covers = shortest <= ngrams[0] and ngrams[1] <= longest
+                if covers and (used, place) == (tokeniser, column):
+                    return counts
+            texts = self.samples if column is None else self.samples[:, column].tolist()
+            counts = count_ngrams(tokeniser.tokenise(texts, self.jobs), ngrams, self.jobs)
+            self._counts[tokeniser, column, *ngrams] = counts
+            return counts
+
+
+@dataclass(frozen=True, eq=False)
+class Batch:
+    """Some rows of a pool, such as one fold's training part. It belongs to one thread."""
+
+    pool: Pool
+    rows: Ints
+    _done: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def take(self, places: Any) -> "Batch":
+        """Return the rows at `places`, with nothing remembered."""
+        return Batch(self.pool, self.rows[places])
+
+    def samples(self) -> Samples:
+        """Return the samples themselves."""
+        if isinstance(self.pool.samples, list):
+            return [self.pool.samples[row] for row in self.rows.tolist()]
+        return self.pool.samples[self.rows]
+
+    def once(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Return `work()`, which is done only the first time that `key` is asked for."""
+        if key not in self._done:
+            self._done[key] = work()
+        result: T = self._done[key]
+        return result

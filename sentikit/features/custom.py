@@ -1,0 +1,41 @@
+"""A user's own transformer in the place of our encoders."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, issparse
+
+from sentikit._types import Array, Ints, Matrix
+from sentikit.features.batch import Batch
+
+
+@dataclass(frozen=True, eq=False)
+class Custom:
+    """A fitted scikit-learn transformer. It is code, so a model file cannot hold it.
+
+    With no transformer, the samples pass untouched, to a model that makes its own features.
+    """
+
+    transformer: Any = None
+
+    def names(self, columns: Ints) -> list[str]:
+        try:
+            return list(map(str, self.transformer.get_feature_names_out()[columns]))
+        except (AttributeError, TypeError):
+            return [f"feature {column + 1}" for column in columns]
+
+    def encode(self, batch: Batch) -> Matrix:
+        if self.transformer is None:
+            return batch.samples()
+        X = self.transformer.transform(batch.samples())
+        return csr_array(X, dtype=np.float64) if issparse(X) else np.asarray(X, dtype=np.float64)
+
+
+def learn_custom(train: Batch, y: Array | None, transformer: Any) -> Custom:
+    """Fit a fresh copy of `transformer` on `train`."""
+    from sklearn.base import clone
+
+    fresh = clone(transformer, safe=False)
+    fresh.fit(train.samples(), y)
+    return Custom(fresh)

@@ -1,0 +1,86 @@
+"""Matrix to matrix: select, reduce, and map to a higher dimension."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from scipy.sparse import issparse
+
+from sentikit import _sparse, limits
+from sentikit._types import Floats, Ints, Matrix
+from sentikit.errors import InputError
+
+Namer: TypeAlias = Callable[[Ints], list[str]]
+
+
+@dataclass(frozen=True, eq=False)
+class Keep:
+    """Keeps some columns, in rising order."""
+
+    columns: Ints
+
+    def transform(self, X: Matrix) -> Matrix:
+        if not issparse(X):
+            return X[:, self.columns]
+        places = np.full(X.shape[1], -1, np.int32)
+        places[self.columns] = np.arange(len(self.columns))
+        return _sparse.take(X, np.arange(X.shape[0]), places, len(self.columns))
+
+    def names(self, before: Namer, columns: Ints) -> list[str]:
+        return before(self.columns[columns])
+
+
+@dataclass(frozen=True, eq=False)
+class Project:
+    """Projects rows onto a few directions."""
+
+    directions: Floats  # (n_components, n_features)
+    offset: Floats
+
+    def transform(self, X: Matrix) -> Matrix:
+        return _sparse.dot(X, self.directions) - self.offset
+
+    def names(self, before: Namer, columns: Ints) -> list[str]:
+        return [f"component {column + 1}" for column in columns]
+
+
+@dataclass(frozen=True, eq=False)
+class Poly2:
+    """Adds the product of each pair of features.
+
+    >>> Poly2(2).transform(np.array([[2.0, 3.0]])).tolist()  # x, y, x², xy, y²
+    [[2.0, 3.0, 4.0, 6.0, 9.0]]
+    """
+
+    n_features: int
+
+    def transform(self, X: Matrix) -> Matrix:
+        width = self.n_features * (self.n_features + 3) // 2
+        limits.check_dense(X.shape[0], width, "The poly2 map")
+        X = _sparse.dense(X, "the poly2 map")
+        return np.hstack([X, *(X[:, [j]] * X[:, j:] for j in range(self.n_features))])
+
+    def names(self, before: Namer, columns: Ints) -> list[str]:
+        plain = before(np.arange(self.n_features))
+        left, right = np.triu_indices(self.n_features)
+        return [
+            plain[j] if k < 0 else f"{plain[left[k]]} × {plain[right[k]]}"
+            for j, k in zip(columns, columns - self.n_features, strict=True)
+        ]
+
+
+def learn_projection(X: Matrix, components: int) -> Project:
+    """Find the principal components; for sparse `X`, which centring would fill, truncated SVD."""
+    from sklearn.decomposition import PCA, TruncatedSVD
+
+    if components > min(X.shape) or X.shape[1] < 2:
+        raise InputError(
+            f"Cannot reduce {X.shape[1]:,} features of {X.shape[0]:,} training instances to "
+            f"{components:,}.",
+            fix="Give --reduce a number that is below both.",
+        )
+    limits.check_dense(max(X.shape), components, "The projection")
+    found = (TruncatedSVD if issparse(X) else PCA)(components, random_state=0).fit(X)
+    directions = found.components_.astype(np.float64)
+    return Project(directions, np.zeros(components) if issparse(X) else directions @ found.mean_)

@@ -1,0 +1,85 @@
+"""Texts to a bag of words, over a vocabulary that is learned from the training part alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentikit import _sparse
+from sentikit._types import Floats, Ints, Matrix
+from sentikit.errors import InputError
+from sentikit.features.batch import Batch
+from sentikit.features.settings import FeatureSettings
+from sentikit.text.tokeniser import Tokeniser
+from sentikit.text.vocabulary import Vocabulary
+
+
+@dataclass(frozen=True, eq=False)
+class Terms:
+    """Encodes a text as the weights of its terms. Terms outside the vocabulary are dropped.
+
+    presence = 1;  count = tf;  tfidf = (1 + ln tf) · idf, with each row scaled to unit length.
+    """
+
+    tokeniser: Tokeniser
+    ngrams: tuple[int, int]
+    vocabulary: Vocabulary
+    weight: str
+    idf: Floats | None = None
+    column: int | None = None  # Where the text stands, in mixed samples.
+
+    @property
+    def width(self) -> int:
+        """The number of columns that `encode` gives."""
+        return len(self.vocabulary)
+
+    def names(self, columns: Ints) -> list[str]:
+        """Name `columns` of the matrix."""
+        return self.vocabulary.names(columns)
+
+    def encode(self, batch: Batch) -> Matrix:
+        """Return a sparse row for each text."""
+        counts = batch.pool.counts(self.tokeniser, self.ngrams, self.column)
+        places = self.vocabulary.places_of(counts.vocabulary)
+        return self.weigh(_sparse.take(counts.matrix, batch.rows, places, self.width))
+
+    def weigh(self, X: Matrix) -> Matrix:
+        """Turn the counts `X` into weights, which may overwrite them."""
+        if self.weight == "presence":
+            X.data.fill(1)
+        elif self.idf is not None:
+            values = np.log(X.data, dtype=np.float64)
+            values += 1
+            values *= self.idf[X.indices]
+            X = _sparse.unit_rows(_sparse.with_values(X, values))
+        return X
+
+
+def learn_terms(train: Batch, settings: FeatureSettings, column: int | None = None) -> Terms:
+    """Keep the terms that stand in at least `min_df` of the texts of `train`."""
+    counts = train.pool.counts(settings.tokeniser, settings.ngrams, column)
+    groups = np.full(counts.matrix.shape[0], -1)
+    groups[train.rows] = 0
+    frequency = _sparse.group_sums(counts.matrix, groups, 1, of_presence=True)[0]
+    return terms_from_frequency(counts.vocabulary, frequency, len(train), settings, column)
+
+
+def terms_from_frequency(
+    seen: Vocabulary, frequency: Floats, n_texts: int, settings: FeatureSettings,
+    column: int | None = None,
+) -> Terms:  # fmt: skip
+    """Choose among the terms `seen`, given how many of `n_texts` hold each one."""
+    shortest, longest = settings.ngrams
+    wanted = (frequency >= settings.min_df) & (seen.grams[:, shortest - 1] > 0)
+    if seen.grams.shape[1] > longest:
+        wanted &= seen.grams[:, longest] == 0
+    if not wanted.any():
+        raise InputError(
+            f"The vocabulary is empty: no term stands in {settings.min_df} or more of the "
+            f"{n_texts:,} training texts.",
+            fix="Check that the texts are not empty; lower --min-df or --ngrams; or drop "
+            "--stop-words.",
+        )
+    if not wanted.all():
+        seen, frequency = seen.subset(np.flatnonzero(wanted), longest), frequency[wanted]
+    idf = np.log((1 + n_texts) / (1 + frequency)) + 1 if settings.weight == "tfidf" else None
+    return Terms(settings.tokeniser, settings.ngrams, seen, settings.weight, idf, column)

@@ -1,0 +1,105 @@
+"""The bag of words as a scikit-learn transformer."""
+
+from collections.abc import Iterable
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from sentikit._types import Array, Matrix
+from sentikit.errors import InputError
+from sentikit.features.batch import Pool
+from sentikit.features.settings import TEXT_OPTIONS, feature_settings
+from sentikit.features.terms import learn_terms
+
+
+class Vectoriser(TransformerMixin, BaseEstimator):
+    """Turns texts into a sparse matrix, with a column for each term in alphabetical order.
+
+    Parameters
+    ----------
+    tokens
+        "words", "whitespace", "treebank", "tweet" or "characters".
+    ngrams
+        The shortest and longest run of tokens that is a term.
+    weight
+        "presence", "count" or "tfidf".
+    min_df
+        Keep a term only if this many training texts hold it.
+    stem
+        The language of a Snowball stemmer, such as "english", or "porter".
+    negation
+        Mark the words after a negator, up to the next punctuation mark or "but".
+    stop_words
+        Words to drop before n-grams are formed.
+    jobs
+        How many threads; all cores by default. The result does not depend on it.
+
+    Examples
+    --------
+    >>> vectoriser = Vectoriser(weight="count")
+    >>> vectoriser.fit_transform(["Good, good!", "It isn't."]).toarray().astype(int).tolist()
+    [[1, 1, 0, 2, 0, 0, 0], [0, 0, 1, 0, 1, 1, 1]]
+    >>> vectoriser.get_feature_names_out().tolist()
+    ['!', ',', '.', 'good', 'is', 'it', "n't"]
+    """
+
+    def __init__(
+        self, *, tokens: str = "words", ngrams: tuple[int, int] | int | str = (1, 1),
+        weight: str = "presence", min_df: int = 1, stem: str | None = None,
+        negation: bool = False, stop_words: Iterable[str] | None = None, jobs: int | None = None,
+    ) -> None:  # fmt: skip
+        self.tokens = tokens
+        self.ngrams = ngrams
+        self.weight = weight
+        self.min_df = min_df
+        self.stem = stem
+        self.negation = negation
+        self.stop_words = stop_words
+        self.jobs = jobs
+
+    def fit(self, X: Iterable[str], y: Any = None) -> Self:
+        """Learn the vocabulary of the texts `X`."""
+        self._learn(X)
+        return self
+
+    def fit_transform(self, X: Iterable[str], y: Any = None) -> Matrix:
+        """Learn the vocabulary of the texts `X`, and return their matrix."""
+        pool = self._learn(X)
+        counts = pool.counts(self._terms.tokeniser, self._terms.ngrams, None)
+        if self._terms.vocabulary is counts.vocabulary:  # No term was dropped: nothing to copy.
+            return self._terms.weigh(counts.matrix)
+        return self._terms.encode(pool.everything())
+
+    def transform(self, X: Iterable[str]) -> Matrix:
+        """Return the matrix of the texts `X`. Terms that `fit` did not see are dropped."""
+        check_is_fitted(self)
+        return self._terms.encode(self._pool(X).everything())
+
+    def get_feature_names_out(self, input_features: Any = None) -> Array:
+        """Return the term of each column."""
+        check_is_fitted(self)
+        return np.array(self._terms.names(np.arange(self._terms.width)), dtype=object)
+
+    def _learn(self, X: Iterable[str]) -> Pool:
+        settings = feature_settings({name: getattr(self, name) for name in TEXT_OPTIONS})
+        pool = self._pool(X)
+        self._terms = learn_terms(pool.everything(), settings)
+        return pool
+
+    def _pool(self, X: Iterable[str]) -> Pool:
+        if isinstance(X, str | bytes) or getattr(X, "ndim", 1) != 1:
+            raise InputError(
+                "A Vectoriser takes a list of texts, not one text or a table.",
+                fix="Put a single text in a list, or pass the table's text column.",
+            )
+        return Pool(list(X), self.jobs)
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "_terms")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        return tags

@@ -1,0 +1,102 @@
+"""Fit one recipe, with its settings as they stand, on one training part."""
+
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.exceptions import ConvergenceWarning
+from threadpoolctl import threadpool_limits
+
+from sentikit._types import Floats, Ints, Matrix
+from sentikit.features.chain import Features, Training, learn_features
+from sentikit.features.constant import Constant
+from sentikit.features.custom import Custom
+from sentikit.models.base import Classifier, History
+from sentikit.models.majority import Majority
+from sentikit.models.multiclass import total_history
+from sentikit.models.scorers import Scorer
+from sentikit.recipes.foreign import fit_foreign, reads_text
+from sentikit.recipes.multilabel import fit_per_label
+from sentikit.recipes.predictor import Member, Predictor
+from sentikit.recipes.recipe import Recipe
+
+
+@dataclass(frozen=True)
+class Course:
+    """How one fit went."""
+
+    history: History | None = None
+    degenerate_kernel: bool = False
+    chosen: Mapping[str, Any] = field(default_factory=dict)  # By tuning, or by auto.
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """A predictor, and what is known of it."""
+
+    predictor: Predictor
+    course: Course = Course()
+    probabilistic: bool = False  # Whether the softmax of its scores is its own probability.
+    held_out: tuple[Ints, Floats] | None = None  # Rows of the pool, and unbiased scores for them.
+
+
+@contextmanager
+def steadily() -> Iterator[None]:
+    """Keep sums in one order whatever the cores, and leave non-convergence to our own checks."""
+    with threadpool_limits(1), warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        yield
+
+
+def fit_plain(recipe: Recipe, train: Training) -> Fit:
+    """Learn the features, then the model."""
+    semi_supervised = getattr(recipe.estimator, "_uses_unlabelled", False)
+    if isinstance(recipe.estimator, Majority):
+        features = Features(Constant())
+    elif reads_text(recipe.estimator):
+        features = Features(Custom())
+    else:
+        features = learn_features(
+            train, recipe.features, recipe.transformer, unlabelled=semi_supervised
+        )
+    X, models = features.transform(train.labelled), list[Classifier]()
+    extra = {}
+    if semi_supervised and len(train.everything) > len(train.labelled):
+        extra["unlabelled"] = features.transform(train.everything)[len(train.labelled) :]
+
+    def learn(X: Matrix, y: Ints) -> Scorer:
+        classes = train.classes if train.y.ndim == 1 else ("0", "1")
+        if not isinstance(recipe.estimator, Classifier):
+            return fit_foreign(recipe.estimator, X, y, classes)
+        model = _for_codes(recipe.estimator, classes).fit(X, y, **extra)
+        if X.shape[0] == len(train.y):
+            models.append(model)
+        return model._scorer
+
+    if train.y.ndim == 1:
+        scorer = learn(X, train.y)
+    else:
+        scorer = fit_per_label(learn, X, train.y, recipe.seed, train.labelled.pool.jobs)
+    probabilistic = train.y.ndim == 1 and any(model._gives_probabilities() for model in models)
+    return Fit(Predictor((Member(features, scorer),)), _course(models), probabilistic)
+
+
+def _for_codes(estimator: Classifier, classes: tuple[str, ...]) -> Classifier:
+    """Copy `estimator`, to be fitted on places in `classes` rather than on their names."""
+    model: Classifier = clone(estimator)
+    weights = getattr(model, "class_weight", None)
+    if isinstance(weights, Mapping):
+        by_name = {str(label): weight for label, weight in weights.items()}
+        model.set_params(class_weight={c: by_name.get(name, 1.0) for c, name in enumerate(classes)})
+    return model
+
+
+def _course(models: list[Classifier]) -> Course:
+    histories = [model._history for model in models if hasattr(model, "_history")]
+    histories.sort(key=lambda history: history.by_epoch)  # Threads finish in any order.
+    degenerate = bool(np.any([getattr(model, "_degenerate", False) for model in models]))
+    return Course(total_history(histories) if histories else None, degenerate)

@@ -1,0 +1,91 @@
+"""Refuse a combination that cannot work, before anything is fitted."""
+
+import numpy as np
+from scipy.sparse import issparse
+
+from sentikit import limits
+from sentikit._settings import check_settings
+from sentikit.data.dataset import Dataset
+from sentikit.errors import InputError, some
+from sentikit.features.settings import TEXT_OPTIONS
+from sentikit.models.base import Classifier
+from sentikit.recipes.recipe import Recipe, grid
+
+
+def require_classes(data: Dataset) -> None:
+    """Refuse data from which no classifier can be learned."""
+    classes = data.classes
+    if not classes:
+        raise InputError(
+            f"{data.name} has no labelled instances.",
+            fix="Name the labels with --label-column or --label-file, or try `sentikit cluster`.",
+        )
+    if len(classes) == 1:
+        raise InputError(
+            f"The only class in {data.name} is {some(classes)}.",
+            fix="A classifier needs examples of at least two classes.",
+        )
+
+
+def vet(recipe: Recipe, data: Dataset, training_rows: int) -> None:
+    """Refuse `recipe`, or any setting of it that tuning would try, if it cannot fit `data`."""
+    for cell in grid(recipe.tune):
+        tried = recipe.where(**cell)
+        vet_options(tried, data)
+        if tried.labelled is not None and tried.labelled < len(data.classes):
+            raise InputError(
+                f"--labelled {tried.labelled} is too few for {len(data.classes)} classes.",
+                fix="Keep at least one label for each class.",
+            )
+        if isinstance(tried.estimator, Classifier):
+            _vet_model(tried, data, min(training_rows, tried.labelled or training_rows))
+
+
+def vet_options(recipe: Recipe, data: Dataset) -> None:
+    """Refuse feature options that are wrong, or that would be ignored."""
+    settings, has_text = recipe.features, any(column.kind == "text" for column in data.columns)
+    for_text = [name for name in TEXT_OPTIONS if name in recipe.options]
+    if for_text and (recipe.transformer is not None or not has_text):
+        cause = f"{data.name} has none" if not has_text else "features= makes its own features"
+        raise InputError(f"{some(for_text)} can shape only text, and {cause}.", fix="Leave it out.")
+    if recipe.options.get("scale") and (data.kind == "text" or recipe.transformer is not None):
+        raise InputError(
+            "--scale standardises a table's numeric columns, and none are used here.",
+            fix="For text, --weight tfidf scales each row.",
+        )
+    if "select" in recipe.options and "keep" not in recipe.options:
+        raise InputError(
+            f"--select {settings.select} does not say how many features to keep.",
+            fix="Add --keep, as in --keep 1000.",
+        )
+
+
+def _vet_model(recipe: Recipe, data: Dataset, rows: int) -> None:
+    model, settings = recipe.estimator, recipe.features
+    check_settings(**model.get_params())
+    if getattr(model, "kernel", "linear") != "linear":
+        limits.check_kernel_rows(rows)
+    if model._uses_unlabelled and data.multilabel:
+        raise InputError(
+            f"{recipe.name} cannot give an instance several labels.",
+            fix="Use svm, logistic or nbsvm.",
+        )
+    if model._needs_counts and recipe.transformer is None:
+        causes = {
+            "--reduce gives": settings.reduce is not None,
+            "--scale gives": settings.scale and not issparse(data.samples),
+            f"{data.name} has": _has_negatives(data),
+        }
+        for cause in (cause for cause, holds in causes.items() if holds):
+            raise InputError(
+                f"{recipe.name} needs counts, but {cause} negative values.",
+                fix="Use gaussian-nb, logistic or svm.",
+            )
+
+
+def _has_negatives(data: Dataset) -> bool:
+    numeric = [place for place, column in enumerate(data.columns) if column.kind == "number"]
+    if not numeric:
+        return False
+    values = data.samples.data if issparse(data.samples) else data.samples[:, numeric]
+    return bool((values.astype(np.float64) < 0).any())
