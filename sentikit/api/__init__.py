@@ -1,0 +1,1 @@
+"""The public functions: read the data, check the options, and call the layers below."""

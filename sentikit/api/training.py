@@ -1,0 +1,37 @@
+"""`train`."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sentikit._settings import check_settings
+from sentikit.api.sources import part_options, read, require_unread
+from sentikit.evaluation.plan import require_takers
+from sentikit.recipes.recipe import make_recipe
+from sentikit.trained.model import Model
+from sentikit.trained.training import train_model
+
+
+def train(
+    data: Any,
+    model: Any = None,
+    *,
+    features: Any = None,
+    seed: int = 0,
+    labelled: int | None = None,
+    tune: Mapping[str, Sequence[Any]] | None = None,
+    jobs: int | None = None,
+    **options: Any,
+) -> Model:
+    """Fit one model on all the training data, and calibrate its confidence.
+
+    The arguments mean what they do for `evaluate`. The default model, "auto", chooses the rest
+    by cross-validation, and says what it chose in the result's `about`.
+    """
+    check_settings(seed=seed, jobs=jobs)
+    reading, options = part_options(options)
+    require_unread(reading, data)
+    recipe = make_recipe("auto" if model is None else model, features, options, seed)
+    recipe = recipe.where(labelled=recipe.labelled or labelled)
+    require_takers(tune or {}, [recipe], "tune")
+    return train_model(read(data, reading), replace(recipe, tune=tune or {}), jobs)

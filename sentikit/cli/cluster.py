@@ -1,0 +1,49 @@
+"""`sentikit cluster`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sentikit._progress import note
+from sentikit._tables import figure
+from sentikit.cli import options as o
+from sentikit.cli.printing import check_output, print_json, say
+
+
+@o.command(o.TEXT, o.SHAPING, o.READING, o.SEED, o.JOBS)
+def cluster(
+    options: o.Given,
+    data: o.Data,
+    clusters: Annotated[
+        int | None,
+        typer.Option(metavar="K", help="Default: one for each class, or the best silhouette."),
+    ] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", metavar="FILE", help="Write each instance's cluster."),
+    ] = None,
+    json: o.Json = False,
+) -> None:
+    """Group instances by k-means, without their labels.
+
+    Example: sentikit cluster iris -o clusters.csv
+    """
+    import sentikit
+    from sentikit._rows import check_format, write_rows
+
+    if output is not None:
+        check_format(output)
+        check_output(output, data)
+    result = sentikit.cluster(data, clusters, **options)
+    if output is not None:
+        write_rows(output, [{"id": result.ids, "cluster": result.assignments}])
+        note(f"Wrote {output}")
+    if json:
+        print_json(result.to_dict())
+        return
+    print(f"{result!r}\n")
+    say(f"Silhouette: {figure(result.silhouette)}")
+    for title, s in (("Against the labels", result.agreement), ("Held out", result.held_out)):
+        if s is not None:
+            say(f"{title}: ARI {s['ari']:.3f}, NMI {s['nmi']:.3f}, purity {s['purity']:.3f}")

@@ -1,0 +1,64 @@
+"""`sentikit evaluate`."""
+
+import shlex
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sentikit._progress import note
+from sentikit.cli import options as o
+from sentikit.cli.printing import print_json, say
+
+_MODELS = (
+    "A model with its settings, as in svm:C=10, or a saved one. Repeatable. The names: majority, "
+    "multinomial-nb, bernoulli-nb, gaussian-nb, logistic, perceptron, svm, nbsvm, em-nb, "
+    "cluster-label, auto."
+)
+
+
+@o.command(o.EVALUATION, o.FITTING, o.TEXT, o.SELECTION, o.SHAPING, o.READING, o.SEED, o.JOBS)
+def evaluate(
+    options: o.Given,
+    data: o.Data,
+    models: Annotated[
+        list[str] | None, typer.Option("--model", "-m", metavar="MODEL", help=_MODELS)
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a report into this folder.")
+    ] = None,
+    no_excerpts: Annotated[
+        bool, typer.Option("--no-excerpts", help="Keep the documents' text out of the report.")
+    ] = False,
+    json: o.Json = False,
+) -> None:
+    """Compare models, and write a report.
+
+    Example: sentikit evaluate sample -m logistic -m nbsvm --report my-report
+    """
+    import sentikit
+
+    if report is not None:
+        from sentikit.report.folder import check_folder
+
+        check_folder(report)
+    evaluation = sentikit.evaluate(data, models, **options)
+    results = evaluation._results
+    if report is not None:
+        typed = shlex.join(["sentikit", *sys.argv[1:]])
+        written = replace(evaluation, _command=typed).write_report(report, excerpts=not no_excerpts)
+        note(f"Wrote {written}")
+    if json:
+        print_json(evaluation.to_dict())
+        return
+    size, classes = len(results.problem.y), len(results.labels)
+    say(f"{results.data.name}: {size:,} instances, {classes} classes; {results.split.describe()}.")
+    print(f"\n{results.table().text()}\n")
+    say(results.verdict())
+    for line in results.choices():
+        say(line, "  ")
+    for check in results.checks:
+        if check.status == "warn":
+            say(f"Warning: {check.message}", "  ")

@@ -1,0 +1,38 @@
+"""`sentikit rank`."""
+
+from typing import Annotated
+
+import typer
+
+from sentikit.cli import options as o
+from sentikit.cli.printing import print_json, say
+
+
+@o.command(o.TEXT, o.READING, o.JOBS)
+def rank(
+    options: o.Given,
+    data: o.Data,
+    by: Annotated[str, typer.Option(metavar="MEASURE", help="chi2 or mi.")] = "chi2",
+    top: Annotated[int, typer.Option(metavar="N", help="How many terms for each class.")] = 20,
+    show: Annotated[
+        str | None, typer.Option(metavar="TERM", help="Work the formulas through for this term.")
+    ] = None,
+    json: o.Json = False,
+) -> None:
+    """List the terms that say most about each class.
+
+    Example: sentikit rank sample --by mi --top 10
+    """
+    import sentikit
+
+    ranking = sentikit.rank(data, by, top=top, show=show, **options)
+    if json:
+        print_json(ranking.to_dict())
+    elif show is not None:
+        print(ranking[0].working())
+    else:
+        print(f"{ranking!r}\n")
+        say(
+            "Of the instances with the term, A are in the class and B are not. Of those without "
+            "it, C are in the class and D are not."
+        )

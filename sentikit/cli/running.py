@@ -1,0 +1,50 @@
+"""How a command starts and ends: our errors, a closed pipe, and Ctrl-C."""
+
+import io
+import os
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+
+from sentikit import _files
+
+_BUG, _INTERRUPTED = 1, 130
+
+
+def supervise(app: Callable[[], object]) -> None:
+    """Run `app` in a thread. A compiled loop cannot be interrupted, but waiting for one can."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --jobs runs our own threads.
+    status: list[int] = []
+    worker = threading.Thread(target=lambda: status.append(_run(app)), daemon=True)
+    try:
+        worker.start()
+        while worker.is_alive():
+            worker.join(0.2)  # On Windows, only a wait with a time-out lets Ctrl-C through.
+    except KeyboardInterrupt:
+        _files.abandon()
+        os.write(2, b"\nInterrupted.\n")
+        os._exit(_INTERRUPTED)
+    if status[0] or "distributed" in sys.modules or "coverage" in sys.modules:
+        sys.exit(status[0])
+    os._exit(0)  # All is written; freeing millions of objects one by one would only take time.
+
+
+def _run(app: Callable[[], object]) -> int:
+    status = 0
+    try:
+        app()
+    except SystemExit as stop:
+        status = int(stop.code or 0)
+    except BaseException:
+        traceback.print_exc()
+        print("This is a bug in sentikit. Please report it, with the lines above.", file=sys.stderr)
+        status = _BUG
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(BrokenPipeError):
+            stream.flush()
+    return status

@@ -1,0 +1,33 @@
+"""`sentikit separable`."""
+
+from typing import Annotated
+
+import typer
+
+from sentikit.cli import options as o
+from sentikit.cli.printing import print_json, say
+
+
+@o.command(o.SELECTION, o.SHAPING, o.TEXT, o.READING, o.JOBS)
+def separable(
+    options: o.Given,
+    data: o.Data,
+    pairs: Annotated[
+        bool, typer.Option("--pairs", help="Also judge each pair of classes.")
+    ] = False,
+    json: o.Json = False,
+) -> None:
+    """Say which classes a hyperplane can separate.
+
+    Example: sentikit separable iris --pairs --map poly2
+    """
+    import sentikit
+
+    result = sentikit.separable(data, pairs=pairs, **options)
+    if json:
+        print_json(result.to_dict())
+        return
+    print(f"{result!r}\n")
+    for line in result.notes:
+        say(line)
+    say("--json gives each hyperplane in full.")

@@ -1,0 +1,40 @@
+"""`sentikit train`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sentikit._progress import note
+from sentikit.cli import options as o
+from sentikit.cli.inspect import show_model
+from sentikit.cli.printing import check_output
+
+
+@o.command(o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.READING, o.SEED, o.JOBS)
+def train(
+    options: o.Given,
+    data: o.Data,
+    output: Annotated[
+        Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save the model.")
+    ],
+    model: Annotated[
+        str | None,
+        typer.Option(
+            "--model", "-m", metavar="MODEL",
+            help="As for evaluate. The default, auto, chooses by cross-validation.",
+        ),
+    ] = None,
+    json: o.Json = False,
+) -> None:  # fmt: skip
+    """Train a model, and save it.
+
+    Example: sentikit train sample -o reviews.sentikit
+    """
+    import sentikit
+
+    check_output(output, data, options.get("label_file"))
+    trained = sentikit.train(data, model, **options)
+    trained.save(output)
+    note(f"Wrote {output}")
+    show_model(trained, json=json)

@@ -1,0 +1,93 @@
+"""Find equal and nearly equal instances, in near-linear time.
+
+Two texts are near-duplicates if the cosine of their tf-idf rows is at least 0.9. Comparing every
+pair would take quadratic time, so each text gets a sketch: the lowest-hashing of its uncommon
+words in each of 48 bins (one-permutation MinHash; Li, Owen and Zhang 2012). Only texts that agree
+on a band of three bins are compared. A pair that shares 70% of those words is found 99.9% of
+the time; there are no false finds.
+"""
+
+from collections.abc import Hashable, Iterable
+
+import numpy as np
+from scipy.sparse import issparse
+
+from sentikit._compiled import compiled
+from sentikit._sparse import arrays, group_sums
+from sentikit._types import Floats, Ints, Samples
+from sentikit.text.counting import Counts
+
+NEAR = 0.9
+_BANDS, _BAND_BINS = 16, 3
+_COMMON_SHARE = 0.02
+_EMPTY = np.iinfo(np.uint32).max
+
+
+def first_equal(samples: Samples, size: int) -> Ints:
+    """Return, for each of the first `size` samples, the first one that equals it."""
+    keys: Iterable[Hashable]
+    if isinstance(samples, list):
+        keys = samples[:size]
+    elif issparse(samples):
+        spans = map(slice, samples.indptr[:size], samples.indptr[1:])
+        keys = ((samples.indices[s].tobytes(), samples.data[s].tobytes()) for s in spans)
+    else:
+        keys = (repr(r.tolist()) if r.dtype == object else r.tobytes() for r in samples[:size])
+    first: dict[Hashable, int] = {}
+    return np.fromiter((first.setdefault(key, row) for row, key in enumerate(keys)), np.int64, size)
+
+
+def near_pairs(counts: Counts, rows: Ints) -> Ints:
+    """Return the pairs among `rows` that are near-duplicates, a pair in each row."""
+    X, grams = counts.matrix, counts.vocabulary.grams
+    frequency = group_sums(X, np.zeros(X.shape[0], np.int64), 1, of_presence=True)[0]
+    is_word = grams[:, 1] == 0 if grams.shape[1] > 1 else np.ones(len(grams), np.bool_)
+    idf = is_word * (np.log((1 + X.shape[0]) / (1 + frequency)) + 1)
+    uncommon = np.flatnonzero(is_word & (frequency <= max(_COMMON_SHARE * X.shape[0], 20)))
+    hashes = np.full(X.shape[1], _EMPTY, np.uint32)
+    hashes[uncommon] = np.random.default_rng(0).integers(_EMPTY, size=len(uncommon))
+
+    sketches = np.full((len(rows), _BANDS * _BAND_BINS), _EMPTY, np.uint32)
+    _sketch(*arrays(X)[:2], rows, hashes, sketches)
+    candidates = np.unique(np.concatenate([_neighbours(b) for b in np.hsplit(sketches, _BANDS)]))
+    pairs = rows[np.column_stack(np.divmod(candidates, len(rows)))]
+    cosines = np.empty(len(pairs))
+    _cosines(*arrays(X), idf, pairs, cosines)
+    return np.asarray(pairs[cosines >= NEAR])
+
+
+def _neighbours(band: Ints) -> Ints:
+    """Pair each text with the next that has the same band, so that no crowd costs its square."""
+    filled = np.flatnonzero(np.count_nonzero(band != _EMPTY, axis=1) > 1)
+    keys = band[filled].astype(np.uint64) @ np.array([1, 2**16 + 1, 2**32 + 15], np.uint64)
+    order = np.argsort(keys, kind="stable")
+    same = np.flatnonzero(np.diff(keys[order]) == 0)
+    return np.asarray(filled[order[same]] * len(band) + filled[order[same + 1]])
+
+
+@compiled
+def _sketch(starts: Ints, columns: Ints, rows: Ints, hashes: Ints, sketches: Ints) -> None:
+    for place, i in enumerate(rows):
+        for k in range(starts[i], starts[i + 1]):
+            hashed = hashes[columns[k]]
+            slot = hashed % (_BANDS * _BAND_BINS)
+            sketches[place, slot] = min(sketches[place, slot], hashed)
+
+
+@compiled
+def _cosines(
+    starts: Ints, columns: Ints, counts: Floats, idf: Floats, pairs: Ints, cosines: Floats
+) -> None:
+    first = np.zeros(len(idf))  # One text's row, spread out.
+    for pair in range(len(pairs)):
+        i, j = pairs[pair, 0], pairs[pair, 1]
+        product = own = other = 0.0
+        for k in range(starts[i], starts[i + 1]):
+            first[columns[k]] = counts[k] * idf[columns[k]]
+            own += first[columns[k]] ** 2
+        for k in range(starts[j], starts[j + 1]):
+            weight = counts[k] * idf[columns[k]]
+            product, other = product + weight * first[columns[k]], other + weight**2
+        for k in range(starts[i], starts[i + 1]):
+            first[columns[k]] = 0.0
+        cosines[pair] = product / (own * other) ** 0.5

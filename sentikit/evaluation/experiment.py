@@ -1,0 +1,118 @@
+"""From data and models to results: settle the task, refuse what cannot work, then run."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import Any
+
+from sentikit._progress import note
+from sentikit.data.dataset import Dataset
+from sentikit.errors import InputError, some
+from sentikit.evaluation import task
+from sentikit.evaluation.folds import Split, split_rows
+from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.plan import (
+    Candidate,
+    Named,
+    Plan,
+    default_models,
+    is_baseline,
+    line_up,
+    unique,
+)
+from sentikit.evaluation.results import Results
+from sentikit.evaluation.running import run
+from sentikit.evaluation.submitted import read_outcome
+from sentikit.recipes.choosing import count_ahead
+from sentikit.recipes.fitting import steadily
+from sentikit.recipes.problem import Problem, pose
+from sentikit.recipes.recipe import Recipe
+from sentikit.recipes.vetting import require_classes, vet
+from sentikit.trained.model import Model
+
+
+def conduct(
+    data: Dataset, models: Named, features: Any, options: Mapping[str, Any], plan: Plan
+) -> Results:
+    """Compare `models` on `data`."""
+    candidates = line_up(
+        models or default_models(data, {**options, **plan.vary, **plan.tune}),
+        features,
+        options,
+        plan,
+    )
+    recipes = [c.source for c in candidates if isinstance(c.source, Recipe)]
+    recipes = [recipe for recipe in recipes if not is_baseline(recipe)]
+    saved = [c for c in candidates if isinstance(c.source, Model)]
+    original = list(data.classes)
+    data, classes, positive = _settle(data, saved, plan, only_saved=bool(saved and not recipes))
+
+    unlabelled = any(getattr(recipe.estimator, "_uses_unlabelled", False) for recipe in recipes)
+    problem = pose(data, plan.jobs, unlabelled=unlabelled, classes=classes)
+    split = split_rows(problem, plan, only_saved=bool(saved and not recipes))
+    problem = replace(problem, data=_with_notes(data, plan, split, recipes))
+    for recipe in recipes:
+        vet(recipe, data, max(len(split.training_rows(fold)) for fold in range(split.n_folds)))
+    files = _submitted(problem, split, plan, positive, original)
+
+    with steadily():
+        if data.kind == "text":
+            count_ahead(recipes, problem.pool)
+        outcomes = run(candidates, problem, split)
+    last = [outcomes.pop()] if outcomes[-1].role == "baseline" else []
+    outcomes += files + last
+    renamed = zip(outcomes, unique([outcome.id for outcome in outcomes]), strict=True)
+    return Results(problem, plan, split, tuple(replace(o, id=id) for o, id in renamed), positive)
+
+
+def _settle(
+    data: Dataset, saved: list[Candidate], plan: Plan, *, only_saved: bool
+) -> tuple[Dataset, list[str], str | None]:
+    """Return the data as the task sees it, its classes, and the positive one of two."""
+    if not (only_saved and len(data)):
+        require_classes(data)
+    models = [(c.name, c.source) for c in saved if isinstance(c.source, Model)]
+    classes = list(data.classes)
+    if only_saved:
+        data = task.in_spelling_of(data, classes := list(models[0][1].labels), models[0][0])
+    elif data.test is not None:
+        data = replace(data, test=task.in_spelling_of(data.test, classes, "the training part"))
+    positive = None if plan.positive is None else task.find_label(plan.positive, classes)
+    if positive is not None and (len(classes) > 2 or data.multilabel):
+        data = task.against_the_rest(data, positive)
+        classes = list(data.classes)
+    for name, model in models:
+        model._require_columns(data.columns)
+        if list(model.labels) != classes or model._multilabel != data.multilabel:
+            raise InputError(
+                f"{name} tells apart {some(model.labels)}, but this task has {some(classes)}.",
+                fix="Match the labels with --relabel, or --label-separator for several at once.",
+            )
+    binary = len(classes) == 2 and not data.multilabel
+    return data, classes, (positive or task.default_positive(classes)) if binary else None
+
+
+def _with_notes(data: Dataset, plan: Plan, split: Split, recipes: list[Recipe]) -> Dataset:
+    notes, rows = list[str](), len(split.training_rows(0))
+    if split.kind in ("test", "saved") and (plan.folds or plan.split != "stratified"):
+        notes.append(f"--folds and --split are not used: models are {split.describe()}.")
+    if any((recipe.labelled or 0) > rows for recipe in recipes):
+        notes.append(f"A training part has {rows:,} labels, so a larger --labelled keeps them all.")
+    for message in notes:
+        note(f"Note: {message}")
+    return replace(data, notes=(*data.notes, *notes))
+
+
+def _submitted(
+    problem: Problem, split: Split, plan: Plan, positive: str | None, original: list[str]
+) -> list[Outcome]:
+    if plan.predictions and problem.data.multilabel:
+        raise InputError(
+            "--predictions takes one label for each instance, and this data has several.",
+            fix="Compare one label at a time, with --positive.",
+        )
+    places = {label: place for place, label in enumerate(problem.classes)}
+    if positive is not None:  # Against the rest, a prediction of any other class means the rest.
+        places = dict.fromkeys(original, 1 - places[positive]) | places
+    ids = [problem.ids[row] for row in split.tested.tolist()]
+    side = None if positive is None else places[positive]
+    return [read_outcome(path, ids, places, side) for path in plan.predictions]

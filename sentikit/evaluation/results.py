@@ -1,0 +1,197 @@
+"""The result of comparing models."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from sentikit._tables import Table, figure, percent
+from sentikit._types import Array, Ints
+from sentikit.data.dataset import Dataset
+from sentikit.evaluation import significance
+from sentikit.evaluation.checks import Check, run_checks
+from sentikit.evaluation.duplicates import first_equal
+from sentikit.evaluation.folds import Split
+from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.plan import Plan
+from sentikit.evaluation.scores import score
+from sentikit.features.settings import FeatureSettings
+from sentikit.recipes.problem import Problem
+from sentikit.recipes.recipe import worded
+
+_TEST_NAMES = {"mcnemar": "exact McNemar", "sign": "sign", "permutation": "permutation"}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Results:
+    """Every model's answer for every tested instance, and all that follows from those."""
+
+    problem: Problem
+    plan: Plan
+    split: Split
+    outcomes: tuple[Outcome, ...]
+    positive: str | None  # Of two classes; otherwise None.
+
+    @property
+    def data(self) -> Dataset:
+        return self.problem.data
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        return self.problem.classes
+
+    @property
+    def baseline(self) -> Outcome:
+        return next(outcome for outcome in self.outcomes if outcome.role == "baseline")
+
+    @cached_property
+    def ids(self) -> list[str]:
+        """The ids of the tested instances."""
+        return [self.problem.ids[row] for row in self.split.tested.tolist()]
+
+    @cached_property
+    def truth(self) -> Array:
+        """The labels of the tested instances, coded as `Outcome.predicted` is."""
+        return self.problem.y[self.split.tested]
+
+    @cached_property
+    def feature_settings(self) -> FeatureSettings:
+        """The first fitted model's feature options."""
+        recipes = (o.recipe for o in self.outcomes if o.recipe is not None and o.role == "model")
+        return next((recipe.features for recipe in recipes), FeatureSettings())
+
+    @cached_property
+    def first_equal(self) -> Ints:
+        """For each labelled row of the pool, the first that equals it."""
+        return first_equal(self.problem.pool.samples, len(self.problem.y))
+
+    @cached_property
+    def scores(self) -> Mapping[str, dict[str, Any]]:
+        """Each outcome's scores, by its id."""
+        positive = None if self.positive is None else self.labels.index(self.positive)
+        given = self.truth, self.split.fold, self.labels, positive, self.plan.f_beta
+        return {outcome.id: score(outcome, *given) for outcome in self.outcomes}
+
+    @cached_property
+    def comparisons(self) -> list[significance.Comparison]:
+        test, seed = self.plan.significance, self.plan.seed
+        return significance.compare(self.outcomes, self.truth, len(self.labels), test, seed)
+
+    @cached_property
+    def checks(self) -> list[Check]:
+        return run_checks(self)
+
+    def merit(self, id: str) -> float:
+        """Return the score that the significance test compares."""
+        by_f1 = self.plan.significance == "permutation"
+        return float(
+            (self.scores[id]["macro"]["f1"] or 0) if by_f1 else self.scores[id]["accuracy"]
+        )
+
+    def beats(self, a: str, b: str) -> bool:
+        """Whether the test supports saying that `a` is better than `b`."""
+        return self.merit(a) > self.merit(b) and self._p[frozenset((a, b))] < significance.LEVEL
+
+    @cached_property
+    def _p(self) -> dict[frozenset[str], float]:
+        return {frozenset((pair.a, pair.b)): pair.p_adjusted for pair in self.comparisons}
+
+    @property
+    def leader(self) -> str:
+        """The id with the highest merit, which may be luck."""
+        return max(self.scores, key=self.merit)
+
+    @property
+    def contenders(self) -> list[str]:
+        """The ids that the leader is not shown to beat."""
+        leader = self.leader
+        return [id for id in self.scores if id != leader and not self.beats(leader, id)]
+
+    @property
+    def winner(self) -> str | None:
+        """The id that beats every other, if there is one."""
+        return None if self.contenders or len(self.outcomes) == 1 else self.leader
+
+    def verdict(self) -> str:
+        """Say who won, if the test supports it."""
+        if len(self.outcomes) == 1:
+            return "Only the baseline was run."
+        test = f"{_TEST_NAMES[self.plan.significance]} test, Holm-adjusted"
+        if self.winner:
+            verdict = f"{self.winner} beats every other model ({test} p < {significance.LEVEL})."
+        else:
+            close = self.contenders
+            named = ", ".join(close[:3]) + (f" and {len(close) - 3} more" if close[3:] else "")
+            verdict = (
+                f"No clear winner: {self.leader} scores highest, but is not shown to beat {named} "
+                f"({test} p ≥ {significance.LEVEL})."
+            )
+        optimistic = " The best cell of a grid is optimistic: --tune gives an honest figure."
+        return verdict + optimistic * any(outcome.varied for outcome in self.outcomes)
+
+    def choices(self) -> list[str]:
+        """Say what tuning or auto chose, and in how many folds."""
+        lines = []
+        for outcome in self.outcomes:
+            chosen = Counter(worded(course.chosen) for course in outcome.courses if course.chosen)
+            times = [
+                f"{choice} (in {n} of {len(outcome.courses)})" for choice, n in chosen.most_common()
+            ]
+            if chosen:
+                listed = "; ".join(times if len(outcome.courses) > 1 else chosen)
+                lines.append(f"{outcome.id} chose {listed}.")
+        return lines
+
+    def table(self) -> Table:
+        """Return the headline scores."""
+        several, rows = self.data.multilabel, []
+        for outcome in self.outcomes:
+            own = self.scores[outcome.id]
+            mark = " (baseline)" if outcome.role == "baseline" else ""
+            mark += " (not converged)" if outcome.converged is False else ""
+            interval = "–".join(f"{100 * end:.1f}" for end in own["accuracy_interval"])
+            last = own["micro"]["f1"] if several else own["roc_auc"]
+            numbers = percent(own["accuracy"]), interval, figure(own["macro"]["f1"]), figure(last)
+            beta = [figure(self.f_beta(outcome.id))] if self.plan.f_beta else []
+            rows.append([outcome.id + mark, *numbers, *beta])
+        header = ["Model", "Subset accuracy" if several else "Accuracy", "95% interval", "Macro-F1"]
+        header += ["Micro-F1" if several else "ROC AUC"]
+        header += [f"F{self.plan.f_beta:g}"] if self.plan.f_beta else []
+        return Table(header, rows, "l" + "r" * (len(header) - 1))
+
+    def f_beta(self, id: str) -> float | None:
+        """Return Fβ of the positive class; with more classes, its macro average."""
+        own = self.scores[id]
+        rates = own["macro"] if self.positive is None else own["per_class"][self.positive]
+        value: float | None = rates["f_beta"]
+        return value
+
+    def named(self, coded: Array) -> list[Any]:
+        """Turn coded labels, such as `truth`, back into labels or lists of them."""
+        labels = np.array(self.labels, dtype=object)
+        return list(labels[coded]) if coded.ndim == 1 else [list(labels[row]) for row in coded]
+
+    def entries(self) -> list[dict[str, Any]]:
+        """Return each model's settings and scores."""
+        return [
+            {"id": o.id, "name": o.name, "settings": dict(o.settings), **self.scores[o.id]}
+            | {"varied": dict(o.varied), "converged": o.converged}
+            | {"chosen": [dict(course.chosen) for course in o.courses if course.chosen]}
+            for o in self.outcomes
+        ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the output of `sentikit evaluate --json`."""
+        return {
+            "data": self.data.summary(),
+            "labels": list(self.labels),
+            "positive": self.positive,
+            "split": {"kind": self.split.kind, "folds": self.split.n_folds, "seed": self.plan.seed},
+            "models": self.entries(),
+            "winner": self.winner,
+            "comparisons": [asdict(comparison) for comparison in self.comparisons],
+            "checks": [asdict(check) for check in self.checks],
+        }

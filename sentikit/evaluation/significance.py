@@ -1,0 +1,104 @@
+"""Is the difference real? Compare models in pairs, on the same instances.
+
+A win is an instance that a gets right and b gets wrong; a loss the reverse; a tie the rest.
+
+    mcnemar      two-sided binomial at ½:  n = wins + losses,  k = min(wins, losses)         (1)
+    sign         the Cambridge rule gives each side half of the ties, ⌈ties / 2⌉             (2)
+    permutation  swap the two answers on each instance with probability ½, and count how
+                 often macro-F1 then differs by as much as it does                           (3)
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import combinations
+
+import numpy as np
+from scipy.stats import binom
+
+from sentikit._progress import track
+from sentikit._types import Array, Bools, Floats
+from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.scores import one_hot
+
+LEVEL = 0.05
+PERMUTATIONS = 9_999
+_AT_ONCE = 101
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """One pair of models, by their ids. `p_adjusted` allows for all the pairs, by Holm's method."""
+
+    a: str
+    b: str
+    test: str
+    wins: int
+    losses: int
+    ties: int
+    p: float
+    p_adjusted: float
+
+
+def compare(
+    outcomes: Sequence[Outcome], truth: Array, n_classes: int, test: str, seed: int
+) -> list[Comparison]:
+    """Compare every pair."""
+    right = {outcome.id: outcome.correct(truth) for outcome in outcomes}
+    pairs, rows, p_values = list(combinations(outcomes, 2)), [], []
+    for a, b in track(pairs, "Comparing pairs", len(pairs)):
+        lead = right[a.id].astype(np.int8) - right[b.id]
+        wins, losses, ties = (int(np.count_nonzero(lead == side)) for side in (1, -1, 0))
+        rows.append((a.id, b.id, test, wins, losses, ties))
+        if test == "permutation":
+            tables = (one_hot(y, n_classes) for y in (truth, a.predicted, b.predicted))
+            p_values.append(permutation_test(*tables, seed=seed))
+        else:
+            p_values.append(binomial_test(wins, losses, ties if test == "sign" else 0))
+    adjusted = holm(np.array(p_values)).tolist()
+    return [Comparison(*row, p, q) for row, p, q in zip(rows, p_values, adjusted, strict=True)]
+
+
+def binomial_test(wins: int, losses: int, ties: int = 0) -> float:
+    """Return p by (1), or by (2) if there are `ties` to share.
+
+    >>> round(binomial_test(5, 0), 4)  # 2 · (½)⁵
+    0.0625
+    """
+    half = -(-ties // 2)
+    return min(1.0, 2 * float(binom.cdf(half + min(wins, losses), 2 * half + wins + losses, 0.5)))
+
+
+def permutation_test(actual: Bools, a: Bools, b: Bools, *, seed: int) -> float:
+    """Return p by (3), from tables of which classes each instance has and is given."""
+
+    def tallies(said: Bools) -> Array:  # Hits and answers: all that F1 needs of a model.
+        return np.hstack([said & actual, said]).astype(np.int8)
+
+    def macro_f1(totals: Floats) -> Floats:
+        hits, answers = np.split(totals, 2, axis=-1)
+        sizes = answers + actual.sum(axis=0)
+        involved = np.maximum(np.count_nonzero(sizes, axis=-1), 1)
+        return np.asarray((2 * hits / np.maximum(sizes, 1)).sum(axis=-1) / involved)
+
+    # Instances whose swap changes the tallies alike are one kind, and are swapped in one draw.
+    of_a, of_b = tallies(a), tallies(b)
+    kinds, counts = np.unique((of_b - of_a)[(a != b).any(axis=1)], axis=0, return_counts=True)
+    total_a, total_b = of_a.sum(axis=0, dtype=float), of_b.sum(axis=0, dtype=float)
+    observed = abs(macro_f1(total_a) - macro_f1(total_b))
+    rng, changes, as_large = np.random.default_rng(seed), kinds.astype(float), 0
+    for _ in range(PERMUTATIONS // _AT_ONCE):
+        moved = rng.binomial(counts, 0.5, (_AT_ONCE, len(counts))) @ changes
+        gaps = abs(macro_f1(total_a + moved) - macro_f1(total_b - moved))
+        as_large += int(np.count_nonzero(gaps >= observed - 1e-12))
+    return (as_large + 1) / (PERMUTATIONS + 1)
+
+
+def holm(p: Floats) -> Floats:
+    """Multiply the i-th smallest of m p-values by m − i + 1, keeping their order.
+
+    >>> holm(np.array([0.01, 0.04, 0.03])).round(2).tolist()
+    [0.03, 0.06, 0.06]
+    """
+    order = np.argsort(p, kind="stable")
+    stepped = np.maximum.accumulate(p[order] * np.arange(len(p), 0, -1))
+    return np.minimum(stepped, 1)[np.argsort(order)]

@@ -1,0 +1,53 @@
+"""What a model says about samples."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from sentikit._tables import Table
+
+_SHOWN = 5
+
+
+@dataclass(frozen=True, repr=False)
+class Explanation:
+    """Why `label` beat `rival`, the runner-up. The `terms`' pushes and `bias` sum to `score`."""
+
+    label: str
+    rival: str
+    score: float
+    bias: float
+    terms: tuple[tuple[str, float], ...]  # From the most for `label` to the most against.
+
+    def _summary(self) -> list[tuple[str, float]]:
+        """Return the strongest pushes each way, then the rest and the bias: still the whole sum."""
+        towards = [term for term in self.terms[:_SHOWN] if term[1] > 0]
+        away = [term for term in self.terms[-_SHOWN:] if term[1] < 0]
+        others = self.terms[len(towards) : len(self.terms) - len(away)]
+        rest = [(f"({len(others)} others)", sum(push for _, push in others))] if others else []
+        return [*towards, *away, *rest, ("(bias)", self.bias)]
+
+    def _table(self) -> Table:
+        rows = [
+            [term, f"{push:+.3f}"] for term, push in (*self._summary(), ("(score)", self.score))
+        ]
+        return Table(["Term", f"For {self.label} over {self.rival}"], rows, "lr")
+
+    def __str__(self) -> str:
+        pushes = ", ".join(f"{term} {push:+.3f}" for term, push in self._summary())
+        return f"{self.label} over {self.rival} by {self.score:.3f}: {pushes}"
+
+    def __repr__(self) -> str:
+        return self._table().text()
+
+    def _repr_html_(self) -> str:
+        return self._table().html()
+
+
+@dataclass(frozen=True)
+class Answers:
+    """The answers for a run of samples, a list for each field."""
+
+    labels: list[Any]  # None on abstaining.
+    confidence: list[float]
+    no_known_terms: list[bool]
+    explanations: list[Explanation]  # Empty unless they were asked for.

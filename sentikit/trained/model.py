@@ -1,0 +1,178 @@
+"""A trained model, ready to label new samples."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sentikit._columns import Column
+from sentikit._settings import check_settings
+from sentikit._tables import Table
+from sentikit._types import Array, Bools, Floats, Samples
+from sentikit.errors import InputError, some
+from sentikit.features.batch import Batch, Pool
+from sentikit.features.chain import Features
+from sentikit.features.terms import Terms
+from sentikit.models.scorers import PerLabel, sigmoid, softmax
+from sentikit.recipes.predictor import Predictor
+from sentikit.trained.answers import Answers, Explanation
+from sentikit.trained.archive import Contents, read_model, write_model
+
+BUILT_IN = Path(__file__).with_name("english.sentikit")
+_ROWS_AT_ONCE = 25_000
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Model:
+    """What `sentikit.train` and `sentikit.load_model` return.
+
+    Samples are a list of texts; or rows, a DataFrame or a file with the columns it was trained on.
+    """
+
+    _contents: Contents
+
+    @property
+    def labels(self) -> tuple[str, ...]:
+        """The classes, in the order of `predict_proba`'s columns."""
+        return self._contents.labels
+
+    @property
+    def about(self) -> Mapping[str, Any]:
+        """What the model is, what it chose, and what it was trained on."""
+        return self._contents.about
+
+    def predict(self, samples: Any, *, abstain: float = 0.0) -> list[Any]:
+        """Return a label for each sample, or None where confidence is below `abstain`.
+
+        A model of several labels gives a tuple of them for each sample.
+        """
+        return self._answer(self._samples(samples), abstain=abstain).labels
+
+    def predict_proba(self, samples: Any) -> Floats:
+        """Return the calibrated probability of each of `labels`, a row for each sample."""
+        scores = [self._predictor.scores(b) for b in _batches(self._samples(samples), None)]
+        return self._probabilities(np.vstack([np.empty((0, len(self.labels))), *scores]))
+
+    def explain(self, sample: Any) -> Explanation:
+        """Say what pushed one sample towards its label, and what pushed it away."""
+        one = sample if isinstance(sample, str) or len(np.shape(sample)) == 2 else [sample]
+        return self._answer(self._samples(one), explain=True).explanations[0]
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model to one file, whole or not at all."""
+        write_model(self._contents, Path(path))
+
+    @property
+    def _predictor(self) -> Predictor:
+        return self._contents.predictor
+
+    @property
+    def _multilabel(self) -> bool:
+        return isinstance(self._predictor.members[0].scorer, PerLabel)
+
+    def _probabilities(self, scores: Floats) -> Floats:
+        return (sigmoid if self._multilabel else softmax)(scores / self._contents.temperature)
+
+    def _answer(
+        self, samples: Samples, *, abstain: float = 0.0, explain: bool = False,
+        jobs: int | None = None,
+    ) -> Answers:  # fmt: skip
+        """Answer `samples`, which are already in the model's form."""
+        check_settings(abstain=abstain)
+        answers = Answers([], [], [], [])
+        for batch in _batches(samples, jobs):
+            scores = self._predictor.scores(batch)
+            decided, P = self._predictor.decide(scores), self._probabilities(scores)
+            labels: list[Any]
+            if self._multilabel:
+                labels = [tuple(self.labels[c] for c in np.flatnonzero(row)) for row in decided]
+                confidence = np.maximum(P, 1 - P).prod(axis=1)  # That every label is right.
+            else:
+                labels, confidence = [self.labels[c] for c in decided.tolist()], P.max(axis=1)
+            for place in np.flatnonzero(confidence < abstain).tolist():
+                labels[place] = None
+            answers.labels.extend(labels)
+            answers.confidence.extend(confidence.tolist())
+            answers.no_known_terms.extend(self._unknown(batch).tolist())
+            for place in range(len(batch) if explain else 0):
+                answers.explanations.append(
+                    self._explain(batch, place, scores[place], decided[place])
+                )
+        return answers
+
+    def _explain(self, batch: Batch, place: int, scores: Floats, decided: Array) -> Explanation:
+        winner = int(scores.argmax() if self._multilabel else decided)
+        rival = int(np.where(np.arange(len(scores)) == winner, -np.inf, scores).argmax())
+        reasons = self._predictor.explain(batch, place, winner, rival)
+        if reasons is None:
+            raise InputError(
+                "This model's score is not a sum over its features, so it cannot be explained.",
+                fix="Train a linear model, such as logistic or nbsvm.",
+            )
+        against = f"not {self.labels[winner]}" if self._multilabel else self.labels[rival]
+        return Explanation(self.labels[winner], against, reasons.score, reasons.bias, reasons.terms)
+
+    def _unknown(self, batch: Batch) -> Bools:
+        """Return which texts have no term that the model knows."""
+        encoders = [member.features.encoder for member in self._predictor.members]
+        rows = [Features(each).transform(batch) for each in encoders if isinstance(each, Terms)]
+        known = [np.diff(X.indptr) > 0 for X in rows]
+        return np.asarray(~np.any(known, axis=0)) if known else np.zeros(len(batch), np.bool_)
+
+    def _samples(self, given: Any) -> Samples:
+        columns = self._contents.columns
+        if [column.kind for column in columns] == ["text"]:
+            if isinstance(given, str):
+                return [given]
+            if isinstance(given, list | tuple) and all(isinstance(text, str) for text in given):
+                return list(given)
+        from sentikit.data.inputs import read_inputs
+
+        return read_inputs(given, columns).samples
+
+    def _require_columns(self, columns: tuple[Column, ...]) -> None:
+        own = self._contents.columns
+        if columns != own and not ([c.kind for c in (*columns, *own)] == ["text", "text"]):
+            raise InputError(
+                f"The saved model takes the columns {some(column.name for column in own)}, but the "
+                f"data has {some(column.name for column in columns)}.",
+                fix="Choose the same columns with --feature-column or --ignore-column.",
+            )
+
+    def _table(self) -> Table:
+        rows = [["labels", some(self.labels, 30)]]
+        rows += [["columns", some(column.name for column in self._contents.columns)]]
+        rows += [[key.replace("_", " "), _worded(value)] for key, value in self.about.items()]
+        rows += [["temperature", f"{self._contents.temperature:.4g}"]]
+        return Table(["Model", ""], [row for row in rows if row[1]], "ll")
+
+    def __repr__(self) -> str:
+        return self._table().text()
+
+    def _repr_html_(self) -> str:
+        return self._table().html()
+
+
+def load_model(path: str | PathLike[str] | None = None) -> Model:
+    """Open a saved model; with no `path`, the built-in English one."""
+    return Model(read_model(BUILT_IN if path is None else Path(path)))
+
+
+def _batches(samples: Samples, jobs: int | None) -> Iterator[Batch]:
+    size = len(Pool(samples).everything())
+    for start in range(0, size, _ROWS_AT_ONCE):
+        yield Pool(samples[start : start + _ROWS_AT_ONCE], jobs).everything()
+
+
+def _worded(value: Any) -> str:
+    if isinstance(value, Mapping):
+        nested = {
+            k: f"({_worded(v)})" if isinstance(v, Mapping) else _worded(v) for k, v in value.items()
+        }
+        return ", ".join(f"{key} {worded}" for key, worded in nested.items() if worded)
+    if isinstance(value, list):
+        return "; ".join(map(_worded, value[:30])) + "; …" * (len(value) > 30)
+    return "" if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)
