@@ -13,7 +13,8 @@ UNPACKED_RATIO = 100
 UNPACKED_FREE_BYTES = 100_000_000  # The ratio applies once past this size.
 ARCHIVE_MEMBERS = 5_000_000
 JSON_DEPTH = 100
-SPARSE_COLUMNS = 5_000_000
+TABLE_COLUMNS = 50_000
+SPARSE_COLUMNS = 2_000_000
 MEMORY_PER_BYTE = 3  # Reading holds at least the bytes, their text and the cells cut from it.
 
 

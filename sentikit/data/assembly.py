@@ -43,16 +43,20 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
     # Blank rows of a real test part stay out: nothing may learn from that part.
     spare = found[:1] if tests else found
     blank = {cell for cell in counts if not cell.strip()}
-    if tests and (lost := sum(cell in blank for cell in found[1].labels)):
+    if tests and blank and (lost := len(_rows_with(blank, found[1]))):
         notes.append(f"Left out {lost:,} rows of the test part that have no label.")
-    if len(data) and blank and (count := sum(cell in blank for cell in train.labels)):
-        notes.append(f"Rows with a blank label count as unlabelled: {count:,}.")
+    if len(data) and blank and (rows := _rows_with(blank, train)):
+        notes.append(f"Unlabelled, with a blank label: {len(rows):,} ({parts.train.places(rows)}).")
     return replace(
         data,
         test=tests[0] if tests else None,
         unlabelled=_unlabelled(spare, blank, parts.unlabelled, alike),
         notes=tuple(dict.fromkeys(notes)),
     )
+
+
+def _rows_with(cells: set[str], part: Instances) -> list[int]:
+    return [row for row, cell in enumerate(part.labels) if cell in cells]
 
 
 def _read_test(table: Table, first: Table, train: Instances, alike: Reading) -> Instances:
@@ -103,7 +107,7 @@ def _unlabelled(
 ) -> Unlabelled:
     pieces = []
     for part in found if blank else []:
-        rows = [row for row, cell in enumerate(part.labels) if cell in blank]
+        rows = _rows_with(blank, part)
         pieces.append((take(part.samples, rows), take(part.ids, rows)))
 
     @cache

@@ -1,15 +1,18 @@
 """Refuse data that will not fit in memory, cannot be opened, or is damaged."""
 
+import io
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from sentikit import limits
 from sentikit.errors import InputError
 
+_BYTES_A_CELL = 8
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -39,13 +42,35 @@ def check_memory(size: int, name: str) -> None:
 
 
 def check_cells(rows: int, columns: int, name: str) -> None:
-    """Refuse to spell out a sparse table past the limit."""
+    """Refuse to fill in a table past the limits."""
+    if columns > limits.TABLE_COLUMNS:
+        raise InputError(
+            f"{name} has {columns:,} columns, past the limit of {limits.TABLE_COLUMNS:,}.",
+            fix="Check --delimiter. For so many features, use LIBSVM's sparse format.",
+        )
     if rows * columns > limits.DENSE_NUMBERS:
         raise InputError(
             f"{name} would hold {rows:,} × {columns:,} cells, "
             f"past the limit of {limits.DENSE_NUMBERS:,}.",
             fix="Keep only the rows and columns that you need, or use LIBSVM's sparse format.",
         )
+    check_memory(rows * columns * _BYTES_A_CELL, name)
+
+
+def read_whole(stream: Any, name: str) -> bytes:
+    """Read a stream of unknown length, for as long as it fits in memory."""
+    whole = io.BytesIO()
+    while chunk := stream.read(1 << 22):
+        whole.write(chunk)
+        check_memory(whole.tell(), name)
+    return whole.getvalue()
+
+
+def read_bytes(path: Path, name: str) -> bytes:
+    """Read a file or a pipe."""
+    with opening(name), path.open("rb") as stream:
+        check_memory(path.stat().st_size, name)
+        return stream.read() if path.is_file() else read_whole(stream, name)
 
 
 @contextmanager

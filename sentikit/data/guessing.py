@@ -78,9 +78,9 @@ def _among_features(
     if len(columns) < 2:
         return []
     worded = [column for column in columns if not column.numeric]
-    if len(worded) == 1 and worded[0].filled < limits.ROWS_TO_JUDGE_LABELS:
-        classes = [*classes, *worded]
-    worded = [column for column in worded if column in classes]
+    if len(worded) == 1 and worded[0].could_be_feature and worded[0] not in classes:
+        classes = [*classes, *worded]  # In a tiny table, no class may come twice.
+    worded = [column for column in classes if not column.numeric]
     varying = [column for column in classes if column.distinct > 1 or not column.numeric]
     first, last = ([column] if column in varying else [] for column in (columns[0], columns[-1]))
     if last and (last[0] in worded or last[0] in hinted):
@@ -90,6 +90,14 @@ def _among_features(
     if first and last and len(varying) == 2 < len(columns):
         return first + last
     return last or hinted or first or worded
+
+
+def repeats_label(table: Table, column: Profile, label: Profile) -> bool:
+    """Whether a column is the label under another name, as `species` is beside `target`."""
+    named = not (LABEL | WEAK_LABEL).isdisjoint(words(column.name))
+    return (
+        named and len(table) >= limits.ROWS_TO_JUDGE_LABELS and _same_classes(table, column, label)
+    )
 
 
 def _same_classes(table: Table, one: Profile, other: Profile) -> bool:

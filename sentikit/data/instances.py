@@ -8,7 +8,7 @@ from sentikit._columns import Column
 from sentikit._types import Samples
 from sentikit.data.cells import Cells
 from sentikit.data.formats import libsvm
-from sentikit.data.numbers import read_numbers
+from sentikit.data.numbers import has_decimal_comma, read_numbers
 from sentikit.data.options import Reading
 from sentikit.data.roles import Roles, find_roles
 from sentikit.data.table import Table, numbered_header
@@ -49,10 +49,12 @@ def read_samples(table: Table, roles: Roles) -> Samples:
         return list(map(str.strip, table.cells[roles.features[0]]))
     shape = (len(table), len(roles.columns))
     samples = np.empty(shape, dtype=float if kinds == {"number"} else object)
-    for index, (position, column) in enumerate(zip(roles.features, roles.columns, strict=True)):
+    read = list(zip(roles.features, roles.columns, strict=True))
+    comma = any(has_decimal_comma(table.cells[at]) for at, each in read if each.kind == "number")
+    for index, (position, column) in enumerate(read):
         cells = table.cells[position]
         if column.kind == "number":
-            samples[:, index] = read_numbers(cells, column.name, table.where)
+            samples[:, index] = read_numbers(cells, column.name, table.where, comma)
         else:
             samples[:, index] = np.array([cell.strip() for cell in cells], dtype=object)
     return samples
@@ -116,5 +118,4 @@ def _gaps(table: Table, found: Instances) -> list[str]:
         what = f"row{'s' * (len(rows) > 1)} with a missing number"
     else:
         return []
-    places = ", ".join(map(table.place, rows[:5])) + ", ..." * (len(rows) > 5)
-    return [f"Kept {len(rows):,} {what} in {table.name}: {places}."] if rows else []
+    return [f"Kept {len(rows):,} {what} in {table.name}: {table.places(rows)}."] if rows else []

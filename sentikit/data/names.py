@@ -75,6 +75,8 @@ def is_table_file(name: str) -> bool:
 def is_id_name(name: str) -> bool:
     """Whether a column is named like `id`, `review_id`, `PhraseId` or `Unnamed: 0`."""
     parts = words(name)
+    if LABEL.intersection(parts):  # As in label_id.
+        return False
     last = parts[-1] if parts else ""
     whole = name_key(name).rstrip(".")
     counter = parts[:1] == ["row"] and last in ("number", "num", "no")

@@ -46,8 +46,19 @@ def mostly_numbers(cells: Cells) -> bool:
     return 2 * sum(as_number(cell) is not None for cell in values) > len(values)
 
 
-def read_numbers(cells: Cells, column: str, where: Callable[[int], str]) -> Floats:
-    """Return a column as floats, with NaN for missing values. `where` names a row."""
+def has_decimal_comma(cells: Cells) -> bool:
+    """Whether some number, such as 5,1, has a comma that cannot be a thousands separator."""
+    commas = () if isinstance(cells, Numbers) else (cell.strip() for cell in cells if "," in cell)
+    return any(as_number(cell) is not None and not _COMMA_GROUPS.fullmatch(cell) for cell in commas)
+
+
+def read_numbers(
+    cells: Cells, column: str, where: Callable[[int], str], decimal_comma: bool = False
+) -> Floats:
+    """Return a column as floats, with NaN for missing values.
+
+    `where` names a row. `decimal_comma` says that other columns of the table have one.
+    """
     if isinstance(cells, Numbers) and not np.isinf(cells.values).any():
         return cells.values.astype(float)
     cells = list(cells)
@@ -59,20 +70,15 @@ def read_numbers(cells: Cells, column: str, where: Callable[[int], str]) -> Floa
                 "is not a finite number.",
                 fix="Correct it, leave the cell blank, or use --ignore-column.",
             )
-    if unclear := _unclear_mark([cell for cell in values if values[cell] is not None]):
+    # 1,234 is a decimal only beside other decimal commas, and there 1.234 may not be.
+    mark, groups = (
+        (".", _POINT_GROUPS) if decimal_comma or has_decimal_comma(cells) else (",", _COMMA_GROUPS)
+    )
+    lone = (cell for cell in values if cell.count(mark) == cell.count(".") + cell.count(",") == 1)
+    if unclear := next((cell for cell in lone if groups.fullmatch(cell.strip())), None):
         raise InputError(
             f"{where(cells.index(unclear))}: {unclear!r} in the column {column!r} "
             "may have a decimal mark or a thousands separator.",
             fix="Save the numbers with a decimal point and no thousands separators.",
         )
     return np.array([values[cell] for cell in cells], dtype=float)
-
-
-def _unclear_mark(numbers: list[str]) -> str | None:
-    """Find a number like 1,234 whose meaning the rest of its column does not settle."""
-    commas = [cell for cell in numbers if cell.count(",") == 1 and "." not in cell]
-    grouped = [cell for cell in commas if _COMMA_GROUPS.fullmatch(cell.strip())]
-    if len(grouped) == len(commas):
-        return grouped[0] if grouped else None
-    points = (cell for cell in numbers if "," not in cell)
-    return next((cell for cell in points if _POINT_GROUPS.fullmatch(cell.strip())), None)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from sentikit import limits
 from sentikit.data.cells import Cells, Numbers, as_cell, as_cells
 from sentikit.data.guards import check_cells
 from sentikit.data.table import Table, matrix_table, numbered_header, text_table
@@ -39,6 +40,12 @@ def from_records(records: list[Mapping[Any, Any]], name: str, layout: str) -> Ta
     """Make a table with a column for every key of any record."""
     keys = list(dict.fromkeys(key for record in records for key in record))
     check_cells(len(records), len(keys), name)
+    if len(records) * len(keys) > max(10**6, limits.UNPACKED_RATIO * sum(map(len, records))):
+        raise InputError(
+            f"The records of {name} have {len(keys):,} different keys, "
+            f"past the limit of {limits.UNPACKED_RATIO} times as many as a record holds.",
+            fix="Give every record the same keys, such as text and label.",
+        )
     cells: list[Cells] = [[as_cell(record.get(key)) for record in records] for key in keys]
     return Table(name, layout, [str(key).strip() for key in keys], cells)
 

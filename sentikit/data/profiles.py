@@ -81,6 +81,8 @@ def profile(position: int, name: str, cells: Cells) -> Profile:
 
 
 def _counts_rows(cells: Cells) -> bool:
+    if any(re.search(r"[.,]\d{3}", cell) for cell in cells[:2]):  # 1,000 and 2,000.
+        return False
     offsets = {
         number - row
         for row, number in enumerate(map(as_number, cells[:1000]))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from sentikit._columns import Column
-from sentikit.data.guessing import guess_label, guess_text
+from sentikit.data.guessing import guess_label, guess_text, repeats_label
 from sentikit.data.matching import match_columns
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading
@@ -66,7 +66,8 @@ def find_roles(table: Table, reading: Reading) -> Roles:
         features, notes = match_columns(table, reading.like, free, text, label)
         roles = Roles(features, reading.like, label, notes=notes)
         if label is None and not reading.predicting:
-            rest = [look for look in free if look.position not in features]
+            taken.update(features)
+            rest = [look for look in free if look.position not in taken]
             roles.label = guess_label(table, rest, beside_text=True)
     ids.sort(key=lambda look: name_key(look.name) != "id")
     roles.id = next((look.position for look in ids if look.position not in roles.features), None)
@@ -84,6 +85,8 @@ def _choose(
     free = [look for look in free if look.position != text]
     if roles.label is None:
         roles.label = guess_label(table, free, beside_text=text is not None)
+    if roles.label is not None:
+        free = [look for look in free if not repeats_label(table, look, looks[roles.label])]
     if text is not None:
         roles.features = [text, *(at for at in roles.features if at != text)]
     elif not roles.features:

@@ -6,14 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from sentikit.data import catalogue, hugging_face
+from sentikit.data.archives import open_archive
 from sentikit.data.cells import as_cells
 from sentikit.data.formats import read_file
-from sentikit.data.guards import check_memory, opening
+from sentikit.data.guards import read_bytes
 from sentikit.data.layouts import read_tree
 from sentikit.data.objects import read_object
 from sentikit.data.options import Reading
 from sentikit.data.table import Parts, Table
-from sentikit.data.trees import open_tree
+from sentikit.data.trees import open_directory
 from sentikit.errors import InputError, some, suggest
 
 
@@ -53,17 +54,14 @@ def read_source(source: Any, labels: Any, reading: Reading) -> Parts:
 
 
 def _read_path(path: Path, name: str, reading: Reading) -> Parts:
-    if tree := open_tree(path, name):
+    if tree := (open_directory if path.is_dir() else open_archive)(path, name):
         return read_tree(tree, reading)
     if reading.label_file is not None and reading.like is None:
         raise InputError(
             f"--label-file goes with a folder of texts, but {name} is one file.",
             fix="Name the folder, or put the labels in a column of the table.",
         )
-    with opening(name):
-        check_memory(path.stat().st_size, name)
-        data = path.read_bytes()
-    return Parts(read_file(data, name, reading))
+    return Parts(read_file(read_bytes(path, name), name, reading))
 
 
 def _from_scikit_learn(name: str) -> Table:

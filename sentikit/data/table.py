@@ -38,6 +38,10 @@ class Table:
         """Name a row for a message, as in "reviews.csv, line 7"."""
         return f"{self.name}, {self.place(row)}"
 
+    def places(self, rows: Sequence[int]) -> str:
+        """Name the first few of `rows` for a note."""
+        return ", ".join(map(self.place, rows[:5])) + " and more" * (len(rows) > 5)
+
     def named_column(self, name: str) -> int | None:
         """Return the position of the column called `name`, in any case, if there is one."""
         found = self._positions.get(name_key(name), [])

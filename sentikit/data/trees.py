@@ -1,22 +1,17 @@
-"""A folder, a zip file and a tar file, each as a list of files that can be read on demand."""
+"""A folder or an archive, as a list of files that can be read on demand."""
 
 import os
-import re
-import tarfile
-import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sentikit import limits
 from sentikit._progress import track
-from sentikit.data.guards import check_memory, opening, parsing
-from sentikit.data.names import part_named
-from sentikit.data.unpacking import Unpacked, check_members, check_zip
+from sentikit.data.guards import check_memory, opening
+from sentikit.data.unpacking import check_members
 
 _SYSTEM_FILES = ("/thumbs.db", "/desktop.ini", "/icon\r", "/_success", "~")
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)
-_WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 
 
 @dataclass
@@ -28,7 +23,8 @@ class Tree:
     size: Callable[[str], int]
     fetch: Callable[[Sequence[str]], Iterator[bytes]]
     packed: bool = False
-    hidden: list[str] = field(default_factory=list)
+    links: list[str] = field(default_factory=list)  # In an archive, where they are not followed.
+    hidden: list[str] = field(init=False)
 
     def __post_init__(self) -> None:
         hidden = {file for file in self.files if _is_hidden(file)}
@@ -50,22 +46,8 @@ class Tree:
         return f"{self.name.rstrip('/')}/{file}"
 
 
-def open_tree(path: Path, name: str) -> Tree | None:
-    """Return the files in a folder or an archive, or None if `path` is neither."""
-    with opening(name):
-        if path.is_dir():
-            return _folder(path, name)
-        if not path.is_file():  # A pipe can be read only once.
-            return None
-        with path.open("rb") as stream, parsing(name, "an archive"):
-            start = Unpacked(stream, path.stat().st_size, name)
-            block = start.read(tarfile.BLOCKSIZE)
-    if block.startswith((b"PK\3\4", b"PK\5\6")) and not start.compressed:
-        return _zip(path, name)
-    return _tar(path, name) if block[257:263] in (b"ustar\0", b"ustar ") else None
-
-
-def _folder(path: Path, name: str) -> Tree:
+def open_directory(path: Path, name: str) -> Tree:
+    """Return the files in a folder on the disk."""
     top = f"{path.absolute()}/"  # Plain strings: a Path for each of 100,000 files is slow.
     files: list[str] = []
 
@@ -90,61 +72,11 @@ def _folder(path: Path, name: str) -> Tree:
                 os.close(descriptor)
             yield b"".join(chunks)
 
-    walk("", (path.resolve(),))
+    with opening(name):
+        walk("", (path.resolve(),))
     return Tree(name, files, lambda file: os.stat(top + file).st_size, fetch)  # noqa: PTH116
-
-
-def _zip(path: Path, name: str) -> Tree | None:
-    with parsing(name, "a zip file"), zipfile.ZipFile(path) as archive:
-        check_zip(archive, path.stat().st_size, name)
-        members = {_tidy(m.filename): m for m in archive.infolist() if m.filename[-1] not in "/\\"}
-
-    def fetch(wanted: Sequence[str]) -> Iterator[bytes]:
-        with parsing(name, "a zip file"), zipfile.ZipFile(path) as archive:
-            for file in wanted:
-                with archive.open(members[file]) as stream:
-                    yield stream.read(members[file].file_size + 1)
-
-    if _WORKBOOK_MEMBERS.intersection(members):
-        return None
-    return Tree(name, list(members), lambda file: members[file].file_size, fetch, packed=True)
-
-
-def _tar(path: Path, name: str) -> Tree:
-    """A tar file can only be read in order, so keep all but the unlabelled parts on the way."""
-    sizes: dict[str, int] = {}
-    kept: dict[str, bytes] = {}
-
-    def scan(keep: Callable[[str], bool]) -> None:
-        packed, total = path.stat().st_size, 0
-        with (
-            parsing(name, "a tar file"),
-            path.open("rb") as stream,
-            tarfile.open(fileobj=Unpacked(stream, packed, name), mode="r|") as archive,
-        ):
-            for count, member in enumerate(track(archive, f"Reading {name}"), 1):
-                total += member.size
-                check_members(count, name)
-                limits.check_unpacked(total, packed, name)
-                check_memory(total, name)
-                if member.isfile():
-                    sizes[file := _tidy(member.name)] = member.size
-                    if keep(file) and (contents := archive.extractfile(member)):
-                        kept[file] = contents.read()
-
-    def fetch(wanted: Sequence[str]) -> Iterator[bytes]:
-        if missing := set(wanted).difference(kept):
-            scan(missing.__contains__)
-        return map(kept.pop, wanted)
-
-    scan(lambda file: part_named(file.rpartition("/")[0].rpartition("/")[2]) != "unlabelled")
-    return Tree(name, list(sizes), sizes.__getitem__, fetch, packed=True)
 
 
 def _is_hidden(file: str) -> bool:
     path = f"/{file.lower()}"
     return "/." in path or "/~$" in path or "/__macosx" in path or path.endswith(_SYSTEM_FILES)
-
-
-def _tidy(member: str) -> str:
-    return "/".join(part for part in re.split(r"[/\\]", member) if part not in ("", ".", ".."))

@@ -10,10 +10,10 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from sentikit import limits
-from sentikit.data.guards import check_memory, parsing
+from sentikit.data.guards import parsing, read_whole
 from sentikit.errors import InputError
 
-_CHUNK_BYTES = 1 << 22
+_ZIP64_END_BYTES = 98
 
 
 def _open_zstd(stream: IO[bytes]) -> Any:
@@ -39,12 +39,12 @@ class Unpacked(io.RawIOBase):
         opener = next((f for mark, f in _COMPRESSIONS.items() if re.match(mark, start)), None)
         self.compressed = opener is not None
         self._stream = opener(stream) if opener else stream
-        self._packed, self._name, self._size = packed, name, 0
+        self._packed, self._name, self.size = packed, name, 0
 
-    def read(self, size: int = _CHUNK_BYTES, /) -> bytes:
+    def read(self, size: int = 1 << 20, /) -> bytes:
         chunk: bytes = self._stream.read(size)
-        self._size += len(chunk)
-        limits.check_unpacked(self._size, self._packed, self._name)
+        self.size += len(chunk)
+        limits.check_unpacked(self.size, self._packed, self._name)
         return chunk
 
 
@@ -52,19 +52,20 @@ def unpack(data: bytes, name: str) -> bytes:
     """Return `data`, decompressed if it is compressed."""
     with parsing(name, "a compressed file"):
         stream = Unpacked(io.BytesIO(data), len(data), name)
-        if not stream.compressed:
-            return data
-        whole = io.BytesIO()
-        while chunk := stream.read():
-            whole.write(chunk)
-            check_memory(whole.tell(), name)
-        return whole.getvalue()
+        return read_whole(stream, name) if stream.compressed else data
 
 
-def check_zip(archive: zipfile.ZipFile, packed: int, name: str) -> None:
-    """Refuse a zip file past the limits, by the sizes that it declares."""
+def open_zip(stream: IO[bytes], name: str) -> zipfile.ZipFile:
+    """Open a zip file, unless the sizes that it declares are past the limits."""
+    packed = stream.seek(0, io.SEEK_END)
+    # Listing millions of members is slow, so first look up their number in the ZIP64 end record.
+    stream.seek(max(0, packed - _ZIP64_END_BYTES))
+    if (end := stream.read()).startswith(b"PK\6\6"):
+        check_members(int.from_bytes(end[32:40], "little"), name)
+    archive = zipfile.ZipFile(stream)
     check_members(len(archive.infolist()), name)
     limits.check_unpacked(sum(member.file_size for member in archive.infolist()), packed, name)
+    return archive
 
 
 def check_members(count: int, name: str) -> None:

@@ -25,6 +25,7 @@ def rows(header, row, count=30):
         ("PhraseId,SentenceId,Phrase,Sentiment", "{n},{s},a film of {n} parts,{w}"),
         ("tweet_id,airline_sentiment,airline,text", "{n}7,{w},air{s},a film of {n} parts"),
         ("text,label,label_text", "a film of {n} parts,{c},{w}"),
+        ("text,label_id", "a film of {n} parts,{c}"),
         ("review,reviewText,class", "{s},a film of {n} parts,{w}"),
         ("", "a film of {n} parts\t{w}\tx{n}z"),
         ("", "{n},{w},a film of {n} parts"),
@@ -44,6 +45,7 @@ def test_the_text_and_the_label_are_found(read, header, row):
     [
         ("row,a,b,kind", "{n},{n}.5,{s},{w}", ["a", "b"]),
         ("k,a,b,kind", "{n},{n}.5,{s},{c}", ["a", "b"]),
+        ("a,species,target", "{n}.5,{w},{c}", ["a"]),
         ("x,y,group", "{n}.5,{s},{c}", ["x", "y"]),
         ("", "{c},{n}.5,{n}.25", ["column 2", "column 3"]),
         ("Survived,Name,Sex,Age", "{c},Mr John No{n},m{c},{n}.5", ["Sex", "Age"]),

@@ -44,6 +44,8 @@ FORMS = {
     "title from a spreadsheet": "Reviews,\n,\n" + CLEAN,
     "title over unknown names": "Export\n" + table(header=("Meinung", "Urteil")),
     "export details": "Exported,2024-01-01\nBy,Ann\n\n" + CLEAN,
+    "details over unknown names": "By,Ann\n\n" + table(header=("Meinung", "Urteil")),
+    "no header, a blank row": table(header=None).replace("A joy", "\nA joy"),
     "Excel's hint": "sep=;\n" + table(";"),
     "blank rows": CLEAN.replace("A joy", "\n,\n  \nA joy") + ",\n\n",
     "empty columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
@@ -100,6 +102,8 @@ def test_stray_quotes_far_down_a_file_swallow_no_rows(read):
         ("x,z,label\n1,2,a\nca. 3,4,b\n5,6,a\n", "line 3: 'ca. 3' in the column 'x'"),
         ("x,z,label\n1,2,a\ninf,4,b\n5,6,a\n", "line 3: 'inf'"),
         ("x;z;label\n1,234;2;a\n5;4;b\n", "decimal mark or a thousands separator"),
+        ("x;z;label\n1.000;2,5;a\n2.000;4;b\n", "line 2: '1.000'"),
+        ("x;z;label\n" + "".join(f"{n},000;2;a\n" for n in range(1, 9)), "line 2: '1,000'"),
         (CLEAN.encode("utf-16-le"), "--encoding"),
         (gzip.compress(CLEAN.encode())[:-12], "damaged or cut off"),
     ],
@@ -128,6 +132,10 @@ def test_a_resaved_numeric_table_reads_as_the_clean_one(read, contents):
 
     np.testing.assert_array_equal(data.samples, [[5.1, 3.5], [4.9, 3], [6.4, np.nan]])
     assert data.labels == ["a", "a", "b"]
+
+
+def test_other_columns_settle_that_a_comma_is_decimal(read):
+    assert read("x;z;label\n1,234;0,5;a\n").samples.tolist() == [[1.234, 0.5]]
 
 
 def test_a_guessed_code_page_is_shown_and_can_be_overruled(read):

@@ -4,6 +4,7 @@ import gzip
 import io
 import random
 import shutil
+import tarfile
 from contextlib import suppress
 
 import openpyxl
@@ -77,6 +78,26 @@ def test_a_workbook_with_a_far_cell_is_refused_before_it_is_filled_in(read):
 def test_a_huge_libsvm_index_is_refused(read):
     with pytest.raises(InputError, match="line 1 has an index past the limit"):
         read("1 99999999999:1\n")
+
+
+def test_too_many_columns_are_refused(read):
+    with pytest.raises(InputError, match="50,001 columns, past the limit"):
+        read("a," * 50_000 + "a")
+
+
+def test_records_that_share_no_keys_are_refused():
+    with pytest.raises(InputError, match="2,000 different keys, past the limit"):
+        load([{f"key {number}": 1} for number in range(2000)])
+
+
+@pytest.mark.parametrize("damage", [lambda b: b[:2560], lambda b: b[:2560] + b"x" + b[2561:]])
+def test_a_tar_file_that_breaks_between_members_loses_none_in_silence(write, tmp_path, damage):
+    folder = write({f"pos/{number}": "a" for number in range(40)}, "f")
+    with tarfile.open(tmp_path / "a.tar", "w", format=tarfile.USTAR_FORMAT) as archive:
+        archive.add(folder / "pos", "pos")
+
+    with pytest.raises(InputError, match="breaks off"):
+        load(write(damage((tmp_path / "a.tar").read_bytes())))
 
 
 def test_too_many_classes_are_refused():

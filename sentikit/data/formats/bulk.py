@@ -53,7 +53,7 @@ def read_in_bulk(data: bytes, read_start: Callable[[bytes], Table]) -> Table | N
 
 def _positions(raw: Ints, byte: int) -> Ints:
     step = 1 << 18  # Pieces that stay in the processor's cache.
-    starts = range(0, len(raw), step)
+    starts = range(0, len(raw) + 1, step)
     return np.concatenate([np.flatnonzero(raw[at : at + step] == byte) + at for at in starts])
 
 

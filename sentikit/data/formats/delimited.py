@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from sentikit import limits
 from sentikit.data.formats.separators import SEPARATORS, find_separator, first_lines
-from sentikit.data.header import Row, read_grid
+from sentikit.data.grid import Row, read_grid
 from sentikit.data.names import LABEL_VALUES
 from sentikit.data.options import Reading
 from sentikit.data.table import Table

@@ -7,7 +7,7 @@ from typing import Any
 
 from sentikit import limits
 from sentikit.data.cells import as_cell, as_cells
-from sentikit.data.header import read_grid
+from sentikit.data.grid import read_grid
 from sentikit.data.objects import from_records
 from sentikit.data.options import Reading
 from sentikit.data.table import Table, by_line, text_table

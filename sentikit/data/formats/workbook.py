@@ -2,16 +2,15 @@
 
 import io
 import re
-import zipfile
 from typing import Any
 
 from sentikit.data.cells import as_cell
+from sentikit.data.grid import read_grid
 from sentikit.data.guards import check_cells, parsing
-from sentikit.data.header import read_grid
 from sentikit.data.names import is_usual_name, name_key
 from sentikit.data.options import Reading
 from sentikit.data.table import Table
-from sentikit.data.unpacking import check_zip
+from sentikit.data.unpacking import open_zip
 from sentikit.errors import InputError, some, suggest
 
 _FILLED_CELL = re.compile(rb"""c\s[^<>]{0,200}?\br=["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
@@ -51,8 +50,7 @@ def _check(data: bytes, name: str) -> None:
     """Enforce the limits first: the library fills in every cell between the furthest two."""
     if not data.startswith(b"PK"):
         raise _not_xlsx(name)
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_zip(archive, len(data), name)
+    with open_zip(io.BytesIO(data), name) as archive:
         if "xl/workbook.xml" not in archive.namelist():
             raise _not_xlsx(name)
         for member in archive.infolist():

@@ -79,6 +79,8 @@ def open_folder(tree: Tree) -> tuple[Folder, list[str]]:
     notes = []
     if tree.hidden:
         notes.append(f"Skipped {len(tree.hidden)} hidden or system files: {some(tree.hidden, 5)}.")
+    if tree.links:
+        notes.append(f"Skipped {len(tree.links)} links in the archive: {some(tree.links, 5)}.")
     folder = Folder(tree, _without_bookkeeping(tree.files))
     other = {file for file in tree.files if file.lower().endswith(_NOT_DATA)}
     while True:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sentikit.data.formats import read_file
-from sentikit.data.guards import check_memory, opening
+from sentikit.data.guards import read_bytes
 from sentikit.data.guessing import guess_label
 from sentikit.data.labels import label_key
 from sentikit.data.layouts.documents import later, read_documents
@@ -38,12 +38,10 @@ def _open_listing(folder: Folder, reading: Reading) -> tuple[Table, Folder]:
     """Read the label file, from the disk or the archive, and take it out of the folder."""
     path = Path(reading.label_file or "").expanduser()
     inside = [file for file in folder.files if file.rpartition("/")[2] == path.name]
-    with opening(str(path)):
-        if len(inside) == 1 and (reading.label_file == inside[0] or not path.exists()):
-            (data,) = folder.tree.read(inside)
-        else:
-            check_memory(path.stat().st_size, str(path))
-            data = path.read_bytes()
+    if len(inside) == 1 and (reading.label_file == inside[0] or not path.exists()):
+        (data,) = folder.tree.read(inside)
+    else:
+        data = read_bytes(path, str(path))
     listing = read_file(data, str(path), replace(reading, lines=False, like=None))
     if (listing.fixed or len(listing.header) == 1) and reading.delimiter is None:
         listing = read_file(data, str(path), Reading(encoding=reading.encoding, delimiter=" "))
