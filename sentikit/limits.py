@@ -9,6 +9,7 @@ CLASSES = 1_000
 ROWS_TO_JUDGE_LABELS = 20  # From here on, a column in which most rows differ is not a label.
 DENSE_NUMBERS = 250_000_000
 KERNEL_ROWS = 20_000
+LARGEST_VALUE = 1e35  # Of a feature. Its products, and their squares, must not overflow.
 UNPACKED_RATIO = 100
 UNPACKED_FREE_BYTES = 100_000_000  # The ratio applies once past this size.
 ARCHIVE_MEMBERS = 5_000_000
