@@ -77,7 +77,8 @@ def learn_features(
             return Features(learn_terms(seen, settings))
         return Features(learn_columns(seen, train.columns, settings))
 
-    encoding = replace(settings, select="chi2", keep=None, reduce=None, map=None)
+    scale = settings.scale and any(column.kind == "number" for column in train.columns)
+    encoding = replace(settings, scale=scale, select="chi2", keep=None, reduce=None, map=None)
     chain = seen.once((encoding, id(transformer)), encoder)
     if settings.keep is not None:
         chain = _select(chain, train, settings.select, settings.keep)

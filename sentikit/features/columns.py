@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, hstack, issparse
 
-from sentikit import _sparse
+from sentikit import _sparse, limits
 from sentikit._columns import Column
 from sentikit._types import Array, Floats, Ints, Matrix
+from sentikit.errors import InputError
 from sentikit.features.batch import Batch
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.terms import Terms, learn_terms
@@ -33,11 +34,11 @@ class Numbers:
         return [self.labels[column] for column in columns]
 
     def encode(self, batch: Batch) -> Matrix:
-        X = batch.samples()
+        X = _numbers(batch, self.places, self.labels)
         if issparse(X) and not self.centre.any():
             filled = np.where(np.isnan(X.data), self.fill[X.indices], X.data)
             return _sparse.with_values(X, filled / self.spread[X.indices])
-        X = _sparse.dense(X[:, self.places], "centring")
+        X = _sparse.dense(X, "centring")
         return (np.where(np.isnan(X), self.fill, X) - self.centre) / self.spread
 
 
@@ -110,12 +111,11 @@ def learn_columns(
 
 
 def _learn_numbers(train: Batch, places: Ints, labels: list[str], scale: bool) -> Numbers:
-    X, zeros, ones = train.samples(), np.zeros(len(places)), np.ones(len(places))
+    X, zeros, ones = _numbers(train, places, labels), np.zeros(len(places)), np.ones(len(places))
     if issparse(X):  # Centring would fill it, so it is only scaled, into [−1, 1].
         largest = np.zeros(len(places))
         np.fmax.at(largest, X.indices, abs(X.data))
         return Numbers(places, labels, zeros, zeros, _or_one(largest) if scale else ones)
-    X = X[:, places].astype(np.float64, copy=False)
     missing = np.isnan(X)
     median = np.nanmedian(np.where(missing.all(axis=0), 0, X), axis=0)
     if not scale:
@@ -124,6 +124,18 @@ def _learn_numbers(train: Batch, places: Ints, labels: list[str], scale: bool) -
     return Numbers(
         places, labels, median, X.mean(axis=0), _or_one(X.std(axis=0) * (np.ptp(X, 0) > 0))
     )
+
+
+def _numbers(batch: Batch, places: Ints, labels: list[str]) -> Matrix:
+    """Return the columns at `places`, refusing a value too large to compute with."""
+    X = batch.samples()[:, places].astype(np.float64, copy=False)
+    for column in (abs(X) > limits.LARGEST_VALUE).nonzero()[1][:1]:
+        raise InputError(
+            f"The column {labels[column]!r} holds a value past the limit of "
+            f"±{limits.LARGEST_VALUE:g}.",
+            fix="Rescale the column; or, if that value stands for a missing one, leave it empty.",
+        )
+    return X
 
 
 def _or_one(spread: Floats) -> Floats:

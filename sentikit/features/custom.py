@@ -4,10 +4,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import issparse
 
 from sentikit._types import Array, Ints, Matrix
 from sentikit.features.batch import Batch
+from sentikit.models.tidy import tidy
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +30,7 @@ class Custom:
         if self.transformer is None:
             return batch.samples()
         X = self.transformer.transform(batch.samples())
-        return csr_array(X, dtype=np.float64) if issparse(X) else np.asarray(X, dtype=np.float64)
+        return tidy(X).astype(np.float64) if issparse(X) else np.asarray(X, dtype=np.float64)
 
 
 def learn_custom(train: Batch, y: Array | None, transformer: Any) -> Custom:

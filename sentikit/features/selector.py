@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from sentikit._settings import check_settings
 from sentikit._types import Bools
 from sentikit.features.ranking import count_tables
+from sentikit.models.tidy import tidy
 
 
 class SelectTop(SelectorMixin, BaseEstimator):
@@ -37,7 +38,7 @@ class SelectTop(SelectorMixin, BaseEstimator):
         X, y = validate_data(self, X, y, accept_sparse="csr", dtype=(np.float64, np.float32))
         check_classification_targets(y)
         classes, codes = np.unique(y, return_inverse=True)
-        self.order_ = count_tables(X, codes, len(classes), self.by).best_first(self.by)
+        self.order_ = count_tables(tidy(X), codes, len(classes), self.by).best_first(self.by)
         return self
 
     def _get_support_mask(self) -> Bools:

@@ -56,4 +56,4 @@ def _stop_list(words: Iterable[str] | None) -> tuple[str, ...]:
             f"stop_words cannot be {words!r}.",
             fix="Give a list of words. There is no built-in one, since the usual lists drop 'not'.",
         )
-    return tuple(sorted(set(() if words is None else words)))
+    return tuple(sorted(set(map(str, () if words is None else words))))

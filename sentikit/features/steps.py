@@ -81,6 +81,7 @@ def learn_projection(X: Matrix, components: int) -> Project:
             fix="Give --reduce a number that is below both.",
         )
     limits.check_dense(max(X.shape), components, "The projection")
-    found = (TruncatedSVD if issparse(X) else PCA)(components, random_state=0).fit(X)
+    with np.errstate(invalid="ignore"):  # Constant data has no variance to take shares of.
+        found = (TruncatedSVD if issparse(X) else PCA)(components, random_state=0).fit(X)
     directions = found.components_.astype(np.float64)
     return Project(directions, np.zeros(components) if issparse(X) else directions @ found.mean_)

@@ -1,12 +1,12 @@
 """The scikit-learn contract, so that each model's own file holds only its maths."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
+from scipy.sparse import issparse
 from scipy.special import log_softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.exceptions import ConvergenceWarning
@@ -17,8 +17,9 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from sentikit import limits
 from sentikit._settings import check_settings
 from sentikit._types import Array, Floats, Ints, Matrix
-from sentikit.errors import InputError
+from sentikit.errors import InputError, suggest
 from sentikit.models.scorers import Linear, OnPresence, Scorer, Votes, softmax
+from sentikit.models.tidy import tidy
 
 _MATRIX: dict[str, Any] = {"accept_sparse": "csr", "dtype": (np.float64, np.float32)}
 
@@ -57,6 +58,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         scores = self._scores(X)
         return np.asarray(self.classes_[self._scorer.decide(scores)])
 
+    # As in scikit-learn, whose checks give negative values to any model that has both methods.
+    @available_if(lambda self: not (self._needs_counts and self._gives_probabilities()))
     def decision_function(self, X: Any) -> Floats:
         """Return a score for each class; for two classes, the second's lead over the first."""
         scores = self._scores(X)
@@ -108,15 +111,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 f"Negative values in data: {type(self).__name__} needs counts.",
                 fix="Use gaussian-nb, logistic or svm.",
             )
-        return _tidy(X), codes
+        return tidy(X), codes
 
     def _scores(self, X: Any) -> Floats:
         check_is_fitted(self)
-        return self._scorer.scores(_tidy(validate_data(self, X, reset=False, **_MATRIX)))
+        return self._scorer.scores(tidy(validate_data(self, X, reset=False, **_MATRIX)))
 
     def _row_weights(self, y: Ints, classes: Array) -> Floats:
         """Weigh each row by `class_weight`. Balanced classes each weigh n / n_classes in all."""
         if isinstance(self.class_weight, Mapping):
+            require_weighted(self.class_weight, classes.tolist())
             return np.array([self.class_weight.get(c, 1.0) for c in classes.tolist()], float)[y]
         if self.class_weight == "balanced":
             return len(y) / (len(classes) * np.bincount(y)[y])
@@ -141,12 +145,10 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def _tidy(X: Matrix) -> Matrix:
-    """The compiled loops count on each column standing once in a row."""
-    if not issparse(X):
-        return X
-    canonical = X.has_canonical_format
-    X = csr_array(X, copy=not canonical)
-    if not canonical:
-        X.sum_duplicates()
-    return X
+def require_weighted(weights: Mapping[Any, float], classes: Sequence[Any]) -> None:
+    """Refuse a weight for a class that is not there, if another class goes without one."""
+    for stranger in [label for label in weights if label not in classes]:
+        if any(label not in weights for label in classes):
+            raise InputError(
+                f"class_weight names {stranger!r}, which is no class.", suggest(stranger, classes)
+            )

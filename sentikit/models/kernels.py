@@ -9,6 +9,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
 from sentikit import limits
 from sentikit._sparse import squared_norms
@@ -25,12 +26,17 @@ def kernel_for(model: Any, X: Matrix) -> KernelFunction:
     gamma, norms = model.gamma, squared_norms(X)
     if gamma == "scale":
         size = X.shape[0] * X.shape[1]
-        variance = norms.sum() / size - (float(X.sum()) / size) ** 2
+        variance = norms.sum() / size - (float(X.sum()) / size) ** 2 if issparse(X) else X.var()
         gamma = 1 / (X.shape[1] * variance) if variance > 0 else 1.0  # (1)
     if model.kernel == "poly" and gamma * norms.max() + model.coef0 > 1e30 ** (1 / model.degree):
         raise InputError(
             "The polynomial kernel's values are too large to compute with.",
             fix="Lower gamma or degree, or scale the features.",
+        )
+    if model.kernel == "rbf" and gamma * norms.max() > 1e12:  # Rounding would swamp ‖x − z‖².
+        raise InputError(
+            "The rows are too far from 0 for the rbf kernel to measure between them.",
+            fix="Lower gamma, or scale the features.",
         )
     return KernelFunction(model.kernel, float(gamma), int(model.degree), float(model.coef0))
 

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
@@ -15,7 +14,7 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.features.chain import Features, Training, learn_features
 from sentikit.features.constant import Constant
 from sentikit.features.custom import Custom
-from sentikit.models.base import Classifier, History
+from sentikit.models.base import Classifier, History, require_weighted
 from sentikit.models.majority import Majority
 from sentikit.models.multiclass import total_history
 from sentikit.models.scorers import Scorer
@@ -30,7 +29,7 @@ class Course:
     """How one fit went."""
 
     history: History | None = None
-    degenerate_kernel: bool = False
+    degenerate_kernel: bool | None = None  # None without a kernel of ours.
     chosen: Mapping[str, Any] = field(default_factory=dict)  # By tuning, or by auto.
 
 
@@ -91,6 +90,7 @@ def _for_codes(estimator: Classifier, classes: tuple[str, ...]) -> Classifier:
     weights = getattr(model, "class_weight", None)
     if isinstance(weights, Mapping):
         by_name = {str(label): weight for label, weight in weights.items()}
+        require_weighted(by_name, classes)
         model.set_params(class_weight={c: by_name.get(name, 1.0) for c, name in enumerate(classes)})
     return model
 
@@ -98,5 +98,5 @@ def _for_codes(estimator: Classifier, classes: tuple[str, ...]) -> Classifier:
 def _course(models: list[Classifier]) -> Course:
     histories = [model._history for model in models if hasattr(model, "_history")]
     histories.sort(key=lambda history: history.by_epoch)  # Threads finish in any order.
-    degenerate = bool(np.any([getattr(model, "_degenerate", False) for model in models]))
-    return Course(total_history(histories) if histories else None, degenerate)
+    kernels = [model._degenerate for model in models if hasattr(model, "_degenerate")]
+    return Course(total_history(histories) if histories else None, max(kernels, default=None))

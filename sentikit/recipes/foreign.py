@@ -52,7 +52,8 @@ class Foreign(Scorer):
         """Call `method`, and put its columns in the order of `classes`."""
         found = np.asarray(getattr(self.estimator, method)(_as_wanted(self.estimator, X)), float)
         if found.ndim == 1:
-            found = np.column_stack([np.zeros_like(found), found])
+            first = 1 - found if method == "predict_proba" else np.zeros_like(found)
+            found = np.column_stack([first, found])
         theirs = [str(label) for label in getattr(self.estimator, "classes_", sorted(self.classes))]
         return found[:, [theirs.index(label) for label in self.classes]]
 

@@ -6,9 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._types import Array, Floats
+from sentikit.errors import InputError
 from sentikit.features.batch import Batch
 from sentikit.features.chain import Features
 from sentikit.models.scorers import Scorer
+
+_LARGEST_SCORE = 1e200
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,15 @@ class Predictor:
 
     def scores(self, batch: Batch) -> Floats:
         """Return a row for each sample, and a column for each class."""
-        parts = [m.share * m.scorer.scores(m.features.transform(batch)) for m in self.members]
-        return np.asarray(np.sum(parts, axis=0))
+        with np.errstate(all="ignore"):
+            parts = [m.share * m.scorer.scores(m.features.transform(batch)) for m in self.members]
+            scores = np.asarray(np.sum(parts, axis=0))
+        if not (abs(scores) < _LARGEST_SCORE).all():  # NaN fails too.
+            raise InputError(
+                "The model's scores are too large to compute with.",
+                fix="Look for values that are far outside those it was trained on.",
+            )
+        return scores
 
     def decide(self, scores: Floats) -> Array:
         """Return each row's class; or with several labels, which it has."""

@@ -22,6 +22,7 @@ from sentikit.models.multinomial_nb import MultinomialNB
 from sentikit.models.nbsvm import NBSVM
 from sentikit.models.perceptron import Perceptron
 from sentikit.models.svm import SVM
+from sentikit.recipes.foreign import reads_text
 
 
 class Auto(BaseEstimator):
@@ -85,6 +86,10 @@ class Recipe:
     def settings(self) -> dict[str, Any]:
         """Return the model's settings and the feature options, as JSON can hold them."""
         features = dict(self.options) if isinstance(self.estimator, Auto) else asdict(self.features)
+        if reads_text(self.estimator):
+            features = {}
+        elif self.transformer is not None:
+            features = {**self.options, "features": self.transformer}
         everything = {**self.model_settings(), **features, "labelled": self.labelled}
         return {name: plain(value) for name, value in everything.items() if name not in self.tune}
 

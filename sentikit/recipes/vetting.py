@@ -9,6 +9,7 @@ from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError, some
 from sentikit.features.settings import TEXT_OPTIONS
 from sentikit.models.base import Classifier
+from sentikit.recipes.foreign import reads_text
 from sentikit.recipes.recipe import Recipe, grid
 
 
@@ -20,6 +21,11 @@ def require_classes(data: Dataset) -> None:
             f"{data.name} has no labelled instances.",
             fix="Name the labels with --label-column or --label-file, or try `sentikit cluster`.",
         )
+    if not all(isinstance(label, str) for label in classes):
+        raise InputError(
+            f"A Dataset's labels must be strings, but {data.name} has {some(classes)}.",
+            fix="Make it with `sentikit.load(samples, labels)`.",
+        )
     if len(classes) == 1:
         raise InputError(
             f"The only class in {data.name} is {some(classes)}.",
@@ -29,6 +35,11 @@ def require_classes(data: Dataset) -> None:
 
 def vet(recipe: Recipe, data: Dataset, training_rows: int) -> None:
     """Refuse `recipe`, or any setting of it that tuning would try, if it cannot fit `data`."""
+    if data.multilabel and reads_text(recipe.estimator):
+        raise InputError(
+            "With several labels, the models for all of them share one vectoriser.",
+            fix="Give the vectoriser as features=, and the classifier as the model.",
+        )
     for cell in grid(recipe.tune):
         tried = recipe.where(**cell)
         vet_options(tried, data)
