@@ -133,8 +133,8 @@ def convergence(result: "Results") -> tuple[Status, str]:
 
 
 def kernel(result: "Results") -> tuple[Status, str]:
-    if all(outcome.settings.get("kernel", "linear") == "linear" for outcome in result.outcomes):
-        return "skip", "No model here has a kernel."
+    if all(c.degenerate_kernel is None for o in result.outcomes for c in o.courses):
+        return "skip", "None of sentikit's kernel models is fitted here."
     flat = [o.id for o in result.outcomes if any(c.degenerate_kernel for c in o.courses)]
     if not flat:
         return "pass", "Every kernel tells near instances from far ones."

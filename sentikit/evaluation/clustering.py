@@ -120,9 +120,10 @@ def _describe(
         members = np.flatnonzero(groups == group)
         own = X[members]
         typical = members[(_sparse.squared_norms(own) - 2 * (own @ centre)).argmin()]
-        text = train.everything.take([typical]).samples()[0] if issparse(X) else None
-        top = features.names(np.argsort(-excess[group], kind="stable")[:_TOP_FEATURES])
-        excerpt = shorten(text, 100) if isinstance(text, str) else None
+        above = np.clip(np.count_nonzero(excess[group] > 0), 1, _TOP_FEATURES)
+        top = features.names(np.argsort(-excess[group], kind="stable")[:above])
+        sample = train.everything.take([typical]).samples()
+        excerpt = shorten(sample[0], 100) if isinstance(sample, list) else None
         described.append(Cluster(len(members), top, ids[typical], excerpt))
     return tuple(described)
 

@@ -80,6 +80,7 @@ def _settle(
     if positive is not None and (len(classes) > 2 or data.multilabel):
         data = task.against_the_rest(data, positive)
         classes = list(data.classes)
+        require_classes(data)
     for name, model in models:
         model._require_columns(data.columns)
         if list(model.labels) != classes or model._multilabel != data.multilabel:

@@ -8,8 +8,9 @@ from sklearn.model_selection import StratifiedKFold
 from sentikit._types import Ints
 from sentikit.errors import InputError
 from sentikit.evaluation.plan import Plan
+from sentikit.evaluation.scores import one_hot
 from sentikit.recipes.problem import Problem
-from sentikit.recipes.sampling import deal, places_in_class, strata
+from sentikit.recipes.sampling import deal, places_in_class
 
 _FOLDS = 10
 
@@ -74,7 +75,7 @@ def _dealt(problem: Problem, plan: Plan) -> Ints:
             fix=f"{lower} or drop the class with --relabel.",
         )
     if plan.split == "round-robin":
-        return places_in_class(strata(y)) % folds
+        return places_in_class(y) % folds
     fold = np.empty(len(y), np.int64)
     splitter = StratifiedKFold(folds, shuffle=True, random_state=plan.seed)
     for number, (_, held) in enumerate(splitter.split(y, y)):
@@ -95,8 +96,8 @@ def _published(problem: Problem, plan: Plan) -> Ints:
             f"{data.name} has {len(numbers)} published folds, not {plan.folds}.",
             fix="Leave out --folds.",
         )
-    for c, label in enumerate(problem.classes):
-        if len(np.unique(fold[problem.y == c])) < 2:
+    for label, own in zip(problem.classes, one_hot(problem.y, len(problem.classes)).T, strict=True):
+        if len(np.unique(fold[own])) < 2:
             raise InputError(
                 f"All of the class {label!r} lies in one published fold.",
                 fix="Use --split stratified.",

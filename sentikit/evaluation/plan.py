@@ -1,8 +1,8 @@
 """How an evaluation is to be run, and which models it compares."""
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -55,7 +55,7 @@ def default_models(data: Dataset, options: Mapping[str, Any]) -> Named:
     """Return the models that suit `data`, under the feature `options`."""
     wide = any(column.kind == "text" for column in data.columns) or len(data.columns) > 10_000
     bayes = ["multinomial-nb", "bernoulli-nb"] if data.kind == "text" else []
-    if options.get("reduce") or not wide:
+    if options.get("reduce") is not None or not wide:
         bayes = ["gaussian-nb"]
     return [(name, name) for name in (*bayes, "logistic", "perceptron")]
 
@@ -115,7 +115,7 @@ def require_takers(values: Mapping[str, Sequence[Any]], recipes: list[Recipe], v
                 f"No model here has a setting {name!r} to {verb}.",
                 fix=fix if name in known else suggest(name, sorted(known)),
             )
-        if isinstance(listed, str) or not len(listed):
+        if isinstance(listed, str) or not isinstance(listed, Sized) or not len(listed):
             raise InputError(f"{name} has no list of values to {verb}.", fix="Give one or more.")
         cells *= len(listed)
     if cells > _MOST_CELLS:
@@ -131,12 +131,11 @@ def unique(names: Sequence[str]) -> list[str]:
     >>> unique(["svm", "auto", "svm"])
     ['svm', 'auto', 'svm #2']
     """
-    seen: Counter[str] = Counter()
-    numbered = []
+    numbered: dict[str, None] = {}
     for name in names:
-        seen[name] += 1
-        numbered.append(name if seen[name] == 1 else f"{name} #{seen[name]}")
-    return numbered
+        spellings = chain([name], (f"{name} #{n}" for n in count(2)))
+        numbered[next(each for each in spellings if each not in numbered)] = None
+    return list(numbered)
 
 
 def _tunes(recipe: Recipe, setting: str) -> bool:

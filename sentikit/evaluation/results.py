@@ -20,7 +20,7 @@ from sentikit.evaluation.plan import Plan
 from sentikit.evaluation.scores import score
 from sentikit.features.settings import FeatureSettings
 from sentikit.recipes.problem import Problem
-from sentikit.recipes.recipe import worded
+from sentikit.recipes.recipe import plain, worded
 
 _TEST_NAMES = {"mcnemar": "exact McNemar", "sign": "sign", "permutation": "permutation"}
 
@@ -185,11 +185,12 @@ class Results:
 
     def to_dict(self) -> dict[str, Any]:
         """Return the output of `sentikit evaluate --json`."""
+        split = {"kind": self.split.kind, "folds": self.split.n_folds, "seed": self.plan.seed}
         return {
             "data": self.data.summary(),
             "labels": list(self.labels),
             "positive": self.positive,
-            "split": {"kind": self.split.kind, "folds": self.split.n_folds, "seed": self.plan.seed},
+            "split": plain(split),
             "models": self.entries(),
             "winner": self.winner,
             "comparisons": [asdict(comparison) for comparison in self.comparisons],

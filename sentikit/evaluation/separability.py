@@ -15,6 +15,7 @@ from scipy.optimize import linprog
 from scipy.sparse import csr_array, diags_array, eye_array, hstack
 
 from sentikit._progress import track
+from sentikit._sparse import with_values
 from sentikit._tables import Table
 from sentikit._threads import in_threads
 from sentikit._types import Bools, Floats, Matrix
@@ -138,14 +139,17 @@ def _separate(classes: tuple[str, ...], X: Matrix, inside: Bools) -> Verdict:
         if holds(w := quick.coef_[0], b := float(quick.intercept_[0]) - 1e-9):
             return Verdict(classes, 0.0, w, b)
 
-    spread = abs(X).max(axis=0).toarray().ravel()
-    spread[spread == 0] = 1  # Scaling the columns helps the solver, and changes no answer.
-    sides = diags_array(y) @ hstack([X @ diags_array(1 / spread), np.ones((n, 1))])
+    # Moving each column towards 0 and scaling it helps the solver, and changes no answer.
+    shift = np.clip(0, X.min(axis=0).toarray().ravel(), X.max(axis=0).toarray().ravel())
+    moved = with_values(X, X.data - shift[X.indices])  # A column that holds a 0 stays.
+    spread = abs(moved.copy()).max(axis=0).toarray().ravel()
+    spread[spread == 0] = 1
+    sides = diags_array(y) @ hstack([moved @ diags_array(1 / spread), np.ones((n, 1))])
     found = linprog(  # (1)
         np.append(np.zeros(d + 1), np.ones(n)), -hstack([sides, eye_array(n)]), -np.ones(n),
         bounds=[(None, None)] * (d + 1) + [(0, None)] * n, options={"time_limit": _SECONDS},
     )  # fmt: skip
-    if found.success and holds(w := found.x[:d] / spread, b := float(found.x[d])):
+    if found.success and holds(w := found.x[:d] / spread, b := float(found.x[d] - w @ shift)):
         return Verdict(classes, 0.0, w, b)
     if not found.success or found.fun < 0.5:
         raise InputError(

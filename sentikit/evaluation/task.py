@@ -30,13 +30,14 @@ def with_test(data: Dataset, test: Dataset) -> Dataset:
 def in_spelling_of(data: Dataset, classes: Sequence[str], owner: str) -> Dataset:
     """Spell the labels of `data` as `classes` does, refusing any that `owner` does not know."""
     spelling = {label_key(label): label for label in classes}
-    if strangers := [label for label in data.classes if label_key(label) not in spelling]:
+    found = data.summary()["classes"]  # With those of its test part.
+    if strangers := [label for label in found if label_key(label) not in spelling]:
         raise InputError(
             f"{data.name} has the label {some(strangers)} to test on, but {owner} has only "
             f"{some(classes)}.",
             fix=f"Rename or drop it with --relabel, as in --relabel {strangers[0]}={classes[0]}.",
         )
-    renamed = {label: spelling[label_key(label)] for label in data.classes}
+    renamed = {label: spelling[label_key(label)] for label in found}
     return _relabelled(data, lambda own: _each(renamed.__getitem__, own))
 
 
