@@ -3,7 +3,8 @@
 import io
 import json
 import zipfile
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path
@@ -70,23 +71,29 @@ def read_model(path: Path) -> Contents:
         raise InputError(f"There is no model file {path}.", fix="Make one with `sentikit train`.")
     if not looks_like_model(path):
         raise _not_a_model(path)
-    try:
-        with zipfile.ZipFile(path) as archive:
-            _check_size(archive, path)
+    with _blaming(path):
+        archive = zipfile.ZipFile(path)
+    with archive:
+        _check_size(archive, path)
+        with _blaming(path):
             manifest = json.loads(archive.read(MANIFEST))
-            if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
-                raise _not_a_model(path)
-            _check_versions(manifest, path)
+        if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
+            raise _not_a_model(path)
+        _check_versions(manifest, path)
+        with _blaming(path):
             return _contents(manifest, archive)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """A changed byte can surface as nearly any error of zip, JSON or npy: call them all damage."""
+    try:
+        yield
     except InputError as error:
-        if str(path) in error.problem:
-            raise
         raise _damaged(path, error.problem) from error
     except RecursionError:
         raise _damaged(path, f"it nests past the limit of {limits.JSON_DEPTH} levels") from None
-    except (
-        Exception
-    ) as error:  # A changed byte can surface as nearly any error of zip, JSON or npy.
+    except Exception as error:
         raise _damaged(path, f"{type(error).__name__}: {error}") from error
 
 
@@ -131,7 +138,8 @@ def _check_versions(manifest: dict[str, Any], path: Path) -> None:
         ("format_version", FORMAT_VERSION),
         ("tokeniser_version", TOKENISER_VERSION),
     ):
-        require(manifest[key] >= 1, key)
+        if type(manifest.get(key)) is not int or manifest[key] < 1:
+            raise _damaged(path, f"it has no {key}")
         if manifest[key] > known:
             raise InputError(
                 f"{path} was written by a newer sentikit: its {key} is {manifest[key]}, and this "

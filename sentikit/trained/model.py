@@ -58,8 +58,14 @@ class Model:
 
     def explain(self, sample: Any) -> Explanation:
         """Say what pushed one sample towards its label, and what pushed it away."""
-        one = sample if isinstance(sample, str) or len(np.shape(sample)) == 2 else [sample]
-        return self._answer(self._samples(one), explain=True).explanations[0]
+        takes_text = [column.kind for column in self._contents.columns] == ["text"]
+        listed = len(np.shape(sample)) > (0 if takes_text else 1)
+        explained = self._answer(self._samples(sample if listed else [sample]), explain=True)
+        if len(explained.labels) != 1:
+            raise InputError(
+                f"explain takes one sample, not {len(explained.labels)}.", fix="Call it for each."
+            )
+        return explained.explanations[0]
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to one file, whole or not at all."""
@@ -124,6 +130,8 @@ class Model:
 
     def _samples(self, given: Any) -> Samples:
         columns = self._contents.columns
+        if isinstance(given, list | tuple) and not given:
+            return []
         if [column.kind for column in columns] == ["text"]:
             if isinstance(given, str):
                 return [given]

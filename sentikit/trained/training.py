@@ -5,14 +5,18 @@ from dataclasses import replace
 from typing import Any
 
 from sentikit._progress import note
+from sentikit._types import Floats, Ints
 from sentikit._version import __version__
 from sentikit.data.dataset import Dataset
+from sentikit.errors import InputError
+from sentikit.features.chain import Training
 from sentikit.features.settings import TEXT_OPTIONS
 from sentikit.recipes.choosing import count_ahead, fit
 from sentikit.recipes.fitting import steadily
 from sentikit.recipes.held_out import held_out_scores, merit
 from sentikit.recipes.problem import pose
 from sentikit.recipes.recipe import Auto, Recipe
+from sentikit.recipes.sampling import with_few_labels
 from sentikit.recipes.vetting import require_classes, vet
 from sentikit.trained.archive import Contents
 from sentikit.trained.calibration import ENOUGH_ROWS, fit_temperature
@@ -34,8 +38,7 @@ def train_model(data: Dataset, recipe: Recipe, jobs: int | None) -> Model:
         fitted = fit(recipe, train)
         held_out = fitted.held_out
         if held_out is None and not isinstance(recipe.estimator, Auto):
-            held = held_out_scores([recipe], problem.training(), ENOUGH_ROWS)
-            held_out = None if held is None else (held.rows, held.scores[0])
+            held_out = _hold_out(recipe, problem.training())
 
     course, temperature, checked = fitted.course, 1.0, None
     if course.history is not None and not course.history.converged:
@@ -55,6 +58,16 @@ def train_model(data: Dataset, recipe: Recipe, jobs: int | None) -> Model:
     if not any(column.kind == "text" for column in data.columns):
         about["settings"] = {k: v for k, v in about["settings"].items() if k not in TEXT_OPTIONS}
     return Model(Contents(problem.classes, data.columns, fitted.predictor, temperature, about))
+
+
+def _hold_out(recipe: Recipe, train: Training) -> tuple[Ints, Floats] | None:
+    """Return rows and their held-out scores, using no label that `recipe` hides."""
+    try:
+        visible = with_few_labels(train, recipe.labelled, recipe.seed)
+        held = held_out_scores([recipe], visible, ENOUGH_ROWS)
+    except InputError:  # The recipe fitted all the rows, so a part of them is too small for it.
+        return None
+    return None if held is None else (held.rows, held.scores[0])
 
 
 def describe(
