@@ -22,7 +22,7 @@ from sentikit.evaluation.plan import (
 from sentikit.evaluation.results import Results
 from sentikit.evaluation.running import run
 from sentikit.evaluation.submitted import read_outcome
-from sentikit.recipes.choosing import count_ahead
+from sentikit.recipes.counting_ahead import count_ahead
 from sentikit.recipes.fitting import steadily
 from sentikit.recipes.problem import Problem, pose
 from sentikit.recipes.recipe import Recipe

@@ -34,7 +34,13 @@ class Terms:
 
     def names(self, columns: Ints) -> list[str]:
         """Name `columns` of the matrix."""
-        return self.vocabulary.names(columns)
+        names = self.vocabulary.names(columns)
+        return [name.replace(" ", "") for name in names] if self.by_letter else names
+
+    @property
+    def by_letter(self) -> bool:
+        """Whether the terms are runs of characters, with ␣ for a space."""
+        return self.tokeniser.tokens == "characters"
 
     def encode(self, batch: Batch) -> Matrix:
         """Return a sparse row for each text."""

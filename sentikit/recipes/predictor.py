@@ -9,7 +9,9 @@ from sentikit._types import Array, Floats
 from sentikit.errors import InputError
 from sentikit.features.batch import Batch
 from sentikit.features.chain import Features
+from sentikit.features.terms import Terms
 from sentikit.models.scorers import Scorer
+from sentikit.text.tokeniser import words_holding
 
 _LARGEST_SCORE = 1e200
 
@@ -68,6 +70,9 @@ class Predictor:
             if pushes is None:
                 return None
             names, pushed = member.features.names(pushes.columns), member.share * pushes.amounts
+            encoder = member.features.encoder
+            if len(self.members) > 1 and isinstance(encoder, Terms) and encoder.by_letter:
+                names = words_holding(names, batch.take([place]).samples()[0])
             for name, amount in zip(names, pushed.tolist(), strict=True):
                 amounts[name] += amount
             bias += member.share * pushes.bias

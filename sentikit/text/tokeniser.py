@@ -95,6 +95,21 @@ def normalise(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+def words_holding(runs: Sequence[str], text: str) -> list[str]:
+    """Name the word of `text` in which each run of characters first has its middle.
+
+    >>> words_holding(["␣ba", "t␣bad", "␣"], "Not bad!")
+    ['bad', 'bad', 'not']
+    """
+    spelt, tokens = "".join(_splitter("characters")(normalise(text))), Tokeniser().tokenise([text])
+    words = [tokens.words[word] for word in tokens.chunks[0][:-1]] or [spelt]
+    ends = [0]
+    for word in words:
+        ends.append(max(spelt.find(word, ends[-1]), ends[-1]) + len(word))
+    middles = [spelt.find(run) + len(run) // 2 for run in runs]
+    return [words[place] for place in np.searchsorted(ends[1:-1], middles, side="right")]
+
+
 def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
     """Check `texts`, and cut them into runs small enough for the processor's cache."""
     for place, text in enumerate(texts, 1):

@@ -124,7 +124,9 @@ class Model:
     def _unknown(self, batch: Batch) -> Bools:
         """Return which texts have no term that the model knows."""
         encoders = [member.features.encoder for member in self._predictor.members]
-        rows = [Features(each).transform(batch) for each in encoders if isinstance(each, Terms)]
+        bags = [each for each in encoders if isinstance(each, Terms)]
+        bags = [bag for bag in bags if not bag.by_letter] or bags  # Any text has known letters.
+        rows = [Features(bag).transform(batch) for bag in bags]
         known = [np.diff(X.indptr) > 0 for X in rows]
         return np.asarray(~np.any(known, axis=0)) if known else np.zeros(len(batch), np.bool_)
 

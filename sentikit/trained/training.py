@@ -11,7 +11,8 @@ from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError
 from sentikit.features.chain import Training
 from sentikit.features.settings import TEXT_OPTIONS
-from sentikit.recipes.choosing import count_ahead, fit
+from sentikit.recipes.choosing import fit
+from sentikit.recipes.counting_ahead import count_ahead
 from sentikit.recipes.fitting import steadily
 from sentikit.recipes.held_out import held_out_scores, merit
 from sentikit.recipes.problem import pose
