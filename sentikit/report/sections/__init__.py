@@ -1,0 +1,59 @@
+"""The sections of a report, in order. One that yields nothing is left out."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from sentikit.report.blocks import Blocks, Heading
+from sentikit.report.sections import (
+    checks,
+    comparisons,
+    confusion,
+    curves,
+    folds,
+    method,
+    reproduction,
+    result,
+    scores,
+    top_terms,
+)
+from sentikit.report.subject import Subject
+
+Sections: TypeAlias = dict[str, Callable[[Subject], Blocks]]
+
+MAIN: Sections = {
+    "Result": result.section,
+    "Checks": checks.section,
+    "Data and method": method.section,
+    "Top {features}": top_terms.section,
+    "Folds": folds.section,
+    "Scores": scores.section,
+    "Confusion": confusion.section,
+    "Precision and recall": curves.section,
+}
+APPENDIX: Sections = {
+    "Pairwise tests": comparisons.section,
+    "Choices in each fold": folds.choices,
+    "Scores in full": scores.in_full,
+    "Confusion in full": confusion.in_full,
+    "ROC": curves.roc_by_class,
+    "Ranked {features}": top_terms.in_full,
+    "All checks": checks.in_full,
+    "Settings": reproduction.settings,
+    "Reproduction": reproduction.section,
+}
+
+
+def compose(subject: Subject) -> Blocks:
+    """Yield the whole report."""
+    yield Heading(f"Classification report: {subject.results.data.name}", 1)
+    yield from _part(subject, MAIN, 2)
+    yield Heading("Appendix", 2)
+    yield from _part(subject, APPENDIX, 3)
+
+
+def _part(subject: Subject, sections: Sections, level: int) -> Blocks:
+    features = "terms" if subject.results.data.kind == "text" else "features"
+    for title, section in sections.items():
+        if blocks := list(section(subject)):
+            yield Heading(title.format(features=features), level)
+            yield from blocks

@@ -1,0 +1,43 @@
+"""The significance test of each pair of models."""
+
+from sentikit.evaluation.significance import LEVEL, PERMUTATIONS
+from sentikit.report.blocks import Blocks, Listing, counted, table
+from sentikit.report.subject import Subject
+
+_TESTS = {
+    "mcnemar": "The exact McNemar test: two-sided binomial on wins and losses, without the ties.",
+    "sign": "The Cambridge sign test: two-sided binomial, with half of the ties for each side.",
+    "permutation": f"A paired permutation test on macro-F1, with {PERMUTATIONS:,} permutations.",
+}
+_FEW_PAIRS = 28
+
+
+def section(subject: Subject) -> Blocks:
+    results = subject.results
+    if not results.comparisons:
+        return
+    featured = {outcome.id for outcome in subject.compared}
+    shown = [
+        pair
+        for pair in results.comparisons
+        if len(results.comparisons) <= _FEW_PAIRS or {pair.a, pair.b} <= featured
+    ]
+    rows = [
+        [
+            pair.a, pair.b, *map(str, (pair.wins, pair.losses, pair.ties)),
+            _p(pair.p), _p(pair.p_adjusted),
+            "A" if results.beats(pair.a, pair.b) else "B" if results.beats(pair.b, pair.a) else "–",
+        ]
+        for pair in dict.fromkeys([*shown, *results.comparisons])
+    ]  # fmt: skip
+    caption = (
+        f"{_TESTS[results.plan.significance]} A win is an instance that A gets right and B wrong. "
+        f"Holm's method adjusts p for {counted(len(rows), 'pair')}; a model is called better "
+        f"where the adjusted p is below {LEVEL}."
+    )
+    header = ["A", "B", "Wins", "Losses", "Ties", "p", "Adjusted p", "Better"]
+    yield Listing("comparisons", caption, table(header, rows, 2), len(shown))
+
+
+def _p(p: float) -> str:
+    return f"{p:.4f}" if p >= 1e-3 else f"{p:.1e}" if p >= 1e-300 else "< 1e-300"

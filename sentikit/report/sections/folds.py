@@ -1,0 +1,44 @@
+"""Accuracy in each fold, and what tuning or auto chose there."""
+
+import numpy as np
+
+from sentikit.recipes.recipe import worded
+from sentikit.report.blocks import Blocks, Bullets, Listing, Text, table
+from sentikit.report.subject import Subject
+
+_MOST_ACROSS = 12
+
+
+def section(subject: Subject) -> Blocks:
+    results, n_folds = subject.results, subject.results.split.n_folds
+    if n_folds == 1:
+        return
+    rows = [["Model", *map(str, range(1, n_folds + 1)), "Mean", "SD"]]
+    for outcome in subject.featured_first:
+        own = results.scores[outcome.id]
+        shares = *own["folds"], own["fold_mean"], own["fold_sd"]
+        rows.append([outcome.id, *(f"{100 * share:.1f}" for share in shares)])
+    sizes = np.bincount(results.split.fold)
+    size = " to ".join(f"{end:,}" for end in dict.fromkeys((sizes.min(), sizes.max())))
+    caption = (
+        f"{'Subset accuracy' if results.data.multilabel else 'Accuracy'} (%) in each fold of "
+        f"{size}, with the mean and the sample standard deviation."
+    )
+    if n_folds <= _MOST_ACROSS:
+        yield Listing("folds", caption, table(rows[0], rows[1:]), len(subject.compared))
+    else:
+        header, *down, mean, sd = zip(*rows[: len(subject.compared) + 1], strict=True)
+        yield Listing("folds", caption, table(["Fold", *header[1:]], [mean, sd, *down]))
+
+
+def choices(subject: Subject) -> Blocks:
+    rows = [
+        [outcome.id, str(fold), worded(course.chosen)]
+        for outcome in subject.featured_first
+        for fold, course in enumerate(outcome.courses, 1)
+        if course.chosen
+    ]
+    if rows:
+        yield Bullets([Text(line) for line in subject.results.choices()[:_MOST_ACROSS]])
+        caption = "What was chosen in each fold, from its training part alone."
+        yield Listing("choices", caption, table(["Model", "Fold", "Choice"], rows, 3))

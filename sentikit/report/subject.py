@@ -1,0 +1,93 @@
+"""What a report is about, and which of its models the figures have room for."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from sentikit._tables import shorten
+from sentikit._types import Floats, Ints
+from sentikit.errors import InputError
+from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.results import Results
+from sentikit.evaluation.top_terms import Ranking, rank_terms
+
+_MOST_FEATURED = 6
+_EXCERPT = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """All that a section is given."""
+
+    results: Results
+    command: str | None
+    excerpts: bool
+
+    @cached_property
+    def models(self) -> list[Outcome]:
+        """Every outcome but the baseline, unless that is the only one."""
+        outcomes = self.results.outcomes
+        return [outcome for outcome in outcomes if outcome.role != "baseline"] or list(outcomes)
+
+    @cached_property
+    def best(self) -> Outcome:
+        """The model that scores highest."""
+        return max(self.models, key=lambda outcome: self.results.merit(outcome.id))
+
+    @cached_property
+    def featured(self) -> list[Outcome]:
+        """All the models, if few. Else the best cell of each; the user's files come first."""
+        if len(self.models) <= _MOST_FEATURED:
+            return self.models
+        best_cells = {self.best.name: self.best}
+        for o in sorted(self.models, key=lambda o: (o.role != "file", -self.results.merit(o.id))):
+            best_cells.setdefault(o.name, o)
+        kept = list(best_cells.values())[:_MOST_FEATURED]
+        return [outcome for outcome in self.models if outcome in kept]
+
+    @cached_property
+    def scored(self) -> list[tuple[Outcome, Floats]]:
+        """The featured models that give scores, with those scores."""
+        return [
+            (o, o.scores) for o in self.featured if o.scores is not None and o.role != "baseline"
+        ]
+
+    @cached_property
+    def compared(self) -> list[Outcome]:
+        """The featured models, then the baseline."""
+        return list(dict.fromkeys([*self.featured, self.results.baseline]))
+
+    @cached_property
+    def featured_first(self) -> list[Outcome]:
+        """Every outcome, in the order for a table that the page cuts short."""
+        return list(dict.fromkeys([*self.compared, *self.results.outcomes]))
+
+    @cached_property
+    def rankings(self) -> dict[str, Ranking]:
+        """Each class's best features by "chi2" and by "mi", before any are selected or scaled."""
+        results = self.results
+        if not len(results.data):
+            return {}
+        settings = replace(results.feature_settings, scale=False, keep=None, reduce=None, map=None)
+        train, top = results.problem.training(), 10 if len(results.labels) <= 3 else 5
+        try:
+            return {by: rank_terms(train, settings, by, top) for by in ("chi2", "mi")}
+        except InputError:  # Models that make their own features may run where ours cannot.
+            return {}
+
+    @property
+    def positive(self) -> int | None:
+        """The place of the positive class, of two."""
+        positive = self.results.positive
+        return None if positive is None else self.results.labels.index(positive)
+
+    def excerpt(self, place: int) -> str:
+        """Return the start of a tested text, or nothing where no text may be shown."""
+        results = self.results
+        if not self.excerpts or results.data.kind != "text":
+            return ""
+        return shorten(results.problem.pool.samples[results.split.tested[place]], _EXCERPT)
+
+    def label(self, coded: Ints, place: int) -> str:
+        """Word one tested instance's label, or its several labels."""
+        (named,) = self.results.named(coded[place : place + 1])
+        return named if isinstance(named, str) else ", ".join(named) or "(none)"
