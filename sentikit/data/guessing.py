@@ -25,6 +25,8 @@ def guess_text(
     # Beside several numbers, a column of short phrases is one more feature.
     shortest = _SENTENCE_WORDS if numeric > 2 and not needed else 0
     prose = [column for column in filled if column.is_prose and column.length >= shortest]
+    if prose and len(table) >= limits.ROWS_TO_JUDGE_LABELS:  # `content` may hold "news" or "blog".
+        named = [column for column in named if column.is_prose or not column.could_be_label]
     hinted = [column for column in prose if TEXT.intersection(words(column.name))]
     found = named or hinted or declared or prose
     if not found and (needed or sum(bool(column.filled) for column in columns) <= 2 - labelled):

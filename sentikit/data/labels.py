@@ -62,4 +62,6 @@ def spellings(counts: Mapping[str, int]) -> tuple[dict[str, str], list[str]]:
 
 def _tidy(label: str) -> str:
     label = unicodedata.normalize("NFC", " ".join(label.split()))
+    if "e" in label and "." in label and _NUMBER.fullmatch(label):  # As NumPy's savetxt writes.
+        return label_key(label)
     return whole[1] if (whole := _WHOLE.fullmatch(label)) else label

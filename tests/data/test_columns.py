@@ -25,6 +25,8 @@ def rows(header, row, count=30):
         ("PhraseId,SentenceId,Phrase,Sentiment", "{n},{s},a film of {n} parts,{w}"),
         ("tweet_id,airline_sentiment,airline,text", "{n}7,{w},air{s},a film of {n} parts"),
         ("text,label,label_text", "a film of {n} parts,{c},{w}"),
+        ("content,essay,label", "k{s},a film of {n} parts,{w}"),
+        ("text,score", "a film of {n} parts,{c}.000e+00"),
         ("text,label_id", "a film of {n} parts,{c}"),
         ("review,reviewText,class", "{s},a film of {n} parts,{w}"),
         ("", "a film of {n} parts\t{w}\tx{n}z"),

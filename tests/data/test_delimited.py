@@ -84,6 +84,12 @@ def test_texts_stay_as_typed(read, contents, texts):
     assert read(contents).samples == texts
 
 
+def test_reviews_of_several_lines_are_not_taken_for_swallowed_rows(read):
+    data = read(CLEAN + "a fine film,pos\n" * 30 + '"It is,good\nreally",pos\n' * 2)
+
+    assert data.samples[-2:] == ["It is,good\nreally"] * 2
+
+
 def test_stray_quotes_far_down_a_file_swallow_no_rows(read):
     data = read("text,label\n" + "a fine film,pos\n" * 5000 + '"Best,neg\nso so,neg\n55",neg\n')
 

@@ -25,6 +25,12 @@ NUMBERS = (Column("len", "number"), Column("wid", "number"))
         ("a.txt", "Excellent\nI liked it\n", ["Excellent", "I liked it"]),
         ("a.txt", "Overall, fine\nOverall, dull\n", ["Overall, fine", "Overall, dull"]),
         ("a.txt", "[great] film\n10:30 showing\n", ["[great] film", "10:30 showing"]),
+        ("a.txt", "很好,不错\n太差,不行,真的\n", ["很好,不错", "太差,不行,真的"]),
+        (
+            "a.txt",
+            '"So\n\ngood, yes\nreally",pos\n"a\nb",pos\n',
+            ["So\n\ngood, yes\nreally", "a\nb"],
+        ),
         ("a.txt", "", []),
         ("a.txt", "Good, really\t1\nBad film\t0\n", ["Good, really", "Bad film"]),
         ("a.csv", 'text\nfine\n\n"a, b"\n""\n\n', ["fine", "", "a, b", ""]),

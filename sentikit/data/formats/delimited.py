@@ -103,10 +103,10 @@ def swallowed_rows(cells: list[str], separator: str, usual: set[tuple[int, str]]
 
 def usual_cells(text: str, separator: str) -> set[tuple[int, str]]:
     """Return the words that stand alone in a column again and again, as labels do."""
-    counts = Counter(
-        cell for line in first_lines(text) for cell in enumerate(line.split(separator))
-    )
-    return {cell for cell, count in counts.items() if count > 1 and cell[1].lstrip("+-").isalnum()}
+    lines = first_lines(text)
+    counts = Counter(cell for line in lines for cell in enumerate(line.split(separator)))
+    often = [cell for cell, count in counts.items() if count > max(1, len(lines) / 10)]
+    return {cell for cell in often if cell[1].lstrip("+-").isalnum()}
 
 
 def _quote_error(cause: str, text: str, name: str, line: int, reached: int) -> _QuoteError:

@@ -11,6 +11,7 @@ from sentikit.data.options import Reading
 from sentikit.data.table import Table, by_line, text_table
 
 _NUMBERED = re.compile(r"([+-]?\d{1,2})(?: +|$)([^\t]*)")
+_QUOTED_CELL = re.compile(r'(?<![^\n\t;|,])"(?:[^"]++|"")*+"(?![^\n\t;|,])')
 
 
 def read_lines(text: str, name: str, reading: Reading) -> Table:
@@ -30,17 +31,25 @@ def is_plain(text: str, name: str, reading: Reading) -> bool:
     if is_table_file(name) or reading.text_column is not None or kinds not in ([], ["text"]):
         return False
     lines, separator = first_lines(text), find_separator(text)
+    lines = _QUOTED_CELL.sub(_on_one_line, "\n".join(lines)).split("\n") if lines else []
     known = TEXT | LABEL | set(map(name_key, reading.expected_names))
     rows = [[name_key(cell.strip(' "')) for cell in line.split(separator)] for line in lines]
     if separator == NO_SEPARATOR:
         return not rows or known.isdisjoint(rows[0])
     if any(known.intersection(a) and 1 < len(a) <= len(b) for a, b in pairwise(rows[:5])):
         return False
-    # A line is a row if a separator has no space after it, or stands beside a quote mark.
+    # A line is a row if a separator stands beside a quote mark, or has no space after it
+    # in a script that uses spaces.
     mark = re.escape(separator)
-    row = re.compile(mark if separator in "\t |" else rf'{mark}(?! )|"{mark} |{mark} "')
+    row = re.compile(
+        mark if separator in "\t |" else rf'{mark}(?![ \u3040-\u9fff])|"{mark} |{mark} "'
+    )
     regular = len(set(map(len, rows))) == 1 and not reading.predicting
     return not regular and 2 * sum(bool(row.search(line)) for line in lines) <= len(lines)
+
+
+def _on_one_line(cell: re.Match[str]) -> str:
+    return re.sub(r"[\n\t;|,]", " ", cell[0])
 
 
 def read_plain(text: str, name: str, reading: Reading) -> Table:
