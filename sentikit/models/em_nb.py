@@ -33,7 +33,7 @@ class EMNaiveBayes(Classifier):
     common
         The most words that (4) drops.
     max_epochs
-        The rounds of EM. More are not better, so it does not run to convergence.
+        The rounds of EM. On reviews the first helps most, and later ones begin to drift.
     """
 
     _needs_counts = True
@@ -41,7 +41,7 @@ class EMNaiveBayes(Classifier):
 
     def __init__(
         self, *, alpha: float = 1.0, unlabelled_weight: float = 0.1, common: int = 100,
-        max_epochs: int = 3,
+        max_epochs: int = 1,
     ) -> None:  # fmt: skip
         self.alpha = alpha
         self.unlabelled_weight = unlabelled_weight

@@ -5,9 +5,8 @@ held-out scores. The weights minimise the held-out log-loss, with w_m ≥ 0 (sta
 A candidate that earns no weight is dropped, and a blend of linear models is still linear.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 from scipy.optimize import minimize
@@ -46,14 +45,14 @@ def choose(recipe: Recipe, train: Training) -> Fit:
     shares = [float(weights[m] / spread) for m, spread in zip(used, spreads, strict=True)]
     fits = _fit_all([recipes[m] for m in used], train)
     members = [replace(f.predictor.members[0], share=s) for f, s in zip(fits, shares, strict=True)]
-    names = list(tried)
-    chosen: Mapping[str, Any] = {
-        names[m]: round(float(weights[m] / weights.sum()), 2) for m in used
-    }
-    held_out = None
-    if held is not None:
-        held_out = held.rows, np.tensordot(shares, [held.scores[m] for m in used], 1)
-    return Fit(Predictor(tuple(members)), Course(chosen=chosen), held_out=held_out)
+    names = [list(tried)[m] for m in used]
+    parts = [f"{weights[m] / weights.sum():.2f} × {n}" for m, n in zip(used, names, strict=True)]
+    course = Course(chosen={"blend": " + ".join(parts)} if used[1:] else {"model": names[0]})
+    if held is None:
+        return Fit(Predictor(tuple(members)), course)
+    held_out = held.rows, np.tensordot(shares, [held.scores[m] for m in used], 1)
+    # Weights that minimise log-loss make a blend's softmax a probability.
+    return Fit(Predictor(tuple(members)), course, blended or fits[0].probabilistic, held_out)
 
 
 def _fit_all(recipes: Sequence[Recipe], train: Training) -> list[Fit]:
@@ -100,4 +99,4 @@ def _best(held: HeldOut, recipes: Sequence[Recipe]) -> int:
 def _lead(a: Floats, b: Floats, y: Ints) -> float:
     """Return McNemar's (wins − losses) / √(wins + losses)."""
     gained: Array = (a.argmax(axis=1) == y).astype(np.int64) - (b.argmax(axis=1) == y)
-    return float(gained.sum() / np.sqrt(max(np.count_nonzero(gained), 1)))
+    return float(gained.sum() / max(int(np.count_nonzero(gained)), 1) ** 0.5)
