@@ -28,7 +28,7 @@ def read_tree(tree: Tree, reading: Reading) -> Parts:
     if reading.predicting:
         tabular = not reading.lines and (folder.tables or (tree.packed and len(folder.files) == 1))
         parts = Parts((read_shards if tabular else read_documents)(folder, reading))
-    elif reading.label_file is None and (groups := _find_parts(folder)):
+    elif reading.label_file is None and (groups := find_parts(folder)):
         parts = _read_parts(folder, groups, reading)
     else:
         parts = _read_part(folder, reading, tabular=len(folder.files) == len(folder.loose) == 1)
@@ -67,7 +67,7 @@ def _read_beside(folder: Folder, reading: Reading) -> Parts:
     return parts
 
 
-def _find_parts(folder: Folder) -> dict[str, Folder]:
+def find_parts(folder: Folder) -> dict[str, Folder]:
     """Find the subfolders, or else the files, that are named as the training and other parts."""
     found = {part_named(name): inner for name, inner in folder.folders.items()}
     if "train" in found and ("test" in found or found["train"].folders or found["train"].tables):
