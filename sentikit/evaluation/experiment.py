@@ -44,7 +44,7 @@ def conduct(
     recipes = [recipe for recipe in recipes if not is_baseline(recipe)]
     saved = [c for c in candidates if isinstance(c.source, Model)]
     original = list(data.classes)
-    data, classes, positive = _settle(data, saved, plan, only_saved=bool(saved and not recipes))
+    data, classes, positive = settle(data, saved, plan, only_saved=bool(saved and not recipes))
 
     unlabelled = any(getattr(recipe.estimator, "_uses_unlabelled", False) for recipe in recipes)
     problem = pose(data, plan.jobs, unlabelled=unlabelled, classes=classes)
@@ -52,7 +52,7 @@ def conduct(
     problem = replace(problem, data=_with_notes(data, plan, split, recipes))
     for recipe in recipes:
         vet(recipe, data, max(len(split.training_rows(fold)) for fold in range(split.n_folds)))
-    files = _submitted(problem, split, plan, positive, original)
+    files = submitted(problem, split, plan, positive, original)
 
     with steadily():
         if data.kind == "text":
@@ -64,7 +64,7 @@ def conduct(
     return Results(problem, plan, split, tuple(replace(o, id=id) for o, id in renamed), positive)
 
 
-def _settle(
+def settle(
     data: Dataset, saved: list[Candidate], plan: Plan, *, only_saved: bool
 ) -> tuple[Dataset, list[str], str | None]:
     """Return the data as the task sees it, its classes, and the positive one of two."""
@@ -103,7 +103,7 @@ def _with_notes(data: Dataset, plan: Plan, split: Split, recipes: list[Recipe]) 
     return replace(data, notes=(*data.notes, *notes))
 
 
-def _submitted(
+def submitted(
     problem: Problem, split: Split, plan: Plan, positive: str | None, original: list[str]
 ) -> list[Outcome]:
     if plan.predictions and problem.data.multilabel:
