@@ -1,13 +1,14 @@
 """Write a file whole or not at all."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sentikit.errors import InputError
 
 _scratches: set[Path] = set()
+_undoings: list[Callable[[], None]] = []
 
 
 @contextmanager
@@ -50,8 +51,21 @@ def replacing(path: Path, *, rehearse: bool = False) -> Iterator[Path]:
             _remove(scratch)
 
 
+@contextmanager
+def undoing(undo: Callable[[], None]) -> Iterator[None]:
+    """Call `undo` on the way out, or in `abandon`. It may be called twice."""
+    _undoings.append(undo)
+    try:
+        yield
+    finally:
+        undo()
+        _undoings.remove(undo)
+
+
 def abandon() -> None:
     """Remove every half-written file, just before the process is ended."""
+    for undo in _undoings[::-1]:
+        undo()
     for scratch in list(_scratches):
         _remove(scratch)
 
