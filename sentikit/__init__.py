@@ -12,6 +12,7 @@ from sentikit.errors import InputError
 if TYPE_CHECKING:
     from sentikit.api.evaluating import Evaluation, evaluate
     from sentikit.api.exploring import cluster, rank, separable
+    from sentikit.api.predicting import predict_shards
     from sentikit.api.training import train
     from sentikit.data.dataset import Dataset
     from sentikit.data.loading import load
@@ -43,6 +44,7 @@ _HOMES = {
     "evaluate": "api.evaluating",
     "load": "data.loading",
     "load_model": "trained.model",
+    "predict_shards": "api.predicting",
     "rank": "api.exploring",
     "separable": "api.exploring",
     "train": "api.training",
@@ -51,7 +53,8 @@ _HOMES = {
 __all__ = [
     "NBSVM", "SVM", "BernoulliNB", "Dataset", "Evaluation", "GaussianNB", "InputError",
     "LogisticRegression", "Model", "MultinomialNB", "Perceptron", "SelectTop", "Vectoriser",
-    "__version__", "cluster", "evaluate", "load", "load_model", "rank", "separable", "train",
+    "__version__", "cluster", "evaluate", "load", "load_model", "predict_shards", "rank",
+    "separable", "train",
 ]  # fmt: skip
 
 

@@ -6,9 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sentikit.api.sources import part_options, read, require_unread
+from sentikit.api.sources import DISTRIBUTED_MODEL, part_options, read, require_unread
+from sentikit.data.options import Reading
+from sentikit.errors import InputError
 from sentikit.evaluation.experiment import conduct
-from sentikit.evaluation.plan import Plan, open_models
+from sentikit.evaluation.plan import Plan, line_up, open_models
 from sentikit.evaluation.results import Results
 from sentikit.evaluation.task import with_test
 from sentikit.trained.model import Model
@@ -20,6 +22,7 @@ class Evaluation:
 
     _results: Results
     _command: str | None = None  # The command line that gave it, for the report.
+    _has_texts: bool = True
 
     @property
     def labels(self) -> list[str]:
@@ -47,6 +50,11 @@ class Evaluation:
 
     def write_report(self, folder: str | PathLike[str], *, excerpts: bool = True) -> Path:
         """Write the report into `folder`; return the path of its report.md."""
+        if not self._has_texts:
+            raise InputError(
+                "A report needs the texts, which stay on the workers of a Dask cluster.",
+                fix="Use to_dict for the scores, or evaluate a sample without a client.",
+            )
         from sentikit.report.folder import write_report
 
         return write_report(self._results, Path(folder), self._command, excerpts=excerpts)
@@ -75,6 +83,7 @@ def evaluate(
     f_beta: float | None = None,
     predictions: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
     jobs: int | None = None,
+    client: Any = None,
     **options: Any,
 ) -> Evaluation:
     """Compare models with each other and with the baseline. All learning is inside the folds.
@@ -100,6 +109,8 @@ def evaluate(
         "mcnemar", "sign" or "permutation".
     predictions
         Files of another classifier's answers, with the columns id, prediction and maybe score.
+    client
+        A `distributed.Client`. Its workers read `data` and `test`: files, folders or globs.
     options
         Feature options, such as `ngrams="1-2"` or `keep=1000`; and reading options, as for `load`.
     """
@@ -111,6 +122,12 @@ def evaluate(
     reading, options = part_options(options)
     require_unread(reading, data, test)
     named = open_models(models)
+    if client is not None:
+        from sentikit.distributed.evaluating import evaluate_shards
+
+        candidates = line_up(named or open_models(DISTRIBUTED_MODEL), features, options, plan)
+        results = evaluate_shards(client, data, test, Reading(**reading), candidates, plan)
+        return Evaluation(results, _has_texts=False)
     saved = [model._contents.columns for _, model in named if isinstance(model, Model)]
     dataset = read(data, reading, *saved[:1])
     if test is not None:

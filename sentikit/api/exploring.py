@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from sentikit._settings import check_settings
 from sentikit.api.sources import part_options, read, require_unread
 from sentikit.data.dataset import Dataset
+from sentikit.data.options import Reading
 from sentikit.features.settings import FeatureSettings
 from sentikit.recipes.fitting import steadily
 from sentikit.recipes.problem import pose
@@ -21,15 +22,21 @@ if TYPE_CHECKING:
 
 def rank(
     data: Any, by: str = "chi2", *, top: int = 20, show: str | None = None,
-    jobs: int | None = None, **options: Any,
+    jobs: int | None = None, client: Any = None, **options: Any,
 ) -> "Ranking":  # fmt: skip
     """List the `top` terms of each class by "chi2" or "mi", with their 2 × 2 tables.
 
-    With `show`, list that one term under every class. `options` are as for `evaluate`.
+    With `show`, list that one term under every class. The rest is as for `evaluate`.
     """
     from sentikit.evaluation.top_terms import rank_terms
 
     check_settings(by=by, top=top, jobs=jobs)
+    if client is not None:
+        from sentikit.distributed.training import rank_shards
+
+        reading, options = part_options(options)
+        recipe = make_recipe("majority", None, options, seed=0)
+        return rank_shards(client, data, Reading(**reading), recipe, by, top, show)
     dataset, settings = _prepare(data, options)
     require_classes(dataset)
     return rank_terms(pose(dataset, jobs).training(), settings, by, top, show)

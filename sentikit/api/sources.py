@@ -11,6 +11,7 @@ from sentikit.data.loading import load, load_like
 from sentikit.errors import InputError, some
 
 _READING = tuple(signature(load).parameters)[2:]
+DISTRIBUTED_MODEL = "nbsvm"  # The default with a client, since auto cannot be distributed.
 
 
 def part_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:

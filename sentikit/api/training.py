@@ -5,7 +5,8 @@ from dataclasses import replace
 from typing import Any
 
 from sentikit._settings import check_settings
-from sentikit.api.sources import part_options, read, require_unread
+from sentikit.api.sources import DISTRIBUTED_MODEL, part_options, read, require_unread
+from sentikit.data.options import Reading
 from sentikit.evaluation.plan import require_takers
 from sentikit.recipes.recipe import make_recipe
 from sentikit.trained.model import Model
@@ -21,17 +22,25 @@ def train(
     labelled: int | None = None,
     tune: Mapping[str, Sequence[Any]] | None = None,
     jobs: int | None = None,
+    client: Any = None,
     **options: Any,
 ) -> Model:
     """Fit one model on all the training data, and calibrate its confidence.
 
     The arguments mean what they do for `evaluate`. The default model, "auto", chooses the rest
     by cross-validation, and says what it chose in the result's `about`.
+    With a `client`, the default is "nbsvm".
     """
     check_settings(seed=seed, jobs=jobs)
     reading, options = part_options(options)
     require_unread(reading, data)
-    recipe = make_recipe("auto" if model is None else model, features, options, seed)
+    default = "auto" if client is None else DISTRIBUTED_MODEL
+    recipe = make_recipe(default if model is None else model, features, options, seed)
     recipe = recipe.where(labelled=recipe.labelled or labelled)
     require_takers(tune or {}, [recipe], "tune")
-    return train_model(read(data, reading), replace(recipe, tune=tune or {}), jobs)
+    recipe = replace(recipe, tune=tune or {})
+    if client is not None:
+        from sentikit.distributed.training import train_shards
+
+        return train_shards(client, data, Reading(**reading), recipe)
+    return train_model(read(data, reading), recipe, jobs)

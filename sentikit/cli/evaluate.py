@@ -11,6 +11,7 @@ import typer
 from sentikit._progress import note
 from sentikit.cli import options as o
 from sentikit.cli.printing import print_json, say
+from sentikit.errors import InputError
 
 _MODELS = (
     "A model with its settings, as in svm:C=10, or a saved one. Repeatable. The names: majority, "
@@ -19,7 +20,9 @@ _MODELS = (
 )
 
 
-@o.command(o.EVALUATION, o.FITTING, o.TEXT, o.SELECTION, o.SHAPING, o.READING, o.SEED, o.JOBS)
+@o.command(
+    o.EVALUATION, o.FITTING, o.TEXT, o.SELECTION, o.SHAPING, o.READING, o.SEED, o.JOBS, o.SCHEDULER
+)
 def evaluate(
     options: o.Given,
     data: o.Data,
@@ -40,11 +43,17 @@ def evaluate(
     """
     import sentikit
 
+    if report is not None and "scheduler" in options:
+        raise InputError(
+            "--report needs the texts, which stay on the workers with --scheduler.",
+            fix="Use --json for the scores, or report on a sample without --scheduler.",
+        )
     if report is not None:
         from sentikit.report.folder import check_folder
 
         check_folder(report)
-    evaluation = sentikit.evaluate(data, models, **options)
+    with o.connected(options) as given:
+        evaluation = sentikit.evaluate(data, models, **given)
     results = evaluation._results
     if report is not None:
         typed = shlex.join(["sentikit", *sys.argv[1:]])
@@ -53,7 +62,7 @@ def evaluate(
     if json:
         print_json(evaluation.to_dict())
         return
-    size, classes = len(results.problem.y), len(results.labels)
+    size, classes = results.data.summary()["instances"], len(results.labels)
     say(f"{results.data.name}: {size:,} instances, {classes} classes; {results.split.describe()}.")
     print(f"\n{results.table().text()}\n")
     say(results.verdict())

@@ -1,7 +1,8 @@
 """The options that commands share, by topic. A command takes a topic as one dict."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
@@ -76,7 +77,13 @@ SHAPING = _topic(
     scale=(bool, "--scale/--no-scale", "Standardise numbers. Default: if the model needs it."),
 )
 SEED = _topic("Running", seed=(int, "--seed N", "For every random choice. Default: 0."))
-JOBS = _topic("Running", jobs=(int, "--jobs N", "How many threads. Default: all cores."))
+JOBS = _topic(
+    "Running", jobs=(int, "--jobs N", "How many threads, or local workers. Default: all cores.")
+)
+SCHEDULER = _topic(
+    "Running",
+    scheduler=(str, "--scheduler local|ADDRESS", "Work through shards with Dask, in parts."),
+)
 FITTING = _topic(
     "Evaluation",
     labelled=(int, "--labelled N", "Hide all but N training labels."),
@@ -123,6 +130,21 @@ def command(*topics: list[inspect.Parameter]) -> Callable[[Command], Command]:
         return with_options
 
     return decorate
+
+
+@contextmanager
+def connected(options: Given) -> Iterator[Given]:
+    """Yield `options` with a Dask client in the place of --scheduler, if that was typed."""
+    if "scheduler" not in options:
+        yield options
+        return
+    from sentikit._settings import check_settings
+    from sentikit.distributed.connecting import connect
+
+    rest = dict(options)
+    check_settings(jobs=(jobs := rest.pop("jobs", None)))
+    with connect(rest.pop("scheduler"), jobs) as client:
+        yield rest | {"client": client}
 
 
 def _understood(given: Given) -> Given:

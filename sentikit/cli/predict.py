@@ -23,8 +23,10 @@ if TYPE_CHECKING:
     from sentikit.data.inputs import Inputs
     from sentikit.trained.answers import Answers
 
+_OUTPUT = "Write a .csv, .tsv or .jsonl file; with --scheduler, a folder of them."
 
-@o.command(o.READING, o.JOBS)
+
+@o.command(o.READING, o.JOBS, o.SCHEDULER)
 def predict(
     options: o.Given,
     data: Annotated[
@@ -46,7 +48,7 @@ def predict(
     ] = 0.0,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write a .csv, .tsv or .jsonl file."),
+        typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT),
     ] = None,
     json: o.Json = False,
 ) -> None:
@@ -54,9 +56,21 @@ def predict(
 
     Example: sentikit predict -t "not bad at all" --explain
     """
-    from sentikit import load_model
+    from sentikit import load_model, predict_shards
     from sentikit.trained.rows import as_rows
 
+    if "scheduler" in options:
+        if data in (None, "-") or texts or output is None:
+            raise InputError(
+                "With --scheduler, predict reads shards and writes a folder of them.",
+                fix="Give DATA and -o FOLDER, and neither -t nor standard input.",
+            )
+        loaded, format = load_model(model), _shard_format(output, json)
+        with o.connected(options) as given:
+            asked = {"format": format, "abstain": abstain, "explain": explain, **given}
+            written = predict_shards(str(data), loaded, output, **asked)
+        note(f"Wrote {len(written):,} shard{'s' * (len(written) > 1)} in {output}")
+        return
     jobs = options.pop("jobs", None)
     check_settings(abstain=abstain, jobs=jobs)
     if output is not None:
@@ -74,6 +88,16 @@ def predict(
         print_rows((as_rows(*pair, keep_input=False) for pair in answered), as_json=json)
     else:
         _show(answered, loaded.labels)
+
+
+def _shard_format(folder: Path, json: bool) -> str:
+    """A folder that is named like a table holds shards in that format."""
+    from sentikit.data.names import is_table_file
+
+    if is_table_file(folder.name):
+        check_format(folder)
+    ending = folder.suffix.lower()
+    return "jsonl" if json or "json" in ending else "tsv" if ending == ".tsv" else "csv"
 
 
 def _inputs(

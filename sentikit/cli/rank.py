@@ -8,7 +8,7 @@ from sentikit.cli import options as o
 from sentikit.cli.printing import print_json, say
 
 
-@o.command(o.TEXT, o.READING, o.JOBS)
+@o.command(o.TEXT, o.READING, o.JOBS, o.SCHEDULER)
 def rank(
     options: o.Given,
     data: o.Data,
@@ -25,7 +25,8 @@ def rank(
     """
     import sentikit
 
-    ranking = sentikit.rank(data, by, top=top, show=show, **options)
+    with o.connected(options) as given:
+        ranking = sentikit.rank(data, by, top=top, show=show, **given)
     if json:
         print_json(ranking.to_dict())
     elif show is not None:

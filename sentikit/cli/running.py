@@ -2,6 +2,7 @@
 
 import io
 import os
+import signal
 import sys
 import threading
 import traceback
@@ -26,8 +27,10 @@ def supervise(app: Callable[[], object]) -> None:
         while worker.is_alive():
             worker.join(0.2)  # On Windows, only a wait with a time-out lets Ctrl-C through.
     except KeyboardInterrupt:
-        _files.abandon()
+        signal.signal(signal.SIGINT, signal.SIG_IGN)  # A second Ctrl-C must not stop the tidying.
         os.write(2, b"\nInterrupted.\n")
+        os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # The command may fail as its workers go.
+        _files.abandon()
         os._exit(_INTERRUPTED)
     if status[0] or "distributed" in sys.modules or "coverage" in sys.modules:
         sys.exit(status[0])

@@ -11,7 +11,7 @@ from sentikit.cli.inspect import show_model
 from sentikit.cli.printing import check_output
 
 
-@o.command(o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.READING, o.SEED, o.JOBS)
+@o.command(o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.READING, o.SEED, o.JOBS, o.SCHEDULER)
 def train(
     options: o.Given,
     data: o.Data,
@@ -22,7 +22,8 @@ def train(
         str | None,
         typer.Option(
             "--model", "-m", metavar="MODEL",
-            help="As for evaluate. The default, auto, chooses by cross-validation.",
+            help="As for evaluate. The default, auto, chooses by cross-validation; "
+            "with --scheduler it is nbsvm.",
         ),
     ] = None,
     json: o.Json = False,
@@ -34,7 +35,8 @@ def train(
     import sentikit
 
     check_output(output, data, options.get("label_file"))
-    trained = sentikit.train(data, model, **options)
+    with o.connected(options) as given:
+        trained = sentikit.train(data, model, **given)
     trained.save(output)
     note(f"Wrote {output}")
     show_model(trained, json=json)

@@ -1,0 +1,50 @@
+"""`predict_shards`."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sentikit._settings import check_settings
+from sentikit.api.sources import part_options
+from sentikit.data.options import Reading
+from sentikit.errors import InputError, require_choice, some
+from sentikit.trained.model import Model, load_model
+
+
+def predict_shards(
+    data: str | PathLike[str],
+    model: Model | str | PathLike[str] | None,
+    output: str | PathLike[str],
+    *,
+    client: Any,
+    format: str = "csv",
+    abstain: float = 0.0,
+    explain: bool = False,
+    **options: Any,
+) -> list[Path]:
+    """Label a file, folder or glob of shards on a Dask cluster. Return the files written, in order.
+
+    Parameters
+    ----------
+    model
+        A `Model` or its file; None is the built-in English one.
+    output
+        A new or empty folder. It gets one file for each partition, as "csv", "tsv" or "jsonl".
+    client
+        A `distributed.Client`, whose workers see `data` and `output` at the same paths.
+    options
+        Reading options, as for `load`.
+    """
+    from sentikit.distributed.predicting import Asking, predict_all
+
+    check_settings(abstain=abstain)
+    require_choice("format", format, ("csv", "tsv", "jsonl"))
+    given, unknown = part_options(options)
+    if unknown:
+        raise InputError(
+            f"There is no option {some(unknown)}.", fix="Give those that `load` takes."
+        )
+    loaded = model if isinstance(model, Model) else load_model(model)
+    reading = Reading(**given, like=loaded._contents.columns, predicting=True)
+    asking = Asking(Path(output), f".{format}", abstain, explain)
+    return predict_all(client, loaded, data, reading, asking)

@@ -1,0 +1,92 @@
+"""What `--scheduler` does: start a cluster on this machine, or join one."""
+
+import logging
+import shutil
+import signal
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from multiprocessing import resource_tracker
+from typing import Any
+
+from sentikit._files import undoing
+from sentikit._threads import cores
+from sentikit.errors import InputError
+
+_CONNECT_SECONDS = 5
+_WORKER_BYTES = 1_500_000_000  # There are no more local workers than can each have this much.
+_LOOPBACK = "127.0.0.1"
+
+
+@contextmanager
+def connect(scheduler: str, jobs: int | None) -> Iterator[Any]:
+    """Yield a client of `scheduler`, which is "local" or an address."""
+    try:
+        import distributed  # noqa: F401
+    except ImportError:
+        raise InputError(
+            "--scheduler needs Dask, which is not installed.",
+            fix="Install sentikit with its dask extra, or run: pip install 'dask[distributed]'",
+        ) from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We explain failures ourselves.
+    with _start(jobs) if scheduler == "local" else _join(scheduler, jobs) as client:
+        yield client
+
+
+@contextmanager
+def _join(address: str, jobs: int | None) -> Iterator[Any]:
+    from distributed import Client
+
+    host, _, port = address.rpartition("://")[2].rpartition(":")
+    if not (host and port.isdecimal() and int(port) < 2**16):
+        raise InputError(
+            f"--scheduler cannot be {address!r}.",
+            fix="Give local, or the address that `dask scheduler` prints: tcp://HOST:PORT.",
+        )
+    if jobs is not None:
+        raise InputError(
+            "--jobs cannot change a cluster that is already running.",
+            fix="Leave it out, and start more or fewer workers.",
+        )
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, TypeError, RuntimeError) as error:
+        raise InputError(
+            f"Cannot reach a Dask scheduler at {address}: {str(error).rstrip('.')}.",
+            fix="Check that `dask scheduler` is running there, or use --scheduler local.",
+        ) from error
+    with client:
+        yield client
+
+
+@contextmanager
+def _start(jobs: int | None) -> Iterator[Any]:
+    """One process for each core, since parsing holds the GIL. They spill into our own folder."""
+    import dask
+    from distributed import Client, LocalCluster
+    from distributed.system import MEMORY_LIMIT
+
+    workers = jobs or max(1, min(cores(), MEMORY_LIMIT // _WORKER_BYTES - 1))
+    folder = tempfile.mkdtemp(prefix="sentikit-", dir=dask.config.get("temporary-directory", None))
+    if sys.platform != "win32":  # Ctrl-C is for the main thread. Workers inherit this deafness.
+        resource_tracker.ensure_running()  # Starting it would undo the next line.
+        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    with (
+        undoing(lambda: shutil.rmtree(folder, ignore_errors=True)),
+        dask.config.set({"temporary-directory": folder}),
+    ):
+        cluster = LocalCluster(
+            n_workers=0, threads_per_worker=1, memory_limit=MEMORY_LIMIT // (workers + 1),
+            host=_LOOPBACK, dashboard_address=None, silence_logs=logging.CRITICAL,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
+        )  # fmt: skip
+        with undoing(lambda: _close(cluster)), Client(cluster, set_as_default=False) as client:
+            cluster.scale(workers)
+            client.wait_for_workers(workers)
+            yield client
+
+
+def _close(cluster: Any) -> None:
+    with suppress(OSError, RuntimeError):  # Workers also end by themselves when this process does.
+        cluster.close(timeout=_CONNECT_SECONDS)

@@ -1,0 +1,154 @@
+"""`evaluate --test`, over shards. The client keeps each test row's id, label and scores."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sentikit._types import Floats, Ints
+from sentikit.data.dataset import Dataset, Unlabelled
+from sentikit.data.options import Reading
+from sentikit.distributed.cluster import Cluster, working
+from sentikit.distributed.corpus import Corpus, Trainer
+from sentikit.distributed.files import find_files
+from sentikit.distributed.labelling import Census, Labelling, take_census
+from sentikit.distributed.partitions import Partition
+from sentikit.distributed.results import ShardResults, Sizes, baseline_of, outcome_of
+from sentikit.distributed.source import Layout, Source, open_source, survey, tell
+from sentikit.distributed.vetting import vet_recipe
+from sentikit.errors import InputError
+from sentikit.evaluation.experiment import settle, submitted
+from sentikit.evaluation.folds import Split
+from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.plan import Candidate, Plan, is_baseline, unique
+from sentikit.evaluation.task import with_test
+from sentikit.features.batch import Pool
+from sentikit.features.settings import FeatureSettings
+from sentikit.recipes.fitting import Course, Fit
+from sentikit.recipes.predictor import Predictor
+from sentikit.recipes.problem import Problem
+from sentikit.recipes.recipe import Recipe
+from sentikit.trained.model import Model
+
+
+def evaluate_shards(
+    client: Any, data: Any, test: Any, reading: Reading, candidates: list[Candidate], plan: Plan
+) -> ShardResults:
+    """Fit each candidate on `data`, and score it on `test` or on the test part of `data`."""
+    recipes = [c.source for c in candidates if isinstance(c.source, Recipe)]
+    recipes = [recipe for recipe in recipes if not is_baseline(recipe)]
+    saved = [c for c in candidates if isinstance(c.source, Model)]
+    for recipe in recipes:
+        vet_recipe(recipe)
+    with working(client) as cluster:
+        source, tested, notes = _open(cluster, data, test, reading, plan)
+        checks = [cluster.submit(survey, each, tested.layout) for each in tested.partitions]
+        census = take_census(tested.layout, cluster.gather(checks, "Checking the test part"))
+        corpus = Corpus(cluster, source, recipes[0].features if recipes else FeatureSettings())
+        tell(notes := list(dict.fromkeys(notes + corpus.census.notes + census.notes)))
+
+        both = with_test(corpus.census.outline(source.layout), census.outline(tested.layout))
+        task, classes, positive = settle(both, saved, plan, only_saved=bool(saved and not recipes))
+        assert task.test is not None
+        labelling = Labelling(tuple(classes), _codes(corpus.census, task, classes))
+        fits = _fit_all(corpus, labelling, candidates)
+        ids, y, scores = _test(cluster, tested, _codes(census, task.test, classes), fits)
+
+    whole = Sizes(
+        [], [], [], task.columns, unlabelled=Unlabelled(corpus.census.unlabelled), name=task.name,
+        layout=f"{len(source.partitions):,} partitions of {source.layout.format}",
+        notes=tuple(notes), trained=_sizes(corpus.census, task), tested=_sizes(census, task.test),
+    )  # fmt: skip
+    outcomes = [
+        outcome_of(c, fits[c], scores[c]) if c in fits else baseline_of(c, whole, classes)
+        for c in candidates
+    ]
+    return _conclude(
+        Problem(whole, tuple(classes), Pool([]), y, ids), outcomes, plan, positive, both
+    )
+
+
+def _conclude(
+    problem: Problem, outcomes: list[Outcome], plan: Plan, positive: str | None, original: Dataset
+) -> ShardResults:
+    """Add the files of predictions, before the baseline."""
+    rows = np.arange(len(problem.y))
+    split = Split("test", rows, np.zeros_like(rows), len(problem.data))
+    last = [outcomes.pop()] if outcomes[-1].role == "baseline" else []
+    outcomes += submitted(problem, split, plan, positive, original.labels) + last
+    renamed = zip(outcomes, unique([outcome.id for outcome in outcomes]), strict=True)
+    return ShardResults(problem, plan, split, tuple(replace(o, id=i) for o, i in renamed), positive)
+
+
+def _open(
+    cluster: Cluster, data: Any, test: Any, reading: Reading, plan: Plan
+) -> tuple[Source, Source, list[str]]:
+    files = find_files(data, reading)
+    other = files if test is None else find_files(test, reading)
+    if (test is None and not files.test) or plan.folds or plan.split != "stratified":
+        raise InputError(
+            "Cross-validation cannot be distributed.",
+            fix="Name the test shards with --test, and give no --folds or --split.",
+        )
+    source = open_source(cluster, files.train, files.name, reading)
+    alike = replace(reading, like=source.layout.roles.columns)
+    if test is None:
+        alike = replace(alike, label_column=source.layout.label_column)
+    tested = open_source(cluster, other.test or other.train, other.name, alike)
+    return source, tested, files.notes + other.notes
+
+
+def _codes(census: Census, settled: Dataset, classes: list[str]) -> dict[str, int]:
+    """Give each label cell the class that its row of the outline has come to have."""
+    places = dict(zip(census.classes, map(classes.index, settled.labels), strict=True))
+    return {cell: places[label] for cell, label in census.labels.items()}
+
+
+def _sizes(census: Census, settled: Dataset) -> Counter[str]:
+    sizes: Counter[str] = Counter()
+    for label, size in zip(settled.labels, census.classes.values(), strict=True):
+        sizes[label] += size
+    return sizes
+
+
+def _fit_all(
+    corpus: Corpus, labelling: Labelling, candidates: list[Candidate]
+) -> dict[Candidate, Fit]:
+    """Candidates in a row that tokenise alike share that work."""
+    fits, trainer = {}, None
+    for candidate in candidates:
+        source = candidate.source
+        if isinstance(source, Model):
+            fits[candidate] = Fit(source._predictor)
+        elif not is_baseline(source):
+            own, last = source.features, corpus.settings
+            if (own.tokeniser, own.ngrams) != (last.tokeniser, last.ngrams):
+                corpus, trainer = Corpus(corpus.cluster, corpus.source, own), None
+            trainer = trainer or Trainer(corpus, labelling)
+            fitted, probabilistic = trainer.fit(source), source.estimator._gives_probabilities()
+            fits[candidate] = Fit(fitted.predictor, Course(fitted.learned.history), probabilistic)
+    return fits
+
+
+def _test(
+    cluster: Cluster, tested: Source, codes: dict[str, int], fits: Mapping[Candidate, Fit]
+) -> tuple[list[str], Ints, dict[Candidate, Floats]]:
+    """Return the ids and the classes of the labelled rows, and each fit's scores for them."""
+    given = tested.layout, codes, cluster.share([fit.predictor for fit in fits.values()])
+    futures = [cluster.submit(_score, partition, *given) for partition in tested.partitions]
+    own_ids, labels, scores = zip(*cluster.gather(futures, "Testing partitions"), strict=True)
+    ids, y = [id for own in own_ids for id in own], np.concatenate(labels)
+    rows, usable = np.flatnonzero(y >= 0), len(set(ids) - {""}) == len(y)
+    ids = [ids[row] if usable else str(row + 1) for row in rows.tolist()]
+    return ids, y[rows], dict(zip(fits, map(np.vstack, zip(*scores, strict=True)), strict=True))
+
+
+def _score(
+    partition: Partition, layout: Layout, codes: dict[str, int], predictors: Sequence[Predictor]
+) -> tuple[list[str], Ints, list[Floats]]:
+    rows = layout.read(partition)
+    y = np.array([codes.get(cell, -1) for cell in rows.labels], np.int64)
+    batch = Pool(rows.texts, jobs=1).everything().take(y >= 0)
+    return rows.ids, y, [predictor.scores(batch) for predictor in predictors]

@@ -1,0 +1,75 @@
+"""Which class each row has, and whether it is held out, decided alike on every worker."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentikit._types import Bools, Ints
+from sentikit.data.classes import find_classes
+from sentikit.data.dataset import Dataset, in_class_order
+from sentikit.distributed.counted import Counted
+from sentikit.distributed.source import Layout, Survey, survey_notes
+from sentikit.errors import InputError
+
+
+@dataclass(frozen=True)
+class Census:
+    """What the label cells of a whole source mean."""
+
+    classes: dict[str, int]  # The size of each, in class order.
+    labels: dict[str, str]  # The class of each cell that has one.
+    unlabelled: int
+    notes: list[str]
+
+    def outline(self, layout: Layout) -> Dataset:
+        """Return one empty text of each class: enough for the rules that concern classes."""
+        labels = list(self.classes)
+        return Dataset([""] * len(labels), labels, labels, layout.roles.columns, name=layout.name)
+
+
+def take_census(layout: Layout, surveys: Sequence[Survey]) -> Census:
+    """Merge, rename and drop labels as `load` does."""
+    cells: Counter[str] = Counter()
+    for survey in surveys:
+        cells.update(survey.labels)
+    found = find_classes(
+        cells, layout.reading, f"The column {layout.label_column!r} of {layout.name}"
+    )
+    labels = {cell: label for cell, label in found.labels.items() if isinstance(label, str)}
+    if len(labels) < len(found.labels):
+        raise InputError(
+            f"{layout.name} has several labels in a row, which does not work with --scheduler.",
+            fix="Give each row one label, or leave out --scheduler.",
+        )
+    classes = dict.fromkeys(in_class_order(labels.values()), 0)
+    for cell, label in labels.items():
+        classes[label] += cells[cell]
+    notes = survey_notes(layout, surveys) + found.notes
+    blank = sum(rows for cell, rows in cells.items() if not cell.strip())
+    if blank and classes:
+        notes.append(f"Left out {blank:,} rows of {layout.name} that have no label.")
+    return Census(classes, labels, blank, notes)
+
+
+@dataclass(frozen=True)
+class Labelling:
+    """The classes of a task, and a random `share` of its rows that can be held out."""
+
+    classes: tuple[str, ...]
+    codes: dict[str, int]  # For each label cell, its place in `classes`.
+    share: float = 0.0
+    seed: int = 0
+
+    def of(self, counted: Counted) -> tuple[Ints, Bools]:
+        """Return each row's class, or −1 if it has none; and whether it is in the sample."""
+        codes = np.array([self.codes.get(cell, -1) for cell in counted.survey.labels], np.int64)
+        y = codes[counted.labels]
+        draws = np.random.default_rng([self.seed, counted.number]).random(len(y))
+        return y, (draws < self.share) & (y >= 0)
+
+    def groups(self, counted: Counted) -> Ints:
+        """Number each row by its class, giving the sample's classes numbers after the others."""
+        y, held = self.of(counted)
+        return np.asarray(y + len(self.classes) * held)

@@ -1,0 +1,119 @@
+"""The models that can be distributed, each from sums over the rows and its own formulas."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+
+from sentikit._sparse import group_sums
+from sentikit._types import Floats, Ints, Matrix
+from sentikit.distributed.blocks import Blocks, Sum
+from sentikit.distributed.descent import Objective, minimise
+from sentikit.models.base import History, require_weighted
+from sentikit.models.bernoulli_nb import bernoulli
+from sentikit.models.log_loss import LogLoss
+from sentikit.models.multiclass import total_history
+from sentikit.models.multinomial_nb import multinomial
+from sentikit.models.nbsvm import interpolate, log_count_ratios
+from sentikit.models.scorers import Linear, Scorer
+from sentikit.models.squared_hinge import squared_hinge
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What a model learns from."""
+
+    classes: tuple[str, ...]
+    sizes: Floats  # The documents of each class.
+    containing: Floats  # (classes, features): the documents that hold each feature.
+    binary: bool  # Whether every value is 0 or 1.
+    encode: Callable[[], Blocks]
+    start: Floats  # A first guess at θ: a row for each feature, then the bias.
+    slack: float  # It multiplies the tolerance.
+
+    @cached_property
+    def blocks(self) -> Blocks:
+        return self.encode()
+
+    def counts(self) -> Floats:
+        """Return the sum of each class's rows."""
+        if self.binary:
+            return self.containing
+        shape = len(self.start), len(self.classes)
+        return np.ascontiguousarray(self.blocks.sum(_class_sums, np.zeros(shape))[1][:-1].T)
+
+    def costs(self, model: Any) -> Floats:
+        """Return C_i for a row of each class."""
+        weights, n_classes = model.class_weight, len(self.classes)
+        if weights == "balanced":
+            return np.asarray(model.C * self.sizes.sum() / (n_classes * self.sizes))
+        by_name = {str(label): weight for label, weight in (weights or {}).items()}
+        require_weighted(by_name, self.classes)
+        return np.array([model.C * by_name.get(label, 1.0) for label in self.classes], float)
+
+
+@dataclass(frozen=True, eq=False)
+class Learned:
+    """A scorer; and if a search found it, how that went and where it ended."""
+
+    scorer: Scorer
+    history: History | None = None
+    theta: Floats | None = None
+
+
+def _multinomial_nb(model: Any, lesson: Lesson) -> Learned:
+    return Learned(multinomial(lesson.counts(), lesson.sizes, model.alpha))
+
+
+def _bernoulli_nb(model: Any, lesson: Lesson) -> Learned:
+    return Learned(bernoulli(lesson.containing, lesson.sizes, model.alpha))
+
+
+def _logistic(model: Any, lesson: Lesson) -> Learned:
+    costs, tol = lesson.costs(model), model.tol * lesson.slack
+    objective = Objective(partial(_log_loss, costs), costs, 0.01, False, tol, model.max_epochs)
+    theta, history = minimise(lesson.blocks, objective, lesson.start)
+    weights = np.ascontiguousarray(theta[:-1].T)
+    return Learned(Linear(weights, theta[-1], second_wins_ties=len(weights) == 1), history, theta)
+
+
+def _nbsvm(model: Any, lesson: Lesson) -> Learned:
+    costs, ratios = lesson.costs(model), log_count_ratios(lesson.counts(), model.alpha)
+    tol = model.tol**2 / 100 * lesson.slack  # Its own bounds a slope, whose square is a loss.
+    theta, weights, bias = lesson.start.copy(), np.empty_like(ratios), np.empty(len(ratios))
+    histories, totals = [], costs * lesson.sizes
+    for row, r in enumerate(ratios):
+        signs = np.where(np.arange(len(costs)) == (1 if len(ratios) == 1 else row), 1.0, -1.0)
+        shared = lesson.blocks.cluster.share(r)
+        rows = replace(lesson.blocks, ratios=shared, normalise=model.normalise)
+        loss = partial(_hinge_loss, signs, costs)
+        objective = Objective(loss, costs, 0.05, True, tol, model.max_epochs)
+        theta[:, [row]], history = minimise(rows, objective, theta[:, [row]])
+        odds = totals[signs > 0].sum() / totals[signs < 0].sum()
+        w, bias[row] = interpolate(theta[:-1, row], theta[-1, row], odds, model.beta)
+        weights[row] = w * r
+        histories.append(history)
+    scorer = Linear(weights, bias, ratios if model.normalise else None)
+    return Learned(scorer, total_history(histories), theta)
+
+
+LEARNERS: dict[str, Callable[[Any, Lesson], Learned]] = {
+    "multinomial-nb": _multinomial_nb,
+    "bernoulli-nb": _bernoulli_nb,
+    "logistic": _logistic,
+    "nbsvm": _nbsvm,
+}
+
+
+def _class_sums(X: Matrix, y: Ints, theta: Floats) -> Sum:
+    return 0.0, np.pad(group_sums(X, y, theta.shape[1]).T, ((0, 1), (0, 0)))
+
+
+def _log_loss(costs: Floats, X: Matrix, y: Ints, theta: Floats) -> Sum:
+    return LogLoss(X, y, costs[y]).of_rows(theta)
+
+
+def _hinge_loss(signs: Floats, costs: Floats, X: Matrix, y: Ints, theta: Floats) -> Sum:
+    return squared_hinge(X, signs[y], costs[y], theta)

@@ -1,0 +1,121 @@
+"""`predict`, over shards: one file of answers for each partition, in a folder made whole or not."""
+
+import secrets
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+from typing import Any
+
+from sentikit._files import undoing, writing
+from sentikit._rows import write_rows
+from sentikit.data.inputs import Inputs
+from sentikit.data.options import Reading
+from sentikit.distributed.cluster import working
+from sentikit.distributed.files import find_files
+from sentikit.distributed.partitions import Partition
+from sentikit.distributed.source import Layout, open_source, survey, survey_notes, tell
+from sentikit.errors import InputError, some
+from sentikit.trained.model import Model
+from sentikit.trained.rows import as_rows
+
+_OPEN = ".open"  # This file stands in the scratch folder for as long as answers are wanted.
+
+
+@dataclass(frozen=True)
+class Asking:
+    """What to write."""
+
+    folder: Path
+    suffix: str
+    abstain: float
+    explain: bool
+
+
+def predict_all(
+    client: Any, model: Model, data: Any, reading: Reading, asking: Asking
+) -> list[Path]:
+    """Check every row and number it, then label them all. Return the files, in order."""
+    columns = model._contents.columns
+    if [column.kind for column in columns] != ["text"]:
+        raise InputError(
+            f"This model takes the columns {some(c.name for c in columns)}, not one text.",
+            fix="Leave out --scheduler.",
+        )
+    files = find_files(data, reading)
+    with _building(asking.folder) as scratch, working(client) as cluster:
+        source = open_source(cluster, files.train, files.name, reading)
+        layout, partitions = source.layout, source.partitions
+        checks = [cluster.submit(survey, partition, layout) for partition in partitions]
+        surveys = cluster.gather(checks, "Checking partitions")
+        numbered = not all(own.has_ids for own in surveys)
+        tell(files.notes + survey_notes(layout, surveys))
+        if numbered and layout.roles.id is not None:
+            name = layout.header[layout.roles.id]
+            tell([f"The column {name!r} has blanks or repeats, so ids are row numbers."])
+
+        digits, shared = max(5, len(str(len(partitions)))), cluster.share(model)
+        names = [f"part-{number:0{digits}}{asking.suffix}" for number in range(len(partitions))]
+        firsts = accumulate((own.rows for own in surveys), initial=1)
+        given = layout, shared, asking
+        futures = [
+            cluster.submit(_predict, partition, *given, first if numbered else None, scratch / name)
+            for partition, first, name in zip(partitions, firsts, names, strict=False)
+        ]
+        cluster.wait(futures, "Labelling partitions")
+    return [asking.folder / name for name in names]
+
+
+@contextmanager
+def _building(folder: Path) -> Iterator[Path]:
+    """Yield a scratch folder, which becomes `folder` if all goes well."""
+    with writing(folder):
+        target = folder.resolve()
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise InputError(
+                f"{folder} already exists, and old shards must not mix with new ones.",
+                fix="Name a new or an empty folder.",
+            )
+        parent = next(parent for parent in target.parents if parent.exists())
+        scratch = parent / f".sentikit-{secrets.token_hex(6)}.part"
+        scratch.mkdir()
+        (scratch / _OPEN).touch()
+    with undoing(lambda: _discard(scratch)):
+        yield scratch
+        with writing(folder):
+            for leftover in scratch.glob(".sentikit-*"):  # From a worker that died as it wrote.
+                leftover.unlink(missing_ok=True)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            if target.exists():
+                target.rmdir()
+            scratch.rename(target)
+            (target / _OPEN).unlink()
+
+
+def _discard(scratch: Path) -> None:
+    (scratch / _OPEN).unlink(missing_ok=True)
+    shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _predict(
+    partition: Partition, layout: Layout, model: Model, asking: Asking, first: int | None,
+    path: Path,
+) -> None:  # fmt: skip
+    """Write the answers to `path`. Their ids count from `first`, or are the table's own."""
+    rows = layout.read(partition)
+    ids = rows.ids if first is None else [str(first + row) for row in range(len(rows.texts))]
+    header, cells = ([], []) if rows.table.fixed else (rows.table.header, rows.table.cells)
+    answers = model._answer(rows.texts, abstain=asking.abstain, explain=asking.explain, jobs=1)
+    block = as_rows(Inputs(rows.texts, ids, (), header, cells), answers, keep_input=True)
+    if not (path.parent / _OPEN).exists():
+        raise InputError(
+            f"A worker cannot see the folder {path.parent.parent}.",
+            fix="Write to a file system that the client and all the workers share.",
+        )
+    try:
+        write_rows(path, [block])
+    finally:
+        if not (path.parent / _OPEN).exists():  # The client gave up meanwhile.
+            _discard(path.parent)

@@ -1,0 +1,185 @@
+"""Partitions as one table. What its columns mean is settled once, and holds for all of them."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sentikit import limits
+from sentikit._columns import Column
+from sentikit._progress import note
+from sentikit.data.classes import find_classes
+from sentikit.data.instances import read_samples
+from sentikit.data.names import name_key
+from sentikit.data.options import Reading
+from sentikit.data.roles import Roles, find_roles
+from sentikit.data.table import Table, stack
+from sentikit.distributed import partitions
+from sentikit.distributed.cluster import Cluster
+from sentikit.distributed.files import Shard
+from sentikit.distributed.partitions import Partition, cut, read_partition
+from sentikit.errors import InputError, some
+
+_SAMPLED_PARTITIONS, _SAMPLED_ROWS = 8, 1000
+_MOST_NOTES = 12
+_UNSUPPORTED = ("feature_columns", "label_file", "label_separator", "sheet")
+
+
+@dataclass(frozen=True)
+class Survey:
+    """What the client learns of a partition."""
+
+    rows: int
+    labels: Counter[str]  # The label cells, as they are spelt.
+    has_ids: bool
+    empty: int
+    first_empty: str
+    notes: list[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A partition, read."""
+
+    table: Table
+    texts: list[str]
+    labels: Sequence[str]
+    ids: list[str]
+    survey: Survey
+
+
+@dataclass(frozen=True)
+class Layout:
+    """How to read every partition of a source."""
+
+    name: str
+    format: str
+    header: list[str]
+    roles: Roles
+    reading: Reading
+
+    @property
+    def label_column(self) -> str | None:
+        return None if self.roles.label is None else self.header[self.roles.label]
+
+    def read(self, partition: Partition) -> Rows:
+        """Return the texts, label cells and ids of `partition`."""
+        table, roles = read_partition(partition, self.reading), self.roles
+        table = self._aligned(table)
+        texts = read_samples(table, roles)
+        labels = [""] * len(table) if roles.label is None else list(table.cells[roles.label])
+        ids = [] if roles.id is None else list(map(str.strip, table.cells[roles.id]))
+        cells = Counter(labels) if not self.reading.predicting else Counter[str]()
+        if len(cells) > limits.CLASSES:  # Refuse a column of free text before it is sent anywhere.
+            find_classes(cells, replace(self.reading, like=roles.columns), table.name)
+        empty = [row for row, text in enumerate(texts) if not text]
+        first = table.where(empty[0]) if empty else ""
+        has_ids = len(set(ids) - {""}) == len(table)
+        survey = Survey(len(table), cells, has_ids, len(empty), first, table.notes)
+        return Rows(table, texts, labels, ids, survey)
+
+    def _aligned(self, table: Table) -> Table:
+        """Put the columns in the order of `header`. JSON may lack some, or have others."""
+        keys, wanted = (list(map(name_key, names)) for names in (table.header, self.header))
+        if keys == wanted:
+            return table
+        needed = {wanted[at] for at in (*self.roles.features, self.roles.label) if at is not None}
+        alike = needed <= set(keys) if _is_json(table) else sorted(keys) == sorted(set(wanted))
+        if len(table) and not alike:
+            raise InputError(
+                f"{table.name} has the columns {some(table.header)}, "
+                f"but other shards of {self.name} have {some(self.header)}.",
+                fix="Name only the shards of one table.",
+            )
+        return _with_columns(table, self.header)
+
+
+@dataclass(frozen=True)
+class Source:
+    """The partitions of some shards, in order."""
+
+    partitions: list[Partition]
+    layout: Layout
+
+
+def open_source(cluster: Cluster, shards: list[Shard], name: str, reading: Reading) -> Source:
+    """Cut `shards`, and judge the columns by rows from all over: they may be sorted by class."""
+    for option in (option for option in _UNSUPPORTED if getattr(reading, option)):
+        raise InputError(
+            f"--{option.replace('_', '-').removesuffix('s')} does not work with --scheduler.",
+            fix="Shards hold a text and one label in each row. They take --text-column, "
+            "--label-column, --ignore-column, --relabel, --encoding and --delimiter.",
+        )
+    cuts = [cluster.submit(cut, shard, reading, partitions.PARTITION_BYTES) for shard in shards]
+    every = [partition for own in cluster.gather(cuts, "Opening shards") for partition in own]
+    filled = [partition for partition in every if partition.stop] or every
+    places = np.unique(np.linspace(0, len(filled) - 1, _SAMPLED_PARTITIONS).round().astype(int))
+    samples = [cluster.submit(_sample, filled[place], reading) for place in places]
+    return Source(every, cluster.submit(_settle, samples, name, reading).result())
+
+
+def survey(partition: Partition, layout: Layout) -> Survey:
+    """Read `partition`, which checks its rows, and keep only what the client needs."""
+    return layout.read(partition).survey
+
+
+def survey_notes(layout: Layout, surveys: Sequence[Survey]) -> list[str]:
+    """Return what was assumed in reading."""
+    notes = list(dict.fromkeys(message for survey in surveys for message in survey.notes))
+    if len(notes) > _MOST_NOTES:
+        notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES:,} more notes on shards."]
+    if empty := sum(survey.empty for survey in surveys):
+        first = next(survey.first_empty for survey in surveys if survey.empty)
+        notes.append(f"Kept {empty:,} empty text{'s' * (empty > 1)}, the first in {first}.")
+    return layout.roles.notes + notes
+
+
+def tell(notes: Iterable[str]) -> None:
+    """Show `notes`."""
+    for message in notes:
+        note(f"Note: {message}")
+
+
+def _sample(partition: Partition, reading: Reading) -> Table:
+    """Return the first rows, which show a column that counts them, and some from further on."""
+    table = read_partition(partition, reading)
+    if table.matrix is not None:
+        raise _not_text(table.name)
+    size, step = min(len(table), _SAMPLED_ROWS), (len(table) // _SAMPLED_ROWS) | 1
+    rows = [*range(size), *range(size, len(table), step)]
+    cells: list[Sequence[str]] = [[own[row][:2000] for row in rows] for own in table.cells]
+    return replace(table, cells=cells, place=str)
+
+
+def _settle(samples: list[Table], name: str, reading: Reading) -> Layout:
+    header = list(dict.fromkeys(key for each in samples if _is_json(each) for key in each.header))
+    samples = [_with_columns(each, header) if _is_json(each) else each for each in samples]
+    table = replace(stack(samples, name), name=name)
+    if not len(table):
+        raise InputError(f"{name} has no rows.", fix="Check that it was saved in full.")
+    plain = Roles([0], reading.like or (Column("text", "text"),), label=1)
+    roles = plain if table.fixed else find_roles(table, reading)
+    if [column.kind for column in roles.columns] != ["text"]:
+        raise _not_text(name)
+    return Layout(name, next(each.layout for each in samples if each), table.header, roles, reading)
+
+
+def _is_json(table: Table) -> bool:
+    return table.layout.startswith("JSON") and table.named and not table.fixed
+
+
+def _with_columns(table: Table, header: list[str]) -> Table:
+    """Put the columns of `header` first, blank where `table` lacks them."""
+    own = {name_key(name): at for at, name in enumerate(table.header)}
+    places = [own.get(name_key(name)) for name in header]
+    others = [at for at in range(len(table.header)) if at not in places]
+    cells = [[""] * len(table) if at is None else table.cells[at] for at in places + others]
+    return replace(table, header=header + [table.header[at] for at in others], cells=cells)
+
+
+def _not_text(name: str) -> InputError:
+    return InputError(
+        f"--scheduler works on one column of texts, and {name} is a table of other features.",
+        fix="Name the texts with --text-column, or leave out --scheduler.",
+    )

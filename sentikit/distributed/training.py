@@ -1,0 +1,70 @@
+"""`train` and `rank`, over shards."""
+
+from dataclasses import replace
+from typing import Any
+
+from sentikit._progress import note
+from sentikit.data.options import Reading
+from sentikit.distributed.cluster import Cluster, working
+from sentikit.distributed.corpus import Corpus, Trainer
+from sentikit.distributed.files import find_files
+from sentikit.distributed.source import open_source, tell
+from sentikit.distributed.vetting import vet_features, vet_recipe
+from sentikit.evaluation.top_terms import Ranking, rank_tables
+from sentikit.features.settings import FeatureSettings
+from sentikit.recipes.held_out import merit
+from sentikit.recipes.recipe import Recipe
+from sentikit.recipes.vetting import require_classes
+from sentikit.trained.archive import Contents
+from sentikit.trained.calibration import ENOUGH_ROWS, fit_temperature
+from sentikit.trained.model import Model
+from sentikit.trained.training import describe
+
+_LARGEST_SHARE = 0.2
+
+
+def train_shards(client: Any, data: Any, reading: Reading, recipe: Recipe) -> Model:
+    """Fit without a random sample, calibrate on that sample, then fit on all the rows."""
+    vet_recipe(recipe)
+    with working(client) as cluster:
+        corpus = _open(cluster, data, reading, recipe.features)
+        size = sum(corpus.census.classes.values())
+        share = min(_LARGEST_SHARE, ENOUGH_ROWS / size)
+        trainer = Trainer(corpus, replace(corpus.as_labelled(), share=share, seed=recipe.seed))
+        rest, near, temperature, checked = trainer.sizes(hold_out=True), None, 1.0, None
+        if rest.all() and size - rest.sum() >= len(rest):
+            near = trainer.fit(recipe, hold_out=True)
+            scores, y = trainer.score_sample(near.predictor)
+            temperature = fit_temperature(scores, y)
+            checked = {"instances": len(y), "accuracy": merit(scores, y)}
+        else:
+            note("There are too few instances to hold any out, so confidence is not calibrated.")
+        fitted = trainer.fit(recipe, near=near)
+    if fitted.learned.history is not None and not fitted.learned.history.converged:
+        note(f"{recipe.name} did not converge. Raise max_epochs, or lower C.")
+    layout, classes = corpus.source.layout, corpus.census.classes
+    source = {"name": layout.name, "instances": size, "classes": classes}
+    about = describe(recipe, source | {"partitions": len(corpus.counted)}, {}, checked)
+    columns = layout.roles.columns
+    return Model(Contents(tuple(classes), columns, fitted.predictor, temperature, about))
+
+
+def rank_shards(
+    client: Any, data: Any, reading: Reading, recipe: Recipe, by: str, top: int, show: str | None
+) -> Ranking:
+    """Rank the terms that the feature options of `recipe` give."""
+    vet_features(recipe)
+    with working(client) as cluster:
+        corpus = _open(cluster, data, reading, recipe.features)
+        trainer = Trainer(corpus, corpus.as_labelled())
+        features, tally = trainer.features(recipe.features)
+    tables, classes = tally.tables(trainer.sizes()), trainer.labelling.classes
+    return rank_tables(tables, features.names, classes, by, top, show)
+
+
+def _open(cluster: Cluster, data: Any, reading: Reading, settings: FeatureSettings) -> Corpus:
+    files = find_files(data, reading)
+    tell(files.notes + ["The test part is left out."] * bool(files.test))
+    corpus = Corpus(cluster, open_source(cluster, files.train, files.name, reading), settings)
+    require_classes(corpus.census.outline(corpus.source.layout))
+    return corpus
