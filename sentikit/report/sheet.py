@@ -32,7 +32,7 @@ _STYLE = {
     "axes.titley": 1.0, "axes.titlepad": 4, "axes.linewidth": 0.6, "lines.linewidth": 1.2,
     "lines.markersize": 3.5, "axes.spines.top": False, "axes.spines.right": False,
     "legend.frameon": False, "legend.handlelength": 3.2, "legend.columnspacing": 1.2,
-    "text.parse_math": False, "savefig.dpi": 150,
+    "legend.markerscale": 1.3, "text.parse_math": False, "savefig.dpi": 150,
 }  # fmt: skip
 
 
@@ -89,12 +89,12 @@ class Sheet:
         self._panels.append(axes)
         return axes
 
-    def unit_panel(self, title: str, x: str, y: str) -> Axes:
-        """Add a panel whose axes both run from 0 to 1."""
+    def unit_panel(self, title: str, x: str, y: str, *, across: bool = True) -> Axes:
+        """Add a panel that runs from 0 to 1 upwards, and `across` too."""
         axes, ticks = self.panel(title, x, y), [0, 0.25, 0.5, 0.75, 1]
-        axes.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02))
-        axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
-        axes.set_yticks(ticks, [f"{tick:g}" for tick in ticks])
+        for axis in (axes.yaxis, axes.xaxis)[: 1 + across]:
+            axis.set_ticks(ticks, [f"{tick:g}" for tick in ticks])
+        axes.set(ylim=(-0.02, 1.02), **({"xlim": (-0.02, 1.02)} if across else {}))
         return axes
 
     def named(self, name: str) -> str:
@@ -118,7 +118,7 @@ class Sheet:
         }
         if not entries:
             return 0.0
-        fitting = int(WIDTH / (0.6 + LETTER * max(map(width, entries))))
+        fitting = int(WIDTH / (0.55 + 0.9 * LETTER * max(map(width, entries))))
         rows = -(-len(entries) // max(fitting, 1))
         self._figure.legend(
             entries.values(), entries, loc="lower center", ncols=-(-len(entries) // rows),

@@ -38,8 +38,8 @@ def in_full(subject: Subject) -> Blocks:
     shown = subject.featured if size <= _SOME else [subject.best]
     if size > 2:
         panels = [(outcome.id, _errors(subject, outcome)) for outcome in shown]
-        caption = f"The errors alone, on one scale. {_READING}."
-        yield _chart("errors", caption, panels, results.labels, one_scale=True)
+        caption = f"The errors alone. {_READING}."
+        yield _chart("errors", caption, panels, results.labels)
     if size <= _SOME:
         rows = [
             [outcome.id, label, *map(str, counts)]
@@ -64,7 +64,6 @@ def _errors(subject: Subject, outcome: Outcome) -> Ints:
 
 def _chart(
     name: str, caption: str, panels: list[tuple[str, Ints]], labels: Sequence[str],
-    *, one_scale: bool = False,
 ) -> Chart:  # fmt: skip
     first = panels[0][1]
     involved = first.sum(axis=0) + first.sum(axis=1) - 2 * first.diagonal()
@@ -82,7 +81,7 @@ def _chart(
     names = sheet.lettering.fit_all([labels[c] for c in kept], _NAME)
     for title, whole in panels:
         counts = whole[np.ix_(kept, kept)]
-        darkest = max(1, *(each.max() for _, each in panels)) if one_scale else max(1, counts.max())
+        darkest = max(1, counts.max())
         axes = sheet.panel(title, "Predicted", "True")
         axes.pcolormesh(counts, cmap="Blues", vmin=0, vmax=darkest)
         axes.set_xticks(np.arange(size) + 0.5, names, rotation=90 * upright)

@@ -36,7 +36,7 @@ class _Kind:
 
 
 _PR = _Kind("Precision and recall", "Recall", "Precision", _precision_recall, "steps-pre")
-_ROC = _Kind("ROC", "False-positive rate", "True-positive rate (recall)", _roc, "default")
+_ROC = _Kind("ROC", "False-positive rate", "True-positive rate", _roc, "default")
 
 
 def section(subject: Subject) -> Blocks:

@@ -1,0 +1,110 @@
+"""The classes in two dimensions, with the regions that each model draws there."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from matplotlib.axes import Axes
+from scipy.sparse import issparse
+
+from sentikit._columns import Column
+from sentikit._types import Floats, Ints
+from sentikit.features.batch import Pool
+from sentikit.features.chain import Training, learn_features
+from sentikit.features.ranking import count_tables
+from sentikit.features.settings import FeatureSettings
+from sentikit.models.base import Classifier
+from sentikit.recipes.fitting import fit_plain
+from sentikit.recipes.recipe import Recipe
+from sentikit.recipes.sampling import with_few_labels
+from sentikit.report.blocks import Blocks, Chart
+from sentikit.report.sheet import COLOURS, MARKERS, Sheet
+from sentikit.report.subject import Subject
+
+_MOST_POINTS, _MOST_NAMED, _STEPS = 500, 10, 120
+
+
+@dataclass(frozen=True, eq=False)
+class _Plane:
+    """Instances as points, with their classes and the names of the two axes."""
+
+    points: Floats
+    y: Ints
+    classes: tuple[str, ...]
+    axes: list[str]
+    chosen: str
+
+
+def section(subject: Subject) -> Blocks:
+    data = subject.results.data
+    numbers = sum(column.kind == "number" for column in data.columns)
+    if numbers < 2 or data.multilabel or len(data.classes) < 2:
+        return
+    plane = _plane(subject)
+    recipes = {o.id: recipe for o in subject.featured if (recipe := _on_two_columns(o.recipe))}
+    sheet = Sheet(len(recipes) or 1, left=0.5)
+    for title in recipes or [""]:
+        axes = sheet.panel(title, *plane.axes)
+        if recipes:
+            _draw_regions(axes, plane, recipes[title])
+        for c, label in enumerate(plane.classes):
+            axes.plot(
+                *plane.points[plane.y == c].T, MARKERS[c], color=COLOURS[c], markeredgewidth=0,
+                markersize=3.2 if len(plane.y) <= 200 else 2.6, label=sheet.named(label),
+            )  # fmt: skip
+        axes.locator_params(nbins=4)
+    which = f"{len(plane.y):,} of the {len(data):,}" if len(plane.y) < len(data) else "The"
+    largest = f", from the {len(COLOURS)} largest classes," * (len(data.classes) > len(COLOURS))
+    regions = (
+        " The regions are those of each model fitted to these points in these two dimensions "
+        "alone: they show its shape, not the model that was scored."
+    )
+    caption = f"{which} instances{largest} on {plane.chosen}.{regions * bool(recipes)}"
+    yield Chart("scatter", caption, sheet)
+
+
+def _plane(subject: Subject) -> _Plane:
+    train, data = subject.results.problem.training(), subject.results.data
+    sizes = np.bincount(train.y)
+    kept = np.sort(np.argsort(-sizes, kind="stable")[: min(len(COLOURS), np.count_nonzero(sizes))])
+    train = with_few_labels(train.part(np.flatnonzero(np.isin(train.y, kept))), _MOST_POINTS, 0)
+    y, classes = np.searchsorted(kept, train.y), tuple(train.classes[c] for c in kept)
+
+    places = [j for j, column in enumerate(data.columns) if column.kind == "number"]
+    samples = train.labelled.samples()[:, places]
+    named = len(places) <= _MOST_NAMED or len(y) < 3
+    batch = Pool(samples.toarray() if named and issparse(samples) else samples).everything()
+    numeric = Training(tuple(data.columns[j] for j in places), classes, batch, y, batch)
+    projected = FeatureSettings(scale=data.image_shape is None, reduce=2)
+    features = learn_features(numeric, FeatureSettings() if named else projected)
+    X = features.transform(batch)
+    best = np.sort(count_tables(X, y, len(classes), "chi2").best_first("chi2")[:2])
+    chosen = "the two numeric features that χ² ranks highest" if len(places) > 2 else "both numbers"
+    chosen = chosen if named else "the first two principal components"
+    return _Plane(X[:, best], y, classes, features.names(best), chosen)
+
+
+def _on_two_columns(recipe: Recipe | None) -> Recipe | None:
+    """Return `recipe` without what needs more columns, or None if it cannot work on a plane."""
+    model = recipe and recipe.estimator
+    if recipe is None or not isinstance(model, Classifier) or model._needs_counts:
+        return None
+    options = {name: value for name, value in recipe.options.items() if name in ("scale", "map")}
+    return replace(recipe, options=options, transformer=None)
+
+
+def _draw_regions(axes: Axes, plane: _Plane, recipe: Recipe) -> None:
+    margin = np.where(np.ptp(plane.points, axis=0) > 0, np.ptp(plane.points, axis=0) / 20, 1)
+    ends = plane.points.min(axis=0) - margin, plane.points.max(axis=0) + margin
+    x, y = np.meshgrid(*np.linspace(*ends, _STEPS).T)
+    points = Pool(plane.points).everything()
+    columns = tuple(Column(name, "number") for name in plane.axes)
+    predictor = fit_plain(
+        recipe, Training(columns, plane.classes, points, plane.y, points)
+    ).predictor
+    grid = Pool(np.column_stack([x.ravel(), y.ravel()])).everything()
+    scores = predictor.scores(grid)
+    for c in np.unique(predictor.decide(scores)):
+        lead = (scores[:, c] - np.delete(scores, c, axis=1).max(axis=1)).reshape(x.shape)
+        if lead.max() > 0:
+            region = axes.contourf(x, y, lead, [0, lead.max() * 2], colors=[(COLOURS[c], 0.14)])
+            region.set(edgecolor="0.35", linewidth=0.4, antialiased=True)

@@ -1,0 +1,71 @@
+"""Which classes a hyperplane can part, and what the degree-2 map changes."""
+
+from sentikit.errors import InputError
+from sentikit.evaluation.separability import Separability, Verdict, separability
+from sentikit.features.chain import learn_features
+from sentikit.features.settings import FeatureSettings
+from sentikit.report.blocks import Blocks, Listing, Text, counted, listed, table
+from sentikit.report.subject import Subject
+
+# Past these, the linear programmes take more than a few seconds.
+_MOST_ROWS, _MOST_WORK = 5_000, 1_500_000  # Work is instances × features × classes.
+_MOST_FOR_PAIRS, _MOST_FOR_MAP = 12, 10  # Classes, and features.
+_ELSEWHERE = "`sentikit separable` answers it"
+
+
+def section(subject: Subject) -> Blocks:
+    data, n_classes = subject.results.data, len(subject.results.labels)
+    if not len(data) or any(column.kind == "text" for column in data.columns):
+        return
+    train = subject.results.problem.training()
+    width = learn_features(train, FeatureSettings()).transform(train.labelled).shape[1]
+    if len(data) > _MOST_ROWS or len(data) * width * n_classes > _MOST_WORK:
+        yield Text(f"Skipped: this data is too large for a quick answer. {_ELSEWHERE}.")
+        return
+    pairs = 2 < n_classes <= _MOST_FOR_PAIRS and not data.multilabel
+    mapped_work = len(data) * width * (width + 3) // 2 * n_classes
+    try:
+        found = {"Separable": separability(train, FeatureSettings(), pairs=pairs)}
+        plain = found["Separable"]
+        if (
+            not all(v.separable for v in plain.rest)
+            and width <= _MOST_FOR_MAP
+            and mapped_work <= _MOST_WORK
+        ):
+            settings = FeatureSettings(scale=True, map="poly2")
+            found["With a degree-2 map"] = separability(train, settings, pairs=pairs)
+    except InputError as error:
+        yield Text(error.problem)
+        return
+    yield Text(" ".join([_summary(plain), *plain.notes]))
+    yield _listing(found, len(data), two_classes=n_classes == 2 and not data.multilabel)
+
+
+def _summary(found: Separability) -> str:
+    apart = [verdict.classes[0] for verdict in found.rest if verdict.separable]
+    stuck = [" against ".join(v.classes) for v in found.pairs if not v.separable]
+    which = "every class" if len(apart) == len(found.rest) else listed(apart) or "no class"
+    summary = f"A hyperplane parts {which} from the rest."
+    if found.pairs and stuck:
+        return (
+            f"{summary} Of {counted(len(found.pairs), 'pair')}, it cannot part {listed(stuck, 5)}."
+        )
+    return summary + f" One parts each of the {len(found.pairs)} pairs." * bool(found.pairs)
+
+
+def _listing(found: dict[str, Separability], size: int, *, two_classes: bool) -> Listing:
+    questions = zip(*((*each.rest, *each.pairs) for each in found.values()), strict=True)
+    # Pairs that are separable come last, where the page may leave them out.
+    ordered = sorted(questions, key=lambda own: len(own[0].classes) == 2 and own[0].separable)
+    rows = [[*(*own[0].classes, "the rest")[:2], *map(_answer, own)] for own in ordered]
+    telling = sum(len(own[0].classes) == 1 or not own[0].separable for own in ordered)
+    caption = (
+        f"Linear separability of all {size:,} instances, by linear programming. A yes has a "
+        "checked hyperplane; a no has the least total violation in brackets."
+    )
+    answers = table(["Class", "Against", *found], rows[:1] if two_classes else rows, 2 + len(found))
+    return Listing("separability", caption, answers, 6 if len(rows) <= 6 else min(telling, 15))
+
+
+def _answer(verdict: Verdict) -> str:
+    return "yes" if verdict.separable else f"no ({verdict.violation:.4g})"
