@@ -169,7 +169,7 @@ class Gaussian(Scorer):
     def scores(self, X: Matrix) -> Floats:
         X = _sparse.dense(X, "gaussian-nb")
         sums = [self._log_densities(X, c).sum(axis=1) for c in range(len(self.log_prior))]
-        return np.column_stack(sums) + self.log_prior
+        return np.asarray(np.column_stack(sums) + self.log_prior)
 
     def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
         x = _sparse.dense(x, "gaussian-nb")
