@@ -1,0 +1,74 @@
+"""Make the saved models beside this file, and record what they predict.
+
+They stand for files that users already hold. Run this only to add a kind of model: it leaves the
+existing ones alone, and a change that alters their predictions needs a new format version.
+"""
+
+import json
+from pathlib import Path
+
+from scipy.sparse import csr_array
+
+import sentikit
+
+HERE = Path(__file__).parent
+TEXTS = [
+    "", "zzz", "It ISN’T good, but I loved it :)", "dull<br />boring 2/10 👎🏽", "很好看 clichéd",
+    "Never funny. The acting's wonderful!",
+]  # fmt: skip
+FLOWERS = [[5.0, 3.4, 1.5, 0.2], [6.0, 2.8, 4.4, 1.3], [6.9, 3.1, 5.8, 2.2], [6.1, None, 4.9, 1.7]]
+ORDERS = [
+    {"text": "loved it", "price": 3, "colour": "red"},
+    {"text": "", "price": None, "colour": "green"},
+]
+
+# The name of each file: its data, its model and its options.
+RECIPES = {
+    "majority": ("reviews", "majority", {}),
+    "multinomial-nb": ("reviews", "multinomial-nb", {"weight": "count", "ngrams": "1-2"}),
+    "bernoulli-nb": ("reviews", "bernoulli-nb", {"tokens": "whitespace", "keep": 40}),
+    "logistic": ("reviews", "logistic", {"weight": "tfidf", "negation": True}),
+    "nbsvm": ("reviews", "nbsvm:normalise=true", {"stem": "english", "stop_words": ["the"]}),
+    "em-nb": ("reviews", "em-nb", {"labelled": 10, "tokens": "characters", "ngrams": 2}),
+    "text-clusters": ("reviews", "cluster-label", {"min_df": 3, "tokens": "tweet"}),
+    "text-kernel": ("reviews", "svm:kernel=rbf", {"min_df": 3, "tokens": "treebank"}),
+    "several-labels": ("tagged", "svm", {"min_df": 2}),
+    "gaussian-nb": ("iris", "gaussian-nb", {"reduce": 2}),
+    "perceptron": ("iris", "perceptron:multiclass=ovo", {"keep": 3, "map": "poly2"}),
+    "kernel": ("iris", "perceptron:kernel=poly,multiclass=ovo", {}),
+    "cluster-label": ("iris", "cluster-label", {}),
+    "sparse": ("sparse iris", "svm", {}),
+    "mixed": ("orders", "logistic", {}),
+    "auto": ("reviews", "auto", {}),
+}
+
+
+def sources():
+    """Return each kind of training data, with the samples to predict."""
+    sample, iris = sentikit.load("sample"), sentikit.load("iris")
+    texts, labels = [*sample.samples[:24], *TEXTS[2:]], [*sample.labels[:24], *["pos", "neg"] * 2]
+    tags = [[label, *["long"] * (len(t) > 90)] for t, label in zip(texts, labels, strict=True)]
+    orders = {"text": texts, "price": range(28), "colour": ["red", "blue"] * 14, "label": labels}
+    return {
+        "reviews": (sentikit.load(texts, labels), TEXTS),
+        "tagged": (sentikit.load(texts, tags), TEXTS),
+        "iris": (sentikit.load(iris.samples[::3], iris.labels[::3]), FLOWERS),
+        "sparse iris": (sentikit.load(csr_array(iris.samples[::3]), iris.labels[::3]), FLOWERS),
+        "orders": (sentikit.load(orders, feature_columns=["text", "price", "colour"]), ORDERS),
+    }
+
+
+def main():
+    data = sources()
+    for name, (source, model, options) in RECIPES.items():
+        path, (training, samples) = HERE / f"{name}.sentikit", data[source]
+        if not path.exists():
+            trained = sentikit.train(training, model, **options)
+            trained.save(path)
+            expected = {"samples": samples, "labels": trained.predict(samples)}
+            expected["probabilities"] = trained.predict_proba(samples).round(9).tolist()
+            path.with_suffix(".json").write_text(json.dumps(expected) + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()
