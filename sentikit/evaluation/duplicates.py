@@ -83,10 +83,10 @@ def _cosines(
         i, j = pairs[pair, 0], pairs[pair, 1]
         product = own = other = 0.0
         for k in range(starts[i], starts[i + 1]):
-            first[columns[k]] = counts[k] * idf[columns[k]]
+            first[columns[k]] = (1 + np.log(counts[k])) * idf[columns[k]]
             own += first[columns[k]] ** 2
         for k in range(starts[j], starts[j + 1]):
-            weight = counts[k] * idf[columns[k]]
+            weight = (1 + np.log(counts[k])) * idf[columns[k]]
             product, other = product + weight * first[columns[k]], other + weight**2
         for k in range(starts[i], starts[i + 1]):
             first[columns[k]] = 0.0
