@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
-from sklearn.metrics import f1_score
 
 from sentikit.evaluation.outcome import Outcome
 from sentikit.evaluation.significance import binomial_test, compare, holm
@@ -27,11 +26,15 @@ def test_only_the_sign_test_shares_out_the_ties_rounding_up(test, k, n):
 
 
 def test_the_permutation_test_is_near_scipys_exact_one():
-    truth = [0, 0, 0, 0, 1, 1, 1, 2, 2]
-    a, b = [0, 0, 0, 1, 1, 1, 2, 2, 2], [1, 2, 0, 0, 0, 2, 1, 0, 2]
+    truth = [0, 0, 0, 1, 1, 2, 2]
+    a, b = [0, 0, 1, 1, 1, 2, 2], [1, 2, 0, 0, 2, 0, 2]
+
+    def macro_f1(said):
+        hits = np.bincount(truth, np.equal(truth, said))
+        return np.mean(2 * hits / np.bincount([*truth, *said]))
 
     def gap(a, b):
-        return f1_score(truth, a, average="macro") - f1_score(truth, b, average="macro")
+        return macro_f1(a) - macro_f1(b)
 
     exact = stats.permutation_test((a, b), gap, permutation_type="samples").pvalue
     assert compared(truth, "permutation", a, b)[0].p == pytest.approx(exact, abs=0.015)

@@ -78,8 +78,8 @@ def test_a_mixed_table_sets_numbers_categories_and_terms_side_by_side():
 
     X, names = encoded(data, 3)
 
-    assert names == ["age", "shop=(missing)", "shop=east", "bad", "good", "so"]
-    assert X[[1, 3]].tolist() == [[2, 1, 0, 1, 0, 1], [2, 0, 0, 0, 0, 1]]
+    assert names == ["age", "bad", "good", "so", "shop=(missing)", "shop=east"]
+    assert X[[1, 3]].tolist() == [[2, 1, 0, 1, 1, 0], [2, 0, 0, 1, 0, 0]]
 
 
 def test_names_follow_the_columns_through_every_step(iris):

@@ -7,6 +7,7 @@ from scipy.sparse import coo_array, csc_matrix, csr_array
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils.estimator_checks import check_estimator
+from threadpoolctl import threadpool_limits
 
 from sentikit import NBSVM, SVM, InputError, LogisticRegression, MultinomialNB, Perceptron, limits
 from sentikit.recipes.recipe import MODELS
@@ -22,7 +23,8 @@ LABELS = np.array([10, 9, 2] * 8)
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("model", PLAIN + VARIANTS[:2], ids=repr)
 def test_it_passes_scikit_learns_checks(model, jit):
-    results = check_estimator(model, on_fail=None)
+    with threadpool_limits(1):
+        results = check_estimator(model, on_fail=None)
 
     failed = {each["check_name"] for each in results if each["status"] == "failed"}
     # That one check ignores the tag which says that a model takes no negative values.
@@ -39,9 +41,8 @@ def in_pieces(X):
 def test_the_form_of_the_matrix_changes_no_score_and_is_left_alone(model):
     pieces = in_pieces(COUNTS)
     forms = [csr_array(COUNTS), coo_array(COUNTS), csc_matrix(COUNTS), pieces]
-    forms += (
-        [] if isinstance(model, MODELS["cluster-label"]) else [COUNTS]
-    )  # It scales sparse rows.
+    if not isinstance(model, MODELS["cluster-label"]):  # It scales sparse rows to unit length.
+        forms.append(COUNTS)
 
     first, *others = (clone(model).fit(X, LABELS)._scores(X) for X in forms)
 

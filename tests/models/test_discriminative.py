@@ -27,7 +27,7 @@ def noisy(n_classes, form=np.array, shape=(40, 6)):
 @pytest.mark.parametrize(("form", "shape"), [(np.array, (40, 6)), (csr_array, (20, 50))])
 def test_every_logistic_solver_reaches_scikit_learns_answer(solver, n_classes, form, shape):
     X, y = noisy(n_classes, form, shape)
-    ours = LogisticRegression(C=0.5, solver=solver, tol=1e-11, max_epochs=9999).fit(X, y)
+    ours = LogisticRegression(C=0.5, solver=solver, tol=1e-9, max_epochs=9999).fit(X, y)
     theirs = linear_model.LogisticRegression(C=0.5, tol=1e-10, max_iter=9999).fit(X, y)
 
     assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), atol=1e-3)

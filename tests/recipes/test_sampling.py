@@ -1,8 +1,10 @@
+from itertools import product
+
 import numpy as np
 import pytest
 
 import sentikit
-from sentikit.recipes.multilabel import best_threshold
+from sentikit.recipes.multilabel import best_thresholds
 from sentikit.recipes.problem import pose
 from sentikit.recipes.sampling import deal, inner_folds, with_few_labels
 
@@ -43,13 +45,14 @@ def test_a_learning_curve_only_adds_labels(train):
     assert small < large
 
 
-def test_a_labels_threshold_has_the_best_f1_of_any_cut():
-    from sklearn.metrics import f1_score
-
+def test_the_thresholds_have_the_best_micro_f1_of_any_pair_of_cuts():
     rng = np.random.default_rng(0)
-    truth = rng.random(60) < 0.2
-    scores = np.round(truth + rng.normal(size=60), 1)
+    truth = rng.random((60, 2)) < [0.2, 0.4]
+    scores = np.round(truth + rng.normal(size=(60, 2)), 1)
 
-    best = max(f1_score(truth, scores > cut) for cut in np.unique(scores))
-    assert f1_score(truth, scores > best_threshold(scores, truth)) == pytest.approx(best)
-    assert best_threshold(np.ones(60), truth) == 0
+    def micro_f1(cuts):
+        return 2 * (truth & (scores > cuts)).sum() / (truth.sum() + (scores > cuts).sum())
+
+    best = max(map(micro_f1, product(*scores.T)))
+    assert micro_f1(best_thresholds(scores, truth)) == pytest.approx(best)
+    assert best_thresholds(np.ones((60, 2)), truth).tolist() == [0, 0]

@@ -1,0 +1,88 @@
+import csv
+import io
+import json
+import sys
+from pathlib import Path
+
+import pytest
+
+from sentikit.cli.predict import predict
+
+PREDICT = "predict -m films.sentikit"
+
+
+def json_lines(text):
+    return [json.loads(line) for line in text.splitlines()]
+
+
+def test_each_text_gets_a_row_in_order_and_unknown_ones_are_flagged(run):
+    rows = json_lines(run(f"{PREDICT} -t bad -t '' -t good -t zzz --abstain 0.6 --json").stdout)
+
+    assert [(row["id"], row["label"], row["no_known_terms"]) for row in rows] == [
+        ("1", "neg", False), ("2", None, True), ("3", "pos", False), ("4", None, True),
+    ]  # fmt: skip
+
+
+@pytest.mark.parametrize("source", ["-", ""])
+def test_each_line_of_standard_input_gets_a_row_of_csv(run, source):
+    printed = run(f"{PREDICT} {source} --abstain 0.6", stdin="good\n\nbad").stdout
+
+    assert [row["label"] for row in csv.DictReader(io.StringIO(printed))] == ["pos", "", "neg"]
+
+
+def test_no_input_gives_only_a_header(run):
+    assert run(PREDICT, stdin="").stdout == "id,label,confidence,no_known_terms\n"
+
+
+def test_a_folders_texts_are_named_by_their_paths(run):
+    Path("new/inner").mkdir(parents=True)
+    Path("new/a.txt").write_text("bad\ndull", encoding="utf-8")
+    Path("new/inner/b.txt").write_text("good", encoding="utf-8")
+
+    rows = json_lines(run(f"{PREDICT} new --json").stdout)
+
+    assert {row["id"]: row["label"] for row in rows} == {"a.txt": "neg", "inner/b.txt": "pos"}
+
+
+def test_a_tables_own_columns_are_kept_and_stay_text_in_a_spreadsheet(run):
+    table = 'label,text\n007,"=good\nfun"\nNA,bad\n'
+    Path("new.csv").write_text(table, encoding="utf-8", newline="")
+
+    run(f"{PREDICT} new.csv -o out.csv")
+    run(f"{PREDICT} new.csv -o out.jsonl")
+
+    with Path("out.csv").open(encoding="utf-8", newline="") as file:
+        written = [(r["label"], r["text"], r["predicted_label"]) for r in csv.DictReader(file)]
+    assert written == [("007", "'=good\nfun", "pos"), ("NA", "bad", "neg")]
+    assert json_lines(Path("out.jsonl").read_text(encoding="utf-8"))[0]["text"] == "=good\nfun"
+
+
+def test_an_explanation_in_a_file_sums_to_its_score(run):
+    run(f"{PREDICT} -t 'good fun but dull' --explain -o out.jsonl")
+
+    [row] = json_lines(Path("out.jsonl").read_text(encoding="utf-8"))
+    why, pushes = row["explanation"], dict(row["explanation"]["terms"])
+    assert row["text"] == "good fun but dull" and pushes["good"] > 0 > pushes["dull"]
+    assert why["bias"] + sum(pushes.values()) == pytest.approx(why["score"])
+
+
+def test_a_numeric_model_takes_a_table_and_no_text(run):
+    run("train iris -m gaussian-nb -o flowers")
+    header = "petal width (cm),petal length (cm),sepal width (cm),sepal length (cm)"
+    Path("new.csv").write_text(f"{header}\n0.2,1.4,3.5,5.1\n2.3,6,3,7\n", encoding="utf-8")
+
+    rows = json_lines(run("predict -m flowers new.csv --json").stdout)
+
+    assert [row["label"] for row in rows] == ["setosa", "virginica"]
+    assert "not a text" in run("predict -m flowers -t good", status=2).stderr
+
+
+def test_a_terminal_gets_a_table_with_no_control_codes(run, capsys, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    given = {"texts": ["good\x1b[2J", "zzz"], "abstain": 0.6, "explain": True}
+
+    predict.__wrapped__({}, model=Path("films.sentikit"), **given)
+
+    printed = " ".join(capsys.readouterr().out.split())
+    assert printed.startswith("Label Confidence Input pos") and r"% good\x1b[2J" in printed
+    assert "For pos over neg" in printed and "(abstain) 50.0% (no known terms) zzz" in printed

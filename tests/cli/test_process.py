@@ -1,0 +1,87 @@
+"""What only a real process can show."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+from threading import Timer
+
+import pytest
+
+from sentikit.cli.running import _run
+
+HEAVY = {"numpy", "scipy", "sklearn", "numba", "nltk", "matplotlib", "datasets", "dask", "pandas"}
+
+
+@contextmanager
+def started(*arguments, flags=()):
+    """Start sentikit with pipes on every side. One that hangs is ended, and so fails its test."""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen(
+        [sys.executable, *flags, "-m", "sentikit", *arguments], **pipes
+    ) as process:
+        (watchdog := Timer(120, process.kill)).start()
+        try:
+            yield process
+        finally:
+            watchdog.cancel()
+            process.kill()
+
+
+def imported(*arguments):
+    with started(*arguments, flags=["-X", "importtime"]) as process:
+        log = process.communicate()[1].decode(errors="replace")
+    assert process.returncode == 0, log
+    return {line.split("|")[-1].strip().partition(".")[0] for line in log.splitlines()}
+
+
+def test_help_imports_nothing_heavy():
+    assert imported("--help") & {*HEAVY, "typer"} == {"typer"}
+
+
+def test_predict_imports_only_what_scoring_needs(model_file):
+    assert imported("predict", "-m", model_file, "-t", "good") & HEAVY == {
+        "numpy",
+        "scipy",
+        "numba",
+    }
+
+
+def test_lines_are_answered_as_they_arrive_and_a_closed_pipe_ends_it_quietly(model_file):
+    with started("predict", "-m", model_file, "--json") as process:
+        for line, label in ((b"good\n", "pos"), (b"bad\n", "neg")):
+            os.write(process.stdin.fileno(), line)
+            assert json.loads(process.stdout.readline())["label"] == label
+
+        process.stdout.close()
+        os.write(process.stdin.fileno(), b"unheard\n")
+
+        assert process.wait() == 0
+        assert b"Error" not in process.stderr.read()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Ctrl-C is sent as a POSIX signal")
+def test_ctrl_c_stops_it_and_leaves_no_partial_output(model_file, tmp_path):
+    with started("predict", "-m", model_file, "-o", tmp_path / "out.csv") as process:
+        process.stdin.write(b"good\n" * 100_000)  # More than a pipe holds, so it has begun.
+        process.stdin.flush()
+        assert len(list(tmp_path.iterdir())) == 1
+
+        process.send_signal(signal.SIGINT)
+
+        assert process.wait() == 130
+        assert b"Traceback" not in process.stderr.read()
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_refusal_ends_the_process_with_status_2():
+    with started("inspect", "no-such-file.csv") as process:
+        assert process.communicate()[1].startswith(b"Error: ")
+    assert process.returncode == 2
+
+
+def test_a_bug_of_ours_has_status_1_and_keeps_its_traceback(capsys):
+    assert _run(lambda: 1 / 0) == 1
+    assert "ZeroDivisionError" in capsys.readouterr().err
