@@ -17,6 +17,9 @@ from sentikit.errors import InputError
 _CONNECT_SECONDS = 5
 _WORKER_BYTES = 1_500_000_000  # There are no more local workers than can each have this much.
 _LOOPBACK = "127.0.0.1"
+_ENVIRONMENT = "distributed.nanny.pre-spawn-environ"
+# Under Dask's own setting, glibc hands every array back to the system, which doubles our time.
+_MALLOC = {"MALLOC_TRIM_THRESHOLD_": 64 << 20, "MALLOC_MMAP_THRESHOLD_": 32 << 20}
 
 
 @contextmanager
@@ -62,23 +65,32 @@ def _join(address: str, jobs: int | None) -> Iterator[Any]:
 
 @contextmanager
 def _start(jobs: int | None) -> Iterator[Any]:
-    """One process for each core, since parsing holds the GIL. They spill into our own folder."""
-    import dask
-    from distributed import Client, LocalCluster
+    """One process for each core, since parsing holds the GIL. We keep one share of the memory."""
     from distributed.system import MEMORY_LIMIT
 
-    workers = jobs or max(1, min(cores(), MEMORY_LIMIT // _WORKER_BYTES - 1))
-    folder = tempfile.mkdtemp(prefix="sentikit-", dir=dask.config.get("temporary-directory", None))
     if sys.platform != "win32":  # Ctrl-C is for the main thread. Workers inherit this deafness.
         resource_tracker.ensure_running()  # Starting it would undo the next line.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    workers = jobs or max(1, min(cores(), MEMORY_LIMIT // _WORKER_BYTES - 1))
+    with local_cluster(workers, MEMORY_LIMIT // (workers + 1)) as client:
+        yield client
+
+
+@contextmanager
+def local_cluster(workers: int, memory: int) -> Iterator[Any]:
+    """Yield a client of `workers` processes on loopback, which each spill past `memory` bytes."""
+    import dask
+    from distributed import Client, LocalCluster
+
+    folder = tempfile.mkdtemp(prefix="sentikit-", dir=dask.config.get("temporary-directory", None))
+    environment = dask.config.get(_ENVIRONMENT) | _MALLOC
     with (
         undoing(lambda: shutil.rmtree(folder, ignore_errors=True)),
-        dask.config.set({"temporary-directory": folder}),
+        dask.config.set({"temporary-directory": folder, _ENVIRONMENT: environment}),
     ):
         cluster = LocalCluster(
-            n_workers=0, threads_per_worker=1, memory_limit=MEMORY_LIMIT // (workers + 1),
-            host=_LOOPBACK, dashboard_address=None, silence_logs=logging.CRITICAL,
+            n_workers=0, threads_per_worker=1, memory_limit=memory, host=_LOOPBACK,
+            dashboard_address=None, silence_logs=logging.CRITICAL,
             scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
         )  # fmt: skip
         with undoing(lambda: _close(cluster)), Client(cluster, set_as_default=False) as client:

@@ -23,6 +23,8 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.distributed.blocks import Blocks, Sum, Summand
 from sentikit.models.base import History
 
+_CURVATURE = 0.01  # k in (1). It is small because most rows end up far from the boundary.
+
 
 @dataclass(frozen=True, eq=False)
 class Objective:
@@ -30,7 +32,6 @@ class Objective:
 
     loss: Summand
     costs: Floats  # C_i, for a row of each class.
-    curvature: float  # k in (1): the loss's second derivative at a typical row.
     penalise_bias: bool
     tol: float  # Stop when an epoch lowers the objective by less than this share.
     max_epochs: int
@@ -39,7 +40,7 @@ class Objective:
 def minimise(blocks: Blocks, objective: Objective, start: Floats) -> tuple[Floats, History]:
     """Return the best θ, searching from `start`."""
     squares = blocks.sum(partial(_squares, objective.costs), np.zeros((len(start), 1)))[1]
-    scales = 1 / np.sqrt(1 + objective.curvature * squares)  # (1)
+    scales = 1 / np.sqrt(1 + _CURVATURE * squares)  # (1)
     passes, losses = track(count(), "Passes over the rows"), list[float]()
 
     def value_and_gradient(scaled: Floats) -> tuple[float, Floats]:

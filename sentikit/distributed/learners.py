@@ -73,7 +73,7 @@ def _bernoulli_nb(model: Any, lesson: Lesson) -> Learned:
 
 def _logistic(model: Any, lesson: Lesson) -> Learned:
     costs, tol = lesson.costs(model), model.tol * lesson.slack
-    objective = Objective(partial(_log_loss, costs), costs, 0.01, False, tol, model.max_epochs)
+    objective = Objective(partial(_log_loss, costs), costs, False, tol, model.max_epochs)
     theta, history = minimise(lesson.blocks, objective, lesson.start)
     weights = np.ascontiguousarray(theta[:-1].T)
     return Learned(Linear(weights, theta[-1], second_wins_ties=len(weights) == 1), history, theta)
@@ -89,7 +89,7 @@ def _nbsvm(model: Any, lesson: Lesson) -> Learned:
         shared = lesson.blocks.cluster.share(r)
         rows = replace(lesson.blocks, ratios=shared, normalise=model.normalise)
         loss = partial(_hinge_loss, signs, costs)
-        objective = Objective(loss, costs, 0.05, True, tol, model.max_epochs)
+        objective = Objective(loss, costs, True, tol, model.max_epochs)
         theta[:, [row]], history = minimise(rows, objective, theta[:, [row]])
         odds = totals[signs > 0].sum() / totals[signs < 0].sum()
         w, bias[row] = interpolate(theta[:-1, row], theta[-1, row], odds, model.beta)

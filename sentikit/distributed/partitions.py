@@ -112,8 +112,10 @@ def _row_ends(shard: Shard, size: int, *, quoted: bool) -> Iterator[tuple[int, i
             seen = 0  # The quote marks are counted up to here.
             while end := block.find(b"\n", max(due - done, seen)) + 1:
                 quotes, seen = quotes + quoted * block.count(b'"', seen, end), end
+                # Readers drop blank rows at the end of a file, so no partition ends with one.
+                filled = block[block.rfind(b"\n", 0, end - 1) + 1 : end].strip(b' \t\r\n,;|"')
                 # No cell is so long, so past the limit an odd quote mark was only text.
-                if quotes % 2 == 0 or done + end > due + limits.DOCUMENT_BYTES:
+                if (filled and quotes % 2 == 0) or done + end > due + limits.DOCUMENT_BYTES:
                     yield done + end, lines + block.count(b"\n", 0, end)
                     last, quotes, due = done + end, 0, done + end + size
             quotes += block.count(b'"', seen) if quoted else 0
@@ -149,7 +151,11 @@ def _read_text(partition: Partition, reading: Reading) -> Table:
         table = read_file(head + body, shard.name, strictly)
     except InputError as error:
         raise InputError(placed(error.problem), error.fix) from None
-    place, extra = table.place, len(read_file(head, shard.name, strictly)) if head else 0
+    place, rows = table.place, range(len(table))
+    if rows and place(0).startswith("line "):
+        extra = bisect_right(rows, head_lines, key=lambda row: int(place(row).split()[-1]))
+    else:
+        extra = len(read_file(head, shard.name, strictly)) if head else 0
     return replace(
         table,
         cells=[cells[extra:] for cells in table.cells] if extra else table.cells,
