@@ -10,7 +10,7 @@ from sentikit._tables import Table
 from sentikit._types import Ints
 from sentikit.errors import InputError
 from sentikit.features.chain import Training, learn_features
-from sentikit.features.ranking import MEASURES, Tables, chi2, count_tables, mi, mi_parts
+from sentikit.features.ranking import MEASURES, Tables, chi2, mi, mi_parts
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.tokeniser import normalise
 
@@ -98,8 +98,7 @@ def rank_terms(
 ) -> Ranking:
     """Rank the features of `train`; or give the tables of the one term to `show`."""
     features = learn_features(train, settings)
-    tables = count_tables(features.transform(train.labelled), train.y, len(train.classes), by)
-    return rank_tables(tables, features.names, train.classes, by, top, show)
+    return rank_tables(features.tables(train, by), features.names, train.classes, by, top, show)
 
 
 def rank_tables(
@@ -111,14 +110,15 @@ def rank_tables(
     found = []
     for c, label in enumerate(classes):
         A, B, C, D = cells = tables.cells(c)
+        cuts = np.full(len(A), np.nan) if tables.cuts is None else tables.cuts[c]
         if shown is None:  # Either side of a numeric feature's cut may go with the class.
-            leaning = np.flatnonzero(A * D > B * C if tables.cuts is None else A * D != B * C)
+            leaning = np.flatnonzero((A * D > B * C) | ((A * D < B * C) & ~np.isnan(cuts)))
             scores = MEASURES[by](*(cell[leaning] for cell in cells))
             best = leaning[np.argsort(-scores, kind="stable")[:top]]
         else:
             best = np.array([shown])
         for j, term in zip(best, names(best), strict=True):
-            cut = None if tables.cuts is None else float(tables.cuts[c, j])
+            cut = None if np.isnan(cuts[j]) else float(cuts[j])
             found.append(_ranked(term, label, [cell[j] for cell in cells], cut))
 
     def order(t: RankedTerm) -> tuple[float, str, bool]:

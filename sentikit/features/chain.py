@@ -13,7 +13,7 @@ from sentikit.features.batch import Batch
 from sentikit.features.columns import Numbers, SideBySide, learn_columns
 from sentikit.features.constant import Constant
 from sentikit.features.custom import Custom, learn_custom
-from sentikit.features.ranking import count_tables
+from sentikit.features.ranking import Tables, count_tables
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep, Namer, Poly2, Project, learn_projection
 from sentikit.features.terms import Terms, learn_terms
@@ -39,6 +39,15 @@ class Features:
         for step in self.steps:
             namer = partial(step.names, namer)
         return namer(columns)
+
+    def tables(self, train: "Training", by: str) -> Tables:
+        """Count the 2 × 2 table of each column of the matrix with each class."""
+        parts = self.encoder.parts if isinstance(self.encoder, SideBySide) else ()
+        numeric = sum(part.width for part in parts if isinstance(part, Numbers))  # They come first.
+        for step in self.steps:
+            numeric = int((step.columns < numeric).sum()) if isinstance(step, Keep) else 0
+        X = self.transform(train.labelled)
+        return count_tables(X, train.y, len(train.classes), by, numeric)
 
     def then(self, step: Keep | Project | Poly2) -> "Features":
         """Return this chain with one more step."""
@@ -95,6 +104,5 @@ def _select(chain: Features, train: Training, by: str, keep: int) -> Features:
     batch = train.labelled
     if not len(batch):
         raise InputError("Selecting features needs labels.", fix="Use --min-df or --reduce.")
-    X, n_classes = chain.transform(batch), len(train.classes)
-    order = batch.once((chain, by), lambda: count_tables(X, train.y, n_classes, by).best_first(by))
+    order = batch.once((chain, by), lambda: chain.tables(train, by).best_first(by))
     return chain.then(batch.once((chain, by, keep), lambda: Keep(np.sort(order[:keep]))))

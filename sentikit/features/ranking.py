@@ -17,7 +17,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import issparse
 
-from sentikit._sparse import group_sums
+from sentikit._sparse import dense, group_sums
 from sentikit._types import Array, Floats, Ints, Matrix
 
 _DECILES = np.arange(10) / 10
@@ -64,7 +64,7 @@ class Tables:
     having: Floats  # A + B: (n_features,), or like A where each class has its own cut.
     sizes: Floats  # A + C: (n_classes,)
     N: int
-    cuts: Floats | None = None  # For numeric features, like A.
+    cuts: Floats | None = None  # Like A, if there are numeric features; NaN for the others.
 
     def cells(self, c: int) -> tuple[Floats, Floats, Floats, Floats]:
         """Return A, B, C and D for class `c`."""
@@ -80,9 +80,18 @@ class Tables:
         return np.argsort(-best, kind="stable")
 
 
-def count_tables(X: Matrix, y: Array, n_classes: int, by: str) -> Tables:
-    """Count the tables. `y` is each row's class, or a table of which labels each row has."""
+def count_tables(X: Matrix, y: Array, n_classes: int, by: str, numeric: int = 0) -> Tables:
+    """Count the tables. `y` is each row's class, or a table of which labels each row has.
+
+    Every column of a dense `X` is numeric; of a sparse one, only the first `numeric`.
+    """
     sizes = (y.sum(axis=0) if y.ndim == 2 else np.bincount(y, minlength=n_classes)).astype(float)
+    if issparse(X) and numeric:
+        head = count_tables(dense(X[:, :numeric], "ranking"), y, n_classes, by)
+        A, having = _count(X, y, n_classes)
+        having, cuts = np.tile(having, (n_classes, 1)), np.full(A.shape, np.nan)
+        A[:, :numeric], having[:, :numeric], cuts[:, :numeric] = head.A, head.having, head.cuts
+        return Tables(A, having, sizes, len(y), cuts)
     if issparse(X):
         return Tables(*_count(X, y, n_classes), sizes, len(y))
 

@@ -39,6 +39,15 @@ def test_a_numeric_feature_is_ranked_by_a_cut_whose_cells_are_true(iris):
     assert ranking[0].wording.startswith("petal length (cm) ≤") and len(ranking) == 6
 
 
+@pytest.mark.parametrize("options", [{}, {"keep": 3}])
+def test_a_number_beside_a_text_is_cut_though_its_terms_are_not(shop, options):
+    ranking = sentikit.rank(shop, **options)
+
+    assert [term.term for term in ranking if term.cut is not None] == ["price", "price"]
+    assert ranking[0].term == "price" and ranking[0].chi2 > 0.8 * len(shop)
+    assert len(ranking) > 2
+
+
 @pytest.mark.parametrize("offset", [0, 1e9])
 def test_of_the_irises_only_setosa_is_separable_wherever_the_origin_lies(iris, offset):
     found = sentikit.separable(sentikit.load(iris.samples + offset, iris.labels), pairs=True)
