@@ -107,7 +107,7 @@ def _contents(manifest: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
     require(
         {column.kind for column in columns} <= {"text", "number", "category"}, "list of columns"
     )
-    require(0 < temperature < np.inf, "temperature")
+    require(1e-100 < temperature < 1e100, "temperature")  # So that no probability overflows.
     require(
         isinstance(about["settings"], dict) and json.dumps(about, allow_nan=False), "description"
     )
@@ -119,7 +119,8 @@ def _array(archive: zipfile.ZipFile, name: str) -> Array:
     with archive.open(name) as member:  # Reading to the end checks the member's CRC.
         array: Array = np.lib.format.read_array(member, allow_pickle=False)
         require(not member.read(1), name)
-    require(array.dtype.kind in "fiu" and array.dtype.isnative and np.isfinite(array).all(), name)
+    require(array.dtype.kind in "iu" or array.dtype in (np.float32, np.float64), name)
+    require(array.dtype.isnative and np.isfinite(array).all(), name)
     return array
 
 

@@ -25,7 +25,7 @@ def fit_temperature(scores: Floats, y: Array) -> float:
     # The rest of the target goes to the best other class.
     rival = np.where(np.arange(scores.shape[1]) == y[:, None], -np.inf, scores).max(axis=1)
     aimed = true + (rival - true) / (len(y) + 2)
-    scale = float(np.median(abs(true - rival))) or 1.0
+    scale = float(np.clip(np.median(abs(true - rival)) or 1.0, 1e-90, 1e90))
 
     def loss(log_T: float) -> float:
         T = scale * np.exp(log_T)

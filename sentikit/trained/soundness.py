@@ -24,7 +24,7 @@ def check_predictor(predictor: Predictor, columns: tuple[Column, ...], n_labels:
         for step in member.features.steps:
             width = _stepped_width(step, width)
         require(_n_scores(member.scorer, width) == n_labels, "scorer")
-        require(0 < member.share < np.inf, "share")
+        require(0 < 1.0 * member.share < np.inf, "share")
 
 
 def require(sound: Any, part: str) -> None:
@@ -37,14 +37,16 @@ def _encoded_width(encoder: Any, kinds: list[str]) -> int:
     match encoder:
         case Terms():
             _check_terms(encoder)
-            whole = encoder.column is None
-            require(kinds == ["text"] if whole else kinds[encoder.column or 0] == "text", "text")
+            place = encoder.column
+            require((place is None) == (kinds == ["text"]), "text column")
+            require(place is None or (type(place) is int and kinds[place] == "text"), "text column")
         case Numbers(places, labels, fill, centre, spread):
             require({kinds[place] for place in places} == {"number"}, "numeric columns")
             require(_floats((len(labels),), fill, centre, spread) and spread.all(), "scaling")
-            require(places.shape == (len(labels),), "numeric columns")
+            require(places.shape == (len(labels),) and isinstance(labels, list), "numeric columns")
         case Categories(place, _, values):
-            require(kinds[place] == "category" and isinstance(values, list), "categories")
+            require(type(place) is int and kinds[place] == "category", "categories")
+            require(isinstance(values, list), "categories")
         case SideBySide(parts):
             require(min(_encoded_width(part, kinds) for part in parts) > 0, "table")
         case _:
@@ -74,7 +76,8 @@ def _stepped_width(step: Any, width: int) -> int:
         case Project(directions, offset):
             require(_floats((len(offset), width), directions) and offset.ndim == 1, "projection")
             return len(offset)
-    require(isinstance(step, Poly2) and step.n_features == width, "feature step")
+    require(isinstance(step, Poly2) and type(step.n_features) is int, "feature step")
+    require(step.n_features == width, "feature step")
     return width * (width + 3) // 2
 
 
@@ -87,10 +90,12 @@ def _n_scores(scorer: Any, width: int) -> int:
         case scorers.OnPresence(inner):
             return _n_scores(inner, width)
         case scorers.Votes(pairs, n):
+            require(isinstance(pairs, scorers.Linear) and n > 2, "votes")
             require(isinstance(n, int) and _n_scores(pairs, width) == n * (n - 1) // 2, "votes")
             return n
         case scorers.Kernel(function, support, inner):
-            require(support.shape[1] == width and function.name in ("poly", "rbf"), "kernel")
+            require(_floats((support.shape[0], width), support), "support vectors")
+            require(function.name in ("poly", "rbf") and 1 <= function.degree <= 10, "kernel")
             require(np.isfinite([function.gamma, function.degree, function.coef0]).all(), "kernel")
             return _n_scores(inner, support.shape[0])
         case scorers.Gaussian(means, variances, log_prior):
@@ -99,8 +104,9 @@ def _n_scores(scorer: Any, width: int) -> int:
             return len(log_prior)
         case scorers.Nearest(centres, names, n):
             require(_floats((len(names), width), centres) and names.dtype.kind == "i", "centres")
-            require(isinstance(n, int) and names.min() >= 0 and names.max() < n, "centres")
-            return n
+            require(names.ndim == 1 and names.min() >= 0 and names.max() < n, "centres")
+            require(isinstance(n, int), "centres")
+            return int(n)
     require(isinstance(scorer, scorers.PerLabel), "scorer")
     require({_n_scores(each, width) for each in scorer.scorers} == {2}, "scorers")
     require(_floats((len(scorer.scorers),), scorer.thresholds), "thresholds")

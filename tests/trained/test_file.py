@@ -151,6 +151,8 @@ def test_a_file_that_is_cut_short_or_has_a_changed_byte_is_damaged(tmp_path):
         ("cluster-label", "names", lambda a: a + 3),
         ("gaussian-nb", "variances", lambda a: -a),
         ("logistic", "temperature", 1e-320),
+        ("logistic", "share", 10**400),
+        ("logistic", "idf", lambda a: a.astype(np.float16)),
         ("several-labels", "column", False),
         ("kernel", "support", lambda a: a[..., None]),
     ],
