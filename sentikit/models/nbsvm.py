@@ -45,7 +45,7 @@ class NBSVM(Classifier):
 
     def __init__(
         self, *, C: float = 1.0, alpha: float = 1.0, beta: float = 0.25, normalise: bool = False,
-        tol: float = 1e-2, max_epochs: int = 1000,
+        tol: float = 0.05, max_epochs: int = 1000,
         class_weight: str | Mapping[Any, float] | None = None, random_state: int | None = 0,
     ) -> None:  # fmt: skip
         self.C = C

@@ -42,7 +42,7 @@ class SVM(Classifier):
     _needs_scaling = True
 
     def __init__(
-        self, *, C: float = 1.0, loss: str = "squared-hinge", tol: float = 1e-3,
+        self, *, C: float = 1.0, loss: str = "squared-hinge", tol: float = 1e-2,
         max_epochs: int = 1000, kernel: str = "linear", gamma: float | str = "scale",
         degree: int = 3, coef0: float = 1.0, multiclass: str = "auto",
         class_weight: str | Mapping[Any, float] | None = None, random_state: int | None = 0,
@@ -83,7 +83,7 @@ class SVM(Classifier):
 
         shape = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
         steps = min(self.max_epochs * len(duel.rows), 2**31 - 1)
-        solver = SVC(kernel=kernel.name, tol=self.tol or 1e-12, max_iter=steps, **shape)
+        solver = SVC(kernel=kernel.name, tol=self.tol / 10 or 1e-12, max_iter=steps, **shape)
         solver.fit(X[duel.rows], duel.signs[duel.rows], sample_weight=costs[duel.rows])
         dual = np.zeros(X.shape[0])
         dual[duel.rows[solver.support_]] = _sparse.dense(solver.dual_coef_, "a kernel")[0]

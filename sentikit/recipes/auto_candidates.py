@@ -26,10 +26,7 @@ def candidates(recipe: Recipe, train: Training) -> tuple[dict[str, Recipe], bool
     for model, own in ideas:
         options = own | dict(recipe.options)  # What the user gave is kept.
         name = f"{model}{',' if ':' in model else ':'}{worded(options)}".rstrip(",:")
-        made = make_recipe(model, recipe.transformer, options, recipe.seed)
-        if "max_epochs" in made.model_settings() and made.name != "logistic":
-            made = made.where(tol=0.05)  # Any closer changes no accuracy that can be measured.
-        found[name] = made
+        found[name] = make_recipe(model, recipe.transformer, options, recipe.seed)
     return found, blended
 
 
