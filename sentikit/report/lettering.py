@@ -1,5 +1,6 @@
 """Fit users' names into a figure, whatever their length and script."""
 
+import re
 from collections.abc import Sequence
 from functools import cache
 
@@ -58,7 +59,23 @@ def width(text: str) -> int:
     return sum(2 if character >= "\u2e80" else 1 for character in text)
 
 
+def wrapped(id: str, length: int) -> list[str]:
+    """Break a model's id into lines, between its settings.
+
+    >>> wrapped("svm:kernel=rbf[C=1,keep=100]", 16)
+    ['svm:kernel=rbf', '[C=1,keep=100]']
+    """
+    if width(id) <= length:
+        return [id]
+    lines = [""]
+    for piece in re.split(r"(?=\[)|(?<=[:,])", id):
+        if lines[-1] and (piece.startswith("[") or width(lines[-1] + piece) > length):
+            lines.append("")
+        lines[-1] += piece
+    return lines
+
+
 @cache
 def _drawable(character: str) -> bool:
-    files = (font_manager.findfont(font_manager.FontProperties([name])) for name in fonts())
+    files = (font_manager.findfont(font_manager.FontProperties(family=[name])) for name in fonts())
     return any(font_manager.get_font(file).get_char_index(ord(character)) for file in files)

@@ -17,8 +17,10 @@ _MARKUP = re.compile(
     """,
     re.VERBOSE,
 )
-_OPENER = re.compile(r"^(\w*)([-+:%=.()])(?<!\w[-+%=(])")  # Of a list, a caption or a title.
-_WIDEST_COLUMN = 40
+# What would open a list, a caption or a title.
+_OPENER = re.compile(r"^(\w+(?=[.)](?: |$))|[Tt]able(?=:)|(?=[-+:%=(]))(.)")
+_WIDEST = 44
+_GRID_CELL = re.compile(r"\[\w+=\S+\]")
 
 
 def escape(text: str) -> str:
@@ -71,18 +73,27 @@ def _paragraph(paragraph: Text) -> str:
 
 
 def _table(table: Table, shown: int) -> str:
-    """pandoc shares out a wide table's width by the dashes, so they follow the cells' lengths."""
-    plain = [table.header, *table.rows[:shown]]
-    header, *rows = ([escape(cell) for cell in row] for row in plain)
-    widths = [min(max(map(len, column)), _WIDEST_COLUMN) + 2 for column in zip(*plain, strict=True)]
-    sides = list(zip(widths, table.align, strict=True))
+    columns = []
+    for side, *cells in zip(table.align, table.header, *table.rows[:shown], strict=True):
+        cells = list(map(_breakable, cells))
+        rule = "-" * (_need(cells) - 1) + (":" if side == "r" else "-")
+        header, *rows = map(escape, cells)
+        width = min(max(map(len, [header, rule, *rows])), _WIDEST)
+        pad = str.rjust if side == "r" else str.ljust
+        columns.append([pad(cell, width) for cell in (header, rule, *rows)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
 
-    def line(cells: Sequence[str]) -> str:
-        padded = (
-            cell.rjust(width) if side == "r" else cell.ljust(width)
-            for cell, (width, side) in zip(cells, sides, strict=True)
-        )
-        return f"| {' | '.join(padded)} |"
 
-    rule = [":".rjust(width, "-") if side == "r" else "-" * width for width, side in sides]
-    return "\n".join(map(line, [header, rule, *rows]))
+def _breakable(cell: str) -> str:
+    """Let a long id wrap.
+
+    >>> _breakable("logistic[C=1,keep=10]")
+    'logistic [C=1, keep=10]'
+    """
+    return _GRID_CELL.sub(lambda found: " " + found[0].replace(",", ", "), cell)
+
+
+def _need(cells: Sequence[str]) -> int:
+    """Count a column's dashes, by which pandoc shares out a page: at least its longest word."""
+    words = [len(word) for cell in cells for word in cell.split()]
+    return min(max([1, *words, *(len(cell) // 2 for cell in cells[1:])]) + 2, _WIDEST)

@@ -13,11 +13,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sentikit._types import Floats
-from sentikit.report.lettering import Lettering, fonts, width
+from sentikit.report.lettering import Lettering, fonts, width, wrapped
 
 WIDTH = 6.5  # A page's text.
 LETTER = 0.068  # The width of an ordinary letter.
-_LINE = 0.17
+_LINE, _TALLEST = 0.17, 1.7
 _POINTS = 250  # Along a curve.
 
 # Neighbours differ in darkness, dashes and marker as well as in hue, so that they read in grey.
@@ -60,28 +60,30 @@ def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
 
 
 class Sheet:
-    """`count` panels, at most `across` in a row, each with its own margins."""
+    """`count` panels, at most `across` in a row, each with its own margins.
+
+    `shape` is a panel's height over its `side`.
+    """
 
     def __init__(
-        self, count: int, across: int = 3, *, shape: float = 0.85, left: float = 0.55,
+        self, count: int, across: int = 3, *, shape: float | None = None, left: float = 0.55,
         below: float = 0.45, widest: float = WIDTH / 2,
     ) -> None:  # fmt: skip
         self.lettering = Lettering()
         self._rows = -(-count // across)
         self._across = -(-count // self._rows)  # Four panels stand two and two, not three and one.
-        self._left, self._below, self._above = left, below, 0.38
+        self._left, self._below = left, below
         self._cell = min(WIDTH / self._across, widest)
         self.side = self._cell - left - 0.12
-        self._height = self.side * shape
+        self._height = self.side * shape if shape else min(self.side * 0.85, _TALLEST)
         self._figure = Figure()
         self._panels: list[Axes] = []
 
     def panel(self, title: str, x: str = "", y: str = "") -> Axes:
-        """Add the next panel. A model's cell of the grid goes on a second line of its title."""
+        """Add the next panel. A long title is broken where a model's settings begin or part."""
         room = int(min(self._cell, self.side + 0.24) / LETTER)
-        cut = next((title.find(mark) for mark in "[:" if mark in title), 0)
-        lines = [title[:cut], title[cut:]] if cut and width(title) > room else [title]
-        fits = all(width(line) <= room + 2 for line in lines)
+        lines = wrapped(title, room)
+        fits = len(lines) <= 3 and all(width(line) <= room + 2 for line in lines)
         axes = self._figure.add_axes((0, 0, 1, 1))
         axes.set_title("\n".join(self.lettering.fit_all(lines if fits else [title], room + 2)))
         axes.set_xlabel(self.lettering.fit(x, room + 6))
@@ -127,9 +129,8 @@ class Sheet:
         return rows * _LINE + 0.08
 
     def _lay_out(self, legend: float) -> None:
-        if not any("\n" in axes.get_title() for axes in self._panels):
-            self._above -= 0.13
-        row = self._above + self._height + self._below
+        above = 0.25 + 0.135 * max(axes.get_title().count("\n") for axes in self._panels)
+        row = above + self._height + self._below
         height, indent = self._rows * row + legend, (WIDTH - self._across * self._cell) / 2
         self._figure.set_size_inches(WIDTH, height)
         for number, axes in enumerate(self._panels):

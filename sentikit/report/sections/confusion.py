@@ -24,9 +24,9 @@ def section(subject: Subject) -> Blocks:
         panels = [(outcome.id, _counts(subject, outcome)) for outcome in subject.featured]
         caption = f"Confusion matrices. {_READING}."
     else:
-        panels = [("All instances", _counts(subject, best))]
+        panels = [(best.id, _counts(subject, best))]
         if len(results.labels) <= _SOME:
-            panels.append(("Errors alone", _errors(subject, best)))
+            panels.append(("Its errors alone", _errors(subject, best)))
         caption = f"Confusion matrix of {best.id}. {_READING}."
     yield _chart("confusion", caption, panels, results.labels)
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from sentikit.recipes.recipe import worded
-from sentikit.report.blocks import Blocks, Bullets, Listing, Text, table
+from sentikit.report.blocks import Blocks, Listing, table
 from sentikit.report.subject import Subject
 
 _MOST_ACROSS = 12
@@ -16,13 +16,13 @@ def section(subject: Subject) -> Blocks:
     rows = [["Model", *map(str, range(1, n_folds + 1)), "Mean", "SD"]]
     for outcome in subject.featured_first:
         own = results.scores[outcome.id]
-        shares = *own["folds"], own["fold_mean"], own["fold_sd"]
-        rows.append([outcome.id, *(f"{100 * share:.1f}" for share in shares)])
+        summary = [f"{100 * own[name]:.2f}" for name in ("fold_mean", "fold_sd")]
+        rows.append([outcome.id, *(f"{100 * share:.1f}" for share in own["folds"]), *summary])
     sizes = np.bincount(results.split.fold)
     size = " to ".join(f"{end:,}" for end in dict.fromkeys((sizes.min(), sizes.max())))
     caption = (
         f"{'Subset accuracy' if results.data.multilabel else 'Accuracy'} (%) in each fold of "
-        f"{size}, with the mean and the sample standard deviation."
+        f"{size} instances, with the mean and the sample standard deviation."
     )
     if n_folds <= _MOST_ACROSS:
         yield Listing("folds", caption, table(rows[0], rows[1:]), len(subject.compared))
@@ -39,6 +39,5 @@ def choices(subject: Subject) -> Blocks:
         if course.chosen
     ]
     if rows:
-        yield Bullets([Text(line) for line in subject.results.choices()[:_MOST_ACROSS]])
         caption = "What was chosen in each fold, from its training part alone."
         yield Listing("choices", caption, table(["Model", "Fold", "Choice"], rows, 3))

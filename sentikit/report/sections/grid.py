@@ -19,7 +19,7 @@ from sentikit.report.subject import Subject
 # For each model and choice of the other settings: its score at each value of one setting.
 Series: TypeAlias = dict[tuple[str, str], dict[str, float]]
 
-_AXES = {"keep": "Features kept, k", "labelled": "Labelled training instances"}
+_AXES = {"keep": "features kept, k", "labelled": "labelled training instances"}
 _MOST_ACROSS = 8
 
 
@@ -37,7 +37,7 @@ def section(subject: Subject) -> Blocks:
     baseline = percent(_score(subject, results.baseline))
     for name, series in grids.items():
         slug = f"grid-{name.lower().replace('_', '-')}"
-        against = f"{measure} (%) against {name}. The baseline has {baseline}."
+        against = f"{measure} (%) against {_AXES.get(name, name)}. The baseline has {baseline}."
         yield _pivot(slug, against, name, series)
         if _as_axis(results.plan.vary[name])[0]:
             yield Chart(slug, against, _curves(name, series, measure))

@@ -62,10 +62,13 @@ def _data(subject: Subject) -> str:
 def _features(subject: Subject) -> Iterator[str]:
     """Describe the settings that all the models share."""
     results = subject.results
-    fitted = [outcome for outcome in subject.models if outcome.role == "model" and outcome.recipe]
+    recipes = {o: o.recipe for o in subject.models if o.role == "model" and o.recipe}
+    fitted = [outcome for outcome, recipe in recipes.items() if recipe.name != "auto"]
+    if len(fitted) < len(recipes):
+        yield "auto chooses its own, which the appendix lists." + " For the others:" * bool(fitted)
     if not fitted:
         return
-    if any(outcome.recipe and outcome.recipe.transformer is not None for outcome in fitted):
+    if any(recipe.transformer is not None for recipe in recipes.values()):
         yield "They come from the transformer that was given in Python."
         return
     shared = {

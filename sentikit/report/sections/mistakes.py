@@ -12,13 +12,15 @@ from sentikit.report.subject import Subject
 
 _TERMS = 3  # Each way.
 _READING = (
-    " Score is the predicted class's lead over the true one. The pushes, the others and the bias "
-    "sum to it."
+    "Score is the predicted class's lead over the true one. The strongest pushes towards it (+) "
+    "and against it (-), the bias and the others (with any rounding) sum to it."
 )
-_DUEL = " Of the one-against-one votes, this is the contest between those two classes."
+_DUEL = " It votes by pairs, and the score is the margin of this pair's classifier."
 
 
 def section(subject: Subject) -> Blocks:
+    if any(outcome.mistakes for outcome in subject.featured):
+        yield Text(_READING)
     for number, outcome in enumerate(subject.featured, 1):
         if outcome.mistakes:
             yield _listing(subject, outcome, f"mistakes-{number}")
@@ -29,14 +31,14 @@ def section(subject: Subject) -> Blocks:
         yield Bullets(texts)
 
 
-def signed(amounts: Sequence[float]) -> list[str]:
-    """Word `amounts` and then their sum, rounded so that the printed figures add up exactly.
+def signed(amounts: Sequence[float], total: float) -> list[str]:
+    """Word `amounts`, what they leave of `total`, and `total`: the printed figures add up exactly.
 
-    >>> signed([1 / 3, 1 / 3, 1 / 3])
-    ['+0.333', '+0.334', '+0.333', '+1.000']
+    >>> signed([1 / 3, 1 / 3], 1)
+    ['+0.333', '+0.333', '+0.334', '+1.000']
     """
-    running = np.round(np.cumsum([0, *amounts]) * 1000)
-    return [f"{value / 1000 + 0:+.3f}" for value in (*np.diff(running), running[-1])]
+    *parts, whole = (round(float(value) * 1000) for value in (*amounts, total))
+    return [f"{value / 1000:+.3f}" for value in (*parts, whole - sum(parts), whole)]
 
 
 def _listing(subject: Subject, outcome: Outcome, name: str) -> Listing:
@@ -56,23 +58,17 @@ def _listing(subject: Subject, outcome: Outcome, name: str) -> Listing:
     if not explained:
         caption += " Its lead for the predicted class cannot be split among the features."
         return Listing(name, caption, Table([*header, "Score"], rows, "lllr"))
-    header += ["Towards predicted", "Towards true", "Others", "Bias", "Score"]
-    caption += _READING + _DUEL * any(map(_by_votes, mistakes))
-    return Listing(name, caption, Table(header, rows, "lllllrrr"))
+    caption += _DUEL * any(map(_by_votes, mistakes))
+    return Listing(name, caption, Table([*header, "Pushes", "Score"], rows, "llllr"))
 
 
 def _pushes(reasons: Reasons) -> list[str]:
     towards = [term for term in reasons.terms[:_TERMS] if term[1] > 0]
     away = [term for term in reasons.terms[::-1][:_TERMS] if term[1] < 0]
-    others = reasons.terms[len(towards) : len(reasons.terms) - len(away)]
-    named = [*towards, *away]
-    *amounts, rest, bias, score = signed(
-        [*(push for _, push in named), sum(push for _, push in others), reasons.bias]
-    )
-    words = [
-        f"{shorten(term, 40)} {amount}" for (term, _), amount in zip(named, amounts, strict=True)
-    ]
-    return [" · ".join(words[: len(towards)]), " · ".join(words[len(towards) :]), rest, bias, score]
+    names, pushes = zip(*towards, *away, ("(bias)", reasons.bias), strict=True)
+    *amounts, score = signed(pushes, reasons.score)
+    parts = zip([*names, "(others)"], amounts, strict=True)
+    return [" · ".join(f"{shorten(name, 40)} {amount}" for name, amount in parts), score]
 
 
 def _by_votes(mistake: Mistake) -> bool:

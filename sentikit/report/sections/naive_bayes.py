@@ -50,7 +50,7 @@ def section(subject: Subject) -> Blocks:
     train = results.problem.training(results.split.training_rows(fold))
     train = with_few_labels(train, recipe.labelled, recipe.seed)
     steps = _steps(recipe, train, Batch(results.problem.pool, results.split.tested[[place]]), pair)
-    *amounts, total = signed([step.amount for step in steps])
+    *amounts, rounding, total = signed([s.amount for s in steps], sum(s.amount for s in steps))
 
     a, b = (results.labels[c] for c in pair)
     tested = f" in fold {fold + 1}" * (results.split.n_folds > 1)
@@ -62,6 +62,7 @@ def section(subject: Subject) -> Blocks:
     if excerpt := subject.excerpt(place):
         yield Text(excerpt, "The text:")
     rows = [[*step.cells, amount] for step, amount in zip(steps, amounts, strict=True)]
+    rows += [["(rounding)", "", "", "", rounding]] * bool(float(rounding))
     header = ["w", "Value x", f"P(w | {a})", f"P(w | {b})", "x · ln ratio"]
     caption = f"The log-odds of {a} over {b}, with the most telling terms first."
     yield Listing("naive-bayes", caption, table(header, [*rows, ["(sum)", "", "", "", total]]))

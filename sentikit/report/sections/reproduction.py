@@ -49,6 +49,6 @@ def section(subject: Subject) -> Blocks:
     yield Bullets([
         Text(f"{', '.join(versions)}.", "Versions."),
         Text(f"{results.plan.seed}.", "Seed."),
-        Text(results.data._fingerprint(), "SHA-256 of the instances and labels."),
+        Text(results.data._fingerprint(), "Data (SHA-256)."),
         Text(files, "Files."),
     ])  # fmt: skip

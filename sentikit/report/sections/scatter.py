@@ -79,7 +79,8 @@ def _plane(subject: Subject) -> _Plane:
     X = features.transform(batch)
     best = np.sort(count_tables(X, y, len(classes), "chi2").best_first("chi2")[:2])
     chosen = "the two numeric features that χ² ranks highest" if len(places) > 2 else "both numbers"
-    chosen = chosen if named else "the first two principal components"
+    reduction = "truncated SVD" if issparse(samples) else "PCA"
+    chosen = chosen if named else f"the first two components of {reduction}"
     return _Plane(X[:, best], y, classes, features.names(best), chosen)
 
 

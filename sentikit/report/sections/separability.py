@@ -4,13 +4,13 @@ from sentikit.errors import InputError
 from sentikit.evaluation.separability import Separability, Verdict, separability
 from sentikit.features.chain import learn_features
 from sentikit.features.settings import FeatureSettings
-from sentikit.report.blocks import Blocks, Listing, Text, counted, listed, table
+from sentikit.report.blocks import Blocks, Listing, Text, listed, table
 from sentikit.report.subject import Subject
 
 # Past these, the linear programmes take more than a few seconds.
 _MOST_ROWS, _MOST_WORK = 5_000, 1_500_000  # Work is instances × features × classes.
 _MOST_FOR_PAIRS, _MOST_FOR_MAP = 12, 10  # Classes, and features.
-_ELSEWHERE = "`sentikit separable` answers it"
+_SKIPPED = "Skipped: the data is too large for a quick answer. Ask `sentikit separable`."
 
 
 def section(subject: Subject) -> Blocks:
@@ -20,7 +20,7 @@ def section(subject: Subject) -> Blocks:
     train = subject.results.problem.training()
     width = learn_features(train, FeatureSettings()).transform(train.labelled).shape[1]
     if len(data) > _MOST_ROWS or len(data) * width * n_classes > _MOST_WORK:
-        yield Text(f"Skipped: this data is too large for a quick answer. {_ELSEWHERE}.")
+        yield Text(_SKIPPED)
         return
     pairs = 2 < n_classes <= _MOST_FOR_PAIRS and not data.multilabel
     mapped_work = len(data) * width * (width + 3) // 2 * n_classes
@@ -37,20 +37,21 @@ def section(subject: Subject) -> Blocks:
     except InputError as error:
         yield Text(error.problem)
         return
-    yield Text(" ".join([_summary(plain), *plain.notes]))
-    yield _listing(found, len(data), two_classes=n_classes == 2 and not data.multilabel)
+    two_classes = subject.positive is not None
+    verdict = f"The two classes are {'not ' * (not plain.rest[0].separable)}linearly separable."
+    yield Text(" ".join([verdict if two_classes else _summary(plain), *plain.notes]))
+    yield _listing(found, len(data), two_classes=two_classes)
 
 
 def _summary(found: Separability) -> str:
-    apart = [verdict.classes[0] for verdict in found.rest if verdict.separable]
-    stuck = [" against ".join(v.classes) for v in found.pairs if not v.separable]
-    which = "every class" if len(apart) == len(found.rest) else listed(apart) or "no class"
-    summary = f"A hyperplane parts {which} from the rest."
-    if found.pairs and stuck:
-        return (
-            f"{summary} Of {counted(len(found.pairs), 'pair')}, it cannot part {listed(stuck, 5)}."
-        )
-    return summary + f" One parts each of the {len(found.pairs)} pairs." * bool(found.pairs)
+    yes, no = ([v.classes[0] for v in found.rest if v.separable is side] for side in (True, False))
+    sentences = [f"Linearly separable from the rest: {listed(yes) or 'none'}."]
+    sentences += [f"Not separable: {listed(no)}."] * bool(no)
+    if stuck := [" from ".join(v.classes) for v in found.pairs if not v.separable]:
+        sentences += [f"Of the {len(found.pairs)} pairs, no hyperplane parts {listed(stuck, 5)}."]
+    elif found.pairs:
+        sentences += [f"All {len(found.pairs)} pairs of classes are separable."]
+    return " ".join(sentences)
 
 
 def _listing(found: dict[str, Separability], size: int, *, two_classes: bool) -> Listing:
