@@ -18,9 +18,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from corpora import imdb_folder, scratch
 
 import sentikit
+from corpora import imdb_folder, scratch
 from sentikit.distributed.connecting import local_cluster
 
 SHARDS, SENTENCES, CONTRARY, ZIPF = 16, 11, 0.25, 1.15
