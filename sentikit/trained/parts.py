@@ -79,5 +79,7 @@ def from_json(described: Any, fetch: Callable[[str], Array]) -> Any:
     if kind == "sparse":
         matrix = csr_array(given["arrays"], shape=given["shape"])
         matrix.check_format(full_check=True)
+        if (np.diff(matrix.indptr) < 0).any():  # SciPy skips this if the last start is 0 or less.
+            raise ValueError("the rows of a sparse matrix run backwards")
         return matrix
     return KINDS[kind](**given)

@@ -24,7 +24,7 @@ def check_predictor(predictor: Predictor, columns: tuple[Column, ...], n_labels:
         for step in member.features.steps:
             width = _stepped_width(step, width)
         require(_n_scores(member.scorer, width) == n_labels, "scorer")
-        require(0 < 1.0 * member.share < np.inf, "share")
+        require(0 < member.share < 1e300, "share")
 
 
 def require(sound: Any, part: str) -> None:

@@ -40,12 +40,12 @@ def packed(path, contents):
 
 
 def altered(path, name, field, change):
-    """Copy a saved model, giving its last `field` a new value, or passing it through a function."""
+    """Copy a saved model, setting its last `field`. A function changes that field's last array."""
     contents, holders = members(name), []
     manifest = json.loads(contents["model.json"], object_hook=lambda o: holders.append(o) or o)
     holder = [each for each in holders if field in each][-1]
     if callable(change):
-        file = holder[field]["file"]
+        file = re.findall(r"arrays/\d+.npy", json.dumps(holder[field]))[-1]
         np.save(buffer := io.BytesIO(), change(np.load(io.BytesIO(contents[file]))))
         contents[file] = buffer.getvalue()
     else:
@@ -154,6 +154,7 @@ def test_a_file_that_is_cut_short_or_has_a_changed_byte_is_damaged(tmp_path):
         ("logistic", "share", 10**400),
         ("logistic", "idf", lambda a: a.astype(np.float16)),
         ("several-labels", "column", False),
+        ("text-kernel", "support", lambda starts: -starts),
         ("kernel", "support", lambda a: a[..., None]),
     ],
 )
@@ -162,6 +163,16 @@ def test_parts_that_do_not_fit_together_are_damage(name, field, change, tmp_path
 
     with pytest.raises(InputError, match=r"^e is damaged"):  # A name that stands in most messages.
         sentikit.load_model(altered(Path("e"), name, field, change))
+
+
+def test_a_selection_past_the_last_column_is_damage(tmp_path):
+    contents = members("bernoulli-nb")
+    [member] = json.loads(contents["model.json"])["predictor"]["members"]
+    np.save(buffer := io.BytesIO(), np.arange(40) + 10_000)
+    contents[member["features"]["steps"][0]["columns"]["file"]] = buffer.getvalue()
+
+    with pytest.raises(InputError, match="its selection is not sound"):
+        sentikit.load_model(packed(tmp_path / "model", contents))
 
 
 def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch):
