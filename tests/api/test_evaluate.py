@@ -74,6 +74,21 @@ def test_the_baseline_has_an_auc_of_a_half_though_its_priors_differ_by_fold():
     assert entry["roc_auc"] == 0.5
 
 
+def test_the_baseline_answers_with_the_training_parts_commonest_class():
+    train, test = sentikit.load(list("abc"), list("xyy")), sentikit.load(list("abc"), list("xxy"))
+
+    assert set(sentikit.evaluate(train, NB, test=test).predictions("majority").values()) == {"y"}
+
+
+def test_a_lead_must_survive_the_adjustment_for_every_pair():
+    data = sentikit.load(EASY.samples[:12], EASY.labels[:12])  # Six wins: p = 2 / 64.
+
+    def beats_the_baseline(*models):
+        return sentikit.evaluate(data, models, folds=2)._results.beats(NB, "majority")
+
+    assert beats_the_baseline(NB) and not beats_the_baseline(NB, "svm")
+
+
 @pytest.mark.parametrize(
     ("labels", "typed", "positive"),
     [(["Yes", "nope"], None, "Yes"), ([10, 9], None, "10"), (["neg", "pos"], "NEG", "neg")],

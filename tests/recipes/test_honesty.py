@@ -112,8 +112,8 @@ def test_with_few_labels_a_supervised_models_vocabulary_is_that_of_those_few():
 
 
 def test_results_do_not_depend_on_the_threads(reviews, tagged):
-    for data in (reviews, tagged):
-        options = {"folds": 2, "tune": {"keep": [5, 30]}, "significance": "permutation"}
+    for data, tune in ((reviews, {"keep": [5, 30]}), (tagged, {})):
+        options = {"folds": 2, "tune": tune, "significance": "permutation"}
         one, three = (sentikit.evaluate(data, "svm:C=0.1", jobs=n, **options) for n in (1, 3))
 
         assert one.to_dict() == three.to_dict()

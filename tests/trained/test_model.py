@@ -97,6 +97,7 @@ def test_answers_do_not_depend_on_how_many_are_asked_at_once(model, monkeypatch)
         ("reviews", "multinomial-nb:weight=count"),
         ("reviews", "bernoulli-nb:weight=count"),
         ("reviews", "nbsvm:normalise=true,ngrams=1-2"),
+        ("reviews", "auto"),
         ("iris", "gaussian-nb"),
         ("iris", "logistic:map=poly2"),
         ("shop", "logistic"),
@@ -144,6 +145,15 @@ def test_several_labels_come_as_a_tuple_and_each_has_its_own_probability(tagged)
     assert trained.predict(["joy anger b", "fear c"]) == [("anger", "joy"), ("fear",)]
     assert (why.label, why.rival, why.terms[0][0]) == ("fear", "not fear", "fear")
     assert why.score == pytest.approx(trained._contents.temperature * np.log(P / (1 - P)))
+
+
+def test_with_several_labels_confidence_is_that_every_one_is_right(tagged):
+    trained = sentikit.train(tagged, "logistic")
+    [[anger, fear, joy]] = trained.predict_proba(["fear a"])
+    confidence = (1 - anger) * fear * (1 - joy)
+
+    assert trained.predict("fear a", abstain=confidence - 1e-9) == [("fear",)]
+    assert trained.predict("fear a", abstain=confidence + 1e-9) == [None]
 
 
 def test_numeric_columns_are_matched_by_name(iris):
