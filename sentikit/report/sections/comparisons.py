@@ -17,11 +17,10 @@ def section(subject: Subject) -> Blocks:
     if not results.comparisons:
         return
     featured = {outcome.id for outcome in subject.compared}
-    shown = [
-        pair
-        for pair in results.comparisons
-        if len(results.comparisons) <= _FEW_PAIRS or {pair.a, pair.b} <= featured
-    ]
+    cells = [{o.id for o in results.outcomes if o.name == each.name} for each in subject.featured]
+    few = len(results.comparisons) <= _FEW_PAIRS
+    shown = [pair for pair in results.comparisons if {pair.a, pair.b} in cells]  # As ovr and ovo.
+    shown += [p for p in results.comparisons if (few or {p.a, p.b} <= featured) and p not in shown]
     rows = [
         [
             pair.a, pair.b, *map(str, (pair.wins, pair.losses, pair.ties)),
@@ -40,4 +39,4 @@ def section(subject: Subject) -> Blocks:
 
 
 def _p(p: float) -> str:
-    return f"{p:.4f}" if p >= 1e-3 else f"{p:.1e}" if p >= 1e-300 else "< 1e-300"
+    return f"{p:.4f}" if p >= 1e-3 else f"{p:.1e}" if p >= 1e-300 else "<1e-300"

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from matplotlib.axes import Axes
 
 from sentikit._types import Ints
 from sentikit.evaluation.outcome import Outcome
@@ -62,9 +63,7 @@ def _errors(subject: Subject, outcome: Outcome) -> Ints:
     return counts
 
 
-def _chart(
-    name: str, caption: str, panels: list[tuple[str, Ints]], labels: Sequence[str],
-) -> Chart:  # fmt: skip
+def _chart(name: str, caption: str, panels: list[tuple[str, Ints]], labels: Sequence[str]) -> Chart:
     first = panels[0][1]
     involved = first.sum(axis=0) + first.sum(axis=1) - 2 * first.diagonal()
     kept = np.sort(np.argsort(-involved, kind="stable")[:_MOST])
@@ -72,7 +71,10 @@ def _chart(
 
     size, longest = len(kept), min(max(width(labels[c]) for c in kept), _NAME)
     across = 1 if size > _SOME else 2 if size > _FEW else 3
-    across += size == 2 and longest <= 5 and len(panels) == 4
+    if longest <= 5 and (size, len(panels)) == (2, 4):
+        across = 4
+    elif longest <= 3 and len(panels) > 4:
+        across = 3
     margin = 0.35 + LETTER * 0.9 * max(longest, 3)
     widest = WIDTH / across if size > _FEW else 1.3 + margin
     upright = size * (longest + 1) * LETTER * 0.9 > min(widest, WIDTH / across) - margin
@@ -81,19 +83,22 @@ def _chart(
     names = sheet.lettering.fit_all([labels[c] for c in kept], _NAME)
     for title, whole in panels:
         counts = whole[np.ix_(kept, kept)]
-        darkest = max(1, counts.max())
-        axes = sheet.panel(title, "Predicted", "True")
-        axes.pcolormesh(counts, cmap="Blues", vmin=0, vmax=darkest)
-        axes.set_xticks(np.arange(size) + 0.5, names, rotation=90 * upright)
-        axes.set_yticks(np.arange(size) + 0.5, names)
-        axes.tick_params(length=0)
-        axes.spines[:].set_visible(True)
-        axes.invert_yaxis()
-        points = min(8, 72 * sheet.side / size / (0.7 * len(str(counts.max())) + 0.2))
-        for row, column in np.argwhere((counts > 0) | (size <= _FEW)):
-            count = counts[row, column]
-            axes.text(
-                column + 0.5, row + 0.5, str(count), ha="center", va="center_baseline",
-                size=points, color="white" if count > 0.55 * darkest else "black",
-            )  # fmt: skip
+        _heat_map(sheet.panel(title, "Predicted", "True"), counts, names, sheet.side, upright)
     return Chart(name, caption, sheet)
+
+
+def _heat_map(axes: Axes, counts: Ints, names: list[str], side: float, upright: bool) -> None:
+    size, darkest = len(names), max(1, counts.max())
+    axes.pcolormesh(counts, cmap="Blues", vmin=0, vmax=darkest)
+    axes.set_xticks(np.arange(size) + 0.5, names, rotation=90 * upright)
+    axes.set_yticks(np.arange(size) + 0.5, names)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(True)
+    axes.invert_yaxis()
+    points = min(8, 72 * side / size / (0.7 * len(str(counts.max())) + 0.2))
+    for row, column in np.argwhere((counts > 0) | (size <= _FEW)):
+        count = counts[row, column]
+        axes.text(
+            column + 0.5, row + 0.5, str(count), ha="center", va="center_baseline",
+            size=points, color="white" if count > 0.55 * darkest else "black",
+        )  # fmt: skip

@@ -50,6 +50,7 @@ def section(subject: Subject) -> Blocks:
             axes.plot(
                 *plane.points[plane.y == c].T, MARKERS[c], color=COLOURS[c], markeredgewidth=0,
                 markersize=3.2 if len(plane.y) <= 200 else 2.6, label=sheet.named(label),
+                zorder=3 - np.mean(plane.y == c),  # The rarest class lies on top.
             )  # fmt: skip
         axes.locator_params(nbins=4)
     which = f"{len(plane.y):,} of the {len(data):,}" if len(plane.y) < len(data) else "The"

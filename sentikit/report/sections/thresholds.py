@@ -4,7 +4,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 from sklearn.metrics import precision_recall_curve
 
-from sentikit._types import Floats
+from sentikit._types import Bools, Floats
 from sentikit.report.blocks import Blocks, Chart
 from sentikit.report.sheet import Sheet, stroke, thinned
 from sentikit.report.subject import Subject
@@ -21,15 +21,23 @@ def section(subject: Subject) -> Blocks:
     for outcome, scores in subject.scored:
         own = scores.ravel() if positive is None else scores[:, positive]
         precision, recall, thresholds = precision_recall_curve(actual, own)
+        shown = _telling(thresholds, own[actual])
         axes = sheet.unit_panel(outcome.id, "Threshold", "", across=False)
         for number, (name, y) in enumerate(rates(subject, precision[:-1], recall[:-1]).items()):
-            axes.plot(*thinned(thresholds, y), label=name, **stroke(number))
+            axes.plot(*thinned(thresholds[shown], y[shown]), label=name, **stroke(number))
         if outcome.role != "file":
             axes.axvline(0, color="0.6", linewidth=0.6, label="threshold in use")
         axes.xaxis.set_major_locator(MaxNLocator(4))
     whose = "all labels pooled" if positive is None else f"the class {results.positive}"
     caption = f"Precision, recall and F for {whose}, against the threshold on the score."
     yield Chart("thresholds", caption, sheet)
+
+
+def _telling(thresholds: Floats, positives: Floats) -> Bools:
+    """Keep to the range in which recall moves, since a few scores may lie very far out."""
+    low, high = np.quantile(positives, [0.02, 0.98], method="nearest")
+    reach = max(high, 0) - min(low, 0) or np.inf
+    return np.asarray((thresholds >= min(low, 0) - reach / 2) & (thresholds <= high + reach / 2))
 
 
 def rates(subject: Subject, precision: Floats, recall: Floats) -> dict[str, Floats]:

@@ -1,0 +1,131 @@
+"""A report is written whole, the same each time, and over nothing but its own files."""
+
+import os
+import runpy
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sentikit
+from sentikit.report.folder import check_folder, write_report
+
+REPORTS = Path(__file__).parents[2] / "reports"
+
+
+@pytest.fixture(scope="module")
+def baseline(sample):
+    return sentikit.evaluate(sample, "majority", folds=2)
+
+
+def test_the_same_command_gives_the_same_bytes_whatever_the_date_and_style(tmp_path, read):
+    command = "sentikit evaluate sample -m multinomial-nb --folds 2 --report there"
+    (tmp_path / "matplotlibrc").write_text("text.usetex: True\nfont.size: 30\nsavefig.bbox: tight")
+    env = os.environ | {"PYTHONHASHSEED": "1", "SOURCE_DATE_EPOCH": "0"}
+    subprocess.run([sys.executable, "-m", *command.split()], cwd=tmp_path, env=env, check=True)
+    results = sentikit.evaluate("sample", "multinomial-nb", folds=2)._results
+    write_report(results, tmp_path / "here", command, excerpts=True)
+    here, there = (read(tmp_path / name) for name in ("here", "there"))
+
+    assert here.files() == there.files()
+    assert command in there.page
+
+
+def test_writing_again_removes_our_stale_files_and_no_others(sketch, reviews, baseline):
+    report = sketch(reviews)
+    theirs = {"essay.md": b"mine", "figures/mine.png": b"mine too", "tables/notes.csv": b"a,b"}
+    for name, content in theirs.items():
+        (report.folder / name).write_bytes(content)
+    assert "figures/thresholds.pdf" in report.files()
+
+    assert sketch(baseline, report.folder).files() == sketch(baseline).files() | theirs
+
+
+@pytest.mark.parametrize(
+    "name", ["report.md", "predictions.csv", "figures/confusion.png", "tables"]
+)
+def test_a_file_that_we_did_not_write_is_never_replaced(sketch, baseline, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(sentikit.InputError, match=Path(name).name):
+        sketch(baseline, tmp_path)
+
+    assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
+
+
+def test_a_report_md_that_the_user_has_put_in_place_of_ours_is_kept(sketch, baseline):
+    report = sketch(baseline)
+    (report.folder / "report.md").write_text("My essay")
+
+    with pytest.raises(sentikit.InputError, match="not part of a sentikit report"):
+        check_folder(report.folder)
+
+
+def test_a_manifest_cannot_name_other_files_for_removal(sketch, baseline, tmp_path):
+    report = sketch(baseline, tmp_path / "report")
+    precious = [tmp_path / "a.png", report.folder / "essay.md"]
+    for path in precious:
+        path.write_text("mine")
+    with (report.folder / ".sentikit-report").open("a") as manifest:
+        manifest.write(f"../a.png\nfigures/../../a.png\n{precious[0]}\nessay.md\n")
+    sketch(baseline, report.folder)
+
+    assert [path.read_text() for path in precious] == ["mine", "mine"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="links need privileges on Windows")
+def test_a_link_out_of_the_folder_is_not_followed(tmp_path):
+    (tmp_path / "report").mkdir()
+    (tmp_path / "report" / "figures").symlink_to(tmp_path)
+
+    with pytest.raises(sentikit.InputError, match="it is a link"):
+        check_folder(tmp_path / "report")
+
+
+@pytest.mark.parametrize(
+    ("fault", "raised"),
+    [(OSError(28, "No space left"), sentikit.InputError), (KeyboardInterrupt(), KeyboardInterrupt)],
+)
+def test_a_failure_midway_changes_nothing(sketch, reviews, baseline, monkeypatch, fault, raised):
+    report, write_bytes = sketch(baseline), Path.write_bytes
+    before = report.files()
+
+    def failing(path, content):
+        if content.startswith(rb"\begin{tabular}"):
+            raise fault
+        return write_bytes(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", failing)
+    for folder in (report.folder, report.folder / "new"):
+        with pytest.raises(raised):
+            sketch(reviews, folder)
+
+    assert report.files() == before
+    assert not (report.folder / "new").exists()
+
+
+def test_checking_a_place_leaves_nothing_and_refuses_one_below_a_file(tmp_path):
+    check_folder(tmp_path / "a" / "b")
+    assert not list(tmp_path.iterdir())
+
+    (tmp_path / "a").touch()
+    for folder in (tmp_path / "a", tmp_path / "a" / "b"):
+        with pytest.raises(sentikit.InputError, match="Cannot write"):
+            check_folder(folder)
+
+
+def test_checking_a_place_does_not_import_matplotlib():
+    code = "import sys, sentikit.report.folder; print('matplotlib' in sys.modules)"
+
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
+
+
+def test_each_example_report_was_written_by_its_command_in_the_readme():
+    commands = runpy.run_path(str(REPORTS / "rebuild.py"))["commands"]()
+
+    assert set(commands) == {page.parent.name for page in REPORTS.glob("*/report.md")}
+    for name, words in commands.items():
+        assert "--no-excerpts" in words
+        assert shlex.join(words) in (REPORTS / name / "report.md").read_text(encoding="utf-8")

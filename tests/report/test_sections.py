@@ -1,0 +1,156 @@
+"""What a report says about each kind of data and of experiment."""
+
+import csv
+import re
+from decimal import Decimal
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from sklearn.feature_extraction.text import CountVectorizer
+from sklearn.naive_bayes import BernoulliNB, MultinomialNB
+
+import sentikit
+
+
+def test_the_result_comes_first_and_what_does_not_apply_is_absent(text_report, iris_report):
+    assert text_report.headings[1] == iris_report.headings[1] == "Result"
+    assert "Top terms" in text_report.headings
+    assert not {"Separability", "Experiments", "Choices in each fold"} & {*text_report.headings}
+    assert not {"Top terms", "Thresholds", "One naive Bayes decision"} & {*iris_report.headings}
+
+
+def test_every_numbered_table_and_figure_has_both_its_files(text_report):
+    files, page = text_report.files(), text_report.page
+    for word, kinds in (("Figure", ("png", "pdf")), ("Table", ("csv", "tex"))):
+        numbers = re.findall(rf"\*\*{word} (\d+)\.\*\*", page)
+        one, other = ({n[:-4] for n in files if "/" in n and n.endswith(kind)} for kind in kinds)
+
+        assert numbers == [str(number) for number in range(1, len(one) + 1)]
+        assert one == other
+    assert set(re.findall(r"\]\(([^)]+)\)", page)) <= set(files)
+
+
+def test_the_report_converts_with_pandoc(text_report, tmp_path):
+    text_report.pandoc("-o", tmp_path / "report.docx")
+
+    assert text_report.pandoc("-t", "html").count("<table") == text_report.page.count("**Table ")
+
+
+def test_non_convergence_stands_in_the_first_table(iris_report):
+    models = [row["Model"] for row in iris_report.table("result")]
+
+    assert models == ["gaussian-nb", "perceptron (not converged)", "majority (baseline)"]
+
+
+def test_only_setosa_is_separable_until_the_degree_2_map(iris_report):
+    rows = iris_report.table("separability")
+
+    assert [(row["Class"], row["Against"]) for row in rows if row["Separable"] != "yes"] == [
+        ("versicolor", "the rest"), ("virginica", "the rest"), ("versicolor", "virginica"),
+    ]  # fmt: skip
+    assert {row["With a degree-2 map"] for row in rows} == {"yes"}
+    assert iris_report.table("confused-pairs")[0]["A"] == "versicolor"
+
+
+def test_separability_is_skipped_with_a_sentence_on_large_data(sketch, tmp_path):
+    rows = (f"{i % 7},{i % 11},{'ab'[i % 2]}" for i in range(6000))
+    (tmp_path / "large.csv").write_text("\n".join(["u,v,label", *rows]))
+    report = sketch(sentikit.evaluate(tmp_path / "large.csv", "gaussian-nb", folds=2))
+
+    assert "## Separability\n\nSkipped: the data is too large" in report.page
+
+
+def test_mistakes_on_digits_are_shown_as_images(write):
+    report = write(sentikit.evaluate("digits", "gaussian-nb", positive="5", folds=2))
+
+    assert report.files()["figures/mistakes.png"].startswith(b"\x89PNG")
+
+
+def test_the_printed_pushes_sum_exactly_to_the_score_in_the_predictions(text_report):
+    predictions = {(row["model"], row["id"]): row for row in text_report.rows("predictions.csv")}
+    for number, model in enumerate(["multinomial-nb", "logistic"], 1):
+        for row in text_report.table(f"mistakes-{number}"):
+            parts = " ".join(row[name] for name in list(row)[3:-1])
+            score = predictions[model, row["Instance"]][f"score:{row['Predicted']}"]
+
+            assert sum(map(Decimal, re.findall(r"[+-]\d+\.\d{3}", parts))) == Decimal(row["Score"])
+            assert float(row["Score"]) == pytest.approx(float(score), abs=0.001)
+
+
+def test_the_instances_that_all_get_wrong_are_those_in_the_predictions(text_report, sample):
+    rows = [row for row in text_report.rows("predictions.csv") if row["model"] != "majority"]
+    solved = {row["id"] for row in rows if row["truth"] == row["prediction"]}
+
+    assert {row["Instance"] for row in text_report.table("all-wrong")} == {*sample.ids} - solved
+
+
+@pytest.mark.parametrize(
+    ("model", "theirs"), [("multinomial-nb", MultinomialNB), ("bernoulli-nb", BernoulliNB)]
+)
+def test_the_worked_decision_has_scikit_learns_fractions(sketch, sample, model, theirs):
+    report = sketch(sentikit.evaluate(sample, model, folds=4, tokens="whitespace", weight="count"))
+    id, said = re.search(r"gives instance (\S+) the class (\w+)", report.page).groups()
+    folds = np.array([row["fold"] for row in report.rows("predictions.csv")[: len(sample)]])
+    texts, place = np.array(sample.samples), sample.ids.index(id)
+    train, counter = folds != folds[place], CountVectorizer(analyzer=lambda t: t.lower().split())
+    fitted = theirs().fit(counter.fit_transform(texts[train]), np.array(sample.labels)[train])
+    c, (_prior, *terms, total) = ["neg", "pos"].index(said), report.table("naive-bayes")
+    joint = fitted.predict_joint_log_proba(counter.transform(texts[[place]]))[0]
+
+    assert float(total["x · ln ratio"]) == pytest.approx(joint[c] - joint[1 - c], abs=0.001)
+    for row in (row for row in terms if row["Value x"]):
+        expected = np.exp(fitted.feature_log_prob_[c, counter.vocabulary_[row["w"]]])
+        assert Fraction(row[f"P(w | {said})"].replace(" ", "")) == pytest.approx(expected)
+
+
+def test_a_grid_has_a_table_a_curve_and_an_optimistic_best_cell(write, sample):
+    vary = {"select": ["chi2", "mi"], "keep": [5, 10, 20, 50, 100, None]}
+    result = sentikit.evaluate(sample, ["multinomial-nb", "bernoulli-nb"], vary=vary, folds=2)
+    report, cell = write(result), result["bernoulli-nb[select=mi,keep=20]"]
+    grid = {row["Model"]: row for row in report.table("grid-keep")}
+
+    assert grid["bernoulli-nb select=mi"]["keep=20"] == f"{100 * cell['accuracy']:.1f}"
+    assert "figures/grid-keep.pdf" in report.files()
+    assert re.search("The best of the 24 cells .* optimistic", report.page)
+    assert len(report.table("result")) == 25
+    assert report.page.partition("## Checks")[0].count("% |") == 3
+
+
+def test_each_folds_tuning_is_listed(sketch, sample):
+    result = sentikit.evaluate(sample, "multinomial-nb", tune={"alpha": [0.5, 5]}, folds=3)
+    chosen = [f"alpha={choice['alpha']}" for choice in result["multinomial-nb"]["chosen"]]
+
+    assert [row["Choice"] for row in sketch(result).table("choices")] == chosen
+
+
+def test_a_submitted_file_is_compared_with_the_model_most_like_it(
+    sketch, sample, reviews, tmp_path
+):
+    answers, changed = reviews.predictions("logistic"), sample.ids[3:5]
+    answers |= {id: "neg" if answers[id] == "pos" else "pos" for id in changed}
+    with (tmp_path / "mine.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([("id", "prediction"), *answers.items()])
+    models = ["multinomial-nb", "logistic"]
+    report = sketch(sentikit.evaluate(sample, models, folds=4, predictions=tmp_path / "mine.csv"))
+
+    assert "is most like logistic. They differ on 2 of" in report.page
+    assert [row["Instance"] for row in report.table("departures-1")] == changed
+
+
+def test_no_excerpts_keeps_every_text_out_of_every_file(sketch, reviews, text_report, sample):
+    def quoted(report):
+        everything = b"".join(report.files().values())
+        return [text for text in sample.samples if text[:25].encode() in everything]
+
+    assert quoted(text_report)
+    assert not quoted(sketch(reviews, excerpts=False))
+
+
+def test_the_baseline_alone_and_a_saved_model_each_get_a_report(sketch, sample):
+    alone = sketch(sentikit.evaluate(sample, "majority"))
+    saved = sketch(sentikit.evaluate(sample, sentikit.train(sample, "multinomial-nb")))
+
+    assert "Only the baseline was run." in alone.page
+    assert "Folds" not in saved.headings
+    assert "learned from the training part" not in saved.page
