@@ -67,3 +67,11 @@ def test_all_digits_but_8_and_9_are_separable_and_so_is_every_pair(digits):
 @pytest.mark.parametrize(("scale", "ari"), [(False, 0.67), (True, 0.47)])
 def test_k_means_has_its_known_agreement_with_the_digits(digits, scale, ari):
     assert sentikit.cluster(digits, scale=scale).agreement["ari"] == pytest.approx(ari, abs=0.07)
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize("digit", ["1", "3"])
+def test_a_perceptron_can_fail_on_a_digit_that_is_separable(digits, digit):
+    y = [label == digit for label in digits.labels]
+
+    assert not sentikit.Perceptron(max_epochs=1000).fit(digits.samples, y).converged_

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 import sentikit
 
@@ -104,3 +105,13 @@ def test_the_eight_near_duplicate_pairs_are_found(result):
     [check] = [each for each in result.to_dict()["checks"] if each["name"] == "near-duplicates"]
 
     assert check["message"].startswith("8 of the 8 pairs")
+
+
+def test_selecting_on_all_the_data_would_flatter_the_score(polarity):
+    X = sentikit.Vectoriser(tokens="whitespace").fit_transform(polarity.samples)
+    leaked = sentikit.SelectTop(keep=1000).fit_transform(X, polarity.labels)
+    folds = PredefinedSplit(polarity.published_folds)
+
+    scores = cross_val_score(sentikit.MultinomialNB(), leaked, polarity.labels, cv=folds)
+
+    assert scores.mean() == pytest.approx(0.9075, abs=0.001)
