@@ -32,7 +32,8 @@ def connect(scheduler: str, jobs: int | None) -> Iterator[Any]:
             "--scheduler needs Dask, which is not installed.",
             fix="Install sentikit with its dask extra, or run: pip install 'dask[distributed]'",
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # We explain failures ourselves.
+    for name in ("distributed", "distributed.client"):  # We explain failures ourselves.
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     with _start(jobs) if scheduler == "local" else _join(scheduler, jobs) as client:
         yield client
 

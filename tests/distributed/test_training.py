@@ -37,7 +37,8 @@ def test_naive_bayes_equals_the_model_trained_in_memory(client, shards, scores, 
         ("nbsvm:tol=3e-4,C=0.05,normalise=true", THREE_CLASSES),
     ],
 )
-def test_sums_over_partitions_reach_the_same_optimum(client, shards, scores, model, options):
+def test_gradient_sums_reach_the_same_optimum(client, shards, scores, monkeypatch, model, options):
+    monkeypatch.setattr("sentikit.distributed.training.ENOUGH_ROWS", 0)  # One fit is enough here.
     options = {"label_column": "stars" if "relabel" in options else "label", **options}
     ours = scores(sentikit.train(shards, model, client=client, **options))
     usual = scores(sentikit.train(shards, model, **options))
@@ -46,7 +47,7 @@ def test_sums_over_partitions_reach_the_same_optimum(client, shards, scores, mod
 
 
 def test_the_default_is_a_calibrated_nbsvm_in_an_ordinary_file(client, shards, texts, tmp_path):
-    model = sentikit.train(shards, client=client, keep=20)
+    model = sentikit.train(shards, client=client, keep=5)
     model.save(tmp_path / "m.sentikit")
     again = sentikit.load_model(tmp_path / "m.sentikit")
 
