@@ -36,7 +36,7 @@ def paper() -> None:
             cells.append(f"{ours:.2f} ({gap:+.2f}){'*' * (abs(gap) > SIGNIFICANT_GAP[place])}")
         print(f"| {name} | {' | '.join(cells)} |", flush=True)
 
-    data = corpus("MPQA")  # The paper's bigrams include the start and the end of a text.
+    data = corpus("MPQA")  # Most of its texts are a word or two, with hardly a bigram.
     marked = replace(data, samples=[f"START {text} END" for text in data.samples])
     result = sentikit.evaluate(marked, list(PAPER))
     print("| MPQA, ends marked |", *(f"{100 * result[m]['accuracy']:.2f} |" for m in PAPER))

@@ -59,7 +59,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return np.asarray(self.classes_[self._scorer.decide(scores)])
 
     # As in scikit-learn, whose checks give negative values to any model that has both methods.
-    @available_if(lambda self: not (self._needs_counts and self._gives_probabilities()))
+    @available_if(lambda self: not self._needs_counts)
     def decision_function(self, X: Any) -> Floats:
         """Return a score for each class; for two classes, the second's lead over the first."""
         scores = self._scores(X)

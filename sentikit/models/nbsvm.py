@@ -1,6 +1,7 @@
 """NBSVM: an SVM on naive Bayes' log-count ratios. Wang and Manning (2012), section 2.
 
-For each class against the rest, with p and q the smoothed counts on the two sides:
+For each class against the rest, with p and q the smoothed numbers of documents on the two sides
+that hold each feature:
 
     r  = log((p / ‖p‖₁) / (q / ‖q‖₁))                                       (1)
     w, b = the linear SVM, with squared hinge loss, on the rows r ∘ x        (2)
@@ -40,7 +41,6 @@ class NBSVM(Classifier):
         "balanced", or a weight for each class. It multiplies C.
     """
 
-    _needs_counts = True
     loss = "squared-hinge"
 
     def __init__(
@@ -60,7 +60,7 @@ class NBSVM(Classifier):
     def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Linear:
         X = csr_array(X)
         costs = self.C * self._row_weights(y, self.classes_)
-        ratios = log_count_ratios(_sparse.group_sums(X, y, n_classes), self.alpha)
+        ratios = log_count_ratios(_sparse.group_sums(X, y, n_classes, of_presence=True), self.alpha)
         in_turn = iter(ratios)
 
         def solve(duel: Duel) -> Boundary:
@@ -75,6 +75,11 @@ class NBSVM(Classifier):
         self._record(history)
         assert isinstance(scorer, Linear)
         return replace(scorer, ratios=ratios) if self.normalise else scorer
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True  # On real numbers, where r means little.
+        return tags
 
 
 def log_count_ratios(counts: Floats, alpha: float) -> Floats:

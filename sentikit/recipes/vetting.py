@@ -9,6 +9,7 @@ from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError, some
 from sentikit.features.settings import TEXT_OPTIONS
 from sentikit.models.base import Classifier
+from sentikit.models.nbsvm import NBSVM
 from sentikit.recipes.foreign import reads_text
 from sentikit.recipes.recipe import Recipe, grid
 
@@ -81,7 +82,7 @@ def _vet_model(recipe: Recipe, data: Dataset, rows: int) -> None:
             f"{recipe.name} cannot give an instance several labels.",
             fix="Use svm, logistic or nbsvm.",
         )
-    if model._needs_counts and recipe.transformer is None:
+    if (model._needs_counts or isinstance(model, NBSVM)) and recipe.transformer is None:
         causes = {
             "--reduce gives": settings.reduce is not None,
             "--scale gives": settings.scale and not issparse(data.samples),

@@ -27,8 +27,7 @@ def test_it_passes_scikit_learns_checks(model, jit):
         results = check_estimator(model, on_fail=None)
 
     failed = {each["check_name"] for each in results if each["status"] == "failed"}
-    # That one check ignores the tag which says that a model takes no negative values.
-    assert failed <= ({"check_class_weight_classifiers"} if isinstance(model, NBSVM) else set())
+    assert failed == set()
 
 
 def in_pieces(X):

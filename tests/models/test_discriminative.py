@@ -78,7 +78,7 @@ def test_the_kernel_svm_is_scikit_learns(form, multiclass, wrapper, kernel):
 @pytest.mark.parametrize("normalise", [False, True])
 def test_nbsvm_follows_the_papers_formulas(normalise):
     X, y = np.random.default_rng(0).poisson(0.8, (30, 8)), np.arange(30) % 2
-    p, q = 1 + X[y == 1].sum(axis=0), 1 + X[y == 0].sum(axis=0)
+    p, q = 1 + (X[y == 1] > 0).sum(axis=0), 1 + (X[y == 0] > 0).sum(axis=0)
     rows = X * np.log((p / p.sum()) / (q / q.sum()))
     rows = normalize(rows) if normalise else rows
     plain = svm.LinearSVC(tol=1e-8).fit(rows, y)
