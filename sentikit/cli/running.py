@@ -1,5 +1,6 @@
 """How a command starts and ends: our errors, a closed pipe, and Ctrl-C."""
 
+import gc
 import io
 import os
 import signal
@@ -12,13 +13,17 @@ from contextlib import suppress
 from sentikit import _files
 
 _BUG, _INTERRUPTED = 1, 130
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000  # At Python's 700, a fifth of start-up is collecting.
 
 
 def supervise(app: Callable[[], object]) -> None:
     """Run `app` in a thread. A compiled loop cannot be interrupted, but waiting for one can."""
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(
+                encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
+            )
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --jobs runs our own threads.
     status: list[int] = []
     worker = threading.Thread(target=lambda: status.append(_run(app)), daemon=True)
@@ -32,7 +37,7 @@ def supervise(app: Callable[[], object]) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # The command may fail as its workers go.
         _files.abandon()
         os._exit(_INTERRUPTED)
-    if status[0] or "distributed" in sys.modules or "coverage" in sys.modules:
+    if status[0] or "distributed" in sys.modules:
         sys.exit(status[0])
     os._exit(0)  # All is written; freeing millions of objects one by one would only take time.
 

@@ -13,13 +13,14 @@ import numpy as np
 from scipy.sparse import issparse
 
 from sentikit._compiled import compiled
-from sentikit._sparse import arrays, group_sums
+from sentikit._sparse import arrays, group_sums, take
 from sentikit._types import Floats, Ints, Samples
 from sentikit.text.counting import Counts
 
 NEAR = 0.9
 _BANDS, _BAND_BINS = 16, 3
 _COMMON_SHARE = 0.02
+_AGREEING_SHARE = 0.3  # Of the bins in use, for a pair to be worth its cosine.
 _EMPTY = np.iinfo(np.uint32).max
 
 
@@ -40,17 +41,23 @@ def first_equal(samples: Samples, size: int) -> Ints:
 def near_pairs(counts: Counts, rows: Ints) -> Ints:
     """Return the pairs among `rows` that are near-duplicates, a pair in each row."""
     X, grams = counts.matrix, counts.vocabulary.grams
+    if grams.shape[1] > 1:  # Keep the single words.
+        is_word = grams[:, 1] == 0
+        columns = np.where(is_word, np.cumsum(is_word) - 1, -1)
+        X = take(X, np.arange(X.shape[0]), columns, int(is_word.sum()))
     frequency = group_sums(X, np.zeros(X.shape[0], np.int64), 1, of_presence=True)[0]
-    is_word = grams[:, 1] == 0 if grams.shape[1] > 1 else np.ones(len(grams), np.bool_)
-    idf = is_word * (np.log((1 + X.shape[0]) / (1 + frequency)) + 1)
-    uncommon = np.flatnonzero(is_word & (frequency <= max(_COMMON_SHARE * X.shape[0], 20)))
+    idf = np.log((1 + X.shape[0]) / (1 + frequency)) + 1
+    uncommon = np.flatnonzero(frequency <= max(_COMMON_SHARE * X.shape[0], 20))
     hashes = np.full(X.shape[1], _EMPTY, np.uint32)
     hashes[uncommon] = np.random.default_rng(0).integers(_EMPTY, size=len(uncommon))
 
     sketches = np.full((len(rows), _BANDS * _BAND_BINS), _EMPTY, np.uint32)
     _sketch(*arrays(X)[:2], rows, hashes, sketches)
     candidates = np.unique(np.concatenate([_neighbours(b) for b in np.hsplit(sketches, _BANDS)]))
-    pairs = rows[np.column_stack(np.divmod(candidates, len(rows)))]
+    places = np.column_stack(np.divmod(candidates, len(rows)))
+    one, other = sketches[places[:, 0]], sketches[places[:, 1]]
+    used = np.minimum(one, other) != _EMPTY
+    pairs = rows[places[(used & (one == other)).sum(axis=1) >= _AGREEING_SHARE * used.sum(axis=1)]]
     cosines = np.empty(len(pairs))
     _cosines(*arrays(X), idf, pairs, cosines)
     return np.asarray(pairs[cosines >= NEAR])

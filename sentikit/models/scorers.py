@@ -4,6 +4,7 @@ Scorers know nothing of scikit-learn or of training, so that a saved model loads
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations
 
 import numpy as np
@@ -80,8 +81,12 @@ class Linear(Scorer):
         if self.ratios is None:
             return np.ones(1)
         squares = _sparse.with_values(X, X.data**2) if issparse(X) else X**2
-        lengths = np.sqrt(_sparse.dot(squares, self.ratios.astype(np.float64) ** 2))
+        lengths = np.sqrt(_sparse.dot(squares, self._squared_ratios))
         return np.where(lengths > 0, lengths, 1.0)
+
+    @cached_property
+    def _squared_ratios(self) -> Floats:
+        return np.asarray(self.ratios, dtype=np.float64) ** 2
 
 
 @dataclass(frozen=True, eq=False)

@@ -57,12 +57,16 @@ def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = Non
 
     starts = np.append(0, np.cumsum(np.concatenate([part.sizes for part in parts])))
     columns, values = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
-    end = starts[-1]
-    while parts:  # Each part is freed as it is copied, so the matrix is never held twice.
-        part = parts.pop()
-        span = slice(end - len(part.values), end)
-        renumber(part.columns, places.pop(), columns[span])
-        values[span], end = part.values, span.start
+    bounds = np.cumsum([0, *(len(part.values) for part in parts)])
+    waiting = dict(enumerate(parts))
+    parts.clear()
+
+    def copy(chunk: int) -> None:  # Each part is freed in turn, so the matrix is never held twice.
+        part, span = waiting.pop(chunk), slice(bounds[chunk], bounds[chunk + 1])
+        renumber(part.columns, places[chunk], columns[span])
+        values[span] = part.values
+
+    list(in_threads(copy, list(waiting), jobs))
     matrix = _sparse.build(values, columns.view(np.int32), starts, len(grams))
     return Counts(Vocabulary(words, grams), matrix)
 
@@ -89,9 +93,10 @@ def _count_chunk(n_words: int, ngrams: tuple[int, int], ids: Ints) -> _Part:
     # Each row gets room for all its n-grams; repeats leave gaps, which are closed afterwards.
     room = np.append(0, np.cumsum(lengths - 1) * (longest - shortest + 1))
     text_of = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
-    columns, values = np.empty((2, room[-1]), np.uint32)
-    grams, filled = np.empty((room[-1], longest), np.uint32), room[:-1].copy()
-    latest = np.full((len(lengths), longest, 2), -1, np.int64)
+    columns, values = np.zeros((2, room[-1] + 1), np.uint32)
+    columns[-1] = 2**32 - 1  # A spare slot, which holds no term.
+    grams, filled = np.empty((room[-1] + 1, longest), np.uint32), room[:-1].astype(np.uint32)
+    latest = np.full((len(lengths), longest), room[-1], np.uint32)
     n_terms = _tally(ids, order, text_of, shortest, grams, latest, filled, columns, values)
     used = _close_gaps(room, filled, columns, values)
     small = values[:used].astype(np.min_scalar_type(values[:used].max(initial=0)))
@@ -118,11 +123,12 @@ def _tally(
 ) -> int:  # fmt: skip
     """Write each new term to `grams`, and count it in its text's row; return how many there are.
 
-    `latest[text, d]` holds the last term of d + 1 words that was seen in a text, and its slot.
+    `latest[text, d]` is the slot of the last term of d + 1 words that was seen in a text. Whether
+    a term is new cannot be foreseen, so arithmetic stands in for branches.
     """
     longest = grams.shape[1]
     current = np.zeros(longest + 1, np.uint32)  # The words at the place before.
-    terms = np.zeros(longest, np.int64)  # The term that its first d + 1 words make.
+    terms = np.zeros(longest, np.uint32)  # The term that its first d + 1 words make.
     n_terms = 0
     for place in order:
         text = text_of[place]
@@ -130,21 +136,20 @@ def _tally(
             word = ids[place + d]
             if word == 0:
                 break
-            if word != current[d]:
-                current[d], current[d + 1] = word, 0
-                if d + 1 >= shortest:
-                    for k in range(longest):
-                        grams[n_terms, k] = current[k] if k <= d else 0
-                    terms[d] = n_terms
-                    n_terms += 1
+            new = word != current[d]
+            current[d] = word
+            current[d + 1] *= not new
             if d + 1 < shortest:
                 continue
-            if latest[text, d, 0] == terms[d]:
-                values[latest[text, d, 1]] += 1
-            else:
-                slot = filled[text]
-                columns[slot], values[slot], filled[text] = terms[d], 1, slot + 1
-                latest[text, d, 0], latest[text, d, 1] = terms[d], slot
+            for k in range(longest):
+                grams[n_terms, k] = current[k] * (k <= d)
+            terms[d] = max(terms[d], n_terms * new)
+            n_terms += new
+            first = columns[latest[text, d]] != terms[d]  # In this text.
+            slot = filled[text] if first else latest[text, d]
+            columns[slot], latest[text, d] = terms[d], slot
+            values[slot] += 1
+            filled[text] += first
     return n_terms
 
 

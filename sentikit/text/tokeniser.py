@@ -62,7 +62,7 @@ class Tokeniser:
         if self.stem is not None:
             stem = _stemmer(self.stem)
             words = [stem(word) or word for word in words]
-        ordered, ranks = _alphabetical(words + [w + NEGATED for w in words] if scope else words)
+        ordered, ranks = _alphabetical(words, ("", NEGATED) if scope else ("",))
 
         def finish(chunk: int) -> Ints:
             ids = scans[chunk].ids
@@ -129,11 +129,18 @@ def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
     return [texts[start:stop] for start, stop in pairwise(cuts)]
 
 
-def _alphabetical(words: list[str]) -> tuple[list[str], Ints]:
-    """Return the distinct `words` in order, and the place of each one among them."""
-    ordered = sorted(dict.fromkeys(words))
-    places = dict(zip(ordered, range(len(ordered)), strict=True))
-    return ordered, np.fromiter(map(places.__getitem__, words), np.uint32, len(words))
+def _alphabetical(words: list[str], endings: tuple[str, ...]) -> tuple[list[str], Ints]:
+    """Return the distinct spellings in order, and the place of each word under each ending."""
+    spellings = [word + ending for ending in endings for word in words]
+    order = sorted(range(len(words)), key=words.__getitem__)
+    if len(endings) > 1:  # Runs that are all but sorted are merged quickly.
+        order = [n * len(words) + word for n in range(len(endings)) for word in order]
+        order.sort(key=spellings.__getitem__)
+    ordered = np.array(spellings, dtype=object)[places := np.array(order)]
+    distinct = np.append(True, ordered[1:] != ordered[:-1])  # Stemming spells some alike.
+    ranks = np.empty(len(spellings), np.uint32)
+    ranks[places] = np.cumsum(distinct) - 1
+    return ordered[distinct].tolist(), ranks
 
 
 @cache
