@@ -29,6 +29,13 @@ class Check:
 
 
 def duplicates(result: "Results") -> tuple[Status, str]:
+    tested = result.data if result.data.test is None else result.data.test
+    saved = [outcome for outcome in result.outcomes if outcome.trained_on]
+    if seen := [outcome.id for outcome in saved if outcome.trained_on == tested._fingerprint()]:
+        return "warn", (
+            f"Trained on the very data that is tested here: {some(seen, 4)}. That flatters the "
+            "scores: test on other data."
+        )
     if result.split.kind == "saved":
         return "skip", "A saved model does not keep its training instances to compare with."
     first, side = result.first_equal, _sides(result)

@@ -23,7 +23,7 @@ class Mistake:
 
 @dataclass(frozen=True, eq=False)
 class Outcome:
-    """One entry of `Evaluation.models`."""
+    """One entry of `Results.outcomes`."""
 
     id: str
     name: str
@@ -36,6 +36,7 @@ class Outcome:
     courses: tuple[Course, ...] = ()  # One for each fold.
     mistakes: tuple[Mistake, ...] = ()  # The most confident first.
     recipe: Recipe | None = None
+    trained_on: str | None = None  # The fingerprint of a saved model's training data.
 
     @property
     def converged(self) -> bool | None:

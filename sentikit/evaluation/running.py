@@ -111,6 +111,7 @@ def _gather(candidate: Candidate, answers: Sequence[_Answers], split: Split) -> 
         for mistake in each.mistakes
     ]
     source, baseline = candidate.source, is_baseline(candidate.source)
+    origin = source.about.get("trained_on") if isinstance(source, Model) else None
     return Outcome(
         id=candidate.id,
         name=candidate.name,
@@ -127,4 +128,5 @@ def _gather(candidate: Candidate, answers: Sequence[_Answers], split: Split) -> 
         courses=tuple(each.course for each in answers),
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.lead)[:_MISTAKES]),
         recipe=source if isinstance(source, Recipe) else None,
+        trained_on=origin.get("sha256") if isinstance(origin, dict) else None,
     )

@@ -84,3 +84,11 @@ def test_non_convergence_is_a_warning_and_stands_in_the_table(iris):
 )
 def test_a_kernel_passes_only_if_it_was_seen_to_tell_near_from_far(iris, model, options, status):
     assert check("kernel", iris, model, **options).startswith(status)
+
+
+def test_a_saved_model_that_is_tested_on_its_training_data_is_a_leak():
+    model, other = sentikit.train(CLEAN, "logistic"), sentikit.load(["a", "b"], ["neg", "pos"])
+
+    assert check("duplicates", CLEAN, model).startswith("warn: Trained on the very data")
+    assert check("duplicates", other, model, test=CLEAN).startswith("warn: Trained on the very")
+    assert check("duplicates", other, model).startswith("skip")
