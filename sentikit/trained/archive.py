@@ -16,6 +16,7 @@ from sentikit import limits
 from sentikit._columns import Column
 from sentikit._files import replacing
 from sentikit._types import Array
+from sentikit.data.unpacking import open_zip
 from sentikit.errors import InputError
 from sentikit.recipes.predictor import Predictor
 from sentikit.text.tokeniser import TOKENISER_VERSION
@@ -71,11 +72,9 @@ def read_model(path: Path) -> Contents:
         raise InputError(f"There is no model file {path}.", fix="Make one with `sentikit train`.")
     if not looks_like_model(path):
         raise _not_a_model(path)
-    with _blaming(path):
-        archive = zipfile.ZipFile(path)
-    with archive:
-        _check_size(archive, path)
+    with path.open("rb") as stream:
         with _blaming(path):
+            archive = open_zip(stream, "it")
             manifest = json.loads(archive.read(MANIFEST))
         if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
             raise _not_a_model(path)
@@ -90,7 +89,7 @@ def _blaming(path: Path) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise _damaged(path, error.problem) from error
+        raise _damaged(path, error.problem.rstrip(".")) from error
     except RecursionError:
         raise _damaged(path, f"it nests past the limit of {limits.JSON_DEPTH} levels") from None
     except Exception as error:
@@ -122,16 +121,6 @@ def _array(archive: zipfile.ZipFile, name: str) -> Array:
     require(array.dtype.kind in "iu" or array.dtype in (np.float32, np.float64), name)
     require(array.dtype.isnative and np.isfinite(array).all(), name)
     return array
-
-
-def _check_size(archive: zipfile.ZipFile, path: Path) -> None:
-    unpacked = sum(member.file_size for member in archive.infolist())
-    if unpacked > max(limits.UNPACKED_FREE_BYTES, limits.UNPACKED_RATIO * path.stat().st_size):
-        raise InputError(
-            f"{path} unpacks to {unpacked:,} bytes, past the limit of {limits.UNPACKED_RATIO} "
-            "times its size.",
-            fix="sentikit does not write such files. Train the model again.",
-        )
 
 
 def _check_versions(manifest: dict[str, Any], path: Path) -> None:

@@ -9,6 +9,8 @@ MANIFEST = "model.json"
 def looks_like_model(path: Path) -> bool:
     """Whether `path` begins as a model file does, even if the rest of it is damaged."""
     try:
+        if not path.is_file():  # What is read from a pipe is lost to the next reader.
+            return False
         with path.open("rb") as file:
             start = file.read(30 + len(MANIFEST))  # A zip's first header, and the name after it.
         if start.endswith(MANIFEST.encode()):

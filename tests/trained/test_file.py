@@ -2,6 +2,7 @@
 
 import io
 import json
+import os
 import re
 import runpy
 import zipfile
@@ -16,6 +17,7 @@ import sentikit
 from sentikit import InputError, limits
 from sentikit.recipes.recipe import MODELS
 from sentikit.trained.parts import KINDS
+from sentikit.trained.signature import looks_like_model
 
 SAVED = Path(__file__).with_name("saved")
 MAKER = runpy.run_path(str(SAVED / "make.py"))
@@ -181,3 +183,14 @@ def test_a_file_past_a_limit_is_refused(tmp_path, monkeypatch):
     for manifest in (" " * 1_000_000, "[" * 200_000):
         with pytest.raises(InputError, match="past the limit"):
             sentikit.load_model(packed(tmp_path / "model", {"model.json": manifest}))
+
+
+@pytest.mark.skipif(not Path("/dev/fd").is_dir(), reason="Pipes have no paths here")
+def test_asking_whether_a_pipe_is_a_model_reads_none_of_it():
+    out, into = os.pipe()
+    os.write(into, b"text,label\n")
+    os.close(into)
+
+    with os.fdopen(out, "rb") as pipe:
+        assert not looks_like_model(Path(f"/dev/fd/{out}"))
+        assert pipe.read() == b"text,label\n"
