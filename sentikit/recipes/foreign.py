@@ -73,8 +73,11 @@ def reads_text(estimator: Any) -> bool:
 
 
 def _as_wanted(estimator: Any, X: Matrix) -> Matrix:
-    """scikit-learn's own models say truly whether they take sparse input; others get it as is."""
+    """Return a copy, since the fold's other models share `X` and this one may change it.
+
+    scikit-learn's own models say truly whether they take sparse input; others get it as it is.
+    """
     if issparse(X) and type(estimator).__module__.startswith("sklearn."):
         takes_sparse = get_tags(estimator).input_tags.sparse
         return X.astype(np.float64) if takes_sparse else dense(X, type(estimator).__name__)
-    return X
+    return X.copy()

@@ -129,7 +129,9 @@ def grid(values: Mapping[str, Sequence[Any]]) -> list[dict[str, Any]]:
 
 def plain(value: Any) -> Any:
     """Return `value` as JSON can hold it."""
-    if hasattr(value, "tolist") and not isinstance(value, type):
+    if isinstance(value, type):
+        return value.__name__
+    if hasattr(value, "tolist"):
         value = value.tolist()
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}

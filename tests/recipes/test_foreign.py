@@ -11,6 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
 import sentikit
+from sentikit.recipes.recipe import plain
 
 FOLDS = StratifiedKFold(3, shuffle=True, random_state=0)
 STEPS = sentikit.load(np.linspace(0, 1, 12)[:, None], ["no"] * 6 + ["yes"] * 6)
@@ -116,3 +117,20 @@ def test_a_foreign_model_is_fitted_for_each_of_several_labels(tagged):
 def test_what_cannot_stand_in_is_refused(given, message):
     with pytest.raises(sentikit.InputError, match=message):
         sentikit.evaluate(STEPS, folds=2, **given)
+
+
+def test_a_model_that_changes_its_matrix_does_not_harm_the_next():
+    class Vandal(Threshold):
+        def fit(self, X, y):
+            X *= -1
+
+    def accuracy(*before):
+        return sentikit.evaluate(STEPS, [*before, "logistic"], folds=3)["logistic"]["accuracy"]
+
+    assert accuracy(Vandal()) == accuracy() > 0.8
+
+
+def test_a_setting_that_is_a_type_is_shown_by_its_name():
+    model = make_pipeline(CountVectorizer(dtype=np.float32), naive_bayes.MultinomialNB())
+
+    assert plain(model.get_params())["countvectorizer__dtype"] == "float32"
