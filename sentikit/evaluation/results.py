@@ -78,7 +78,8 @@ class Results:
     @cached_property
     def comparisons(self) -> list[significance.Comparison]:
         test, seed = self.plan.significance, self.plan.seed
-        return significance.compare(self.outcomes, self.truth, len(self.labels), test, seed)
+        n_classes, anchors = len(self.labels), (self.leader, self.baseline.id)
+        return significance.compare(self.outcomes, self.truth, n_classes, test, seed, anchors)
 
     @cached_property
     def checks(self) -> list[Check]:
@@ -93,7 +94,8 @@ class Results:
 
     def beats(self, a: str, b: str) -> bool:
         """Whether the test supports saying that `a` is better than `b`."""
-        return self.merit(a) > self.merit(b) and self._p[frozenset((a, b))] < significance.LEVEL
+        p = self._p.get(frozenset((a, b)), 1.0)  # In a large grid, not every pair is compared.
+        return self.merit(a) > self.merit(b) and p < significance.LEVEL
 
     @cached_property
     def _p(self) -> dict[frozenset[str], float]:

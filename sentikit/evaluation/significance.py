@@ -8,7 +8,7 @@ A win is an instance that a gets right and b gets wrong; a loss the reverse; a t
                  often macro-F1 then differs by as much as it does                           (3)
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -22,12 +22,13 @@ from sentikit.evaluation.scores import one_hot
 
 LEVEL = 0.05
 PERMUTATIONS = 9_999
+MOST_PAIRS = 400  # Past 500, Holm's method would lift the least permutation p above LEVEL.
 _AT_ONCE = 101
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """One pair of models, by their ids. `p_adjusted` allows for all the pairs, by Holm's method."""
+    """Two models, by their ids. `p_adjusted` allows for the other pairs, by Holm's method."""
 
     a: str
     b: str
@@ -40,11 +41,14 @@ class Comparison:
 
 
 def compare(
-    outcomes: Sequence[Outcome], truth: Array, n_classes: int, test: str, seed: int
-) -> list[Comparison]:
-    """Compare every pair."""
+    outcomes: Sequence[Outcome], truth: Array, n_classes: int, test: str, seed: int,
+    anchors: Collection[str] = (),
+) -> list[Comparison]:  # fmt: skip
+    """Compare every pair; or if they are too many, those that hold one of the ids in `anchors`."""
     right = {outcome.id: outcome.correct(truth) for outcome in outcomes}
     pairs, rows, p_values = list(combinations(outcomes, 2)), [], []
+    if len(pairs) > MOST_PAIRS:
+        pairs = [(a, b) for a, b in pairs if a.id in anchors or b.id in anchors]
     for a, b in track(pairs, "Comparing pairs", len(pairs)):
         lead = right[a.id].astype(np.int8) - right[b.id]
         wins, losses, ties = (int(np.count_nonzero(lead == side)) for side in (1, -1, 0))

@@ -154,3 +154,12 @@ def test_the_baseline_alone_and_a_saved_model_each_get_a_report(sketch, sample):
     assert "Only the baseline was run." in alone.page
     assert "Folds" not in saved.headings
     assert "learned from the training part" not in saved.page
+
+
+def test_a_large_grids_report_says_which_pairs_were_compared(sketch, sample):
+    result = sentikit.evaluate(sample, "multinomial-nb", folds=2, vary={"alpha": range(1, 29)})
+
+    report = sketch(result)
+
+    assert len(report.table("comparisons")) == 28 + 27
+    assert "only with the baseline and the leader" in report.files()["report.md"].decode()

@@ -1,5 +1,7 @@
 """The significance test of each pair of models."""
 
+from math import comb
+
 from sentikit.evaluation.significance import LEVEL, PERMUTATIONS
 from sentikit.report.blocks import Blocks, Listing, counted, table
 from sentikit.report.subject import Subject
@@ -34,6 +36,11 @@ def section(subject: Subject) -> Blocks:
         f"Holm's method adjusts p for {counted(len(rows), 'pair')}; a model is called better "
         f"where the adjusted p is below {LEVEL}."
     )
+    if len(rows) < comb(len(results.outcomes), 2):
+        caption += (
+            " With so many models, each is compared only with the baseline and the leader. The "
+            "leader was picked by these same scores, which favours it."
+        )
     header = ["A", "B", "Wins", "Losses", "Ties", "p", "Adjusted p", "Better"]
     yield Listing("comparisons", caption, table(header, rows, 2), len(shown))
 
