@@ -5,7 +5,9 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 
+from sentikit import limits
 from sentikit._columns import Column
 from sentikit._types import Array, Ints, Matrix
 from sentikit.errors import InputError
@@ -47,6 +49,10 @@ class Features:
         for step in self.steps:
             numeric = int((step.columns < numeric).sum()) if isinstance(step, Keep) else 0
         X = self.transform(train.labelled)
+        if isinstance(self.encoder, Numbers) and issparse(X):
+            # With under a tenth of its cells filled, a typical column's deciles are all 0.
+            cells = X.shape[0] * X.shape[1]
+            X = X.toarray() if cells <= min(10 * X.nnz, limits.DENSE_NUMBERS) else X
         return count_tables(X, train.y, len(train.classes), by, numeric)
 
     def then(self, step: Keep | Project | Poly2) -> "Features":

@@ -6,7 +6,7 @@ from scipy.stats import chi2_contingency
 from sklearn.metrics import mutual_info_score
 from sklearn.utils.estimator_checks import check_estimator
 
-from sentikit import SelectTop
+from sentikit import SelectTop, load, rank
 from sentikit.features.ranking import chi2, count_tables, mi
 
 
@@ -76,3 +76,11 @@ def test_the_selector_passes_scikit_learns_checks():
     results = check_estimator(SelectTop(keep=2), on_fail=None)
 
     assert [each["check_name"] for each in results if each["status"] == "failed"] == []
+
+
+def test_well_filled_sparse_numbers_are_ranked_as_dense_ones_are():
+    X, y = np.column_stack([[0, 1, 1, 1] * 5, np.arange(1.0, 21)]), ["a"] * 10 + ["b"] * 10
+
+    sparse, dense = (rank(load(each, y)).to_dict() for each in (csr_array(X), X))
+
+    assert sparse == dense
