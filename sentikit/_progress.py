@@ -28,6 +28,12 @@ def note(message: str) -> None:
         print(start + visible(message), file=sys.stderr, flush=True)
 
 
+def tell(notes: Iterable[str]) -> None:
+    """Show what was assumed or left out."""
+    for message in notes:
+        note(f"Note: {message}")
+
+
 def track(items: Iterable[T], doing: str, total: int | None = None) -> Iterator[T]:
     """Yield `items`, showing how many are done."""
     terminal = _on and sys.stderr.isatty()

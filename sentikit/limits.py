@@ -16,16 +16,19 @@ ARCHIVE_MEMBERS = 5_000_000
 JSON_DEPTH = 100
 TABLE_COLUMNS = 50_000
 SPARSE_COLUMNS = 2_000_000
+GRID_CELLS = 1_000
+SEPARABILITY_SECONDS = 120  # For one linear program.
+UNCUT_BYTES = 200_000_000  # The most that a worker reads at once, where a file cannot be cut.
 MEMORY_PER_BYTE = 3  # Reading holds at least the bytes, their text and the cells cut from it.
 
 
-def check_dense(rows: int, columns: int, what: str) -> None:
+def check_dense(rows: int, columns: int, what: str, fix: str = "") -> None:
     """Refuse to build `what`, a full table of `rows` × `columns` numbers, past the limit."""
     if rows * columns > DENSE_NUMBERS:
         raise InputError(
             f"{what} would hold {rows:,} × {columns:,} numbers, "
             f"past the limit of {DENSE_NUMBERS:,}.",
-            fix="Use fewer features, with --keep, --min-df or --reduce.",
+            fix=fix or "Use fewer features, with --keep, --min-df or --reduce.",
         )
 
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sentikit._escape import visible
-from sentikit._progress import note
+from sentikit._progress import note, tell
 from sentikit._rows import check_format, print_rows, write_rows
 from sentikit._settings import check_settings
 from sentikit._tables import shorten
@@ -114,8 +114,7 @@ def _inputs(
         )
     if data not in (None, "-"):
         inputs = read_inputs(data, columns, **options)
-        for message in inputs.notes:
-            note(f"Note: {message}")
+        tell(inputs.notes)
         yield inputs
         return
     if [column.kind for column in columns] != ["text"]:

@@ -5,13 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from sentikit._progress import tell
 from sentikit._types import Floats, Ints
 from sentikit.distributed.blocks import Blocks, encode
 from sentikit.distributed.cluster import Cluster, Future
 from sentikit.distributed.counted import Counted, count
 from sentikit.distributed.labelling import Labelling, take_census
 from sentikit.distributed.learners import LEARNERS, Learned, Lesson
-from sentikit.distributed.source import Source, Survey, tell
+from sentikit.distributed.source import Source, Survey
 from sentikit.distributed.tally import Tally, collect, sum_buckets
 from sentikit.features.chain import Features
 from sentikit.features.settings import FeatureSettings

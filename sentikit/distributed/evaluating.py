@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from sentikit._progress import tell
 from sentikit._types import Floats, Ints
 from sentikit.data.dataset import Dataset, Unlabelled
 from sentikit.data.options import Reading
@@ -16,13 +17,13 @@ from sentikit.distributed.files import find_files
 from sentikit.distributed.labelling import Census, Labelling, take_census
 from sentikit.distributed.partitions import Partition
 from sentikit.distributed.results import ShardResults, Sizes, baseline_of, outcome_of
-from sentikit.distributed.source import Layout, Source, open_source, survey, tell
+from sentikit.distributed.source import Layout, Source, open_source, survey
 from sentikit.distributed.vetting import vet_recipe
 from sentikit.errors import InputError
-from sentikit.evaluation.experiment import settle, submitted
+from sentikit.evaluation.experiment import settle, submitted, with_files
 from sentikit.evaluation.folds import Split
 from sentikit.evaluation.outcome import Outcome
-from sentikit.evaluation.plan import Candidate, Plan, is_baseline, unique
+from sentikit.evaluation.plan import Candidate, Plan, is_baseline
 from sentikit.evaluation.task import with_test
 from sentikit.features.batch import Pool
 from sentikit.features.settings import FeatureSettings
@@ -73,13 +74,10 @@ def evaluate_shards(
 def _conclude(
     problem: Problem, outcomes: list[Outcome], plan: Plan, positive: str | None, original: Dataset
 ) -> ShardResults:
-    """Add the files of predictions, before the baseline."""
     rows = np.arange(len(problem.y))
     split = Split("test", rows, np.zeros_like(rows), len(problem.data))
-    last = [outcomes.pop()] if outcomes[-1].role == "baseline" else []
-    outcomes += submitted(problem, split, plan, positive, original.labels) + last
-    renamed = zip(outcomes, unique([outcome.id for outcome in outcomes]), strict=True)
-    return ShardResults(problem, plan, split, tuple(replace(o, id=i) for o, i in renamed), positive)
+    files = submitted(problem, split, plan, positive, original.labels)
+    return ShardResults(problem, plan, split, with_files(outcomes, files), positive)
 
 
 def _open(

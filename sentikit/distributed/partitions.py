@@ -26,7 +26,6 @@ from sentikit.distributed.files import NAME_SHARDS, Shard
 from sentikit.errors import InputError
 
 PARTITION_BYTES = 16_000_000
-_UNCUT_BYTES = 200_000_000  # The most that a worker reads at once, where a file cannot be cut.
 _HEAD_BYTES = 50_000
 _ROW_BYTES = 100  # The least that a row takes once read, however well Parquet packed it.
 _BLOCK_BYTES = 1 << 20
@@ -120,10 +119,10 @@ def _row_ends(shard: Shard, size: int, *, quoted: bool) -> Iterator[tuple[int, i
                     last, quotes, due = done + end, 0, done + end + size
             quotes += block.count(b'"', seen) if quoted else 0
             done, lines = done + len(block), lines + block.count(b"\n")
-            if done - last > _UNCUT_BYTES:
+            if done - last > limits.UNCUT_BYTES:
                 raise InputError(
                     f"{shard.name} cannot be cut at line ends, and is past the limit of "
-                    f"{_UNCUT_BYTES / 1e6:g} MB for such a shard.",
+                    f"{limits.UNCUT_BYTES / 1e6:g} MB for such a shard.",
                     fix="Save it as Parquet, or in UTF-8 with one record a line, or split it.",
                 )
     if done > last or not done:

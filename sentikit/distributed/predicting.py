@@ -10,13 +10,14 @@ from pathlib import Path
 from typing import Any
 
 from sentikit._files import undoing, writing
+from sentikit._progress import tell
 from sentikit._rows import write_rows
 from sentikit.data.inputs import Inputs
 from sentikit.data.options import Reading
 from sentikit.distributed.cluster import working
 from sentikit.distributed.files import find_files
 from sentikit.distributed.partitions import Partition
-from sentikit.distributed.source import Layout, open_source, survey, survey_notes, tell
+from sentikit.distributed.source import Layout, open_source, survey, survey_notes
 from sentikit.errors import InputError, some
 from sentikit.trained.model import Model
 from sentikit.trained.rows import as_rows

@@ -1,14 +1,13 @@
 """Partitions as one table. What its columns mean is settled once, and holds for all of them."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sentikit import limits
 from sentikit._columns import Column
-from sentikit._progress import note
 from sentikit.data.classes import find_classes
 from sentikit.data.instances import read_samples
 from sentikit.data.names import name_key
@@ -133,12 +132,6 @@ def survey_notes(layout: Layout, surveys: Sequence[Survey]) -> list[str]:
         first = next(survey.first_empty for survey in surveys if survey.empty)
         notes.append(f"Kept {empty:,} empty text{'s' * (empty > 1)}, the first in {first}.")
     return layout.roles.notes + notes
-
-
-def tell(notes: Iterable[str]) -> None:
-    """Show `notes`."""
-    for message in notes:
-        note(f"Note: {message}")
 
 
 def _sample(partition: Partition, reading: Reading) -> Table:

@@ -3,12 +3,12 @@
 from dataclasses import replace
 from typing import Any
 
-from sentikit._progress import note
+from sentikit._progress import note, tell
 from sentikit.data.options import Reading
 from sentikit.distributed.cluster import Cluster, working
 from sentikit.distributed.corpus import Corpus, Trainer
 from sentikit.distributed.files import find_files
-from sentikit.distributed.source import open_source, tell
+from sentikit.distributed.source import open_source
 from sentikit.distributed.vetting import vet_features, vet_recipe
 from sentikit.evaluation.top_terms import Ranking, rank_tables
 from sentikit.features.settings import FeatureSettings

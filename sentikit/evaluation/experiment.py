@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from sentikit._progress import note
+from sentikit import limits
+from sentikit._progress import tell
 from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError, some
 from sentikit.evaluation import task
@@ -47,6 +48,10 @@ def conduct(
     data, classes, positive = settle(data, saved, plan, only_saved=bool(saved and not recipes))
 
     unlabelled = any(getattr(recipe.estimator, "_uses_unlabelled", False) for recipe in recipes)
+    data = task.hide_test(data) if unlabelled else data
+    tested = len(data if data.test is None else data.test)
+    fix = "Test on fewer instances, or merge classes with --relabel."
+    limits.check_dense(tested, len(classes), "Each model's table of scores", fix)
     problem = pose(data, plan.jobs, unlabelled=unlabelled, classes=classes)
     split = split_rows(problem, plan, only_saved=bool(saved and not recipes))
     problem = replace(problem, data=_with_notes(data, plan, split, recipes))
@@ -58,10 +63,15 @@ def conduct(
         if data.kind == "text":
             count_ahead(recipes, problem.pool)
         outcomes = run(candidates, problem, split)
-    last = [outcomes.pop()] if outcomes[-1].role == "baseline" else []
-    outcomes += files + last
-    renamed = zip(outcomes, unique([outcome.id for outcome in outcomes]), strict=True)
-    return Results(problem, plan, split, tuple(replace(o, id=id) for o, id in renamed), positive)
+    return Results(problem, plan, split, with_files(outcomes, files), positive)
+
+
+def with_files(outcomes: list[Outcome], files: list[Outcome]) -> tuple[Outcome, ...]:
+    """Add the files of predictions, before the baseline, and make every id unique."""
+    at = len(outcomes) - (outcomes[-1].role == "baseline")
+    every = [*outcomes[:at], *files, *outcomes[at:]]
+    ids = unique([outcome.id for outcome in every])
+    return tuple(replace(outcome, id=id) for outcome, id in zip(every, ids, strict=True))
 
 
 def settle(
@@ -98,8 +108,7 @@ def _with_notes(data: Dataset, plan: Plan, split: Split, recipes: list[Recipe]) 
         notes.append(f"--folds and --split are not used: models are {split.describe()}.")
     if any((recipe.labelled or 0) > rows for recipe in recipes):
         notes.append(f"A training part has {rows:,} labels, so a larger --labelled keeps them all.")
-    for message in notes:
-        note(f"Note: {message}")
+    tell(notes)
     return replace(data, notes=(*data.notes, *notes))
 
 

@@ -6,6 +6,7 @@ from itertools import chain, count
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from sentikit import limits
 from sentikit._settings import check_settings
 from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError, suggest
@@ -15,7 +16,6 @@ from sentikit.recipes.recipe import MODELS, Auto, Recipe, grid, make_recipe, pla
 from sentikit.trained.model import Model, load_model
 
 Named: TypeAlias = list[tuple[str, Any]]
-_MOST_CELLS = 1000
 
 
 @dataclass(frozen=True)
@@ -118,9 +118,9 @@ def require_takers(values: Mapping[str, Sequence[Any]], recipes: list[Recipe], v
         if isinstance(listed, str) or not isinstance(listed, Sized) or not len(listed):
             raise InputError(f"{name} has no list of values to {verb}.", fix="Give one or more.")
         cells *= len(listed)
-    if cells > _MOST_CELLS:
+    if cells > limits.GRID_CELLS:
         raise InputError(
-            f"The grid to {verb} has {cells:,} cells, past the limit of {_MOST_CELLS:,}.",
+            f"The grid to {verb} has {cells:,} cells, past the limit of {limits.GRID_CELLS:,}.",
             fix="Give fewer values.",
         )
 

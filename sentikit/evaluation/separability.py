@@ -14,6 +14,7 @@ import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse import csr_array, diags_array, eye_array, hstack
 
+from sentikit import limits
 from sentikit._progress import track
 from sentikit._sparse import with_values
 from sentikit._tables import Table
@@ -24,8 +25,6 @@ from sentikit.evaluation.scores import one_hot
 from sentikit.features.chain import Training, learn_features
 from sentikit.features.settings import FeatureSettings
 from sentikit.models.perceptron import Perceptron
-
-_SECONDS = 120
 
 
 @dataclass(frozen=True, eq=False)
@@ -147,14 +146,15 @@ def _separate(classes: tuple[str, ...], X: Matrix, inside: Bools) -> Verdict:
     sides = diags_array(y) @ hstack([moved @ diags_array(1 / spread), np.ones((n, 1))])
     found = linprog(  # (1)
         np.append(np.zeros(d + 1), np.ones(n)), -hstack([sides, eye_array(n)]), -np.ones(n),
-        bounds=[(None, None)] * (d + 1) + [(0, None)] * n, options={"time_limit": _SECONDS},
+        bounds=[(None, None)] * (d + 1) + [(0, None)] * n,
+        options={"time_limit": limits.SEPARABILITY_SECONDS},
     )  # fmt: skip
     if found.success and holds(w := found.x[:d] / spread, b := float(found.x[d] - w @ shift)):
         return Verdict(classes, 0.0, w, b)
     if not found.success or found.fun < 0.5:
         raise InputError(
             f"The linear programme for {classes[0]!r}, on {n:,} × {d:,} values, found no sure "
-            f"answer within the limit of {_SECONDS} seconds.",
+            f"answer within the limit of {limits.SEPARABILITY_SECONDS} seconds.",
             fix="Use fewer instances, or fewer features with --keep or --reduce.",
         )
     return Verdict(classes, float(found.fun))

@@ -4,9 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sentikit.data.dataset import Dataset
+from sentikit._progress import tell
+from sentikit.data.dataset import Dataset, Unlabelled
+from sentikit.data.instances import take
 from sentikit.data.labels import label_key
 from sentikit.errors import InputError, some, suggest
+from sentikit.evaluation.duplicates import first_equal
+from sentikit.recipes.problem import stack_samples
 
 _POSITIVE_NAMES = ("pos", "positive", "yes", "true")
 
@@ -25,6 +29,21 @@ def with_test(data: Dataset, test: Dataset) -> Dataset:
         part = replace(part, labels=[(label,) for label in part.labels])
     notes = (*data.notes, *(note for note in test.notes if note not in data.notes))
     return replace(data, test=part, notes=notes)
+
+
+def hide_test(data: Dataset) -> Dataset:
+    """Drop the unlabelled instances that equal a test instance, so that nothing learns from one."""
+    if data.test is None or not data.unlabelled.count:
+        return data
+    (samples, ids), tested = data.unlabelled.read(), len(data.test)
+    first = first_equal(stack_samples([data.test.samples, samples]), tested + len(ids))[tested:]
+    kept = (first >= tested).nonzero()[0].tolist()
+    if len(kept) == len(ids):
+        return data
+    notes = [f"Left out {len(ids) - len(kept):,} unlabelled instances that equal a test instance."]
+    tell(notes)
+    spare = Unlabelled.of(take(samples, kept), take(ids, kept))
+    return replace(data, unlabelled=spare, notes=(*data.notes, *notes))
 
 
 def in_spelling_of(data: Dataset, classes: Sequence[str], owner: str) -> Dataset:

@@ -44,7 +44,7 @@ def pose(
         spare, spare_ids = data.unlabelled.read()
         samples, ids = [*samples, spare] if len(data) else [spare], ids + spare_ids
     y = code_labels([label for part in parts for label in part.labels], classes, data.multilabel)
-    return Problem(data, classes, Pool(_stack(samples), jobs), y, ids)
+    return Problem(data, classes, Pool(stack_samples(samples), jobs), y, ids)
 
 
 def code_labels(labels: Sequence[Any], classes: Sequence[str], multilabel: bool) -> Array:
@@ -59,7 +59,8 @@ def code_labels(labels: Sequence[Any], classes: Sequence[str], multilabel: bool)
     return table
 
 
-def _stack(parts: list[Samples]) -> Samples:
+def stack_samples(parts: list[Samples]) -> Samples:
+    """Put the rows of `parts` one after another."""
     if not hasattr(parts[0], "shape"):
         return list(chain.from_iterable(parts))
     if len(parts) == 1:

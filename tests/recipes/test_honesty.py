@@ -117,3 +117,14 @@ def test_results_do_not_depend_on_the_threads(reviews, tagged):
         one, three = (sentikit.evaluate(data, "svm:C=0.1", jobs=n, **options) for n in (1, 3))
 
         assert one.to_dict() == three.to_dict()
+
+
+def test_unlabelled_copies_of_test_texts_are_not_learned_from():
+    test = sentikit.load(["good new", "bad old"], ["pos", "neg"])
+
+    def given(*spare):
+        texts = ["good", "bad", "good fun", *spare]
+        data = sentikit.load(texts, ["pos", "neg", ""] + [""] * len(spare))
+        return scores(data, "em-nb", test=test)
+
+    assert_allclose(given(*test.samples), given())
