@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sentikit.api.sources import DISTRIBUTED_MODEL, part_options, read, require_unread
+from sentikit.api.sources import DISTRIBUTED_MODEL, part_options, read, read_test, require_unread
 from sentikit.data.options import Reading
 from sentikit.errors import InputError
 from sentikit.evaluation.experiment import conduct
@@ -131,5 +131,5 @@ def evaluate(
     saved = [model._contents.columns for _, model in named if isinstance(model, Model)]
     dataset = read(data, reading, *saved[:1])
     if test is not None:
-        dataset = with_test(dataset, read(test, reading, dataset.columns))
+        dataset = with_test(dataset, read_test(test, reading, dataset.columns))
     return Evaluation(conduct(dataset, named, features, options, plan))

@@ -5,10 +5,10 @@ from inspect import signature
 from typing import Any
 
 from sentikit._columns import Column
-from sentikit._progress import note
+from sentikit._progress import tell
 from sentikit.data.dataset import Dataset
-from sentikit.data.loading import load, load_like
-from sentikit.errors import InputError, some
+from sentikit.data.loading import already_read, load, load_like
+from sentikit.errors import some
 
 _READING = tuple(signature(load).parameters)[2:]
 DISTRIBUTED_MODEL = "nbsvm"  # The default with a client, since auto cannot be distributed.
@@ -22,16 +22,21 @@ def part_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, 
 
 def read(source: Any, reading: Mapping[str, Any], like: tuple[Column, ...] = ()) -> Dataset:
     """Load `source`, with the feature columns `like` if any, and pass on its notes."""
+    reading = {} if isinstance(source, Dataset) else reading  # They are for another source.
     data = load_like(source, like, **reading) if like else load(source, **reading)
-    for message in data.notes:
-        note(f"Note: {message}")
+    tell(data.notes)
     return data
+
+
+def read_test(source: Any, reading: Mapping[str, Any], like: tuple[Column, ...]) -> Dataset:
+    """Read data to test on. The label file serves it only if it has no labels of its own."""
+    if reading.get("label_file") is not None:
+        alone = load_like(source, like, **{**reading, "label_file": None})
+        source = alone if len(alone) else source
+    return read(source, reading, like)
 
 
 def require_unread(reading: Mapping[str, Any], *sources: Any) -> None:
     """Refuse reading options that would be ignored."""
     if reading and all(source is None or isinstance(source, Dataset) for source in sources):
-        raise InputError(
-            f"{some(reading)} cannot change a Dataset, which is already read.",
-            fix="Give it to `sentikit.load`.",
-        )
+        raise already_read(some(reading))

@@ -37,6 +37,8 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
     classes = find_classes(counts, reading, source)
     notes = [*(note for part in found for note in part.notes), *classes.notes]
     data, *tests = [_labelled(part, classes, name, parts) for part in found]
+    if data._image_shape:
+        notes.append("The 64 columns run from 0 to 16, so a report shows them as 8 × 8 pictures.")
     if tests and not len(tests[0]):
         notes.append("The test part has no labels, so it counts as unlabelled data.")
         tests = []
@@ -81,8 +83,8 @@ def _labelled(part: Instances, classes: Classes, name: str, parts: Parts) -> Dat
         labels,
         ids,
         part.columns,
-        published_folds=_published_folds(ids),
-        image_shape=(8, 8) if _are_digits(part.samples) else None,
+        _published_folds=_published_folds(ids),
+        _image_shape=(8, 8) if _are_digits(part.samples) else None,
         name=name,
         layout=parts.train.layout,
         citation=parts.citation,
@@ -99,7 +101,7 @@ def _published_folds(ids: list[str]) -> list[int] | None:
 def _are_digits(samples: Samples) -> bool:
     if not isinstance(samples, np.ndarray) or samples.shape[1] != 64 or samples.dtype == object:
         return False
-    return bool(np.isin(samples, np.arange(17)).all())
+    return np.array_equal(np.unique(samples), np.arange(17))
 
 
 def _unlabelled(

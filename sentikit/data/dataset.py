@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -15,12 +16,25 @@ from sentikit._columns import Column
 from sentikit._types import Samples
 
 
+def _given(samples: Samples, ids: list[str]) -> tuple[Samples, list[str]]:
+    return samples, ids
+
+
 @dataclass(frozen=True)
 class Unlabelled:
     """Instances without a label: counted at once, but read only when something uses them."""
 
     count: int = 0
-    read: Callable[[], tuple[Samples, list[str]]] = lambda: ([], [])  # Samples, and their ids.
+    read: Callable[[], tuple[Samples, list[str]]] = field(default=partial(_given, [], []))
+
+    @staticmethod
+    def of(samples: Samples, ids: list[str]) -> "Unlabelled":
+        """Hold samples that are already read, and their ids."""
+        return Unlabelled(len(ids), partial(_given, samples, ids))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickle the instances themselves: `read` may hold an open archive."""
+        return Unlabelled, (self.count, partial(_given, *self.read()))
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +63,8 @@ class Dataset:
     columns: tuple[Column, ...] = field(default=(Column("text", "text"),), repr=False)
     test: "Dataset | None" = field(default=None, repr=False)
     unlabelled: Unlabelled = field(default=Unlabelled(), repr=False)
-    published_folds: list[int] | None = field(default=None, repr=False)
-    image_shape: tuple[int, int] | None = field(default=None, repr=False)  # If rows are pictures.
+    _published_folds: list[int] | None = field(default=None, repr=False)
+    _image_shape: tuple[int, int] | None = field(default=None, repr=False)  # Of pictures.
     name: str = "data"
     layout: str = "Python objects"
     citation: str = field(default="", repr=False)

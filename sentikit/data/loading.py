@@ -10,6 +10,7 @@ from sentikit.data.dataset import Dataset
 from sentikit.data.matching import match_dataset
 from sentikit.data.options import Reading
 from sentikit.data.sources import read_source, source_name
+from sentikit.errors import InputError
 
 
 def load(
@@ -57,13 +58,23 @@ def load(
     >>> load(["Superb", "Dull", "Fine"], [5, 1, 3], relabel=["..2=neg", "4..=pos", "3="]).labels
     ['pos', 'neg']
     """
-    if isinstance(source, Dataset):
-        return source
     reading = Reading(
         text_column, label_column, feature_columns, ignore_columns, label_file, lines,
         label_separator, relabel, encoding, delimiter, sheet,
     )  # fmt: skip
+    if isinstance(source, Dataset):
+        if labels is not None or reading != Reading():
+            raise already_read("Labels and reading options")
+        return source
     return assemble(read_source(source, labels, reading), reading, source_name(source))
+
+
+def already_read(options: str) -> InputError:
+    """Return the refusal of `options` that came with a Dataset."""
+    return InputError(
+        f"{options} cannot change a Dataset, which is already read.",
+        fix="Load the original data again, and give the options to that call.",
+    )
 
 
 def load_like(source: Any, like: tuple[Column, ...], labels: Any = None, **options: Any) -> Dataset:

@@ -85,7 +85,7 @@ def _dealt(problem: Problem, plan: Plan) -> Ints:
 
 def _published(problem: Problem, plan: Plan) -> Ints:
     data = problem.data
-    numbers, fold = np.unique(data.published_folds or [], return_inverse=True)
+    numbers, fold = np.unique(data._published_folds or [], return_inverse=True)
     if len(numbers) < 2:
         raise InputError(
             f"{data.name} has no published folds: file names from cv000 to cv999 would give them.",

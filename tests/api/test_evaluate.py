@@ -108,8 +108,8 @@ def test_round_robin_deals_each_class_in_turn():
 
 
 def test_published_folds_are_kept_unless_they_cannot_work(tagged):
-    data = replace(EASY, published_folds=[3] * 8 + [7] * 12)
-    several = replace(tagged, published_folds=[row % 3 for row in range(len(tagged))])
+    data = replace(EASY, _published_folds=[3] * 8 + [7] * 12)
+    several = replace(tagged, _published_folds=[row % 3 for row in range(len(tagged))])
 
     split = sentikit.evaluate(data, NB, split="published")._results.split
 
@@ -118,7 +118,7 @@ def test_published_folds_are_kept_unless_they_cannot_work(tagged):
     with pytest.raises(InputError, match="2 published folds, not 5"):
         sentikit.evaluate(data, split="published", folds=5)
     with pytest.raises(InputError, match="'neg' lies in one published fold"):
-        sentikit.evaluate(replace(EASY, published_folds=[0, 1] * 10), split="published")
+        sentikit.evaluate(replace(EASY, _published_folds=[0, 1] * 10), split="published")
 
 
 def test_a_test_part_takes_the_training_parts_spelling():
@@ -202,3 +202,43 @@ def test_class_weights_go_by_the_labels_names():
 def test_what_cannot_be_evaluated_is_refused(given, message):
     with pytest.raises(InputError, match=message):
         sentikit.evaluate(**{"data": EASY, **given})
+
+
+def test_reading_options_are_refused_for_a_dataset_but_still_serve_a_test_file(tmp_path):
+    (test := tmp_path / "test.csv").write_text("text,label\na,bad\nb,pos\n")
+
+    with pytest.raises(InputError, match="already read"):
+        sentikit.load(EASY, relabel=["neg=bad"])
+    assert sentikit.load(EASY) is EASY
+    assert sentikit.evaluate(EASY, NB, test=test, relabel=["bad=neg"])[NB]["accuracy"] == 1
+
+
+@pytest.mark.parametrize("tested", [("neg/1.txt", "pos/0.txt"), ("0.txt", "1.txt")])
+def test_the_label_file_serves_a_test_folder_only_if_that_has_no_classes(tmp_path, tested):
+    names = ["old/0.txt", "old/1.txt", *(f"new/{name}" for name in tested)]
+    for name, text in zip(names, "abab", strict=True):
+        (path := tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+    (labels := tmp_path / "labels.csv").write_text("file,label\n0.txt,neg\n1.txt,pos\n")
+
+    found = sentikit.evaluate(tmp_path / "old", NB, test=tmp_path / "new", label_file=labels)
+
+    assert found[NB]["accuracy"] == 1
+
+
+def test_too_many_scores_are_refused(monkeypatch):
+    monkeypatch.setattr("sentikit.limits.DENSE_NUMBERS", 39)
+
+    with pytest.raises(InputError, match="scores would hold 20 × 2"):
+        sentikit.evaluate(EASY, NB)
+
+
+def test_a_large_grid_is_compared_only_with_the_leader_and_the_baseline():
+    def pairs(cells):
+        result = sentikit.evaluate(EASY, NB, folds=2, vary={"alpha": range(1, cells + 1)})
+        return [{pair["a"], pair["b"]} for pair in result.to_dict()["comparisons"]]
+
+    many = pairs(28)
+
+    assert (len(pairs(27)), len(many)) == (28 * 27 // 2, 28 + 27)
+    assert all(pair & {f"{NB}[alpha=1]", "majority"} for pair in many)

@@ -58,7 +58,7 @@ def test_a_corpus_is_downloaded_once_and_cited(server):
     first, second = load("movie-reviews"), load("movie-reviews")
 
     assert first.ids == second.ids == list(REVIEWS)
-    assert (server.requests, first.name, first.published_folds) == (1, "movie-reviews", [0, 1])
+    assert (server.requests, first.name, first._published_folds) == (1, "movie-reviews", [0, 1])
     assert "Pang" in first.citation
 
 
@@ -95,7 +95,7 @@ def test_iris_and_digits_come_by_name():
     iris, digits = load("iris"), load("digits")
 
     assert iris.classes == {"setosa": 50, "versicolor": 50, "virginica": 50}
-    assert (iris.samples.shape, iris.image_shape, digits.image_shape) == ((150, 4), None, (8, 8))
+    assert (iris.samples.shape, iris._image_shape, digits._image_shape) == ((150, 4), None, (8, 8))
     assert (digits.samples == load_digits().data).all()
 
 

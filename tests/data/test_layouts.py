@@ -1,8 +1,10 @@
 """Folders and archives."""
 
 import gzip
+import pickle
 import shutil
 
+import numpy as np
 import pytest
 
 from sentikit.data.loading import load
@@ -72,8 +74,8 @@ def test_a_test_folder_without_classes_is_unlabelled_data(read):
 
 
 def test_published_folds_come_from_file_names(read):
-    assert read({"neg/cv012_5.txt": "a", "pos/cv999_1.txt": "b"}).published_folds == [0, 9]
-    assert read(REVIEWS, "other").published_folds is None
+    assert read({"neg/cv012_5.txt": "a", "pos/cv999_1.txt": "b"})._published_folds == [0, 9]
+    assert read(REVIEWS, "other")._published_folds is None
 
 
 def test_training_and_test_tables_share_columns_and_classes(read):
@@ -165,3 +167,24 @@ def test_an_empty_folder_and_a_missing_path_are_refused(write):
         load(folder)
     with pytest.raises(InputError, match=r"Did you mean '.*reviews'"):
         load(folder.with_name("reveiws"))
+
+
+@pytest.mark.parametrize("parts", ["train1 train2", "train unsup unlabelled"])
+def test_two_folders_for_one_part_are_refused(read, parts):
+    with pytest.raises(InputError, match="several folders for one part"):
+        read(dict.fromkeys(parts.split(), REVIEWS))
+
+
+@pytest.mark.parametrize(("files", "spare"), [(REVIEWS, []), (CORPUS, ["Seen on a train"])])
+def test_a_dataset_is_pickled_with_its_unlabelled_texts(read, files, spare):
+    data = pickle.loads(pickle.dumps(read(files)))
+
+    assert (data.labels, data.unlabelled.read()[0]) == (["neg", "pos", "pos"], spare)
+
+
+def test_only_64_columns_with_every_shade_of_the_digits_are_pictures():
+    cells = np.arange(128).reshape(2, 64)
+    digits, answers = load(cells % 17, ["a", "b"]), load(cells % 2, ["a", "b"])
+
+    assert (digits._image_shape, answers._image_shape) == ((8, 8), None)
+    assert "8 × 8 pictures" in digits.notes[-1]

@@ -105,7 +105,7 @@ def test_a_review_of_several_lines_is_one_input(shared):
 def test_numbers_agree_with_scikit_learn(shared):
     digits, heart = load(shared / "wild/optdigits.tes"), load(shared / "wild/heart_scale")
 
-    assert digits.image_shape == (8, 8)
+    assert digits._image_shape == (8, 8)
     np.testing.assert_array_equal(digits.samples, load_digits().data)
     assert (heart.samples != load_svmlight_file(shared / "wild/heart_scale")[0]).nnz == 0
 
@@ -114,7 +114,7 @@ def test_the_polarity_archive_is_cited_and_has_its_folds(shared):
     data = load(shared / "corpora/review_polarity.tar.gz")
 
     assert "Pang" in data.citation
-    assert np.bincount(data.published_folds).tolist() == [200] * 10
+    assert np.bincount(data._published_folds).tolist() == [200] * 10
 
 
 def test_goemotions_has_several_labels_and_its_own_test_part(shared):

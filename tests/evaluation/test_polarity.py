@@ -110,7 +110,7 @@ def test_the_eight_near_duplicate_pairs_are_found(result):
 def test_selecting_on_all_the_data_would_flatter_the_score(polarity):
     X = sentikit.Vectoriser(tokens="whitespace").fit_transform(polarity.samples)
     leaked = sentikit.SelectTop(keep=1000).fit_transform(X, polarity.labels)
-    folds = PredefinedSplit(polarity.published_folds)
+    folds = PredefinedSplit(polarity._published_folds)
 
     scores = cross_val_score(sentikit.MultinomialNB(), leaked, polarity.labels, cv=folds)
 

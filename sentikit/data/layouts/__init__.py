@@ -70,13 +70,14 @@ def _read_beside(folder: Folder, reading: Reading) -> Parts:
 def find_parts(folder: Folder) -> dict[str, Folder]:
     """Find the subfolders, or else the files, that are named as the training and other parts."""
     found = {part_named(name): inner for name, inner in folder.folders.items()}
-    if "train" in found and ("test" in found or found["train"].folders or found["train"].tables):
-        names = [name for name in folder.folders if part_named(name) in ("train", "test")]
-        if len(names) > 2:
+    for part in filter(None, found if "train" in found else ()):
+        names = [name for name in folder.folders if part_named(name) == part]
+        if len(names) > 1:
             raise InputError(
-                f"{folder.name} has several training or test parts: {some(names)}.",
-                fix="Name one folder as the data, and another with --test.",
+                f"{folder.name} has several folders for one part: {some(names)}.",
+                fix="Merge them; or name one folder as the data, and another with --test.",
             )
+    if "train" in found and ("test" in found or found["train"].folders or found["train"].tables):
         return {part: inner for part, inner in found.items() if part}
     files = defaultdict(list)
     for file in folder.tables or (folder.loose if len(folder.files) <= _FEW_FILES else []):

@@ -8,7 +8,7 @@ from sentikit.report.subject import Subject
 
 
 def section(subject: Subject) -> Blocks:
-    results, shape = subject.results, subject.results.data.image_shape
+    results, shape = subject.results, subject.results.data._image_shape
     erring = [outcome for outcome in subject.featured if outcome.mistakes]
     if shape is None or not erring:
         return

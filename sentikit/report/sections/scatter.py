@@ -75,7 +75,7 @@ def _plane(subject: Subject) -> _Plane:
     named = len(places) <= _MOST_NAMED or len(y) < 3
     batch = Pool(samples.toarray() if named and issparse(samples) else samples).everything()
     numeric = Training(tuple(data.columns[j] for j in places), classes, batch, y, batch)
-    projected = FeatureSettings(scale=data.image_shape is None, reduce=2)
+    projected = FeatureSettings(scale=data._image_shape is None, reduce=2)
     features = learn_features(numeric, FeatureSettings() if named else projected)
     X = features.transform(batch)
     best = np.sort(count_tables(X, y, len(classes), "chi2").best_first("chi2")[:2])
