@@ -72,13 +72,15 @@ def check_settings(**settings: Any) -> None:
 def parse_value(typed: str) -> Any:
     """Read a setting's value as it was typed.
 
-    >>> [parse_value(typed) for typed in ("10", "1e-3", "True", "none", "rbf")]
-    [10, 0.001, True, None, 'rbf']
+    >>> [parse_value(typed) for typed in ("10", "1e2", "1e-3", "True", "none", "rbf")]
+    [10, 100, 0.001, True, None, 'rbf']
     """
     typed = typed.strip()
     for number in (int, float):
         try:
-            return number(typed)
+            value = number(typed)
         except ValueError:
             continue
+        whole = "e" in typed.lower() and abs(value) < 1e15 and value % 1 == 0
+        return int(value) if whole else value
     return {"true": True, "false": False, "none": None}.get(typed.lower(), typed)

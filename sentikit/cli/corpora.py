@@ -37,5 +37,8 @@ def corpora(
         print(Table(["Name", "What it is", "Size", "Here"], cells, "llll").text())
     else:
         print(f"{name} is at {listed[0].path}")
+        say(f"Layout: {listed[0].layout}", "  ")
+        if listed[0].folds:
+            say(f"Folds: {listed[0].folds}", "  ")
         say(f"Terms: {listed[0].terms}", "  ")
         say(f"Cite: {listed[0].citation}", "  ")

@@ -76,7 +76,7 @@ SHAPING = _topic(
     map=(str, "--map poly2", "Add the products of all pairs of features."),
     scale=(bool, "--scale/--no-scale", "Standardise numbers. Default: if the model needs it."),
 )
-SEED = _topic("Running", seed=(int, "--seed N", "For every random choice. Default: 0."))
+SEED = _topic("Running", seed=(int, "--seed N", "For folds, samples and shuffles. Default: 0."))
 JOBS = _topic(
     "Running", jobs=(int, "--jobs N", "How many threads, or local workers. Default: all cores.")
 )

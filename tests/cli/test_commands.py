@@ -94,6 +94,11 @@ def test_corpora_lists_the_named_ones(run):
 
     assert listed >= {"sample", "iris", "digits", "movie-reviews", "imdb"}
     assert "movie-reviews" in run("corpora").stdout
+    assert "Layout: CSV: id, text, label" in run("corpora sample").stdout
+
+
+def test_a_whole_number_may_be_typed_with_an_exponent(run):
+    assert "[keep=100]" in run("evaluate films.csv -m multinomial-nb --vary keep=1e2").stdout
 
 
 def test_the_version_is_printed(run):
