@@ -30,6 +30,7 @@ class Model:
     """What `sentikit.train` and `sentikit.load_model` return.
 
     Samples are a list of texts; or rows, a DataFrame or a file with the columns it was trained on.
+    A file must be given as a `Path`, not as a string.
     """
 
     _contents: Contents
