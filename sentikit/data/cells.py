@@ -11,7 +11,7 @@ from sentikit._types import Array
 Cells: TypeAlias = Sequence[str]
 
 
-class Numbers(Sequence[str]):
+class NumberCells(Sequence[str]):
     """A column that came as numbers, and is spelt out only where somebody looks."""
 
     def __init__(self, values: Array) -> None:
@@ -22,7 +22,7 @@ class Numbers(Sequence[str]):
 
     def __getitem__(self, index: Any) -> Any:
         found = self.values[index]
-        return Numbers(found) if isinstance(index, slice) else as_cell(found)
+        return NumberCells(found) if isinstance(index, slice) else as_cell(found)
 
     def __iter__(self) -> Iterator[str]:
         return map(as_cell, self.values.tolist())
@@ -52,7 +52,7 @@ def as_cell(value: Any) -> str:
 def as_cells(values: Iterable[Any]) -> Cells:
     """Make a column of any values."""
     if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype.kind in "iuf":
-        return Numbers(values)
+        return NumberCells(values)
     return [as_cell(value) for value in values]
 
 

@@ -7,7 +7,7 @@ from collections.abc import Callable
 import numpy as np
 
 from sentikit._types import Floats
-from sentikit.data.cells import Cells, Numbers
+from sentikit.data.cells import Cells, NumberCells
 from sentikit.errors import InputError
 
 MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", ".", "<na>"))
@@ -48,7 +48,9 @@ def mostly_numbers(cells: Cells) -> bool:
 
 def has_decimal_comma(cells: Cells) -> bool:
     """Whether some number, such as 5,1, has a comma that cannot be a thousands separator."""
-    commas = () if isinstance(cells, Numbers) else (cell.strip() for cell in cells if "," in cell)
+    commas = (
+        () if isinstance(cells, NumberCells) else (cell.strip() for cell in cells if "," in cell)
+    )
     return any(as_number(cell) is not None and not _COMMA_GROUPS.fullmatch(cell) for cell in commas)
 
 
@@ -59,7 +61,7 @@ def read_numbers(
 
     `where` names a row. `decimal_comma` says that other columns of the table have one.
     """
-    if isinstance(cells, Numbers) and not np.isinf(cells.values).any():
+    if isinstance(cells, NumberCells) and not np.isinf(cells.values).any():
         return cells.values.astype(float)
     cells = list(cells)
     values = {cell: as_number(cell) for cell in dict.fromkeys(cells)}

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from sentikit import limits
-from sentikit.data.cells import Cells, Numbers, as_cell, as_cells
+from sentikit.data.cells import Cells, NumberCells, as_cell, as_cells
 from sentikit.data.guards import check_cells
 from sentikit.data.table import Table, matrix_table, numbered_header, text_table
 from sentikit.errors import InputError
@@ -25,7 +25,7 @@ def read_object(source: Any, labels: Any) -> Table:
                 f"There are {len(table):,} samples but {len(cells):,} labels.",
                 fix="Give one label for each sample, with None where it is unknown.",
             )
-        if not table.named and all(isinstance(each, Numbers) for each in table.cells):
+        if not table.named and all(isinstance(each, NumberCells) for each in table.cells):
             table = _as_table(np.asarray(source))
         if table.fixed:
             table.cells[-1] = cells

@@ -8,7 +8,7 @@ from itertools import accumulate, chain
 
 from sentikit import limits
 from sentikit._types import Matrix
-from sentikit.data.cells import Cells, Numbers
+from sentikit.data.cells import Cells, NumberCells
 from sentikit.data.names import name_key
 from sentikit.errors import InputError, some
 
@@ -64,7 +64,7 @@ class Table:
         """Refuse a cell past the document limit."""
         suspect = limits.DOCUMENT_BYTES // 4  # A character takes at most four bytes.
         for cells in self.cells:
-            if not isinstance(cells, Numbers) and max(map(len, cells), default=0) > suspect:
+            if not isinstance(cells, NumberCells) and max(map(len, cells), default=0) > suspect:
                 for row, cell in enumerate(cells):
                     limits.check_document(len(cell.encode(errors="replace")), self.where(row))
 

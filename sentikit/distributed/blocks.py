@@ -8,7 +8,7 @@ import numpy as np
 
 from sentikit import _sparse
 from sentikit._types import Floats, Ints, Matrix
-from sentikit.distributed.cluster import Cluster, Future
+from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, Packed
 from sentikit.distributed.labelling import Labelling
 from sentikit.features.chain import Features
@@ -34,7 +34,7 @@ class Block:
 class Blocks:
     """All the training rows. With `ratios` r, each row x counts as NBSVM's r ∘ x."""
 
-    cluster: Cluster
+    cluster: Workers
     futures: list[Future]
     ratios: Future = None
     normalise: bool = False

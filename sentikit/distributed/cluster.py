@@ -23,7 +23,7 @@ WAIT_SECONDS = 10  # For a first worker to join.
 _FAN_IN = 8  # How many results one task combines.
 
 
-class Cluster:
+class Workers:
     """Runs tasks that Dask can always repeat, so that a worker that dies costs only time."""
 
     def __init__(self, client: Client) -> None:
@@ -74,14 +74,14 @@ class Cluster:
 
 
 @contextmanager
-def working(client: Any) -> Iterator[Cluster]:
+def working(client: Any) -> Iterator[Workers]:
     """Check that `client` can do our work; explain its failures; and leave no task running."""
     if not isinstance(client, Client) or client.asynchronous or client.status != "running":
         raise InputError(
             f"client cannot be {client!r:.80}.",
             fix="Give an open distributed.Client, such as Client('tcp://HOST:8786').",
         )
-    cluster = Cluster(client)
+    cluster = Workers(client)
     try:
         _check_versions(client)
         yield cluster

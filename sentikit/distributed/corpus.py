@@ -8,7 +8,7 @@ import numpy as np
 from sentikit._progress import tell
 from sentikit._types import Floats, Ints
 from sentikit.distributed.blocks import Blocks, encode
-from sentikit.distributed.cluster import Cluster, Future
+from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, count
 from sentikit.distributed.labelling import Labelling, take_census
 from sentikit.distributed.learners import LEARNERS, Learned, Lesson
@@ -35,10 +35,10 @@ class Fitted:
     learned: Learned
 
 
-class Corpus:
+class ShardedCorpus:
     """The partitions of `source`, counted as `settings` say."""
 
-    def __init__(self, cluster: Cluster, source: Source, settings: FeatureSettings) -> None:
+    def __init__(self, cluster: Workers, source: Source, settings: FeatureSettings) -> None:
         self.cluster, self.source, self.settings = cluster, source, settings
         self.counted: list[Future] = []
         surveys = []
@@ -60,7 +60,7 @@ class Corpus:
 class Trainer:
     """A corpus with its labels settled and its terms tallied, to which recipes can be fitted."""
 
-    def __init__(self, corpus: Corpus, labelling: Labelling) -> None:
+    def __init__(self, corpus: ShardedCorpus, labelling: Labelling) -> None:
         self.cluster, self.counted = corpus.cluster, corpus.counted
         self.labelling = labelling
         self.buckets, self._sizes = sum_buckets(

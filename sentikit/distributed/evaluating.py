@@ -11,8 +11,8 @@ from sentikit._progress import tell
 from sentikit._types import Floats, Ints
 from sentikit.data.dataset import Dataset, Unlabelled
 from sentikit.data.options import Reading
-from sentikit.distributed.cluster import Cluster, working
-from sentikit.distributed.corpus import Corpus, Trainer
+from sentikit.distributed.cluster import Workers, working
+from sentikit.distributed.corpus import ShardedCorpus, Trainer
 from sentikit.distributed.files import find_files
 from sentikit.distributed.labelling import Census, Labelling, take_census
 from sentikit.distributed.partitions import Partition
@@ -47,7 +47,9 @@ def evaluate_shards(
         source, tested, notes = _open(cluster, data, test, reading, plan)
         checks = [cluster.submit(survey, each, tested.layout) for each in tested.partitions]
         census = take_census(tested.layout, cluster.gather(checks, "Checking the test part"))
-        corpus = Corpus(cluster, source, recipes[0].features if recipes else FeatureSettings())
+        corpus = ShardedCorpus(
+            cluster, source, recipes[0].features if recipes else FeatureSettings()
+        )
         tell(notes := list(dict.fromkeys(notes + corpus.census.notes + census.notes)))
 
         both = with_test(corpus.census.outline(source.layout), census.outline(tested.layout))
@@ -81,7 +83,7 @@ def _conclude(
 
 
 def _open(
-    cluster: Cluster, data: Any, test: Any, reading: Reading, plan: Plan
+    cluster: Workers, data: Any, test: Any, reading: Reading, plan: Plan
 ) -> tuple[Source, Source, list[str]]:
     files = find_files(data, reading)
     other = files if test is None else find_files(test, reading)
@@ -112,7 +114,7 @@ def _sizes(census: Census, settled: Dataset) -> Counter[str]:
 
 
 def _fit_all(
-    corpus: Corpus, labelling: Labelling, candidates: list[Candidate]
+    corpus: ShardedCorpus, labelling: Labelling, candidates: list[Candidate]
 ) -> dict[Candidate, Fit]:
     """Candidates in a row that tokenise alike share that work."""
     fits, trainer = {}, None
@@ -123,7 +125,7 @@ def _fit_all(
         elif not is_baseline(source):
             own, last = source.features, corpus.settings
             if (own.tokeniser, own.ngrams) != (last.tokeniser, last.ngrams):
-                corpus, trainer = Corpus(corpus.cluster, corpus.source, own), None
+                corpus, trainer = ShardedCorpus(corpus.cluster, corpus.source, own), None
             trainer = trainer or Trainer(corpus, labelling)
             fitted, probabilistic = trainer.fit(source), source.estimator._gives_probabilities()
             fits[candidate] = Fit(fitted.predictor, Course(fitted.learned.history), probabilistic)
@@ -131,7 +133,7 @@ def _fit_all(
 
 
 def _test(
-    cluster: Cluster, tested: Source, codes: dict[str, int], fits: Mapping[Candidate, Fit]
+    cluster: Workers, tested: Source, codes: dict[str, int], fits: Mapping[Candidate, Fit]
 ) -> tuple[list[str], Ints, dict[Candidate, Floats]]:
     """Return the ids and the classes of the labelled rows, and each fit's scores for them."""
     given = tested.layout, codes, cluster.share([fit.predictor for fit in fits.values()])

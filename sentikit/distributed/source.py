@@ -15,7 +15,7 @@ from sentikit.data.options import Reading
 from sentikit.data.roles import Roles, find_roles
 from sentikit.data.table import Table, stack
 from sentikit.distributed import partitions
-from sentikit.distributed.cluster import Cluster
+from sentikit.distributed.cluster import Workers
 from sentikit.distributed.files import Shard
 from sentikit.distributed.partitions import Partition, cut, read_partition
 from sentikit.errors import InputError, some
@@ -102,7 +102,7 @@ class Source:
     layout: Layout
 
 
-def open_source(cluster: Cluster, shards: list[Shard], name: str, reading: Reading) -> Source:
+def open_source(cluster: Workers, shards: list[Shard], name: str, reading: Reading) -> Source:
     """Cut `shards`, and judge the columns by rows from all over: they may be sorted by class."""
     for option in (option for option in _UNSUPPORTED if getattr(reading, option)):
         raise InputError(

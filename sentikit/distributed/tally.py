@@ -14,7 +14,7 @@ import numpy as np
 from sentikit import limits
 from sentikit._sparse import group_sums
 from sentikit._types import Floats, Ints
-from sentikit.distributed.cluster import Cluster, Future
+from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted
 from sentikit.distributed.labelling import Labelling
 from sentikit.features.ranking import Tables
@@ -55,7 +55,7 @@ class Tally:
 
 
 def sum_buckets(
-    cluster: Cluster, counted: list[Future], labelling: Labelling, n_terms: int
+    cluster: Workers, counted: list[Future], labelling: Labelling, n_terms: int
 ) -> tuple[list[Future], Ints]:
     """Return each bucket's tally, and the sizes of the groups: each class, then its sample."""
     groups = [group for own in cluster.neighbours(counted) for group in own]
@@ -75,7 +75,7 @@ def sum_buckets(
 
 
 def collect(
-    cluster: Cluster, buckets: list[Future], settings: FeatureSettings, sizes: Ints, hold_out: bool
+    cluster: Workers, buckets: list[Future], settings: FeatureSettings, sizes: Ints, hold_out: bool
 ) -> Tally:
     """Bring the terms that `settings` keep to the client, with a group for each class."""
     pruned = [cluster.submit(_prune, bucket, settings, sizes, hold_out) for bucket in buckets]

@@ -5,8 +5,8 @@ from typing import Any
 
 from sentikit._progress import note, tell
 from sentikit.data.options import Reading
-from sentikit.distributed.cluster import Cluster, working
-from sentikit.distributed.corpus import Corpus, Trainer
+from sentikit.distributed.cluster import Workers, working
+from sentikit.distributed.corpus import ShardedCorpus, Trainer
 from sentikit.distributed.files import find_files
 from sentikit.distributed.source import open_source
 from sentikit.distributed.vetting import vet_features, vet_recipe
@@ -62,9 +62,13 @@ def rank_shards(
     return rank_tables(tables, features.names, classes, by, top, show)
 
 
-def _open(cluster: Cluster, data: Any, reading: Reading, settings: FeatureSettings) -> Corpus:
+def _open(
+    cluster: Workers, data: Any, reading: Reading, settings: FeatureSettings
+) -> ShardedCorpus:
     files = find_files(data, reading)
     tell(files.notes + ["The test part is left out."] * bool(files.test))
-    corpus = Corpus(cluster, open_source(cluster, files.train, files.name, reading), settings)
+    corpus = ShardedCorpus(
+        cluster, open_source(cluster, files.train, files.name, reading), settings
+    )
     require_classes(corpus.census.outline(corpus.source.layout))
     return corpus
