@@ -49,8 +49,6 @@ def write_rows(path: Path, blocks: Iterable[Block]) -> None:
 def print_rows(blocks: Iterable[Block], *, as_json: bool) -> None:
     """Print each block as soon as it is ready."""
     for number, block in enumerate(blocks):
-        if not as_json:  # A pipe may end at a terminal.
-            block = {name: [visible(_cell(v)) for v in values] for name, values in block.items()}
         write_block(sys.stdout, block, "" if as_json else ",", header=not number)
         sys.stdout.flush()
 
@@ -67,7 +65,11 @@ def write_block(file: TextIO, block: Block, delimiter: str, *, header: bool) -> 
     )
     if header:
         writer.writerow(map(guard_cell, block))
-    columns = [(guard_cell(_cell(value)) for value in values) for values in block.values()]
+    shown = visible if file is sys.stdout else str  # A pipe may end at a terminal.
+    columns = [
+        (v if type(v) is float else guard_cell(shown(_cell(v))) for v in values)
+        for values in block.values()
+    ]
     writer.writerows(zip(*columns, strict=True))
 
 

@@ -5,7 +5,10 @@ from scipy.sparse import csr_array, issparse
 
 from sentikit import limits
 from sentikit._compiled import compiled
+from sentikit._threads import in_threads
 from sentikit._types import Floats, Ints, Matrix
+
+_ROWS_A_BLOCK = 10_000
 
 
 def build(values: Floats, columns: Ints, starts: Ints, width: int) -> Matrix:
@@ -41,14 +44,27 @@ def presence(X: Matrix) -> Matrix:
     return (X > 0).astype(np.float32)
 
 
-def take(X: Matrix, rows: Ints, places: Ints, width: int) -> Matrix:
+def take(X: Matrix, rows: Ints, places: Ints, width: int, jobs: int | None = 1) -> Matrix:
     """Copy `rows` of `X`, moving column j to `places[j]`, or dropping it where that is −1."""
-    room = int(np.diff(X.indptr)[rows].sum())
-    columns, values = np.empty(room + 1, np.int32), np.empty(room + 1, X.dtype)
-    starts = _take(*arrays(X), rows, places.astype(np.int32, copy=False), columns, values)
+    given, places = arrays(X), places.astype(np.int32, copy=False)
+    blocks = np.array_split(rows, 1 + len(rows) // _ROWS_A_BLOCK)
+    sizes = np.diff(X.indptr)
+    room = np.cumsum([0, *(int(sizes[block].sum()) + 1 for block in blocks)])
+    columns, values = np.empty(room[-1], np.int32), np.empty(room[-1], X.dtype)
+
+    def fill(n: int) -> Ints:
+        return _take(*given, blocks[n], places, columns[room[n] :], values[room[n] :])
+
+    starts = [np.zeros(1, np.int64)]
+    for n, own in enumerate(list(in_threads(fill, range(len(blocks)), jobs))):
+        used = starts[-1][-1]
+        for array in (columns, values) if n else ():  # Close the gap that dropped columns left.
+            array[used : used + own[-1]] = array[room[n] : room[n] + own[-1]]
+        starts.append(used + own[1:])
+    indptr = np.concatenate(starts)
     for array in (columns, values):
-        array.resize(starts[-1], refcheck=False)
-    return build(values, columns, starts, width)
+        array.resize(indptr[-1], refcheck=False)
+    return build(values, columns, indptr, width)
 
 
 def group_sums(X: Matrix, groups: Ints, n_groups: int, *, of_presence: bool = False) -> Floats:

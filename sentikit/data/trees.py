@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
 from sentikit import limits
@@ -61,12 +62,16 @@ def open_directory(path: Path, name: str) -> Tree:
                     walk(f"{folder}{entry.name}/", (*above, real))
         check_members(len(files), name)
 
+    @cache
+    def size(file: str) -> int:
+        return os.stat(top + file).st_size  # noqa: PTH116
+
     def fetch(wanted: Sequence[str]) -> Iterator[bytes]:
         for file in wanted:
             descriptor = os.open(top + file, _READ_BYTES)  # Twice as fast as a file object.
             try:
-                chunks = []
-                while chunk := os.read(descriptor, 1 << 16):
+                chunks = [os.read(descriptor, size(file) + 1)]
+                while len(chunks[0]) != size(file) and (chunk := os.read(descriptor, 1 << 16)):
                     chunks.append(chunk)
             finally:
                 os.close(descriptor)
@@ -74,7 +79,7 @@ def open_directory(path: Path, name: str) -> Tree:
 
     with opening(name):
         walk("", (path.resolve(),))
-    return Tree(name, files, lambda file: os.stat(top + file).st_size, fetch)  # noqa: PTH116
+    return Tree(name, files, size, fetch)
 
 
 def _is_hidden(file: str) -> bool:

@@ -46,7 +46,9 @@ class Terms:
         """Return a sparse row for each text."""
         counts = batch.pool.counts(self.tokeniser, self.ngrams, self.column)
         places = self.vocabulary.places_of(counts.vocabulary)
-        return self.weigh(_sparse.take(counts.matrix, batch.rows, places, self.width))
+        return self.weigh(
+            _sparse.take(counts.matrix, batch.rows, places, self.width, batch.pool.jobs)
+        )
 
     def weigh(self, X: Matrix) -> Matrix:
         """Turn the counts `X` into weights, which may overwrite them."""

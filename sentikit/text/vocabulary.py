@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -46,7 +47,7 @@ class Vocabulary:
         if other.words is self.words:
             renumbered = np.arange(len(self.words))
         else:
-            renumbered = np.array([self._numbers.get(word, -1) for word in other.words], np.int64)
+            renumbered = np.fromiter(map(self._numbers.get, other.words, repeat(-1)), np.int64)
         places = np.full(len(other), -1, np.int32)
         _look_up(self.grams, other.grams, renumbered, places)
         return places
