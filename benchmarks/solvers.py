@@ -65,7 +65,10 @@ def main() -> None:
             )
         best = min(theirs, key=theirs.get)
         ratio = theirs[best] / seconds
-        print(f"{kind}: {seconds:.2f} s; {best} {theirs[best]:.2f} s: {ratio:.1f} times as fast")
+        print(
+            f"{kind}: {seconds:.2f} s; {best} {theirs[best]:.2f} s: {ratio:.1f} times as fast",
+            flush=True,
+        )
 
 
 if __name__ == "__main__":

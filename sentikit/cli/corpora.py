@@ -13,7 +13,7 @@ from sentikit.cli.printing import print_json, say
 def corpora(
     options: o.Given,
     name: Annotated[
-        str | None, typer.Argument(metavar="[NAME]", help="A corpus to download.")
+        str | None, typer.Argument(metavar="NAME", help="A corpus to download.")
     ] = None,
     json: o.Json = False,
 ) -> None:

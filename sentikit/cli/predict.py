@@ -31,7 +31,7 @@ def predict(
     options: o.Given,
     data: Annotated[
         str | None,
-        typer.Argument(metavar="[DATA]", help="A file, folder or table; or - for standard input."),
+        typer.Argument(metavar="DATA", help="A file, folder or table; or - for standard input."),
     ] = None,
     texts: Annotated[
         list[str] | None, typer.Option("--text", "-t", metavar="TEXT", help="A text. Repeatable.")

@@ -81,7 +81,7 @@ def _logistic(model: Any, lesson: Lesson) -> Learned:
 
 def _nbsvm(model: Any, lesson: Lesson) -> Learned:
     costs, ratios = lesson.costs(model), log_count_ratios(lesson.containing, model.alpha)
-    tol = model.tol**2 / 100 * lesson.slack  # Its own bounds a slope, whose square is a loss.
+    tol = model.tol**2 / 2500 * lesson.slack  # Its own bounds a slope, whose square is a loss.
     theta, weights, bias = lesson.start.copy(), np.empty_like(ratios), np.empty(len(ratios))
     histories, totals = [], costs * lesson.sizes
     for row, r in enumerate(ratios):

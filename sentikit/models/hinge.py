@@ -28,7 +28,8 @@ _MOST_REPEATS = 20
 
 def minimise_hinge(X: Matrix, norms: Floats, costs: Floats, model: Any, duel: Duel) -> Boundary:
     """Solve `duel` on the sparse `X`, given each row's ‖x‖² and C, under `model`'s settings."""
-    rng, power = np.random.default_rng(model.random_state), 1 if model.loss == "hinge" else 2
+    rng = np.random.default_rng(model.random_state)
+    power = 1 if getattr(model, "loss", None) == "hinge" else 2
     upper = costs if power == 1 else np.full_like(costs, np.inf)
     diagonal = np.zeros_like(costs) if power == 1 else 0.5 / costs
     w, (alpha, margins) = np.zeros(X.shape[1] + 1), np.zeros((2, X.shape[0]))
