@@ -12,7 +12,8 @@ from corpora import corpus, unpacked
 from sentikit.trained.model import BUILT_IN
 
 RECIPE = (
-    "nbsvm:normalise=true,beta=0.5,C=0.5,class_weight=balanced,ngrams=1-2,negation=true,min_df=2"
+    "nbsvm:normalise=true,beta=0.5,C=0.5,tol=0.01,class_weight=balanced,"
+    "ngrams=1-2,negation=true,min_df=2"
 )
 CREDIT = (
     "polarity and sentence polarity (Pang and Lee 2004, 2005); product reviews, pros and cons, and "
