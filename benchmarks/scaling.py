@@ -3,7 +3,9 @@
 import csv
 import random
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
 from measuring import run, sentikit
 
@@ -40,16 +42,21 @@ def classes(times: int) -> Rows:
         yield f"{text} w{label + rng.randrange(3)} v{label + rng.randrange(3)}", f"c{label}"
 
 
+def write(file: Path, make: Callable[[int], Rows], times: int) -> None:
+    with file.with_suffix(".part").open("w", encoding="utf-8", newline="") as out:
+        csv.writer(out).writerows([("text", "label"), *make(times)])
+    file.with_suffix(".part").rename(file)
+
+
 def main(shapes: list[str]) -> None:
     for make in (reviews, short_rows, classes):
         if shapes and make.__name__ not in shapes:
             continue
         files = [scratch() / f"{make.__name__}-{times}.csv" for times in (1, 10)]
         for file, times in zip(files, (1, 10), strict=True):
-            if not file.exists():
-                with file.with_suffix(".part").open("w", encoding="utf-8", newline="") as out:
-                    csv.writer(out).writerows([("text", "label"), *make(times)])
-                file.with_suffix(".part").rename(file)
+            if not file.exists():  # Apart, since a command's peak memory starts from ours.
+                with ProcessPoolExecutor(1) as apart:
+                    apart.submit(write, file, make, times).result()
         model = scratch() / "scaling.sentikit"
         for name, *options in (
             ["inspect"], ["rank"], ["evaluate", "--folds", 3], ["train", "-o", model],
