@@ -41,7 +41,7 @@ def track(items: Iterable[T], doing: str, total: int | None = None) -> Iterator[
     try:
         for done, item in enumerate(items, 1):
             yield item
-            if _on and time.monotonic() >= due:
+            if _on and time.monotonic() >= due and (shown or done != total):
                 line = visible(f"{doing}: {done:,}" + (f" of {total:,}" if total else ""))
                 sys.stderr.write(_CLEAR_LINE + line if terminal else line + "\n")
                 sys.stderr.flush()

@@ -8,7 +8,7 @@ from sentikit._escape import visible
 
 
 @dataclass(frozen=True)
-class Table:
+class TextTable:
     """Cells that are already worded. `align` has an l or an r for each column."""
 
     header: Sequence[str]
@@ -46,6 +46,19 @@ class Table:
             for row in rows
         ]
         return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(lines)}</table>'
+
+
+class ShownAsTable:
+    """A result that prints as its `_table`, in a terminal and in a notebook."""
+
+    def _table(self) -> TextTable:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return self._table().text()
+
+    def _repr_html_(self) -> str:
+        return self._table().html()
 
 
 def percent(share: float | None) -> str:

@@ -6,10 +6,11 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sentikit._tables import ShownAsTable, TextTable
 from sentikit.api.sources import DISTRIBUTED_MODEL, part_options, read, read_test, require_unread
 from sentikit.data.options import Reading
 from sentikit.errors import InputError
-from sentikit.evaluation.experiment import conduct
+from sentikit.evaluation.experiment import run_experiment
 from sentikit.evaluation.plan import Plan, line_up, open_models
 from sentikit.evaluation.results import Results
 from sentikit.evaluation.task import with_test
@@ -17,7 +18,7 @@ from sentikit.trained.model import Model
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(ShownAsTable):
     """How some models did on the same instances."""
 
     _results: Results
@@ -59,11 +60,8 @@ class Evaluation:
 
         return write_report(self._results, Path(folder), self._command, excerpts=excerpts)
 
-    def __repr__(self) -> str:
-        return self._results.table().text()
-
-    def _repr_html_(self) -> str:
-        return self._results.table().html()
+    def _table(self) -> TextTable:
+        return self._results.table()
 
 
 def evaluate(
@@ -132,4 +130,4 @@ def evaluate(
     dataset = read(data, reading, *saved[:1])
     if test is not None:
         dataset = with_test(dataset, read_test(test, reading, dataset.columns))
-    return Evaluation(conduct(dataset, named, features, options, plan))
+    return Evaluation(run_experiment(dataset, named, features, options, plan))

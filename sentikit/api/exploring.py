@@ -9,8 +9,8 @@ from sentikit.api.sources import part_options, read, require_unread
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Reading
 from sentikit.features.settings import FeatureSettings
-from sentikit.recipes.fitting import steadily
-from sentikit.recipes.problem import pose
+from sentikit.recipes.fitting import reproducibly
+from sentikit.recipes.problem import make_problem
 from sentikit.recipes.recipe import make_recipe
 from sentikit.recipes.vetting import require_classes, vet_options
 
@@ -39,7 +39,7 @@ def rank(
         return rank_shards(client, data, Reading(**reading), recipe, by, top, show)
     dataset, settings = _prepare(data, options)
     require_classes(dataset)
-    return rank_terms(pose(dataset, jobs).training(), settings, by, top, show)
+    return rank_terms(make_problem(dataset, jobs).training(), settings, by, top, show)
 
 
 def separable(
@@ -51,8 +51,8 @@ def separable(
     check_settings(jobs=jobs)
     dataset, settings = _prepare(data, options)
     require_classes(dataset)
-    with steadily():
-        return separability(pose(dataset, jobs).training(), settings, pairs=pairs)
+    with reproducibly():
+        return separability(make_problem(dataset, jobs).training(), settings, pairs=pairs)
 
 
 def cluster(
@@ -68,8 +68,8 @@ def cluster(
     check_settings(clusters=clusters, seed=seed, jobs=jobs)
     dataset, settings = _prepare(data, options)
     settings = replace(settings, weight=options.get("weight") or "tfidf")
-    with steadily():
-        return find_clusters(pose(dataset, jobs, unlabelled=True), settings, clusters, seed)
+    with reproducibly():
+        return find_clusters(make_problem(dataset, jobs, unlabelled=True), settings, clusters, seed)
 
 
 def _prepare(data: Any, options: Mapping[str, Any]) -> tuple[Dataset, FeatureSettings]:

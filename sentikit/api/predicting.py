@@ -35,7 +35,7 @@ def predict_shards(
     options
         Reading options, as for `load`.
     """
-    from sentikit.distributed.predicting import Asking, predict_all
+    from sentikit.distributed.predicting import Request, predict_all
 
     check_settings(abstain=abstain)
     require_choice("format", format, ("csv", "tsv", "jsonl"))
@@ -46,5 +46,5 @@ def predict_shards(
         )
     loaded = model if isinstance(model, Model) else load_model(model)
     reading = Reading(**given, like=loaded._contents.columns, predicting=True)
-    asking = Asking(Path(output), f".{format}", abstain, explain)
-    return predict_all(client, loaded, data, reading, asking)
+    request = Request(Path(output), f".{format}", abstain, explain)
+    return predict_all(client, loaded, data, reading, request)

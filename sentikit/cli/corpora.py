@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sentikit._tables import Table
+from sentikit._tables import TextTable
 from sentikit.cli import options as o
 from sentikit.cli.printing import print_json, say
 
@@ -34,7 +34,7 @@ def corpora(
         print_json({"corpora": rows})
     elif name is None:
         cells = [[c.name, c.description, c.size, "yes" if c.path else "no"] for c in listed]
-        print(Table(["Name", "What it is", "Size", "Here"], cells, "llll").text())
+        print(TextTable(["Name", "What it is", "Size", "Here"], cells, "llll").text())
     else:
         print(f"{name} is at {listed[0].path}")
         say(f"Layout: {listed[0].layout}", "  ")

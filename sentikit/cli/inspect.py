@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sentikit._tables import Table, percent, shorten
+from sentikit._tables import TextTable, percent, shorten
 from sentikit.cli import options as o
 from sentikit.cli.printing import print_json, say
 from sentikit.errors import some
@@ -68,7 +68,9 @@ def _show_data(data: "Dataset") -> None:
     if counts:
         rows = [[label, f"{n:,}", percent(n / summary["instances"])] for label, n in counts]
         more = [[f"and {len(rows) - _CLASSES} more", "", ""]] * (len(rows) > _CLASSES)
-        print("\n" + Table(["Class", "Instances", "Share"], rows[:_CLASSES] + more, "lrr").text())
+        print(
+            "\n" + TextTable(["Class", "Instances", "Share"], rows[:_CLASSES] + more, "lrr").text()
+        )
 
     rows = []
     for row in range(0, len(ids), max(-(-len(ids) // _EXAMPLES), 1)):
@@ -78,7 +80,7 @@ def _show_data(data: "Dataset") -> None:
         rows.append(
             [ids[row], label if isinstance(label, str) else ", ".join(label), shorten(text, 100)]
         )
-    print("\n" + Table(["Id", "Label", "Instance"], rows, "lll").text())
+    print("\n" + TextTable(["Id", "Label", "Instance"], rows, "lll").text())
     if data.notes or data.citation:
         print()
     for note in data.notes:

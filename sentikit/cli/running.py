@@ -27,6 +27,7 @@ def supervise(app: Callable[[], object]) -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --jobs runs our own threads.
     status: list[int] = []
     worker = threading.Thread(target=lambda: status.append(_run(app)), daemon=True)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Tidy up then, too.
     try:
         worker.start()
         while worker.is_alive():

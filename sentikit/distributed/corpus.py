@@ -11,14 +11,14 @@ from sentikit.distributed.blocks import Blocks, encode
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, count
 from sentikit.distributed.labelling import Labelling, take_census
-from sentikit.distributed.learners import LEARNERS, Learned, Lesson
+from sentikit.distributed.learners import LEARNERS, Learned, ShardedTraining
 from sentikit.distributed.source import Source, Survey
 from sentikit.distributed.tally import Tally, collect, sum_buckets
 from sentikit.features.chain import Features
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep
 from sentikit.features.terms import terms_from_frequency
-from sentikit.recipes.fitting import steadily
+from sentikit.recipes.fitting import reproducibly
 from sentikit.recipes.predictor import Member, Predictor
 from sentikit.recipes.recipe import Recipe
 from sentikit.text.vocabulary import Vocabulary
@@ -94,13 +94,13 @@ class Trainer:
             places = near.vocabulary.places_of(tally.vocabulary)
             kept = np.append(places[places >= 0], -1)
             start[np.append(places >= 0, True)] = near.learned.theta[kept]
-        lesson = Lesson(
+        train = ShardedTraining(
             classes, self.sizes(hold_out=hold_out).astype(float), tally.documents.astype(float),
             settings.weight == "presence", partial(self._encode, features, hold_out), start,
             slack=_HELD_OUT_SLACK if hold_out else 1,
         )  # fmt: skip
-        with steadily():
-            learned = LEARNERS[recipe.name](recipe.estimator, lesson)
+        with reproducibly():
+            learned = LEARNERS[recipe.name](recipe.estimator, train)
         predictor = Predictor((Member(features, learned.scorer),))
         return Fitted(predictor, tally.vocabulary, learned)
 

@@ -16,18 +16,18 @@ from sentikit.distributed.corpus import ShardedCorpus, Trainer
 from sentikit.distributed.files import find_files
 from sentikit.distributed.labelling import Census, Labelling, take_census
 from sentikit.distributed.partitions import Partition
-from sentikit.distributed.results import ShardResults, Sizes, baseline_of, outcome_of
+from sentikit.distributed.results import ShardResults, Sizes
 from sentikit.distributed.source import Layout, Source, open_source, survey
 from sentikit.distributed.vetting import vet_recipe
 from sentikit.errors import InputError
 from sentikit.evaluation.experiment import settle, submitted, with_files
 from sentikit.evaluation.folds import Split
-from sentikit.evaluation.outcome import Outcome
 from sentikit.evaluation.plan import Candidate, Plan, is_baseline
+from sentikit.evaluation.running import baseline_answers, gather, own_answers
 from sentikit.evaluation.task import with_test
 from sentikit.features.batch import Pool
 from sentikit.features.settings import FeatureSettings
-from sentikit.recipes.fitting import Course, Fit
+from sentikit.recipes.fitting import Diagnostics, Fit
 from sentikit.recipes.predictor import Predictor
 from sentikit.recipes.problem import Problem
 from sentikit.recipes.recipe import Recipe
@@ -64,21 +64,15 @@ def evaluate_shards(
         layout=f"{len(source.partitions):,} partitions of {source.layout.format}",
         notes=tuple(notes), trained=_sizes(corpus.census, task), tested=_sizes(census, task.test),
     )  # fmt: skip
+    problem = Problem(whole, tuple(classes), Pool([]), y, ids)
+    split = Split("test", np.arange(len(y)), np.zeros(len(y), np.int64), len(whole))
+    commonest = np.argmax([whole.trained[label] for label in classes])
+    baseline = baseline_answers(commonest, len(y), len(classes))
     outcomes = [
-        outcome_of(c, fits[c], scores[c]) if c in fits else baseline_of(c, whole, classes)
+        gather(c, [own_answers(c.source, fits[c], scores[c]) if c in fits else baseline], split)
         for c in candidates
     ]
-    return _conclude(
-        Problem(whole, tuple(classes), Pool([]), y, ids), outcomes, plan, positive, both
-    )
-
-
-def _conclude(
-    problem: Problem, outcomes: list[Outcome], plan: Plan, positive: str | None, original: Dataset
-) -> ShardResults:
-    rows = np.arange(len(problem.y))
-    split = Split("test", rows, np.zeros_like(rows), len(problem.data))
-    files = submitted(problem, split, plan, positive, original.labels)
+    files = submitted(problem, split, plan, positive, both.labels)
     return ShardResults(problem, plan, split, with_files(outcomes, files), positive)
 
 
@@ -128,7 +122,9 @@ def _fit_all(
                 corpus, trainer = ShardedCorpus(corpus.cluster, corpus.source, own), None
             trainer = trainer or Trainer(corpus, labelling)
             fitted, probabilistic = trainer.fit(source), source.estimator._gives_probabilities()
-            fits[candidate] = Fit(fitted.predictor, Course(fitted.learned.history), probabilistic)
+            fits[candidate] = Fit(
+                fitted.predictor, Diagnostics(fitted.learned.history), probabilistic
+            )
     return fits
 
 

@@ -11,8 +11,9 @@ from sentikit._sparse import group_sums
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.distributed.blocks import Blocks, Sum
 from sentikit.distributed.descent import Objective, minimise
-from sentikit.models.base import History, require_weighted
+from sentikit.models.base import History
 from sentikit.models.bernoulli_nb import bernoulli
+from sentikit.models.class_weights import by_name, class_weights
 from sentikit.models.log_loss import LogLoss
 from sentikit.models.multiclass import total_history
 from sentikit.models.multinomial_nb import multinomial
@@ -22,8 +23,8 @@ from sentikit.models.squared_hinge import squared_hinge
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
-    """What a model learns from."""
+class ShardedTraining:
+    """What a model learns from: counts that are here, and rows that stay on the workers."""
 
     classes: tuple[str, ...]
     sizes: Floats  # The documents of each class.
@@ -46,12 +47,8 @@ class Lesson:
 
     def costs(self, model: Any) -> Floats:
         """Return C_i for a row of each class."""
-        weights, n_classes = model.class_weight, len(self.classes)
-        if weights == "balanced":
-            return np.asarray(model.C * self.sizes.sum() / (n_classes * self.sizes))
-        by_name = {str(label): weight for label, weight in (weights or {}).items()}
-        require_weighted(by_name, self.classes)
-        return np.array([model.C * by_name.get(label, 1.0) for label in self.classes], float)
+        weights = class_weights(by_name(model.class_weight), self.classes, self.sizes)
+        return np.asarray(model.C * weights)
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,31 +60,31 @@ class Learned:
     theta: Floats | None = None
 
 
-def _multinomial_nb(model: Any, lesson: Lesson) -> Learned:
-    return Learned(multinomial(lesson.counts(), lesson.sizes, model.alpha))
+def _multinomial_nb(model: Any, train: ShardedTraining) -> Learned:
+    return Learned(multinomial(train.counts(), train.sizes, model.alpha))
 
 
-def _bernoulli_nb(model: Any, lesson: Lesson) -> Learned:
-    return Learned(bernoulli(lesson.containing, lesson.sizes, model.alpha))
+def _bernoulli_nb(model: Any, train: ShardedTraining) -> Learned:
+    return Learned(bernoulli(train.containing, train.sizes, model.alpha))
 
 
-def _logistic(model: Any, lesson: Lesson) -> Learned:
-    costs, tol = lesson.costs(model), model.tol * lesson.slack
+def _logistic(model: Any, train: ShardedTraining) -> Learned:
+    costs, tol = train.costs(model), model.tol * train.slack
     objective = Objective(partial(_log_loss, costs), costs, False, tol, model.max_epochs)
-    theta, history = minimise(lesson.blocks, objective, lesson.start)
+    theta, history = minimise(train.blocks, objective, train.start)
     weights = np.ascontiguousarray(theta[:-1].T)
     return Learned(Linear(weights, theta[-1], second_wins_ties=len(weights) == 1), history, theta)
 
 
-def _nbsvm(model: Any, lesson: Lesson) -> Learned:
-    costs, ratios = lesson.costs(model), log_count_ratios(lesson.containing, model.alpha)
-    tol = model.tol**2 / 2500 * lesson.slack  # Its own bounds a slope, whose square is a loss.
-    theta, weights, bias = lesson.start.copy(), np.empty_like(ratios), np.empty(len(ratios))
-    histories, totals = [], costs * lesson.sizes
+def _nbsvm(model: Any, train: ShardedTraining) -> Learned:
+    costs, ratios = train.costs(model), log_count_ratios(train.containing, model.alpha)
+    tol = model.tol**2 / 2500 * train.slack  # Its own bounds a slope, whose square is a loss.
+    theta, weights, bias = train.start.copy(), np.empty_like(ratios), np.empty(len(ratios))
+    histories, totals = [], costs * train.sizes
     for row, r in enumerate(ratios):
         signs = np.where(np.arange(len(costs)) == (1 if len(ratios) == 1 else row), 1.0, -1.0)
-        shared = lesson.blocks.cluster.share(r)
-        rows = replace(lesson.blocks, ratios=shared, normalise=model.normalise)
+        shared = train.blocks.cluster.share(r)
+        rows = replace(train.blocks, ratios=shared, normalise=model.normalise)
         loss = partial(_hinge_loss, signs, costs)
         objective = Objective(loss, costs, True, tol, model.max_epochs)
         theta[:, [row]], history = minimise(rows, objective, theta[:, [row]])
@@ -99,7 +96,7 @@ def _nbsvm(model: Any, lesson: Lesson) -> Learned:
     return Learned(scorer, total_history(histories), theta)
 
 
-LEARNERS: dict[str, Callable[[Any, Lesson], Learned]] = {
+LEARNERS: dict[str, Callable[[Any, ShardedTraining], Learned]] = {
     "multinomial-nb": _multinomial_nb,
     "bernoulli-nb": _bernoulli_nb,
     "logistic": _logistic,

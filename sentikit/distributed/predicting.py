@@ -26,7 +26,7 @@ _OPEN = ".open"  # This file stands in the scratch folder for as long as answers
 
 
 @dataclass(frozen=True)
-class Asking:
+class Request:
     """What to write."""
 
     folder: Path
@@ -36,7 +36,7 @@ class Asking:
 
 
 def predict_all(
-    client: Any, model: Model, data: Any, reading: Reading, asking: Asking
+    client: Any, model: Model, data: Any, reading: Reading, request: Request
 ) -> list[Path]:
     """Check every row and number it, then label them all. Return the files, in order."""
     columns = model._contents.columns
@@ -46,7 +46,7 @@ def predict_all(
             fix="Leave out --scheduler.",
         )
     files = find_files(data, reading)
-    with _building(asking.folder) as scratch, working(client) as cluster:
+    with _building(request.folder) as scratch, working(client) as cluster:
         source = open_source(cluster, files.train, files.name, reading)
         layout, partitions = source.layout, source.partitions
         checks = [cluster.submit(survey, partition, layout) for partition in partitions]
@@ -58,15 +58,15 @@ def predict_all(
             tell([f"The column {name!r} has blanks or repeats, so ids are row numbers."])
 
         digits, shared = max(5, len(str(len(partitions)))), cluster.share(model)
-        names = [f"part-{number:0{digits}}{asking.suffix}" for number in range(len(partitions))]
+        names = [f"part-{number:0{digits}}{request.suffix}" for number in range(len(partitions))]
         firsts = accumulate((own.rows for own in surveys), initial=1)
-        given = layout, shared, asking
+        given = layout, shared, request
         futures = [
             cluster.submit(_predict, partition, *given, first if numbered else None, scratch / name)
             for partition, first, name in zip(partitions, firsts, names, strict=False)
         ]
         cluster.wait(futures, "Labelling partitions")
-    return [asking.folder / name for name in names]
+    return [request.folder / name for name in names]
 
 
 @contextmanager
@@ -101,14 +101,14 @@ def _discard(scratch: Path) -> None:
 
 
 def _predict(
-    partition: Partition, layout: Layout, model: Model, asking: Asking, first: int | None,
+    partition: Partition, layout: Layout, model: Model, request: Request, first: int | None,
     path: Path,
 ) -> None:  # fmt: skip
     """Write the answers to `path`. Their ids count from `first`, or are the table's own."""
     rows = layout.read(partition)
     ids = rows.ids if first is None else [str(first + row) for row in range(len(rows.texts))]
     header, cells = ([], []) if rows.table.fixed else (rows.table.header, rows.table.cells)
-    answers = model._answer(rows.texts, abstain=asking.abstain, explain=asking.explain, jobs=1)
+    answers = model._answer(rows.texts, abstain=request.abstain, explain=request.explain, jobs=1)
     block = as_rows(Inputs(rows.texts, ids, (), header, cells), answers, keep_input=True)
     if not (path.parent / _OPEN).exists():
         raise InputError(

@@ -5,17 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
-from sentikit._types import Floats
 from sentikit.data.dataset import Dataset, in_class_order
 from sentikit.evaluation import checks
-from sentikit.evaluation.outcome import Outcome, against_rest
-from sentikit.evaluation.plan import Candidate
 from sentikit.evaluation.results import Results
-from sentikit.models.scorers import softmax
-from sentikit.recipes.fitting import Fit
-from sentikit.trained.model import Model
 
 _NEED_TEXTS = (checks.duplicates, checks.near_duplicates, checks.conflicting_labels)
 
@@ -49,28 +41,6 @@ class ShardResults(Results):
         found: list[Any] = [skipped if c in _NEED_TEXTS else c(self) for c in checks.CHECKS]
         names = [check.__name__.replace("_", "-") for check in checks.CHECKS]
         return [checks.Check(name, *said) for name, said in zip(names, found, strict=True)]
-
-
-def outcome_of(candidate: Candidate, fit: Fit, raw: Floats) -> Outcome:
-    """Return what a model said, given its `raw` scores."""
-    source, predicted = candidate.source, fit.predictor.decide(raw)
-    if isinstance(source, Model):
-        return Outcome(
-            candidate.id, candidate.name, "saved", predicted, against_rest(raw, True),
-            source._probabilities(raw), source.about["settings"],
-        )  # fmt: skip
-    return Outcome(
-        candidate.id, candidate.name, "model", predicted, against_rest(raw, fit.probabilistic),
-        softmax(raw) if fit.probabilistic else None, source.settings(), candidate.varied,
-        (fit.course,), recipe=source,
-    )  # fmt: skip
-
-
-def baseline_of(candidate: Candidate, data: Sizes, classes: list[str]) -> Outcome:
-    """Return the outcome of always saying the commonest training class."""
-    commonest, rows = np.argmax([data.trained[label] for label in classes]), data.tested.total()
-    predicted, scores = np.full(rows, commonest), np.zeros((rows, len(classes)))
-    return Outcome(candidate.id, candidate.name, "baseline", predicted, scores)
 
 
 def _in_order(sizes: Counter[str]) -> dict[str, int]:

@@ -140,9 +140,9 @@ def convergence(result: "Results") -> tuple[Status, str]:
 
 
 def kernel(result: "Results") -> tuple[Status, str]:
-    if all(c.degenerate_kernel is None for o in result.outcomes for c in o.courses):
+    if all(fit.degenerate_kernel is None for o in result.outcomes for fit in o.diagnostics):
         return "skip", "None of sentikit's kernel models is fitted here."
-    flat = [o.id for o in result.outcomes if any(c.degenerate_kernel for c in o.courses)]
+    flat = [o.id for o in result.outcomes if any(fit.degenerate_kernel for fit in o.diagnostics)]
     if not flat:
         return "pass", "Every kernel tells near instances from far ones."
     return "warn", (

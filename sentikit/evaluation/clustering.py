@@ -9,7 +9,7 @@ from sklearn import metrics
 
 from sentikit import _sparse
 from sentikit._progress import track
-from sentikit._tables import Table, shorten
+from sentikit._tables import ShownAsTable, TextTable, shorten
 from sentikit._threads import in_threads
 from sentikit._types import Ints, Matrix
 from sentikit.errors import InputError
@@ -36,7 +36,7 @@ class Cluster:
 
 
 @dataclass(frozen=True, repr=False)
-class Clustering:
+class Clustering(ShownAsTable):
     """The groups, largest first, and each instance's group, counted from 0."""
 
     clusters: tuple[Cluster, ...]
@@ -55,20 +55,14 @@ class Clustering:
             "silhouette": self.silhouette,
         }
 
-    def _table(self) -> Table:
+    def _table(self) -> TextTable:
         rows = [
             [str(number), f"{c.size:,}", ", ".join(c.top_features), c.typical]
             for number, c in enumerate(self.clusters)
         ]
         for row, cluster in zip(rows, self.clusters, strict=True):
             row[-1] += f": {cluster.excerpt}" if cluster.excerpt else ""
-        return Table(["Cluster", "Size", "Top features", "Typical instance"], rows, "rrll")
-
-    def __repr__(self) -> str:
-        return self._table().text()
-
-    def _repr_html_(self) -> str:
-        return self._table().html()
+        return TextTable(["Cluster", "Size", "Top features", "Typical instance"], rows, "rrll")
 
 
 def find_clusters(

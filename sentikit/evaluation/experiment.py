@@ -24,14 +24,14 @@ from sentikit.evaluation.results import Results
 from sentikit.evaluation.running import run
 from sentikit.evaluation.submitted import read_outcome
 from sentikit.recipes.counting_ahead import count_ahead
-from sentikit.recipes.fitting import steadily
-from sentikit.recipes.problem import Problem, pose
+from sentikit.recipes.fitting import reproducibly
+from sentikit.recipes.problem import Problem, make_problem
 from sentikit.recipes.recipe import Recipe
 from sentikit.recipes.vetting import require_classes, vet
 from sentikit.trained.model import Model
 
 
-def conduct(
+def run_experiment(
     data: Dataset, models: Named, features: Any, options: Mapping[str, Any], plan: Plan
 ) -> Results:
     """Compare `models` on `data`."""
@@ -52,14 +52,14 @@ def conduct(
     tested = len(data if data.test is None else data.test)
     fix = "Test on fewer instances, or merge classes with --relabel."
     limits.check_dense(tested, len(classes), "Each model's table of scores", fix)
-    problem = pose(data, plan.jobs, unlabelled=unlabelled, classes=classes)
+    problem = make_problem(data, plan.jobs, unlabelled=unlabelled, classes=classes)
     split = split_rows(problem, plan, only_saved=bool(saved and not recipes))
     problem = replace(problem, data=_with_notes(data, plan, split, recipes))
     for recipe in recipes:
         vet(recipe, data, max(len(split.training_rows(fold)) for fold in range(split.n_folds)))
     files = submitted(problem, split, plan, positive, original)
 
-    with steadily():
+    with reproducibly():
         if data.kind == "text":
             count_ahead(recipes, problem.pool)
         outcomes = run(candidates, problem, split)
@@ -115,6 +115,7 @@ def _with_notes(data: Dataset, plan: Plan, split: Split, recipes: list[Recipe]) 
 def submitted(
     problem: Problem, split: Split, plan: Plan, positive: str | None, original: list[str]
 ) -> list[Outcome]:
+    """Read the files that --predictions names."""
     if plan.predictions and problem.data.multilabel:
         raise InputError(
             "--predictions takes one label for each instance, and this data has several.",

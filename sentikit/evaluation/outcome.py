@@ -7,7 +7,7 @@ from typing import Any, Literal
 import numpy as np
 
 from sentikit._types import Array, Floats
-from sentikit.recipes.fitting import Course
+from sentikit.recipes.fitting import Diagnostics
 from sentikit.recipes.predictor import Reasons
 from sentikit.recipes.recipe import Recipe
 
@@ -33,7 +33,7 @@ class Outcome:
     probabilities: Floats | None = None  # Only where the model itself gives them.
     settings: Mapping[str, Any] = field(default_factory=dict)
     varied: Mapping[str, Any] = field(default_factory=dict)  # Its cell of the grid.
-    courses: tuple[Course, ...] = ()  # One for each fold.
+    diagnostics: tuple[Diagnostics, ...] = ()  # One for each fold.
     mistakes: tuple[Mistake, ...] = ()  # The most confident first.
     recipe: Recipe | None = None
     trained_on: str | None = None  # The fingerprint of a saved model's training data.
@@ -41,7 +41,7 @@ class Outcome:
     @property
     def converged(self) -> bool | None:
         """Whether training converged in every fold; None for a model that does not iterate."""
-        histories = [course.history for course in self.courses if course.history is not None]
+        histories = [fit.history for fit in self.diagnostics if fit.history is not None]
         return all(history.converged for history in histories) if histories else None
 
     def correct(self, truth: Array) -> Array:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._tables import Table, figure, percent
+from sentikit._tables import TextTable, figure, percent
 from sentikit._types import Array, Ints
 from sentikit.data.dataset import Dataset
 from sentikit.evaluation import significance
@@ -138,16 +138,17 @@ class Results:
         """Say what tuning or auto chose, and in how many folds."""
         lines = []
         for outcome in self.outcomes:
-            chosen = Counter(worded(course.chosen) for course in outcome.courses if course.chosen)
+            chosen = Counter(worded(fit.chosen) for fit in outcome.diagnostics if fit.chosen)
             times = [
-                f"{choice} (in {n} of {len(outcome.courses)})" for choice, n in chosen.most_common()
+                f"{choice} (in {n} of {len(outcome.diagnostics)})"
+                for choice, n in chosen.most_common()
             ]
             if chosen:
-                listed = "; ".join(times if len(outcome.courses) > 1 else chosen)
+                listed = "; ".join(times if len(outcome.diagnostics) > 1 else chosen)
                 lines.append(f"{outcome.id} chose {listed}.")
         return lines
 
-    def table(self) -> Table:
+    def table(self) -> TextTable:
         """Return the headline scores."""
         several, rows = self.data.multilabel, []
         for outcome in self.outcomes:
@@ -162,7 +163,7 @@ class Results:
         header = ["Model", "Subset accuracy" if several else "Accuracy", "95% interval", "Macro-F1"]
         header += ["Micro-F1" if several else "ROC AUC"]
         header += [f"F{self.plan.f_beta:g}"] if self.plan.f_beta else []
-        return Table(header, rows, "l" + "r" * (len(header) - 1))
+        return TextTable(header, rows, "l" + "r" * (len(header) - 1))
 
     def f_beta(self, id: str) -> float | None:
         """Return Fβ of the positive class; with more classes, its macro average."""
@@ -181,7 +182,7 @@ class Results:
         return [
             {"id": o.id, "name": o.name, "settings": dict(o.settings), **self.scores[o.id]}
             | {"varied": dict(o.varied), "converged": o.converged}
-            | {"chosen": [dict(course.chosen) for course in o.courses if course.chosen]}
+            | {"chosen": [dict(fit.chosen) for fit in o.diagnostics if fit.chosen]}
             for o in self.outcomes
         ]
 

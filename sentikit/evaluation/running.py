@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
 from sentikit._progress import track
 from sentikit._threads import in_threads
-from sentikit._types import Array, Floats
+from sentikit._types import Array, Floats, Matrix
 from sentikit.evaluation.folds import Split
 from sentikit.evaluation.outcome import Mistake, Outcome, against_rest
 from sentikit.evaluation.plan import Candidate, is_baseline
@@ -15,7 +16,7 @@ from sentikit.features.batch import Batch
 from sentikit.features.chain import Training
 from sentikit.models.scorers import softmax
 from sentikit.recipes.choosing import fit
-from sentikit.recipes.fitting import Course, Fit
+from sentikit.recipes.fitting import Diagnostics, Fit
 from sentikit.recipes.foreign import Foreign
 from sentikit.recipes.predictor import Predictor
 from sentikit.recipes.problem import Problem
@@ -26,20 +27,20 @@ _MISTAKES = 5
 
 
 @dataclass(frozen=True, eq=False)
-class _Answers:
+class FoldAnswers:
     """One candidate's answers in one fold."""
 
     predicted: Array
     scores: Floats | None
     probabilities: Floats | None = None
-    course: Course = field(default_factory=Course)
+    diagnostics: Diagnostics = field(default_factory=Diagnostics)
     mistakes: tuple[Mistake, ...] = ()
 
 
 def run(candidates: Sequence[Candidate], problem: Problem, split: Split) -> list[Outcome]:
     """Return an outcome for each candidate. Within a fold they share their feature work."""
 
-    def one_fold(fold: int) -> list[_Answers]:
+    def one_fold(fold: int) -> list[FoldAnswers]:
         train, rows = problem.training(split.training_rows(fold)), split.tested[split.fold == fold]
         test = Batch(problem.pool, rows)
         shown = track(candidates, "Models", len(candidates)) if split.n_folds == 1 else candidates
@@ -47,38 +48,49 @@ def run(candidates: Sequence[Candidate], problem: Problem, split: Split) -> list
 
     done = in_threads(one_fold, range(split.n_folds), problem.pool.jobs)
     by_candidate = zip(*track(done, "Folds", split.n_folds), strict=True)
-    return [_gather(*pair, split) for pair in zip(candidates, by_candidate, strict=True)]
+    return [gather(*pair, split) for pair in zip(candidates, by_candidate, strict=True)]
 
 
-def _answer(source: Recipe | Model, train: Training, test: Batch, truth: Array) -> _Answers:
+def _answer(source: Recipe | Model, train: Training, test: Batch, truth: Array) -> FoldAnswers:
     if is_baseline(source):
-        return _baseline(train, len(test))
+        return baseline_answers(_commonest(train.y), len(test), len(train.classes))
     fitted = Fit(source._predictor) if isinstance(source, Model) else fit(source, train)
     predictor, first = fitted.predictor, fitted.predictor.members[0]
     raw = predictor.scores(test)
-    predicted = predictor.decide(raw)
-    probabilities = softmax(raw) if fitted.probabilistic else None
     if truth.ndim == 2:
-        return _Answers(predicted, raw, course=fitted.course)
-    if isinstance(source, Model):
-        probabilities = source._probabilities(raw)
+        return FoldAnswers(predictor.decide(raw), raw, diagnostics=fitted.diagnostics)
     if isinstance(first.scorer, Foreign):
-        X = first.features.transform(test)
-        predicted = first.scorer.predict(X)
-        if first.scorer.method is None:
-            return _Answers(predicted, None, course=fitted.course)
-        if hasattr(first.scorer.estimator, "predict_proba"):
-            probabilities = first.scorer.by_class("predict_proba", X)
-    mistakes = _worst_mistakes(predictor, test, raw, predicted, truth)
+        answers = _foreign_answers(first.scorer, first.features.transform(test), raw)
+    else:
+        answers = own_answers(source, fitted, raw)
+    if answers.scores is None:
+        return answers
+    mistakes = _worst_mistakes(predictor, test, raw, answers.predicted, truth)
+    return replace(answers, mistakes=mistakes)
+
+
+def own_answers(source: Recipe | Model, fitted: Fit, raw: Floats) -> FoldAnswers:
+    """Return what one of our models says, given its `raw` scores."""
+    own = softmax(raw) if fitted.probabilistic else None
+    probabilities = source._probabilities(raw) if isinstance(source, Model) else own
     scores = against_rest(raw, probabilities is not None)
-    return _Answers(predicted, scores, probabilities, fitted.course, mistakes)
+    return FoldAnswers(fitted.predictor.decide(raw), scores, probabilities, fitted.diagnostics)
 
 
-def _baseline(train: Training, size: int) -> _Answers:
+def _foreign_answers(scorer: Foreign, X: Matrix, raw: Floats) -> FoldAnswers:
+    has_chances = hasattr(scorer.estimator, "predict_proba")
+    scores = None if scorer.method is None else against_rest(raw, has_chances)
+    probabilities = scorer.by_class("predict_proba", X) if has_chances else None
+    return FoldAnswers(scorer.predict(X), scores, probabilities)
+
+
+def baseline_answers(commonest: Any, size: int, n_classes: int) -> FoldAnswers:
     """Its scores are all 0: priors that differ between folds would give it an AUC other than ½."""
-    n_classes = len(train.classes)
-    commonest = train.y.mean(axis=0) > 0.5 if train.y.ndim == 2 else np.bincount(train.y).argmax()
-    return _Answers(np.repeat([commonest], size, axis=0), np.zeros((size, n_classes)))
+    return FoldAnswers(np.repeat([commonest], size, axis=0), np.zeros((size, n_classes)))
+
+
+def _commonest(y: Array) -> Any:
+    return y.mean(axis=0) > 0.5 if y.ndim == 2 else np.bincount(y).argmax()
 
 
 def _worst_mistakes(
@@ -96,7 +108,7 @@ def _worst_mistakes(
     )
 
 
-def _gather(candidate: Candidate, answers: Sequence[_Answers], split: Split) -> Outcome:
+def gather(candidate: Candidate, answers: Sequence[FoldAnswers], split: Split) -> Outcome:
     """Put the folds' answers back in the order of the instances."""
     places = [np.flatnonzero(split.fold == fold) for fold in range(split.n_folds)]
     order = np.argsort(np.concatenate(places))
@@ -111,6 +123,7 @@ def _gather(candidate: Candidate, answers: Sequence[_Answers], split: Split) -> 
         for mistake in each.mistakes
     ]
     source, baseline = candidate.source, is_baseline(candidate.source)
+    settings = source.about["settings"] if isinstance(source, Model) else source.settings()
     origin = source.about.get("trained_on") if isinstance(source, Model) else None
     return Outcome(
         id=candidate.id,
@@ -119,13 +132,9 @@ def _gather(candidate: Candidate, answers: Sequence[_Answers], split: Split) -> 
         predicted=np.concatenate([each.predicted for each in answers])[order],
         scores=pooled("scores"),
         probabilities=pooled("probabilities"),
-        settings={}
-        if baseline
-        else source.settings()
-        if isinstance(source, Recipe)
-        else source.about["settings"],
+        settings={} if baseline else settings,
         varied=candidate.varied,
-        courses=tuple(each.course for each in answers),
+        diagnostics=tuple(each.diagnostics for each in answers),
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.lead)[:_MISTAKES]),
         recipe=source if isinstance(source, Recipe) else None,
         trained_on=origin.get("sha256") if isinstance(origin, dict) else None,

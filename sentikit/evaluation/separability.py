@@ -17,7 +17,7 @@ from scipy.sparse import csr_array, diags_array, eye_array, hstack
 from sentikit import limits
 from sentikit._progress import track
 from sentikit._sparse import with_values
-from sentikit._tables import Table
+from sentikit._tables import ShownAsTable, TextTable
 from sentikit._threads import in_threads
 from sentikit._types import Bools, Floats, Matrix
 from sentikit.errors import InputError
@@ -46,7 +46,7 @@ class Verdict:
 
 
 @dataclass(frozen=True, repr=False)
-class Separability:
+class Separability(ShownAsTable):
     """The verdict for each class against the rest, and for each pair."""
 
     rest: tuple[Verdict, ...]
@@ -74,12 +74,12 @@ class Separability:
             "notes": list(self.notes),
         }
 
-    def _table(self) -> Table:
+    def _table(self) -> TextTable:
         rows = [
             [*(*v.classes, "the rest")[:2], "yes" if v.separable else "no", self._evidence(v)]
             for v in (*self.rest, *self.pairs)
         ]
-        return Table(["Class", "Against", "Separable", "Evidence"], rows, "llll")
+        return TextTable(["Class", "Against", "Separable", "Evidence"], rows, "llll")
 
     def _evidence(self, verdict: Verdict) -> str:
         if verdict.weights is None:
@@ -89,12 +89,6 @@ class Separability:
             return f"a checked hyperplane in {len(used):,} features"
         terms = [f"{verdict.weights[j]:+.6g}·{self.features[j]}" for j in used]
         return f"{' '.join(terms)} {verdict.bias:+.6g} > 0"
-
-    def __repr__(self) -> str:
-        return self._table().text()
-
-    def _repr_html_(self) -> str:
-        return self._table().html()
 
 
 def separability(train: Training, settings: FeatureSettings, *, pairs: bool) -> Separability:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._tables import Table
+from sentikit._tables import ShownAsTable, TextTable
 from sentikit._types import Ints
 from sentikit.errors import InputError
 from sentikit.features.chain import Training, learn_features
@@ -44,7 +44,7 @@ class RankedTerm:
             for (cell, row, column), part in zip(sums, parts, strict=True)
         ]
         return "\n".join([
-            Table([self.wording, self.label, f"not {self.label}"], rows, "lrr").text(), "",
+            TextTable([self.wording, self.label, f"not {self.label}"], rows, "lrr").text(), "",
             "χ² = N (AD − CB)² / ((A + C)(B + D)(A + B)(C + D))",
             f"   = {N} · ({A} · {D} − {C} · {B})² / ({A + C} · {B + D} · {A + B} · {C + D})",
             f"   = {self.chi2:.6f}", "",
@@ -55,7 +55,7 @@ class RankedTerm:
 
 
 @dataclass(frozen=True, repr=False)
-class Ranking:
+class Ranking(ShownAsTable):
     """The best terms of each class, best first."""
 
     terms: tuple[RankedTerm, ...]
@@ -79,18 +79,12 @@ class Ranking:
         ]
         return {"terms": terms}
 
-    def _table(self) -> Table:
+    def _table(self) -> TextTable:
         rows = [
             [t.label, t.wording, *map(str, t.cells), f"{t.chi2:.3f}", f"{t.mi:.6f}"]
             for t in sorted(self.terms, key=lambda term: self.labels.index(term.label))
         ]
-        return Table(["Class", "Term", "A", "B", "C", "D", "χ²", "MI (bits)"], rows, "llrrrrrr")
-
-    def __repr__(self) -> str:
-        return self._table().text()
-
-    def _repr_html_(self) -> str:
-        return self._table().html()
+        return TextTable(["Class", "Term", "A", "B", "C", "D", "χ²", "MI (bits)"], rows, "llrrrrrr")
 
 
 def rank_terms(

@@ -1,7 +1,6 @@
 """The scikit-learn contract, so that each model's own file holds only its maths."""
 
 import warnings
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
@@ -17,7 +16,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from sentikit import limits
 from sentikit._settings import check_settings
 from sentikit._types import Array, Floats, Ints, Matrix
-from sentikit.errors import InputError, suggest
+from sentikit.errors import InputError
+from sentikit.models.class_weights import class_weights
 from sentikit.models.scorers import Linear, OnPresence, Scorer, Votes, softmax
 from sentikit.models.tidy import tidy
 
@@ -117,14 +117,8 @@ class Classifier(ClassifierMixin, BaseEstimator):
         check_is_fitted(self)
         return self._scorer.scores(tidy(validate_data(self, X, reset=False, **_MATRIX)))
 
-    def _row_weights(self, y: Ints, classes: Array) -> Floats:
-        """Weigh each row by `class_weight`. Balanced classes each weigh n / n_classes in all."""
-        if isinstance(self.class_weight, Mapping):
-            require_weighted(self.class_weight, classes.tolist())
-            return np.array([self.class_weight.get(c, 1.0) for c in classes.tolist()], float)[y]
-        if self.class_weight == "balanced":
-            return len(y) / (len(classes) * np.bincount(y)[y])
-        return np.ones(len(y))
+    def _row_weights(self, y: Ints) -> Floats:
+        return class_weights(self.class_weight, self.classes_.tolist(), np.bincount(y))[y]
 
     def _record(self, history: History) -> None:
         self._history, self.converged_ = history, history.converged
@@ -143,12 +137,3 @@ class Classifier(ClassifierMixin, BaseEstimator):
         tags.input_tags.sparse = True
         tags.input_tags.positive_only = tags.classifier_tags.poor_score = self._needs_counts
         return tags
-
-
-def require_weighted(weights: Mapping[Any, float], classes: Sequence[Any]) -> None:
-    """Refuse a weight for a class that is not there, if another class goes without one."""
-    for stranger in [label for label in weights if label not in classes]:
-        if any(label not in weights for label in classes):
-            raise InputError(
-                f"class_weight names {stranger!r}, which is no class.", suggest(stranger, classes)
-            )

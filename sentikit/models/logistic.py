@@ -63,7 +63,7 @@ class LogisticRegression(Classifier):
         return self.multiclass == "auto" or len(getattr(self, "classes_", ())) == 2
 
     def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
-        costs = self.C * self._row_weights(y, self.classes_)
+        costs = self.C * self._row_weights(y)
         if self.multiclass == "auto" and n_classes > 2:
             theta, history = self._minimise(X, y, costs, n_classes)
             self._record(history)

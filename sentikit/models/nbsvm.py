@@ -57,7 +57,7 @@ class NBSVM(Classifier):
 
     def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Linear:
         X = csr_array(X)
-        costs = self.C * self._row_weights(y, self.classes_)
+        costs = self.C * self._row_weights(y)
         ratios = log_count_ratios(_sparse.group_sums(X, y, n_classes, of_presence=True), self.alpha)
         in_turn = iter(ratios)
 

@@ -80,7 +80,7 @@ class Perceptron(Classifier):
         self.random_state = random_state
 
     def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
-        rates = self.learning_rate * self._row_weights(y, self.classes_)
+        rates = self.learning_rate * self._row_weights(y)
         if self.kernel == "linear":
             sweep = partial(_sweep, *arrays(csr_array(X)))
             solve = partial(self._solve, sweep, X.shape[1], rates)

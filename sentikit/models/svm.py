@@ -60,7 +60,7 @@ class SVM(Classifier):
         self.random_state = random_state
 
     def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
-        costs = self.C * self._row_weights(y, self.classes_)
+        costs = self.C * self._row_weights(y)
         if self.kernel == "linear":
             solve = partial(minimise_hinge, csr_array(X), _sparse.squared_norms(X), costs, self)
             scorer, history = combine(solve, y, X.shape[1], self.multiclass)

@@ -17,7 +17,7 @@ from sentikit._types import Array, Floats, Ints
 from sentikit.features.chain import Training
 from sentikit.recipes.auto_candidates import candidates
 from sentikit.recipes.counting_ahead import count_ahead
-from sentikit.recipes.fitting import Course, Fit, fit_plain
+from sentikit.recipes.fitting import Diagnostics, Fit, fit_plain
 from sentikit.recipes.held_out import HeldOut, held_out_scores, merit
 from sentikit.recipes.predictor import Predictor
 from sentikit.recipes.recipe import Recipe
@@ -47,12 +47,14 @@ def choose(recipe: Recipe, train: Training) -> Fit:
     members = [replace(f.predictor.members[0], share=s) for f, s in zip(fits, shares, strict=True)]
     names = [list(tried)[m] for m in used]
     parts = [f"{weights[m] / weights.sum():.2f} × {n}" for m, n in zip(used, names, strict=True)]
-    course = Course(chosen={"blend": " + ".join(parts)} if used[1:] else {"model": names[0]})
+    diagnostics = Diagnostics(
+        chosen={"blend": " + ".join(parts)} if used[1:] else {"model": names[0]}
+    )
     if held is None:
-        return Fit(Predictor(tuple(members)), course)
+        return Fit(Predictor(tuple(members)), diagnostics)
     held_out = held.rows, np.tensordot(shares, [held.scores[m] for m in used], 1)
     # Weights that minimise log-loss make a blend's softmax a probability.
-    return Fit(Predictor(tuple(members)), course, blended or fits[0].probabilistic, held_out)
+    return Fit(Predictor(tuple(members)), diagnostics, blended or fits[0].probabilistic, held_out)
 
 
 def _fit_all(recipes: Sequence[Recipe], train: Training) -> list[Fit]:

@@ -31,5 +31,5 @@ def _tune(recipe: Recipe, train: Training) -> Fit:
     merits = [merit(scores, held.y) for scores in held.scores]
     best = merits.index(max(merits))
     fitted = fit_plain(tried[best], with_few_labels(train, tried[best].labelled, recipe.seed))
-    course = replace(fitted.course, chosen=plain(cells[best]))
-    return replace(fitted, course=course, held_out=(held.rows, held.scores[best]))
+    diagnostics = replace(fitted.diagnostics, chosen=plain(cells[best]))
+    return replace(fitted, diagnostics=diagnostics, held_out=(held.rows, held.scores[best]))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from threadpoolctl import threadpool_limits
@@ -14,7 +15,8 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.features.chain import Features, Training, learn_features
 from sentikit.features.constant import Constant
 from sentikit.features.custom import Custom
-from sentikit.models.base import Classifier, History, require_weighted
+from sentikit.models.base import Classifier, History
+from sentikit.models.class_weights import by_name, class_weights
 from sentikit.models.majority import Majority
 from sentikit.models.multiclass import total_history
 from sentikit.models.scorers import Scorer
@@ -25,7 +27,7 @@ from sentikit.recipes.recipe import Recipe
 
 
 @dataclass(frozen=True)
-class Course:
+class Diagnostics:
     """How one fit went."""
 
     history: History | None = None
@@ -38,13 +40,13 @@ class Fit:
     """A predictor, and what is known of it."""
 
     predictor: Predictor
-    course: Course = Course()
+    diagnostics: Diagnostics = Diagnostics()
     probabilistic: bool = False  # Whether the softmax of its scores is its own probability.
     held_out: tuple[Ints, Floats] | None = None  # Rows of the pool, and unbiased scores for them.
 
 
 @contextmanager
-def steadily() -> Iterator[None]:
+def reproducibly() -> Iterator[None]:
     """Keep sums in one order whatever the cores, and leave non-convergence to our own checks."""
     with threadpool_limits(1), warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)
@@ -71,7 +73,7 @@ def fit_plain(recipe: Recipe, train: Training) -> Fit:
         classes = train.classes if train.y.ndim == 1 else ("0", "1")
         if not isinstance(recipe.estimator, Classifier):
             return fit_foreign(recipe.estimator, X, y, classes)
-        model = _for_codes(recipe.estimator, classes).fit(X, y, **extra)
+        model = _for_codes(recipe.estimator, classes, y).fit(X, y, **extra)
         if X.shape[0] == len(train.y):
             models.append(model)
         return model._scorer
@@ -81,22 +83,20 @@ def fit_plain(recipe: Recipe, train: Training) -> Fit:
     else:
         scorer = fit_per_label(learn, X, train.y, recipe.seed, train.labelled.pool.jobs)
     probabilistic = train.y.ndim == 1 and any(model._gives_probabilities() for model in models)
-    return Fit(Predictor((Member(features, scorer),)), _course(models), probabilistic)
+    return Fit(Predictor((Member(features, scorer),)), _diagnose(models), probabilistic)
 
 
-def _for_codes(estimator: Classifier, classes: tuple[str, ...]) -> Classifier:
+def _for_codes(estimator: Classifier, classes: tuple[str, ...], y: Ints) -> Classifier:
     """Copy `estimator`, to be fitted on places in `classes` rather than on their names."""
     model: Classifier = clone(estimator)
-    weights = getattr(model, "class_weight", None)
-    if isinstance(weights, Mapping):
-        by_name = {str(label): weight for label, weight in weights.items()}
-        require_weighted(by_name, classes)
-        model.set_params(class_weight={c: by_name.get(name, 1.0) for c, name in enumerate(classes)})
+    if isinstance(named := by_name(getattr(model, "class_weight", None)), Mapping):
+        weights = class_weights(named, classes, np.bincount(y))
+        model.set_params(class_weight=dict(enumerate(weights.tolist())))
     return model
 
 
-def _course(models: list[Classifier]) -> Course:
+def _diagnose(models: list[Classifier]) -> Diagnostics:
     histories = [model._history for model in models if hasattr(model, "_history")]
     histories.sort(key=lambda history: history.by_epoch)  # Threads finish in any order.
     kernels = [model._degenerate for model in models if hasattr(model, "_degenerate")]
-    return Course(total_history(histories) if histories else None, max(kernels, default=None))
+    return Diagnostics(total_history(histories) if histories else None, max(kernels, default=None))

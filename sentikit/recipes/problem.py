@@ -33,7 +33,7 @@ class Problem:
         return Training(self.data.columns, self.classes, labelled, self.y[rows], everything)
 
 
-def pose(
+def make_problem(
     data: Dataset, jobs: int | None, *, unlabelled: bool = False, classes: Sequence[str] = ()
 ) -> Problem:
     """Pool `data`, reading its `unlabelled` part only if asked."""

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from sentikit._tables import Table
+from sentikit._tables import TextTable
 from sentikit.report.sheet import Sheet
 
 
@@ -38,7 +38,7 @@ class Listing:
 
     name: str
     caption: str
-    table: Table
+    table: TextTable
     shown: int = 40
 
 
@@ -55,9 +55,9 @@ Block: TypeAlias = Heading | Text | Bullets | Command | Listing | Chart
 Blocks: TypeAlias = Iterator[Block]
 
 
-def table(header: Sequence[str], rows: Sequence[Sequence[str]], words: int = 1) -> Table:
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], words: int = 1) -> TextTable:
     """Return a table whose first `words` columns hold words, and the others numbers."""
-    return Table(header, rows, "l" * words + "r" * (len(header) - words))
+    return TextTable(header, rows, "l" * words + "r" * (len(header) - words))
 
 
 def counted(number: int, noun: str) -> str:

@@ -6,9 +6,9 @@ from io import StringIO
 
 from sentikit import _rows
 from sentikit._escape import visible
-from sentikit._tables import Table
+from sentikit._tables import TextTable
 from sentikit.evaluation.results import Results
-from sentikit.recipes.fitting import steadily
+from sentikit.recipes.fitting import reproducibly
 from sentikit.report import latex, markdown
 from sentikit.report.blocks import Chart, Listing
 from sentikit.report.sections import compose
@@ -19,7 +19,7 @@ from sentikit.report.subject import Subject
 def contents(subject: Subject) -> dict[str, bytes]:
     """Return each file by its path in the folder."""
     files: dict[str, bytes] = {}
-    with house_style(), steadily():
+    with house_style(), reproducibly():
         blocks = list(compose(subject))
         for block in blocks:
             if isinstance(block, Chart):
@@ -57,7 +57,7 @@ def _predictions(results: Results) -> Iterator[_rows.Block]:
         }
 
 
-def _table_csv(table: Table) -> bytes:
+def _table_csv(table: TextTable) -> bytes:
     """The header goes as a row, since two columns may share a name."""
     columns = enumerate(zip(table.header, *table.rows, strict=True))
     return _csv([{str(j): list(map(visible, cells)) for j, cells in columns}], header=False)

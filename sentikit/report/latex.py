@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from sentikit._escape import visible
-from sentikit._tables import Table
+from sentikit._tables import TextTable
 
 _SPELLINGS = str.maketrans({
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},
@@ -25,7 +25,7 @@ def escape(text: str) -> str:
     return visible(text).replace("--", "-\0-").translate(_SPELLINGS).replace("\0", "{}")
 
 
-def tabular(table: Table) -> str:
+def tabular(table: TextTable) -> str:
     r"""Write `table`, to be taken into a document by \input."""
     long = [
         max(map(len, cells)) > _LONG_CELL for cells in zip(table.header, *table.rows, strict=True)

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from sentikit._escape import visible
-from sentikit._tables import Table
+from sentikit._tables import TextTable
 from sentikit.report.blocks import Block, Bullets, Chart, Command, Heading, Listing, Text
 
 _CODE = re.compile(r"(`sentikit [a-z]+`|(?<!\S)--[a-z][a-z-]+(?![^\s.,;:]))")
@@ -72,7 +72,7 @@ def _paragraph(paragraph: Text) -> str:
     return f"**{lead}** {text}".rstrip() if lead else _OPENER.sub(r"\1\\\2", text)
 
 
-def _table(table: Table, shown: int) -> str:
+def _table(table: TextTable, shown: int) -> str:
     columns = []
     for side, *cells in zip(table.align, table.header, *table.rows[:shown], strict=True):
         cells = list(map(_breakable, cells))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sentikit._tables import Table, shorten
+from sentikit._tables import TextTable, shorten
 from sentikit._types import Floats, Ints
 from sentikit.errors import InputError
 from sentikit.evaluation.outcome import Outcome
@@ -87,13 +87,13 @@ class Subject:
             return ""
         return shorten(results.problem.pool.samples[results.split.tested[place]], _EXCERPT)
 
-    def with_texts(self, table: Table, places: Ints) -> Table:
+    def with_texts(self, table: TextTable, places: Ints) -> TextTable:
         """Add the start of each row's text, where texts may be shown."""
         texts = [self.excerpt(place) for place in places.tolist()]
         if not any(texts):
             return table
         rows = [[*row, text] for row, text in zip(table.rows, texts, strict=True)]
-        return Table([*table.header, "Text"], rows, table.align + "l")
+        return TextTable([*table.header, "Text"], rows, table.align + "l")
 
     def label(self, coded: Ints, place: int) -> str:
         """Word one tested instance's label, or its several labels."""

@@ -118,12 +118,8 @@ def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
                 f"Text {place} is {text!r:.40}, not a string.",
                 fix='Give every text as a string; a missing one can be "".',
             )
-        long = len(text) > limits.DOCUMENT_BYTES // 4
-        if long and len(text.encode("utf-8", "replace")) > limits.DOCUMENT_BYTES:
-            raise InputError(
-                f"Text {place} is past the limit of {limits.DOCUMENT_BYTES:,} bytes a document.",
-                fix="Split it, or leave it out.",
-            )
+        if len(text) > limits.DOCUMENT_BYTES // 4:  # A character takes at most four bytes.
+            limits.check_document(len(text.encode(errors="replace")), f"Text {place}")
     chunk_of = np.cumsum([len(text) + 1 for text in texts]) // _CHUNK_CHARACTERS
     cuts = [0, *(np.flatnonzero(np.diff(chunk_of)) + 1).tolist(), len(texts)]
     return [texts[start:stop] for start, stop in pairwise(cuts)]

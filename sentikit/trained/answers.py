@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sentikit._tables import Table
+from sentikit._tables import ShownAsTable, TextTable
 
 _SHOWN = 5
 
 
 @dataclass(frozen=True, repr=False)
-class Explanation:
+class Explanation(ShownAsTable):
     """Why `label` beat `rival`, the runner-up. The `terms`' pushes and `bias` sum to `score`."""
 
     label: str
@@ -23,24 +23,19 @@ class Explanation:
         towards = [term for term in self.terms[:_SHOWN] if term[1] > 0]
         away = [term for term in self.terms[-_SHOWN:] if term[1] < 0]
         others = self.terms[len(towards) : len(self.terms) - len(away)]
-        rest = [(f"({len(others)} others)", sum(push for _, push in others))] if others else []
+        summed = f"({len(others)} others)", sum(push for _, push in others)
+        rest = [summed] if len(others) > 1 else others
         return [*towards, *away, *rest, ("(bias)", self.bias)]
 
-    def _table(self) -> Table:
+    def _table(self) -> TextTable:
         rows = [
             [term, f"{push:+.3f}"] for term, push in (*self._summary(), ("(score)", self.score))
         ]
-        return Table(["Term", f"For {self.label} over {self.rival}"], rows, "lr")
+        return TextTable(["Term", f"For {self.label} over {self.rival}"], rows, "lr")
 
     def __str__(self) -> str:
         pushes = ", ".join(f"{term} {push:+.3f}" for term, push in self._summary())
         return f"{self.label} over {self.rival} by {self.score:.3f}: {pushes}"
-
-    def __repr__(self) -> str:
-        return self._table().text()
-
-    def _repr_html_(self) -> str:
-        return self._table().html()
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ import numpy as np
 
 from sentikit._columns import Column
 from sentikit._settings import check_settings
-from sentikit._tables import Table
+from sentikit._tables import ShownAsTable, TextTable
 from sentikit._types import Array, Bools, Floats, Samples
 from sentikit.errors import InputError, some
 from sentikit.features.batch import Batch, Pool
@@ -20,13 +20,14 @@ from sentikit.models.scorers import PerLabel, sigmoid, softmax
 from sentikit.recipes.predictor import Predictor
 from sentikit.trained.answers import Answers, Explanation
 from sentikit.trained.archive import Contents, read_model, write_model
+from sentikit.trained.summary import summary
 
 BUILT_IN = Path(__file__).with_name("english.sentikit")
 _ROWS_AT_ONCE = 25_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Model:
+class Model(ShownAsTable):
     """What `sentikit.train` and `sentikit.load_model` return.
 
     Samples are a list of texts; or rows, a DataFrame or a file with the columns it was trained on.
@@ -153,18 +154,8 @@ class Model:
                 fix="Choose the same columns with --feature-column or --ignore-column.",
             )
 
-    def _table(self) -> Table:
-        rows = [["labels", some(self.labels, 30)]]
-        rows += [["columns", some(column.name for column in self._contents.columns)]]
-        rows += [[key.replace("_", " "), _worded(value)] for key, value in self.about.items()]
-        rows += [["temperature", f"{self._contents.temperature:.4g}"]]
-        return Table(["Model", ""], [row for row in rows if row[1]], "ll")
-
-    def __repr__(self) -> str:
-        return self._table().text()
-
-    def _repr_html_(self) -> str:
-        return self._table().html()
+    def _table(self) -> TextTable:
+        return summary(self._contents)
 
 
 def load_model(path: str | PathLike[str] | None = None) -> Model:
@@ -176,14 +167,3 @@ def _batches(samples: Samples, jobs: int | None) -> Iterator[Batch]:
     size = len(Pool(samples).everything())
     for start in range(0, size, _ROWS_AT_ONCE):
         yield Pool(samples[start : start + _ROWS_AT_ONCE], jobs).everything()
-
-
-def _worded(value: Any) -> str:
-    if isinstance(value, Mapping):
-        nested = {
-            k: f"({_worded(v)})" if isinstance(v, Mapping) else _worded(v) for k, v in value.items()
-        }
-        return ", ".join(f"{key} {worded}" for key, worded in nested.items() if worded)
-    if isinstance(value, list):
-        return "; ".join(map(_worded, value[:30])) + "; …" * (len(value) > 30)
-    return "" if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)

@@ -13,9 +13,9 @@ from sentikit.features.chain import Training
 from sentikit.features.settings import TEXT_OPTIONS
 from sentikit.recipes.choosing import fit
 from sentikit.recipes.counting_ahead import count_ahead
-from sentikit.recipes.fitting import steadily
+from sentikit.recipes.fitting import reproducibly
 from sentikit.recipes.held_out import held_out_scores, merit
-from sentikit.recipes.problem import pose
+from sentikit.recipes.problem import make_problem
 from sentikit.recipes.recipe import Auto, Recipe
 from sentikit.recipes.sampling import with_few_labels
 from sentikit.recipes.vetting import require_classes, vet
@@ -31,9 +31,11 @@ def train_model(data: Dataset, recipe: Recipe, jobs: int | None) -> Model:
     data = replace(data, test=None)
     require_classes(data)
     vet(recipe, data, len(data))
-    problem = pose(data, jobs, unlabelled=getattr(recipe.estimator, "_uses_unlabelled", False))
+    problem = make_problem(
+        data, jobs, unlabelled=getattr(recipe.estimator, "_uses_unlabelled", False)
+    )
     train = problem.training()
-    with steadily():
+    with reproducibly():
         if data.kind == "text":
             count_ahead([recipe], problem.pool)
         fitted = fit(recipe, train)
@@ -41,10 +43,10 @@ def train_model(data: Dataset, recipe: Recipe, jobs: int | None) -> Model:
         if held_out is None and not isinstance(recipe.estimator, Auto):
             held_out = _hold_out(recipe, problem.training())
 
-    course, temperature, checked = fitted.course, 1.0, None
-    if course.history is not None and not course.history.converged:
+    diagnostics, temperature, checked = fitted.diagnostics, 1.0, None
+    if diagnostics.history is not None and not diagnostics.history.converged:
         note(f"{recipe.name} did not converge. Raise max_epochs, or lower C.")
-    if course.degenerate_kernel:
+    if diagnostics.degenerate_kernel:
         note(
             "The kernel is degenerate. Leave gamma at its default, which follows the data's scale."
         )
@@ -55,7 +57,7 @@ def train_model(data: Dataset, recipe: Recipe, jobs: int | None) -> Model:
         temperature = fit_temperature(scores, y)
         checked = {"instances": len(y), "accuracy" if y.ndim == 1 else "micro_f1": merit(scores, y)}
     source = {"name": data.name, "instances": len(data), "classes": data.classes}
-    about = describe(recipe, source | {"sha256": data._fingerprint()}, course.chosen, checked)
+    about = describe(recipe, source | {"sha256": data._fingerprint()}, diagnostics.chosen, checked)
     if not any(column.kind == "text" for column in data.columns):
         about["settings"] = {k: v for k, v in about["settings"].items() if k not in TEXT_OPTIONS}
     return Model(Contents(problem.classes, data.columns, fitted.predictor, temperature, about))

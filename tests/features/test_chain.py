@@ -17,12 +17,12 @@ from sklearn.preprocessing import (
 import sentikit
 from sentikit.features.chain import learn_features
 from sentikit.features.settings import feature_settings
-from sentikit.recipes.problem import pose
+from sentikit.recipes.problem import make_problem
 
 
 def encoded(data, rows, transformer=None, **options):
     """Learn from the first `rows`; return the matrix of every row, and its columns' names."""
-    problem = pose(data, 1)
+    problem = make_problem(data, 1)
     train = problem.training(np.arange(rows))
     features = learn_features(train, feature_settings(options), transformer)
     X = features.transform(problem.pool.everything())

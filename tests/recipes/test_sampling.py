@@ -5,14 +5,14 @@ import pytest
 
 import sentikit
 from sentikit.recipes.multilabel import best_thresholds
-from sentikit.recipes.problem import pose
+from sentikit.recipes.problem import make_problem
 from sentikit.recipes.sampling import deal, inner_folds, with_few_labels
 
 
 @pytest.fixture
 def train():
     labels = ["a"] * 60 + ["b"] * 39 + ["c"]
-    return pose(sentikit.load(np.arange(100.0)[:, None], labels), 1).training()
+    return make_problem(sentikit.load(np.arange(100.0)[:, None], labels), 1).training()
 
 
 def test_inner_folds_hold_each_row_out_once_but_a_class_of_one(train):

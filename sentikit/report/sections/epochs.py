@@ -14,7 +14,7 @@ def section(subject: Subject) -> Blocks:
     histories = {
         outcome: own
         for outcome in subject.featured_first
-        if (own := [c.history for c in outcome.courses if c.history and c.history.by_epoch])
+        if (own := [c.history for c in outcome.diagnostics if c.history and c.history.by_epoch])
     }
     shown = {outcome: own for outcome, own in histories.items() if outcome in subject.featured}
     if not shown:

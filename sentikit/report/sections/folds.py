@@ -33,10 +33,10 @@ def section(subject: Subject) -> Blocks:
 
 def choices(subject: Subject) -> Blocks:
     rows = [
-        [outcome.id, str(fold), worded(course.chosen)]
+        [outcome.id, str(fold), worded(fit.chosen)]
         for outcome in subject.featured_first
-        for fold, course in enumerate(outcome.courses, 1)
-        if course.chosen
+        for fold, fit in enumerate(outcome.diagnostics, 1)
+        if fit.chosen
     ]
     if rows:
         caption = "What was chosen in each fold, from its training part alone."

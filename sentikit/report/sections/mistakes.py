@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sentikit._tables import Table, shorten
+from sentikit._tables import TextTable, shorten
 from sentikit.evaluation.outcome import Mistake, Outcome
 from sentikit.recipes.predictor import Reasons
 from sentikit.report.blocks import Blocks, Bullets, Listing, Text
@@ -57,9 +57,9 @@ def _listing(subject: Subject, outcome: Outcome, name: str) -> Listing:
     header = ["Instance", "True", "Predicted"]
     if not explained:
         caption += " Its lead for the predicted class cannot be split among the features."
-        return Listing(name, caption, Table([*header, "Score"], rows, "lllr"))
+        return Listing(name, caption, TextTable([*header, "Score"], rows, "lllr"))
     caption += _DUEL * any(map(_by_votes, mistakes))
-    return Listing(name, caption, Table([*header, "Pushes", "Score"], rows, "llllr"))
+    return Listing(name, caption, TextTable([*header, "Pushes", "Score"], rows, "llllr"))
 
 
 def _pushes(reasons: Reasons) -> list[str]:

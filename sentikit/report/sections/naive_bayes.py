@@ -46,7 +46,7 @@ def section(subject: Subject) -> Blocks:
     outcome, recipe = known[0]
     place, pair = _decision(subject, outcome)
     fold = int(results.split.fold[place])
-    recipe = recipe.where(**outcome.courses[fold].chosen)
+    recipe = recipe.where(**outcome.diagnostics[fold].chosen)
     train = results.problem.training(results.split.training_rows(fold))
     train = with_few_labels(train, recipe.labelled, recipe.seed)
     steps = _steps(recipe, train, Batch(results.problem.pool, results.split.tested[[place]]), pair)
