@@ -23,7 +23,7 @@ from sentikit.models.scorers import Linear, Scorer
 
 
 class LogisticRegression(Classifier):
-    """Logistic regression. After fitting, `loss_` holds the objective after each epoch.
+    """Logistic regression. After fitting, `loss_` holds the objective in each epoch.
 
     Parameters
     ----------

@@ -26,6 +26,7 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.models.base import History
 
 _EPOCHS = 60
+_NEARLY = 4  # The gap as rows were met is up to this many times the exact one, which costs a pass.
 _START = -20.0  # t for an α that is all but 0, as suits w = 0.
 _BIAS_SHARE = 0.1  # The constant feature's square, as a share of the mean ‖x‖².
 
@@ -36,34 +37,42 @@ def dual_descent(X: Matrix, y: Floats, costs: Floats, model: Any) -> tuple[Float
     norms = _sparse.squared_norms(X)
     constant = _BIAS_SHARE * float(norms.mean())
     problem = (*_sparse.arrays(X), y, costs, norms + constant, constant)
-    w, alpha, t = np.zeros(X.shape[1] + 1), np.zeros(len(y)), np.full(len(y), _START)
+    w, t = np.zeros(X.shape[1] + 1), np.full(len(y), _START)
+    alpha, margins = np.zeros((2, len(y)))
 
     losses: list[float] = []
     converged = False
     while not converged and len(losses) < min(model.max_epochs, _EPOCHS):
-        _sweep(*problem, rng.permutation(len(y)), t, alpha, w)
-        margins = y * (_sparse.dot(X, w[None, :-1])[:, 0] + w[-1])
-        losses.append(0.5 * w[:-1] @ w[:-1] - costs @ log_expit(margins))
-        gap = costs @ sum(  # (4)
-            expit(side * t) * (log_expit(side * t) - log_expit(-side * margins)) for side in (1, -1)
-        )
-        excess = alpha @ y
-        converged = bool(gap + abs(excess) * (1 + abs(w[-1])) <= model.tol * losses[-1])
+        before = t.copy()
+        _sweep(*problem, rng.permutation(len(y)), t, alpha, w, margins)
+        penalty, excess = 0.5 * w[:-1] @ w[:-1], alpha @ y
+        drift = abs(excess) * (1 + abs(w[-1]))
+        losses.append(penalty - costs @ log_expit(margins))  # As each row was met, so it is free.
+        if _gap(before, margins, costs) + drift <= _NEARLY * model.tol * losses[-1]:
+            exact = y * (_sparse.dot(X, w[None, :-1])[:, 0] + w[-1])
+            losses[-1] = penalty - costs @ log_expit(exact)
+            converged = bool(_gap(t, exact, costs) + drift <= model.tol * losses[-1])
         w[-1] += 0 if converged else constant * excess  # (3)
     return w[:, None], History("loss", tuple(losses), converged)
+
+
+def _gap(t: Floats, margins: Floats, costs: Floats) -> float:
+    sides = (expit(s * t) * (log_expit(s * t) - log_expit(-s * margins)) for s in (1, -1))
+    return float(costs @ sum(sides))  # (4)
 
 
 @compiled
 def _sweep(
     starts: Ints, columns: Ints, values: Floats, y: Floats, costs: Floats, norms: Floats,
-    constant: float, order: Ints, t: Floats, alpha: Floats, w: Floats,
+    constant: float, order: Ints, t: Floats, alpha: Floats, w: Floats, margins: Floats,
 ) -> None:  # fmt: skip
-    """Update `t`, `alpha` and `w` in place."""
+    """Update `t`, `alpha`, `w` and `margins` in place."""
     for i in order:
         score = w[-1]
         for k in range(starts[i], starts[i + 1]):
             score += w[columns[k]] * values[k]
-        rest = y[i] * score - norms[i] * alpha[i]
+        margins[i] = y[i] * score
+        rest = margins[i] - norms[i] * alpha[i]
         reach = norms[i] * costs[i]
         # The left side of (1) is convex below 0 and concave above, so Newton's method cannot
         # overshoot from 0, nor from any point between 0 and the root.
