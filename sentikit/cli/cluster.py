@@ -9,6 +9,7 @@ from sentikit._progress import note
 from sentikit._tables import figure
 from sentikit.cli import options as o
 from sentikit.cli.printing import check_output, print_json, say
+from sentikit.cli.start_up import import_scikit_learn
 
 
 @o.command(o.TEXT, o.SHAPING, o.READING, o.SEED, o.JOBS)
@@ -35,6 +36,7 @@ def cluster(
     if output is not None:
         check_format(output)
         check_output(output, data)
+    import_scikit_learn()
     result = sentikit.cluster(data, clusters, **options)
     if output is not None:
         write_rows(output, [{"id": result.ids, "cluster": result.assignments}])

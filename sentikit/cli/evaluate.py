@@ -11,6 +11,7 @@ import typer
 from sentikit._progress import note
 from sentikit.cli import options as o
 from sentikit.cli.printing import print_json, say
+from sentikit.cli.start_up import import_scikit_learn
 from sentikit.errors import InputError
 
 _MODELS = (
@@ -52,6 +53,7 @@ def evaluate(
         from sentikit.report.folder import check_folder
 
         check_folder(report)
+    import_scikit_learn()
     with o.connected(options) as given:
         evaluation = sentikit.evaluate(data, models, **given)
     results = evaluation._results

@@ -6,6 +6,7 @@ import typer
 
 from sentikit.cli import options as o
 from sentikit.cli.printing import print_json, say
+from sentikit.cli.start_up import import_scikit_learn
 
 
 @o.command(o.TEXT, o.READING, o.JOBS, o.SCHEDULER)
@@ -25,6 +26,7 @@ def rank(
     """
     import sentikit
 
+    import_scikit_learn()
     with o.connected(options) as given:
         ranking = sentikit.rank(data, by, top=top, show=show, **given)
     if json:

@@ -6,6 +6,7 @@ import typer
 
 from sentikit.cli import options as o
 from sentikit.cli.printing import print_json, say
+from sentikit.cli.start_up import import_scikit_learn
 
 
 @o.command(o.SELECTION, o.SHAPING, o.TEXT, o.READING, o.JOBS)
@@ -23,6 +24,7 @@ def separable(
     """
     import sentikit
 
+    import_scikit_learn()
     result = sentikit.separable(data, pairs=pairs, **options)
     if json:
         print_json(result.to_dict())

@@ -9,6 +9,7 @@ from sentikit._progress import note
 from sentikit.cli import options as o
 from sentikit.cli.inspect import show_model
 from sentikit.cli.printing import check_output
+from sentikit.cli.start_up import import_scikit_learn
 
 
 @o.command(o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.READING, o.SEED, o.JOBS, o.SCHEDULER)
@@ -35,6 +36,7 @@ def train(
     import sentikit
 
     check_output(output, data, options.get("label_file"))
+    import_scikit_learn()
     with o.connected(options) as given:
         trained = sentikit.train(data, model, **given)
     trained.save(output)

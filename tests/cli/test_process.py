@@ -49,6 +49,15 @@ def test_predict_imports_only_what_scoring_needs(model_file):
     }
 
 
+def test_scikit_learn_is_imported_without_pandas_which_can_still_follow():
+    code = (
+        "import sys; from sentikit.cli.start_up import import_scikit_learn; import_scikit_learn();"
+        "print('sklearn' in sys.modules, 'pandas' in sys.modules); import pandas"
+    )
+
+    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"True", b"False"]
+
+
 def test_lines_are_answered_as_they_arrive_and_a_closed_pipe_ends_it_quietly(model_file):
     with started("predict", "-m", model_file, "--json") as process:
         for line, label in ((b"good\n", "pos"), (b"bad\n", "neg")):
@@ -63,13 +72,14 @@ def test_lines_are_answered_as_they_arrive_and_a_closed_pipe_ends_it_quietly(mod
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Ctrl-C is sent as a POSIX signal")
-def test_ctrl_c_stops_it_and_leaves_no_partial_output(model_file, tmp_path):
+@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
+def test_ctrl_c_stops_it_and_leaves_no_partial_output(model_file, tmp_path, stop):
     with started("predict", "-m", model_file, "-o", tmp_path / "out.csv") as process:
         process.stdin.write(b"good\n" * 100_000)  # More than a pipe holds, so it has begun.
         process.stdin.flush()
         assert len(list(tmp_path.iterdir())) == 1
 
-        process.send_signal(signal.SIGINT)
+        process.send_signal(stop)
 
         assert process.wait() == 130
         assert b"Traceback" not in process.stderr.read()

@@ -1,0 +1,15 @@
+"""Shorten the start of the commands that need scikit-learn."""
+
+import sys
+from importlib import import_module
+
+
+def import_scikit_learn() -> None:
+    """Import it as if pandas were missing, which saves a third of a second. No command needs it."""
+    if "pandas" in sys.modules:
+        return
+    sys.modules["pandas"] = None  # type: ignore[assignment]
+    try:
+        import_module("sklearn")
+    finally:
+        del sys.modules["pandas"]
