@@ -2,8 +2,8 @@
 
 import csv
 import json
-import sys
 from collections.abc import Iterable, Mapping, Sequence
+from io import StringIO
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
 
@@ -49,23 +49,23 @@ def write_rows(path: Path, blocks: Iterable[Block]) -> None:
 def print_rows(blocks: Iterable[Block], *, as_json: bool) -> None:
     """Print each block as soon as it is ready."""
     for number, block in enumerate(blocks):
-        write_block(sys.stdout, block, "" if as_json else ",", header=not number)
-        sys.stdout.flush()
+        write_block(page := StringIO(), block, "" if as_json else ",", not number, printed=True)
+        print(page.getvalue(), end="", flush=True)
 
 
-def write_block(file: TextIO, block: Block, delimiter: str, *, header: bool) -> None:
+def write_block(
+    file: TextIO, block: Block, delimiter: str, header: bool, *, printed: bool = False
+) -> None:
     """Write delimited rows that a spreadsheet keeps as text; with no `delimiter`, JSON Lines."""
     if not delimiter:
         for row in zip(*block.values(), strict=True):
             file.write(json.dumps(dict(zip(block, row, strict=True)), default=vars) + "\n")
         return
     # The csv module quotes a carriage return only if that is part of its line end.
-    writer = csv.writer(
-        file, delimiter=delimiter, lineterminator="\n" if file is sys.stdout else "\r\n"
-    )
+    writer = csv.writer(file, delimiter=delimiter, lineterminator="\n" if printed else "\r\n")
     if header:
         writer.writerow(map(guard_cell, block))
-    shown = visible if file is sys.stdout else str  # A pipe may end at a terminal.
+    shown = visible if printed else str  # A pipe may end at a terminal.
     columns = [
         (v if type(v) is float else guard_cell(shown(_cell(v))) for v in values)
         for values in block.values()

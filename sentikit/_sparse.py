@@ -49,7 +49,7 @@ def take(X: Matrix, rows: Ints, places: Ints, width: int, jobs: int | None = 1) 
     given, places = arrays(X), places.astype(np.int32, copy=False)
     blocks = np.array_split(rows, 1 + len(rows) // _ROWS_A_BLOCK)
     sizes = np.diff(X.indptr)
-    room = np.cumsum([0, *(int(sizes[block].sum()) + 1 for block in blocks)])
+    room = np.cumsum([0, *(int(sizes[block].sum()) for block in blocks)])
     columns, values = np.empty(room[-1], np.int32), np.empty(room[-1], X.dtype)
 
     def fill(n: int) -> Ints:
@@ -58,7 +58,7 @@ def take(X: Matrix, rows: Ints, places: Ints, width: int, jobs: int | None = 1) 
     starts = [np.zeros(1, np.int64)]
     for n, own in enumerate(list(in_threads(fill, range(len(blocks)), jobs))):
         used = starts[-1][-1]
-        for array in (columns, values) if n else ():  # Close the gap that dropped columns left.
+        for array in (columns, values) if used < room[n] else ():  # Dropped columns left a gap.
             array[used : used + own[-1]] = array[room[n] : room[n] + own[-1]]
         starts.append(used + own[1:])
     indptr = np.concatenate(starts)
@@ -101,8 +101,16 @@ def squared_norms(X: Matrix) -> Floats:
 def unit_rows(X: Matrix) -> Matrix:
     """Scale each row of the sparse `X` to unit length, in place. An empty row stays empty."""
     lengths = np.sqrt(squared_norms(X))
-    X.data /= np.repeat(np.where(lengths > 0, lengths, 1).astype(X.dtype), np.diff(X.indptr))
+    _divide(X.indptr.astype(np.uint64), X.data, np.where(lengths > 0, lengths, 1).astype(X.dtype))
     return X
+
+
+def scale_columns(X: Matrix, scales: Floats) -> Matrix:
+    """Return the sparse `X` with column j multiplied by `scales[j]`."""
+    if scales.shape != (X.shape[1],):
+        raise ValueError(f"X has {X.shape[1]} columns but scales has shape {scales.shape}.")
+    _multiply(*arrays(X)[1:], scales.astype(X.dtype), values := np.empty_like(X.data))
+    return with_values(X, values)
 
 
 @compiled
@@ -148,3 +156,16 @@ def _square(starts: Ints, values: Floats, out: Floats) -> None:
         for k in range(starts[i], starts[i + 1]):
             total += np.float64(values[k]) ** 2
         out[i] = total
+
+
+@compiled
+def _divide(starts: Ints, values: Floats, lengths: Floats) -> None:
+    for i, length in enumerate(lengths):
+        for k in range(starts[i], starts[i + 1]):
+            values[k] /= length
+
+
+@compiled
+def _multiply(columns: Ints, values: Floats, scales: Floats, out: Floats) -> None:
+    for k in range(len(out)):
+        out[k] = scales[columns[k]] * values[k]

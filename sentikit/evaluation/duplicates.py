@@ -38,13 +38,13 @@ def first_equal(samples: Samples, size: int) -> Ints:
     return np.fromiter((first.setdefault(key, row) for row, key in enumerate(keys)), np.int64, size)
 
 
-def near_pairs(counts: Counts, rows: Ints) -> Ints:
+def near_pairs(counts: Counts, rows: Ints, jobs: int | None = None) -> Ints:
     """Return the pairs among `rows` that are near-duplicates, a pair in each row."""
     X, grams = counts.matrix, counts.vocabulary.grams
     if grams.shape[1] > 1:  # Keep the single words.
         is_word = grams[:, 1] == 0
         columns = np.where(is_word, np.cumsum(is_word) - 1, -1)
-        X = take(X, np.arange(X.shape[0]), columns, int(is_word.sum()))
+        X = take(X, np.arange(X.shape[0]), columns, int(is_word.sum()), jobs)
     frequency = group_sums(X, np.zeros(X.shape[0], np.int64), 1, of_presence=True)[0]
     idf = np.log((1 + X.shape[0]) / (1 + frequency)) + 1
     uncommon = np.flatnonzero(frequency <= max(_COMMON_SHARE * X.shape[0], 20))

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit import _sparse
+from sentikit._compiled import compiled
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.errors import InputError
 from sentikit.features.batch import Batch
@@ -55,19 +56,20 @@ class Terms:
         if self.weight == "presence":
             X.data.fill(1)
         elif self.idf is not None:
-            values = np.log(X.data, dtype=np.float64)
-            values += 1
-            values *= self.idf[X.indices]
-            X = _sparse.unit_rows(_sparse.with_values(X, values))
+            _tfidf(*_sparse.arrays(X), self.idf, weights := np.empty(X.nnz))
+            X = _sparse.with_values(X, weights)
         return X
 
 
 def learn_terms(train: Batch, settings: FeatureSettings, column: int | None = None) -> Terms:
     """Keep the terms that stand in at least `min_df` of the texts of `train`."""
     counts = train.pool.counts(settings.tokeniser, settings.ngrams, column)
-    groups = np.full(counts.matrix.shape[0], -1)
-    groups[train.rows] = 0
-    frequency = _sparse.group_sums(counts.matrix, groups, 1, of_presence=True)[0]
+    if len(train) == counts.matrix.shape[0] and settings.min_df == 1 and settings.weight != "tfidf":
+        frequency = np.ones(len(counts.vocabulary))  # At least that; no more needs to be known.
+    else:
+        groups = np.full(counts.matrix.shape[0], -1)
+        groups[train.rows] = 0
+        frequency = _sparse.group_sums(counts.matrix, groups, 1, of_presence=True)[0]
     return terms_from_frequency(counts.vocabulary, frequency, len(train), settings, column)
 
 
@@ -91,3 +93,15 @@ def terms_from_frequency(
         seen, frequency = seen.subset(np.flatnonzero(wanted), longest), frequency[wanted]
     idf = np.log((1 + n_texts) / (1 + frequency)) + 1 if settings.weight == "tfidf" else None
     return Terms(settings.tokeniser, settings.ngrams, seen, settings.weight, idf, column)
+
+
+@compiled
+def _tfidf(starts: Ints, columns: Ints, counts: Floats, idf: Floats, weights: Floats) -> None:
+    for i in range(len(starts) - 1):
+        squares = 0.0
+        for k in range(starts[i], starts[i + 1]):
+            tf = np.float64(counts[k])
+            weights[k] = (1 + np.log(tf) if tf > 1 else 1.0) * idf[columns[k]]
+            squares += weights[k] ** 2
+        for k in range(starts[i], starts[i + 1]):
+            weights[k] /= np.sqrt(squares)

@@ -89,9 +89,7 @@ def log_count_ratios(counts: Floats, alpha: float) -> Floats:
 
 def weigh(X: Matrix, r: Floats, *, normalise: bool) -> Matrix:
     """Return the rows r ∘ x of the sparse `X`."""
-    values = r.astype(X.dtype)[X.indices]
-    values *= X.data
-    rows = _sparse.with_values(X, values)
+    rows = _sparse.scale_columns(X, r)
     return _sparse.unit_rows(rows) if normalise else rows
 
 

@@ -27,11 +27,16 @@ class Scope:
     @classmethod
     def of(cls, words: list[str]) -> "Scope":
         """A token cut at spaces carries its punctuation: "good." is marked, then ends the scope."""
-        return cls(
-            np.array([word in _NEGATORS or word.endswith(("n't", "n’t")) for word in words]),
-            np.array([word in ("", "but") or _is_punctuation(word[-1]) for word in words]),
-            np.array([word != "but" and any(map(str.isalnum, word)) for word in words]),
-        )
+        plain = np.fromiter(map(str.isalnum, words), np.bool_, len(words))
+        opens = np.fromiter(map(_NEGATORS.__contains__, words), np.bool_, len(words))
+        closes = np.fromiter(map("but".__eq__, words), np.bool_, len(words))
+        markable = ~closes
+        for place in np.flatnonzero(~plain).tolist():  # They are few.
+            word = words[place]
+            opens[place] = word.endswith(("n't", "n’t"))
+            closes[place] = not word or _is_punctuation(word[-1])
+            markable[place] = any(map(str.isalnum, word))
+        return cls(opens, closes, markable)
 
     def negated(self, ids: Ints) -> Bools:
         """Return, for each token in `ids`, whether a negator governs it."""

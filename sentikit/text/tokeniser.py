@@ -4,7 +4,8 @@ import unicodedata
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from itertools import pairwise
+from itertools import compress, pairwise
+from operator import ne
 
 import numpy as np
 
@@ -132,11 +133,11 @@ def _alphabetical(words: list[str], endings: tuple[str, ...]) -> tuple[list[str]
     if len(endings) > 1:  # Runs that are all but sorted are merged quickly.
         order = [n * len(words) + word for n in range(len(endings)) for word in order]
         order.sort(key=spellings.__getitem__)
-    ordered = np.array(spellings, dtype=object)[places := np.array(order)]
-    distinct = np.append(True, ordered[1:] != ordered[:-1])  # Stemming spells some alike.
+    ordered = list(map(spellings.__getitem__, order))
+    distinct = [True, *map(ne, ordered, ordered[1:])]  # Stemming spells some alike.
     ranks = np.empty(len(spellings), np.uint32)
-    ranks[places] = np.cumsum(distinct) - 1
-    return ordered[distinct].tolist(), ranks
+    ranks[order] = np.cumsum(distinct) - 1
+    return list(compress(ordered, distinct)), ranks
 
 
 @cache

@@ -1,5 +1,6 @@
 """What a model says about samples."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -46,3 +47,12 @@ class Answers:
     confidence: list[float]
     no_known_terms: list[bool]
     explanations: list[Explanation]  # Empty unless they were asked for.
+
+    @classmethod
+    def joined(cls, runs: Iterable["Answers"]) -> "Answers":
+        """Put the answers for several `runs` end to end."""
+        whole = cls([], [], [], [])
+        for run in runs:
+            for name, values in vars(run).items():
+                getattr(whole, name).extend(values)
+        return whole

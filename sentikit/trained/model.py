@@ -1,16 +1,19 @@
 """A trained model, ready to label new samples."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from sentikit._columns import Column
+from sentikit._progress import track
 from sentikit._settings import check_settings
 from sentikit._tables import ShownAsTable, TextTable
+from sentikit._threads import in_threads
 from sentikit._types import Array, Bools, Floats, Samples
 from sentikit.errors import InputError, some
 from sentikit.features.batch import Batch, Pool
@@ -22,8 +25,10 @@ from sentikit.trained.answers import Answers, Explanation
 from sentikit.trained.archive import Contents, read_model, write_model
 from sentikit.trained.summary import summary
 
+T = TypeVar("T")
+
 BUILT_IN = Path(__file__).with_name("english.sentikit")
-_ROWS_AT_ONCE = 25_000
+_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 10_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -55,7 +60,7 @@ class Model(ShownAsTable):
 
     def predict_proba(self, samples: Any) -> Floats:
         """Return the calibrated probability of each of `labels`, a row for each sample."""
-        scores = [self._predictor.scores(b) for b in _batches(self._samples(samples), None)]
+        scores = _in_batches(self._predictor.scores, self._samples(samples), None)
         return self._probabilities(np.vstack([np.empty((0, len(self.labels))), *scores]))
 
     def explain(self, sample: Any) -> Explanation:
@@ -90,26 +95,23 @@ class Model(ShownAsTable):
     ) -> Answers:  # fmt: skip
         """Answer `samples`, which are already in the model's form."""
         check_settings(abstain=abstain)
-        answers = Answers([], [], [], [])
-        for batch in _batches(samples, jobs):
-            scores = self._predictor.scores(batch)
-            decided, P = self._predictor.decide(scores), self._probabilities(scores)
-            labels: list[Any]
-            if self._multilabel:
-                labels = [tuple(self.labels[c] for c in np.flatnonzero(row)) for row in decided]
-                confidence = np.maximum(P, 1 - P).prod(axis=1)  # That every label is right.
-            else:
-                labels, confidence = [self.labels[c] for c in decided.tolist()], P.max(axis=1)
-            for place in np.flatnonzero(confidence < abstain).tolist():
-                labels[place] = None
-            answers.labels.extend(labels)
-            answers.confidence.extend(confidence.tolist())
-            answers.no_known_terms.extend(self._unknown(batch).tolist())
-            for place in range(len(batch) if explain else 0):
-                answers.explanations.append(
-                    self._explain(batch, place, scores[place], decided[place])
-                )
-        return answers
+        work = partial(self._answer_batch, abstain=abstain, explain=explain)
+        return Answers.joined(_in_batches(work, samples, jobs))
+
+    def _answer_batch(self, batch: Batch, *, abstain: float, explain: bool) -> Answers:
+        scores = self._predictor.scores(batch)
+        decided, P = self._predictor.decide(scores), self._probabilities(scores)
+        labels: list[Any]
+        if self._multilabel:
+            labels = [tuple(self.labels[c] for c in np.flatnonzero(row)) for row in decided]
+            confidence = np.maximum(P, 1 - P).prod(axis=1)  # That every label is right.
+        else:
+            labels, confidence = [self.labels[c] for c in decided.tolist()], P.max(axis=1)
+        for place in np.flatnonzero(confidence < abstain).tolist():
+            labels[place] = None
+        explained = range(len(batch) if explain else 0)
+        reasons = [self._explain(batch, row, scores[row], decided[row]) for row in explained]
+        return Answers(labels, confidence.tolist(), self._unknown(batch).tolist(), reasons)
 
     def _explain(self, batch: Batch, place: int, scores: Floats, decided: Array) -> Explanation:
         winner = int(scores.argmax() if self._multilabel else decided)
@@ -163,7 +165,11 @@ def load_model(path: str | PathLike[str] | None = None) -> Model:
     return Model(read_model(BUILT_IN if path is None else Path(path)))
 
 
-def _batches(samples: Samples, jobs: int | None) -> Iterator[Batch]:
-    size = len(Pool(samples).everything())
-    for start in range(0, size, _ROWS_AT_ONCE):
-        yield Pool(samples[start : start + _ROWS_AT_ONCE], jobs).everything()
+def _in_batches(work: Callable[[Batch], T], samples: Samples, jobs: int | None) -> Iterator[T]:
+    """Take each run of samples the whole way on one thread, so that little memory is in use."""
+    rows = len(Pool(samples).everything())
+    characters = sum(map(len, samples)) if isinstance(samples, list) else 0
+    runs = max(-(-rows // _ROWS_AT_ONCE), min(-(-characters // _CHARACTERS_AT_ONCE), rows))
+    spans = [slice(rows * run // runs, rows * (run + 1) // runs) for run in range(runs)]
+    done = in_threads(lambda span: work(Pool(samples[span], jobs).everything()), spans, jobs)
+    return track(done, "Labelling batches", runs)

@@ -26,7 +26,7 @@ def _lines(topic: str, facts: Any) -> list[str]:
     if not isinstance(facts, Mapping):
         return [] if facts is None else [_worded(topic, facts)]
     if isinstance(blend := facts.get("blend"), str):
-        return blend.replace(" + ", " +\n").split("\n")
+        return blend.replace(",", ", ").replace(" + ", " +\n").split("\n")
     shown = {name: _worded(name, value) for name, value in facts.items() if value not in (None, [])}
     if topic == "settings":
         return [", ".join(f"{name}={value}" for name, value in shown.items())] if shown else []
@@ -41,6 +41,6 @@ def _worded(name: str, value: Any) -> str:
         return ("-" if name == "ngrams" else ", ").join(listed + ["…"] * (len(value) > len(listed)))
     if isinstance(value, bool):
         return str(value).lower()
-    if isinstance(value, int | float):
-        return f"{value:,}" if isinstance(value, int) else f"{value:.4g}"
+    if isinstance(value, float):
+        return f"{value:.4g}"
     return f"{value:.16}…" if name == "sha256" and isinstance(value, str) else str(value)

@@ -72,7 +72,7 @@ def test_tuning_says_what_it_chose_and_what_it_saw():
 
     assert trained.about["chosen"] == {"ngrams": 2}
     assert trained.about["held_out"] == {"instances": 8, "accuracy": 1}
-    assert "ngrams 2" in trained._repr_html_()
+    assert "ngrams: 2" in trained._repr_html_()
 
 
 def test_a_label_is_withheld_only_below_the_confidence_asked_for(model):
@@ -181,3 +181,12 @@ def test_what_cannot_be_answered_is_refused(iris, model):
 
 def narrow(iris):
     return sentikit.load(iris.samples[::5, :2], iris.labels[::5])
+
+
+def test_answers_do_not_depend_on_how_the_texts_are_batched(monkeypatch):
+    trained, texts = sentikit.load_model(), sentikit.load("sample").samples
+    whole = trained.predict(texts), trained.predict_proba(texts).tolist()
+
+    monkeypatch.setattr("sentikit.trained.model._CHARACTERS_AT_ONCE", 1000)
+
+    assert (trained.predict(texts), trained.predict_proba(texts).tolist()) == whole
