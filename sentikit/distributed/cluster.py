@@ -15,6 +15,7 @@ from distributed.comm.core import CommClosedError
 
 from sentikit._progress import track
 from sentikit._version import __version__
+from sentikit.distributed.memory import return_freed_memory
 from sentikit.errors import InputError
 
 Future: TypeAlias = Any  # A result that stays on the workers until it is asked for.
@@ -134,6 +135,7 @@ def _require_version(who: str, theirs: str | None, ours: str) -> None:
 
 def _run(version: str, work: Callable[..., Any], *given: Any) -> Any:
     _require_version("A worker that joined late", __version__, version)
+    return_freed_memory()
     return work(*given)
 
 
