@@ -2,9 +2,11 @@
 
     minimise  ½‖θ‖² + Σ_i C_i · loss(x_i, y_i, θ)
 
-A common word curves the objective far more than a rare one. So the search runs over θ_j / s_j, with
+A common word curves the objective far more than a rare one, and every word pulls on the bias. So
+the search runs over u, as if the features were centred on their means μ and then scaled:
 
-    s_j = 1 / √(1 + k Σ_i C_i x_ij²)                                        (1)
+    w_j = s_j u_j,    s_j = 1 / √(1 + k Σ_i C_i (x_ij − μ_j)²)              (1)
+    b   = s_b u_b − μ·w,    s_b = 1 / √(1 + k Σ_i C_i)                      (2)
 
 which changes the way to the minimum, but not the minimum.
 """
@@ -23,7 +25,7 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.distributed.blocks import Blocks, Sum, Summand
 from sentikit.models.base import History
 
-_CURVATURE = 0.01  # k in (1). It is small because most rows end up far from the boundary.
+_CURVATURE = 0.03  # k in (1). It is small because most rows end up far from the boundary.
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,31 +39,53 @@ class Objective:
     max_epochs: int
 
 
+@dataclass(frozen=True, eq=False)
+class _Coordinates:
+    """The change of variables (1) and (2). Each array has a row for each feature, then the bias."""
+
+    scales: Floats
+    means: Floats  # 0 for the bias.
+
+    def theta(self, u: Floats) -> Floats:
+        theta = u.reshape(len(self.scales), -1) * self.scales  # (1)
+        theta[-1] -= self.means @ theta  # (2)
+        return theta
+
+    def u(self, theta: Floats) -> Floats:
+        return (np.vstack([theta[:-1], theta[-1] + self.means @ theta]) / self.scales).ravel()
+
+    def gradient(self, by_theta: Floats) -> Floats:
+        return ((by_theta - np.outer(self.means, by_theta[-1])) * self.scales).ravel()
+
+
 def minimise(blocks: Blocks, objective: Objective, start: Floats) -> tuple[Floats, History]:
     """Return the best θ, searching from `start`."""
-    squares = blocks.sum(partial(_squares, objective.costs), np.zeros((len(start), 1)))[1]
-    scales = 1 / np.sqrt(1 + _CURVATURE * squares)  # (1)
+    sums, squares = blocks.sum(partial(_moments, objective.costs), np.zeros((len(start), 2)))[1].T
+    means = np.append(sums[:-1] / sums[-1], 0)
+    scales = 1 / np.sqrt(1 + _CURVATURE * np.maximum(squares - means * sums, 0))  # (1), (2)
+    coordinates = _Coordinates(scales[:, None], means)
     passes, losses = track(count(), "Passes over the rows"), list[float]()
 
-    def value_and_gradient(scaled: Floats) -> tuple[float, Floats]:
+    def value_and_gradient(u: Floats) -> tuple[float, Floats]:
         next(passes)
-        theta = scaled.reshape(start.shape) * scales
+        theta = coordinates.theta(u)
         loss, gradient = blocks.sum(objective.loss, theta)
         theta[-1] *= objective.penalise_bias
-        return loss + 0.5 * float(np.vdot(theta, theta)), ((gradient + theta) * scales).ravel()
+        return loss + 0.5 * float(np.vdot(theta, theta)), coordinates.gradient(gradient + theta)
 
     def record(intermediate_result: Any) -> None:  # SciPy looks for this name.
         losses.append(float(intermediate_result.fun))
 
     options = {"ftol": objective.tol, "gtol": 1e-10, "maxiter": objective.max_epochs}
     found = minimize(
-        value_and_gradient, (start / scales).ravel(), jac=True, method="L-BFGS-B",
+        value_and_gradient, coordinates.u(start), jac=True, method="L-BFGS-B",
         callback=record, options=options,
     )  # fmt: skip
     ran_out = found.status == 1  # With 2, rounding hides any further gain.
-    return found.x.reshape(start.shape) * scales, History("loss", tuple(losses), not ran_out)
+    return coordinates.theta(found.x), History("loss", tuple(losses), not ran_out)
 
 
-def _squares(costs: Floats, X: Matrix, y: Ints, theta: Floats) -> Sum:
-    squares = _sparse.with_values(X, X.data**2).T @ costs[y]
-    return 0.0, np.append(squares, costs[y].sum())[:, None]
+def _moments(costs: Floats, X: Matrix, y: Ints, theta: Floats) -> Sum:
+    """Return Σ C_i x_ij and Σ C_i x_ij², as two columns. The bias is a feature that is always 1."""
+    powers = X, _sparse.with_values(X, X.data**2)
+    return 0.0, np.column_stack([np.append(P.T @ costs[y], costs[y].sum()) for P in powers])
