@@ -16,8 +16,6 @@ def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]
     notes = []
     if encoding is not None:
         text = _decode_as(data, name, encoding)
-    elif data.isascii() and b"\0" not in data:  # Every candidate agrees, so skip the call.
-        text = data.decode()
     elif data in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
         text = ""
     else:

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from sentikit._types import Bools, Ints
-from sentikit.data.formats.delimited import swallowed_rows, usual_cells
+from sentikit.data.formats.quotes import swallowed_rows, usual_cells
 from sentikit.data.table import Table, by_line
 from sentikit.errors import InputError
 

@@ -1,0 +1,96 @@
+"""The ways that people write quote marks in a delimited file, and the rows that each gives."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from sentikit import limits
+from sentikit.data.formats.separators import first_lines
+from sentikit.data.grid import Row
+from sentikit.data.names import LABEL_VALUES
+from sentikit.errors import InputError
+
+_QUOTE_FIX = 'Put quotes around the whole text, and double each quote mark inside it: "a ""b"" c".'
+
+
+class QuoteError(InputError):
+    """The quote marks do not follow the convention that was tried."""
+
+    line = 0
+    cut_off = False
+
+
+def conventions(text: str, separator: str) -> Iterator[tuple[str, bool, str]]:
+    """Yield the text in standard form for each way of writing quote marks, with a note."""
+    if separator == " ":
+        text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
+    yield text, True, ""
+    yield re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text), True, ""
+    if '\\"' in text:
+        doubled = re.sub(r'\\([\\"])', lambda found: found[1].replace('"', '""'), text)
+        yield doubled, True, 'a backslash escapes a quote mark: \\" is read as "'
+    lines = first_lines(text)
+    if 2 * sum(line[0] == '"' or f'{separator}"' in line for line in lines) <= len(lines):
+        yield text, False, "quote marks do not pair up, so they are kept as text"
+
+
+def split_rows(text: str, separator: str, quoted: bool, name: str) -> Iterator[Row]:
+    """Yield the rows of `text`, or raise a QuoteError where it breaks the convention."""
+    csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
+    raw = io.BytesIO(text.encode(errors="replace"))  # StringIO would take four bytes a character.
+    lines = io.TextIOWrapper(raw, encoding="utf-8", newline="")
+    reader = csv.reader(
+        lines,
+        delimiter=separator,
+        quotechar='"' if quoted else None,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line, usual = 1, usual_cells(text, separator)
+    try:
+        for cells in reader:
+            if reader.line_num > line and swallowed_rows(cells, separator, usual):
+                raise csv.Error("rows inside quotes")
+            yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        if "limit" in str(error) and reader.line_num == line:
+            limits.check_document(limits.DOCUMENT_BYTES + 1, f"{name}, line {line}")
+        raise _quote_error(str(error), text, name, line, reader.line_num) from None
+
+
+def swallowed_rows(cells: list[str], separator: str, usual: set[tuple[int, str]]) -> bool:
+    """Whether a row of several lines is really several rows between two stray quote marks."""
+    rows = [line.split(separator) for line in separator.join(cells).split("\n")]
+    if len(cells) < 2 or any(len(row) != len(cells) for row in rows):
+        return False
+    # Prose holds no tabs. It holds commas, but no label follows them.
+    labelled = (usual.intersection(enumerate(r)) or LABEL_VALUES.intersection(r) for r in rows)
+    return separator == "\t" or sum(map(bool, labelled)) > 1
+
+
+def usual_cells(text: str, separator: str) -> set[tuple[int, str]]:
+    """Return the words that stand alone in a column again and again, as labels do."""
+    lines = first_lines(text)
+    counts = Counter(cell for line in lines for cell in enumerate(line.split(separator)))
+    often = [cell for cell, count in counts.items() if count > max(1, len(lines) / 10)]
+    return {cell for cell in often if cell[1].lstrip("+-").isalnum()}
+
+
+def _quote_error(cause: str, text: str, name: str, line: int, reached: int) -> QuoteError:
+    if "limit" in cause:
+        megabytes = limits.DOCUMENT_BYTES / 1e6
+        problem = f"the quote opened on line {line} runs past the limit of {megabytes:g} MB a cell"
+        error = QuoteError(f"In {name}, {problem}.", _QUOTE_FIX)
+    elif "end of data" in cause:
+        error = QuoteError(
+            f"In {name}, the quote opened on line {line} never closes.",
+            "If the file was cut off, fetch it again or delete that row; else close the quote.",
+        )
+        error.cut_off = reached == line and (not text.endswith("\n") or "\t" not in text)
+    else:
+        error = QuoteError(f"{name}, line {line} has a stray quote mark.", _QUOTE_FIX)
+    error.line = line
+    return error
