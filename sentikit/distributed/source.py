@@ -14,10 +14,10 @@ from sentikit.data.names import name_key
 from sentikit.data.options import Reading
 from sentikit.data.roles import Roles, find_roles
 from sentikit.data.table import Table, stack
-from sentikit.distributed import partitions
+from sentikit.distributed import cutting
 from sentikit.distributed.cluster import Workers
 from sentikit.distributed.files import Shard
-from sentikit.distributed.partitions import Partition, cut, read_partition
+from sentikit.distributed.partitions import Partition, read_partition
 from sentikit.errors import InputError, some
 
 _SAMPLED_PARTITIONS, _SAMPLED_ROWS = 8, 1000
@@ -110,7 +110,9 @@ def open_source(cluster: Workers, shards: list[Shard], name: str, reading: Readi
             fix="Shards hold a text and one label in each row. They take --text-column, "
             "--label-column, --ignore-column, --relabel, --encoding and --delimiter.",
         )
-    cuts = [cluster.submit(cut, shard, reading, partitions.PARTITION_BYTES) for shard in shards]
+    cuts = [
+        cluster.submit(cutting.cut, shard, reading, cutting.PARTITION_BYTES) for shard in shards
+    ]
     every = [partition for own in cluster.gather(cuts, "Opening shards") for partition in own]
     filled = [partition for partition in every if partition.stop] or every
     places = np.unique(np.linspace(0, len(filled) - 1, _SAMPLED_PARTITIONS).round().astype(int))

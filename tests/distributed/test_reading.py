@@ -1,5 +1,6 @@
 import gzip
 import json
+import random
 
 import pytest
 
@@ -10,8 +11,9 @@ from sentikit.data.options import Reading
 
 
 def in_parts(path, size=3_000, **options):
+    from sentikit.distributed.cutting import cut
     from sentikit.distributed.files import Shard
-    from sentikit.distributed.partitions import cut, read_partition
+    from sentikit.distributed.partitions import read_partition
 
     reading = Reading(**options)
     return [read_partition(each, reading) for each in cut(Shard(path, "f", {}), reading, size)]
@@ -44,6 +46,17 @@ def test_a_compressed_file_with_no_header_is_cut_too(tmp_path):
 
     assert len(tables) > 2
     assert rows_of(*tables) == rows_of(read_file(path.read_bytes(), "f", Reading()))
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_quote_marks_behind_backslashes_in_cells_of_several_lines_are_refused(tmp_path, seed):
+    rng, pieces = random.Random(seed), ["fine", "dull, slow", 'a 5\\" screen', "\n", "C:\\\\"]
+    cells = (" ".join(["So", *rng.choices(pieces, k=6)]) for _ in range(300))
+    text = "".join(f'"{cell}",{rng.choice(["pos", "neg"])}\n' for cell in cells)
+    (path := tmp_path / "a.csv").write_text(f"text,label\n{text}", "utf-8")
+
+    with pytest.raises(InputError, match="must write a quote mark as"):
+        in_parts(path, 500)
 
 
 @pytest.mark.parametrize("header", ["text", "text,label"])
