@@ -13,11 +13,11 @@ from sentikit.cli import options as o
 from sentikit.cli.printing import print_json, say
 from sentikit.cli.start_up import import_scikit_learn
 from sentikit.errors import InputError
+from sentikit.recipes.names import MODEL_CLASSES
 
 _MODELS = (
-    "A model with its settings, as in svm:C=10, or a saved one. Repeatable. The names: majority, "
-    "multinomial-nb, bernoulli-nb, gaussian-nb, logistic, perceptron, svm, nbsvm, em-nb, "
-    "cluster-label, auto."
+    "A model with its settings, as in svm:C=10, or a saved one. Repeatable. "
+    f"The names: {', '.join(MODEL_CLASSES)}."
 )
 
 

@@ -6,12 +6,16 @@ from threading import RLock
 from typing import Any, TypeVar
 
 import numpy as np
+from scipy.sparse import issparse
 
 from sentikit._types import Ints, Samples
 from sentikit.text.counting import Counts, count_ngrams
 from sentikit.text.tokeniser import Tokeniser
 
 T = TypeVar("T")
+
+# A large grid would otherwise hold the matrices of all its cells at once.
+_MOST_BYTES, _ALWAYS_KEPT = 1_000_000_000, 8
 
 
 class Pool:
@@ -47,6 +51,7 @@ class Batch:
     pool: Pool
     rows: Ints
     _done: dict[Hashable, Any] = field(default_factory=dict, repr=False)
+    _bytes: dict[Hashable, int] = field(default_factory=dict, repr=False)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -62,8 +67,17 @@ class Batch:
         return self.pool.samples[self.rows]
 
     def once(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Return `work()`, which is done only the first time that `key` is asked for."""
+        """Return `work()`, which is done only once for a `key`, unless memory runs short."""
         if key not in self._done:
             self._done[key] = work()
+            self._bytes[key] = _size(self._done[key])
+            while len(self._done) > _ALWAYS_KEPT and sum(self._bytes.values()) > _MOST_BYTES:
+                oldest = next(iter(self._done))
+                del self._done[oldest], self._bytes[oldest]
         result: T = self._done[key]
         return result
+
+
+def _size(result: Any) -> int:
+    arrays = (result.data, result.indices) if issparse(result) else (result,)
+    return sum(getattr(array, "nbytes", 0) for array in arrays)

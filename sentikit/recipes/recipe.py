@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from itertools import product
+from pkgutil import resolve_name
 from typing import Any
 
 from sklearn.base import BaseEstimator, clone
@@ -12,36 +13,15 @@ from sentikit.errors import InputError, suggest
 from sentikit.features.settings import FEATURE_OPTIONS, FeatureSettings, feature_settings
 from sentikit.features.vectoriser import Vectoriser
 from sentikit.models.base import Classifier
-from sentikit.models.bernoulli_nb import BernoulliNB
-from sentikit.models.cluster_label import ClusterLabel
-from sentikit.models.em_nb import EMNaiveBayes
-from sentikit.models.gaussian_nb import GaussianNB
-from sentikit.models.logistic import LogisticRegression
-from sentikit.models.majority import Majority
-from sentikit.models.multinomial_nb import MultinomialNB
-from sentikit.models.nbsvm import NBSVM
-from sentikit.models.perceptron import Perceptron
-from sentikit.models.svm import SVM
 from sentikit.recipes.foreign import reads_text
+from sentikit.recipes.names import MODEL_CLASSES
 
 
 class Auto(BaseEstimator):
     """Stands for the model that `auto.py` will choose."""
 
 
-MODELS: dict[str, type[BaseEstimator]] = {
-    "majority": Majority,
-    "multinomial-nb": MultinomialNB,
-    "bernoulli-nb": BernoulliNB,
-    "gaussian-nb": GaussianNB,
-    "logistic": LogisticRegression,
-    "perceptron": Perceptron,
-    "svm": SVM,
-    "nbsvm": NBSVM,
-    "em-nb": EMNaiveBayes,
-    "cluster-label": ClusterLabel,
-    "auto": Auto,
-}
+MODELS = {name: resolve_name(home) for name, home in MODEL_CLASSES.items()}
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,6 +6,7 @@ import pytest
 
 import sentikit
 from sentikit import InputError
+from sentikit.features.batch import Batch
 
 EASY = sentikit.load([f"{word} {n}" for n in range(10) for word in "ab"], ["neg", "pos"] * 10)
 NB = "multinomial-nb"
@@ -242,3 +243,16 @@ def test_a_large_grid_is_compared_only_with_the_leader_and_the_baseline():
 
     assert (len(pairs(27)), len(many)) == (28 * 27 // 2, 28 + 27)
     assert all(pair & {f"{NB}[alpha=1]", "majority"} for pair in many)
+
+
+def test_a_grid_that_outgrows_what_a_fold_remembers_gives_the_same_results(monkeypatch):
+    vary = {"weight": ["presence", "count", "tfidf"], "min_df": [1, 2], "keep": [20, 200]}
+    remembered = sentikit.evaluate("sample", ["multinomial-nb", "svm"], vary=vary, folds=2)
+    held, once = [], Batch.once
+    monkeypatch.setattr("sentikit.features.batch._MOST_BYTES", 0)
+    monkeypatch.setattr(Batch, "once", lambda b, *a: (once(b, *a), held.append(len(b._done)))[0])
+
+    forgotten = sentikit.evaluate("sample", ["multinomial-nb", "svm"], vary=vary, folds=2)
+
+    assert forgotten.to_dict() == remembered.to_dict()
+    assert max(held) == 8
