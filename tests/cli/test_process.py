@@ -86,6 +86,19 @@ def test_ctrl_c_stops_it_and_leaves_no_partial_output(model_file, tmp_path, stop
     assert list(tmp_path.iterdir()) == []
 
 
+def test_a_loop_that_cannot_be_cached_still_runs_and_says_what_to_do(monkeypatch):
+    monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
+    code = (  # Code from no file has nowhere to be cached, like that of a read-only installation.
+        "from sentikit import _compiled, _progress; _progress.switch_on();"
+        "print(_compiled.compiled(lambda x: 2 * x)(21))"
+    )
+
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+    assert done.stdout == "42\n"
+    assert "set NUMBA_CACHE_DIR" in done.stderr
+
+
 def test_a_refusal_ends_the_process_with_status_2():
     with started("inspect", "no-such-file.csv") as process:
         assert process.communicate()[1].startswith(b"Error: ")
