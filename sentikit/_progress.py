@@ -37,7 +37,7 @@ def tell(notes: Iterable[str]) -> None:
 def track(items: Iterable[T], doing: str, total: int | None = None) -> Iterator[T]:
     """Yield `items`, showing how many are done."""
     terminal = _on and sys.stderr.isatty()
-    due, shown = time.monotonic() + _QUIET_SECONDS, False
+    due, shown = time.monotonic() + (_QUIET_SECONDS if terminal else _LOG_SECONDS), False
     try:
         for done, item in enumerate(items, 1):
             yield item

@@ -29,7 +29,7 @@ _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
     ("random_state", "a whole number, 0 or more", lambda v: v is None or _whole(v, 0, 2**32 - 1)),
     (
         "keep reduce labelled clusters jobs",
-        "a whole number, 1 or more",
+        "a whole number, 1 or more (or none, in a list of values, to leave it unset)",
         lambda v: v is None or _whole(v, 1),
     ),
     ("averaged shuffle normalise negation scale", "true or false", lambda v: v in (True, False)),

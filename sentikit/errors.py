@@ -31,6 +31,7 @@ def suggest(typed: object, choices: Iterable[object]) -> str:
     """Return the fix for a name that is not among `choices`."""
     known = list(choices)
     similar = get_close_matches(str(typed), [str(choice) for choice in known], n=1)
+    similar = similar or [str(c) for c in known if typed and str(c).startswith(str(typed))]
     return f"Did you mean {similar[0]!r}?" if similar else f"Choose from {some(known, 20)}."
 
 

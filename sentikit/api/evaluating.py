@@ -11,6 +11,7 @@ from sentikit.api.sources import DISTRIBUTED_MODEL, part_options, read, read_tes
 from sentikit.data.options import Reading
 from sentikit.errors import InputError
 from sentikit.evaluation.experiment import run_experiment
+from sentikit.evaluation.headline import scores_table
 from sentikit.evaluation.plan import Plan, line_up, open_models
 from sentikit.evaluation.results import Results
 from sentikit.evaluation.task import with_test
@@ -61,7 +62,7 @@ class Evaluation(ShownAsTable):
         return write_report(self._results, Path(folder), self._command, excerpts=excerpts)
 
     def _table(self) -> TextTable:
-        return self._results.table()
+        return scores_table(self._results)
 
 
 def evaluate(

@@ -34,7 +34,8 @@ def _show_version(asked: bool) -> None:
 @app.callback()
 def _sentikit(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+        bool,
+        typer.Option("--version", metavar="", callback=_show_version, help="Show the version."),
     ] = False,
 ) -> None:
     """From a folder of reviews to an explained experiment, and a model to use."""

@@ -45,7 +45,11 @@ def cluster(
         print_json(result.to_dict())
         return
     print(f"{result!r}\n")
+    say("A cluster's top features are those in which it is furthest above the mean.")
     say(f"Silhouette: {figure(result.silhouette)}")
-    for title, s in (("Against the labels", result.agreement), ("Held out", result.held_out)):
+    for title, s in (
+        ("Against the labels", result.agreement),
+        ("On folds that were not clustered", result.held_out),
+    ):
         if s is not None:
             say(f"{title}: ARI {s['ari']:.3f}, NMI {s['nmi']:.3f}, purity {s['purity']:.3f}")

@@ -28,13 +28,17 @@ def evaluate(
     options: o.Given,
     data: o.Data,
     models: Annotated[
-        list[str] | None, typer.Option("--model", "-m", metavar="MODEL", help=_MODELS)
+        list[str] | None,
+        typer.Option("--model", "-m", metavar="MODEL", help=_MODELS, autocompletion=o.model_names),
     ] = None,
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a report into this folder.")
     ] = None,
     no_excerpts: Annotated[
-        bool, typer.Option("--no-excerpts", help="Keep the documents' text out of the report.")
+        bool,
+        typer.Option(
+            "--no-excerpts", metavar="", help="Keep the documents' text out of the report."
+        ),
     ] = False,
     json: o.Json = False,
 ) -> None:
@@ -56,6 +60,8 @@ def evaluate(
     import_scikit_learn()
     with o.connected(options) as given:
         evaluation = sentikit.evaluate(data, models, **given)
+    from sentikit.evaluation import headline
+
     results = evaluation._results
     if report is not None:
         typed = shlex.join(["sentikit", *sys.argv[1:]])
@@ -66,9 +72,9 @@ def evaluate(
         return
     size, classes = results.data.summary()["instances"], len(results.labels)
     say(f"{results.data.name}: {size:,} instances, {classes} classes; {results.split.describe()}.")
-    print(f"\n{results.table().text()}\n")
-    say(results.verdict())
-    for line in results.choices():
+    print(f"\n{evaluation!r}\n")
+    say(headline.verdict(results))
+    for line in headline.closest_pair(results) + headline.choices(results):
         say(line, "  ")
     for check in results.checks:
         if check.status == "warn":

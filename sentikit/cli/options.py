@@ -12,6 +12,7 @@ import typer
 from sentikit import _progress
 from sentikit._escape import visible
 from sentikit.errors import InputError
+from sentikit.recipes.names import MODEL_CLASSES
 
 Given: TypeAlias = dict[str, Any]  # The options of a topic that were typed.
 Command: TypeAlias = Callable[..., None]
@@ -23,7 +24,9 @@ Data = Annotated[
         help="A folder, table or archive; sample, iris, digits, movie-reviews or imdb; or hf:ID.",
     ),
 ]
-Json = Annotated[bool, typer.Option("--json", help="Print JSON.", rich_help_panel="Running")]
+Json = Annotated[
+    bool, typer.Option("--json", metavar="", help="Print JSON.", rich_help_panel="Running")
+]
 
 
 def _topic(title: str, **options: tuple[Any, str, str]) -> list[inspect.Parameter]:
@@ -31,7 +34,7 @@ def _topic(title: str, **options: tuple[Any, str, str]) -> list[inspect.Paramete
     parameters = []
     for name, (kind, usage, help) in options.items():
         flag, _, word = usage.partition(" ")
-        option = typer.Option(flag, metavar=word or None, help=help, rich_help_panel=title)
+        option = typer.Option(flag, metavar=word, help=help, rich_help_panel=title)
         parameters.append(
             inspect.Parameter(
                 name, inspect.Parameter.KEYWORD_ONLY, default=None,
@@ -43,7 +46,11 @@ def _topic(title: str, **options: tuple[Any, str, str]) -> list[inspect.Paramete
 
 READING = _topic(
     "Reading",
-    text_column=(str, "--text-column NAME", "The text's column: a name, or a position from 1."),
+    text_column=(
+        list[str],
+        "--text-column NAME",
+        "The text's column: a name, or a position from 1.",
+    ),
     label_column=(str, "--label-column NAME", "The label's column."),
     feature_columns=(list[str], "--feature-column NAME", "A column to use. Repeatable."),
     ignore_columns=(list[str], "--ignore-column NAME", "A column to leave out. Repeatable."),
@@ -102,6 +109,11 @@ EVALUATION = _topic(
 )
 
 
+def model_names(incomplete: str) -> list[str]:
+    """Complete the name of a model, for the shell."""
+    return [name for name in MODEL_CLASSES if name.startswith(incomplete)]
+
+
 def command(*topics: list[inspect.Parameter]) -> Callable[[Command], Command]:
     """Give a command the options of `topics`, of which the typed ones reach it as `options`."""
     shared = [parameter for topic in topics for parameter in topic]
@@ -149,6 +161,12 @@ def connected(options: Given) -> Iterator[Given]:
 
 def _understood(given: Given) -> Given:
     """Turn what was typed into what the Python API takes."""
+    if "text_column" in given:
+        given["text_column"], *others = given["text_column"]
+        if others:
+            raise InputError(
+                "--text-column takes one column.", fix="Add each other with --feature-column."
+            )
     if "stop_words" in given:
         given["stop_words"] = _stop_words(given["stop_words"])
     for option in given.keys() & {"vary", "tune"}:

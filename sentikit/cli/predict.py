@@ -41,7 +41,7 @@ def predict(
         typer.Option("--model", "-m", metavar="FILE", help="Default: the built-in English model."),
     ] = None,
     explain: Annotated[
-        bool, typer.Option("--explain", help="Show the terms for and against.")
+        bool, typer.Option("--explain", metavar="", help="Show the terms for and against.")
     ] = False,
     abstain: Annotated[
         float, typer.Option(metavar="P", help="Withhold a label below this confidence.")
@@ -139,8 +139,9 @@ def _show(answered: Iterable[tuple["Inputs", "Answers"]], labels: Sequence[str])
     """Print a table a row at a time, so its columns are set before the rows are known."""
     width = max(len("(abstain)"), *map(len, labels))
     room = max(get_terminal_size().columns - width - 15, 20)
-    print(f"{'Label':{width}}  Confidence  Input")
-    for inputs, answers in answered:
+    for number, (inputs, answers) in enumerate(answered):
+        if not number:  # After any notes on reading.
+            print(f"{'Label':{width}}  Confidence  Input")
         for row, label in enumerate(answers.labels):
             named = label if isinstance(label, str) else ", ".join(label or ()) or "(none)"
             text = inputs.samples[row] if isinstance(inputs.samples, list) else ""

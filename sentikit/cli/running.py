@@ -18,6 +18,8 @@ _OBJECTS_BETWEEN_COLLECTIONS = 500_000  # At Python's 700, a fifth of start-up i
 
 def supervise(app: Callable[[], object]) -> None:
     """Run `app` in a thread. A compiled loop cannot be interrupted, but waiting for one can."""
+    if sys.getfilesystemencoding() == "ascii":  # Arguments and file names would be garbled.
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", "-m", "sentikit", *sys.argv[1:]])
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(

@@ -14,7 +14,7 @@ def separable(
     options: o.Given,
     data: o.Data,
     pairs: Annotated[
-        bool, typer.Option("--pairs", help="Also judge each pair of classes.")
+        bool, typer.Option("--pairs", metavar="", help="Also judge each pair of classes.")
     ] = False,
     json: o.Json = False,
 ) -> None:

@@ -22,7 +22,7 @@ def train(
     model: Annotated[
         str | None,
         typer.Option(
-            "--model", "-m", metavar="MODEL",
+            "--model", "-m", metavar="MODEL", autocompletion=o.model_names,
             help="As for evaluate. The default, auto, chooses by cross-validation; "
             "with --scheduler it is nbsvm.",
         ),

@@ -76,8 +76,9 @@ def _relabel(labels: set[str], reading: Reading, source: str) -> tuple[dict[str,
     unused = [rule.old for rule in rules if rule not in used]
     if unused and labels and used == {None} and reading.like is None:
         raise InputError(
-            f"--relabel names {some(unused)}, but no label in {source} matches.",
-            fix=f"Choose from {some(in_class_order(labels))}.",
+            f"{source} has no label that --relabel names: {some(unused)}.",
+            fix=f"Choose from {some(in_class_order(labels))}. Give each rule its own --relabel, "
+            "and write a range as in 1..2=neg.",
         )
     return renamed, [f"--relabel found no label {some(unused)}."] if unused else []
 

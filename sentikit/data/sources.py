@@ -44,7 +44,7 @@ def read_source(source: Any, labels: Any, reading: Reading) -> Parts:
         return hugging_face.read_dataset(hugging_face.download(name), name, reading)
     known = {corpus.name: corpus for corpus in catalogue.entries()}
     if name not in known:
-        raise _not_found(path, name, list(known))
+        raise _not_found(path, name, list(known), reading)
     if known[name].file:
         parts = _read_path(catalogue.fetch(name), name, reading)
     else:
@@ -72,7 +72,7 @@ def _from_scikit_learn(name: str) -> Table:
     return Table(name, "built-in table", [*bunch.feature_names, "label"], cells)
 
 
-def _not_found(path: Path, name: str, corpora: list[str]) -> InputError:
+def _not_found(path: Path, name: str, corpora: list[str], reading: Reading) -> InputError:
     try:
         nearby = [str(path.with_name(entry.name)) for entry in path.parent.iterdir()]
     except (OSError, ValueError):
@@ -80,4 +80,5 @@ def _not_found(path: Path, name: str, corpora: list[str]) -> InputError:
     fix = suggest(name, nearby[:1000] + corpora)
     if not fix.startswith("Did you mean"):
         fix = f"Give a path, hf:ID, or one of {some(corpora)}."
+        fix += " For a text, use -t." * reading.predicting
     return InputError(f"There is no file, folder or corpus named {name[:200]!r}.", fix=fix)

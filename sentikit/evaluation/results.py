@@ -1,6 +1,5 @@
 """The result of comparing models."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from functools import cached_property
@@ -8,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._tables import TextTable, figure, percent
 from sentikit._types import Array, Ints
 from sentikit.data.dataset import Dataset
 from sentikit.evaluation import significance
@@ -20,9 +18,7 @@ from sentikit.evaluation.plan import Plan
 from sentikit.evaluation.scores import score
 from sentikit.features.settings import FeatureSettings
 from sentikit.recipes.problem import Problem
-from sentikit.recipes.recipe import plain, worded
-
-_TEST_NAMES = {"mcnemar": "exact McNemar", "sign": "sign", "permutation": "permutation"}
+from sentikit.recipes.recipe import plain
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,7 +62,12 @@ class Results:
     @cached_property
     def first_equal(self) -> Ints:
         """For each labelled row of the pool, the first that equals it."""
-        return first_equal(self.problem.pool.samples, len(self.problem.y))
+        samples, size = self.problem.pool.samples, len(self.problem.y)
+        first = first_equal(samples, size)
+        if isinstance(samples, list):  # An empty text is a copy of nothing.
+            empty = [row for row in range(size) if not samples[row]]
+            first[empty] = empty
+        return first
 
     @cached_property
     def scores(self) -> Mapping[str, dict[str, Any]]:
@@ -107,6 +108,11 @@ class Results:
         return max(self.scores, key=self.merit)
 
     @property
+    def runner_up(self) -> str | None:
+        """The id with the next highest merit."""
+        return max((id for id in self.scores if id != self.leader), key=self.merit, default=None)
+
+    @property
     def contenders(self) -> list[str]:
         """The ids that the leader is not shown to beat."""
         leader = self.leader
@@ -116,54 +122,6 @@ class Results:
     def winner(self) -> str | None:
         """The id that beats every other, if there is one."""
         return None if self.contenders or len(self.outcomes) == 1 else self.leader
-
-    def verdict(self) -> str:
-        """Say who won, if the test supports it."""
-        if len(self.outcomes) == 1:
-            return "Only the baseline was run."
-        test = f"{_TEST_NAMES[self.plan.significance]} test, Holm-adjusted"
-        if self.winner:
-            verdict = f"{self.winner} beats every other model ({test} p < {significance.LEVEL})."
-        else:
-            close = self.contenders
-            named = ", ".join(close[:3]) + (f" and {len(close) - 3} more" if close[3:] else "")
-            verdict = (
-                f"No clear winner: {self.leader} scores highest, but is not shown to beat {named} "
-                f"({test} p ≥ {significance.LEVEL})."
-            )
-        optimistic = " The best cell of a grid is optimistic: --tune gives an honest figure."
-        return verdict + optimistic * any(outcome.varied for outcome in self.outcomes)
-
-    def choices(self) -> list[str]:
-        """Say what tuning or auto chose, and in how many folds."""
-        lines = []
-        for outcome in self.outcomes:
-            chosen = Counter(worded(fit.chosen) for fit in outcome.diagnostics if fit.chosen)
-            times = [
-                f"{choice} (in {n} of {len(outcome.diagnostics)})"
-                for choice, n in chosen.most_common()
-            ]
-            if chosen:
-                listed = "; ".join(times if len(outcome.diagnostics) > 1 else chosen)
-                lines.append(f"{outcome.id} chose {listed}.")
-        return lines
-
-    def table(self) -> TextTable:
-        """Return the headline scores."""
-        several, rows = self.data.multilabel, []
-        for outcome in self.outcomes:
-            own = self.scores[outcome.id]
-            mark = " (baseline)" if outcome.role == "baseline" else ""
-            mark += " (not converged)" if outcome.converged is False else ""
-            interval = "–".join(f"{100 * end:.1f}" for end in own["accuracy_interval"])
-            last = own["micro"]["f1"] if several else own["roc_auc"]
-            numbers = percent(own["accuracy"]), interval, figure(own["macro"]["f1"]), figure(last)
-            beta = [figure(self.f_beta(outcome.id))] if self.plan.f_beta else []
-            rows.append([outcome.id + mark, *numbers, *beta])
-        header = ["Model", "Subset accuracy" if several else "Accuracy", "95% interval", "Macro-F1"]
-        header += ["Micro-F1" if several else "ROC AUC"]
-        header += [f"F{self.plan.f_beta:g}"] if self.plan.f_beta else []
-        return TextTable(header, rows, "l" + "r" * (len(header) - 1))
 
     def f_beta(self, id: str) -> float | None:
         """Return Fβ of the positive class; with more classes, its macro average."""

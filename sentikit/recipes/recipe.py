@@ -139,7 +139,8 @@ def worded(settings: Mapping[str, Any]) -> str:
 
 def _named(name: str, seed: int) -> Classifier | Auto:
     if name not in MODELS:
-        raise InputError(f"There is no model or model file {name!r}.", fix=suggest(name, MODELS))
+        fix = "Give each model its own -m." if "," in name else suggest(name, MODELS)
+        raise InputError(f"There is no model or model file {name!r}.", fix=fix)
     estimator: Classifier | Auto = MODELS[name]()
     if "random_state" in estimator.get_params():
         estimator.set_params(random_state=seed)

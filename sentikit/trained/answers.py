@@ -20,13 +20,13 @@ class Explanation(ShownAsTable):
     terms: tuple[tuple[str, float], ...]  # From the most for `label` to the most against.
 
     def _summary(self) -> list[tuple[str, float]]:
-        """Return the strongest pushes each way, then the rest and the bias: still the whole sum."""
+        """Return the strongest pushes each way, the rest between, and the bias: the whole sum."""
         towards = [term for term in self.terms[:_SHOWN] if term[1] > 0]
         away = [term for term in self.terms[-_SHOWN:] if term[1] < 0]
         others = self.terms[len(towards) : len(self.terms) - len(away)]
         summed = f"({len(others)} others)", sum(push for _, push in others)
         rest = [summed] if len(others) > 1 else others
-        return [*towards, *away, *rest, ("(bias)", self.bias)]
+        return [*towards, *rest, *away, ("(bias)", self.bias)]
 
     def _table(self) -> TextTable:
         rows = [

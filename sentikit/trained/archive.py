@@ -69,7 +69,13 @@ def write_model(contents: Contents, path: Path) -> None:
 def read_model(path: Path) -> Contents:
     """Read a model file, running nothing that it says."""
     if not path.is_file():
-        raise InputError(f"There is no model file {path}.", fix="Make one with `sentikit train`.")
+        in_full = f"{path}.sentikit"
+        fix = (
+            f"Did you mean {in_full}?"
+            if Path(in_full).is_file()
+            else "Make one with `sentikit train`."
+        )
+        raise InputError(f"There is no model file {path}.", fix=fix)
     if not looks_like_model(path):
         raise _not_a_model(path)
     with path.open("rb") as stream:

@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sentikit._tables import TextTable
+from sentikit._tables import TextTable, percent
 from sentikit.errors import some
 from sentikit.trained.archive import Contents
 
 _MOST_LISTED = 30
+_TITLES = {"held_out": "when held out"}
 
 
 def summary(contents: Contents) -> TextTable:
@@ -16,7 +17,7 @@ def summary(contents: Contents) -> TextTable:
     rows += [["columns", some(column.name for column in contents.columns)]]
     for topic, facts in contents.about.items():
         lines = _lines(topic, facts)
-        titles = [topic.replace("_", " "), *[""] * len(lines)]
+        titles = [_TITLES.get(topic, topic.replace("_", " ")), *[""] * len(lines)]
         rows += map(list, zip(titles, lines, strict=False))
     rows += [["temperature", f"{contents.temperature:.4g}"]]
     return TextTable(["Model", ""], rows, "ll")
@@ -35,12 +36,12 @@ def _lines(topic: str, facts: Any) -> list[str]:
 
 def _worded(name: str, value: Any) -> str:
     if isinstance(value, Mapping):
-        value = [f"{key} {_worded('', inner)}" for key, inner in value.items()]
+        value = [f"{key} ({_worded('', inner)})" for key, inner in value.items()]
     if isinstance(value, list):
         listed = [_worded("", item) for item in value[:_MOST_LISTED]]
         return ("-" if name == "ngrams" else ", ").join(listed + ["…"] * (len(value) > len(listed)))
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
-        return f"{value:.4g}"
+        return percent(value) if name == "accuracy" else f"{value:.4g}"
     return f"{value:.16}…" if name == "sha256" and isinstance(value, str) else str(value)

@@ -9,7 +9,9 @@ from contextlib import contextmanager
 from threading import Timer
 
 import pytest
+from typer.testing import CliRunner
 
+from sentikit.cli import app
 from sentikit.cli.running import _run
 
 HEAVY = {"numpy", "scipy", "sklearn", "numba", "nltk", "matplotlib", "datasets", "dask", "pandas"}
@@ -97,6 +99,29 @@ def test_a_loop_that_cannot_be_cached_still_runs_and_says_what_to_do(monkeypatch
 
     assert done.stdout == "42\n"
     assert "set NUMBA_CACHE_DIR" in done.stderr
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Only POSIX has an ASCII locale")
+def test_arguments_and_folder_names_survive_an_ascii_locale(tmp_path, monkeypatch):
+    for label in ("négatif", "好"):
+        (tmp_path / label).mkdir()
+        (tmp_path / label / "1.txt").write_text("café", "utf-8")
+    for name, value in {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}.items():
+        monkeypatch.setenv(name, value)
+
+    with started("inspect", tmp_path, "--relabel", "好=très bien", "--json") as process:
+        assert json.loads(process.communicate()[0])["classes"] == {"négatif": 1, "très bien": 1}
+
+
+def test_the_shell_completes_commands_options_and_models():
+    def completions(typed):
+        asked = {"COMP_WORDS": f"sentikit {typed}", "COMP_CWORD": str(len(typed.split()))}
+        env = asked | {"_SENTIKIT_COMPLETE": "complete_bash"}
+        return CliRunner().invoke(app, env=env, prog_name="sentikit").stdout.split()
+
+    assert completions("ev") == ["evaluate"]
+    assert completions("evaluate --ng") == ["--ngrams"]
+    assert completions("train -m log") == ["logistic"]
 
 
 def test_a_refusal_ends_the_process_with_status_2():

@@ -22,6 +22,13 @@ evaluate films.csv --folds 11 | 'neg' has 10 instances | --folds 10
 evaluate films.csv --folds 1 | folds cannot be 1 | 2 or more
 evaluate films.csv --min-df 99 | vocabulary is empty | --min-df
 evaluate films.csv -m logistc | no model | 'logistic'
+evaluate films.csv -m logistic,svm | no model | its own -m
+evaluate films.csv --vary k=1,2 | 'k' to vary | 'keep'
+evaluate films.csv --vary keep=1,all | keep cannot be 'all' | none
+evaluate films.csv --text-column text --text-column label | one column | --feature-column
+evaluate films.csv --relabel 1-2=neg | no label that --relabel names | 1..2=neg
+predict 'Dull and long' | no file | use -t
+predict -m films -t a | no model file | films.sentikit
 evaluate films.csv -m svm:c=1 | no setting 'c' | 'C'
 evaluate films.csv -m svm:C=1,2 | Cannot read '2' | --vary
 evaluate films.csv -m svm:kernel=rfb | kernel cannot be | 'rbf'

@@ -92,3 +92,11 @@ def test_a_saved_model_that_is_tested_on_its_training_data_is_a_leak():
     assert check("duplicates", CLEAN, model).startswith("warn: Trained on the very data")
     assert check("duplicates", other, model, test=CLEAN).startswith("warn: Trained on the very")
     assert check("duplicates", other, model).startswith("skip")
+
+
+def test_empty_texts_are_not_copies_of_each_other():
+    texts = [f"{word} film {n}" for n in range(4) for word in ("good", "bad")] + [""] * 4
+    result = sentikit.evaluate(sentikit.load(texts, ["pos", "neg"] * 6), "logistic", folds=2)
+
+    statuses = {check["name"]: check["status"] for check in result.to_dict()["checks"]}
+    assert statuses["duplicates"] == statuses["conflicting-labels"] == "pass"

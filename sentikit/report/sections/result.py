@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from sentikit.evaluation import headline
 from sentikit.report.blocks import Blocks, Listing, Text
 from sentikit.report.subject import Subject
 
@@ -13,7 +14,7 @@ _IGNORED = (
 
 
 def section(subject: Subject) -> Blocks:
-    results, table = subject.results, subject.results.table()
+    results, table = subject.results, headline.scores_table(subject.results)
     caption = (
         f"Scores on {len(results.ids):,} instances ({results.split.describe()}), with Wilson "
         "intervals. The baseline always gives the commonest answer of its training part."
@@ -28,6 +29,6 @@ def section(subject: Subject) -> Blocks:
         which = "the best cell of each model" if results.plan.vary else "the best models"
         caption += f" This table and the figures show {which}."
         yield Listing("result", caption, table, len(subject.compared))
-    yield Text("", lead=results.verdict())
+    yield Text("", lead=headline.verdict(results))
     overlap = ", and that the folds' training parts overlap" * (results.split.n_folds > 1)
     yield Text(f"{_IGNORED}{overlap}.")
