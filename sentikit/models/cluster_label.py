@@ -11,6 +11,7 @@ from sentikit.models.base import Classifier
 from sentikit.models.scorers import Nearest
 
 _STARTS = 10
+_START_ROWS = 100_000
 _CLUSTERS_PER_CLASS = 3
 
 
@@ -55,8 +56,18 @@ def on_sphere(X: Matrix) -> Matrix:
 
 
 def k_means(X: Matrix, clusters: int, seed: int | None) -> Any:
-    """Return scikit-learn's k-means, fitted: the best of ten starts."""
+    """Return scikit-learn's k-means, fitted: the best of ten starts.
+
+    More rows also take more rounds to settle. So on large data the starts compete on a sample,
+    and only the winner goes on to all the rows.
+    """
     from sklearn.cluster import KMeans
+    from sklearn.utils import resample
 
     limits.check_dense(clusters, X.shape[1], "The table of clusters × features")
-    return KMeans(clusters, n_init=_STARTS, random_state=seed).fit(X)
+    starts = KMeans(clusters, n_init=_STARTS, random_state=seed)
+    rows = max(_START_ROWS, clusters)
+    if X.shape[0] <= rows:
+        return starts.fit(X)
+    starts.fit(resample(X, replace=False, n_samples=rows, random_state=seed))
+    return KMeans(clusters, init=starts.cluster_centers_, random_state=seed).fit(X)
