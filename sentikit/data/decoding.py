@@ -16,8 +16,8 @@ def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]
     notes = []
     if encoding is not None:
         text = _decode_as(data, name, encoding)
-    elif data in (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
-        text = ""
+    elif data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        text = ""  # Some versions of the library read no bytes as the text b''.
     else:
         from bs4.dammit import UnicodeDammit
 
