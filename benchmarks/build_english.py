@@ -9,7 +9,7 @@ import numpy as np
 
 import sentikit
 from corpora import corpus, unpacked
-from sentikit.trained.model import BUILT_IN
+from sentikit.model.model import BUILT_IN
 
 RECIPE = (
     "nbsvm:normalise=true,beta=0.5,C=0.5,tol=0.01,class_weight=balanced,"
@@ -53,14 +53,14 @@ def examples() -> Iterator[tuple[str, str]]:
 def main() -> None:
     texts, labels = map(list, zip(*examples(), strict=True))
     contents = sentikit.train(replace(sentikit.load(texts, labels), name=CREDIT), RECIPE)._contents
-    (member,) = contents.predictor.members
+    (member,) = contents.pipeline.members
     halved = {
         name: getattr(member.scorer, name).astype(np.float32) for name in ("weights", "ratios")
     }
     member = replace(member, scorer=replace(member.scorer, **halved))
-    predictor = replace(contents.predictor, members=(member,))
+    pipeline = replace(contents.pipeline, members=(member,))
     about = {**contents.about, "held_out": None}  # The repeated lexicon words would flatter it.
-    sentikit.Model(replace(contents, predictor=predictor, about=about)).save(BUILT_IN)
+    sentikit.Model(replace(contents, pipeline=pipeline, about=about)).save(BUILT_IN)
     print(f"Wrote {BUILT_IN.name}: {BUILT_IN.stat().st_size:,} bytes, from {len(texts):,} texts.")
 
 

@@ -95,7 +95,7 @@ def main() -> None:
             run = train(str(paths[0].with_name(glob)), model, workers)
             seconds[shards, workers], rows = run.seconds, run.model.about["trained_on"]["instances"]
             size = sum(path.stat().st_size for path in paths[:shards])
-            terms = run.model._predictor.members[0].features.encoder.width
+            terms = run.model._pipeline.members[0].features.encoder.width
             right = np.equal(run.model.predict(imdb.test.samples), imdb.test.labels).mean()
             print(
                 f"| {model} | {rows:,} | {size / 1e9:.2f} | {terms:,} | {workers} "

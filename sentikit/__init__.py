@@ -14,36 +14,36 @@ if TYPE_CHECKING:
     from sentikit.api.exploring import cluster, rank, separable
     from sentikit.api.predicting import predict_shards
     from sentikit.api.training import train
+    from sentikit.classifiers.bernoulli_nb import BernoulliNB
+    from sentikit.classifiers.gaussian_nb import GaussianNB
+    from sentikit.classifiers.logistic import LogisticRegression
+    from sentikit.classifiers.multinomial_nb import MultinomialNB
+    from sentikit.classifiers.nbsvm import NBSVM
+    from sentikit.classifiers.perceptron import Perceptron
+    from sentikit.classifiers.svm import SVM
     from sentikit.data.dataset import Dataset
     from sentikit.data.loading import load
     from sentikit.features.selector import SelectTop
     from sentikit.features.vectoriser import Vectoriser
-    from sentikit.models.bernoulli_nb import BernoulliNB
-    from sentikit.models.gaussian_nb import GaussianNB
-    from sentikit.models.logistic import LogisticRegression
-    from sentikit.models.multinomial_nb import MultinomialNB
-    from sentikit.models.nbsvm import NBSVM
-    from sentikit.models.perceptron import Perceptron
-    from sentikit.models.svm import SVM
-    from sentikit.trained.model import Model, load_model
+    from sentikit.model.model import Model, load_model
 
 _HOMES = {
-    "BernoulliNB": "models.bernoulli_nb",
+    "BernoulliNB": "classifiers.bernoulli_nb",
     "Dataset": "data.dataset",
     "Evaluation": "api.evaluating",
-    "GaussianNB": "models.gaussian_nb",
-    "LogisticRegression": "models.logistic",
-    "Model": "trained.model",
-    "MultinomialNB": "models.multinomial_nb",
-    "NBSVM": "models.nbsvm",
-    "Perceptron": "models.perceptron",
-    "SVM": "models.svm",
+    "GaussianNB": "classifiers.gaussian_nb",
+    "LogisticRegression": "classifiers.logistic",
+    "Model": "model.model",
+    "MultinomialNB": "classifiers.multinomial_nb",
+    "NBSVM": "classifiers.nbsvm",
+    "Perceptron": "classifiers.perceptron",
+    "SVM": "classifiers.svm",
     "SelectTop": "features.selector",
     "Vectoriser": "features.vectoriser",
     "cluster": "api.exploring",
     "evaluate": "api.evaluating",
     "load": "data.loading",
-    "load_model": "trained.model",
+    "load_model": "model.model",
     "predict_shards": "api.predicting",
     "rank": "api.exploring",
     "separable": "api.exploring",

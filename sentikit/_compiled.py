@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 import numba
 from numba.core import event
 
-from sentikit._progress import note
+from sentikit._io.progress import note
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sentikit._tables import ShownAsTable, TextTable
+from sentikit._io.tables import ShownAsTable, TextTable
 from sentikit.api.sources import DISTRIBUTED_MODEL, part_options, read, read_test, require_unread
 from sentikit.data.options import Reading
 from sentikit.errors import InputError
@@ -15,7 +15,7 @@ from sentikit.evaluation.headline import scores_table
 from sentikit.evaluation.plan import Plan, line_up, open_models
 from sentikit.evaluation.results import Results
 from sentikit.evaluation.task import with_test
-from sentikit.trained.model import Model
+from sentikit.model.model import Model
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -127,7 +127,7 @@ def evaluate(
         candidates = line_up(named or open_models(DISTRIBUTED_MODEL), features, options, plan)
         results = evaluate_shards(client, data, test, Reading(**reading), candidates, plan)
         return Evaluation(results, _has_texts=False)
-    saved = [model._contents.columns for _, model in named if isinstance(model, Model)]
+    saved = [model.columns for _, model in named if isinstance(model, Model)]
     dataset = read(data, reading, *saved[:1])
     if test is not None:
         dataset = with_test(dataset, read_test(test, reading, dataset.columns))

@@ -9,15 +9,15 @@ from sentikit.api.sources import part_options, read, require_unread
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Reading
 from sentikit.features.settings import FeatureSettings
-from sentikit.recipes.fitting import reproducibly
-from sentikit.recipes.problem import make_problem
-from sentikit.recipes.recipe import make_recipe
-from sentikit.recipes.vetting import require_classes, vet_options
+from sentikit.training.fitting import reproducibly
+from sentikit.training.problem import make_problem
+from sentikit.training.spec import make_spec
+from sentikit.training.vetting import require_classes, vet_options
 
 if TYPE_CHECKING:
-    from sentikit.evaluation.clustering import Clustering
-    from sentikit.evaluation.separability import Separability
-    from sentikit.evaluation.top_terms import Ranking
+    from sentikit.explore.clustering import Clustering
+    from sentikit.explore.separability import Separability
+    from sentikit.explore.top_terms import Ranking
 
 
 def rank(
@@ -28,15 +28,15 @@ def rank(
 
     With `show`, list that one term under every class. The rest is as for `evaluate`.
     """
-    from sentikit.evaluation.top_terms import rank_terms
+    from sentikit.explore.top_terms import rank_terms
 
     check_settings(by=by, top=top, jobs=jobs)
     if client is not None:
         from sentikit.distributed.training import rank_shards
 
         reading, options = part_options(options)
-        recipe = make_recipe("majority", None, options, seed=0)
-        return rank_shards(client, data, Reading(**reading), recipe, by, top, show)
+        spec = make_spec("majority", None, options, seed=0)
+        return rank_shards(client, data, Reading(**reading), spec, by, top, show)
     dataset, settings = _prepare(data, options)
     require_classes(dataset)
     return rank_terms(make_problem(dataset, jobs).training(), settings, by, top, show)
@@ -46,7 +46,7 @@ def separable(
     data: Any, *, pairs: bool = False, jobs: int | None = None, **options: Any
 ) -> "Separability":
     """Say whether a hyperplane parts each class from the rest, and with `pairs` from each other."""
-    from sentikit.evaluation.separability import separability
+    from sentikit.explore.separability import separability
 
     check_settings(jobs=jobs)
     dataset, settings = _prepare(data, options)
@@ -63,7 +63,7 @@ def cluster(
 
     Without `clusters`, there is one for each class, or as many as give the best silhouette.
     """
-    from sentikit.evaluation.clustering import find_clusters
+    from sentikit.explore.clustering import find_clusters
 
     check_settings(clusters=clusters, seed=seed, jobs=jobs)
     dataset, settings = _prepare(data, options)
@@ -76,7 +76,7 @@ def _prepare(data: Any, options: Mapping[str, Any]) -> tuple[Dataset, FeatureSet
     """Return the training part of `data`, and the feature options."""
     reading, options = part_options(options)
     require_unread(reading, data)
-    recipe = make_recipe("majority", None, options, seed=0)
+    spec = make_spec("majority", None, options, seed=0)
     dataset = replace(read(data, reading), test=None)
-    vet_options(recipe, dataset)
-    return dataset, recipe.features
+    vet_options(spec, dataset)
+    return dataset, spec.features

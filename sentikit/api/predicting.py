@@ -8,7 +8,7 @@ from sentikit._settings import check_settings
 from sentikit.api.sources import part_options
 from sentikit.data.options import Reading
 from sentikit.errors import InputError, require_choice, some
-from sentikit.trained.model import Model, load_model
+from sentikit.model.model import Model, load_model
 
 
 def predict_shards(
@@ -45,6 +45,6 @@ def predict_shards(
             f"There is no option {some(unknown)}.", fix="Give those that `load` takes."
         )
     loaded = model if isinstance(model, Model) else load_model(model)
-    reading = Reading(**given, like=loaded._contents.columns, predicting=True)
+    reading = Reading(**given, like=loaded.columns, predicting=True)
     request = Request(Path(output), f".{format}", abstain, explain)
     return predict_all(client, loaded, data, reading, request)

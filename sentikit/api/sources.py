@@ -5,7 +5,7 @@ from inspect import signature
 from typing import Any
 
 from sentikit._columns import Column
-from sentikit._progress import tell
+from sentikit._io.progress import tell
 from sentikit.data.dataset import Dataset
 from sentikit.data.loading import already_read, load, load_like
 from sentikit.errors import some

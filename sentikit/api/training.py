@@ -8,9 +8,9 @@ from sentikit._settings import check_settings
 from sentikit.api.sources import DISTRIBUTED_MODEL, part_options, read, require_unread
 from sentikit.data.options import Reading
 from sentikit.evaluation.plan import require_takers
-from sentikit.recipes.recipe import make_recipe
-from sentikit.trained.model import Model
-from sentikit.trained.training import train_model
+from sentikit.model.model import Model
+from sentikit.model.training import train_model
+from sentikit.training.spec import make_spec
 
 
 def train(
@@ -35,12 +35,12 @@ def train(
     reading, options = part_options(options)
     require_unread(reading, data)
     default = "auto" if client is None else DISTRIBUTED_MODEL
-    recipe = make_recipe(default if model is None else model, features, options, seed)
-    recipe = recipe.where(labelled=recipe.labelled or labelled)
-    require_takers(tune or {}, [recipe], "tune")
-    recipe = replace(recipe, tune=tune or {})
+    spec = make_spec(default if model is None else model, features, options, seed)
+    spec = spec.where(labelled=spec.labelled or labelled)
+    require_takers(tune or {}, [spec], "tune")
+    spec = replace(spec, tune=tune or {})
     if client is not None:
         from sentikit.distributed.training import train_shards
 
-        return train_shards(client, data, Reading(**reading), recipe)
-    return train_model(read(data, reading), recipe, jobs)
+        return train_shards(client, data, Reading(**reading), spec)
+    return train_model(read(data, reading), spec, jobs)

@@ -5,16 +5,18 @@ from typing import Annotated
 
 import typer
 
-from sentikit._progress import note
-from sentikit._tables import figure
+from sentikit._io.progress import note
+from sentikit._io.tables import figure
 from sentikit.cli import options as o
+from sentikit.cli.command import Given, command
 from sentikit.cli.printing import check_output, print_json, say
+from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 
 
-@o.command(o.TEXT, o.SHAPING, o.READING, o.SEED, o.JOBS)
+@command(o.TEXT, o.SHAPING, READING, o.SEED, o.JOBS)
 def cluster(
-    options: o.Given,
+    options: Given,
     data: o.Data,
     clusters: Annotated[
         int | None,
@@ -31,7 +33,7 @@ def cluster(
     Example: sentikit cluster iris -o clusters.csv
     """
     import sentikit
-    from sentikit._rows import check_format, write_rows
+    from sentikit._io.rows import check_format, write_rows
 
     if output is not None:
         check_format(output)

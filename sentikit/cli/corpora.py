@@ -4,14 +4,15 @@ from typing import Annotated
 
 import typer
 
-from sentikit._tables import TextTable
+from sentikit._io.tables import TextTable
 from sentikit.cli import options as o
+from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
 
 
-@o.command()
+@command()
 def corpora(
-    options: o.Given,
+    options: Given,
     name: Annotated[
         str | None, typer.Argument(metavar="NAME", help="A corpus to download.")
     ] = None,
@@ -21,7 +22,7 @@ def corpora(
 
     Example: sentikit corpora movie-reviews
     """
-    from sentikit.data.catalogue import entries, fetch
+    from sentikit.data.sources.catalogue import entries, fetch
 
     if name is not None:
         fetch(name)

@@ -8,12 +8,14 @@ from typing import Annotated
 
 import typer
 
-from sentikit._progress import note
+from sentikit._io.progress import note
 from sentikit.cli import options as o
+from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
+from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 from sentikit.errors import InputError
-from sentikit.recipes.names import MODEL_CLASSES
+from sentikit.training.names import MODEL_CLASSES
 
 _MODELS = (
     "A model with its settings, as in svm:C=10, or a saved one. Repeatable. "
@@ -21,11 +23,11 @@ _MODELS = (
 )
 
 
-@o.command(
-    o.EVALUATION, o.FITTING, o.TEXT, o.SELECTION, o.SHAPING, o.READING, o.SEED, o.JOBS, o.SCHEDULER
+@command(
+    o.EVALUATION, o.FITTING, o.TEXT, o.SELECTION, o.SHAPING, READING, o.SEED, o.JOBS, o.SCHEDULER
 )
 def evaluate(
-    options: o.Given,
+    options: Given,
     data: o.Data,
     models: Annotated[
         list[str] | None,

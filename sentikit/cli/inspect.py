@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sentikit._tables import TextTable, percent, shorten
+from sentikit._io.tables import TextTable, percent, shorten
 from sentikit.cli import options as o
+from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
+from sentikit.cli.reading import READING
 from sentikit.errors import some
 
 if TYPE_CHECKING:
@@ -17,9 +19,9 @@ if TYPE_CHECKING:
 _EXAMPLES, _CLASSES = 4, 30
 
 
-@o.command(o.READING)
+@command(READING)
 def inspect(
-    options: o.Given,
+    options: Given,
     data: Annotated[str, typer.Argument(metavar="DATA", help="Any data, or a saved model.")],
     json: o.Json = False,
 ) -> None:
@@ -28,7 +30,7 @@ def inspect(
     Example: sentikit inspect reviews.csv --label-column stars
     """
     import sentikit
-    from sentikit.trained.signature import looks_like_model
+    from sentikit.model.signature import looks_like_model
 
     if data.endswith(".sentikit") or looks_like_model(Path(data)):
         show_model(sentikit.load_model(data), json=json)

@@ -9,26 +9,28 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sentikit._escape import visible
-from sentikit._progress import note, tell
-from sentikit._rows import check_format, print_rows, write_rows
+from sentikit._io.escape import visible
+from sentikit._io.progress import note, tell
+from sentikit._io.rows import check_format, print_rows, write_rows
+from sentikit._io.tables import shorten
 from sentikit._settings import check_settings
-from sentikit._tables import shorten
 from sentikit.cli import options as o
+from sentikit.cli.command import Given, command
 from sentikit.cli.printing import check_output
+from sentikit.cli.reading import READING
 from sentikit.errors import InputError, some
 
 if TYPE_CHECKING:
     from sentikit import Model
     from sentikit.data.inputs import Inputs
-    from sentikit.trained.answers import Answers
+    from sentikit.model.answers import Answers
 
 _OUTPUT = "Write a .csv, .tsv or .jsonl file; with --scheduler, a folder of them."
 
 
-@o.command(o.READING, o.JOBS, o.SCHEDULER)
+@command(READING, o.JOBS, o.SCHEDULER)
 def predict(
-    options: o.Given,
+    options: Given,
     data: Annotated[
         str | None,
         typer.Argument(metavar="DATA", help="A file, folder or table; or - for standard input."),
@@ -57,7 +59,7 @@ def predict(
     Example: sentikit predict -t "not bad at all" --explain
     """
     from sentikit import load_model, predict_shards
-    from sentikit.trained.rows import as_rows
+    from sentikit.model.rows import as_rows
 
     if "scheduler" in options:
         if data in (None, "-") or texts or output is None:
@@ -78,7 +80,7 @@ def predict(
         check_output(output, data, model)
     loaded = load_model(model)
     answered = (
-        (inputs, loaded._answer(inputs.samples, abstain=abstain, explain=explain, jobs=jobs))
+        (inputs, loaded.answer(inputs.samples, abstain=abstain, explain=explain, jobs=jobs))
         for inputs in _inputs(loaded, data, texts or [], options)
     )
     if output is not None:
@@ -101,12 +103,12 @@ def _shard_format(folder: Path, json: bool) -> str:
 
 
 def _inputs(
-    model: "Model", data: str | None, texts: list[str], options: o.Given
+    model: "Model", data: str | None, texts: list[str], options: Given
 ) -> Iterator["Inputs"]:
     """Yield what there is to label; standard input, as it arrives."""
     from sentikit.data.inputs import Inputs, read_inputs, stream_lines
 
-    columns = model._contents.columns
+    columns = model.columns
     if (data is not None and texts) or (data is None and not texts and sys.stdin.isatty()):
         raise InputError(
             "Both DATA and -t were given." if texts else "There is nothing to label.",

@@ -6,8 +6,8 @@ from pathlib import Path
 from shutil import get_terminal_size
 from typing import Any
 
-from sentikit._escape import visible
-from sentikit._files import replacing
+from sentikit._io.escape import visible
+from sentikit._io.files import replacing
 from sentikit.errors import InputError
 
 

@@ -5,13 +5,15 @@ from typing import Annotated
 import typer
 
 from sentikit.cli import options as o
+from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
+from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 
 
-@o.command(o.TEXT, o.READING, o.JOBS, o.SCHEDULER)
+@command(o.TEXT, READING, o.JOBS, o.SCHEDULER)
 def rank(
-    options: o.Given,
+    options: Given,
     data: o.Data,
     by: Annotated[str, typer.Option(metavar="MEASURE", help="chi2 or mi.")] = "chi2",
     top: Annotated[int, typer.Option(metavar="N", help="How many terms for each class.")] = 20,

@@ -10,7 +10,7 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
-from sentikit import _files
+from sentikit._io import files
 
 _BUG, _INTERRUPTED = 1, 130
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000  # At Python's 700, a fifth of start-up is collecting.
@@ -38,7 +38,7 @@ def supervise(app: Callable[[], object]) -> None:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # A second Ctrl-C must not stop the tidying.
         os.write(2, b"\nInterrupted.\n")
         os.dup2(os.open(os.devnull, os.O_WRONLY), 2)  # The command may fail as its workers go.
-        _files.abandon()
+        files.abandon()
         os._exit(_INTERRUPTED)
     if status[0] or "distributed" in sys.modules:
         sys.exit(status[0])

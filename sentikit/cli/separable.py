@@ -5,13 +5,15 @@ from typing import Annotated
 import typer
 
 from sentikit.cli import options as o
+from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
+from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 
 
-@o.command(o.SELECTION, o.SHAPING, o.TEXT, o.READING, o.JOBS)
+@command(o.SELECTION, o.SHAPING, o.TEXT, READING, o.JOBS)
 def separable(
-    options: o.Given,
+    options: Given,
     data: o.Data,
     pairs: Annotated[
         bool, typer.Option("--pairs", metavar="", help="Also judge each pair of classes.")

@@ -5,16 +5,18 @@ from typing import Annotated
 
 import typer
 
-from sentikit._progress import note
+from sentikit._io.progress import note
 from sentikit.cli import options as o
+from sentikit.cli.command import Given, command
 from sentikit.cli.inspect import show_model
 from sentikit.cli.printing import check_output
+from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 
 
-@o.command(o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.READING, o.SEED, o.JOBS, o.SCHEDULER)
+@command(o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, READING, o.SEED, o.JOBS, o.SCHEDULER)
 def train(
-    options: o.Given,
+    options: Given,
     data: o.Data,
     output: Annotated[
         Path, typer.Option("--output", "-o", metavar="FILE", help="Where to save the model.")

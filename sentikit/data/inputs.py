@@ -10,10 +10,10 @@ from sentikit import limits
 from sentikit._columns import Column
 from sentikit._types import Samples
 from sentikit.data.dataset import Dataset
-from sentikit.data.instances import read_instances
-from sentikit.data.matching import match_dataset
 from sentikit.data.options import Reading, check_encoding
-from sentikit.data.sources import read_source
+from sentikit.data.schema.instances import read_instances
+from sentikit.data.schema.matching import match_dataset
+from sentikit.data.sources.reading import read_source
 from sentikit.errors import InputError
 
 _CHUNK_BYTES = 1 << 18

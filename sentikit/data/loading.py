@@ -5,11 +5,11 @@ from os import PathLike
 from typing import Any
 
 from sentikit._columns import Column
-from sentikit.data.assembly import assemble
 from sentikit.data.dataset import Dataset
-from sentikit.data.matching import match_dataset
 from sentikit.data.options import Reading
-from sentikit.data.sources import read_source, source_name
+from sentikit.data.schema.assembly import assemble
+from sentikit.data.schema.matching import match_dataset
+from sentikit.data.sources.reading import read_source, source_name
 from sentikit.errors import InputError
 
 

@@ -4,11 +4,11 @@ import math
 from collections import Counter
 from os import PathLike
 
-from sentikit._escape import unguard_cell
+from sentikit._io.escape import unguard_cell
 from sentikit.data.names import name_key
 from sentikit.data.numbers import read_numbers
 from sentikit.data.options import Reading
-from sentikit.data.sources import read_source
+from sentikit.data.sources.reading import read_source
 from sentikit.errors import InputError, some
 
 _COLUMNS = ("id", "prediction", "score")

@@ -14,7 +14,7 @@ from sentikit.errors import InputError, some
 
 
 @dataclass
-class Table:
+class RawTable:
     """Columns of cells, and whatever the format itself says about them."""
 
     name: str
@@ -74,15 +74,15 @@ class Later:
     """Unlabelled rows that are counted now and read when needed."""
 
     count: int
-    read: Callable[[], Table]
+    read: Callable[[], RawTable]
 
 
 @dataclass
 class Parts:
     """All that one source holds. Notes on the whole go with `train`."""
 
-    train: Table
-    test: Table | None = None
+    train: RawTable
+    test: RawTable | None = None
     unlabelled: list[Later] = field(default_factory=list)
     citation: str = ""
 
@@ -97,19 +97,19 @@ def numbered_header(width: int) -> list[str]:
     return [f"column {position + 1}" for position in range(width)]
 
 
-def text_table(name: str, layout: str, texts: Cells, labels: Cells | None = None) -> Table:
+def text_table(name: str, layout: str, texts: Cells, labels: Cells | None = None) -> RawTable:
     """Make the table of a format that holds only texts and their labels."""
     cells = [texts, [""] * len(texts) if labels is None else labels]
-    return Table(name, layout, ["text", "label"], cells, fixed=True)
+    return RawTable(name, layout, ["text", "label"], cells, fixed=True)
 
 
-def matrix_table(name: str, layout: str, matrix: Matrix, labels: Cells | None = None) -> Table:
+def matrix_table(name: str, layout: str, matrix: Matrix, labels: Cells | None = None) -> RawTable:
     """Make the table of a format that holds only numbers and their labels."""
     cells = [[""] * matrix.shape[0] if labels is None else labels]
-    return Table(name, layout, ["label"], cells, fixed=True, matrix=matrix)
+    return RawTable(name, layout, ["label"], cells, fixed=True, matrix=matrix)
 
 
-def stack(tables: Sequence[Table], name: str) -> Table:
+def stack(tables: Sequence[RawTable], name: str) -> RawTable:
     """Join shards end to end, matching their columns by name."""
     notes = list(dict.fromkeys(note for table in tables for note in table.notes))
     tables = [table for table in tables if len(table)] or tables[:1]
@@ -128,7 +128,7 @@ def stack(tables: Sequence[Table], name: str) -> Table:
         list(chain.from_iterable(shards)) for shards in zip(*aligned, strict=True)
     ]
     layout = f"{len(tables):,} shards of {first.layout}"
-    whole = Table(name, layout, first.header, cells, place, notes, first.named, first.fixed)
+    whole = RawTable(name, layout, first.header, cells, place, notes, first.named, first.fixed)
     whole.label, whole.kinds = first.label, first.kinds
     if first.matrix is not None:
         from scipy.sparse import vstack
@@ -140,7 +140,7 @@ def stack(tables: Sequence[Table], name: str) -> Table:
     return whole
 
 
-def _in_order_of(first: Table, table: Table) -> list[Cells]:
+def _in_order_of(first: RawTable, table: RawTable) -> list[Cells]:
     wanted, found = (list(map(name_key, each.header)) for each in (first, table))
     if found == wanted and table.fixed == first.fixed:
         return table.cells

@@ -8,11 +8,11 @@ import numpy as np
 
 from sentikit import _sparse
 from sentikit._types import Floats, Ints, Matrix
+from sentikit.classifiers.nbsvm import weigh
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, Packed
 from sentikit.distributed.labelling import Labelling
 from sentikit.features.chain import Features
-from sentikit.models.nbsvm import weigh
 
 Sum: TypeAlias = tuple[float, Floats]  # A number, and an array with the shape of θ.
 Summand: TypeAlias = Callable[[Matrix, Ints, Floats], Sum]  # Of X, y and θ.

@@ -10,7 +10,7 @@ from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
-from sentikit._files import undoing
+from sentikit._io.files import undoing
 from sentikit._threads import cores
 from sentikit.errors import InputError
 

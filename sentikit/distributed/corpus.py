@@ -1,11 +1,11 @@
-"""Labelled shards, tokenised once on the workers, and the fitting of a recipe to them."""
+"""Labelled shards, tokenised once on the workers, and the fitting of a spec to them."""
 
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from sentikit._progress import tell
+from sentikit._io.progress import tell
 from sentikit._types import Floats, Ints
 from sentikit.distributed.blocks import Blocks, encode
 from sentikit.distributed.cluster import Future, Workers
@@ -18,19 +18,19 @@ from sentikit.features.chain import Features
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep
 from sentikit.features.terms import terms_from_frequency
-from sentikit.recipes.fitting import reproducibly
-from sentikit.recipes.predictor import Member, Predictor
-from sentikit.recipes.recipe import Recipe
 from sentikit.text.vocabulary import Vocabulary
+from sentikit.training.fitting import reproducibly
+from sentikit.training.pipeline import Member, Pipeline
+from sentikit.training.spec import ModelSpec
 
 _HELD_OUT_SLACK = 100  # A fit that is only for calibration may stop this much sooner.
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """A recipe, fitted. `vocabulary` names the columns of its matrix."""
+    """A spec, fitted. `vocabulary` names the columns of its matrix."""
 
-    predictor: Predictor
+    pipeline: Pipeline
     vocabulary: Vocabulary
     learned: Learned
 
@@ -58,7 +58,7 @@ class ShardedCorpus:
 
 
 class Trainer:
-    """A corpus with its labels settled and its terms tallied, to which recipes can be fitted."""
+    """A corpus with its labels settled and its terms tallied, to which specs can be fitted."""
 
     def __init__(self, corpus: ShardedCorpus, labelling: Labelling) -> None:
         self.cluster, self.counted = corpus.cluster, corpus.counted
@@ -84,9 +84,9 @@ class Trainer:
         best = tally.best(settings, sizes)
         return Features(terms, (Keep(best),)), tally.subset(best)
 
-    def fit(self, recipe: Recipe, *, hold_out: bool = False, near: Fitted | None = None) -> Fitted:
-        """Fit `recipe`. A search starts from the fit `near`, if there is one."""
-        classes, settings = self.labelling.classes, recipe.features
+    def fit(self, spec: ModelSpec, *, hold_out: bool = False, near: Fitted | None = None) -> Fitted:
+        """Fit `spec`. A search starts from the fit `near`, if there is one."""
+        classes, settings = self.labelling.classes, spec.features
         features, tally = self.features(settings, hold_out=hold_out)
         width = len(tally.vocabulary)
         start = np.zeros((width + 1, len(classes) if len(classes) > 2 else 1))
@@ -100,13 +100,13 @@ class Trainer:
             slack=_HELD_OUT_SLACK if hold_out else 1,
         )  # fmt: skip
         with reproducibly():
-            learned = LEARNERS[recipe.name](recipe.estimator, train)
-        predictor = Predictor((Member(features, learned.scorer),))
-        return Fitted(predictor, tally.vocabulary, learned)
+            learned = LEARNERS[spec.name](spec.estimator, train)
+        pipeline = Pipeline((Member(features, learned.scorer),))
+        return Fitted(pipeline, tally.vocabulary, learned)
 
-    def score_sample(self, predictor: Predictor) -> tuple[Floats, Ints]:
+    def score_sample(self, pipeline: Pipeline) -> tuple[Floats, Ints]:
         """Return the scores and the classes of the sample's rows."""
-        given = self.cluster.share(predictor), self.labelling
+        given = self.cluster.share(pipeline), self.labelling
         futures = [self.cluster.submit(_score_sample, own, *given) for own in self.counted]
         scores, y = zip(*self.cluster.gather(futures, "Calibrating"), strict=True)
         return np.vstack(scores), np.concatenate(y)
@@ -123,7 +123,7 @@ def _survey(counted: Counted) -> tuple[Survey, int]:
 
 
 def _score_sample(
-    counted: Counted, predictor: Predictor, labelling: Labelling
+    counted: Counted, pipeline: Pipeline, labelling: Labelling
 ) -> tuple[Floats, Ints]:
     y, held = labelling.of(counted)
-    return predictor.scores(counted.batch(np.flatnonzero(held))), y[held]
+    return pipeline.scores(counted.batch(np.flatnonzero(held))), y[held]

@@ -10,7 +10,7 @@ from sentikit import _sparse
 from sentikit._types import Array, Floats, Ints, Matrix
 from sentikit.distributed.partitions import Partition
 from sentikit.distributed.source import Layout, Survey
-from sentikit.features.batch import Batch, Pool
+from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import Counts
 from sentikit.text.tokeniser import Tokeniser
@@ -60,9 +60,9 @@ class Counted:
         vocabulary = Vocabulary(pickle.loads(self.words), self.grams)
         return Counts(vocabulary, self.counts.matrix(np.float32))
 
-    def batch(self, rows: Ints) -> Batch:
+    def batch(self, rows: Ints) -> Rows:
         """Return `rows` as features take them."""
-        return Batch(_Tokenised(self.unpack()), rows)
+        return Rows(_Tokenised(self.unpack()), rows)
 
     def __sizeof__(self) -> int:
         return len(self.words) + self.grams.nbytes + self.counts.__sizeof__() + self.labels.nbytes
@@ -71,15 +71,15 @@ class Counted:
 def count(number: int, partition: Partition, layout: Layout, settings: FeatureSettings) -> Counted:
     """Read and tokenise one partition."""
     rows = layout.read(partition)
-    counts = Pool(rows.texts, jobs=1).counts(settings.tokeniser, settings.ngrams, None)
+    counts = Corpus(rows.texts, jobs=1).counts(settings.tokeniser, settings.ngrams, None)
     words, grams = pickle.dumps(counts.vocabulary.words), counts.vocabulary.grams
     places = {cell: place for place, cell in enumerate(rows.survey.labels)}
     labels = np.array([places[cell] for cell in rows.labels], np.int32)
     return Counted(number, words, grams, Packed.of(counts.matrix), labels, rows.survey)
 
 
-class _Tokenised(Pool):
-    """A pool that has its counts, and no longer its texts."""
+class _Tokenised(Corpus):
+    """A corpus that has its counts, and no longer its texts."""
 
     def __init__(self, counts: Counts) -> None:
         super().__init__([], jobs=1)

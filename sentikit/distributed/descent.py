@@ -20,10 +20,10 @@ import numpy as np
 from scipy.optimize import minimize
 
 from sentikit import _sparse
-from sentikit._progress import track
+from sentikit._io.progress import track
 from sentikit._types import Floats, Ints, Matrix
+from sentikit.classifiers.base import History
 from sentikit.distributed.blocks import Blocks, Sum, Summand
-from sentikit.models.base import History
 
 _CURVATURE = 0.03  # k in (1). It is small because most rows end up far from the boundary.
 

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._progress import tell
+from sentikit._io.progress import tell
 from sentikit._types import Floats, Ints
 from sentikit.data.dataset import Dataset, Unlabelled
 from sentikit.data.options import Reading
@@ -18,42 +18,40 @@ from sentikit.distributed.labelling import Census, Labelling, take_census
 from sentikit.distributed.partitions import Partition
 from sentikit.distributed.results import ShardResults, Sizes
 from sentikit.distributed.source import Layout, Source, open_source, survey
-from sentikit.distributed.vetting import vet_recipe
+from sentikit.distributed.vetting import vet_spec
 from sentikit.errors import InputError
 from sentikit.evaluation.experiment import settle, submitted, with_files
-from sentikit.evaluation.folds import Split
 from sentikit.evaluation.plan import Candidate, Plan, is_baseline
 from sentikit.evaluation.running import baseline_answers, gather, own_answers
+from sentikit.evaluation.splits import Split
 from sentikit.evaluation.task import with_test
-from sentikit.features.batch import Pool
+from sentikit.features.corpus import Corpus
 from sentikit.features.settings import FeatureSettings
-from sentikit.recipes.fitting import Diagnostics, Fit
-from sentikit.recipes.predictor import Predictor
-from sentikit.recipes.problem import Problem
-from sentikit.recipes.recipe import Recipe
-from sentikit.trained.model import Model
+from sentikit.model.model import Model
+from sentikit.training.fitting import Diagnostics, Fit
+from sentikit.training.pipeline import Pipeline
+from sentikit.training.problem import Problem
+from sentikit.training.spec import ModelSpec
 
 
 def evaluate_shards(
     client: Any, data: Any, test: Any, reading: Reading, candidates: list[Candidate], plan: Plan
 ) -> ShardResults:
     """Fit each candidate on `data`, and score it on `test` or on the test part of `data`."""
-    recipes = [c.source for c in candidates if isinstance(c.source, Recipe)]
-    recipes = [recipe for recipe in recipes if not is_baseline(recipe)]
+    specs = [c.source for c in candidates if isinstance(c.source, ModelSpec)]
+    specs = [spec for spec in specs if not is_baseline(spec)]
     saved = [c for c in candidates if isinstance(c.source, Model)]
-    for recipe in recipes:
-        vet_recipe(recipe)
+    for spec in specs:
+        vet_spec(spec)
     with working(client) as cluster:
         source, tested, notes = _open(cluster, data, test, reading, plan)
         checks = [cluster.submit(survey, each, tested.layout) for each in tested.partitions]
         census = take_census(tested.layout, cluster.gather(checks, "Checking the test part"))
-        corpus = ShardedCorpus(
-            cluster, source, recipes[0].features if recipes else FeatureSettings()
-        )
+        corpus = ShardedCorpus(cluster, source, specs[0].features if specs else FeatureSettings())
         tell(notes := list(dict.fromkeys(notes + corpus.census.notes + census.notes)))
 
         both = with_test(corpus.census.outline(source.layout), census.outline(tested.layout))
-        task, classes, positive = settle(both, saved, plan, only_saved=bool(saved and not recipes))
+        task, classes, positive = settle(both, saved, plan, only_saved=bool(saved and not specs))
         assert task.test is not None
         labelling = Labelling(tuple(classes), _codes(corpus.census, task, classes))
         fits = _fit_all(corpus, labelling, candidates)
@@ -64,7 +62,7 @@ def evaluate_shards(
         layout=f"{len(source.partitions):,} partitions of {source.layout.format}",
         notes=tuple(notes), trained=_sizes(corpus.census, task), tested=_sizes(census, task.test),
     )  # fmt: skip
-    problem = Problem(whole, tuple(classes), Pool([]), y, ids)
+    problem = Problem(whole, tuple(classes), Corpus([]), y, ids)
     split = Split("test", np.arange(len(y)), np.zeros(len(y), np.int64), len(whole))
     commonest = np.argmax([whole.trained[label] for label in classes])
     baseline = baseline_answers(commonest, len(y), len(classes))
@@ -115,7 +113,7 @@ def _fit_all(
     for candidate in candidates:
         source = candidate.source
         if isinstance(source, Model):
-            fits[candidate] = Fit(source._predictor)
+            fits[candidate] = Fit(source._pipeline)
         elif not is_baseline(source):
             own, last = source.features, corpus.settings
             if (own.tokeniser, own.ngrams) != (last.tokeniser, last.ngrams):
@@ -123,7 +121,7 @@ def _fit_all(
             trainer = trainer or Trainer(corpus, labelling)
             fitted, probabilistic = trainer.fit(source), source.estimator._gives_probabilities()
             fits[candidate] = Fit(
-                fitted.predictor, Diagnostics(fitted.learned.history), probabilistic
+                fitted.pipeline, Diagnostics(fitted.learned.history), probabilistic
             )
     return fits
 
@@ -132,7 +130,7 @@ def _test(
     cluster: Workers, tested: Source, codes: dict[str, int], fits: Mapping[Candidate, Fit]
 ) -> tuple[list[str], Ints, dict[Candidate, Floats]]:
     """Return the ids and the classes of the labelled rows, and each fit's scores for them."""
-    given = tested.layout, codes, cluster.share([fit.predictor for fit in fits.values()])
+    given = tested.layout, codes, cluster.share([fit.pipeline for fit in fits.values()])
     futures = [cluster.submit(_score, partition, *given) for partition in tested.partitions]
     own_ids, labels, scores = zip(*cluster.gather(futures, "Testing partitions"), strict=True)
     ids, y = [id for own in own_ids for id in own], np.concatenate(labels)
@@ -142,9 +140,9 @@ def _test(
 
 
 def _score(
-    partition: Partition, layout: Layout, codes: dict[str, int], predictors: Sequence[Predictor]
+    partition: Partition, layout: Layout, codes: dict[str, int], pipelines: Sequence[Pipeline]
 ) -> tuple[list[str], Ints, list[Floats]]:
     rows = layout.read(partition)
     y = np.array([codes.get(cell, -1) for cell in rows.labels], np.int64)
-    batch = Pool(rows.texts, jobs=1).everything().take(y >= 0)
-    return rows.ids, y, [predictor.scores(batch) for predictor in predictors]
+    batch = Corpus(rows.texts, jobs=1).everything().take(y >= 0)
+    return rows.ids, y, [pipeline.scores(batch) for pipeline in pipelines]

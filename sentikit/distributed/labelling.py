@@ -7,8 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._types import Bools, Ints
-from sentikit.data.classes import find_classes
 from sentikit.data.dataset import Dataset, in_class_order
+from sentikit.data.schema.classes import find_classes
 from sentikit.distributed.counted import Counted
 from sentikit.distributed.source import Layout, Survey, survey_notes
 from sentikit.errors import InputError

@@ -9,17 +9,17 @@ import numpy as np
 
 from sentikit._sparse import group_sums
 from sentikit._types import Floats, Ints, Matrix
+from sentikit.classifiers.base import History
+from sentikit.classifiers.bernoulli_nb import bernoulli
+from sentikit.classifiers.class_weights import by_name, class_weights
+from sentikit.classifiers.log_loss import LogLoss
+from sentikit.classifiers.multiclass import total_history
+from sentikit.classifiers.multinomial_nb import multinomial
+from sentikit.classifiers.nbsvm import interpolate, log_count_ratios
+from sentikit.classifiers.scorers import Linear, Scorer
+from sentikit.classifiers.squared_hinge import squared_hinge
 from sentikit.distributed.blocks import Blocks, Sum
 from sentikit.distributed.descent import Objective, minimise
-from sentikit.models.base import History
-from sentikit.models.bernoulli_nb import bernoulli
-from sentikit.models.class_weights import by_name, class_weights
-from sentikit.models.log_loss import LogLoss
-from sentikit.models.multiclass import total_history
-from sentikit.models.multinomial_nb import multinomial
-from sentikit.models.nbsvm import interpolate, log_count_ratios
-from sentikit.models.scorers import Linear, Scorer
-from sentikit.models.squared_hinge import squared_hinge
 
 
 @dataclass(frozen=True, eq=False)

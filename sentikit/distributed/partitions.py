@@ -17,8 +17,8 @@ from sentikit.data.formats.arrow import from_arrow
 from sentikit.data.guards import parsing
 from sentikit.data.layouts.shards import add_columns
 from sentikit.data.options import Reading
-from sentikit.data.table import Table
-from sentikit.data.unpacking import Unpacked
+from sentikit.data.sources.unpacking import Unpacked
+from sentikit.data.table import RawTable
 from sentikit.distributed.files import Shard
 from sentikit.errors import InputError
 
@@ -42,7 +42,7 @@ class Partition:
     head: int = 0  # How many of the file's first bytes to read it behind.
 
 
-def read_partition(partition: Partition, reading: Reading) -> Table:
+def read_partition(partition: Partition, reading: Reading) -> RawTable:
     """Return the rows of `partition`. Messages give their places in the whole file."""
     table = _read_parquet(partition) if partition.parquet else _read_text(partition, reading)
     add_columns(table, partition.shard.columns)
@@ -69,12 +69,12 @@ def open_shard(shard: Shard, start: int = 0) -> Iterator[Any]:
         yield stream
 
 
-def _read_text(partition: Partition, reading: Reading) -> Table:
+def _read_text(partition: Partition, reading: Reading) -> RawTable:
     shard = partition.shard
     with open_shard(shard) as first, open_shard(shard, partition.start) as own:
         head, body = first.read(partition.head), own.read(partition.stop - partition.start)
     if not (head or body.strip()):  # Spark writes such shards.
-        return Table(shard.name, "table", [], [])
+        return RawTable(shard.name, "table", [], [])
     head_lines = head.count(b"\n")
 
     def moved(number: re.Match[str]) -> str:
@@ -104,7 +104,7 @@ def _read_text(partition: Partition, reading: Reading) -> Table:
     )
 
 
-def _read_parquet(partition: Partition) -> Table:
+def _read_parquet(partition: Partition) -> RawTable:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 

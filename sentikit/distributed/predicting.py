@@ -9,9 +9,9 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from sentikit._files import undoing, writing
-from sentikit._progress import tell
-from sentikit._rows import write_rows
+from sentikit._io.files import undoing, writing
+from sentikit._io.progress import tell
+from sentikit._io.rows import write_rows
 from sentikit.data.inputs import Inputs
 from sentikit.data.options import Reading
 from sentikit.distributed.cluster import working
@@ -19,8 +19,8 @@ from sentikit.distributed.files import find_files
 from sentikit.distributed.partitions import Partition
 from sentikit.distributed.source import Layout, open_source, survey, survey_notes
 from sentikit.errors import InputError, some
-from sentikit.trained.model import Model
-from sentikit.trained.rows import as_rows
+from sentikit.model.model import Model
+from sentikit.model.rows import as_rows
 
 _OPEN = ".open"  # This file stands in the scratch folder for as long as answers are wanted.
 
@@ -39,7 +39,7 @@ def predict_all(
     client: Any, model: Model, data: Any, reading: Reading, request: Request
 ) -> list[Path]:
     """Check every row and number it, then label them all. Return the files, in order."""
-    columns = model._contents.columns
+    columns = model.columns
     if [column.kind for column in columns] != ["text"]:
         raise InputError(
             f"This model takes the columns {some(c.name for c in columns)}, not one text.",
@@ -108,7 +108,7 @@ def _predict(
     rows = layout.read(partition)
     ids = rows.ids if first is None else [str(first + row) for row in range(len(rows.texts))]
     header, cells = ([], []) if rows.table.fixed else (rows.table.header, rows.table.cells)
-    answers = model._answer(rows.texts, abstain=request.abstain, explain=request.explain, jobs=1)
+    answers = model.answer(rows.texts, abstain=request.abstain, explain=request.explain, jobs=1)
     block = as_rows(Inputs(rows.texts, ids, (), header, cells), answers, keep_input=True)
     if not (path.parent / _OPEN).exists():
         raise InputError(

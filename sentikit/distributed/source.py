@@ -8,12 +8,12 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._columns import Column
-from sentikit.data.classes import find_classes
-from sentikit.data.instances import read_samples
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading
-from sentikit.data.roles import Roles, find_roles
-from sentikit.data.table import Table, stack
+from sentikit.data.schema.classes import find_classes
+from sentikit.data.schema.instances import read_samples
+from sentikit.data.schema.roles import Schema, find_schema
+from sentikit.data.table import RawTable, stack
 from sentikit.distributed import cutting
 from sentikit.distributed.cluster import Workers
 from sentikit.distributed.files import Shard
@@ -38,10 +38,10 @@ class Survey:
 
 
 @dataclass(frozen=True, eq=False)
-class Rows:
+class PartitionRows:
     """A partition, read."""
 
-    table: Table
+    table: RawTable
     texts: list[str]
     labels: Sequence[str]
     ids: list[str]
@@ -55,14 +55,14 @@ class Layout:
     name: str
     format: str
     header: list[str]
-    roles: Roles
+    roles: Schema
     reading: Reading
 
     @property
     def label_column(self) -> str | None:
         return None if self.roles.label is None else self.header[self.roles.label]
 
-    def read(self, partition: Partition) -> Rows:
+    def read(self, partition: Partition) -> PartitionRows:
         """Return the texts, label cells and ids of `partition`."""
         table, roles = read_partition(partition, self.reading), self.roles
         table = self._aligned(table)
@@ -76,9 +76,9 @@ class Layout:
         first = table.where(empty[0]) if empty else ""
         has_ids = len(set(ids) - {""}) == len(table)
         survey = Survey(len(table), cells, has_ids, len(empty), first, table.notes)
-        return Rows(table, texts, labels, ids, survey)
+        return PartitionRows(table, texts, labels, ids, survey)
 
-    def _aligned(self, table: Table) -> Table:
+    def _aligned(self, table: RawTable) -> RawTable:
         """Put the columns in the order of `header`. JSON may lack some, or have others."""
         keys, wanted = (list(map(name_key, names)) for names in (table.header, self.header))
         if keys == wanted:
@@ -136,7 +136,7 @@ def survey_notes(layout: Layout, surveys: Sequence[Survey]) -> list[str]:
     return layout.roles.notes + notes
 
 
-def _sample(partition: Partition, reading: Reading) -> Table:
+def _sample(partition: Partition, reading: Reading) -> RawTable:
     """Return the first rows, which show a column that counts them, and some from further on."""
     table = read_partition(partition, reading)
     if table.matrix is not None:
@@ -147,24 +147,24 @@ def _sample(partition: Partition, reading: Reading) -> Table:
     return replace(table, cells=cells, place=str)
 
 
-def _settle(samples: list[Table], name: str, reading: Reading) -> Layout:
+def _settle(samples: list[RawTable], name: str, reading: Reading) -> Layout:
     header = list(dict.fromkeys(key for each in samples if _is_json(each) for key in each.header))
     samples = [_with_columns(each, header) if _is_json(each) else each for each in samples]
     table = replace(stack(samples, name), name=name)
     if not len(table):
         raise InputError(f"{name} has no rows.", fix="Check that it was saved in full.")
-    plain = Roles([0], reading.like or (Column("text", "text"),), label=1)
-    roles = plain if table.fixed else find_roles(table, reading)
+    plain = Schema([0], reading.like or (Column("text", "text"),), label=1)
+    roles = plain if table.fixed else find_schema(table, reading)
     if [column.kind for column in roles.columns] != ["text"]:
         raise _not_text(name)
     return Layout(name, next(each.layout for each in samples if each), table.header, roles, reading)
 
 
-def _is_json(table: Table) -> bool:
+def _is_json(table: RawTable) -> bool:
     return table.layout.startswith("JSON") and table.named and not table.fixed
 
 
-def _with_columns(table: Table, header: list[str]) -> Table:
+def _with_columns(table: RawTable, header: list[str]) -> RawTable:
     """Put the columns of `header` first, blank where `table` lacks them."""
     own = {name_key(name): at for at, name in enumerate(table.header)}
     places = [own.get(name_key(name)) for name in header]

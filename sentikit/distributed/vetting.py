@@ -4,8 +4,8 @@ from sentikit._settings import check_settings
 from sentikit.data.dataset import Dataset
 from sentikit.distributed.learners import LEARNERS
 from sentikit.errors import InputError
-from sentikit.recipes.recipe import Recipe
-from sentikit.recipes.vetting import vet_options
+from sentikit.training.spec import ModelSpec
+from sentikit.training.vetting import vet_options
 
 _CAN = (
     f"With --scheduler, the models are {', '.join(LEARNERS)}; and the feature options are "
@@ -13,30 +13,30 @@ _CAN = (
 )
 
 
-def vet_recipe(recipe: Recipe) -> None:
+def vet_spec(spec: ModelSpec) -> None:
     """Refuse a model or an option that needs all the rows in one place."""
-    if recipe.name not in LEARNERS:
-        raise refusal(f"The model {recipe.name}")
-    own = recipe.model_settings()
+    if spec.name not in LEARNERS:
+        raise refusal(f"The model {spec.name}")
+    own = spec.model_settings()
     check_settings(**own)
     for name, usual in {"solver": "auto", "multiclass": "auto", "learning_rate": 1.0}.items():
         if own.get(name, usual) != usual:
             raise refusal(f"The setting {name}={own[name]}")
-    vet_features(recipe)
+    vet_features(spec)
 
 
-def vet_features(recipe: Recipe) -> None:
+def vet_features(spec: ModelSpec) -> None:
     """Do the same for all but the model."""
     asked = {
-        "--reduce": recipe.options.get("reduce"),
-        "--map": recipe.options.get("map"),
-        "--labelled": recipe.labelled,
-        "--tune": recipe.tune,
-        "A transformer of your own": recipe.transformer is not None,
+        "--reduce": spec.options.get("reduce"),
+        "--map": spec.options.get("map"),
+        "--labelled": spec.labelled,
+        "--tune": spec.tune,
+        "A transformer of your own": spec.transformer is not None,
     }
     for option in (option for option, value in asked.items() if value):
         raise refusal(option)
-    vet_options(recipe, Dataset([], [], []))
+    vet_options(spec, Dataset([], [], []))
 
 
 def refusal(what: str) -> InputError:

@@ -56,9 +56,9 @@ def duplicates(result: "Results") -> tuple[Status, str]:
 def near_duplicates(result: "Results") -> tuple[Status, str]:
     if result.data.kind != "text" or result.split.kind == "saved":
         return "skip", "It applies to texts that are both trained and tested on here."
-    pool = result.problem.pool
-    counts = pool.counts(result.feature_settings.tokeniser, (1, 1), None)
-    pairs, side = near_pairs(counts, np.unique(result.first_equal), pool.jobs), _sides(result)
+    corpus = result.problem.corpus
+    counts = corpus.counts(result.feature_settings.tokeniser, (1, 1), None)
+    pairs, side = near_pairs(counts, np.unique(result.first_equal), corpus.jobs), _sides(result)
     crossing = pairs[side[pairs[:, 0]] != side[pairs[:, 1]]]
     if not len(crossing):
         return "pass", f"No near-duplicates (tf-idf cosine ≥ {NEAR}) cross from training to test."

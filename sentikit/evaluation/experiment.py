@@ -5,12 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from sentikit import limits
-from sentikit._progress import tell
+from sentikit._io.progress import tell
 from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError, some
 from sentikit.evaluation import task
-from sentikit.evaluation.folds import Split, split_rows
-from sentikit.evaluation.outcome import Outcome
 from sentikit.evaluation.plan import (
     Candidate,
     Named,
@@ -20,15 +18,17 @@ from sentikit.evaluation.plan import (
     line_up,
     unique,
 )
+from sentikit.evaluation.predictions import Predictions
 from sentikit.evaluation.results import Results
 from sentikit.evaluation.running import run
+from sentikit.evaluation.splits import Split, split_rows
 from sentikit.evaluation.submitted import read_outcome
-from sentikit.recipes.counting_ahead import count_ahead
-from sentikit.recipes.fitting import reproducibly
-from sentikit.recipes.problem import Problem, make_problem
-from sentikit.recipes.recipe import Recipe
-from sentikit.recipes.vetting import require_classes, vet
-from sentikit.trained.model import Model
+from sentikit.model.model import Model
+from sentikit.training.counting_ahead import count_ahead
+from sentikit.training.fitting import reproducibly
+from sentikit.training.problem import Problem, make_problem
+from sentikit.training.spec import ModelSpec
+from sentikit.training.vetting import require_classes, vet
 
 
 def run_experiment(
@@ -41,32 +41,32 @@ def run_experiment(
         options,
         plan,
     )
-    recipes = [c.source for c in candidates if isinstance(c.source, Recipe)]
-    recipes = [recipe for recipe in recipes if not is_baseline(recipe)]
+    specs = [c.source for c in candidates if isinstance(c.source, ModelSpec)]
+    specs = [spec for spec in specs if not is_baseline(spec)]
     saved = [c for c in candidates if isinstance(c.source, Model)]
     original = list(data.classes)
-    data, classes, positive = settle(data, saved, plan, only_saved=bool(saved and not recipes))
+    data, classes, positive = settle(data, saved, plan, only_saved=bool(saved and not specs))
 
-    unlabelled = any(getattr(recipe.estimator, "_uses_unlabelled", False) for recipe in recipes)
+    unlabelled = any(getattr(spec.estimator, "_uses_unlabelled", False) for spec in specs)
     data = task.hide_test(data) if unlabelled else data
     tested = len(data if data.test is None else data.test)
     fix = "Test on fewer instances, or merge classes with --relabel."
     limits.check_dense(tested, len(classes), "Each model's table of scores", fix)
     problem = make_problem(data, plan.jobs, unlabelled=unlabelled, classes=classes)
-    split = split_rows(problem, plan, only_saved=bool(saved and not recipes))
-    problem = replace(problem, data=_with_notes(data, plan, split, recipes))
-    for recipe in recipes:
-        vet(recipe, data, max(len(split.training_rows(fold)) for fold in range(split.n_folds)))
+    split = split_rows(problem, plan, only_saved=bool(saved and not specs))
+    problem = replace(problem, data=_with_notes(data, plan, split, specs))
+    for spec in specs:
+        vet(spec, data, max(len(split.training_rows(fold)) for fold in range(split.n_folds)))
     files = submitted(problem, split, plan, positive, original)
 
     with reproducibly():
         if data.kind == "text":
-            count_ahead(recipes, problem.pool)
+            count_ahead(specs, problem.corpus)
         outcomes = run(candidates, problem, split)
     return Results(problem, plan, split, with_files(outcomes, files), positive)
 
 
-def with_files(outcomes: list[Outcome], files: list[Outcome]) -> tuple[Outcome, ...]:
+def with_files(outcomes: list[Predictions], files: list[Predictions]) -> tuple[Predictions, ...]:
     """Add the files of predictions, before the baseline, and make every id unique."""
     at = len(outcomes) - (outcomes[-1].role == "baseline")
     every = [*outcomes[:at], *files, *outcomes[at:]]
@@ -102,11 +102,11 @@ def settle(
     return data, classes, (positive or task.default_positive(classes)) if binary else None
 
 
-def _with_notes(data: Dataset, plan: Plan, split: Split, recipes: list[Recipe]) -> Dataset:
+def _with_notes(data: Dataset, plan: Plan, split: Split, specs: list[ModelSpec]) -> Dataset:
     notes, rows = list[str](), len(split.training_rows(0))
     if split.kind in ("test", "saved") and (plan.folds or plan.split != "stratified"):
         notes.append(f"--folds and --split are not used: models are {split.describe()}.")
-    if any((recipe.labelled or 0) > rows for recipe in recipes):
+    if any((spec.labelled or 0) > rows for spec in specs):
         notes.append(f"A training part has {rows:,} labels, so a larger --labelled keeps them all.")
     tell(notes)
     return replace(data, notes=(*data.notes, *notes))
@@ -114,7 +114,7 @@ def _with_notes(data: Dataset, plan: Plan, split: Split, recipes: list[Recipe]) 
 
 def submitted(
     problem: Problem, split: Split, plan: Plan, positive: str | None, original: list[str]
-) -> list[Outcome]:
+) -> list[Predictions]:
     """Read the files that --predictions names."""
     if plan.predictions and problem.data.multilabel:
         raise InputError(

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from sentikit._tables import TextTable, figure, percent
+from sentikit._io.tables import TextTable, figure, percent
 from sentikit.evaluation import significance
 from sentikit.evaluation.results import Results
-from sentikit.recipes.recipe import worded
+from sentikit.training.spec import worded
 
 _TEST_NAMES = {"mcnemar": "exact McNemar", "sign": "sign", "permutation": "permutation"}
 

@@ -8,12 +8,12 @@ from typing import Any, TypeAlias
 
 from sentikit import limits
 from sentikit._settings import check_settings
+from sentikit.classifiers.majority import Majority
 from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError, suggest
 from sentikit.features.settings import FEATURE_OPTIONS
-from sentikit.models.majority import Majority
-from sentikit.recipes.recipe import MODELS, Auto, Recipe, grid, make_recipe, plain, worded
-from sentikit.trained.model import Model, load_model
+from sentikit.model.model import Model, load_model
+from sentikit.training.spec import MODELS, Auto, ModelSpec, grid, make_spec, plain, worded
 
 Named: TypeAlias = list[tuple[str, Any]]
 
@@ -43,11 +43,11 @@ class Plan:
 
 @dataclass(frozen=True, eq=False)
 class Candidate:
-    """One entry of the comparison: a recipe to fit in each fold, or a model as it was saved."""
+    """One entry of the comparison: a spec to fit in each fold, or a model as it was saved."""
 
     id: str
     name: str
-    source: Recipe | Model
+    source: ModelSpec | Model
     varied: Mapping[str, Any] = field(default_factory=dict)
 
 
@@ -80,14 +80,14 @@ def line_up(
     """Return a candidate for each model and cell of the grid, in order, and the baseline."""
     named = [(name, _source(model, features, options, plan)) for name, model in models]
     if not any(is_baseline(source) for _, source in named):
-        named.append(("majority", Recipe(Majority())))
-    recipes = [s for _, s in named if isinstance(s, Recipe) and not is_baseline(s)]
-    require_takers(plan.vary, recipes, "vary")
-    require_takers(plan.tune, recipes, "tune")
+        named.append(("majority", ModelSpec(Majority())))
+    specs = [s for _, s in named if isinstance(s, ModelSpec) and not is_baseline(s)]
+    require_takers(plan.vary, specs, "vary")
+    require_takers(plan.tune, specs, "tune")
 
     candidates = []
     for name, source in named:
-        if not isinstance(source, Recipe) or is_baseline(source):
+        if not isinstance(source, ModelSpec) or is_baseline(source):
             candidates.append(Candidate(name, name, source))
             continue
         tuned = replace(source, tune={k: v for k, v in plan.tune.items() if _tunes(source, k)})
@@ -98,17 +98,17 @@ def line_up(
     return [replace(candidate, id=id) for candidate, id in zip(candidates, ids, strict=True)]
 
 
-def is_baseline(source: Recipe | Model) -> bool:
+def is_baseline(source: ModelSpec | Model) -> bool:
     """Whether `source` is the majority baseline."""
-    return isinstance(source, Recipe) and isinstance(source.estimator, Majority)
+    return isinstance(source, ModelSpec) and isinstance(source.estimator, Majority)
 
 
-def require_takers(values: Mapping[str, Sequence[Any]], recipes: list[Recipe], verb: str) -> None:
-    """Refuse a setting to vary or tune that no recipe takes, or that has no values."""
+def require_takers(values: Mapping[str, Sequence[Any]], specs: list[ModelSpec], verb: str) -> None:
+    """Refuse a setting to vary or tune that no spec takes, or that has no values."""
     cells = 1
     for name, listed in values.items():
-        if not any(_tunes(r, name) if verb == "tune" else r.takes(name) for r in recipes):
-            known = {setting for recipe in recipes for setting in recipe.model_settings()}
+        if not any(_tunes(r, name) if verb == "tune" else r.takes(name) for r in specs):
+            known = {setting for spec in specs for setting in spec.model_settings()}
             known |= {*FEATURE_OPTIONS, "labelled"}
             fix = "Name a model with -m; auto tunes itself."
             raise InputError(
@@ -138,15 +138,15 @@ def unique(names: Sequence[str]) -> list[str]:
     return list(numbered)
 
 
-def _tunes(recipe: Recipe, setting: str) -> bool:
-    return recipe.takes(setting) and not isinstance(recipe.estimator, Auto)
+def _tunes(spec: ModelSpec, setting: str) -> bool:
+    return spec.takes(setting) and not isinstance(spec.estimator, Auto)
 
 
-def _source(model: Any, features: Any, options: Mapping[str, Any], plan: Plan) -> Recipe | Model:
+def _source(model: Any, features: Any, options: Mapping[str, Any], plan: Plan) -> ModelSpec | Model:
     if isinstance(model, Model):
         return model
-    recipe = make_recipe(model, features, options, plan.seed)
-    return recipe.where(labelled=recipe.labelled or plan.labelled)
+    spec = make_spec(model, features, options, plan.seed)
+    return spec.where(labelled=spec.labelled or plan.labelled)
 
 
 def _is_file(model: Any) -> bool:

@@ -12,13 +12,13 @@ from sentikit.data.dataset import Dataset
 from sentikit.evaluation import significance
 from sentikit.evaluation.checks import Check, run_checks
 from sentikit.evaluation.duplicates import first_equal
-from sentikit.evaluation.folds import Split
-from sentikit.evaluation.outcome import Outcome
 from sentikit.evaluation.plan import Plan
+from sentikit.evaluation.predictions import Predictions
 from sentikit.evaluation.scores import score
+from sentikit.evaluation.splits import Split
 from sentikit.features.settings import FeatureSettings
-from sentikit.recipes.problem import Problem
-from sentikit.recipes.recipe import plain
+from sentikit.training.problem import Problem
+from sentikit.training.spec import plain
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -28,7 +28,7 @@ class Results:
     problem: Problem
     plan: Plan
     split: Split
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[Predictions, ...]
     positive: str | None  # Of two classes; otherwise None.
 
     @property
@@ -40,7 +40,7 @@ class Results:
         return self.problem.classes
 
     @property
-    def baseline(self) -> Outcome:
+    def baseline(self) -> Predictions:
         return next(outcome for outcome in self.outcomes if outcome.role == "baseline")
 
     @cached_property
@@ -50,19 +50,19 @@ class Results:
 
     @cached_property
     def truth(self) -> Array:
-        """The labels of the tested instances, coded as `Outcome.predicted` is."""
+        """The labels of the tested instances, coded as `Predictions.predicted` is."""
         return self.problem.y[self.split.tested]
 
     @cached_property
     def feature_settings(self) -> FeatureSettings:
         """The first fitted model's feature options."""
-        recipes = (o.recipe for o in self.outcomes if o.recipe is not None and o.role == "model")
-        return next((recipe.features for recipe in recipes), FeatureSettings())
+        specs = (o.spec for o in self.outcomes if o.spec is not None and o.role == "model")
+        return next((spec.features for spec in specs), FeatureSettings())
 
     @cached_property
     def first_equal(self) -> Ints:
-        """For each labelled row of the pool, the first that equals it."""
-        samples, size = self.problem.pool.samples, len(self.problem.y)
+        """For each labelled row of the corpus, the first that equals it."""
+        samples, size = self.problem.corpus.samples, len(self.problem.y)
         first = first_equal(samples, size)
         if isinstance(samples, list):  # An empty text is a copy of nothing.
             empty = [row for row in range(size) if not samples[row]]

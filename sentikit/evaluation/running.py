@@ -6,22 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._progress import track
+from sentikit._io.progress import track
 from sentikit._threads import in_threads
 from sentikit._types import Array, Floats, Matrix
-from sentikit.evaluation.folds import Split
-from sentikit.evaluation.outcome import Mistake, Outcome, against_rest
+from sentikit.classifiers.scorers import softmax
 from sentikit.evaluation.plan import Candidate, is_baseline
-from sentikit.features.batch import Batch
-from sentikit.features.chain import Training
-from sentikit.models.scorers import softmax
-from sentikit.recipes.choosing import fit
-from sentikit.recipes.fitting import Diagnostics, Fit
-from sentikit.recipes.foreign import Foreign
-from sentikit.recipes.predictor import Predictor
-from sentikit.recipes.problem import Problem
-from sentikit.recipes.recipe import Recipe
-from sentikit.trained.model import Model
+from sentikit.evaluation.predictions import Mistake, Predictions, against_rest
+from sentikit.evaluation.splits import Split
+from sentikit.features.chain import TrainingSet
+from sentikit.features.corpus import Rows
+from sentikit.model.model import Model
+from sentikit.training.choosing import fit
+from sentikit.training.fitting import Diagnostics, Fit
+from sentikit.training.foreign import Foreign
+from sentikit.training.pipeline import Pipeline
+from sentikit.training.problem import Problem
+from sentikit.training.spec import ModelSpec
 
 _MISTAKES = 5
 
@@ -37,44 +37,44 @@ class FoldAnswers:
     mistakes: tuple[Mistake, ...] = ()
 
 
-def run(candidates: Sequence[Candidate], problem: Problem, split: Split) -> list[Outcome]:
+def run(candidates: Sequence[Candidate], problem: Problem, split: Split) -> list[Predictions]:
     """Return an outcome for each candidate. Within a fold they share their feature work."""
 
     def one_fold(fold: int) -> list[FoldAnswers]:
         train, rows = problem.training(split.training_rows(fold)), split.tested[split.fold == fold]
-        test = Batch(problem.pool, rows)
+        test = Rows(problem.corpus, rows)
         shown = track(candidates, "Models", len(candidates)) if split.n_folds == 1 else candidates
         return [_answer(candidate.source, train, test, problem.y[rows]) for candidate in shown]
 
-    done = in_threads(one_fold, range(split.n_folds), problem.pool.jobs)
+    done = in_threads(one_fold, range(split.n_folds), problem.corpus.jobs)
     by_candidate = zip(*track(done, "Folds", split.n_folds), strict=True)
     return [gather(*pair, split) for pair in zip(candidates, by_candidate, strict=True)]
 
 
-def _answer(source: Recipe | Model, train: Training, test: Batch, truth: Array) -> FoldAnswers:
+def _answer(source: ModelSpec | Model, train: TrainingSet, test: Rows, truth: Array) -> FoldAnswers:
     if is_baseline(source):
         return baseline_answers(_commonest(train.y), len(test), len(train.classes))
-    fitted = Fit(source._predictor) if isinstance(source, Model) else fit(source, train)
-    predictor, first = fitted.predictor, fitted.predictor.members[0]
-    raw = predictor.scores(test)
+    fitted = Fit(source._pipeline) if isinstance(source, Model) else fit(source, train)
+    pipeline, first = fitted.pipeline, fitted.pipeline.members[0]
+    raw = pipeline.scores(test)
     if truth.ndim == 2:
-        return FoldAnswers(predictor.decide(raw), raw, diagnostics=fitted.diagnostics)
+        return FoldAnswers(pipeline.decide(raw), raw, diagnostics=fitted.diagnostics)
     if isinstance(first.scorer, Foreign):
         answers = _foreign_answers(first.scorer, first.features.transform(test), raw)
     else:
         answers = own_answers(source, fitted, raw)
     if answers.scores is None:
         return answers
-    mistakes = _worst_mistakes(predictor, test, raw, answers.predicted, truth)
+    mistakes = _worst_mistakes(pipeline, test, raw, answers.predicted, truth)
     return replace(answers, mistakes=mistakes)
 
 
-def own_answers(source: Recipe | Model, fitted: Fit, raw: Floats) -> FoldAnswers:
+def own_answers(source: ModelSpec | Model, fitted: Fit, raw: Floats) -> FoldAnswers:
     """Return what one of our models says, given its `raw` scores."""
     own = softmax(raw) if fitted.probabilistic else None
     probabilities = source._probabilities(raw) if isinstance(source, Model) else own
     scores = against_rest(raw, probabilities is not None)
-    return FoldAnswers(fitted.predictor.decide(raw), scores, probabilities, fitted.diagnostics)
+    return FoldAnswers(fitted.pipeline.decide(raw), scores, probabilities, fitted.diagnostics)
 
 
 def _foreign_answers(scorer: Foreign, X: Matrix, raw: Floats) -> FoldAnswers:
@@ -94,21 +94,19 @@ def _commonest(y: Array) -> Any:
 
 
 def _worst_mistakes(
-    predictor: Predictor, test: Batch, raw: Floats, predicted: Array, truth: Array
+    pipeline: Pipeline, test: Rows, raw: Floats, predicted: Array, truth: Array
 ) -> tuple[Mistake, ...]:
     wrong = np.flatnonzero(predicted != truth)
     leads = raw[wrong, predicted[wrong]] - raw[wrong, truth[wrong]]
     worst = np.argsort(-leads, kind="stable")[:_MISTAKES]
-    explainable = not isinstance(predictor.members[0].scorer, Foreign)
+    explainable = not isinstance(pipeline.members[0].scorer, Foreign)
     return tuple(
-        Mistake(
-            i, lead, predictor.explain(test, i, predicted[i], truth[i]) if explainable else None
-        )
+        Mistake(i, lead, pipeline.explain(test, i, predicted[i], truth[i]) if explainable else None)
         for i, lead in zip(wrong[worst].tolist(), leads[worst].tolist(), strict=True)
     )
 
 
-def gather(candidate: Candidate, answers: Sequence[FoldAnswers], split: Split) -> Outcome:
+def gather(candidate: Candidate, answers: Sequence[FoldAnswers], split: Split) -> Predictions:
     """Put the folds' answers back in the order of the instances."""
     places = [np.flatnonzero(split.fold == fold) for fold in range(split.n_folds)]
     order = np.argsort(np.concatenate(places))
@@ -125,7 +123,7 @@ def gather(candidate: Candidate, answers: Sequence[FoldAnswers], split: Split) -
     source, baseline = candidate.source, is_baseline(candidate.source)
     settings = source.about["settings"] if isinstance(source, Model) else source.settings()
     origin = source.about.get("trained_on") if isinstance(source, Model) else None
-    return Outcome(
+    return Predictions(
         id=candidate.id,
         name=candidate.name,
         role="baseline" if baseline else "saved" if isinstance(source, Model) else "model",
@@ -136,6 +134,6 @@ def gather(candidate: Candidate, answers: Sequence[FoldAnswers], split: Split) -
         varied=candidate.varied,
         diagnostics=tuple(each.diagnostics for each in answers),
         mistakes=tuple(sorted(mistakes, key=lambda mistake: -mistake.lead)[:_MISTAKES]),
-        recipe=source if isinstance(source, Recipe) else None,
+        spec=source if isinstance(source, ModelSpec) else None,
         trained_on=origin.get("sha256") if isinstance(origin, dict) else None,
     )

@@ -16,11 +16,11 @@ from scipy.stats import binomtest
 from sklearn.metrics import average_precision_score, roc_auc_score
 
 from sentikit._types import Array, Bools, Floats, Ints
-from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.predictions import Predictions
 
 
 def score(
-    outcome: Outcome, truth: Array, fold: Ints, labels: Sequence[str], positive: int | None,
+    outcome: Predictions, truth: Array, fold: Ints, labels: Sequence[str], positive: int | None,
     beta: float | None,
 ) -> dict[str, Any]:  # fmt: skip
     """Return the scores of an entry of `models` in the JSON output."""

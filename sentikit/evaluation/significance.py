@@ -15,9 +15,9 @@ from itertools import combinations
 import numpy as np
 from scipy.stats import binom
 
-from sentikit._progress import track
+from sentikit._io.progress import track
 from sentikit._types import Array, Bools, Floats
-from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.predictions import Predictions
 from sentikit.evaluation.scores import one_hot
 
 LEVEL = 0.05
@@ -41,7 +41,7 @@ class Comparison:
 
 
 def compare(
-    outcomes: Sequence[Outcome], truth: Array, n_classes: int, test: str, seed: int,
+    outcomes: Sequence[Predictions], truth: Array, n_classes: int, test: str, seed: int,
     anchors: Collection[str] = (),
 ) -> list[Comparison]:  # fmt: skip
     """Compare every pair; or if they are too many, those that hold one of the ids in `anchors`."""

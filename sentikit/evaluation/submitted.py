@@ -9,12 +9,12 @@ from sentikit._types import Array, Floats
 from sentikit.data.labels import label_key
 from sentikit.data.predictions import read_predictions
 from sentikit.errors import InputError, some
-from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.predictions import Predictions
 
 
 def read_outcome(
     path: Path, ids: Sequence[str], places: Mapping[str, int], positive: int | None
-) -> Outcome:
+) -> Predictions:
     """Read one prediction for each of `ids`. `places` gives the class that each label means."""
     rows = read_predictions(path)
     wanted = set(ids)
@@ -38,13 +38,15 @@ def read_outcome(
     predicted = np.array([said[rows[id][0]] for id in ids])
     given = [rows[id][1] for id in ids]
     if positive is None or all(score is None for score in given):
-        return Outcome(str(path), str(path), "file", predicted, None)
+        return Predictions(str(path), str(path), "file", predicted, None)
     if None in given:
         raise InputError(
             f"{path} has no score for {ids[given.index(None)]!r}.",
             fix="Give every row a score, or none.",
         )
-    return Outcome(str(path), str(path), "file", predicted, *_both_sides(np.array(given), positive))
+    return Predictions(
+        str(path), str(path), "file", predicted, *_both_sides(np.array(given), positive)
+    )
 
 
 def _both_sides(score: Array, positive: int) -> tuple[Floats, Floats | None]:

@@ -4,13 +4,13 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sentikit._progress import tell
+from sentikit._io.progress import tell
 from sentikit.data.dataset import Dataset, Unlabelled
-from sentikit.data.instances import take
 from sentikit.data.labels import label_key
+from sentikit.data.schema.instances import take
 from sentikit.errors import InputError, some, suggest
 from sentikit.evaluation.duplicates import first_equal
-from sentikit.recipes.problem import stack_samples
+from sentikit.training.problem import stack_samples
 
 _POSITIVE_NAMES = ("pos", "positive", "yes", "true")
 

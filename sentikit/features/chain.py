@@ -11,9 +11,9 @@ from sentikit import limits
 from sentikit._columns import Column
 from sentikit._types import Array, Ints, Matrix
 from sentikit.errors import InputError
-from sentikit.features.batch import Batch
 from sentikit.features.columns import Numbers, SideBySide, learn_columns
 from sentikit.features.constant import Constant
+from sentikit.features.corpus import Rows
 from sentikit.features.custom import Custom, learn_custom
 from sentikit.features.ranking import Tables, count_tables
 from sentikit.features.settings import FeatureSettings
@@ -28,7 +28,7 @@ class Features:
     encoder: Terms | Numbers | SideBySide | Constant | Custom
     steps: tuple[Keep | Project | Poly2, ...] = ()
 
-    def transform(self, batch: Batch) -> Matrix:
+    def transform(self, batch: Rows) -> Matrix:
         """Return the matrix of `batch`. Chains that begin alike share that part of the work."""
         if not self.steps:
             return batch.once(self, lambda: self.encoder.encode(batch))
@@ -42,7 +42,7 @@ class Features:
             namer = partial(step.names, namer)
         return namer(columns)
 
-    def tables(self, train: "Training", by: str) -> Tables:
+    def tables(self, train: "TrainingSet", by: str) -> Tables:
         """Count the 2 × 2 table of each column of the matrix with each class."""
         parts = self.encoder.parts if isinstance(self.encoder, SideBySide) else ()
         numeric = sum(part.width for part in parts if isinstance(part, Numbers))  # They come first.
@@ -61,16 +61,16 @@ class Features:
 
 
 @dataclass(frozen=True, eq=False)
-class Training:
+class TrainingSet:
     """All that may be learned from. Nothing that fits is ever given more than this."""
 
     columns: tuple[Column, ...]
     classes: tuple[str, ...]
-    labelled: Batch
+    labelled: Rows
     y: Array  # Each row's place in `classes`; or, with several labels, (rows, classes) of bool.
-    everything: Batch  # The labelled rows, then the unlabelled ones.
+    everything: Rows  # The labelled rows, then the unlabelled ones.
 
-    def part(self, places: Ints) -> "Training":
+    def part(self, places: Ints) -> "TrainingSet":
         """Keep the labelled rows at `places`, and all the unlabelled ones."""
         unlabelled = np.arange(len(self.labelled), len(self.everything))
         everything = self.everything.take(np.append(places, unlabelled))
@@ -79,7 +79,11 @@ class Training:
 
 
 def learn_features(
-    train: Training, settings: FeatureSettings, transformer: Any = None, *, unlabelled: bool = False
+    train: TrainingSet,
+    settings: FeatureSettings,
+    transformer: Any = None,
+    *,
+    unlabelled: bool = False,
 ) -> Features:
     """Fit the chain, on the `unlabelled` rows too if asked. A batch does each stage only once."""
     seen = train.everything if unlabelled else train.labelled
@@ -106,7 +110,7 @@ def learn_features(
     return chain
 
 
-def _select(chain: Features, train: Training, by: str, keep: int) -> Features:
+def _select(chain: Features, train: TrainingSet, by: str, keep: int) -> Features:
     batch = train.labelled
     if not len(batch):
         raise InputError("Selecting features needs labels.", fix="Use --min-df or --reduce.")

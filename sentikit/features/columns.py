@@ -9,7 +9,7 @@ from sentikit import _sparse, limits
 from sentikit._columns import Column
 from sentikit._types import Array, Floats, Ints, Matrix
 from sentikit.errors import InputError
-from sentikit.features.batch import Batch
+from sentikit.features.corpus import Rows
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.terms import Terms, learn_terms
 
@@ -33,7 +33,7 @@ class Numbers:
     def names(self, columns: Ints) -> list[str]:
         return [self.labels[column] for column in columns]
 
-    def encode(self, batch: Batch) -> Matrix:
+    def encode(self, batch: Rows) -> Matrix:
         X = _numbers(batch, self.places, self.labels)
         if issparse(X) and not self.centre.any():
             filled = np.where(np.isnan(X.data), self.fill[X.indices], X.data)
@@ -57,7 +57,7 @@ class Categories:
     def names(self, columns: Ints) -> list[str]:
         return [f"{self.label}={self.values[column] or '(missing)'}" for column in columns]
 
-    def encode(self, batch: Batch) -> Matrix:
+    def encode(self, batch: Rows) -> Matrix:
         numbers = {value: number for number, value in enumerate(self.values)}
         found = np.array([numbers.get(cell, -1) for cell in _cells(batch, self.place)], np.int64)
         known = found >= 0
@@ -84,13 +84,13 @@ class SideBySide:
             start += part.width
         return list(names)
 
-    def encode(self, batch: Batch) -> Matrix:
+    def encode(self, batch: Rows) -> Matrix:
         X = hstack([csr_array(part.encode(batch)) for part in self.parts], format="csr")
         return _sparse.with_values(X, X.data) if self.sparse else _sparse.dense(X, "the table")
 
 
 def learn_columns(
-    train: Batch, columns: tuple[Column, ...], settings: FeatureSettings
+    train: Rows, columns: tuple[Column, ...], settings: FeatureSettings
 ) -> Numbers | SideBySide:
     """Learn each column's encoding from `train`."""
     numeric = np.flatnonzero([column.kind == "number" for column in columns])
@@ -110,7 +110,7 @@ def learn_columns(
     return SideBySide(tuple(parts), has_text or categories > _DENSE_CATEGORIES)
 
 
-def _learn_numbers(train: Batch, places: Ints, labels: list[str], scale: bool) -> Numbers:
+def _learn_numbers(train: Rows, places: Ints, labels: list[str], scale: bool) -> Numbers:
     X, zeros, ones = _numbers(train, places, labels), np.zeros(len(places)), np.ones(len(places))
     if issparse(X):  # Centring would fill it, so it is only scaled, into [−1, 1].
         largest = np.zeros(len(places))
@@ -126,7 +126,7 @@ def _learn_numbers(train: Batch, places: Ints, labels: list[str], scale: bool) -
     )
 
 
-def _numbers(batch: Batch, places: Ints, labels: list[str]) -> Matrix:
+def _numbers(batch: Rows, places: Ints, labels: list[str]) -> Matrix:
     """Return the columns at `places`, refusing a value too large to compute with."""
     X = batch.samples()[:, places].astype(np.float64, copy=False)
     for column in (abs(X) > limits.LARGEST_VALUE).nonzero()[1][:1]:
@@ -142,5 +142,5 @@ def _or_one(spread: Floats) -> Floats:
     return np.where(spread > 0, spread, 1.0)
 
 
-def _cells(batch: Batch, place: int) -> Array:
-    return np.asarray(batch.pool.samples[batch.rows, place])
+def _cells(batch: Rows, place: int) -> Array:
+    return np.asarray(batch.corpus.samples[batch.rows, place])

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._types import Ints, Matrix
-from sentikit.features.batch import Batch
+from sentikit.features.corpus import Rows
 
 
 @dataclass(frozen=True)
@@ -19,5 +19,5 @@ class Constant:
     def names(self, columns: Ints) -> list[str]:
         return ["constant"] * len(columns)
 
-    def encode(self, batch: Batch) -> Matrix:
+    def encode(self, batch: Rows) -> Matrix:
         return np.zeros((len(batch), 1))

@@ -7,8 +7,8 @@ import numpy as np
 from scipy.sparse import issparse
 
 from sentikit._types import Array, Ints, Matrix
-from sentikit.features.batch import Batch
-from sentikit.models.tidy import tidy
+from sentikit.classifiers.tidy import tidy
+from sentikit.features.corpus import Rows
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,14 +26,14 @@ class Custom:
         except (AttributeError, TypeError):
             return [f"feature {column + 1}" for column in columns]
 
-    def encode(self, batch: Batch) -> Matrix:
+    def encode(self, batch: Rows) -> Matrix:
         if self.transformer is None:
             return batch.samples()
         X = self.transformer.transform(batch.samples())
         return tidy(X).astype(np.float64) if issparse(X) else np.asarray(X, dtype=np.float64)
 
 
-def learn_custom(train: Batch, y: Array | None, transformer: Any) -> Custom:
+def learn_custom(train: Rows, y: Array | None, transformer: Any) -> Custom:
     """Fit a fresh copy of `transformer` on `train`."""
     from sklearn.base import clone
 

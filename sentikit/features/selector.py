@@ -10,8 +10,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sentikit._settings import check_settings
 from sentikit._types import Bools
+from sentikit.classifiers.tidy import tidy
 from sentikit.features.ranking import count_tables
-from sentikit.models.tidy import tidy
 
 
 class SelectTop(SelectorMixin, BaseEstimator):

@@ -8,7 +8,7 @@ from sentikit import _sparse
 from sentikit._compiled import compiled
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.errors import InputError
-from sentikit.features.batch import Batch
+from sentikit.features.corpus import Rows
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.tokeniser import Tokeniser
 from sentikit.text.vocabulary import Vocabulary
@@ -43,12 +43,12 @@ class Terms:
         """Whether the terms are runs of characters, with ␣ for a space."""
         return self.tokeniser.tokens == "characters"
 
-    def encode(self, batch: Batch) -> Matrix:
+    def encode(self, batch: Rows) -> Matrix:
         """Return a sparse row for each text."""
-        counts = batch.pool.counts(self.tokeniser, self.ngrams, self.column)
+        counts = batch.corpus.counts(self.tokeniser, self.ngrams, self.column)
         places = self.vocabulary.places_of(counts.vocabulary)
         return self.weigh(
-            _sparse.take(counts.matrix, batch.rows, places, self.width, batch.pool.jobs)
+            _sparse.take(counts.matrix, batch.rows, places, self.width, batch.corpus.jobs)
         )
 
     def weigh(self, X: Matrix) -> Matrix:
@@ -61,9 +61,9 @@ class Terms:
         return X
 
 
-def learn_terms(train: Batch, settings: FeatureSettings, column: int | None = None) -> Terms:
+def learn_terms(train: Rows, settings: FeatureSettings, column: int | None = None) -> Terms:
     """Keep the terms that stand in at least `min_df` of the texts of `train`."""
-    counts = train.pool.counts(settings.tokeniser, settings.ngrams, column)
+    counts = train.corpus.counts(settings.tokeniser, settings.ngrams, column)
     if len(train) == counts.matrix.shape[0] and settings.min_df == 1 and settings.weight != "tfidf":
         frequency = np.ones(len(counts.vocabulary))  # At least that; no more needs to be known.
     else:

@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sentikit._types import Array, Matrix
 from sentikit.errors import InputError
-from sentikit.features.batch import Pool
+from sentikit.features.corpus import Corpus
 from sentikit.features.settings import TEXT_OPTIONS, feature_settings
 from sentikit.features.terms import learn_terms
 
@@ -66,35 +66,35 @@ class Vectoriser(TransformerMixin, BaseEstimator):
 
     def fit_transform(self, X: Iterable[str], y: Any = None) -> Matrix:
         """Learn the vocabulary of the texts `X`, and return their matrix."""
-        pool = self._learn(X)
-        counts = pool.counts(self._terms.tokeniser, self._terms.ngrams, None)
+        corpus = self._learn(X)
+        counts = corpus.counts(self._terms.tokeniser, self._terms.ngrams, None)
         if self._terms.vocabulary is counts.vocabulary:  # No term was dropped: nothing to copy.
             return self._terms.weigh(counts.matrix)
-        return self._terms.encode(pool.everything())
+        return self._terms.encode(corpus.everything())
 
     def transform(self, X: Iterable[str]) -> Matrix:
         """Return the matrix of the texts `X`. Terms that `fit` did not see are dropped."""
         check_is_fitted(self)
-        return self._terms.encode(self._pool(X).everything())
+        return self._terms.encode(self._corpus(X).everything())
 
     def get_feature_names_out(self, input_features: Any = None) -> Array:
         """Return the term of each column."""
         check_is_fitted(self)
         return np.array(self._terms.names(np.arange(self._terms.width)), dtype=object)
 
-    def _learn(self, X: Iterable[str]) -> Pool:
+    def _learn(self, X: Iterable[str]) -> Corpus:
         settings = feature_settings({name: getattr(self, name) for name in TEXT_OPTIONS})
-        pool = self._pool(X)
-        self._terms = learn_terms(pool.everything(), settings)
-        return pool
+        corpus = self._corpus(X)
+        self._terms = learn_terms(corpus.everything(), settings)
+        return corpus
 
-    def _pool(self, X: Iterable[str]) -> Pool:
+    def _corpus(self, X: Iterable[str]) -> Corpus:
         if isinstance(X, str | bytes) or getattr(X, "ndim", 1) != 1:
             raise InputError(
                 "A Vectoriser takes a list of texts, not one text or a table.",
                 fix="Put a single text in a list, or pass the table's text column.",
             )
-        return Pool(list(X), self.jobs)
+        return Corpus(list(X), self.jobs)
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "_terms")

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from sentikit._tables import TextTable
+from sentikit._io.tables import TextTable
 from sentikit.report.sheet import Sheet
 
 

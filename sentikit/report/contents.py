@@ -4,16 +4,16 @@ import json
 from collections.abc import Iterable, Iterator
 from io import StringIO
 
-from sentikit import _rows
-from sentikit._escape import visible
-from sentikit._tables import TextTable
+from sentikit._io.escape import visible
+from sentikit._io.rows import Block, write_block
+from sentikit._io.tables import TextTable
 from sentikit.evaluation.results import Results
-from sentikit.recipes.fitting import reproducibly
 from sentikit.report import latex, markdown
 from sentikit.report.blocks import Chart, Listing
 from sentikit.report.sections import compose
 from sentikit.report.sheet import house_style
 from sentikit.report.subject import Subject
+from sentikit.training.fitting import reproducibly
 
 
 def contents(subject: Subject) -> dict[str, bytes]:
@@ -37,9 +37,9 @@ def contents(subject: Subject) -> dict[str, bytes]:
     }
 
 
-def _predictions(results: Results) -> Iterator[_rows.Block]:
+def _predictions(results: Results) -> Iterator[Block]:
     size, truth = len(results.ids), results.named(results.truth)
-    shared: _rows.Block = {
+    shared: Block = {
         "id": results.ids,
         "fold": (results.split.fold + 1).tolist(),
         "truth": truth,
@@ -63,9 +63,9 @@ def _table_csv(table: TextTable) -> bytes:
     return _csv([{str(j): list(map(visible, cells)) for j, cells in columns}], header=False)
 
 
-def _csv(blocks: Iterable[_rows.Block], *, header: bool) -> bytes:
+def _csv(blocks: Iterable[Block], *, header: bool) -> bytes:
     file = StringIO(newline="")
     for number, block in enumerate(blocks):
-        _rows.write_block(file, block, ",", header=header and not number)
+        write_block(file, block, ",", header=header and not number)
     text = file.getvalue()  # Without the mark of utf-8-sig, Excel assumes the local code page.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")

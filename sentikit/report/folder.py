@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sentikit._files import replacing, writing
+from sentikit._io.files import replacing, writing
 from sentikit.errors import InputError
 
 if TYPE_CHECKING:

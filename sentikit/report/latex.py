@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sentikit._escape import visible
-from sentikit._tables import TextTable
+from sentikit._io.escape import visible
+from sentikit._io.tables import TextTable
 
 _SPELLINGS = str.maketrans({
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},

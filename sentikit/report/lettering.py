@@ -6,7 +6,7 @@ from functools import cache
 
 from matplotlib import font_manager
 
-from sentikit._escape import visible
+from sentikit._io.escape import visible
 
 _OWN_FONT = "DejaVu Sans"  # It comes with matplotlib.
 _WIDER_FONTS = (

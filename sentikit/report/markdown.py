@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
-from sentikit._escape import visible
-from sentikit._tables import TextTable
+from sentikit._io.escape import visible
+from sentikit._io.tables import TextTable
 from sentikit.report.blocks import Block, Bullets, Chart, Command, Heading, Listing, Text
 
 _CODE = re.compile(r"(`sentikit [a-z]+`|(?<!\S)--[a-z][a-z-]+(?![^\s.,;:]))")

@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from sentikit._tables import TextTable, shorten
+from sentikit._io.tables import TextTable, shorten
 from sentikit._types import Floats, Ints
 from sentikit.errors import InputError
-from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.predictions import Predictions
 from sentikit.evaluation.results import Results
-from sentikit.evaluation.top_terms import Ranking, rank_terms
+from sentikit.explore.top_terms import Ranking, rank_terms
 
 _MOST_FEATURED = 6
 _EXCERPT = 200
@@ -23,18 +23,18 @@ class Subject:
     excerpts: bool
 
     @cached_property
-    def models(self) -> list[Outcome]:
+    def models(self) -> list[Predictions]:
         """Every outcome but the baseline, unless that is the only one."""
         outcomes = self.results.outcomes
         return [outcome for outcome in outcomes if outcome.role != "baseline"] or list(outcomes)
 
     @cached_property
-    def best(self) -> Outcome:
+    def best(self) -> Predictions:
         """The model that scores highest."""
         return max(self.models, key=lambda outcome: self.results.merit(outcome.id))
 
     @cached_property
-    def featured(self) -> list[Outcome]:
+    def featured(self) -> list[Predictions]:
         """All the models, if few. Else the best cell of each; the user's files come first."""
         if len(self.models) <= _MOST_FEATURED:
             return self.models
@@ -45,19 +45,19 @@ class Subject:
         return [outcome for outcome in self.models if outcome in kept]
 
     @cached_property
-    def scored(self) -> list[tuple[Outcome, Floats]]:
+    def scored(self) -> list[tuple[Predictions, Floats]]:
         """The featured models that give scores, with those scores."""
         return [
             (o, o.scores) for o in self.featured if o.scores is not None and o.role != "baseline"
         ]
 
     @cached_property
-    def compared(self) -> list[Outcome]:
+    def compared(self) -> list[Predictions]:
         """The featured models, then the baseline."""
         return list(dict.fromkeys([*self.featured, self.results.baseline]))
 
     @cached_property
-    def featured_first(self) -> list[Outcome]:
+    def featured_first(self) -> list[Predictions]:
         """Every outcome, in the order for a table that the page cuts short."""
         return list(dict.fromkeys([*self.compared, *self.results.outcomes]))
 
@@ -85,7 +85,7 @@ class Subject:
         results = self.results
         if not self.excerpts or results.data.kind != "text":
             return ""
-        return shorten(results.problem.pool.samples[results.split.tested[place]], _EXCERPT)
+        return shorten(results.problem.corpus.samples[results.split.tested[place]], _EXCERPT)
 
     def with_texts(self, table: TextTable, places: Ints) -> TextTable:
         """Add the start of each row's text, where texts may be shown."""

@@ -10,7 +10,7 @@ from operator import ne
 import numpy as np
 
 from sentikit import limits
-from sentikit._progress import track
+from sentikit._io.progress import track
 from sentikit._settings import check_settings
 from sentikit._threads import in_threads
 from sentikit._types import Ints
@@ -44,6 +44,7 @@ class Tokeniser:
     stem: str | None = None
     negation: bool = False
     stop_words: tuple[str, ...] = ()
+    version: int = TOKENISER_VERSION  # Of the token rule. A saved model keeps its own.
 
     def __post_init__(self) -> None:
         check_settings(tokens=self.tokens, negation=self.negation)

@@ -7,7 +7,7 @@ import pytest
 import sentikit
 from sentikit import InputError
 from sentikit.evaluation import headline
-from sentikit.features.batch import Batch
+from sentikit.features.corpus import Rows
 
 EASY = sentikit.load([f"{word} {n}" for n in range(10) for word in "ab"], ["neg", "pos"] * 10)
 NB = "multinomial-nb"
@@ -249,9 +249,9 @@ def test_a_large_grid_is_compared_only_with_the_leader_and_the_baseline():
 def test_a_grid_that_outgrows_what_a_fold_remembers_gives_the_same_results(monkeypatch):
     vary = {"weight": ["presence", "count", "tfidf"], "min_df": [1, 2], "keep": [20, 200]}
     remembered = sentikit.evaluate("sample", ["multinomial-nb", "svm"], vary=vary, folds=2)
-    held, once = [], Batch.once
-    monkeypatch.setattr("sentikit.features.batch._MOST_BYTES", 0)
-    monkeypatch.setattr(Batch, "once", lambda b, *a: (once(b, *a), held.append(len(b._done)))[0])
+    held, once = [], Rows.once
+    monkeypatch.setattr("sentikit.features.corpus._MOST_BYTES", 0)
+    monkeypatch.setattr(Rows, "once", lambda b, *a: (once(b, *a), held.append(len(b._done)))[0])
 
     forgotten = sentikit.evaluate("sample", ["multinomial-nb", "svm"], vary=vary, folds=2)
 

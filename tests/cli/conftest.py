@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 import sentikit
-from sentikit import _progress
+from sentikit._io import progress
 from sentikit.cli import app
 
 
@@ -23,7 +23,7 @@ def run(tmp_path, monkeypatch, model_file):
     """Run a command line, and check its exit status. films.sentikit and films.csv are there."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("COLUMNS", "100")
-    monkeypatch.setattr(_progress, "_on", False)  # Commands switch it on; this puts it back.
+    monkeypatch.setattr(progress, "_on", False)  # Commands switch it on; this puts it back.
     (tmp_path / "films.sentikit").write_bytes(model_file.read_bytes())
     rows = [f"good film number {n},pos\nbad film number {n},neg\n" for n in range(10)]
     (tmp_path / "films.csv").write_text("text,label\n" + "".join(rows), encoding="utf-8")

@@ -10,8 +10,8 @@ from pathlib import Path
 import pytest
 from sklearn.datasets import load_digits
 
-from sentikit.data import catalogue
 from sentikit.data.loading import load
+from sentikit.data.sources import catalogue
 from sentikit.errors import InputError
 
 REVIEWS = {"neg/cv000_1.txt": "dull", "pos/cv100_2.txt": "fine"}

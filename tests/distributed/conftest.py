@@ -81,6 +81,6 @@ def texts():
 @pytest.fixture(scope="session")
 def scores(texts):
     """Return a model's scores for `texts`, before calibration."""
-    from sentikit.features.batch import Pool
+    from sentikit.features.corpus import Corpus
 
-    return lambda model: model._predictor.scores(Pool(texts).everything())
+    return lambda model: model._pipeline.scores(Corpus(texts).everything())

@@ -4,14 +4,14 @@ from numpy.testing import assert_allclose
 from scipy.special import softmax
 from sklearn import metrics
 
-from sentikit.evaluation.outcome import Outcome, against_rest
+from sentikit.evaluation.predictions import Predictions, against_rest
 from sentikit.evaluation.scores import one_hot, score
 
 RATES = ("precision", "recall", "f1")
 
 
 def scored(truth, predicted, scores=None, labels="abc", positive=None, beta=None):
-    outcome = Outcome("it", "it", "model", np.array(predicted), scores)
+    outcome = Predictions("it", "it", "model", np.array(predicted), scores)
     return score(outcome, np.array(truth), np.arange(len(truth)) % 2, labels, positive, beta)
 
 

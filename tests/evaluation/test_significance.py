@@ -3,12 +3,12 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.predictions import Predictions
 from sentikit.evaluation.significance import binomial_test, compare, holm
 
 
 def compared(truth, test, *answers):
-    outcomes = [Outcome(str(n), "", "model", np.array(a), None) for n, a in enumerate(answers)]
+    outcomes = [Predictions(str(n), "", "model", np.array(a), None) for n, a in enumerate(answers)]
     return compare(outcomes, np.array(truth), 3, test, seed=0)
 
 

@@ -17,7 +17,7 @@ from sklearn.preprocessing import (
 import sentikit
 from sentikit.features.chain import learn_features
 from sentikit.features.settings import feature_settings
-from sentikit.recipes.problem import make_problem
+from sentikit.training.problem import make_problem
 
 
 def encoded(data, rows, transformer=None, **options):
@@ -25,7 +25,7 @@ def encoded(data, rows, transformer=None, **options):
     problem = make_problem(data, 1)
     train = problem.training(np.arange(rows))
     features = learn_features(train, feature_settings(options), transformer)
-    X = features.transform(problem.pool.everything())
+    X = features.transform(problem.corpus.everything())
     return X.toarray() if issparse(X) else X, features.names(np.arange(X.shape[1]))
 
 

@@ -1,4 +1,4 @@
-"""One file to a Table. Its contents say what format it is in, whatever its extension."""
+"""One file to a RawTable. Its contents say what format it is in, whatever its extension."""
 
 import codecs
 from collections.abc import Callable
@@ -9,11 +9,11 @@ from sentikit.data.formats import arff, arrow, fasttext, json_records, libsvm, l
 from sentikit.data.formats.bulk import read_in_bulk
 from sentikit.data.formats.delimited import read_delimited
 from sentikit.data.options import Reading
-from sentikit.data.table import Table
-from sentikit.data.unpacking import unpack
+from sentikit.data.sources.unpacking import unpack
+from sentikit.data.table import RawTable
 
 # By the bytes that a file starts with.
-_BINARY: dict[bytes, Callable[[bytes, str, Reading], Table]] = {
+_BINARY: dict[bytes, Callable[[bytes, str, Reading], RawTable]] = {
     b"PAR1\x15": arrow.read_parquet,
     b"ARROW1\0\0": arrow.read_arrow,
     b"\xff\xff\xff\xff": arrow.read_arrow,
@@ -21,7 +21,7 @@ _BINARY: dict[bytes, Callable[[bytes, str, Reading], Table]] = {
     b"\xd0\xcf\x11\xe0": workbook.read_workbook,
 }
 # By the first test that the text passes. What passes none is a delimited table.
-_TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], Table]] = {
+_TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], RawTable]] = {
     json_records.is_json: json_records.read_json,
     arff.is_arff: arff.read_arff,
     fasttext.is_fasttext: fasttext.read_fasttext,
@@ -31,7 +31,7 @@ _TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], T
 }
 
 
-def read_file(data: bytes, name: str, reading: Reading) -> Table:
+def read_file(data: bytes, name: str, reading: Reading) -> RawTable:
     """Read the file called `name`, whose contents are `data`."""
     data = unpack(data, name)
     for mark, read_binary in _BINARY.items():
@@ -43,7 +43,7 @@ def read_file(data: bytes, name: str, reading: Reading) -> Table:
     return read_text(data) if table is None else table
 
 
-def _read_text(data: bytes, name: str, reading: Reading) -> Table:
+def _read_text(data: bytes, name: str, reading: Reading) -> RawTable:
     text, notes = decode(data, name, reading.encoding)
     if reading.lines:
         table = lines.read_lines(text, name, reading)

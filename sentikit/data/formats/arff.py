@@ -6,7 +6,7 @@ from sentikit.data.decoding import split_lines
 from sentikit.data.guards import check_cells
 from sentikit.data.names import LABEL, name_key
 from sentikit.data.options import Reading
-from sentikit.data.table import Table, by_line
+from sentikit.data.table import RawTable, by_line
 from sentikit.errors import InputError
 
 _QUOTED = r"""'(?:[^'\\]++|\\.)*+'|"(?:[^"\\]++|\\.)*+\""""
@@ -22,11 +22,11 @@ def is_arff(text: str, name: str, reading: Reading) -> bool:
     return _START.match(text) is not None
 
 
-def read_arff(text: str, name: str, reading: Reading) -> Table:
+def read_arff(text: str, name: str, reading: Reading) -> RawTable:
     """Read the attributes as columns. As in Weka, the last nominal one is the class by default."""
     numbered = enumerate(map(str.strip, split_lines(text)), 1)
     lines = iter([(number, line) for number, line in numbered if line and line[0] != "%"])
-    table, defaults = Table(name, "ARFF table", [], []), []
+    table, defaults = RawTable(name, "ARFF table", [], []), []
     for number, line in lines:
         if line.lower().startswith("@data"):
             break
@@ -43,7 +43,7 @@ def read_arff(text: str, name: str, reading: Reading) -> Table:
     return table
 
 
-def _declare(table: Table, line: str, where: str) -> str:
+def _declare(table: RawTable, line: str, where: str) -> str:
     """Add a column, and return the value that a sparse row leaves out."""
     found = _ATTRIBUTE.fullmatch(line)
     if not found or found[2].lower().startswith("relational"):

@@ -8,12 +8,12 @@ import numpy as np
 from sentikit.data.cells import Cells, as_cell, as_cells
 from sentikit.data.guards import check_memory, parsing
 from sentikit.data.options import Reading
-from sentikit.data.table import Table
+from sentikit.data.table import RawTable
 
 _BYTES_A_CELL = 8
 
 
-def read_parquet(data: bytes, name: str, reading: Reading) -> Table:
+def read_parquet(data: bytes, name: str, reading: Reading) -> RawTable:
     """Read a Parquet file, unless its metadata shows that it will not fit."""
     import pyarrow
     import pyarrow.parquet
@@ -29,7 +29,7 @@ def read_parquet(data: bytes, name: str, reading: Reading) -> Table:
         return from_arrow(file.read(use_threads=False), name, "Parquet table")
 
 
-def read_arrow(data: bytes, name: str, reading: Reading) -> Table:
+def read_arrow(data: bytes, name: str, reading: Reading) -> RawTable:
     """Read an Arrow file or stream, such as `save_to_disk` writes."""
     from pyarrow import ipc
 
@@ -38,14 +38,14 @@ def read_arrow(data: bytes, name: str, reading: Reading) -> Table:
         return from_arrow(reader.read_all(), name, "Arrow table")
 
 
-def from_arrow(arrow: Any, name: str, layout: str, features: Any = None) -> Table:
-    """Make a table of a pyarrow Table, whose columns Hugging Face's `features` may describe."""
+def from_arrow(arrow: Any, name: str, layout: str, features: Any = None) -> RawTable:
+    """Make a table of a pyarrow RawTable, whose columns Hugging Face's `features` may describe."""
     arrow.validate(full=True)
     if features is None:
         described = json.loads((arrow.schema.metadata or {}).get(b"huggingface", "{}"))
         features = described.get("info", {}).get("features", {})
     arrow = arrow.flatten()
-    table, classed = Table(name, layout, arrow.column_names, []), []
+    table, classed = RawTable(name, layout, arrow.column_names, []), []
     for position, column in enumerate(arrow.columns):
         if names := _class_names(features.get(table.header[position])):
             table.cells.append([as_cell(_named(code, names)) for code in column.to_pylist()])

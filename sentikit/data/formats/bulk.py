@@ -11,7 +11,7 @@ import numpy as np
 
 from sentikit._types import Bools, Ints
 from sentikit.data.formats.quotes import swallowed_rows, usual_cells
-from sentikit.data.table import Table, by_line
+from sentikit.data.table import RawTable, by_line
 from sentikit.errors import InputError
 
 LARGE_BYTES = 5_000_000  # Below this, importing pyarrow takes longer than it saves.
@@ -19,7 +19,7 @@ START_BYTES = 200_000
 _QUOTE, _LINE_FEED = b'"\n'
 
 
-def read_in_bulk(data: bytes, read_start: Callable[[bytes], Table]) -> Table | None:
+def read_in_bulk(data: bytes, read_start: Callable[[bytes], RawTable]) -> RawTable | None:
     """Return the table in `data`, or None if it is not regular, delimited and in UTF-8."""
     if len(data) < LARGE_BYTES or data[:START_BYTES].lstrip().startswith((b"{", b"[")):
         return None
@@ -70,7 +70,7 @@ def _well_quoted(raw: Ints, quotes: Ints, separator: str) -> bool:
     return len(quotes) % 2 == 0 and bool(edges[raw[before]].all() and edges[raw[after]].all())
 
 
-def _parse(data: bytes, table: Table, skip: int) -> list[Any]:
+def _parse(data: bytes, table: RawTable, skip: int) -> list[Any]:
     import pyarrow
     from pyarrow import csv
 

@@ -2,17 +2,17 @@
 
 import re
 
+from sentikit.data.formats.grid import read_grid
 from sentikit.data.formats.quotes import QuoteError, conventions, split_rows
 from sentikit.data.formats.separators import SEPARATORS, find_separator
-from sentikit.data.grid import read_grid
 from sentikit.data.options import Reading
-from sentikit.data.table import Table
+from sentikit.data.table import RawTable
 from sentikit.errors import InputError
 
 _EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
 
 
-def read_delimited(text: str, name: str, reading: Reading) -> Table:
+def read_delimited(text: str, name: str, reading: Reading) -> RawTable:
     """Read a table, under the first convention for quote marks that the whole file keeps."""
     separator = reading.delimiter
     if hint := _EXCEL_HINT.match(text):

@@ -6,7 +6,7 @@ from sentikit.data.cells import as_cell
 from sentikit.data.formats.lines import read_lines
 from sentikit.data.formats.separators import first_lines
 from sentikit.data.options import Reading
-from sentikit.data.table import Table
+from sentikit.data.table import RawTable
 
 _MARK = re.compile(r"(?<!\S)__label__([^\s,]+),?")
 
@@ -16,7 +16,7 @@ def is_fasttext(text: str, name: str, reading: Reading) -> bool:
     return any(map(_MARK.search, first_lines(text)[:1]))
 
 
-def read_fasttext(text: str, name: str, reading: Reading) -> Table:
+def read_fasttext(text: str, name: str, reading: Reading) -> RawTable:
     """Read the lines. If any has several labels, each has a list."""
     table = read_lines(text, name, reading)
     marks = [_MARK.findall(line) for line in table.cells[0]]

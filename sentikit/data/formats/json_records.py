@@ -7,10 +7,10 @@ from typing import Any
 
 from sentikit import limits
 from sentikit.data.cells import as_cell, as_cells
-from sentikit.data.grid import read_grid
-from sentikit.data.objects import from_records
+from sentikit.data.formats.grid import read_grid
 from sentikit.data.options import Reading
-from sentikit.data.table import Table, by_line, text_table
+from sentikit.data.sources.objects import from_records
+from sentikit.data.table import RawTable, by_line, text_table
 from sentikit.errors import InputError, some
 
 _NAMED = re.compile(r"\.(json|jsonl|ndjson)(\.\w{2,3})?$", re.IGNORECASE)
@@ -24,7 +24,7 @@ def is_json(text: str, name: str, reading: Reading) -> bool:
     return bool(_START.match(text) or _NAMED.search(name))
 
 
-def read_json(text: str, name: str, reading: Reading) -> Table:
+def read_json(text: str, name: str, reading: Reading) -> RawTable:
     """Read one JSON value, or one on each line."""
     found = list(_values(text, name))
     items = [value for _, value in found]
@@ -110,7 +110,7 @@ def _items(value: Any, name: str) -> list[Any]:
     raise InputError(f"{name} holds {some(lists or value)}, which are not one table.", _SHAPE)
 
 
-def _tabulate(items: list[Any], name: str, reading: Reading) -> Table:
+def _tabulate(items: list[Any], name: str, reading: Reading) -> RawTable:
     if all(isinstance(item, str | None) for item in items):
         return text_table(name, "", as_cells(items))
     if all(isinstance(item, list) for item in items):

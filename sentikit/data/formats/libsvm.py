@@ -13,7 +13,7 @@ from sentikit.data.cells import as_cell
 from sentikit.data.decoding import split_lines
 from sentikit.data.formats.separators import first_lines
 from sentikit.data.options import Reading
-from sentikit.data.table import Table, by_line, matrix_table
+from sentikit.data.table import RawTable, by_line, matrix_table
 from sentikit.errors import InputError
 
 LAYOUT = "LIBSVM lines"
@@ -27,7 +27,7 @@ def is_libsvm(text: str, name: str, reading: Reading) -> bool:
     return 2 * sum(bool(_LINE.fullmatch(line)) for line in telling) > len(telling)
 
 
-def read_libsvm(text: str, name: str, reading: Reading) -> Table:
+def read_libsvm(text: str, name: str, reading: Reading) -> RawTable:
     """Read a sparse matrix with a column for each index, from 0."""
     from scipy.sparse import csr_array
 
@@ -52,7 +52,9 @@ def read_libsvm(text: str, name: str, reading: Reading) -> Table:
     return table
 
 
-def fit_columns(table: Table, like: tuple[Column, ...] | None) -> tuple[Matrix, tuple[Column, ...]]:
+def fit_columns(
+    table: RawTable, like: tuple[Column, ...] | None
+) -> tuple[Matrix, tuple[Column, ...]]:
     """Settle what the format leaves unsaid: whether indices start at 0 or 1, and where they end."""
     matrix, has_zero = table.matrix, bool((table.matrix.indices == 0).any())
     first = 0 if (like[0].name == "column 0" if like else has_zero) else 1

@@ -8,13 +8,13 @@ from sentikit.data.decoding import split_lines
 from sentikit.data.formats.separators import NO_SEPARATOR, find_separator, first_lines
 from sentikit.data.names import LABEL, TEXT, is_table_file, name_key
 from sentikit.data.options import Reading
-from sentikit.data.table import Table, by_line, text_table
+from sentikit.data.table import RawTable, by_line, text_table
 
 _NUMBERED = re.compile(r"([+-]?\d{1,2})(?: +|$)([^\t]*)")
 _QUOTED_CELL = re.compile(r'(?<![^\n\t;|,])"(?:[^"]++|"")*+"(?![^\n\t;|,])')
 
 
-def read_lines(text: str, name: str, reading: Reading) -> Table:
+def read_lines(text: str, name: str, reading: Reading) -> RawTable:
     """Read unlabelled texts, named by their line numbers. To predict, blank lines count too."""
     lines = [line.strip() for line in split_lines(text)]
     numbers = [number for number, line in enumerate(lines, 1) if line or reading.predicting]
@@ -52,7 +52,7 @@ def _on_one_line(cell: re.Match[str]) -> str:
     return re.sub(r"[\n\t;|,]", " ", cell[0])
 
 
-def read_plain(text: str, name: str, reading: Reading) -> Table:
+def read_plain(text: str, name: str, reading: Reading) -> RawTable:
     """Read a file that seems to be plain text, and say so."""
     table = read_lines(text, name, reading)
     table.notes.append(f"Read {name} as one text a line. If it is a table, use --delimiter.")
@@ -68,7 +68,7 @@ def is_numbered(text: str, name: str, reading: Reading) -> bool:
     return all(found) and 2 * len(wordy) > len(found) and len({each[1] for each in wordy}) <= 10
 
 
-def read_numbered(text: str, name: str, reading: Reading) -> Table:
+def read_numbered(text: str, name: str, reading: Reading) -> RawTable:
     """Take the number that starts a line as its label."""
     table = read_lines(text, name, reading)
     found = [(_NUMBERED.fullmatch(line), line) for line in table.cells[0]]

@@ -7,8 +7,8 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sentikit import limits
+from sentikit.data.formats.grid import Row
 from sentikit.data.formats.separators import first_lines
-from sentikit.data.grid import Row
 from sentikit.data.names import LABEL_VALUES
 from sentikit.errors import InputError
 

@@ -5,18 +5,18 @@ import re
 from typing import Any
 
 from sentikit.data.cells import as_cell
-from sentikit.data.grid import read_grid
+from sentikit.data.formats.grid import read_grid
 from sentikit.data.guards import check_cells, parsing
 from sentikit.data.names import is_usual_name, name_key
 from sentikit.data.options import Reading
-from sentikit.data.table import Table
-from sentikit.data.unpacking import open_zip
+from sentikit.data.sources.unpacking import open_zip
+from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some, suggest
 
 _FILLED_CELL = re.compile(rb"""c\s[^<>]{0,200}?\br=["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
 
 
-def read_workbook(data: bytes, name: str, reading: Reading) -> Table:
+def read_workbook(data: bytes, name: str, reading: Reading) -> RawTable:
     """Read the sheet that --sheet names, or else the only one that holds a table."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 

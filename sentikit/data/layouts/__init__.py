@@ -10,8 +10,8 @@ from sentikit.data.layouts.label_file import read_with_label_file
 from sentikit.data.layouts.shards import read_shards
 from sentikit.data.names import part_named
 from sentikit.data.options import Reading
+from sentikit.data.sources.trees import Tree
 from sentikit.data.table import Later, Parts
-from sentikit.data.trees import Tree
 from sentikit.errors import InputError, some
 
 _FEW_FILES = 10

@@ -7,8 +7,8 @@ from sentikit.data.formats.lines import read_lines
 from sentikit.data.layouts.folder import Folder
 from sentikit.data.names import COMPRESSED, UNLABELLED
 from sentikit.data.options import Reading
-from sentikit.data.table import Later, Parts, Table, text_table
-from sentikit.data.unpacking import unpack
+from sentikit.data.sources.unpacking import unpack
+from sentikit.data.table import Later, Parts, RawTable, text_table
 
 
 def read_class_folders(folder: Folder, reading: Reading) -> Parts:
@@ -32,7 +32,7 @@ def later(folder: Folder, reading: Reading) -> Later:
     return Later(len(read()) if reading.lines else len(folder.files), read)
 
 
-def read_documents(folder: Folder, reading: Reading, labels: list[str] | None = None) -> Table:
+def read_documents(folder: Folder, reading: Reading, labels: list[str] | None = None) -> RawTable:
     """Read every file as one text, or with --lines as one text a line."""
     tree, texts, guessed = folder.tree, [], []
     contents = tree.read(folder.files, documents=not reading.lines)
@@ -55,7 +55,7 @@ def read_documents(folder: Folder, reading: Reading, labels: list[str] | None = 
     return table
 
 
-def _split(files: Table, reading: Reading) -> Table:
+def _split(files: RawTable, reading: Reading) -> RawTable:
     texts: list[str] = []
     labels, ids, notes = [], [], []
     for file, text, label in zip(files.ids or [], *files.cells, strict=True):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sentikit.data.names import is_table_file
-from sentikit.data.trees import Tree
+from sentikit.data.sources.trees import Tree
 from sentikit.errors import some
 
 _PAPERWORK = re.compile(

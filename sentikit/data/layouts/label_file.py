@@ -6,14 +6,14 @@ from pathlib import Path
 
 from sentikit.data.formats import read_file
 from sentikit.data.guards import read_bytes
-from sentikit.data.guessing import guess_label
 from sentikit.data.labels import label_key
 from sentikit.data.layouts.documents import later, read_documents
 from sentikit.data.layouts.folder import Folder
 from sentikit.data.options import Reading
-from sentikit.data.profiles import profile
-from sentikit.data.roles import find_column
-from sentikit.data.table import Parts, Table
+from sentikit.data.schema.guessing import guess_label
+from sentikit.data.schema.profiles import profile
+from sentikit.data.schema.roles import find_column
+from sentikit.data.table import Parts, RawTable
 from sentikit.errors import InputError, some
 
 
@@ -34,7 +34,7 @@ def read_with_label_file(folder: Folder, reading: Reading) -> Parts:
     return Parts(table, unlabelled=[later(folder.only(rest), reading)] if rest else [])
 
 
-def _open_listing(folder: Folder, reading: Reading) -> tuple[Table, Folder]:
+def _open_listing(folder: Folder, reading: Reading) -> tuple[RawTable, Folder]:
     """Read the label file, from the disk or the archive, and take it out of the folder."""
     path = Path(reading.label_file or "").expanduser()
     inside = [file for file in folder.files if file.rpartition("/")[2] == path.name]
@@ -48,7 +48,7 @@ def _open_listing(folder: Folder, reading: Reading) -> tuple[Table, Folder]:
     return listing, folder.only([file for file in folder.files if file not in inside])
 
 
-def _labels_by_file(listing: Table, folder: Folder, reading: Reading) -> dict[str, str]:
+def _labels_by_file(listing: RawTable, folder: Folder, reading: Reading) -> dict[str, str]:
     files = _by_every_name(folder.files)
     columns = [[cell.strip().replace("\\", "/").removeprefix("./") for cell in cells]
                for cells in listing.cells]  # fmt: skip

@@ -6,10 +6,10 @@ from sentikit.data.formats import read_file
 from sentikit.data.layouts.folder import Folder
 from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading
-from sentikit.data.table import Table, stack
+from sentikit.data.table import RawTable, stack
 
 
-def read_shards(folder: Folder, reading: Reading) -> Table:
+def read_shards(folder: Folder, reading: Reading) -> RawTable:
     """Join the tables in a folder, in the order of their names."""
     files = folder.tables or folder.files
     tables = []
@@ -33,7 +33,7 @@ def folder_columns(folder: Folder, file: str, reading: Reading) -> dict[str, str
     return {"folder": path[0]} if sorted_out else {}  # The label, if the tables hold none.
 
 
-def add_columns(table: Table, extra: dict[str, str]) -> None:
+def add_columns(table: RawTable, extra: dict[str, str]) -> None:
     """Give `table` the columns that `folder_columns` found."""
     for name, value in extra.items():
         if name not in table.header and not table.fixed:

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.ticker import MaxNLocator
 
 from sentikit._types import Bools, Floats
-from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.predictions import Predictions
 from sentikit.report.blocks import Blocks, Chart
 from sentikit.report.sections.thresholds import rates
 from sentikit.report.sheet import Sheet, stroke, thinned
@@ -49,7 +49,7 @@ def answering(confidence: Floats, correct: Bools) -> tuple[Floats, Floats]:
     return answered / len(order), np.cumsum(correct[order])[answered - 1] / answered
 
 
-def _confidence(outcome: Outcome, scores: Floats) -> Floats:
+def _confidence(outcome: Predictions, scores: Floats) -> Floats:
     """The log-odds of the answer, or else its lead over the runner-up."""
     chosen = outcome.predicted[:, None] == np.arange(scores.shape[1])
     rival = np.where(chosen, -np.inf, scores).max(axis=1) if outcome.probabilities is None else 0

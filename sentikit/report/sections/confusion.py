@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from sentikit._types import Ints
-from sentikit.evaluation.outcome import Outcome
+from sentikit.evaluation.predictions import Predictions
 from sentikit.report.blocks import Blocks, Chart, Listing, table
 from sentikit.report.lettering import width
 from sentikit.report.sheet import LETTER, WIDTH, Sheet
@@ -53,11 +53,11 @@ def in_full(subject: Subject) -> Blocks:
         yield Listing("confusion", caption, table(header, rows, 2), length)
 
 
-def _counts(subject: Subject, outcome: Outcome) -> Ints:
+def _counts(subject: Subject, outcome: Predictions) -> Ints:
     return np.array(subject.results.scores[outcome.id]["confusion"])
 
 
-def _errors(subject: Subject, outcome: Outcome) -> Ints:
+def _errors(subject: Subject, outcome: Predictions) -> Ints:
     counts = _counts(subject, outcome)
     np.fill_diagonal(counts, 0)
     return counts

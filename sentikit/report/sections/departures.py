@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sentikit._tables import percent
-from sentikit.evaluation.outcome import Outcome
+from sentikit._io.tables import percent
+from sentikit.evaluation.predictions import Predictions
 from sentikit.report.blocks import Blocks, Listing, Text, table
 from sentikit.report.subject import Subject
 
@@ -17,7 +17,9 @@ def section(subject: Subject) -> Blocks:
         yield from _departures(subject, file, ours or [subject.results.baseline], number)
 
 
-def _departures(subject: Subject, file: Outcome, ours: list[Outcome], number: int) -> Blocks:
+def _departures(
+    subject: Subject, file: Predictions, ours: list[Predictions], number: int
+) -> Blocks:
     results = subject.results
     nearest = min(ours, key=lambda outcome: np.count_nonzero(outcome.predicted != file.predicted))
     places = np.flatnonzero(nearest.predicted != file.predicted)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sentikit._tables import percent
+from sentikit._io.tables import percent
 from sentikit._types import Ints
 from sentikit.report.blocks import Blocks, Listing, Text, counted, table
 from sentikit.report.subject import Subject

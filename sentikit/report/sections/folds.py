@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sentikit.recipes.recipe import worded
 from sentikit.report.blocks import Blocks, Listing, table
 from sentikit.report.subject import Subject
+from sentikit.training.spec import worded
 
 _MOST_ACROSS = 12
 

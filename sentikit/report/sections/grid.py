@@ -8,13 +8,13 @@ from typing import Any, TypeAlias
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from sentikit._io.tables import percent
 from sentikit._settings import parse_value
-from sentikit._tables import percent
-from sentikit.evaluation.outcome import Outcome
-from sentikit.recipes.recipe import worded
+from sentikit.evaluation.predictions import Predictions
 from sentikit.report.blocks import Blocks, Chart, Listing, Text, table
 from sentikit.report.sheet import MARKERS, Sheet, stroke
 from sentikit.report.subject import Subject
+from sentikit.training.spec import worded
 
 # For each model and choice of the other settings: its score at each value of one setting.
 Series: TypeAlias = dict[tuple[str, str], dict[str, float]]
@@ -49,7 +49,7 @@ def section(subject: Subject) -> Blocks:
     )
 
 
-def _score(subject: Subject, outcome: Outcome) -> float:
+def _score(subject: Subject, outcome: Predictions) -> float:
     own = subject.results.scores[outcome.id]
     return float((own["micro"]["f1"] or 0) if subject.results.data.multilabel else own["accuracy"])
 

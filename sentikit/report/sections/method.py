@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from sentikit.recipes.recipe import worded
 from sentikit.report.blocks import Blocks, Bullets, Text, counted, listed
 from sentikit.report.subject import Subject
+from sentikit.training.spec import worded
 
 _MOST_NOTES = 12
 _TOKENS = {
@@ -62,13 +62,13 @@ def _data(subject: Subject) -> str:
 def _features(subject: Subject) -> Iterator[str]:
     """Describe the settings that all the models share."""
     results = subject.results
-    recipes = {o: o.recipe for o in subject.models if o.role == "model" and o.recipe}
-    fitted = [outcome for outcome, recipe in recipes.items() if recipe.name != "auto"]
-    if len(fitted) < len(recipes):
+    specs = {o: o.spec for o in subject.models if o.role == "model" and o.spec}
+    fitted = [outcome for outcome, spec in specs.items() if spec.name != "auto"]
+    if len(fitted) < len(specs):
         yield "auto chooses its own, which the appendix lists." + " For the others:" * bool(fitted)
     if not fitted:
         return
-    if any(recipe.transformer is not None for recipe in recipes.values()):
+    if any(spec.transformer is not None for spec in specs.values()):
         yield "They come from the transformer that was given in Python."
         return
     shared = {

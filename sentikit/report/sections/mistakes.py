@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sentikit._tables import TextTable, shorten
-from sentikit.evaluation.outcome import Mistake, Outcome
-from sentikit.recipes.predictor import Reasons
+from sentikit._io.tables import TextTable, shorten
+from sentikit.evaluation.predictions import Mistake, Predictions
 from sentikit.report.blocks import Blocks, Bullets, Listing, Text
 from sentikit.report.subject import Subject
+from sentikit.training.pipeline import Reasons
 
 _TERMS = 3  # Each way.
 _READING = (
@@ -41,7 +41,7 @@ def signed(amounts: Sequence[float], total: float) -> list[str]:
     return [f"{value / 1000:+.3f}" for value in (*parts, whole - sum(parts), whole)]
 
 
-def _listing(subject: Subject, outcome: Outcome, name: str) -> Listing:
+def _listing(subject: Subject, outcome: Predictions, name: str) -> Listing:
     results, mistakes = subject.results, outcome.mistakes
     explained = all(mistake.reasons for mistake in mistakes)
     rows = [

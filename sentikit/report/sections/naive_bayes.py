@@ -5,19 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
+from sentikit._io.tables import shorten
 from sentikit._sparse import group_sums
-from sentikit._tables import shorten
 from sentikit._types import Array, Floats
-from sentikit.evaluation.outcome import Outcome
-from sentikit.features.batch import Batch
-from sentikit.features.chain import Training, learn_features
-from sentikit.models.bernoulli_nb import BernoulliNB
-from sentikit.models.multinomial_nb import MultinomialNB
-from sentikit.recipes.recipe import Recipe
-from sentikit.recipes.sampling import with_few_labels
+from sentikit.classifiers.bernoulli_nb import BernoulliNB
+from sentikit.classifiers.multinomial_nb import MultinomialNB
+from sentikit.evaluation.predictions import Predictions
+from sentikit.features.chain import TrainingSet, learn_features
+from sentikit.features.corpus import Rows
 from sentikit.report.blocks import Blocks, Listing, Text, counted, table
 from sentikit.report.sections.mistakes import signed
 from sentikit.report.subject import Subject
+from sentikit.training.sampling import with_few_labels
+from sentikit.training.spec import ModelSpec
 
 _TERMS = 8
 _FORMULAS = {
@@ -37,27 +37,25 @@ class _Step:
 def section(subject: Subject) -> Blocks:
     results = subject.results
     known = [
-        (o, o.recipe)
-        for o in subject.featured
-        if o.recipe and type(o.recipe.estimator) in _FORMULAS
+        (o, o.spec) for o in subject.featured if o.spec and type(o.spec.estimator) in _FORMULAS
     ]
     if not known or results.data.multilabel:
         return
-    outcome, recipe = known[0]
+    outcome, spec = known[0]
     place, pair = _decision(subject, outcome)
     fold = int(results.split.fold[place])
-    recipe = recipe.where(**outcome.diagnostics[fold].chosen)
+    spec = spec.where(**outcome.diagnostics[fold].chosen)
     train = results.problem.training(results.split.training_rows(fold))
-    train = with_few_labels(train, recipe.labelled, recipe.seed)
-    steps = _steps(recipe, train, Batch(results.problem.pool, results.split.tested[[place]]), pair)
+    train = with_few_labels(train, spec.labelled, spec.seed)
+    steps = _steps(spec, train, Rows(results.problem.corpus, results.split.tested[[place]]), pair)
     *amounts, rounding, total = signed([s.amount for s in steps], sum(s.amount for s in steps))
 
     a, b = (results.labels[c] for c in pair)
     tested = f" in fold {fold + 1}" * (results.split.n_folds > 1)
     yield Text(
         f"{outcome.id} gives instance {results.ids[place]} the class {a}{tested}; its true class "
-        f"is {subject.label(results.truth, place)}. Here {_FORMULAS[type(recipe.estimator)]}, "
-        f"with α = {recipe.estimator.alpha:g}."
+        f"is {subject.label(results.truth, place)}. Here {_FORMULAS[type(spec.estimator)]}, "
+        f"with α = {spec.estimator.alpha:g}."
     )
     if excerpt := subject.excerpt(place):
         yield Text(excerpt, "The text:")
@@ -68,16 +66,16 @@ def section(subject: Subject) -> Blocks:
     yield Listing("naive-bayes", caption, table(header, [*rows, ["(sum)", "", "", "", total]]))
 
 
-def _decision(subject: Subject, outcome: Outcome) -> tuple[int, list[int]]:
+def _decision(subject: Subject, outcome: Predictions) -> tuple[int, list[int]]:
     """Choose the most confident mistake, else the first instance; its answer, and the rival."""
     place = outcome.mistakes[0].place if outcome.mistakes else 0
     said, true = int(outcome.predicted[place]), int(subject.results.truth[place])
     return place, [said, true if true != said else int(said == 0)]
 
 
-def _steps(recipe: Recipe, train: Training, instance: Batch, pair: list[int]) -> list[_Step]:
-    features = learn_features(train, recipe.features, recipe.transformer)
-    bernoulli, alpha = isinstance(recipe.estimator, BernoulliNB), recipe.estimator.alpha
+def _steps(spec: ModelSpec, train: TrainingSet, instance: Rows, pair: list[int]) -> list[_Step]:
+    features = learn_features(train, spec.features, spec.transformer)
+    bernoulli, alpha = isinstance(spec.estimator, BernoulliNB), spec.estimator.alpha
     X, x = features.transform(train.labelled), csr_array(features.transform(instance)).toarray()[0]
     counts = group_sums(X, train.y, len(train.classes), of_presence=bernoulli)[pair]
     sizes = np.bincount(train.y)[pair]

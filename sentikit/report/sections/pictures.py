@@ -19,7 +19,7 @@ def section(subject: Subject) -> Blocks:
         axes = sheet.panel(outcome.id)
         words = []
         for number, mistake in enumerate(outcome.mistakes):
-            pixels = results.problem.pool.samples[results.split.tested[mistake.place]]
+            pixels = results.problem.corpus.samples[results.split.tested[mistake.place]]
             x, y = number * step + np.arange(width + 1), -np.arange(height + 1)
             axes.pcolormesh(x, y, pixels.reshape(shape), cmap="Greys")
             sides = [

@@ -5,9 +5,9 @@ from importlib.metadata import version
 
 from sentikit._version import __version__
 from sentikit.features.settings import FEATURE_OPTIONS, TEXT_OPTIONS
-from sentikit.recipes.recipe import worded
 from sentikit.report.blocks import Blocks, Bullets, Command, Listing, Text, table
 from sentikit.report.subject import Subject
+from sentikit.training.spec import worded
 
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "nltk", "matplotlib")
 

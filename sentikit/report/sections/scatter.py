@@ -8,17 +8,17 @@ from scipy.sparse import issparse
 
 from sentikit._columns import Column
 from sentikit._types import Floats, Ints
-from sentikit.features.batch import Pool
-from sentikit.features.chain import Training, learn_features
+from sentikit.classifiers.base import Classifier
+from sentikit.features.chain import TrainingSet, learn_features
+from sentikit.features.corpus import Corpus
 from sentikit.features.ranking import count_tables
 from sentikit.features.settings import FeatureSettings
-from sentikit.models.base import Classifier
-from sentikit.recipes.fitting import fit_plain
-from sentikit.recipes.recipe import Recipe
-from sentikit.recipes.sampling import with_few_labels
 from sentikit.report.blocks import Blocks, Chart
 from sentikit.report.sheet import COLOURS, MARKERS, Sheet
 from sentikit.report.subject import Subject
+from sentikit.training.fitting import fit_plain
+from sentikit.training.sampling import with_few_labels
+from sentikit.training.spec import ModelSpec
 
 _MOST_POINTS, _MOST_NAMED, _STEPS = 500, 10, 120
 
@@ -40,12 +40,12 @@ def section(subject: Subject) -> Blocks:
     if numbers < 2 or data.multilabel or len(data.classes) < 2:
         return
     plane = _plane(subject)
-    recipes = {o.id: recipe for o in subject.featured if (recipe := _on_two_columns(o.recipe))}
-    sheet = Sheet(len(recipes) or 1, left=0.5)
-    for title in recipes or [""]:
+    specs = {o.id: spec for o in subject.featured if (spec := _on_two_columns(o.spec))}
+    sheet = Sheet(len(specs) or 1, left=0.5)
+    for title in specs or [""]:
         axes = sheet.panel(title, *plane.axes)
-        if recipes:
-            _draw_regions(axes, plane, recipes[title])
+        if specs:
+            _draw_regions(axes, plane, specs[title])
         for c, label in enumerate(plane.classes):
             axes.plot(
                 *plane.points[plane.y == c].T, MARKERS[c], color=COLOURS[c], markeredgewidth=0,
@@ -59,7 +59,7 @@ def section(subject: Subject) -> Blocks:
         " The regions are those of each model fitted to these points in these two dimensions "
         "alone: they show its shape, not the model that was scored."
     )
-    caption = f"{which} instances{largest} on {plane.chosen}.{regions * bool(recipes)}"
+    caption = f"{which} instances{largest} on {plane.chosen}.{regions * bool(specs)}"
     yield Chart("scatter", caption, sheet)
 
 
@@ -73,8 +73,8 @@ def _plane(subject: Subject) -> _Plane:
     places = [j for j, column in enumerate(data.columns) if column.kind == "number"]
     samples = train.labelled.samples()[:, places]
     named = len(places) <= _MOST_NAMED or len(y) < 3
-    batch = Pool(samples.toarray() if named and issparse(samples) else samples).everything()
-    numeric = Training(tuple(data.columns[j] for j in places), classes, batch, y, batch)
+    batch = Corpus(samples.toarray() if named and issparse(samples) else samples).everything()
+    numeric = TrainingSet(tuple(data.columns[j] for j in places), classes, batch, y, batch)
     projected = FeatureSettings(scale=data._image_shape is None, reduce=2)
     features = learn_features(numeric, FeatureSettings() if named else projected)
     X = features.transform(batch)
@@ -85,27 +85,27 @@ def _plane(subject: Subject) -> _Plane:
     return _Plane(X[:, best], y, classes, features.names(best), chosen)
 
 
-def _on_two_columns(recipe: Recipe | None) -> Recipe | None:
-    """Return `recipe` without what needs more columns, or None if it cannot work on a plane."""
-    model = recipe and recipe.estimator
-    if recipe is None or not isinstance(model, Classifier) or model._needs_counts:
+def _on_two_columns(spec: ModelSpec | None) -> ModelSpec | None:
+    """Return `spec` without what needs more columns, or None if it cannot work on a plane."""
+    model = spec and spec.estimator
+    if spec is None or not isinstance(model, Classifier) or model._needs_counts:
         return None
-    options = {name: value for name, value in recipe.options.items() if name in ("scale", "map")}
-    return replace(recipe, options=options, transformer=None)
+    options = {name: value for name, value in spec.options.items() if name in ("scale", "map")}
+    return replace(spec, options=options, transformer=None)
 
 
-def _draw_regions(axes: Axes, plane: _Plane, recipe: Recipe) -> None:
+def _draw_regions(axes: Axes, plane: _Plane, spec: ModelSpec) -> None:
     margin = np.where(np.ptp(plane.points, axis=0) > 0, np.ptp(plane.points, axis=0) / 20, 1)
     ends = plane.points.min(axis=0) - margin, plane.points.max(axis=0) + margin
     x, y = np.meshgrid(*np.linspace(*ends, _STEPS).T)
-    points = Pool(plane.points).everything()
+    points = Corpus(plane.points).everything()
     columns = tuple(Column(name, "number") for name in plane.axes)
-    predictor = fit_plain(
-        recipe, Training(columns, plane.classes, points, plane.y, points)
-    ).predictor
-    grid = Pool(np.column_stack([x.ravel(), y.ravel()])).everything()
-    scores = predictor.scores(grid)
-    for c in np.unique(predictor.decide(scores)):
+    pipeline = fit_plain(
+        spec, TrainingSet(columns, plane.classes, points, plane.y, points)
+    ).pipeline
+    grid = Corpus(np.column_stack([x.ravel(), y.ravel()])).everything()
+    scores = pipeline.scores(grid)
+    for c in np.unique(pipeline.decide(scores)):
         lead = (scores[:, c] - np.delete(scores, c, axis=1).max(axis=1)).reshape(x.shape)
         if lead.max() > 0:
             region = axes.contourf(x, y, lead, [0, lead.max() * 2], colors=[(COLOURS[c], 0.14)])

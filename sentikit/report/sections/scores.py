@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sentikit._tables import figure
+from sentikit._io.tables import figure
 from sentikit.report.blocks import Blocks, Listing, table
 from sentikit.report.subject import Subject
 

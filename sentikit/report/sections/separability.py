@@ -1,7 +1,7 @@
 """Which classes a hyperplane can part, and what the degree-2 map changes."""
 
 from sentikit.errors import InputError
-from sentikit.evaluation.separability import Separability, Verdict, separability
+from sentikit.explore.separability import Separability, Verdict, separability
 from sentikit.features.chain import learn_features
 from sentikit.features.settings import FeatureSettings
 from sentikit.report.blocks import Blocks, Listing, Text, listed, table

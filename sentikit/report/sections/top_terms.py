@@ -1,6 +1,6 @@
 """The terms or features that go with each class, by χ² and by mutual information."""
 
-from sentikit.evaluation.top_terms import Ranking
+from sentikit.explore.top_terms import Ranking
 from sentikit.report.blocks import Blocks, Listing, table
 from sentikit.report.subject import Subject
 

@@ -1,0 +1,1 @@
+"""Atomic files, escaping, tables and progress."""

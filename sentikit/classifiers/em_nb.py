@@ -1,0 +1,89 @@
+"""Naive Bayes that also learns from unlabelled documents, by EM: Nigam et al. (2000).
+
+    E: give each unlabelled document a share in each class, from the current model     (1)
+    M: count again, with the unlabelled shares weighted by λ                           (2)
+
+Plain EM drifts from sentiment to topic and style. Three things hold it in place: λ below 1;
+shares that keep the labelled documents' class balance (3); and no weight for the commonest
+words (4), which carry style.
+"""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from sentikit._sparse import group_sums
+from sentikit._types import Floats, Ints, Matrix
+from sentikit.classifiers.base import Classifier
+from sentikit.classifiers.multinomial_nb import multinomial
+from sentikit.classifiers.scorers import Linear, softmax
+
+_BALANCING_ROUNDS = 50
+_COMMON_SHARE = 0.1  # A word in fewer documents than this is never among "the commonest".
+
+
+class EMNaiveBayes(Classifier):
+    """Semi-supervised multinomial naive Bayes.
+
+    Parameters
+    ----------
+    unlabelled_weight
+        λ in (2).
+    common
+        The most words that (4) drops.
+    max_epochs
+        The rounds of EM. On reviews the first helps most, and later ones begin to drift.
+    """
+
+    _needs_counts = True
+    _uses_unlabelled = True
+
+    def __init__(
+        self, *, alpha: float = 1.0, unlabelled_weight: float = 0.1, common: int = 100,
+        max_epochs: int = 1,
+    ) -> None:  # fmt: skip
+        self.alpha = alpha
+        self.unlabelled_weight = unlabelled_weight
+        self.common = common
+        self.max_epochs = max_epochs
+
+    def _gives_probabilities(self) -> bool:
+        return True
+
+    def fit(self, X: Any, y: Any, unlabelled: Matrix = None) -> Self:
+        """Learn from labelled rows `X`, and from the `unlabelled` rows beside them."""
+        X, y = self._prepare(X, y)
+        counts, documents = group_sums(X, y, len(self.classes_)), np.bincount(y).astype(float)
+        if unlabelled is None or unlabelled.shape[0] == 0:
+            self._scorer = multinomial(counts, documents, self.alpha)
+            return self
+        U = csr_array(unlabelled)
+        kept = self._uncommon_words(U)  # (4)
+        U, counts = U[:, kept].astype(np.float64), counts[:, kept]
+
+        model = multinomial(counts, documents, self.alpha)
+        for _ in range(self.max_epochs):
+            scores = model.scores(U)
+            shares = softmax(scores + _balancing(scores, documents / len(y)))  # (1)
+            expected = self.unlabelled_weight * (U.T @ shares).T
+            model = multinomial(counts + expected, documents, self.alpha)  # (2)
+
+        weights = np.zeros((len(documents), X.shape[1]))
+        weights[:, kept] = model.weights
+        self._scorer = Linear(weights, model.bias + _balancing(model.scores(U), documents / len(y)))
+        return self
+
+    def _uncommon_words(self, U: Matrix) -> Ints:
+        frequency = np.bincount(U.indices, minlength=U.shape[1])
+        commonest = np.argsort(-frequency, kind="stable")[: min(self.common, U.shape[1] // 100)]
+        dropped = commonest[frequency[commonest] > _COMMON_SHARE * U.shape[0]]
+        return np.delete(np.arange(U.shape[1]), dropped)
+
+
+def _balancing(scores: Floats, prior: Floats) -> Floats:
+    """Return the offsets to `scores` under which the classes' mean shares are `prior`: (3)."""
+    offsets = -scores.mean(axis=0)
+    for _ in range(_BALANCING_ROUNDS):
+        offsets += np.log(prior / (softmax(scores + offsets).mean(axis=0) + 1e-12))
+    return np.asarray(offsets - offsets.mean())

@@ -1,0 +1,55 @@
+"""Multinomial naive Bayes: Manning, Raghavan and Schütze (2008), section 13.2.
+
+A document with word counts x gets the class c with the largest
+
+    score(c) = log P(c) + Σ_w x_w · log P(w|c)
+
+    P(c)   = documents(c) / Σ_k documents(k)                    (1)
+    P(w|c) = (count(w, c) + α) / Σ_v (count(v, c) + α)          (2)
+
+The score is linear in x: log P(w|c) are the weights and log P(c) is the bias.
+"""
+
+import numpy as np
+
+from sentikit._sparse import group_sums
+from sentikit._types import Floats, Ints, Matrix
+from sentikit.classifiers.base import Classifier
+from sentikit.classifiers.scorers import Linear
+
+
+class MultinomialNB(Classifier):
+    """Naive Bayes on word counts.
+
+    Parameters
+    ----------
+    alpha
+        α in (2): how often we pretend to have seen every word in every class.
+
+    Examples
+    --------
+    Count (great, dull) in two reviews. By (2), P(great|pos) = (3 + 1) / (4 + 2).
+
+    >>> model = MultinomialNB().fit([[3, 1], [0, 2]], ["pos", "neg"])
+    >>> np.exp(model.coef_).round(2).tolist()  # Rows: neg, pos.
+    [[0.25, 0.75], [0.67, 0.33]]
+    """
+
+    _needs_counts = True
+
+    def __init__(self, *, alpha: float = 1.0) -> None:
+        self.alpha = alpha
+
+    def _gives_probabilities(self) -> bool:
+        return True
+
+    def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Linear:
+        return multinomial(group_sums(X, y, n_classes), np.bincount(y).astype(float), self.alpha)
+
+
+def multinomial(counts: Floats, documents: Floats, alpha: float) -> Linear:
+    """Smooth count(w, c), a row for each class. Counts may be sums over parts of the data."""
+    smoothed = counts + alpha
+    prior = documents / documents.sum()  # (1)
+    likelihood = smoothed / smoothed.sum(axis=1, keepdims=True)  # (2)
+    return Linear(np.log(likelihood), np.log(prior))

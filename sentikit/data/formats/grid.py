@@ -1,0 +1,94 @@
+"""Make a RawTable of a grid of rows, as a delimited file or a sheet gives them."""
+
+from array import array
+from collections.abc import Iterable
+from itertools import chain, compress, dropwhile, islice
+from typing import TypeAlias
+
+from sentikit.data.formats.header import filled_cells, find_start
+from sentikit.data.guards import check_cells
+from sentikit.data.options import Reading
+from sentikit.data.table import RawTable, by_line, numbered_header
+from sentikit.errors import InputError, some
+
+Row: TypeAlias = tuple[int, list[str]]  # The line on which it starts, and its cells.
+
+_ROWS_TO_JUDGE = 200
+
+
+def read_grid(rows: Iterable[Row], name: str, reading: Reading, unit: str = "line") -> RawTable:
+    """Make a table of `rows`, which may hold a title, a header and blank rows."""
+    rows = dropwhile(lambda row: not filled_cells(row[1]), rows)
+    head = list(islice(rows, _ROWS_TO_JUDGE))
+    if not head:
+        raise InputError(f"{name} is empty.", fix="Check that it was saved in full.")
+    check_cells(1, max(len(cells) for _, cells in head), name)
+    start, named = find_start([cells for _, cells in head], reading)
+    first = head[start][1]
+    header = [cell.strip() for cell in first] if named else numbered_header(len(first))
+    table = RawTable(name, "table", header, [], named=named)
+
+    if above := [
+        " ".join(filled_cells(cells))[:60] for _, cells in head[:start] if filled_cells(cells)
+    ]:
+        table.notes.append(f"Skipped above the table in {name}: {some(above, 3)}.")
+    if not named:
+        table.notes.append(f"{name} seems to have no header, so its first row is data.")
+    body = chain(head[start + named :], rows)
+    _fill(table, body, first if named else None, reading.predicting, unit)
+    return table
+
+
+def _fill(
+    table: RawTable, rows: Iterable[Row], header: list[str] | None, predicting: bool, unit: str
+) -> None:
+    width, lines, repeats, spacing = len(table.header), array("q"), [], []
+    flat: list[str] = []  # One list, since a million small ones keep the garbage collector busy.
+    blank: dict[int, bool] = {}  # The rows with nothing in them, and whether they had cells.
+    for line, cells in rows:
+        if len(cells) != width or not cells[0].strip() or cells == header:
+            if cells == header and width > 1:
+                repeats.append(line)
+                continue
+            if not filled_cells(cells):
+                if len(cells) < width > 1:
+                    spacing.append(line)
+                    continue
+                blank[len(lines)], cells = len(cells) >= width, [""] * width
+            cells = _fit(cells, table, f"{table.name}, {unit} {line}")
+        flat += cells
+        lines.append(line)
+    table.cells = [flat[column::width] for column in range(width)]
+    if repeats:
+        table.notes.append(f"Skipped the header again in {table.name}: {unit} {some(repeats, 5)}.")
+    if blank:
+        kept = _rows_to_keep(table, blank, predicting)
+        spacing += [lines[row] for row in blank if not kept[row]]
+        table.cells = [list(compress(cells, kept)) for cells in table.cells]
+        lines = array("q", compress(lines, kept))
+    if inside := sorted(line for line in spacing if lines and line < lines[-1]):
+        table.notes.append(f"Skipped blank rows in {table.name}: {unit} {some(inside, 5)}.")
+    table.place = by_line(lines, unit)
+
+
+def _rows_to_keep(table: RawTable, blank: dict[int, bool], predicting: bool) -> list[bool]:
+    """Tell empty instances from spacing: they lie among rows that have other gaps."""
+    rows = end = len(table)
+    alone = predicting and len(table.header) == 1  # Here a last empty text is written as "".
+    while end - 1 in blank and not (alone and blank[end - 1]):
+        end -= 1
+    gaps = predicting or any(len(blank) < cells.count("") < rows for cells in table.cells)
+    return [row < end and (gaps or row not in blank) for row in range(rows)]
+
+
+def _fit(cells: list[str], table: RawTable, where: str) -> list[str]:
+    """Refuse a ragged row, unless it differs only by separators at the end of a line."""
+    width = len(table.header)
+    if filled_cells(cells[width:]) or filled_cells(table.header[len(cells) :]):
+        raise InputError(
+            f"{where} has {len(cells)} field{'s' * (len(cells) != 1)}, "
+            f"but the {'header' if table.named else 'first row'} has {width}.",
+            fix="Put quotes around any text that holds the separator or a line break. "
+            "For another separator use --delimiter, and for one text a line, --lines.",
+        )
+    return cells[:width] + [""] * (width - len(cells))

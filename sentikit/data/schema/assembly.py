@@ -1,0 +1,137 @@
+"""Make one Dataset of a source's parts, with the same columns and classes in each."""
+
+import re
+from collections import Counter
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+
+import numpy as np
+
+from sentikit._types import Samples
+from sentikit.data.dataset import Dataset, Unlabelled
+from sentikit.data.names import name_key
+from sentikit.data.options import Reading
+from sentikit.data.schema.classes import Classes, find_classes
+from sentikit.data.schema.instances import Instances, read_instances, take
+from sentikit.data.table import Later, Parts, RawTable
+from sentikit.errors import InputError
+
+_FOLD = re.compile(r"(?:.*/)?cv(\d)\d\d(?!\d)[^/]*")
+
+
+def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
+    """Read the training part, then the other parts in the same way."""
+    if not len(parts.train):
+        raise InputError(f"{parts.train.name} has no rows.", fix="Check that it was saved in full.")
+    train = read_instances(parts.train, reading)
+    alike = replace(reading, like=train.columns, feature_columns=(), ignore_columns=())
+    found = [train]
+    if parts.test is not None and len(parts.test):
+        found.append(_read_test(parts.test, parts.train, train, alike))
+        if not set(train.ids).isdisjoint(found[1].ids):
+            train.ids = [f"train/{each}" for each in train.ids]
+
+    counts = sum((Counter(part.labels) for part in found), Counter[str]())
+    source = name if train.label_column is None else f"The column {train.label_column!r} of {name}"
+    classes = find_classes(counts, reading, source)
+    notes = [*(note for part in found for note in part.notes), *classes.notes]
+    data, *tests = [_labelled(part, classes, name, parts) for part in found]
+    if data._image_shape:
+        notes.append("The 64 columns run from 0 to 16, so a report shows them as 8 × 8 pictures.")
+    if tests and not len(tests[0]):
+        notes.append("The test part has no labels, so it counts as unlabelled data.")
+        tests = []
+    # Blank rows of a real test part stay out: nothing may learn from that part.
+    spare = found[:1] if tests else found
+    blank = {cell for cell in counts if not cell.strip()}
+    if tests and blank and (lost := len(_rows_with(blank, found[1]))):
+        notes.append(f"Left out {lost:,} rows of the test part that have no label.")
+    if len(data) and blank and (rows := _rows_with(blank, train)):
+        notes.append(f"Unlabelled, with a blank label: {len(rows):,} ({parts.train.places(rows)}).")
+    return replace(
+        data,
+        test=tests[0] if tests else None,
+        unlabelled=_unlabelled(spare, blank, parts.unlabelled, alike),
+        notes=tuple(dict.fromkeys(notes)),
+    )
+
+
+def _rows_with(cells: set[str], part: Instances) -> list[int]:
+    return [row for row, cell in enumerate(part.labels) if cell in cells]
+
+
+def _read_test(table: RawTable, first: RawTable, train: Instances, alike: Reading) -> Instances:
+    """Read the test part, whose label column is the training part's or is absent."""
+    same_shape = table.named or len(table.header) == len(first.header)
+    there = name_key(train.label_column or "") in map(name_key, table.header)
+    if train.label_column is not None and same_shape and there:
+        return read_instances(table, replace(alike, label_column=train.label_column))
+    if table.named != first.named:
+        return read_instances(table, replace(alike, label_column=None))
+    return read_instances(table, replace(alike, label_column=None, predicting=True))
+
+
+def _labelled(part: Instances, classes: Classes, name: str, parts: Parts) -> Dataset:
+    samples, ids = part.samples, part.ids
+    labels = list(map(classes.labels.get, part.labels))
+    if not all(labels):
+        rows = [row for row, label in enumerate(labels) if label is not None]
+        samples, labels, ids = take(samples, rows), take(labels, rows), take(ids, rows)
+    return Dataset(
+        samples,
+        labels,
+        ids,
+        part.columns,
+        _published_folds=_published_folds(ids),
+        _image_shape=(8, 8) if _are_digits(part.samples) else None,
+        name=name,
+        layout=parts.train.layout,
+        citation=parts.citation,
+    )
+
+
+def _published_folds(ids: list[str]) -> list[int] | None:
+    """Read the fold from the first digit of each cvNNN name."""
+    if not ids or not all(map(_FOLD.fullmatch, ids)):
+        return None
+    return [int(_FOLD.sub(r"\1", each, count=1)) for each in ids]
+
+
+def _are_digits(samples: Samples) -> bool:
+    if not isinstance(samples, np.ndarray) or samples.shape[1] != 64 or samples.dtype == object:
+        return False
+    return np.array_equal(np.unique(samples), np.arange(17))
+
+
+def _unlabelled(
+    found: list[Instances], blank: set[str], later: list[Later], alike: Reading
+) -> Unlabelled:
+    pieces = []
+    for part in found if blank else []:
+        rows = _rows_with(blank, part)
+        pieces.append((take(part.samples, rows), take(part.ids, rows)))
+
+    @cache
+    def read() -> tuple[Samples, list[str]]:
+        every = list(pieces)
+        for extra in later:
+            table = extra.read()
+            part = read_instances(table, replace(alike, label_column=None, predicting=True))
+            prefix = "" if table.ids else f"{table.name.rpartition('/')[2]}/"
+            every.append((part.samples, [prefix + each for each in part.ids]))
+        ids = [each for _, part_ids in every for each in part_ids]
+        return _join([samples for samples, _ in every]), ids
+
+    count = sum(len(ids) for _, ids in pieces) + sum(extra.count for extra in later)
+    return Unlabelled(count, read) if count else Unlabelled()
+
+
+def _join(pieces: list[Samples]) -> Samples:
+    if isinstance(pieces[0], list):
+        return list(chain.from_iterable(pieces))
+    if isinstance(pieces[0], np.ndarray):
+        return np.concatenate(pieces)
+    from scipy.sparse import vstack
+
+    return vstack(pieces, format="csr")

@@ -1,0 +1,1 @@
+"""Where data comes from: paths, archives, named corpora, the Hub and Python objects."""

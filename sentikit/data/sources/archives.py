@@ -1,0 +1,92 @@
+"""Zip and tar files as trees of files, read without extracting them."""
+
+import re
+import tarfile
+import zipfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from sentikit import limits
+from sentikit._io.progress import track
+from sentikit.data.guards import check_memory, opening, parsing
+from sentikit.data.names import UNLABELLED
+from sentikit.data.sources.trees import Tree
+from sentikit.data.sources.unpacking import Unpacked, check_members, open_zip
+
+_WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+
+
+def open_archive(path: Path, name: str) -> Tree | None:
+    """Return the files in an archive, or None if `path` is some other file."""
+    if not path.is_file():  # A pipe can be read only once.
+        return None
+    with opening(name), path.open("rb") as stream, parsing(name, "a compressed file"):
+        start = Unpacked(stream, path.stat().st_size, name)
+        block = start.read(tarfile.BLOCKSIZE)
+    if block.startswith((b"PK\3\4", b"PK\5\6")) and not start.compressed:
+        return _zip(path, name)
+    return _tar(path, name) if block[257:263] in (b"ustar\0", b"ustar ") else None
+
+
+def _zip(path: Path, name: str) -> Tree | None:
+    with parsing(name, "a zip file"), path.open("rb") as stream, open_zip(stream, name) as archive:
+        members = {_tidy(m.filename): m for m in archive.infolist() if m.filename[-1] not in "/\\"}
+
+    def fetch(wanted: Sequence[str]) -> Iterator[bytes]:
+        with parsing(name, "a zip file"), zipfile.ZipFile(path) as archive:
+            for file in wanted:
+                with archive.open(members[file]) as stream:
+                    yield stream.read(members[file].file_size + 1)
+
+    if _WORKBOOK_MEMBERS.intersection(members):
+        return None
+    return Tree(name, list(members), lambda file: members[file].file_size, fetch, packed=True)
+
+
+def _tar(path: Path, name: str) -> Tree:
+    """A tar file can only be read in order, so keep all but the unlabelled parts on the way."""
+    sizes: dict[str, int] = {}
+    kept: dict[str, bytes] = {}
+    links = []
+    members = _scan(path, name, keep=lambda file: UNLABELLED.isdisjoint(file.lower().split("/")))
+    for file, member, contents in members:
+        if member.isfile():
+            sizes[file] = member.size
+        elif not member.isdir():
+            links.append(file)
+        if contents is not None:
+            kept[file] = contents
+
+    def fetch(wanted: Sequence[str]) -> Iterator[bytes]:
+        if missing := set(wanted).difference(kept):
+            found = _scan(path, name, keep=missing.__contains__)
+            kept.update((file, contents) for file, _, contents in found if contents is not None)
+        return map(kept.pop, wanted)
+
+    return Tree(name, list(sizes), sizes.__getitem__, fetch, packed=True, links=links)
+
+
+def _scan(
+    path: Path, name: str, keep: Callable[[str], bool]
+) -> Iterator[tuple[str, tarfile.TarInfo, bytes | None]]:
+    """Yield each member of a tar file, with its contents if it is a file to `keep`."""
+    packed, total = path.stat().st_size, 0
+    with parsing(name, "a tar file"), path.open("rb") as file:
+        stream = Unpacked(file, packed, name)
+        with tarfile.open(fileobj=stream, mode="r|") as archive:
+            for count, member in enumerate(track(archive, f"Reading {name}"), 1):
+                total += member.size
+                check_members(count, name)
+                limits.check_unpacked(total, packed, name)
+                check_memory(total, name)
+                tidy = _tidy(member.name)
+                contents = archive.extractfile(member) if member.isfile() and keep(tidy) else None
+                yield tidy, member, contents.read() if contents else None
+        # tarfile stops in silence at a broken header, and before the checksum of the compression.
+        more = any(chunk.strip(b"\0") for chunk in iter(stream.read, b""))
+        if more or stream.size < archive.offset + tarfile.BLOCKSIZE:
+            raise ValueError("it breaks off before its end")
+
+
+def _tidy(member: str) -> str:
+    return "/".join(part for part in re.split(r"[/\\]", member) if part not in ("", ".", ".."))

@@ -1,0 +1,134 @@
+"""The corpora that are known by name: where each is, and how to get it."""
+
+import hashlib
+import os
+import sys
+import tomllib
+from dataclasses import dataclass
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+from sentikit._io.files import writing
+from sentikit._io.progress import note, track
+from sentikit.errors import InputError, suggest
+
+_PACKAGE = Path(__file__).parents[2]
+# A wheel has the folder inside the package, and a checkout has it beside.
+CORPORA = _PACKAGE / "corpora" if (_PACKAGE / "corpora").is_dir() else _PACKAGE.parent / "corpora"
+_TIMEOUT_SECONDS = (5, 30)  # To connect, and between two pieces of the file.
+
+
+@dataclass(frozen=True)
+class NamedCorpus:
+    """An entry of the catalogue."""
+
+    name: str
+    description: str
+    size: str
+    layout: str
+    terms: str
+    citation: str
+    folds: str = ""
+    file: str = ""  # Empty for the data that comes with scikit-learn.
+    url: str = ""  # Empty for the data that needs no download.
+    bytes: int = 0
+    sha256: str = ""
+    unpacked: str = ""  # The folder that the archive unpacks to.
+    nltk: str = ""  # NLTK's name for the same files.
+
+    @property
+    def path(self) -> Path | None:
+        """Where the corpus is on this machine, or None if it has yet to be downloaded."""
+        if not self.file:
+            spec = find_spec("sklearn")
+            return Path(spec.origin or "").parent / "datasets" / "data" if spec else None
+        if not self.url:
+            return CORPORA / self.file
+        places = [data_folder() / name for name in (self.unpacked, self.file) if name]
+        for folder in _nltk_folders() if self.nltk else []:
+            places += [folder / "corpora" / self.nltk, folder / "corpora" / f"{self.nltk}.zip"]
+        return next(filter(os.path.exists, places), None)
+
+
+def entries() -> list[NamedCorpus]:
+    """Return the catalogue."""
+    listed = tomllib.loads((CORPORA / "catalogue.toml").read_text(encoding="utf-8"))
+    return [NamedCorpus(name, **facts) for name, facts in listed.items()]
+
+
+def fetch(name: str) -> Path:
+    """Return where a corpus is, after downloading it if need be."""
+    known = {corpus.name: corpus for corpus in entries()}
+    if name not in known:
+        raise InputError(f"There is no corpus named {name!r}.", fix=suggest(name, known))
+    return known[name].path or _download(known[name])
+
+
+def identify(path: Path) -> NamedCorpus | None:
+    """Return the corpus whose published archive is the file at `path`."""
+    for corpus in entries():
+        if corpus.sha256 and path.is_file() and path.stat().st_size == corpus.bytes:
+            with path.open("rb") as stream:
+                if hashlib.file_digest(stream, "sha256").hexdigest() == corpus.sha256:
+                    return corpus
+    return None
+
+
+def data_folder() -> Path:
+    """Return the folder for downloads."""
+    if chosen := os.environ.get("SENTIKIT_DATA"):
+        return Path(chosen).expanduser()
+    import pooch
+
+    return Path(pooch.os_cache("sentikit"))
+
+
+def _nltk_folders() -> list[Path]:
+    """List NLTK's usual folders, since importing it to ask takes two seconds."""
+    chosen = [Path(each) for each in os.environ.get("NLTK_DATA", "").split(os.pathsep) if each]
+    homes = [os.path.expanduser("~"), os.environ.get("APPDATA", ""), sys.prefix]  # noqa: PTH111
+    homes += [f"{sys.prefix}/share", "/usr/share", "/usr/local/share"]
+    return chosen + [Path(home, "nltk_data") for home in homes if home]
+
+
+def _download(corpus: NamedCorpus) -> Path:
+    import pooch
+
+    folder = data_folder()
+    with writing(folder):
+        folder.mkdir(parents=True, exist_ok=True)
+    note(f"Downloading {corpus.name} ({corpus.size}) to {folder}. Terms: {corpus.terms}.")
+    pooch.get_logger().setLevel("WARNING")
+    downloader = pooch.HTTPDownloader(
+        progressbar=_Progress(corpus), chunk_size=_Progress.STEP, timeout=_TIMEOUT_SECONDS
+    )
+    by_hand = f"Download {corpus.url} yourself, and save it as {folder / corpus.file}."
+    try:  # pooch gives the file its name only once the checksum matches.
+        pooch.retrieve(corpus.url, corpus.sha256, corpus.file, folder, downloader=downloader)
+    except OSError as error:
+        cause = error.strerror if isinstance(error.strerror, str) else type(error).__name__
+        raise InputError(f"Could not download {corpus.name} ({cause}).", fix=by_hand) from error
+    except ValueError as error:
+        raise InputError(
+            f"The download of {corpus.name} has the wrong checksum, so it was deleted.", fix=by_hand
+        ) from error
+    return folder / corpus.file
+
+
+class _Progress:
+    """Our own progress line, in the form of the bar that pooch expects."""
+
+    STEP = 1_000_000
+
+    def __init__(self, corpus: NamedCorpus) -> None:
+        steps = -(-corpus.bytes // self.STEP)
+        self._steps: Any = track(range(steps), f"Megabytes of {corpus.name}", steps)
+
+    def update(self, _size: int) -> None:
+        next(self._steps, None)
+
+    def close(self) -> None:
+        self._steps.close()
+
+    reset = close

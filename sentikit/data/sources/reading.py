@@ -1,0 +1,84 @@
+"""Whatever the user gave as data, to Parts."""
+
+import os
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sentikit.data.cells import as_cells
+from sentikit.data.formats import read_file
+from sentikit.data.guards import read_bytes
+from sentikit.data.layouts import read_tree
+from sentikit.data.options import Reading
+from sentikit.data.sources import catalogue, hugging_face
+from sentikit.data.sources.archives import open_archive
+from sentikit.data.sources.objects import read_object
+from sentikit.data.sources.trees import open_directory
+from sentikit.data.table import Parts, RawTable
+from sentikit.errors import InputError, some, suggest
+
+
+def source_name(source: Any) -> str:
+    """Return what to call `source` in messages and reports."""
+    return os.fsdecode(source) if isinstance(source, str | PathLike) else "data"
+
+
+def read_source(source: Any, labels: Any, reading: Reading) -> Parts:
+    """Read a path, a name, or an object in memory."""
+    if hugging_face.is_dataset(source) and labels is None:
+        return hugging_face.read_dataset(source, "data", reading)
+    if not isinstance(source, str | PathLike):
+        return Parts(read_object(source, labels))
+    name = source_name(source)
+    if labels is not None:
+        raise InputError(
+            f"Labels were given beside the path or name {name[:60]!r}.",
+            fix="Give labels only with a list or an array; a file's come from label_column.",
+        )
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown user)
+    if name and os.path.exists(path):  # noqa: PTH110 (Path's raises for a name that is too long)
+        parts = _read_path(path, name, reading)
+        parts.citation = corpus.citation if (corpus := catalogue.identify(path)) else ""
+        return parts
+    if name.startswith(hugging_face.PREFIX):
+        return hugging_face.read_dataset(hugging_face.download(name), name, reading)
+    known = {corpus.name: corpus for corpus in catalogue.entries()}
+    if name not in known:
+        raise _not_found(path, name, list(known), reading)
+    if known[name].file:
+        parts = _read_path(catalogue.fetch(name), name, reading)
+    else:
+        parts = Parts(_from_scikit_learn(name))
+    parts.citation = known[name].citation
+    return parts
+
+
+def _read_path(path: Path, name: str, reading: Reading) -> Parts:
+    if tree := (open_directory if path.is_dir() else open_archive)(path, name):
+        return read_tree(tree, reading)
+    if reading.label_file is not None and reading.like is None:
+        raise InputError(
+            f"--label-file goes with a folder of texts, but {name} is one file.",
+            fix="Name the folder, or put the labels in a column of the table.",
+        )
+    return Parts(read_file(read_bytes(path, name), name, reading))
+
+
+def _from_scikit_learn(name: str) -> RawTable:
+    from sklearn import datasets
+
+    bunch = getattr(datasets, f"load_{name}")()
+    cells = [as_cells(column) for column in (*bunch.data.T, bunch.target_names[bunch.target])]
+    return RawTable(name, "built-in table", [*bunch.feature_names, "label"], cells)
+
+
+def _not_found(path: Path, name: str, corpora: list[str], reading: Reading) -> InputError:
+    try:
+        nearby = [str(path.with_name(entry.name)) for entry in path.parent.iterdir()]
+    except (OSError, ValueError):
+        nearby = []
+    fix = suggest(name, nearby[:1000] + corpora)
+    if not fix.startswith("Did you mean"):
+        fix = f"Give a path, hf:ID, or one of {some(corpora)}."
+        fix += " For a text, use -t." * reading.predicting
+    return InputError(f"There is no file, folder or corpus named {name[:200]!r}.", fix=fix)

@@ -1,0 +1,1 @@
+"""Look at data without comparing models: top terms, clusters, separability."""

@@ -1,0 +1,160 @@
+"""Group instances by k-means without their labels, and then see how the groups fit those."""
+
+from dataclasses import asdict, dataclass, replace
+from typing import Any
+
+import numpy as np
+from scipy.sparse import issparse
+from sklearn import metrics
+
+from sentikit import _sparse
+from sentikit._io.progress import track
+from sentikit._io.tables import ShownAsTable, TextTable, shorten
+from sentikit._threads import in_threads
+from sentikit._types import Ints, Matrix
+from sentikit.classifiers.cluster_label import k_means, on_sphere
+from sentikit.errors import InputError
+from sentikit.features.chain import Features, TrainingSet, learn_features
+from sentikit.features.settings import FeatureSettings
+from sentikit.training.problem import Problem
+from sentikit.training.sampling import inner_folds
+
+_TOP_FEATURES = 8
+_MOST_TRIED = 10
+_SILHOUETTE_ROWS = 2_000
+_FOLDS = 5
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """One group: the features in which it is furthest above the mean, and its central member."""
+
+    size: int
+    top_features: list[str]
+    typical: str  # An id.
+    excerpt: str | None
+
+
+@dataclass(frozen=True, repr=False)
+class Clustering(ShownAsTable):
+    """The groups, largest first, and each instance's group, counted from 0."""
+
+    clusters: tuple[Cluster, ...]
+    ids: list[str]
+    assignments: list[int]
+    silhouette: float | None
+    agreement: dict[str, float] | None  # ARI, NMI and purity, where there are labels.
+    held_out: dict[str, float] | None  # Their means over five folds that were not clustered on.
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the output of `sentikit cluster --json`."""
+        return {
+            "clusters": [asdict(cluster) for cluster in self.clusters],
+            **(self.agreement or dict.fromkeys(("ari", "nmi", "purity"))),
+            "held_out": self.held_out,
+            "silhouette": self.silhouette,
+        }
+
+    def _table(self) -> TextTable:
+        rows = [
+            [str(number), f"{c.size:,}", ", ".join(c.top_features), c.typical]
+            for number, c in enumerate(self.clusters)
+        ]
+        for row, cluster in zip(rows, self.clusters, strict=True):
+            row[-1] += f": {cluster.excerpt}" if cluster.excerpt else ""
+        return TextTable(["Cluster", "Size", "Top features", "Typical instance"], rows, "rrll")
+
+
+def find_clusters(
+    problem: Problem, settings: FeatureSettings, clusters: int | None, seed: int
+) -> Clustering:
+    """Cluster the labelled and unlabelled instances. By default there is a cluster a class."""
+    train = problem.training()
+    if settings.keep is not None:
+        raise InputError(
+            "--keep selects by the labels, which clustering must not see.",
+            fix="Use --min-df or --reduce.",
+        )
+    features = learn_features(train, settings, unlabelled=True)
+    X = on_sphere(features.transform(train.everything))
+    if X.shape[0] < (clusters or 3):
+        raise InputError(
+            f"{X.shape[0]} instances are too few for {clusters or 'finding'} clusters.",
+            fix="Lower --clusters, or give more data.",
+        )
+    scored = len(train.classes) > 1 and train.y.ndim == 1
+    sizes = [clusters or len(train.classes)] if clusters or scored else range(2, _MOST_TRIED + 1)
+
+    def attempt(k: int) -> tuple[Ints, float | None]:
+        groups = k_means(X, k, seed).labels_
+        return groups, _silhouette(X, groups, seed)
+
+    sizes = [k for k in sizes if k < X.shape[0]] or sizes
+    tried = track(
+        in_threads(attempt, sizes, problem.corpus.jobs), "Numbers of clusters", len(sizes)
+    )
+    groups, silhouette = max(tried, key=lambda found: -2 if found[1] is None else found[1])
+    groups = np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
+    ids = [problem.ids[row] for row in train.everything.rows.tolist()]
+    return Clustering(
+        _describe(X, groups, features, ids, train), ids, groups.tolist(), silhouette,
+        _agreement(train.y, groups[: len(train.y)]) if scored else None,
+        _held_out(train, settings, int(groups.max()) + 1, seed) if scored else None,
+    )  # fmt: skip
+
+
+def _describe(
+    X: Matrix, groups: Ints, features: Features, ids: list[str], train: TrainingSet
+) -> tuple[Cluster, ...]:
+    sizes = np.bincount(groups)
+    centres = _sparse.group_sums(X, groups, len(sizes)) / sizes[:, None]
+    excess = centres - sizes @ centres / len(groups)
+    if not issparse(X):  # Measurements have different units.
+        excess /= np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
+    described = []
+    for group, centre in enumerate(centres):
+        members = np.flatnonzero(groups == group)
+        own = X[members]
+        typical = members[(_sparse.squared_norms(own) - 2 * (own @ centre)).argmin()]
+        above = np.clip(np.count_nonzero(excess[group] > 0), 1, _TOP_FEATURES)
+        top = features.names(np.argsort(-excess[group], kind="stable")[:above])
+        sample = train.everything.take([typical]).samples()
+        excerpt = shorten(sample[0], 100) if isinstance(sample, list) else None
+        described.append(Cluster(len(members), top, ids[typical], excerpt))
+    return tuple(described)
+
+
+def _silhouette(X: Matrix, groups: Ints, seed: int) -> float | None:
+    """It compares every pair, so it is measured on a sample."""
+    rows = np.random.default_rng(seed).permutation(len(groups))[:_SILHOUETTE_ROWS]
+    if not 1 < len(np.unique(groups[rows])) < len(rows):
+        return None
+    return float(metrics.silhouette_score(X[rows], groups[rows]))
+
+
+def _agreement(y: Ints, groups: Ints) -> dict[str, float]:
+    return {
+        "ari": float(metrics.adjusted_rand_score(y, groups)),
+        "nmi": float(metrics.normalized_mutual_info_score(y, groups)),
+        "purity": float(metrics.cluster.contingency_matrix(y, groups).max(axis=0).sum() / len(y)),
+    }
+
+
+def _held_out(
+    train: TrainingSet, settings: FeatureSettings, clusters: int, seed: int
+) -> dict[str, float] | None:
+    if len(train.y) < _FOLDS * max(clusters, len(train.classes), 2):
+        return None
+    train = replace(train, everything=train.labelled)
+
+    def one_fold(fold: tuple[Ints, Ints]) -> dict[str, float]:
+        part, held = train.part(fold[0]), train.labelled.take(fold[1])
+        features = learn_features(part, settings)
+        found = k_means(on_sphere(features.transform(part.labelled)), clusters, seed)
+        return _agreement(train.y[fold[1]], found.predict(on_sphere(features.transform(held))))
+
+    folds = inner_folds(train.y, _FOLDS, seed)
+    scores = list(
+        track(in_threads(one_fold, folds, train.labelled.corpus.jobs), "Folds", len(folds))
+    )
+    return {name: float(np.mean([each[name] for each in scores])) for name in scores[0]}

@@ -1,0 +1,154 @@
+"""Can a hyperplane part two sets of instances? A linear programme decides:
+
+    minimise  Σ_i ξ_i    subject to    y_i (w·x_i + b) ≥ 1 − ξ_i,    ξ_i ≥ 0           (1)
+
+The minimum is 0 if they are separable. Otherwise it is the least total violation, and is at
+least 1, since every hyperplane then leaves some instance on the wrong side.
+"""
+
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from scipy.optimize import linprog
+from scipy.sparse import csr_array, diags_array, eye_array, hstack
+
+from sentikit import limits
+from sentikit._io.progress import track
+from sentikit._io.tables import ShownAsTable, TextTable
+from sentikit._sparse import with_values
+from sentikit._threads import in_threads
+from sentikit._types import Bools, Floats, Matrix
+from sentikit.classifiers.perceptron import Perceptron
+from sentikit.errors import InputError
+from sentikit.evaluation.scores import one_hot
+from sentikit.features.chain import TrainingSet, learn_features
+from sentikit.features.settings import FeatureSettings
+
+
+@dataclass(frozen=True, eq=False)
+class Verdict:
+    """Whether `classes[0]` can be parted from `classes[1]`, or from the rest if there is none.
+
+    For a yes, weights · x + bias has been checked to be above 0 for that class alone.
+    """
+
+    classes: tuple[str, ...]
+    violation: float
+    weights: Floats | None = None
+    bias: float | None = None
+
+    @property
+    def separable(self) -> bool:
+        """Whether a hyperplane was found."""
+        return self.weights is not None
+
+
+@dataclass(frozen=True, repr=False)
+class Separability(ShownAsTable):
+    """The verdict for each class against the rest, and for each pair."""
+
+    rest: tuple[Verdict, ...]
+    pairs: tuple[Verdict, ...]
+    features: tuple[str, ...]
+    notes: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the output of `sentikit separable --json`."""
+
+        def entry(verdict: Verdict) -> dict[str, Any]:
+            weights = None if verdict.weights is None else verdict.weights.tolist()
+            answer = {"classes": list(verdict.classes), "separable": verdict.separable}
+            return answer | {
+                "violation": verdict.violation,
+                "weights": weights,
+                "bias": verdict.bias,
+            }
+
+        return {
+            "rest": {verdict.classes[0]: verdict.separable for verdict in self.rest},
+            "rest_details": [entry(verdict) for verdict in self.rest],
+            "pairs": [entry(verdict) for verdict in self.pairs],
+            "features": list(self.features),
+            "notes": list(self.notes),
+        }
+
+    def _table(self) -> TextTable:
+        rows = [
+            [*(*v.classes, "the rest")[:2], "yes" if v.separable else "no", self._evidence(v)]
+            for v in (*self.rest, *self.pairs)
+        ]
+        return TextTable(["Class", "Against", "Separable", "Evidence"], rows, "llll")
+
+    def _evidence(self, verdict: Verdict) -> str:
+        if verdict.weights is None:
+            return f"least total violation {verdict.violation:.4g}"
+        used = np.flatnonzero(verdict.weights)
+        if len(used) > 4:
+            return f"a checked hyperplane in {len(used):,} features"
+        terms = [f"{verdict.weights[j]:+.6g}·{self.features[j]}" for j in used]
+        return f"{' '.join(terms)} {verdict.bias:+.6g} > 0"
+
+
+def separability(train: TrainingSet, settings: FeatureSettings, *, pairs: bool) -> Separability:
+    """Judge each class against the rest, and if asked each pair."""
+    features = learn_features(train, settings)
+    X = csr_array(features.transform(train.labelled), dtype=np.float64)
+    members = dict(zip(train.classes, one_hot(train.y, len(train.classes)).T, strict=True))
+
+    def judge(classes: tuple[str, ...]) -> Verdict:
+        own = members[classes[0]]
+        rows = (
+            np.arange(len(own)) if len(classes) == 1 else np.flatnonzero(own ^ members[classes[1]])
+        )
+        return _separate(classes, X[rows], own[rows])
+
+    questions = [
+        *combinations(train.classes, 1),
+        *(combinations(train.classes, 2) if pairs else ()),
+    ]
+    done = in_threads(judge, questions, train.labelled.corpus.jobs)
+    verdicts = tuple(track(done, "Linear programmes", len(questions)))
+    wide = (
+        f"With more features ({X.shape[1]:,}) than instances ({X.shape[0]:,}), almost any labels "
+        "are separable, even random ones. A yes means little: it says nothing of new instances."
+    )
+    names, n_classes = tuple(features.names(np.arange(X.shape[1]))), len(train.classes)
+    notes = (wide,) if X.shape[1] >= X.shape[0] else ()
+    return Separability(verdicts[:n_classes], verdicts[n_classes:], names, notes)
+
+
+def _separate(classes: tuple[str, ...], X: Matrix, inside: Bools) -> Verdict:
+    y, (n, d) = np.where(inside, 1.0, -1.0), X.shape
+    if inside.all() or not inside.any():
+        return Verdict(classes, 0.0, np.zeros(d), 1.0 if inside.any() else -1.0)
+
+    def holds(w: Floats, b: float) -> bool:
+        return bool((y * (X @ w + b) > 0).all())
+
+    if d >= n:  # Any checked hyperplane proves a yes, and here a perceptron finds one far sooner.
+        quick = Perceptron().fit(X, inside)
+        if holds(w := quick.coef_[0], b := float(quick.intercept_[0]) - 1e-9):
+            return Verdict(classes, 0.0, w, b)
+
+    # Moving each column towards 0 and scaling it helps the solver, and changes no answer.
+    shift = np.clip(0, X.min(axis=0).toarray().ravel(), X.max(axis=0).toarray().ravel())
+    moved = with_values(X, X.data - shift[X.indices])  # A column that holds a 0 stays.
+    spread = abs(moved.copy()).max(axis=0).toarray().ravel()
+    spread[spread == 0] = 1
+    sides = diags_array(y) @ hstack([moved @ diags_array(1 / spread), np.ones((n, 1))])
+    found = linprog(  # (1)
+        np.append(np.zeros(d + 1), np.ones(n)), -hstack([sides, eye_array(n)]), -np.ones(n),
+        bounds=[(None, None)] * (d + 1) + [(0, None)] * n,
+        options={"time_limit": limits.SEPARABILITY_SECONDS},
+    )  # fmt: skip
+    if found.success and holds(w := found.x[:d] / spread, b := float(found.x[d] - w @ shift)):
+        return Verdict(classes, 0.0, w, b)
+    if not found.success or found.fun < 0.5:
+        raise InputError(
+            f"The linear programme for {classes[0]!r}, on {n:,} × {d:,} values, found no sure "
+            f"answer within the limit of {limits.SEPARABILITY_SECONDS} seconds.",
+            fix="Use fewer instances, or fewer features with --keep or --reduce.",
+        )
+    return Verdict(classes, float(found.fun))

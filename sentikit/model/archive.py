@@ -1,0 +1,152 @@
+"""The model file: one zip of `model.json` and `.npy` arrays. See docs/model-file.md."""
+
+import io
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from sentikit import limits
+from sentikit._columns import Column
+from sentikit._io.files import replacing
+from sentikit._types import Array
+from sentikit.data.sources.unpacking import open_zip
+from sentikit.errors import InputError
+from sentikit.model.parts import from_json, to_json
+from sentikit.model.signature import MANIFEST, looks_like_model
+from sentikit.model.soundness import check_pipeline, require
+from sentikit.text.tokeniser import TOKENISER_VERSION
+from sentikit.training.pipeline import Pipeline
+
+FORMAT_VERSION = 2
+_FORMAT = "sentikit-model"
+_DEFLATE_BELOW = 8_000_000  # Larger arrays are stored as they are, so that they open quickly.
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """All that a model file holds."""
+
+    labels: tuple[str, ...]
+    columns: tuple[Column, ...]
+    pipeline: Pipeline
+    temperature: float
+    about: Mapping[str, Any]
+
+
+def write_model(contents: Contents, path: Path) -> None:
+    """Write `contents`. The same model gives the same bytes."""
+    arrays: dict[int, tuple[str, Array]] = {}
+
+    def store(array: Array) -> str:
+        return arrays.setdefault(id(array), (f"arrays/{len(arrays)}.npy", array))[0]
+
+    manifest = {
+        "format": _FORMAT,
+        "format_version": FORMAT_VERSION,
+        "tokeniser_version": TOKENISER_VERSION,
+        "about": contents.about,
+        "labels": contents.labels,
+        "temperature": contents.temperature,
+        "columns": to_json(contents.columns, store),
+        "predictor": to_json(contents.pipeline, store),
+    }
+    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+        text = json.dumps(manifest, allow_nan=False, separators=(",", ":"))
+        archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
+        for name, array in arrays.values():
+            np.save(buffer := io.BytesIO(), np.ascontiguousarray(array), allow_pickle=False)
+            packing = zipfile.ZIP_DEFLATED if array.nbytes < _DEFLATE_BELOW else zipfile.ZIP_STORED
+            archive.writestr(zipfile.ZipInfo(name), buffer.getvalue(), packing)
+
+
+def read_model(path: Path) -> Contents:
+    """Read a model file, running nothing that it says."""
+    if not path.is_file():
+        in_full = f"{path}.sentikit"
+        fix = (
+            f"Did you mean {in_full}?"
+            if Path(in_full).is_file()
+            else "Make one with `sentikit train`."
+        )
+        raise InputError(f"There is no model file {path}.", fix=fix)
+    if not looks_like_model(path):
+        raise _not_a_model(path)
+    with path.open("rb") as stream:
+        with _blaming(path):
+            archive = open_zip(stream, "it")
+            manifest = json.loads(archive.read(MANIFEST))
+        if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
+            raise _not_a_model(path)
+        _check_versions(manifest, path)
+        with _blaming(path):
+            return _contents(manifest, archive)
+
+
+@contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """A changed byte can surface as nearly any error of zip, JSON or npy: call them all damage."""
+    try:
+        yield
+    except InputError as error:
+        raise _damaged(path, error.problem.rstrip(".")) from error
+    except RecursionError:
+        raise _damaged(path, f"it nests past the limit of {limits.JSON_DEPTH} levels") from None
+    except Exception as error:
+        raise _damaged(path, f"{type(error).__name__}: {error}") from error
+
+
+def _contents(manifest: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
+    fetch = cache(partial(_array, archive))
+    labels, columns = tuple(manifest["labels"]), from_json(manifest["columns"], fetch)
+    pipeline, temperature = from_json(manifest["predictor"], fetch), float(manifest["temperature"])
+    about = manifest["about"]
+    require(set(map(type, labels)) == {str} and len(set(labels)) == len(labels), "list of labels")
+    require({type(column.name) for column in columns} == {str}, "list of columns")
+    require(
+        {column.kind for column in columns} <= {"text", "number", "category"}, "list of columns"
+    )
+    require(1e-100 < temperature < 1e100, "temperature")  # So that no probability overflows.
+    require(
+        isinstance(about["settings"], dict) and json.dumps(about, allow_nan=False), "description"
+    )
+    check_pipeline(pipeline, columns, len(labels))
+    return Contents(labels, columns, pipeline, temperature, about)
+
+
+def _array(archive: zipfile.ZipFile, name: str) -> Array:
+    with archive.open(name) as member:  # Reading to the end checks the member's CRC.
+        array: Array = np.lib.format.read_array(member, allow_pickle=False)
+        require(not member.read(1), name)
+    require(array.dtype.kind in "iu" or array.dtype in (np.float32, np.float64), name)
+    require(array.dtype.isnative and np.isfinite(array).all(), name)
+    return array
+
+
+def _check_versions(manifest: dict[str, Any], path: Path) -> None:
+    for key, known in (
+        ("format_version", FORMAT_VERSION),
+        ("tokeniser_version", TOKENISER_VERSION),
+    ):
+        if type(manifest.get(key)) is not int or manifest[key] < 1:
+            raise _damaged(path, f"it has no {key}")
+        if manifest[key] > known:
+            raise InputError(
+                f"{path} was written by a newer sentikit: its {key} is {manifest[key]}, and this "
+                f"one reads up to {known}.",
+                fix="Upgrade sentikit.",
+            )
+
+
+def _not_a_model(path: Path) -> InputError:
+    return InputError(f"{path} is not a model.", fix="Give a file that `sentikit train` wrote.")
+
+
+def _damaged(path: Path, cause: str) -> InputError:
+    return InputError(f"{path} is damaged ({cause:.200}).", fix="Copy it again, or train again.")

@@ -1,1 +1,0 @@
-"""Features, a model and settings to a fitted predictor; tuning; auto."""

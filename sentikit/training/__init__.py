@@ -1,0 +1,1 @@
+"""Features, a model and settings to a fitted pipeline; tuning; auto."""
