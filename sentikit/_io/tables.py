@@ -79,3 +79,31 @@ def shorten(text: str, length: int) -> str:
     """Return the start of `text`, on one line."""
     line = " ".join(text[: length * 4].split())
     return line if len(line) <= length and len(text) <= length * 4 else line[: length - 1] + "…"
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    """Format a number with its noun. Give `plural` only for an irregular noun.
+
+    >>> counted(1, "instance"), counted(2000, "instance"), counted(2, "class"), counted(0, "copy")
+    ('1 instance', '2,000 instances', '2 classes', '0 copies')
+    """
+    if number == 1:
+        return f"1 {noun}"
+    if noun.endswith(("s", "x", "ch", "sh")):
+        regular = noun + "es"
+    elif noun.endswith("y") and not noun.endswith(("ay", "ey", "oy")):
+        regular = noun[:-1] + "ies"
+    else:
+        regular = noun + "s"
+    return f"{number:,} {plural or regular}"
+
+
+def p_value(p: float, name: str = "p") -> str:
+    """Format a p-value, which is never shown as 0. For a table's cell, leave `name` empty.
+
+    >>> p_value(0.0312), p_value(0.0), p_value(0.5, name=""), p_value(1e-9, name="")
+    ('p = 0.031', 'p < 0.001', '0.500', '< 0.001')
+    """
+    if p < 0.001:
+        return f"{name} < 0.001".lstrip()
+    return f"{name} = {p:.3f}" if name else f"{p:.3f}"
