@@ -1,6 +1,6 @@
 """What a column of samples holds: the one description that readers, features and models share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 
@@ -10,3 +10,10 @@ class Column:
 
     name: str
     kind: Literal["text", "number", "category"]
+    # For a text that joins several of a table's columns, such as title and body: their names.
+    joined: tuple[str, ...] = field(default=(), repr=False)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The names of the table's columns that this one is read from."""
+        return self.joined or (self.name,)

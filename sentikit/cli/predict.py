@@ -21,8 +21,7 @@ from sentikit.cli.reading import READING
 from sentikit.errors import InputError, some
 
 if TYPE_CHECKING:
-    from sentikit import Model
-    from sentikit.data.inputs import Inputs
+    from sentikit import Dataset, Model
     from sentikit.model.answers import Answers
 
 _OUTPUT = "Write a .csv, .tsv or .jsonl file; with --scheduler, a folder of them."
@@ -104,9 +103,10 @@ def _shard_format(folder: Path, json: bool) -> str:
 
 def _inputs(
     model: "Model", data: str | None, texts: list[str], options: Given
-) -> Iterator["Inputs"]:
+) -> Iterator["Dataset"]:
     """Yield what there is to label; standard input, as it arrives."""
-    from sentikit.data.inputs import Inputs, read_inputs, stream_lines
+    from sentikit import Dataset
+    from sentikit.data.inputs import read_inputs, stream_lines
 
     columns = model.columns
     if (data is not None and texts) or (data is None and not texts and sys.stdin.isatty()):
@@ -131,13 +131,15 @@ def _inputs(
         )
     done = 0
     for lines in [texts] if texts else stream_lines(sys.stdin.buffer, options.get("encoding")):
-        yield Inputs(lines, [str(done + line) for line in range(1, len(lines) + 1)])
+        yield Dataset(
+            lines, [""] * len(lines), [str(done + line) for line in range(1, len(lines) + 1)]
+        )
         done += len(lines)
     if not done:
-        yield Inputs([], [])
+        yield Dataset([], [], [])
 
 
-def _show(answered: Iterable[tuple["Inputs", "Answers"]], labels: Sequence[str]) -> None:
+def _show(answered: Iterable[tuple["Dataset", "Answers"]], labels: Sequence[str]) -> None:
     """Print a table a row at a time, so its columns are set before the rows are known."""
     width = max(len("(abstain)"), *map(len, labels))
     room = max(get_terminal_size().columns - width - 15, 20)

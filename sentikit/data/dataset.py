@@ -14,6 +14,7 @@ import numpy as np
 
 from sentikit._columns import Column
 from sentikit._types import Samples
+from sentikit.data.table import RawTable
 
 
 def _given(samples: Samples, ids: list[str]) -> tuple[Samples, list[str]]:
@@ -55,6 +56,14 @@ class Dataset:
         The data's own test part, if it has one. `samples` is then the training part.
     notes
         Everything that was assumed, merged or skipped in reading.
+    groups
+        Each sample's group, if `group_column` was given.
+    reading
+        The options of `load` as they were settled: column names and relabelling, as JSON values.
+    index
+        The samples' entries in the index of the pandas object that they came from, if any.
+    table
+        The cells that the samples came from, row for row. Kept only when reading to predict.
     """
 
     samples: Samples = field(repr=False)
@@ -69,6 +78,10 @@ class Dataset:
     layout: str = "Python objects"
     citation: str = field(default="", repr=False)
     notes: tuple[str, ...] = field(default=(), repr=False)
+    groups: list[str] | None = field(default=None, repr=False)
+    reading: dict[str, Any] = field(default_factory=dict, repr=False)
+    index: Any = field(default=None, repr=False)
+    table: RawTable | None = field(default=None, repr=False)
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -121,6 +134,26 @@ class Dataset:
         if self.test is not None:
             digest.update(self.test._fingerprint().encode())
         return digest.hexdigest()
+
+
+def take(samples: Samples, rows: Sequence[int]) -> Samples:
+    """Return some rows of `samples`, or some items of any list."""
+    if isinstance(samples, list):
+        return [samples[row] for row in rows]
+    return samples[np.array(rows, dtype=np.intp)]
+
+
+def stack_samples(parts: Sequence[Samples]) -> Samples:
+    """Put the rows of `parts` one after another."""
+    if not hasattr(parts[0], "shape"):
+        return list(chain.from_iterable(parts))
+    if len(parts) == 1:
+        return parts[0]
+    if isinstance(parts[0], np.ndarray):
+        return np.vstack(parts)
+    from scipy.sparse import vstack
+
+    return vstack(parts, format="csr")
 
 
 def in_class_order(labels: Iterable[str]) -> list[str]:

@@ -2,15 +2,14 @@
 
 import codecs
 import io
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any, Unpack
 
 from sentikit import limits
 from sentikit._columns import Column
-from sentikit._types import Samples
 from sentikit.data.dataset import Dataset
-from sentikit.data.options import Reading, check_encoding
+from sentikit.data.options import Reading, ReadingOptions, Source, check_encoding
 from sentikit.data.schema.instances import read_instances
 from sentikit.data.schema.matching import match_dataset
 from sentikit.data.sources.reading import read_source
@@ -19,26 +18,17 @@ from sentikit.errors import InputError
 _CHUNK_BYTES = 1 << 18
 
 
-@dataclass(frozen=True, eq=False)
-class Inputs:
-    """Samples to label. For a table, `header` and `cells` are its own columns."""
-
-    samples: Samples
-    ids: list[str]
-    notes: tuple[str, ...] = ()
-    header: list[str] = field(default_factory=list)
-    cells: list[Sequence[str]] = field(default_factory=list)
-
-
-def read_inputs(source: Any, columns: tuple[Column, ...], **options: Any) -> Inputs:
-    """Read `source`, with the options of `load`, for a model that takes `columns`."""
+def read_inputs(
+    source: Source, columns: tuple[Column, ...], **options: Unpack[ReadingOptions]
+) -> Dataset:
+    """Read `source` for a model that takes `columns`. Every label of the result is blank."""
     if isinstance(source, Dataset):
-        return Inputs(match_dataset(source, columns).samples, source.ids)
+        data = match_dataset(source, columns)
+        return replace(data, labels=[""] * len(data), notes=())
     reading = Reading(**options, like=columns, predicting=True)
     table = read_source(source, None, reading).train
-    found = read_instances(table, reading)
-    header, cells = ([], []) if table.fixed else (table.header, table.cells)
-    return Inputs(found.samples, found.ids, tuple(found.notes), header, cells)
+    data = read_instances(table, reading)
+    return replace(data, labels=[""] * len(data), table=None if table.fixed else table)
 
 
 def stream_lines(stream: Any, encoding: str | None = None) -> Iterator[list[str]]:

@@ -1,12 +1,12 @@
 """Load any data as a Dataset."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from os import PathLike
-from typing import Any
+from typing import Unpack
 
 from sentikit._columns import Column
 from sentikit.data.dataset import Dataset
-from sentikit.data.options import Reading
+from sentikit.data.options import Labels, Name, Reading, ReadingOptions, Relabel, Source
 from sentikit.data.schema.assembly import assemble
 from sentikit.data.schema.matching import match_dataset
 from sentikit.data.sources.reading import read_source, source_name
@@ -14,20 +14,22 @@ from sentikit.errors import InputError
 
 
 def load(
-    source: Any,
-    labels: Any = None,
+    source: Source,
+    labels: Labels | None = None,
     *,
-    text_column: str | int | None = None,
-    label_column: str | int | None = None,
-    feature_columns: Sequence[str | int] = (),
-    ignore_columns: Sequence[str | int] = (),
+    text_column: Name | Sequence[Name] | None = None,
+    label_column: Name | None = None,
+    feature_columns: Sequence[Name] = (),
+    ignore_columns: Sequence[Name] = (),
+    id_column: Name | None = None,
+    group_column: Name | None = None,
     label_file: str | PathLike[str] | None = None,
     lines: bool = False,
     label_separator: str | None = None,
-    relabel: Mapping[Any, Any] | Sequence[str] | None = None,
+    relabel: Relabel | None = None,
     encoding: str | None = None,
     delimiter: str | None = None,
-    sheet: str | int | None = None,
+    sheet: Name | Sequence[Name] | None = None,
 ) -> Dataset:
     """Read data. Whatever had to be assumed is in the result's `notes`.
 
@@ -39,9 +41,14 @@ def load(
     labels
         A label for each sample of a list, an array or a DataFrame.
     text_column, label_column
-        A column's name, or its position from 1. Each is found if it is not given.
+        A column's name, or its position from 1. Each is found if it is not given. A list of
+        text columns, such as a title and a body, is joined into one text.
     feature_columns, ignore_columns
         Columns to use (beside the text, if there is one), and columns to leave out.
+    id_column
+        The column that names each row.
+    group_column
+        The column that says which rows belong together, such as a product or an author.
     label_file
         For a folder of texts, a table of file names and labels.
     lines
@@ -51,7 +58,7 @@ def load(
     relabel
         Labels to merge or drop: {"1..2": "neg", "3": ""} or ["1..2=neg", "3="].
     encoding, delimiter, sheet
-        How to read a file. Each is found if it is not given.
+        How to read a file. Each is found if it is not given. A list of sheets is one table.
 
     Examples
     --------
@@ -59,8 +66,8 @@ def load(
     ['pos', 'neg']
     """
     reading = Reading(
-        text_column, label_column, feature_columns, ignore_columns, label_file, lines,
-        label_separator, relabel, encoding, delimiter, sheet,
+        text_column, label_column, feature_columns, ignore_columns, id_column, group_column,
+        label_file, lines, label_separator, relabel, encoding, delimiter, sheet,
     )  # fmt: skip
     if isinstance(source, Dataset):
         if labels is not None or reading != Reading():
@@ -77,7 +84,12 @@ def already_read(options: str) -> InputError:
     )
 
 
-def load_like(source: Any, like: tuple[Column, ...], labels: Any = None, **options: Any) -> Dataset:
+def load_like(
+    source: Source,
+    like: tuple[Column, ...],
+    labels: Labels | None = None,
+    **options: Unpack[ReadingOptions],
+) -> Dataset:
     """Load data that has the feature columns `like`, in that order and of those kinds."""
     if isinstance(source, Dataset):
         return match_dataset(source, like)

@@ -1,12 +1,13 @@
 """The reading options, which travel together to every reader."""
 
 import codecs
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
-from typing import Any
+from typing import Any, Protocol, TypeAlias, TypedDict
 
 from sentikit._columns import Column
+from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError
 
 _DELIMITER_NAMES = {
@@ -14,29 +15,60 @@ _DELIMITER_NAMES = {
 }  # fmt: skip
 
 
+class Shaped(Protocol):
+    """An array, a sparse matrix or a DataFrame."""
+
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
+Source: TypeAlias = str | PathLike[str] | Dataset | Iterable[object] | Shaped
+Labels: TypeAlias = Iterable[object] | Shaped
+Name: TypeAlias = str | int  # Of a column or a sheet: its name, or its position from 1.
+Relabel: TypeAlias = Mapping[Any, object] | Sequence[str]
+
+
+class ReadingOptions(TypedDict, total=False):
+    """The keyword arguments of `load`, for functions that pass them on."""
+
+    text_column: Name | Sequence[Name] | None
+    label_column: Name | None
+    feature_columns: Sequence[Name]
+    ignore_columns: Sequence[Name]
+    id_column: Name | None
+    group_column: Name | None
+    label_file: str | PathLike[str] | None
+    lines: bool
+    label_separator: str | None
+    relabel: Relabel | None
+    encoding: str | None
+    delimiter: str | None
+    sheet: Name | Sequence[Name] | None
+
+
 @dataclass(frozen=True)
 class Reading:
     """The options of `load`, and what the caller already knows of the data."""
 
-    text_column: str | int | None = None
-    label_column: str | int | None = None
-    feature_columns: Sequence[str | int] = ()
-    ignore_columns: Sequence[str | int] = ()
+    text_column: Name | Sequence[Name] | None = None
+    label_column: Name | None = None
+    feature_columns: Sequence[Name] = ()
+    ignore_columns: Sequence[Name] = ()
+    id_column: Name | None = None
+    group_column: Name | None = None
     label_file: str | PathLike[str] | None = None
     lines: bool = False
     label_separator: str | None = None
-    relabel: Mapping[Any, Any] | Sequence[str] | None = None
+    relabel: Relabel | None = None
     encoding: str | None = None
     delimiter: str | None = None
-    sheet: str | int | None = None
+    sheet: Name | Sequence[Name] | None = None
     like: tuple[Column, ...] | None = None  # The feature columns that the data must have.
     predicting: bool = False  # Every input counts, blank ones too, and none needs a label.
 
     def __post_init__(self) -> None:
         for option in ("feature_columns", "ignore_columns"):
-            given = getattr(self, option)
-            listed = [given] if isinstance(given, str | int) else () if given is None else given
-            object.__setattr__(self, option, tuple(listed))
+            object.__setattr__(self, option, _names(getattr(self, option)))
         if self.delimiter is not None:
             object.__setattr__(self, "delimiter", _one_character(self.delimiter))
         if self.encoding is not None:
@@ -45,16 +77,33 @@ class Reading:
             raise InputError("--label-separator is empty.", fix="Give one, such as ',' or '|'.")
 
     @property
-    def chosen_columns(self) -> list[str | int]:
+    def text_columns(self) -> tuple[Name, ...]:
+        """The columns that are joined into the text, if any are named."""
+        return _names(self.text_column)
+
+    @property
+    def sheets(self) -> tuple[Name, ...]:
+        """The sheets to read, if any are named."""
+        return _names(self.sheet)
+
+    @property
+    def chosen_columns(self) -> list[Name]:
         """Every column that an option names."""
-        single = [name for name in (self.text_column, self.label_column) if name is not None]
-        return [*single, *self.feature_columns, *self.ignore_columns]
+        single = (self.label_column, self.id_column, self.group_column)
+        given = [name for name in single if name is not None]
+        return [*self.text_columns, *given, *self.feature_columns, *self.ignore_columns]
 
     @property
     def expected_names(self) -> list[str]:
         """The names that mark a row as the header."""
         named = [str(name) for name in self.chosen_columns if not str(name).isdecimal()]
-        return named + [column.name for column in self.like or ()]
+        return named + [name for column in self.like or () for name in column.sources]
+
+
+def _names(given: Name | Sequence[Name] | None) -> tuple[Name, ...]:
+    if given is None:
+        return ()
+    return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
 
 
 def check_encoding(encoding: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import accumulate, chain
+from typing import Any
 
 from sentikit import limits
 from sentikit._types import Matrix
@@ -30,6 +31,7 @@ class RawTable:
     ids: list[str] | None = None
     label: int | None = None  # The column that the format marks as the label.
     kinds: dict[str, str] = field(default_factory=dict)  # Those that the format declares.
+    index: Any = None  # That of a pandas object.
 
     def __len__(self) -> int:
         return len(self.cells[0]) if self.cells else 0
@@ -41,6 +43,10 @@ class RawTable:
     def places(self, rows: Sequence[int]) -> str:
         """Name the first few of `rows` for a note."""
         return ", ".join(map(self.place, rows[:5])) + " and more" * (len(rows) > 5)
+
+    def column_name(self, position: int) -> str:
+        """Return a column's name, which is "column 3" if the header leaves it blank."""
+        return self.header[position] or f"column {position + 1}"
 
     def named_column(self, name: str) -> int | None:
         """Return the position of the column called `name`, in any case, if there is one."""
@@ -56,8 +62,8 @@ class RawTable:
     @cached_property
     def _positions(self) -> dict[str, list[int]]:
         positions: dict[str, list[int]] = {}
-        for at, name in enumerate(self.header):
-            positions.setdefault(name_key(name or f"column {at + 1}"), []).append(at)
+        for at in range(len(self.header)):
+            positions.setdefault(name_key(self.column_name(at)), []).append(at)
         return positions
 
     def check_sizes(self) -> None:

@@ -12,7 +12,7 @@ from typing import Any
 from sentikit._io.files import undoing, writing
 from sentikit._io.progress import tell
 from sentikit._io.rows import write_rows
-from sentikit.data.inputs import Inputs
+from sentikit.data.dataset import Dataset
 from sentikit.data.options import Reading
 from sentikit.distributed.cluster import working
 from sentikit.distributed.files import find_files
@@ -107,9 +107,11 @@ def _predict(
     """Write the answers to `path`. Their ids count from `first`, or are the table's own."""
     rows = layout.read(partition)
     ids = rows.ids if first is None else [str(first + row) for row in range(len(rows.texts))]
-    header, cells = ([], []) if rows.table.fixed else (rows.table.header, rows.table.cells)
+    inputs = Dataset(
+        rows.texts, [""] * len(ids), ids, table=None if rows.table.fixed else rows.table
+    )
     answers = model.answer(rows.texts, abstain=request.abstain, explain=request.explain, jobs=1)
-    block = as_rows(Inputs(rows.texts, ids, (), header, cells), answers, keep_input=True)
+    block = as_rows(inputs, answers, keep_input=True)
     if not (path.parent / _OPEN).exists():
         raise InputError(
             f"A worker cannot see the folder {path.parent.parent}.",

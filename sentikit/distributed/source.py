@@ -22,7 +22,7 @@ from sentikit.errors import InputError, some
 
 _SAMPLED_PARTITIONS, _SAMPLED_ROWS = 8, 1000
 _MOST_NOTES = 12
-_UNSUPPORTED = ("feature_columns", "label_file", "label_separator", "sheet")
+_UNSUPPORTED = ("feature_columns", "group_column", "label_file", "label_separator", "sheet")
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,9 @@ class Layout:
         keys, wanted = (list(map(name_key, names)) for names in (table.header, self.header))
         if keys == wanted:
             return table
-        needed = {wanted[at] for at in (*self.roles.features, self.roles.label) if at is not None}
+        needed = {
+            wanted[at] for at in (*self.roles.features[0], self.roles.label) if at is not None
+        }
         alike = needed <= set(keys) if _is_json(table) else sorted(keys) == sorted(set(wanted))
         if len(table) and not alike:
             raise InputError(
@@ -153,7 +155,7 @@ def _settle(samples: list[RawTable], name: str, reading: Reading) -> Layout:
     table = replace(stack(samples, name), name=name)
     if not len(table):
         raise InputError(f"{name} has no rows.", fix="Check that it was saved in full.")
-    plain = Schema([0], reading.like or (Column("text", "text"),), label=1)
+    plain = Schema([(0,)], reading.like or (Column("text", "text"),), label=1)
     roles = plain if table.fixed else find_schema(table, reading)
     if [column.kind for column in roles.columns] != ["text"]:
         raise _not_text(name)

@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from typing import Any
 
 from sentikit._io.rows import Block
-from sentikit.data.inputs import Inputs
+from sentikit.data.dataset import Dataset
 from sentikit.model.answers import Answers
 
 
-def as_rows(inputs: Inputs, answers: Answers, *, keep_input: bool) -> Block:
+def as_rows(inputs: Dataset, answers: Answers, *, keep_input: bool) -> Block:
     """Return id, label, confidence and the rest; with `keep_input`, after the input's own columns.
 
     A new column whose name the input already has gains the prefix "predicted_".
     """
     block: dict[str, Sequence[Any]] = {}
-    own = list(zip(inputs.header, inputs.cells, strict=True)) if keep_input else []
+    table = inputs.table if keep_input else None
+    own = [] if table is None else list(zip(table.header, table.cells, strict=True))
     if keep_input and not own and isinstance(inputs.samples, list):
         own = [("text", inputs.samples)]
     if "id" not in (name.lower() for name, _ in own):

@@ -1,9 +1,13 @@
 """Which column is which, and what the labels mean."""
 
+import json
+
 import numpy as np
+import pandas as pd
 import pytest
 
 from sentikit._columns import Column
+from sentikit.data.inputs import read_inputs
 from sentikit.data.labels import label_key
 from sentikit.data.loading import load, load_like
 from sentikit.errors import InputError
@@ -109,6 +113,59 @@ def test_an_ignored_column_is_no_feature(read):
 def test_ids_are_the_id_column_only_if_it_is_unique(read):
     assert read("id,text,label\nb,x y,p\na,y z,n\n").ids == ["b", "a"]
     assert read("id,text,label\na,x y,p\na,y z,n\n").ids == ["1", "2"]
+
+
+def test_a_named_id_column_must_be_unique_and_is_no_feature(read):
+    data = read("code,a,label\n7,1.5,x\n3,2.5,y\n", id_column="code")
+
+    assert (data.ids, data.columns) == (["7", "3"], (Column("a", "number"),))
+    with pytest.raises(InputError, match="line 2: the id '7' occurs more than once"):
+        read("code,a,label\n7,1.5,x\n7,2.5,y\n", id_column="code")
+
+
+def test_groups_follow_the_labelled_rows_and_are_neither_feature_nor_label(read):
+    contents = "a,label,shop\n1.5,x,north\n2.5,,south\n3.5,y,north\n4.5,y,\n"
+
+    data = read(contents, group_column="shop")
+
+    assert (data.groups, data.labels) == (["north", "north", "(only 4)"], ["x", "y", "y"])
+    assert (data.kind, read(contents).groups) == ("numeric", None)
+    with pytest.raises(InputError, match="both the group and the label"):
+        read(contents, group_column="shop", label_column=3)
+
+
+def test_a_pandas_index_follows_the_rows_that_are_kept():
+    frame = pd.DataFrame(
+        {"text": ["a b", "c d", "e f"], "label": ["x", None, "y"]}, index=[7, 5, 3]
+    )
+
+    assert load(frame).index.tolist() == [7, 3]
+    assert read_inputs(frame["text"], (Column("text", "text"),)).index.tolist() == [7, 5, 3]
+    assert load(["a"], ["x"]).index is None
+
+
+def test_the_settled_options_are_json_and_read_the_data_the_same_way(read):
+    contents = rows("title,body,stars", "no {n},a film of {n} parts,{s}")
+    data = read(contents, relabel=["..2=neg", "3=", "4..=pos"])
+
+    again = read(contents, **json.loads(json.dumps(data.reading)))
+
+    assert data.reading == {
+        "text_column": ["body"],
+        "label_column": "stars",
+        "relabel": {"..2": "neg", "3": "", "4..": "pos"},
+    }
+    assert (again.samples, again.labels) == (data.samples, data.labels)
+
+
+def test_several_text_columns_are_one_text_and_are_found_again(read, write):
+    data = read("head,body,label\nWow,a joy,pos\n,so dull,neg\n", text_column=["head", "body"])
+
+    assert (data.kind, data.samples) == ("text", ["Wow\na joy", "so dull"])
+    assert read_inputs(write("Body,Head\nb c,a\n"), data.columns).samples == ["a\nb c"]
+    assert read_inputs(write("body\nb c\n"), data.columns, text_column="body").samples == ["b c"]
+    with pytest.raises(InputError, match="has only 'body'"):
+        read_inputs(write("body\nb c\n"), data.columns)
 
 
 def test_spellings_of_one_label_are_merged_with_a_note():

@@ -55,8 +55,9 @@ def test_a_table_keeps_its_own_columns_and_plain_text_has_none(write):
     table = read_inputs(write("id,text,price\nx,fine,1.50\n"), TEXT)
     plain = read_inputs(write("fine\n", "a.txt"), TEXT)
 
-    assert (table.header, table.cells) == (["id", "text", "price"], [["x"], ["fine"], ["1.50"]])
-    assert (table.ids, plain.header, plain.cells) == (["x"], [], [])
+    assert table.table.header == ["id", "text", "price"]
+    assert table.table.cells == [["x"], ["fine"], ["1.50"]]
+    assert (table.ids, plain.table) == (["x"], None)
     assert "one text a line" in plain.notes[0]
 
 

@@ -28,7 +28,7 @@ def read_lines(text: str, name: str, reading: Reading) -> RawTable:
 def is_plain(text: str, name: str, reading: Reading) -> bool:
     """Whether a file has no header, and its commas and the like are only punctuation."""
     kinds = [column.kind for column in reading.like or ()]
-    if is_table_file(name) or reading.text_column is not None or kinds not in ([], ["text"]):
+    if is_table_file(name) or reading.text_columns or kinds not in ([], ["text"]):
         return False
     lines, separator = first_lines(text), find_separator(text)
     lines = _QUOTED_CELL.sub(_on_one_line, "\n".join(lines)).split("\n") if lines else []

@@ -4,16 +4,15 @@ import re
 from collections import Counter
 from dataclasses import replace
 from functools import cache
-from itertools import chain
 
 import numpy as np
 
 from sentikit._types import Samples
-from sentikit.data.dataset import Dataset, Unlabelled
+from sentikit.data.dataset import Dataset, Unlabelled, stack_samples, take
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading
-from sentikit.data.schema.classes import Classes, find_classes
-from sentikit.data.schema.instances import Instances, read_instances, take
+from sentikit.data.schema.classes import Classes, find_classes, relabel_rules
+from sentikit.data.schema.instances import read_instances
 from sentikit.data.table import Later, Parts, RawTable
 from sentikit.errors import InputError
 
@@ -30,10 +29,11 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
     if parts.test is not None and len(parts.test):
         found.append(_read_test(parts.test, parts.train, train, alike))
         if not set(train.ids).isdisjoint(found[1].ids):
-            train.ids = [f"train/{each}" for each in train.ids]
+            found[0] = replace(train, ids=[f"train/{each}" for each in train.ids])
 
     counts = sum((Counter(part.labels) for part in found), Counter[str]())
-    source = name if train.label_column is None else f"The column {train.label_column!r} of {name}"
+    column = train.reading.get("label_column")
+    source = name if column is None else f"The column {column!r} of {name}"
     classes = find_classes(counts, reading, source)
     notes = [*(note for part in found for note in part.notes), *classes.notes]
     data, *tests = [_labelled(part, classes, name, parts) for part in found]
@@ -49,45 +49,48 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
         notes.append(f"Left out {lost:,} rows of the test part that have no label.")
     if len(data) and blank and (rows := _rows_with(blank, train)):
         notes.append(f"Unlabelled, with a blank label: {len(rows):,} ({parts.train.places(rows)}).")
+    labelling = {"relabel": relabel_rules(reading), "label_separator": reading.label_separator}
     return replace(
         data,
+        reading=train.reading | {option: value for option, value in labelling.items() if value},
         test=tests[0] if tests else None,
         unlabelled=_unlabelled(spare, blank, parts.unlabelled, alike),
         notes=tuple(dict.fromkeys(notes)),
     )
 
 
-def _rows_with(cells: set[str], part: Instances) -> list[int]:
+def _rows_with(cells: set[str], part: Dataset) -> list[int]:
     return [row for row, cell in enumerate(part.labels) if cell in cells]
 
 
-def _read_test(table: RawTable, first: RawTable, train: Instances, alike: Reading) -> Instances:
+def _read_test(table: RawTable, first: RawTable, train: Dataset, alike: Reading) -> Dataset:
     """Read the test part, whose label column is the training part's or is absent."""
     same_shape = table.named or len(table.header) == len(first.header)
-    there = name_key(train.label_column or "") in map(name_key, table.header)
-    if train.label_column is not None and same_shape and there:
-        return read_instances(table, replace(alike, label_column=train.label_column))
+    column = train.reading.get("label_column")
+    if column is not None and same_shape and name_key(column) in map(name_key, table.header):
+        return read_instances(table, replace(alike, label_column=column))
     if table.named != first.named:
         return read_instances(table, replace(alike, label_column=None))
     return read_instances(table, replace(alike, label_column=None, predicting=True))
 
 
-def _labelled(part: Instances, classes: Classes, name: str, parts: Parts) -> Dataset:
-    samples, ids = part.samples, part.ids
+def _labelled(part: Dataset, classes: Classes, name: str, parts: Parts) -> Dataset:
+    """Keep the rows that have a class, and label them with it."""
     labels = list(map(classes.labels.get, part.labels))
+    own = {"samples": part.samples, "labels": labels, "ids": part.ids}
+    own |= {"groups": part.groups, "index": part.index}
     if not all(labels):
         rows = [row for row, label in enumerate(labels) if label is not None]
-        samples, labels, ids = take(samples, rows), take(labels, rows), take(ids, rows)
-    return Dataset(
-        samples,
-        labels,
-        ids,
-        part.columns,
-        _published_folds=_published_folds(ids),
+        own = {field: take(values, rows) for field, values in own.items() if values is not None}
+    return replace(
+        part,
+        **own,
+        _published_folds=_published_folds(own["ids"]),
         _image_shape=(8, 8) if _are_digits(part.samples) else None,
         name=name,
         layout=parts.train.layout,
         citation=parts.citation,
+        notes=(),
     )
 
 
@@ -105,7 +108,7 @@ def _are_digits(samples: Samples) -> bool:
 
 
 def _unlabelled(
-    found: list[Instances], blank: set[str], later: list[Later], alike: Reading
+    found: list[Dataset], blank: set[str], later: list[Later], alike: Reading
 ) -> Unlabelled:
     pieces = []
     for part in found if blank else []:
@@ -117,21 +120,13 @@ def _unlabelled(
         every = list(pieces)
         for extra in later:
             table = extra.read()
-            part = read_instances(table, replace(alike, label_column=None, predicting=True))
+            part = read_instances(
+                table, replace(alike, label_column=None, id_column=None, predicting=True)
+            )
             prefix = "" if table.ids else f"{table.name.rpartition('/')[2]}/"
             every.append((part.samples, [prefix + each for each in part.ids]))
         ids = [each for _, part_ids in every for each in part_ids]
-        return _join([samples for samples, _ in every]), ids
+        return stack_samples([samples for samples, _ in every]), ids
 
     count = sum(len(ids) for _, ids in pieces) + sum(extra.count for extra in later)
     return Unlabelled(count, read) if count else Unlabelled()
-
-
-def _join(pieces: list[Samples]) -> Samples:
-    if isinstance(pieces[0], list):
-        return list(chain.from_iterable(pieces))
-    if isinstance(pieces[0], np.ndarray):
-        return np.concatenate(pieces)
-    from scipy.sparse import vstack
-
-    return vstack(pieces, format="csr")

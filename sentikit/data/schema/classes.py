@@ -83,6 +83,14 @@ def _relabel(labels: set[str], reading: Reading, source: str) -> tuple[dict[str,
     return renamed, [f"--relabel found no label {some(unused)}."] if unused else []
 
 
+def relabel_rules(reading: Reading) -> dict[str, str]:
+    """Return --relabel as {old: new}, in the order in which the rules apply."""
+    rules: dict[str, str] = {}
+    for rule in _parse_rules(reading):
+        rules.setdefault(rule.old, rule.new)
+    return rules
+
+
 def _parse_rules(reading: Reading) -> list[_Rule]:
     given = reading.relabel or ()
     if isinstance(given, Mapping):

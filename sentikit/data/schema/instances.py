@@ -1,12 +1,14 @@
 """Take the samples, label cells and ids out of a table."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from sentikit._columns import Column
 from sentikit._types import Samples
-from sentikit.data.cells import Cells
+from sentikit.data.dataset import Dataset, take
 from sentikit.data.formats import libsvm
 from sentikit.data.numbers import has_decimal_comma, read_numbers
 from sentikit.data.options import Reading
@@ -14,75 +16,113 @@ from sentikit.data.schema.roles import Schema, find_schema
 from sentikit.data.table import RawTable, numbered_header
 from sentikit.errors import InputError, some
 
-
-@dataclass
-class Instances:
-    """Every row of a table, labelled or not."""
-
-    samples: Samples
-    columns: tuple[Column, ...]
-    labels: Cells
-    ids: list[str]
-    notes: list[str]
-    label_column: str | None = None
+__all__ = ["read_instances", "read_samples", "take"]
 
 
-def read_instances(table: RawTable, reading: Reading) -> Instances:
-    """Find what the columns of `table` mean, and read them so."""
+def read_instances(table: RawTable, reading: Reading) -> Dataset:
+    """Return every row of `table`, labelled or not. The labels are still the cells as typed."""
     table.check_sizes()
-    if table.fixed:
-        found = _read_fixed(table, reading)
-    else:
-        roles = find_schema(table, reading)
-        labels = [""] * len(table) if roles.label is None else table.cells[roles.label]
-        ids = _ids(table, roles)
-        found = Instances(read_samples(table, roles), roles.columns, labels, ids, roles.notes)
-        found.label_column = None if roles.label is None else table.header[roles.label]
-    found.notes = table.notes + found.notes + _gaps(table, found)
-    return found
+    data = _read_fixed(table, reading) if table.fixed else _read_columns(table, reading)
+    notes = (*table.notes, *data.notes, *_gaps(table, data.samples))
+    return replace(data, name=table.name, layout=table.layout, notes=notes, index=table.index)
 
 
-def read_samples(table: RawTable, roles: Schema) -> Samples:
+def _read_columns(table: RawTable, reading: Reading) -> Dataset:
+    schema = find_schema(table, reading)
+    samples, ids = read_samples(table, schema), _ids(table, schema, reading)
+    labels = [""] * len(table) if schema.label is None else list(table.cells[schema.label])
+    groups = _groups(table, schema, ids)
+    return Dataset(
+        samples,
+        labels,
+        ids,
+        schema.columns,
+        notes=tuple(schema.notes),
+        groups=groups,
+        reading=_as_options(table, schema, reading),
+    )
+
+
+def read_samples(table: RawTable, schema: Schema) -> Samples:
     """Return the feature columns in the form of `Dataset.samples`."""
-    kinds = {column.kind for column in roles.columns}
-    if kinds == {"text"} and len(roles.columns) == 1:
-        return list(map(str.strip, table.cells[roles.features[0]]))
-    shape = (len(table), len(roles.columns))
-    samples = np.empty(shape, dtype=float if kinds == {"number"} else object)
-    read = list(zip(roles.features, roles.columns, strict=True))
-    comma = any(has_decimal_comma(table.cells[at]) for at, each in read if each.kind == "number")
-    for index, (position, column) in enumerate(read):
-        cells = table.cells[position]
+    kinds = [column.kind for column in schema.columns]
+    if kinds == ["text"]:
+        return _texts(table, schema.features[0])
+    samples = np.empty((len(table), len(kinds)), float if set(kinds) == {"number"} else object)
+    features = list(zip(schema.features, schema.columns, strict=True))
+    comma = any(has_decimal_comma(table.cells[at[0]]) for at, c in features if c.kind == "number")
+    for index, (positions, column) in enumerate(features):
         if column.kind == "number":
+            cells = table.cells[positions[0]]
             samples[:, index] = read_numbers(cells, column.name, table.where, comma)
         else:
-            samples[:, index] = np.array([cell.strip() for cell in cells], dtype=object)
+            samples[:, index] = np.array(_texts(table, positions), dtype=object)
     return samples
 
 
-def take(samples: Samples, rows: list[int]) -> Samples:
-    """Return some rows of `samples`."""
-    if isinstance(samples, list):
-        return [samples[row] for row in rows]
-    return samples[np.array(rows, dtype=np.intp)]
+def _texts(table: RawTable, positions: tuple[int, ...]) -> list[str]:
+    """Return the cells of one column; or of several, with each on a line of its own."""
+    columns = [map(str.strip, table.cells[at]) for at in positions]
+    if len(columns) == 1:
+        return list(columns[0])
+    return ["\n".join(filter(None, cells)) for cells in zip(*columns, strict=True)]
 
 
-def _ids(table: RawTable, roles: Schema | None = None) -> list[str]:
-    if table.ids is not None:
-        return table.ids
-    if roles is not None and roles.id is not None:
-        ids = list(map(str.strip, table.cells[roles.id]))
-        if all(ids) and len(set(ids)) == len(ids):
-            return ids
-        name = table.header[roles.id]
-        roles.notes.append(f"The column {name!r} has blanks or repeats, so ids are row numbers.")
+def _ids(table: RawTable, schema: Schema, reading: Reading) -> list[str]:
+    if schema.id is None or (table.ids is not None and reading.id_column is None):
+        return table.ids or _row_numbers(table)
+    ids, name = list(map(str.strip, table.cells[schema.id])), table.column_name(schema.id)
+    if all(ids) and len(set(ids)) == len(ids):
+        return ids
+    if reading.id_column is not None:
+        counts = Counter(ids)
+        row = next(row for row, each in enumerate(ids) if not each or counts[each] > 1)
+        fault = f"the id {ids[row][:60]!r} occurs more than once" if ids[row] else "the id is blank"
+        raise InputError(
+            f"{table.where(row)}: {fault} in the column {name!r}.",
+            fix="Give every row its own id, or leave out --id-column to use row numbers.",
+        )
+    schema.notes.append(f"The column {name!r} has blanks or repeats, so ids are row numbers.")
+    return _row_numbers(table)
+
+
+def _row_numbers(table: RawTable) -> list[str]:
     return [f"{row}" for row in range(1, len(table) + 1)]
 
 
-def _read_fixed(table: RawTable, reading: Reading) -> Instances:
+def _groups(table: RawTable, schema: Schema, ids: list[str]) -> list[str] | None:
+    if schema.group is None:
+        return None
+    groups = list(map(str.strip, table.cells[schema.group]))
+    if blank := [row for row, group in enumerate(groups) if not group]:
+        schema.notes.append(
+            f"Each row with a blank group is a group of one: {table.places(blank)}."
+        )
+    return [group or f"(only {id})" for group, id in zip(groups, ids, strict=True)]
+
+
+def _as_options(table: RawTable, schema: Schema, reading: Reading) -> dict[str, Any]:
+    """Return the options of `load` that would choose the same columns."""
+    names = [list(map(table.column_name, positions)) for positions in schema.features]
+    options: dict[str, Any] = {}
+    if schema.columns[0].kind == "text":
+        options["text_column"] = names.pop(0)
+    if names:
+        options["feature_columns"] = [name for each in names for name in each]
+    given_id = None if reading.id_column is None else schema.id
+    roles = {"label_column": schema.label, "id_column": given_id, "group_column": schema.group}
+    return options | {role: table.column_name(at) for role, at in roles.items() if at is not None}
+
+
+def _read_fixed(table: RawTable, reading: Reading) -> Dataset:
     like = reading.like
     kinds = [column.kind for column in like or ()]
     notes = []
+    if reading.group_column is not None and like is None:
+        raise InputError(
+            f"{table.name} has no columns, so --group-column cannot name one.",
+            fix="Put the data in a table, with a column for the group.",
+        )
     if reading.chosen_columns and like is None:
         notes.append(f"{table.name} has no columns to choose from, so column options do nothing.")
     if like and (kinds != ["text"] if table.matrix is None else set(kinds) != {"number"}):
@@ -103,18 +143,19 @@ def _read_fixed(table: RawTable, reading: Reading) -> Instances:
                 f"{table.name} has {width} columns, but the model needs {len(columns)}.",
                 fix="Give it the same columns, in the same order.",
             )
-    return Instances(samples, columns, table.cells[-1], _ids(table), notes)
+    ids = table.ids or _row_numbers(table)
+    return Dataset(samples, list(table.cells[-1]), ids, columns, notes=tuple(notes))
 
 
-def _gaps(table: RawTable, found: Instances) -> list[str]:
+def _gaps(table: RawTable, samples: Samples) -> list[str]:
     """Note empty texts and missing numbers."""
-    if isinstance(found.samples, list):
-        if all(map(str.strip, found.samples) if table.fixed else found.samples):
+    if isinstance(samples, list):
+        if all(map(str.strip, samples) if table.fixed else samples):
             return []
-        rows = [row for row, text in enumerate(found.samples) if not text.strip()]
+        rows = [row for row, text in enumerate(samples) if not text.strip()]
         what = "empty text" + "s" * (len(rows) > 1)
-    elif isinstance(found.samples, np.ndarray):
-        rows = np.flatnonzero((found.samples != found.samples).any(axis=1)).tolist()
+    elif isinstance(samples, np.ndarray):
+        rows = np.flatnonzero((samples != samples).any(axis=1)).tolist()
         what = f"row{'s' * (len(rows) > 1)} with a missing number"
     else:
         return []

@@ -17,23 +17,51 @@ def match_columns(
     table: RawTable,
     like: Sequence[Column],
     free: list[Profile],
-    text: int | None,
+    text: list[int],
     label: int | None,
-) -> tuple[list[int], list[str]]:
-    """Return the position in `table` of each column of `like`, and notes on any guess."""
-    found = [table.named_column(column.name) if table.named else None for column in like]
+) -> tuple[list[tuple[int, ...]], list[str]]:
+    """Return the positions in `table` of each column of `like`, and notes on any guess."""
     kinds = [column.kind for column in like]
-    if "text" in kinds and text is not None:
-        found[kinds.index("text")] = text
-    if kinds == ["text"] and found == [None]:
-        text = 0 if len(table.header) == 1 else guess_text(table, free, False, needed=True) or 0
-        return [text], [f"Took the column {table.header[text]!r} of {table.name} as the text."]
-    if None in found and (not table.named or _unnamed(like)):
-        note = f"The columns of {table.name} were matched by position."
-        return _by_position(table, free, label, len(like)), [note]
-    if missing := [column for column, at in zip(like, found, strict=True) if at is None]:
+    found = [_by_name(table, column) for column in like]
+    if "text" in kinds and text:
+        found[kinds.index("text")] = tuple(text)
+    if kinds == ["text"] and not found[0]:
+        return _other_text(table, like[0], free)
+    if not all(found) and (not table.named or _unnamed(like)):
+        positions = iter(_by_position(table, free, label, sum(len(c.sources) for c in like)))
+        found = [tuple(next(positions) for _ in column.sources) for column in like]
+        return found, [f"The columns of {table.name} were matched by position."]
+    if missing := [column for column, at in zip(like, found, strict=True) if not at]:
         raise _lacking(table.name, missing, table.header)
-    return [at for at in found if at is not None], []
+    return found, []
+
+
+def _by_name(table: RawTable, column: Column) -> tuple[int, ...]:
+    """Return the positions of all the sources of `column`, or none if one is missing."""
+    if not (table.named or (column.joined and _unnamed([column]))):
+        return ()
+    found = [at for name in column.sources if (at := table.named_column(name)) is not None]
+    return tuple(found) if len(found) == len(column.sources) else ()
+
+
+def _other_text(
+    table: RawTable, column: Column, free: list[Profile]
+) -> tuple[list[tuple[int, ...]], list[str]]:
+    """Find the text in a table whose columns are not named as the model's were."""
+    present = [at for name in column.joined if (at := table.named_column(name)) is not None]
+    if present:
+        raise InputError(
+            f"The model joins the columns {some(column.joined)} into its text, but {table.name} "
+            f"has only {some(map(table.column_name, present))}.",
+            fix="Add the others, or name the columns to use with --text-column.",
+        )
+    text = 0 if len(table.header) == 1 else guess_text(table, free, False, needed=True) or 0
+    note = f"Took the column {table.header[text]!r} of {table.name} as the text."
+    if column.joined:
+        note += (
+            f" The model was trained on {some(column.joined)}; --text-column names such columns."
+        )
+    return [(text,)], [note]
 
 
 def match_dataset(data: Dataset, like: tuple[Column, ...]) -> Dataset:
@@ -58,22 +86,22 @@ def match_dataset(data: Dataset, like: tuple[Column, ...]) -> Dataset:
 def _by_position(table: RawTable, free: list[Profile], label: int | None, count: int) -> list[int]:
     if label is None and len(table.header) == count:
         return list(range(count))
-    free = [look for look in free if look.filled]
+    free = [column for column in free if column.filled]
     if label is None and len(free) > count:
         label = guess_label(table, free, beside_text=False)
-    free = [look for look in free if look.position != label]
+    free = [column for column in free if column.position != label]
     if len(free) != count:
-        free = [look for look in free if look.could_be_feature]
+        free = [column for column in free if column.could_be_feature]
     if len(free) != count:
         raise InputError(
             f"{table.name} has {len(free)} feature columns, but the model needs {count}.",
             fix="Give it the same columns, or set others aside with --ignore-column.",
         )
-    return [look.position for look in free]
+    return [column.position for column in free]
 
 
 def _unnamed(columns: Sequence[Column]) -> bool:
-    return all(re.fullmatch(r"column \d+", column.name) for column in columns)
+    return all(re.fullmatch(r"column \d+", name) for c in columns for name in c.sources)
 
 
 def _lacking(name: str, missing: list[Column], header: list[str]) -> InputError:

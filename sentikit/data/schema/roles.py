@@ -1,29 +1,31 @@
-"""Decide which columns of a table are its features, its label and its id."""
+"""Decide which columns of a table are its features, its label, its id and its group."""
 
 from dataclasses import dataclass, field
+from itertools import chain
 
 from sentikit._columns import Column
 from sentikit.data.names import name_key
-from sentikit.data.options import Reading
+from sentikit.data.options import Name, Reading
 from sentikit.data.schema.guessing import guess_label, guess_text, repeats_label
 from sentikit.data.schema.matching import match_columns
 from sentikit.data.schema.profiles import Profile, profile
-from sentikit.data.table import RawTable, numbered_header
+from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some, suggest
 
 
 @dataclass
 class Schema:
-    """Positions in a table. `columns` describes those in `features`."""
+    """The positions of a table's columns, by their roles."""
 
-    features: list[int]
+    features: list[tuple[int, ...]]  # For each of `columns`. Only a joined text has several.
     columns: tuple[Column, ...]
     label: int | None = None
     id: int | None = None
+    group: int | None = None
     notes: list[str] = field(default_factory=list)
 
 
-def find_column(wanted: str | int, table: RawTable) -> int:
+def find_column(wanted: Name, table: RawTable) -> int:
     """Return the position of the column with a name, or with a position from 1."""
     typed = str(wanted)
     if isinstance(wanted, str) and (found := table.named_column(typed)) is not None:
@@ -32,7 +34,7 @@ def find_column(wanted: str | int, table: RawTable) -> int:
         return int(typed) - 1
     by_number = typed.lstrip("-").isdecimal() or not table.named
     raise InputError(
-        f"{table.name} has no column {typed!r}.",
+        f"{table.name} has no column {typed[:200]!r}.",
         fix=f"Give a position from 1 to {len(table.header)}."
         if by_number
         else suggest(typed, table.header),
@@ -41,103 +43,121 @@ def find_column(wanted: str | int, table: RawTable) -> int:
 
 def find_schema(table: RawTable, reading: Reading) -> Schema:
     """Take the roles that the options give, and find the rest from names and contents."""
-    text, label = (
-        None if wanted is None else find_column(wanted, table)
-        for wanted in (reading.text_column, reading.label_column)
-    )
-    extra = list(dict.fromkeys(find_column(name, table) for name in reading.feature_columns))
-    ignored = {find_column(name, table) for name in reading.ignore_columns}
-    if label is not None and label in (text, *extra):
-        raise InputError(
-            f"The column {table.header[label]!r} cannot be both the label and a feature.",
-            fix="Name another with --label-column, --text-column or --feature-column.",
-        )
-    if label is None and table.label not in (text, *extra, *ignored):
-        label = table.label
-    looks = [profile(at, name, table.cells[at]) for at, name in enumerate(table.header)]
-    taken = {text, label, *extra, *ignored}
-    ids = [look for look in looks if look.is_id and look.position not in taken]
-    taken |= {look.position for look in ids}
-    free = [look for look in looks if look.position not in taken]
+    schema, text, ignored = _from_options(table, reading)
+    profiles = [profile(at, name, table.cells[at]) for at, name in enumerate(table.header)]
+    taken = {*text, *chain(*schema.features), schema.label, schema.id, schema.group, *ignored}
+    ids = [column for column in profiles if column.is_id and column.position not in taken]
+    free = [column for column in profiles if not column.is_id and column.position not in taken]
 
     if reading.like is None:
-        roles = _choose(table, looks, free, Schema(extra, (), label), text)
+        _choose_features(table, profiles, free, schema, text)
     else:
-        features, notes = match_columns(table, reading.like, free, text, label)
-        roles = Schema(features, reading.like, label, notes=notes)
-        if label is None and not reading.predicting:
-            taken.update(features)
-            rest = [look for look in free if look.position not in taken]
-            roles.label = guess_label(table, rest, beside_text=True)
-    ids.sort(key=lambda look: name_key(look.name) != "id")
-    roles.id = next((look.position for look in ids if look.position not in roles.features), None)
+        schema.columns = reading.like
+        schema.features, schema.notes = match_columns(table, reading.like, free, text, schema.label)
+    features = set(chain(*schema.features))
+    if reading.like is not None and schema.label is None and not reading.predicting:
+        rest = [column for column in free if column.position not in features]
+        schema.label = guess_label(table, rest, beside_text=True)
+    if schema.id is None:
+        ids.sort(key=lambda column: name_key(column.name) != "id")
+        schema.id = next((each.position for each in ids if each.position not in features), None)
     if not reading.predicting:
-        roles.notes[:0] = _describe(table, roles, looks, reading)
-    return roles
+        used = {*features, schema.label, schema.id, schema.group, *ignored}
+        unused = [each.position for each in profiles if each.filled and each.position not in used]
+        schema.notes[:0] = _describe(table, schema, unused, reading)
+    return schema
 
 
-def _choose(
-    table: RawTable, looks: list[Profile], free: list[Profile], roles: Schema, text: int | None
-) -> Schema:
-    """Complete `roles` for data that sets its own features."""
-    if text is None:
-        text = guess_text(table, free, labelled=roles.label is not None)
-    free = [look for look in free if look.position != text]
-    if roles.label is None:
-        roles.label = guess_label(table, free, beside_text=text is not None)
-    if roles.label is not None:
-        free = [look for look in free if not repeats_label(table, look, looks[roles.label])]
-    if text is not None:
-        roles.features = [text, *(at for at in roles.features if at != text)]
-    elif not roles.features:
-        roles.features = [
-            look.position for look in free if look.could_be_feature and look.position != roles.label
-        ]
-    if not roles.features:
+def _from_options(table: RawTable, reading: Reading) -> tuple[Schema, list[int], list[int]]:
+    """Return the roles that are given, the columns of the text, and the ignored columns."""
+    text, extra, ignored = (
+        list(dict.fromkeys(find_column(name, table) for name in names))
+        for names in (reading.text_columns, reading.feature_columns, reading.ignore_columns)
+    )
+    label, id, group = (
+        None if name is None else find_column(name, table)
+        # Only training data is split into folds, so test data needs no groups.
+        for name in (
+            reading.label_column,
+            reading.id_column,
+            None if reading.like else reading.group_column,
+        )
+    )
+    for role, position in (("label", label), ("id", id), ("group", group)):
+        other = "the label" if role == "group" and position == label else "a feature"
+        if position is not None and (position in text + extra or other == "the label"):
+            raise InputError(
+                f"The column {table.header[position]!r} cannot be both the {role} and {other}.",
+                fix=f"Name another with --{role}-column, or change the other option.",
+            )
+    if label is None and table.label not in (*text, *extra, *ignored, id, group):
+        label = table.label
+    return Schema([(at,) for at in extra], (), label, id, group), text, ignored
+
+
+def _choose_features(
+    table: RawTable, profiles: list[Profile], free: list[Profile], schema: Schema, text: list[int]
+) -> None:
+    """Complete `schema` for training data, which has no model's columns to match."""
+    if not text and (found := guess_text(table, free, schema.label is not None)) is not None:
+        text = [found]
+    free = [column for column in free if column.position not in text]
+    if schema.label is None:
+        schema.label = guess_label(table, free, beside_text=bool(text))
+    others = [at for (at,) in schema.features if at not in text]
+    if not (text or others):
+        others = [c.position for c in free if c.could_be_feature and c.position != schema.label]
+        if schema.label is not None:
+            label = profiles[schema.label]
+            others = [at for at in others if not repeats_label(table, profiles[at], label)]
+    if not (text or others):
         raise InputError(
             f"{table.name} has no column of texts or features among {some(table.header)}.",
             fix="Name one with --text-column or --feature-column, or check --delimiter.",
         )
-    roles.columns = tuple(_column(table, looks[at], at == text) for at in roles.features)
-    if len({column.name for column in roles.columns}) < len(roles.columns):
+    schema.features = [(at,) for at in others]
+    schema.columns = tuple(_feature_column(table, profiles[at]) for at in others)
+    if text:
+        names = tuple(map(table.column_name, text))
+        column = Column(" + ".join(names), "text", names if len(names) > 1 else ())
+        schema.features, schema.columns = [tuple(text), *schema.features], (column, *schema.columns)
+    sources = [name for column in schema.columns for name in column.sources]
+    if len(set(sources)) < len(sources):
         raise InputError(
-            f"Two feature columns of {table.name} have one name.",
+            f"Two feature columns of {table.name} have the same name.",
             fix="Rename one, or give its position to --ignore-column.",
         )
-    return roles
 
 
-def _column(table: RawTable, look: Profile, is_text: bool) -> Column:
-    name = look.name or f"column {look.position + 1}"
-    if table.kinds.get(name) == "category" and not is_text:
+def _feature_column(table: RawTable, column: Profile) -> Column:
+    name = table.column_name(column.position)
+    if table.kinds.get(name) == "category":
         return Column(name, "category")
-    if is_text or (look.is_prose and look.varied and look.length >= 4):
+    if column.is_prose and column.varied and column.length >= 4:
         return Column(name, "text")
-    return Column(name, "number" if look.numeric else "category")
+    return Column(name, "number" if column.numeric else "category")
 
 
-def _describe(table: RawTable, roles: Schema, looks: list[Profile], reading: Reading) -> list[str]:
+def _describe(table: RawTable, schema: Schema, unused: list[int], reading: Reading) -> list[str]:
     """Say what was guessed, and what was left out."""
-    names = [
-        name or spare for name, spare in zip(table.header, numbered_header(len(looks)), strict=True)
-    ]
-    used = {*roles.features, roles.label, roles.id}
-    used |= {find_column(name, table) for name in reading.ignore_columns}
-    unused = [names[look.position] for look in looks if look.filled and look.position not in used]
-    guessed = []
-    if reading.text_column is None and not reading.like and roles.columns[0].kind == "text":
-        guessed.append(("text", names[roles.features[0]]))
-    if reading.label_column is None and roles.label is not None:
-        guessed.append(("label", names[roles.label]))
+    guessed = {}
+    if not reading.text_columns and not reading.like and schema.columns[0].kind == "text":
+        guessed["text"] = schema.columns[0].name
+    if reading.label_column is None and schema.label is not None:
+        guessed["label"] = table.column_name(schema.label)
     notes = [
         f"Took the column {name!r} as the {role}; --{role}-column names another."
-        for role, name in guessed
+        for role, name in guessed.items()
         if name_key(name) != role
     ]
-    if roles.label is None:
+    if schema.label is None:
         notes.append(f"Found no labels in {table.name}; --label-column names their column.")
-    if roles.id is not None and name_key(names[roles.id]) != "id":
-        notes.append(f"The column {names[roles.id]!r} identifies rows, and is not a feature.")
+    guessed_id = (
+        reading.id_column is None and schema.id is not None and table.column_name(schema.id)
+    )
+    if guessed_id and name_key(guessed_id) != "id":
+        notes.append(f"The column {guessed_id!r} identifies rows, and is not a feature.")
     if unused:
-        notes.append(f"Columns not used: {some(unused)}. --feature-column adds one.")
+        names = some(map(table.column_name, unused))
+        notes.append(f"Columns not used: {names}. --feature-column adds one.")
     return notes

@@ -33,6 +33,7 @@ def read_object(source: Any, labels: Any) -> RawTable:
             table.label = len(table.cells)
             table.header.append("given label" if "label" in table.header else "label")
             table.cells.append(cells)
+    table.index = source.index if hasattr(source, "iloc") else None
     return table
 
 
