@@ -1,1 +1,1 @@
-"""Strings to tokens to counted terms."""
+"""Tokenise texts, and count their n-grams."""

@@ -1,4 +1,4 @@
-"""Sort characters into the kinds that the token rule speaks of."""
+"""Classify characters for the token rule: letters, digits, marks, symbols and so on."""
 
 import unicodedata
 
@@ -22,17 +22,17 @@ _FLAG_LETTERS = ((0x1F1E6, 0x1F1FF),)
 def kind_of(character: str) -> int:
     """Return the kind of one character."""
 
-    def among(ranges: tuple[tuple[int, int], ...]) -> bool:
+    def in_ranges(ranges: tuple[tuple[int, int], ...]) -> bool:
         return any(first <= ord(character) <= last for first, last in ranges)
 
     category = unicodedata.category(character)
-    if category[0] == "M" or among(_ATTACHED):
+    if category[0] == "M" or in_ranges(_ATTACHED):
         return MARK
     if category[0] == "Z" or category in ("Cc", "Cf", "Cs"):
         return SPACE
-    if among(_UNSPACED):
+    if in_ranges(_UNSPACED):
         return SINGLE
-    if among(_FLAG_LETTERS):
+    if in_ranges(_FLAG_LETTERS):
         return FLAG
     if category in ("So", "Cn"):  # An emoji newer than this Python is unassigned, Cn.
         return SYMBOL

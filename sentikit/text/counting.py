@@ -1,8 +1,8 @@
 """Count the n-grams of every text, by sorting.
 
-Sort the places in the token stream by the n words that start there. Equal n-grams are then
+Sort the positions in the token stream by the n words that start there. Equal n-grams are then
 neighbours, for every length up to n at once, and they come in alphabetical order. One pass over
-the sorted places numbers the terms and fills the matrix. No n-gram is ever a string.
+the sorted positions numbers the terms and fills the matrix. No n-gram is ever a string.
 
 This is done for each chunk of texts, which fits the processor's cache; the chunks' sorted terms
 are then merged.
@@ -25,7 +25,7 @@ from sentikit.text.vocabulary import Vocabulary, renumber, union
 
 @dataclass(frozen=True, eq=False)
 class Counts:
-    """How often each term (a column) stands in each text (a row)."""
+    """How often each term (a column) occurs in each text (a row)."""
 
     vocabulary: Vocabulary
     matrix: Matrix
@@ -90,14 +90,14 @@ def _count_chunk(n_words: int, ngrams: tuple[int, int], ids: Ints) -> _Part:
         unsorted, order = order, np.empty_like(order)
         _sort_by(ids[offset : offset + size], unsorted, np.zeros(n_words + 1, np.uint32), order)
 
-    # Each row gets room for all its n-grams; repeats leave gaps, which are closed afterwards.
+    # Each row gets space for all its n-grams; repeats leave gaps, which are closed afterwards.
     room = np.append(0, np.cumsum(lengths - 1) * (longest - shortest + 1))
     text_of = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
     columns, values = np.zeros((2, room[-1] + 1), np.uint32)
     columns[-1] = 2**32 - 1  # A spare slot, which holds no term.
     grams, filled = np.empty((room[-1] + 1, longest), np.uint32), room[:-1].astype(np.uint32)
     latest = np.full((len(lengths), longest), room[-1], np.uint32)
-    n_terms = _tally(ids, order, text_of, shortest, grams, latest, filled, columns, values)
+    n_terms = _count_sorted(ids, order, text_of, shortest, grams, latest, filled, columns, values)
     used = _close_gaps(room, filled, columns, values)
     small = values[:used].astype(np.min_scalar_type(values[:used].max(initial=0)))
     return _Part(grams[:n_terms].copy(), filled - room[:-1], columns[:used].copy(), small)
@@ -105,35 +105,35 @@ def _count_chunk(n_words: int, ngrams: tuple[int, int], ids: Ints) -> _Part:
 
 @compiled
 def _sort_by(keys: Ints, unsorted: Ints, cursors: Ints, order: Ints) -> None:
-    """Put the places `unsorted` into `order` by their `keys`: a stable counting sort."""
+    """Put the positions `unsorted` into `order` by their `keys`: a stable counting sort."""
     for key in keys:
         cursors[key + 1] += 1
     for key in range(1, len(cursors)):
         cursors[key] += cursors[key - 1]
-    for place in unsorted:
-        key = keys[place]
-        order[cursors[key]] = place
+    for position in unsorted:
+        key = keys[position]
+        order[cursors[key]] = position
         cursors[key] += 1
 
 
 @compiled
-def _tally(
+def _count_sorted(
     ids: Ints, order: Ints, text_of: Ints, shortest: int, grams: Ints,
     latest: Ints, filled: Ints, columns: Ints, values: Ints,
 ) -> int:  # fmt: skip
     """Write each new term to `grams`, and count it in its text's row; return how many there are.
 
     `latest[text, d]` is the slot of the last term of d + 1 words that was seen in a text. Whether
-    a term is new cannot be foreseen, so arithmetic stands in for branches.
+    a term is new is hard for the processor to predict, so arithmetic replaces branches.
     """
     longest = grams.shape[1]
-    current = np.zeros(longest + 1, np.uint32)  # The words at the place before.
+    current = np.zeros(longest + 1, np.uint32)  # The words at the previous position.
     terms = np.zeros(longest, np.uint32)  # The term that its first d + 1 words make.
     n_terms = 0
-    for place in order:
-        text = text_of[place]
+    for position in order:
+        text = text_of[position]
         for d in range(longest):
-            word = ids[place + d]
+            word = ids[position + d]
             if word == 0:
                 break
             new = word != current[d]

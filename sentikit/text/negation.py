@@ -18,7 +18,7 @@ _NEGATORS = frozenset({
 
 @dataclass(frozen=True, eq=False)
 class Scope:
-    """What each distinct word does to the scope of a negation."""
+    """For each distinct word: whether it opens a negation, closes one, or can be marked."""
 
     opens: Bools
     closes: Bools
@@ -26,33 +26,33 @@ class Scope:
 
     @classmethod
     def of(cls, words: list[str]) -> "Scope":
-        """A token cut at spaces carries its punctuation: "good." is marked, then ends the scope."""
+        """Classify `words`. The whitespace token "good." is marked, and then closes the scope."""
         plain = np.fromiter(map(str.isalnum, words), np.bool_, len(words))
         opens = np.fromiter(map(_NEGATORS.__contains__, words), np.bool_, len(words))
         closes = np.fromiter(map("but".__eq__, words), np.bool_, len(words))
         markable = ~closes
-        for place in np.flatnonzero(~plain).tolist():  # They are few.
-            word = words[place]
-            opens[place] = word.endswith(("n't", "n’t"))
-            closes[place] = not word or _is_punctuation(word[-1])
-            markable[place] = any(map(str.isalnum, word))
+        for position in np.flatnonzero(~plain).tolist():  # They are few.
+            word = words[position]
+            opens[position] = word.endswith(("n't", "n’t"))
+            closes[position] = not word or _is_punctuation(word[-1])
+            markable[position] = any(map(str.isalnum, word))
         return cls(opens, closes, markable)
 
     def negated(self, ids: Ints) -> Bools:
-        """Return, for each token in `ids`, whether a negator governs it."""
+        """Return, for each token in `ids`, whether it is inside a negation."""
         negated = np.empty(len(ids), np.bool_)
         _mark(ids, self.opens, self.closes, self.markable, negated)
         return negated
 
 
 def _is_punctuation(character: str) -> bool:
-    """Hyphens and apostrophes stand inside phrases, so they end no scope."""
+    """Hyphens and apostrophes occur inside phrases, so they do not close a negation."""
     return unicodedata.category(character)[0] == "P" and character not in "-'"
 
 
 @compiled
 def _mark(ids: Ints, opens: Bools, closes: Bools, markable: Bools, negated: Bools) -> None:
     inside = False
-    for place, word in enumerate(ids):
-        negated[place] = inside and markable[word]
+    for position, word in enumerate(ids):
+        negated[position] = inside and markable[word]
         inside = (inside or opens[word]) and not closes[word]

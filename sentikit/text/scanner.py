@@ -1,6 +1,6 @@
 """Find the tokens in texts, and give each distinct one a number.
 
-The rule for `words`. At each place, the first of these that fits is taken:
+The rule for `words`. At each position, the first of these that matches is taken:
 
     a space, or an HTML line break such as <br />     dropped                  (1)
     an emoticon, if no letter or digit follows        :)  ;-(  :d  <3  ^_^     (2)
@@ -49,7 +49,7 @@ def scan(texts: Sequence[str], *, spaces_only: bool) -> Scan:
 
 
 def join(scans: Sequence[Scan]) -> tuple[list[str], list[Ints]]:
-    """Return the distinct tokens of all `scans`, and each scan's numbers as places among them."""
+    """Return the distinct tokens of all `scans`, and a map from each scan's ids to theirs."""
     codes = np.concatenate([part.spellings for part in scans])
     codes.flags.writeable = False  # As in `scan`, so that one compiled version serves both.
     stops = np.flatnonzero(codes == _NEWLINE).astype(np.uint32)
@@ -125,14 +125,14 @@ def _emoticon_end(codes: Ints, kinds: Ints, i: int) -> int:
     first, second = codes[i], codes[i + 1]
     if first in _EYES:
         last = i + 2 if second in _NOSES else i + 1
-        fits = codes[last] in _MOUTHS and codes[last + 1] != _SLASH  # Not the :// of an address.
+        matches = codes[last] in _MOUTHS and codes[last + 1] != _SLASH  # Not the :// of an address.
     elif first == _LESS:
         last = i + 2 if second == _SLASH else i + 1
-        fits = codes[last] == _THREE
+        matches = codes[last] == _THREE
     else:
         last = i + 2
-        fits = first in _SQUINTS and second == _LOW_LINE and codes[last] == first
-    return last + 1 if fits and not LETTER <= kinds[codes[last + 1]] <= MARK else 0
+        matches = first in _SQUINTS and second == _LOW_LINE and codes[last] == first
+    return last + 1 if matches and not LETTER <= kinds[codes[last + 1]] <= MARK else 0
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""Texts to one stream of word numbers: split, mark negation, drop stop words, stem."""
+"""Turn texts into one stream of word ids: split, mark negation, drop stop words, stem."""
 
 import unicodedata
 from collections.abc import Callable, Sequence
@@ -17,15 +17,16 @@ from sentikit._types import Ints
 from sentikit.errors import InputError, require_choice
 from sentikit.text import scanner
 from sentikit.text.negation import NEGATED, Scope
+from sentikit.text.repair import repair
 from sentikit.text.vocabulary import renumber
 
-TOKENISER_VERSION = 1
+TOKENISER_VERSION = 2
 _CHUNK_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True)
 class Tokens:
-    """Texts end to end, as places in `words`. Word 0 is "", which ends each text."""
+    """All the texts in a row, as indices into `words`. Word 0 is "", which ends each text."""
 
     words: list[str]  # In alphabetical order.
     chunks: list[Ints]  # Each holds whole texts.
@@ -57,9 +58,9 @@ class Tokeniser:
         scans = list(track(in_threads(self._scan, chunks, jobs), "Tokenising chunks", len(chunks)))
         words, places = scanner.join(scans)
 
-        # The rest is decided for each distinct word, so that stemming runs once for each.
+        # The other steps work on distinct words, so each word is stemmed only once.
         scope = Scope.of(words) if self.negation else None
-        stop = {normalise(word) for word in self.stop_words} - {""}
+        stop = {normalise(word, self.version) for word in self.stop_words} - {""}
         kept = np.array([word not in stop for word in words]) if stop else None
         if self.stem is not None:
             stem = _stemmer(self.stem)
@@ -78,27 +79,28 @@ class Tokeniser:
         return Tokens(ordered, list(in_threads(finish, range(len(scans)), jobs)))
 
     def _scan(self, texts: Sequence[str]) -> scanner.Scan:
-        if self.tokens == "words":
-            return scanner.scan([normalise(text) for text in texts], spaces_only=False)
         if self.tokens == "whitespace":
             return scanner.scan([text.lower() for text in texts], spaces_only=True)
+        texts = [normalise(text, self.version) for text in texts]
+        if self.tokens == "words":
+            return scanner.scan(texts, spaces_only=False)
         split = _splitter(self.tokens)
-        return scanner.scan([" ".join(split(normalise(text))) for text in texts], spaces_only=True)
+        return scanner.scan([" ".join(split(text)) for text in texts], spaces_only=True)
 
 
-def normalise(text: str) -> str:
-    """Give one spelling to what reads the same: lower case, NFC, the plain apostrophe."""
-    text = text.lower()
+def normalise(text: str, version: int = TOKENISER_VERSION) -> str:
+    """Convert to lower case and NFC, with plain apostrophes. Version 2 also repairs the text."""
+    text = (repair(text) if version >= 2 else text).lower()
     if text.isascii():
         return text
-    # An emoji's colour selector and a soft hyphen are unseen; Turkish İ lowers to a twice-dotted i.
+    # Emoji colour selectors and soft hyphens are invisible. Turkish İ lowers to i and a dot.
     for typed, plain in (("’", "'"), ("\ufe0f", ""), ("\xad", ""), ("i\u0307", "i")):
         text = text.replace(typed, plain)
     return unicodedata.normalize("NFC", text)
 
 
 def words_holding(runs: Sequence[str], text: str) -> list[str]:
-    """Name the word of `text` in which each run of characters first has its middle.
+    """For each character n-gram, return the word of `text` that holds its middle character.
 
     >>> words_holding(["␣ba", "t␣bad", "␣"], "Not bad!")
     ['bad', 'bad', 'not']
@@ -113,7 +115,7 @@ def words_holding(runs: Sequence[str], text: str) -> list[str]:
 
 
 def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
-    """Check `texts`, and cut them into runs small enough for the processor's cache."""
+    """Check `texts`, and cut them into chunks small enough for the processor's cache."""
     for place, text in enumerate(texts, 1):
         if not isinstance(text, str):
             raise InputError(
@@ -128,14 +130,14 @@ def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
 
 
 def _alphabetical(words: list[str], endings: tuple[str, ...]) -> tuple[list[str], Ints]:
-    """Return the distinct spellings in order, and the place of each word under each ending."""
+    """Return the distinct spellings, sorted, and the index among them of each word + ending."""
     spellings = [word + ending for ending in endings for word in words]
     order = sorted(range(len(words)), key=words.__getitem__)
-    if len(endings) > 1:  # Runs that are all but sorted are merged quickly.
+    if len(endings) > 1:  # Python's sort is quick on runs that are nearly sorted.
         order = [n * len(words) + word for n in range(len(endings)) for word in order]
         order.sort(key=spellings.__getitem__)
     ordered = list(map(spellings.__getitem__, order))
-    distinct = [True, *map(ne, ordered, ordered[1:])]  # Stemming spells some alike.
+    distinct = [True, *map(ne, ordered, ordered[1:])]  # Words may share a stem.
     ranks = np.empty(len(spellings), np.uint32)
     ranks[order] = np.cumsum(distinct) - 1
     return list(compress(ordered, distinct)), ranks

@@ -1,4 +1,4 @@
-"""An exact, alphabetical list of terms, held as numbers until someone asks for their names."""
+"""An exact, alphabetical list of terms, stored as word ids and spelt out on demand."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -36,14 +36,14 @@ class Vocabulary:
         return Vocabulary(self.words, np.ascontiguousarray(grams))
 
     def compact(self) -> "Vocabulary":
-        """Forget the words that no term uses."""
+        """Drop the words that no term uses."""
         used = np.zeros(len(self.words), np.bool_)
         used[0] = used[self.grams] = True
         grams = (np.cumsum(used) - 1).astype(np.uint32)[self.grams]
         return Vocabulary([self.words[word] for word in np.flatnonzero(used).tolist()], grams)
 
     def places_of(self, other: "Vocabulary") -> Ints:
-        """Return the place here of each term of `other`, or −1 if it has none."""
+        """Return the index in this vocabulary of each term of `other`, or −1 if it is absent."""
         if other.words is self.words:
             renumbered = np.arange(len(self.words))
         else:
@@ -100,7 +100,7 @@ def _merge(left: Ints, right: Ints, merged: Ints, from_left: Ints, from_right: I
 
 @compiled
 def _look_up(ours: Ints, theirs: Ints, renumbered: Ints, places: Ints) -> None:
-    """Walk two sorted lists together, in growing strides, so that a short one costs little."""
+    """Find each of `theirs` in `ours` by galloping search, so that a short list costs little."""
     wanted = np.zeros(max(ours.shape[1], theirs.shape[1]), np.int64)
     low = 0
     for term in range(len(theirs)):

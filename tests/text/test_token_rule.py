@@ -7,6 +7,7 @@ import unicodedata
 import pytest
 
 from sentikit.text import tokeniser
+from sentikit.text.repair import repair
 from sentikit.text.tokeniser import Tokeniser
 
 # The rule, over just the characters that the random texts are made of.
@@ -58,8 +59,14 @@ def test_words_follow_the_rule_wherever_the_chunks_end(seed, chunk, monkeypatch)
     monkeypatch.setattr(tokeniser, "_CHUNK_CHARACTERS", chunk)
     texts = random_texts(seed)
 
-    for text, found in zip(texts, tokens_of(texts, jobs=2), strict=True):
+    for text, found in zip(texts, tokens_of(texts, jobs=2, version=1), strict=True):
         assert found == by_the_rule(text), ascii(text)
+
+
+def test_version_2_is_the_same_rule_on_the_repaired_text():
+    texts = random_texts(2)
+
+    assert tokens_of(texts) == [by_the_rule(repair(text)) for text in texts]
 
 
 def test_whitespace_tokens_are_those_of_lower_and_split():
