@@ -1,19 +1,38 @@
 """Mistakes the user can fix. Anything else is our bug and keeps its traceback."""
 
 from collections.abc import Iterable
-from difflib import get_close_matches
+
+# In characters. However large the input, a message stays readable.
+_LONGEST_MESSAGE = 600
+_LONGEST_LIST = 400
+_LONGEST_NAME = 100
 
 
 class InputError(ValueError):
     """Says what is wrong and where, then what to do about it."""
 
     def __init__(self, problem: str, fix: str) -> None:
-        super().__init__(problem, fix)  # Both in args, so it survives a worker process.
-        self.problem = problem
-        self.fix = fix
+        self.problem = abridged(problem)
+        self.fix = abridged(fix)
+        super().__init__(self.problem, self.fix)  # Both in args, so it survives a worker process.
 
     def __str__(self) -> str:
         return f"{self.problem}\n{self.fix}"
+
+
+def abridged(text: str, length: int = _LONGEST_MESSAGE) -> str:
+    """Cut out the middle of a text that is longer than `length`.
+
+    >>> abridged("abcdefghij", 5)
+    'ab…ij'
+    """
+    half = (length - 1) // 2
+    return text if len(text) <= length else f"{text[:half]}…{text[-half:]}"
+
+
+def quoted(value: object) -> str:
+    """Quote a value for a message, abridged if it is long."""
+    return abridged(repr(value), _LONGEST_NAME)
 
 
 def some(names: Iterable[object], most: int = 12) -> str:
@@ -23,20 +42,34 @@ def some(names: Iterable[object], most: int = 12) -> str:
     "'a', 'b' and 2 more"
     """
     listed = list(names)
-    rest = f" and {len(listed) - most:,} more" if len(listed) > most else ""
-    return ", ".join(map(repr, listed[:most])) + rest
+    shown = [quoted(name) for name in listed[:most]]
+    while len(", ".join(shown)) > _LONGEST_LIST:
+        shown.pop()
+    left_out = len(listed) - len(shown)
+    return ", ".join(shown) + (f" and {left_out:,} more" if left_out else "")
 
 
 def suggest(typed: object, choices: Iterable[object]) -> str:
-    """Return the fix for a name that is not among `choices`."""
+    """Return the fix for a name that is not among `choices`.
+
+    >>> suggest("cubic", ["poly2", None])
+    "Choose from 'poly2', or leave it out."
+    """
+    from difflib import get_close_matches
+
     known = list(choices)
-    similar = get_close_matches(str(typed), [str(choice) for choice in known], n=1)
-    similar = similar or [str(c) for c in known if typed and str(c).startswith(str(typed))]
-    return f"Did you mean {similar[0]!r}?" if similar else f"Choose from {some(known, 20)}."
+    values = [choice for choice in known if choice is not None]
+    names, start = [str(value) for value in values], str(typed)[:_LONGEST_MESSAGE]
+    similar = get_close_matches(start, names, n=1)
+    similar = similar or [name for name in names if typed and name.startswith(start)]
+    if similar:
+        return f"Did you mean {similar[0]!r}?"
+    ending = ", or leave it out." if len(values) < len(known) else "."
+    return f"Choose from {some(values, 20)}{ending}"
 
 
 def require_choice(name: str, value: object, choices: Iterable[object]) -> None:
     """Refuse a `value` of the setting `name` that is not among `choices`."""
     known = list(choices)
     if value not in known:
-        raise InputError(f"{name} cannot be {value!r}.", fix=suggest(value, known))
+        raise InputError(f"{name} cannot be {quoted(value)}.", fix=suggest(value, known))

@@ -1,19 +1,29 @@
-"""Write a file whole or not at all."""
+"""Write files whole or not at all.
 
-import secrets
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+New files are written in a hidden staging folder beside their destination, then renamed into place.
+The writer locks its staging folder. The system releases the lock however the process ends, so the
+next writer can tell which staging folders are abandoned, and removes them.
+"""
+
+import os
+import shutil
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from sentikit._io.inputs import mark_outputs
 from sentikit.errors import InputError
 
-_scratches: set[Path] = set()
-_undoings: list[Callable[[], None]] = []
+_STAGING_PATTERN = f".sentikit-{'[0-9a-f]' * 12}.part"
+_STAGING_MODE = 0o700 if os.name == "posix" else 0o777  # On Windows, files would inherit 0o700.
+_clean_ups: list[Callable[[], None]] = []
+_renaming = threading.Lock()
 
 
 @contextmanager
 def writing(path: Path) -> Iterator[None]:
-    """Turn the system's refusal to write `path` into our own error."""
+    """Turn an OSError from writing `path` into an InputError."""
     try:
         yield
     except BrokenPipeError:
@@ -21,15 +31,16 @@ def writing(path: Path) -> Iterator[None]:
     except OSError as error:
         raise InputError(
             f"Cannot write {path}: {error.strerror or error}.",
-            fix="Choose a place that you can write to, and close any program that has it open.",
+            fix="Choose a place that you can write to, with free space, and close any program "
+            "that has it open.",
         ) from error
 
 
 @contextmanager
 def replacing(path: Path, *, rehearse: bool = False) -> Iterator[Path]:
-    """Yield a scratch path to write, which takes the place of `path` if all goes well.
+    """Yield a temporary path to write, which replaces `path` if all goes well.
 
-    To `rehearse` is to find out whether that would work, and to leave nothing behind.
+    With `rehearse`, only check that this would work, and leave nothing behind.
     """
     with writing(path):
         if path.is_dir():
@@ -37,40 +48,86 @@ def replacing(path: Path, *, rehearse: bool = False) -> Iterator[Path]:
         if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
             yield path
             return
-        target = path.resolve()
-        folder = next(parent for parent in target.parents if parent.exists())
-        scratch = folder / f".sentikit-{secrets.token_hex(6)}.part"
-        _scratches.add(scratch)
-        try:
-            scratch.touch()
-            yield scratch
+        target = Path(os.path.realpath(path))
+        with staging(target.parent) as stage:
+            (temporary := stage / "file").touch()
+            yield temporary
+            mark_outputs([path])
             if not rehearse:
+                keep_mode(target, temporary)
                 target.parent.mkdir(parents=True, exist_ok=True)
-                scratch.replace(target)
-        finally:
-            _remove(scratch)
+                temporary.replace(target)
+
+
+@contextmanager
+def staging(folder: Path) -> Iterator[Path]:
+    """Yield an empty temporary folder on the file system of `folder`, which need not exist yet."""
+    from filelock import FileLock
+
+    parent = next(place for place in (folder, *folder.absolute().parents) if place.exists())
+    remove_abandoned(parent)
+    root = parent / f".sentikit-{os.urandom(6).hex()}.part"
+    lock = FileLock(root / "lock", thread_local=False)
+
+    def discard() -> None:
+        lock.release()  # Windows cannot remove an open file.
+        shutil.rmtree(root, ignore_errors=True)
+
+    with undoing(discard):
+        root.mkdir(_STAGING_MODE)
+        lock.acquire()
+        (root / "staged").mkdir()  # Only now may another writer try the lock.
+        yield root / "staged"
+
+
+def remove_abandoned(folder: Path) -> None:
+    """Remove the staging folders that killed processes left in `folder`."""
+    from filelock import FileLock
+
+    for root in folder.glob(_STAGING_PATTERN):
+        with suppress(OSError):  # This includes the Timeout of a lock that is still held.
+            if not root.is_dir() or root.is_symlink():  # Earlier releases staged single files.
+                root.unlink()
+            elif (root / "staged").is_dir():
+                with FileLock(root / "lock", timeout=0):
+                    shutil.rmtree(root / "staged")
+                shutil.rmtree(root)
+
+
+def keep_mode(old: Path, new: Path) -> None:
+    """Give `new` the permissions of the file that it will replace, if there is one."""
+    with suppress(OSError):  # Some file systems have no permissions.
+        shutil.copymode(old, new)
+
+
+def rename_all(moves: Sequence[tuple[Path, Path]]) -> None:
+    """Rename each source to its unused destination. After an error or Ctrl-C, undo them all."""
+    with _renaming, ExitStack() as undo:
+        for source, destination in moves:
+            undo.callback(_rename_back, source, destination)
+            destination.parent.mkdir(parents=True, exist_ok=True)
+            source.replace(destination)
+        undo.pop_all()
+
+
+def _rename_back(source: Path, destination: Path) -> None:
+    if destination.exists() and not source.exists():
+        destination.replace(source)
 
 
 @contextmanager
 def undoing(undo: Callable[[], None]) -> Iterator[None]:
-    """Call `undo` on the way out, or in `abandon`. It may be called twice."""
-    _undoings.append(undo)
+    """Call `undo` on leaving the block, or in `abandon`. It may be called twice."""
+    _clean_ups.append(undo)
     try:
         yield
     finally:
         undo()
-        _undoings.remove(undo)
+        _clean_ups.remove(undo)
 
 
 def abandon() -> None:
-    """Remove every half-written file, just before the process is ended."""
-    for undo in _undoings[::-1]:
+    """Wait for `rename_all` and remove unfinished files. The process must end after this."""
+    _renaming.acquire()  # Never released, so that no more renames begin.
+    for undo in _clean_ups[::-1]:
         undo()
-    for scratch in list(_scratches):
-        _remove(scratch)
-
-
-def _remove(scratch: Path) -> None:
-    with suppress(OSError):
-        scratch.unlink()
-    _scratches.discard(scratch)

@@ -1,46 +1,28 @@
-"""The command line. One command a file: parse, call, print. Heavy imports wait until needed."""
+"""The command line. One command a file: parse, call, print. `commands.py` lists them.
 
-from typing import Annotated
-
-import typer
-
-from sentikit._version import __version__
-from sentikit.cli import cluster, corpora, evaluate, inspect, predict, rank, separable, train
-from sentikit.cli.running import supervise
-
-app = typer.Typer(
-    name="sentikit",
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    rich_markup_mode="rich",
-    context_settings={"help_option_names": ["-h", "--help"]},
-    epilog="Example: sentikit evaluate sample --report my-report",
-)
-for _topic, _commands in {
-    "Experiment": (evaluate.evaluate, rank.rank, separable.separable, cluster.cluster),
-    "Use a model": (train.train, predict.predict),
-    "Data": (inspect.inspect, corpora.corpora),
-}.items():
-    for _command in _commands:
-        app.command(rich_help_panel=_topic)(_command)
-
-
-def _show_version(asked: bool) -> None:
-    if asked:
-        print(f"sentikit {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _sentikit(
-    version: Annotated[
-        bool,
-        typer.Option("--version", metavar="", callback=_show_version, help="Show the version."),
-    ] = False,
-) -> None:
-    """From a folder of reviews to an explained experiment, and a model to use."""
+This file imports nothing at the top, so that Ctrl-C is handled from the start.
+"""
 
 
 def main() -> None:
     """Run the command that the process was started with, and exit."""
-    supervise(app)
+    try:
+        from sentikit.cli.running import supervise
+
+        supervise(_run_app)
+    except KeyboardInterrupt:  # It came before `supervise` was ready.
+        raise SystemExit(130) from None
+
+
+def _run_app() -> None:
+    from sentikit.cli.commands import app
+
+    app()
+
+
+def __getattr__(name: str) -> object:
+    if name != "app":
+        raise AttributeError(f"module 'sentikit.cli' has no attribute {name!r}")
+    from sentikit.cli.commands import app
+
+    return app

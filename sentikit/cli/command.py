@@ -1,26 +1,53 @@
-"""Make a command of a function: shared options, and errors as messages."""
+"""Make a command of a function: shared options, protected inputs, and errors as messages."""
 
 import inspect
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
+from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
 import typer
+from typer.core import TyperCommand, TyperOption
 
 from sentikit._io import progress
+from sentikit._io.inputs import mark_input, mark_outputs, protecting_inputs
 from sentikit.cli.values import understood
-from sentikit.errors import InputError
+from sentikit.errors import InputError, quoted, some
 
-Given: TypeAlias = dict[str, Any]  # The options of a topic that were typed.
+Given: TypeAlias = dict[str, Any]  # The shared options that the user typed.
 Command: TypeAlias = Callable[..., None]
+_EXTRA_ARGUMENTS_SHOWN = 5
+
+
+class NotingCommand(TyperCommand):
+    """Notes an option that takes one value and was given several. Typer keeps the last."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        if ctx.resilient_parsing:  # The shell is asking for completions.
+            return super().parse_args(ctx, args)
+        values, extra, typed = self.make_parser(ctx).parse_args(list(args))
+        if len(extra) > _EXTRA_ARGUMENTS_SHOWN:  # Typer would quote every match of a glob.
+            ctx.fail(f"Got unexpected extra arguments: {some(extra, _EXTRA_ARGUMENTS_SHOWN)}.")
+        progress.switch_on()
+        progress.tell(
+            f"{option.opts[0]} takes one value but was given {times}. "
+            f"Using the last, {quoted(values[option.name or ''])}."
+            for option, times in Counter(typed).items()
+            if times > 1
+            and isinstance(option, TyperOption)
+            and not (option.multiple or option.is_flag)
+        )
+        return super().parse_args(ctx, args)
 
 
 def topic(title: str, **options: tuple[Any, str, str]) -> list[inspect.Parameter]:
-    """Each option is (type, its flag and the word for its value, help)."""
+    """Define shared options under one heading of --help. Each is (type, "--flag VALUE", help)."""
     parameters = []
     for name, (kind, usage, help) in options.items():
-        flag, _, word = usage.partition(" ")
-        option = typer.Option(flag, metavar=word, help=help, rich_help_panel=title)
+        flag, _, metavar = usage.partition(" ")
+        option = typer.Option(flag, metavar=metavar, help=help, rich_help_panel=title)
         parameters.append(
             inspect.Parameter(
                 name, inspect.Parameter.KEYWORD_ONLY, default=None,
@@ -31,7 +58,7 @@ def topic(title: str, **options: tuple[Any, str, str]) -> list[inspect.Parameter
 
 
 def command(*topics: list[inspect.Parameter]) -> Callable[[Command], Command]:
-    """Give a command the options of `topics`, of which the typed ones reach it as `options`."""
+    """Add the options of `topics` to a command. Those typed reach it as its first argument."""
     shared = [parameter for topic in topics for parameter in topic]
 
     def decorate(run: Command) -> Command:
@@ -39,15 +66,9 @@ def command(*topics: list[inspect.Parameter]) -> Callable[[Command], Command]:
         def with_options(**arguments: Any) -> None:
             typed = {parameter.name: arguments.pop(parameter.name) for parameter in shared}
             given = {name: value for name, value in typed.items() if value not in (None, [])}
-            progress.switch_on()
-            try:
+            with _errors_as_messages(), protecting_inputs():
+                _mark_files(given | arguments)
                 run(understood(given), **arguments)
-            except InputError as error:
-                progress.note(f"Error: {error.problem}")
-                progress.note(error.fix)
-                raise typer.Exit(2) from None
-            except BrokenPipeError:  # Whoever was reading has seen enough.
-                raise typer.Exit from None
 
         own = list(inspect.signature(run).parameters.values())[1:]
         own = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in own]
@@ -58,3 +79,30 @@ def command(*topics: list[inspect.Parameter]) -> Callable[[Command], Command]:
         return with_options
 
     return decorate
+
+
+def _mark_files(arguments: dict[str, Any]) -> None:
+    """Mark the files that the arguments name, so that a clash is refused before any work."""
+    output, report = arguments.pop("output", None), arguments.pop("report", None)
+    for name, values in arguments.items():
+        for value in values if isinstance(values, list) else [values]:
+            if isinstance(value, Path) or (value and name in ("data", "test")):
+                mark_input(value)
+    if output is not None:
+        mark_outputs([output])
+    if report is not None:
+        from sentikit.report.folder import PAGES, check_folder
+
+        check_folder(report, PAGES)
+
+
+@contextmanager
+def _errors_as_messages() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        progress.note(f"Error: {error.problem}")
+        progress.note(error.fix)
+        raise typer.Exit(2) from None
+    except BrokenPipeError:  # The reader of our output, such as `head`, has seen enough.
+        raise typer.Exit from None

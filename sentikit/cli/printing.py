@@ -1,4 +1,4 @@
-"""Results go to standard output, as JSON or as wrapped text."""
+"""Print results as JSON or as wrapped text, and check an output file before the work."""
 
 import json
 import textwrap
@@ -8,6 +8,7 @@ from typing import Any
 
 from sentikit._io.escape import visible
 from sentikit._io.files import replacing
+from sentikit._io.inputs import mark_input, not_inputs
 from sentikit.errors import InputError
 
 
@@ -23,9 +24,21 @@ def say(text: str, indent: str = "") -> None:
 
 
 def check_output(path: Path, *inputs: object) -> None:
-    """Refuse now, not after the work, an output that is unwritable or that is also an input."""
-    for source in (Path(str(each)) for each in inputs if each is not None):
-        if path.is_file() and source.is_file() and path.samefile(source):
-            raise InputError(f"Writing {path} would replace an input.", fix="Choose another name.")
+    """Refuse an output that cannot be written. `inputs` are files that Python will not open."""
+    for source in filter(None, inputs):
+        mark_input(str(source))
     with replacing(path, rehearse=True):
         pass
+
+
+def check_model_output(path: Path) -> None:
+    """Like `check_output`, but also refuse to replace anything except a model or an empty file."""
+    from sentikit.model.signature import looks_like_model
+
+    check_output(path)
+    with not_inputs():
+        if path.is_file() and path.stat().st_size and not looks_like_model(path):
+            raise InputError(
+                f"Cannot write {path}: it exists, and is not a sentikit model.",
+                fix="Choose another name for the model, or remove that file first.",
+            )

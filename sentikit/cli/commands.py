@@ -1,0 +1,41 @@
+"""The list of commands, grouped as `sentikit --help` shows them."""
+
+from typing import Annotated
+
+import typer
+
+from sentikit._version import __version__
+from sentikit.cli import cluster, corpora, evaluate, inspect, predict, rank, separable, train
+from sentikit.cli.command import NotingCommand
+
+app = typer.Typer(
+    name="sentikit",
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    rich_markup_mode="rich",
+    context_settings={"help_option_names": ["-h", "--help"]},
+    epilog="Example: sentikit evaluate sample --report my-report",
+)
+for _topic, _commands in {
+    "Experiment": (evaluate.evaluate, rank.rank, separable.separable, cluster.cluster),
+    "Use a model": (train.train, predict.predict),
+    "Data": (inspect.inspect, corpora.corpora),
+}.items():
+    for _command in _commands:
+        app.command(cls=NotingCommand, rich_help_panel=_topic)(_command)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"sentikit {__version__}")
+        raise typer.Exit
+
+
+@app.callback()
+def _sentikit(
+    version: Annotated[
+        bool,
+        typer.Option("--version", metavar="", callback=_show_version, help="Show the version."),
+    ] = False,
+) -> None:
+    """From a folder of reviews to an explained experiment, and a model to use."""
