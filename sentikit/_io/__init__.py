@@ -1,1 +1,1 @@
-"""Atomic files, escaping, tables and progress."""
+"""Atomic files, protected inputs, escaping, tables and progress."""

@@ -8,7 +8,7 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
 
 
 def visible(text: str) -> str:
-    r"""Spell out the characters that would move a cursor or reorder a line.
+    r"""Escape the characters that would move a cursor or reorder a line.
 
     >>> print(visible("red\x1b[31m\n"))
     red\x1b[31m\n

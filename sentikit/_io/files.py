@@ -70,12 +70,14 @@ def staging(folder: Path) -> Iterator[Path]:
     lock = FileLock(root / "lock", thread_local=False)
 
     def discard() -> None:
+        shutil.rmtree(root / "staged", ignore_errors=True)
         lock.release()  # Windows cannot remove an open file.
         shutil.rmtree(root, ignore_errors=True)
 
     with undoing(discard):
         root.mkdir(_STAGING_MODE)
-        lock.acquire()
+        with suppress(OSError):  # Where locks do not work, `remove_abandoned` gets none either.
+            lock.acquire()
         (root / "staged").mkdir()  # Only now may another writer try the lock.
         yield root / "staged"
 
@@ -90,8 +92,8 @@ def remove_abandoned(folder: Path) -> None:
                 root.unlink()
             elif (root / "staged").is_dir():
                 with FileLock(root / "lock", timeout=0):
-                    shutil.rmtree(root / "staged")
-                shutil.rmtree(root)
+                    pass  # Its owner has ended. Nobody uses the same name again.
+                shutil.rmtree(root, ignore_errors=True)
 
 
 def keep_mode(old: Path, new: Path) -> None:

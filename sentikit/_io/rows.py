@@ -4,6 +4,7 @@ import csv
 import json
 from collections.abc import Iterable, Mapping, Sequence
 from io import StringIO
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, TextIO, TypeAlias
 
@@ -38,11 +39,13 @@ def write_rows(path: Path, blocks: Iterable[Block]) -> int:
     """Write a file atomically, in the format of its extension. Return the cells guarded."""
     check_format(path)
     delimiter, guarded = _DELIMITERS[path.suffix.lower()], 0
+    rest = iter(blocks)
+    first = list(islice(rest, 1))  # Let a reader list its folder before we stage a file there.
     with (
         replacing(path) as temporary,
         temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
     ):
-        for number, block in enumerate(blocks):
+        for number, block in enumerate(chain(first, rest)):
             if delimiter and not number and not _is_ascii(block):
                 file.write("\ufeff")  # Without it, Excel reads UTF-8 as the local code page.
             guarded += write_block(file, block, delimiter, header=not number)

@@ -1,15 +1,19 @@
-"""A small table of text, for the terminal and for notebooks."""
+"""Tables of text for the terminal and for notebooks, and the wording of their numbers."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
 from sentikit._io.escape import visible
 
+_COLUMN_GAP = 2
+_NAME_BREAK = re.compile(r"(?<=[,:/_\[-])(?=[^\W\d])")  # After punctuation, before a letter.
+
 
 @dataclass(frozen=True)
 class TextTable:
-    """Cells that are already worded. `align` has an l or an r for each column."""
+    """Cells that are already formatted. `align` has an l or an r for each column."""
 
     header: Sequence[str]
     rows: Sequence[Sequence[str]]
@@ -25,13 +29,18 @@ class TextTable:
         grid = table.Table(
             box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 0, 0, 1)
         )
-        for title, side in zip(self.header, self.align, strict=True):
-            justify: console.JustifyMethod = "right" if side == "r" else "left"
-            grid.add_column(text.Text(visible(title)), justify=justify, overflow="fold")
-        for row in self.rows:
-            grid.add_row(*(text.Text(visible(cell)) for cell in row))
-        page = StringIO()
         width = max(get_terminal_size().columns, 40)
+        rows = [[visible(cell) for cell in row] for row in (self.header, *self.rows)]
+        widths = _column_widths(rows, width - _COLUMN_GAP * (len(self.header) - 1))
+        header, *body = (map(text.Text, map(_break_names, row, widths)) for row in rows)
+        for title, side in zip(header, self.align, strict=True):
+            justify: console.JustifyMethod = "right" if side == "r" else "left"
+            grid.add_column(title, justify=justify, overflow="fold")
+        for column, allowed in zip(grid.columns, widths, strict=True):
+            column.max_width = allowed
+        for row in body:
+            grid.add_row(*row)
+        page = StringIO()
         plain = console.Console(
             file=page, width=width, color_system=None, force_terminal=False, force_jupyter=False
         )
@@ -48,6 +57,40 @@ class TextTable:
         return f'<table class="tex2jax_ignore mathjax_ignore">{"".join(lines)}</table>'
 
 
+def _column_widths(rows: list[list[str]], room: int) -> list[int]:
+    """Narrow the widest columns to fit `room`: first at spaces, then at punctuation in names."""
+    from rich.cells import cell_len
+
+    def longest(pieces: Iterable[str]) -> int:
+        return max([1, *map(cell_len, pieces)])
+
+    columns = list(zip(*rows, strict=True))
+    words = [" ".join(column).split() for column in columns]
+    parts = [[part for word in column for part in _NAME_BREAK.split(word)] for column in words]
+    widths = [min(longest(column), max(room, 1)) for column in columns]
+    for least in (list(map(longest, words)), list(map(longest, parts)), [1] * len(columns)):
+        while sum(widths) > room and (wide := [j for j, w in enumerate(widths) if w > least[j]]):
+            widths[max(wide, key=widths.__getitem__)] -= 1
+    return widths
+
+
+def _break_names(cell: str, width: int) -> str:
+    """Break each word that is longer than `width` after its punctuation.
+
+    >>> _break_names("svm[kernel=rbf,keep=1,000]", 16).splitlines()
+    ['svm[kernel=rbf,', 'keep=1,000]']
+    """
+    words = []
+    for word in cell.split(" "):
+        lines = [""]
+        for part in _NAME_BREAK.split(word):
+            if lines[-1] and len(lines[-1] + part) > width:
+                lines.append("")
+            lines[-1] += part
+        words.append("\n".join(lines))
+    return " ".join(words)
+
+
 class ShownAsTable:
     """A result that prints as its `_table`, in a terminal and in a notebook."""
 
@@ -62,7 +105,7 @@ class ShownAsTable:
 
 
 def percent(share: float | None) -> str:
-    """Word a share.
+    """Format a share as a percentage.
 
     >>> percent(0.8665), percent(None)
     ('86.7%', 'undefined')
@@ -71,7 +114,7 @@ def percent(share: float | None) -> str:
 
 
 def figure(value: float | None) -> str:
-    """Word a score between 0 and 1."""
+    """Format a score between 0 and 1."""
     return "undefined" if value is None else f"{value:.3f}"
 
 

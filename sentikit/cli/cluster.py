@@ -20,15 +20,21 @@ def cluster(
     data: o.Data,
     clusters: Annotated[
         int | None,
-        typer.Option(metavar="K", help="Default: one for each class, or the best silhouette."),
+        typer.Option(
+            metavar="K",
+            help="The number of clusters. Default: one for each class or, without labels, "
+            "the number with the best silhouette score.",
+        ),
     ] = None,
     output: Annotated[
         Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write each instance's cluster."),
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write each instance's cluster to this file."
+        ),
     ] = None,
     json: o.Json = False,
 ) -> None:
-    """Group instances by k-means, without their labels.
+    """Cluster the instances with k-means, ignoring their labels.
 
     Example: sentikit cluster iris -o clusters.csv
     """
@@ -37,7 +43,7 @@ def cluster(
 
     if output is not None:
         check_format(output)
-        check_output(output, data)
+        check_output(output)
     import_scikit_learn()
     result = sentikit.cluster(data, clusters, **options)
     if output is not None:
@@ -49,9 +55,10 @@ def cluster(
     print(f"{result!r}\n")
     say("A cluster's top features are those in which it is furthest above the mean.")
     say(f"Silhouette: {figure(result.silhouette)}")
-    for title, s in (
+    for title, scores in (
         ("Against the labels", result.agreement),
         ("On folds that were not clustered", result.held_out),
     ):
-        if s is not None:
-            say(f"{title}: ARI {s['ari']:.3f}, NMI {s['nmi']:.3f}, purity {s['purity']:.3f}")
+        if scores is not None:
+            ari, nmi, purity = (figure(scores[name]) for name in ("ari", "nmi", "purity"))
+            say(f"{title}: ARI {ari}, NMI {nmi}, purity {purity}")

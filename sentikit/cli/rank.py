@@ -15,14 +15,18 @@ from sentikit.cli.start_up import import_scikit_learn
 def rank(
     options: Given,
     data: o.Data,
-    by: Annotated[str, typer.Option(metavar="MEASURE", help="chi2 or mi.")] = "chi2",
-    top: Annotated[int, typer.Option(metavar="N", help="How many terms for each class.")] = 20,
+    by: Annotated[
+        str, typer.Option(metavar="MEASURE", help="chi2 (chi-squared) or mi (mutual information).")
+    ] = "chi2",
+    top: Annotated[
+        int, typer.Option(metavar="N", help="The number of terms to list for each class.")
+    ] = 20,
     show: Annotated[
-        str | None, typer.Option(metavar="TERM", help="Work the formulas through for this term.")
+        str | None, typer.Option(metavar="TERM", help="Show the calculation for this term.")
     ] = None,
     json: o.Json = False,
 ) -> None:
-    """List the terms that say most about each class.
+    """List the terms most associated with each class.
 
     Example: sentikit rank sample --by mi --top 10
     """

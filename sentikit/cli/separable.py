@@ -16,11 +16,11 @@ def separable(
     options: Given,
     data: o.Data,
     pairs: Annotated[
-        bool, typer.Option("--pairs", metavar="", help="Also judge each pair of classes.")
+        bool, typer.Option("--pairs", metavar="", help="Also test each pair of classes.")
     ] = False,
     json: o.Json = False,
 ) -> None:
-    """Say which classes a hyperplane can separate.
+    """Test which classes are linearly separable.
 
     Example: sentikit separable iris --pairs --map poly2
     """

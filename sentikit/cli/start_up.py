@@ -5,7 +5,7 @@ from importlib import import_module
 
 
 def import_scikit_learn() -> None:
-    """Import it as if pandas were missing, which saves a third of a second. No command needs it."""
+    """Import scikit-learn without pandas, which no command needs. It saves a third of a second."""
     if "pandas" in sys.modules:
         return
     sys.modules["pandas"] = None  # type: ignore[assignment]

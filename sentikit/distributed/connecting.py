@@ -15,10 +15,10 @@ from sentikit._threads import cores
 from sentikit.errors import InputError
 
 _CONNECT_SECONDS = 5
-_WORKER_BYTES = 1_500_000_000  # There are no more local workers than can each have this much.
+_WORKER_BYTES = 1_500_000_000  # The least memory that a local worker should have.
 _LOOPBACK = "127.0.0.1"
 _ENVIRONMENT = "distributed.nanny.pre-spawn-environ"
-# Under Dask's own setting, glibc hands every array back to the system, which doubles our time.
+# With Dask's default, glibc returns each freed array to the system, which doubles the run time.
 _MALLOC = {"MALLOC_TRIM_THRESHOLD_": 64 << 20, "MALLOC_MMAP_THRESHOLD_": 32 << 20}
 
 
@@ -66,10 +66,10 @@ def _join(address: str, jobs: int | None) -> Iterator[Any]:
 
 @contextmanager
 def _start(jobs: int | None) -> Iterator[Any]:
-    """One process for each core, since parsing holds the GIL. We keep one share of the memory."""
+    """Start one process a core, since parsing holds the GIL. Leave memory for the client too."""
     from distributed.system import MEMORY_LIMIT
 
-    if sys.platform != "win32":  # Ctrl-C is for the main thread. Workers inherit this deafness.
+    if sys.platform != "win32":  # Only the main thread handles Ctrl-C. Workers inherit the mask.
         resource_tracker.ensure_running()  # Starting it would undo the next line.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     workers = jobs or max(1, min(cores(), MEMORY_LIMIT // _WORKER_BYTES - 1))
@@ -79,7 +79,7 @@ def _start(jobs: int | None) -> Iterator[Any]:
 
 @contextmanager
 def local_cluster(workers: int, memory: int) -> Iterator[Any]:
-    """Yield a client of `workers` processes on loopback, which each spill past `memory` bytes."""
+    """Yield a client of `workers` processes on loopback, each limited to `memory` bytes."""
     import dask
     from distributed import Client, LocalCluster
 

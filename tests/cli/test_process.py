@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 from contextlib import contextmanager
+from pathlib import Path
 from threading import Timer
 
 import pytest
@@ -99,6 +100,98 @@ def test_a_loop_that_cannot_be_cached_still_runs_and_says_what_to_do(monkeypatch
 
     assert done.stdout == "42\n"
     assert "set NUMBA_CACHE_DIR" in done.stderr
+
+
+LOOPS = """
+import sys
+from sentikit._compiled import compiled
+from sentikit._io import progress
+
+@compiled
+def double(x):
+    return 2 * x
+
+@compiled
+def triple(x):
+    return 3 * x
+
+progress.switch_on()
+exec(sys.argv[1])
+"""
+
+
+@pytest.fixture
+def run_loops(tmp_path, monkeypatch):
+    """Run code beside two compiled loops, in a new process with the test's own cache."""
+    monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    (tmp_path / "loops.py").write_text(LOOPS)
+
+    def run(code):
+        command = [sys.executable, tmp_path / "loops.py", code]
+        done = subprocess.run(command, capture_output=True, text=True)
+        return done.stdout.strip(), done.stderr
+
+    return run
+
+
+def test_compiling_is_announced_once_and_a_damaged_cache_is_rebuilt(run_loops, tmp_path):
+    both = "print(double(1), triple(1), len(double.stats.cache_hits), len(triple.stats.cache_hits))"
+    assert run_loops("print(double(1))")[1].count("Compiling") == 1
+    assert run_loops(both) == ("2 3 1 0", "")
+
+    next(tmp_path.rglob("*double*.nbi")).write_bytes(b"")
+    next(tmp_path.rglob("*triple*.nbc")).write_bytes(b"damaged")
+    assert run_loops(both) == ("2 3 0 0", "")
+    assert run_loops(both) == ("2 3 1 1", "")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="A limit on file size stands in for a full disk")
+def test_a_full_disk_under_the_cache_costs_only_a_note(run_loops):
+    limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
+    printed, said = run_loops(f"{limit}; print(double(1), triple(1))")
+
+    assert (printed, said.count("could not be saved")) == ("2 3", 1)
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize("argument", ["--version", "--help"])  # Buffered, and flushed at once.
+def test_a_full_disk_on_standard_output_is_not_called_a_bug(argument):
+    with Path("/dev/full").open("w") as full:
+        command = [sys.executable, "-m", "sentikit", argument]
+        done = subprocess.run(command, stdout=full, stderr=subprocess.PIPE, text=True)
+
+    assert done.returncode == 2
+    assert done.stderr.startswith("Error: Cannot write") and len(done.stderr.splitlines()) == 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Ctrl-C is sent as a POSIX signal")
+@pytest.mark.parametrize("module", ["sentikit.cli.running", "typer"])
+def test_ctrl_c_during_start_up_prints_no_traceback(module):
+    code = f"""
+import os, signal, sys, time
+def interrupt(event, arguments):
+    if event == "import" and arguments[0] == {module!r}:
+        os.kill(os.getpid(), signal.SIGINT)
+        time.sleep(60)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(interrupt)
+from sentikit.cli import main
+main()
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
+
+    assert done.returncode == 130 and "Traceback" not in done.stderr
+
+
+def test_redirected_standard_input_is_not_overwritten(tmp_path):
+    (path := tmp_path / "lines.txt").write_text("good\n")
+    with path.open() as lines:
+        command = [sys.executable, "-m", "sentikit", "predict", "-", "-o", path]
+        done = subprocess.run(command, stdin=lines, capture_output=True, text=True)
+
+    assert (done.returncode, path.read_text()) == (2, "good\n")
+    assert "would replace an input" in done.stderr
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Only POSIX has an ASCII locale")

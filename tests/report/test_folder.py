@@ -5,12 +5,14 @@ import runpy
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count
 from pathlib import Path
 
 import pytest
 
 import sentikit
-from sentikit.report.folder import check_folder, write_report
+from sentikit.report.folder import check_folder, write_folder, write_report
 
 REPORTS = Path(__file__).parents[2] / "reports"
 
@@ -104,6 +106,75 @@ def test_a_failure_midway_changes_nothing(sketch, reviews, baseline, monkeypatch
 
     assert report.files() == before
     assert not (report.folder / "new").exists()
+
+
+def version(word):
+    names = ("report.md", "report.html", "figures/shared.png", f"tables/{word}.csv")
+    return dict.fromkeys(names, word.encode())
+
+
+@pytest.mark.parametrize("fault", [KeyboardInterrupt, PermissionError])
+@pytest.mark.parametrize("step", range(10))  # Five files leave and five arrive.
+def test_a_failure_during_the_renames_restores_the_old_report(
+    tmp_path, read, monkeypatch, fault, step
+):
+    write_folder(tmp_path, version("old"))
+    before, replace, calls = read(tmp_path).files(), Path.replace, count()
+
+    def failing(source, destination):
+        replace(source, destination)
+        if next(calls) == step:
+            raise fault
+
+    monkeypatch.setattr(Path, "replace", failing)
+    with pytest.raises((KeyboardInterrupt, sentikit.InputError)):
+        write_folder(tmp_path, version("new"))
+
+    assert read(tmp_path).files() == before
+
+
+@pytest.mark.parametrize("step", [3, 7])
+def test_a_kill_during_the_renames_mixes_nothing_and_the_next_run_recovers(tmp_path, read, step):
+    write_folder(tmp_path / "clean", version("next"))
+    write_folder(folder := tmp_path / "killed", version("old"))
+    code = f"""
+import itertools, os, pathlib
+from sentikit.report.folder import write_folder
+replace, calls = pathlib.Path.replace, itertools.count()
+pathlib.Path.replace = lambda *paths: os._exit(9) if next(calls) == {step} else replace(*paths)
+write_folder(pathlib.Path(), {version("new")})
+"""
+    assert subprocess.run([sys.executable, "-c", code], cwd=folder).returncode == 9
+    visible = [content for name, content in read(folder).files().items() if name[0] != "."]
+    assert len({content[:3] for content in visible}) == 1
+
+    write_folder(folder, version("next"))
+    assert read(folder).files() == read(tmp_path / "clean").files()
+
+
+def test_reports_written_at_once_leave_one_whole_report(tmp_path, read):
+    words = ["one", "two", "three", "four"]
+    for word in words:
+        write_folder(tmp_path / word, version(word))
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda word: write_folder(tmp_path / "all", version(word)), words * 5))
+
+    assert read(tmp_path / "all").files() in [read(tmp_path / word).files() for word in words]
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
+def test_a_folder_of_the_last_release_is_replaced_and_keeps_its_modes(tmp_path, read):
+    signature = "<!-- Written by sentikit. Writing the report again replaces this file. -->"
+    (tmp_path / "report.md").write_text(f"old\n{signature}\n")
+    (tmp_path / "report.md").chmod(0o600)
+    (tmp_path / "results.json").write_text("{}")
+    (tmp_path / ".sentikit-report").write_text("report.md\nresults.json\n")
+    (tmp_path / "figures").mkdir()
+    (tmp_path / "figures" / ".sentikit-0123456789ab.part").touch()
+    write_folder(tmp_path, version("new"))
+
+    assert set(read(tmp_path).files()) == {".sentikit-report", *version("new")}
+    assert (tmp_path / "report.md").stat().st_mode & 0o777 == 0o600
 
 
 def test_checking_a_place_leaves_nothing_and_refuses_one_below_a_file(tmp_path):
