@@ -4,13 +4,14 @@ Only the names exported here are public. Each loads on first use, so that import
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from sentikit._version import __version__
 from sentikit.errors import InputError
 
 if TYPE_CHECKING:
-    from sentikit.api.evaluating import Evaluation, evaluate
+    from sentikit.api.auto_classifier import AutoClassifier
+    from sentikit.api.evaluating import evaluate
     from sentikit.api.exploring import cluster, rank, separable
     from sentikit.api.predicting import predict_shards
     from sentikit.api.training import train
@@ -23,27 +24,51 @@ if TYPE_CHECKING:
     from sentikit.classifiers.svm import SVM
     from sentikit.data.dataset import Dataset
     from sentikit.data.loading import load
+    from sentikit.evaluation.evaluation import Evaluation
+    from sentikit.evaluation.predictions import Predictions
+    from sentikit.explore.clustering import Clustering
+    from sentikit.explore.separability import Separability
+    from sentikit.explore.top_terms import RankedTerm, Ranking
     from sentikit.features.selector import SelectTop
     from sentikit.features.vectoriser import Vectoriser
-    from sentikit.model.model import Model, load_model
+    from sentikit.model.answers import Answers, Explanation
+    from sentikit.model.loading import load_model
+    from sentikit.model.model import Model
+    from sentikit.model.weights import Weights
+else:  # Hidden from type checkers, so that they report a name that does not exist.
+
+    def __getattr__(name: str) -> object:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'sentikit' has no attribute {name!r}")
+        return getattr(import_module(f"sentikit.{_HOMES[name]}"), name)
+
 
 _HOMES = {
+    "Answers": "model.answers",
+    "AutoClassifier": "api.auto_classifier",
     "BernoulliNB": "classifiers.bernoulli_nb",
+    "Clustering": "explore.clustering",
     "Dataset": "data.dataset",
-    "Evaluation": "api.evaluating",
+    "Evaluation": "evaluation.evaluation",
+    "Explanation": "model.answers",
     "GaussianNB": "classifiers.gaussian_nb",
     "LogisticRegression": "classifiers.logistic",
     "Model": "model.model",
     "MultinomialNB": "classifiers.multinomial_nb",
     "NBSVM": "classifiers.nbsvm",
     "Perceptron": "classifiers.perceptron",
+    "Predictions": "evaluation.predictions",
+    "RankedTerm": "explore.top_terms",
+    "Ranking": "explore.top_terms",
     "SVM": "classifiers.svm",
     "SelectTop": "features.selector",
+    "Separability": "explore.separability",
     "Vectoriser": "features.vectoriser",
+    "Weights": "model.weights",
     "cluster": "api.exploring",
     "evaluate": "api.evaluating",
     "load": "data.loading",
-    "load_model": "model.model",
+    "load_model": "model.loading",
     "predict_shards": "api.predicting",
     "rank": "api.exploring",
     "separable": "api.exploring",
@@ -51,17 +76,12 @@ _HOMES = {
 }
 
 __all__ = [
-    "NBSVM", "SVM", "BernoulliNB", "Dataset", "Evaluation", "GaussianNB", "InputError",
-    "LogisticRegression", "Model", "MultinomialNB", "Perceptron", "SelectTop", "Vectoriser",
-    "__version__", "cluster", "evaluate", "load", "load_model", "predict_shards", "rank",
-    "separable", "train",
+    "NBSVM", "SVM", "Answers", "AutoClassifier", "BernoulliNB", "Clustering", "Dataset",
+    "Evaluation", "Explanation", "GaussianNB", "InputError", "LogisticRegression", "Model",
+    "MultinomialNB", "Perceptron", "Predictions", "RankedTerm", "Ranking", "SelectTop",
+    "Separability", "Vectoriser", "Weights", "__version__", "cluster", "evaluate", "load",
+    "load_model", "predict_shards", "rank", "separable", "train",
 ]  # fmt: skip
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module 'sentikit' has no attribute {name!r}")
-    return getattr(import_module(f"sentikit.{_HOMES[name]}"), name)
 
 
 def __dir__() -> list[str]:

@@ -21,6 +21,7 @@ _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
     ("gamma", "a number above 0, or scale", lambda v: v == "scale" or (_number(v) and v > 0)),
     ("tol coef0", "a number, 0 or more", lambda v: _number(v) and v >= 0),
     ("beta unlabelled_weight abstain", "from 0 to 1", lambda v: _number(v) and 0 <= v <= 1),
+    ("hold_out", "above 0 and below 1, such as 0.2", lambda v: _number(v) and 0 < v < 1),
     ("max_epochs min_df top", "a whole number, 1 or more", lambda v: _whole(v, 1)),
     ("degree", "a whole number from 1 to 10", lambda v: _whole(v, 1, 10)),
     ("folds", "a whole number, 2 or more", lambda v: _whole(v, 2)),
@@ -54,7 +55,8 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "loss": ("squared-hinge", "squared_hinge", "hinge"),
     "kernel": ("linear", "poly", "rbf"),
     "multiclass": ("auto", "ovr", "ovo"),
-    "split": ("stratified", "round-robin", "published"),
+    "split": ("stratified", "shuffled", "round-robin", "published"),
+    "metric": ("accuracy", "macro-f1", "mae"),
     "significance": ("mcnemar", "sign", "permutation"),
 }
 

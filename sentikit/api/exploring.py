@@ -2,27 +2,29 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 from sentikit._settings import check_settings
-from sentikit.api.sources import part_options, read, require_unread
+from sentikit.api.sources import Options, read, require_unread, split_options
 from sentikit.data.dataset import Dataset
-from sentikit.data.options import Reading
+from sentikit.data.options import Reading, Source
+from sentikit.data.summary import DataSummary
 from sentikit.features.settings import FeatureSettings
-from sentikit.training.fitting import reproducibly
-from sentikit.training.problem import make_problem
-from sentikit.training.spec import make_spec
-from sentikit.training.vetting import require_classes, vet_options
+from sentikit.training.corpus import make_corpus
+from sentikit.training.learner import check_features, check_features_suit, reproducibly
+from sentikit.training.making import shared_spec
 
 if TYPE_CHECKING:
+    from distributed import Client
+
     from sentikit.explore.clustering import Clustering
     from sentikit.explore.separability import Separability
     from sentikit.explore.top_terms import Ranking
 
 
 def rank(
-    data: Any, by: str = "chi2", *, top: int = 20, show: str | None = None,
-    jobs: int | None = None, client: Any = None, **options: Any,
+    data: Source, by: str = "chi2", *, top: int = 20, show: str | None = None,
+    jobs: int | None = None, client: "Client | None" = None, **options: Unpack[Options],
 ) -> "Ranking":  # fmt: skip
     """List the `top` terms of each class by "chi2" or "mi", with their 2 × 2 tables.
 
@@ -34,30 +36,27 @@ def rank(
     if client is not None:
         from sentikit.distributed.training import rank_shards
 
-        reading, options = part_options(options)
-        spec = make_spec("majority", None, options, seed=0)
-        return rank_shards(client, data, Reading(**reading), spec, by, top, show)
+        reading, given = split_options(options)
+        return rank_shards(client, data, Reading(**reading), shared_spec(given), by, top, show)
     dataset, settings = _prepare(data, options)
-    require_classes(dataset)
-    return rank_terms(make_problem(dataset, jobs).training(), settings, by, top, show)
+    return rank_terms(make_corpus(dataset, jobs).training(), settings, by, top, show)
 
 
 def separable(
-    data: Any, *, pairs: bool = False, jobs: int | None = None, **options: Any
+    data: Source, *, pairs: bool = False, jobs: int | None = None, **options: Unpack[Options]
 ) -> "Separability":
-    """Say whether a hyperplane parts each class from the rest, and with `pairs` from each other."""
+    """Say if a hyperplane separates each class from the rest, and with `pairs` from each other."""
     from sentikit.explore.separability import separability
 
     check_settings(jobs=jobs)
     dataset, settings = _prepare(data, options)
-    require_classes(dataset)
     with reproducibly():
-        return separability(make_problem(dataset, jobs).training(), settings, pairs=pairs)
+        return separability(make_corpus(dataset, jobs).training(), settings, pairs=pairs)
 
 
 def cluster(
-    data: Any, clusters: int | None = None, *, seed: int = 0, jobs: int | None = None,
-    **options: Any,
+    data: Source, clusters: int | None = None, *, seed: int = 0, jobs: int | None = None,
+    **options: Unpack[Options],
 ) -> "Clustering":  # fmt: skip
     """Group the instances by k-means. Texts are weighted by tf-idf unless `weight` is given.
 
@@ -66,17 +65,23 @@ def cluster(
     from sentikit.explore.clustering import find_clusters
 
     check_settings(clusters=clusters, seed=seed, jobs=jobs)
-    dataset, settings = _prepare(data, options)
+    dataset, settings = _prepare(data, options, labelled=False)
     settings = replace(settings, weight=options.get("weight") or "tfidf")
     with reproducibly():
-        return find_clusters(make_problem(dataset, jobs, unlabelled=True), settings, clusters, seed)
+        return find_clusters(make_corpus(dataset, jobs, unlabelled=True), settings, clusters, seed)
 
 
-def _prepare(data: Any, options: Mapping[str, Any]) -> tuple[Dataset, FeatureSettings]:
+def _prepare(
+    data: Source, options: Mapping[str, Any], *, labelled: bool = True
+) -> tuple[Dataset, FeatureSettings]:
     """Return the training part of `data`, and the feature options."""
-    reading, options = part_options(options)
+    reading, given = split_options(options)
     require_unread(reading, data)
-    spec = make_spec("majority", None, options, seed=0)
+    spec = shared_spec(given)
+    settings = check_features(spec.options)
     dataset = replace(read(data, reading), test=None)
-    vet_options(spec, dataset)
-    return dataset, spec.features
+    summary = DataSummary.of(dataset)
+    check_features_suit(spec, summary)
+    if labelled:
+        summary.require_classes()
+    return dataset, settings

@@ -2,13 +2,17 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Unpack
 
 from sentikit._settings import check_settings
-from sentikit.api.sources import part_options
-from sentikit.data.options import Reading
+from sentikit.api.sources import split_options
+from sentikit.data.options import Reading, ReadingOptions
 from sentikit.errors import InputError, require_choice, some
-from sentikit.model.model import Model, load_model
+from sentikit.model.loading import load_model
+from sentikit.model.model import Model
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 def predict_shards(
@@ -16,11 +20,11 @@ def predict_shards(
     model: Model | str | PathLike[str] | None,
     output: str | PathLike[str],
     *,
-    client: Any,
+    client: "Client",
     format: str = "csv",
     abstain: float = 0.0,
     explain: bool = False,
-    **options: Any,
+    **options: Unpack[ReadingOptions],
 ) -> list[Path]:
     """Label a file, folder or glob of shards on a Dask cluster. Return the files written, in order.
 
@@ -39,7 +43,7 @@ def predict_shards(
 
     check_settings(abstain=abstain)
     require_choice("format", format, ("csv", "tsv", "jsonl"))
-    given, unknown = part_options(options)
+    given, unknown = split_options(options)
     if unknown:
         raise InputError(
             f"There is no option {some(unknown)}.", fix="Give those that `load` takes."

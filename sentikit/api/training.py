@@ -1,46 +1,70 @@
 """`train`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Unpack, cast
 
 from sentikit._settings import check_settings
-from sentikit.api.sources import DISTRIBUTED_MODEL, part_options, read, require_unread
-from sentikit.data.options import Reading
-from sentikit.evaluation.plan import require_takers
+from sentikit._types import Estimator, Transformer
+from sentikit.api import sources
+from sentikit.data.options import Labels, Reading, Source
 from sentikit.model.model import Model
-from sentikit.model.training import train_model
-from sentikit.training.spec import make_spec
+from sentikit.model.training import Finishing, train_model
+from sentikit.training.making import make_learner, shared_spec
+from sentikit.training.tuning import Grid, check_grid, tuned
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 def train(
-    data: Any,
-    model: Any = None,
+    data: Source,
+    model: str | Estimator | Labels | None = None,
     *,
-    features: Any = None,
+    labels: Labels | None = None,
+    features: Transformer | None = None,
     seed: int = 0,
     labelled: int | None = None,
-    tune: Mapping[str, Sequence[Any]] | None = None,
+    tune: Grid | None = None,
+    metric: str = "accuracy",
+    calibration: bool = True,
+    precision: Mapping[str, float] | None = None,
     jobs: int | None = None,
-    client: Any = None,
-    **options: Any,
+    client: "Client | None" = None,
+    **options: Unpack[sources.Options],
 ) -> Model:
     """Fit one model on all the training data, and calibrate its confidence.
 
-    The arguments mean what they do for `evaluate`. The default model, "auto", chooses the rest
-    by cross-validation, and says what it chose in the result's `about`.
-    With a `client`, the default is "nbsvm".
+    The default model, "auto", chooses its settings by cross-validation, and says what it chose in
+    the result's `about`. With a `client`, the default is "nbsvm".
+
+    Parameters
+    ----------
+    data, labels
+        A `Dataset`, or anything that `load` takes. The labels of a list or an array may also stand
+        second, as in `train(texts, labels)`.
+    calibration
+        False keeps the model's own probabilities, which can be checked by hand.
+    precision
+        A label and the precision that it should have, as in {"neg": 0.9}. The threshold is chosen
+        on held-out rows.
+
+    The other arguments mean what they do for `evaluate`.
     """
-    check_settings(seed=seed, jobs=jobs)
-    reading, options = part_options(options)
-    require_unread(reading, data)
-    default = "auto" if client is None else DISTRIBUTED_MODEL
-    spec = make_spec(default if model is None else model, features, options, seed)
-    spec = spec.where(labelled=spec.labelled or labelled)
-    require_takers(tune or {}, [spec], "tune")
-    spec = replace(spec, tune=tune or {})
+    if labels is None and sources.are_labels(model, data):
+        labels, model = cast(Labels, model), None
+    check_settings(seed=seed, jobs=jobs, metric=metric, labelled=labelled)
+    finishing = Finishing(calibration, precision or {})
+    reading, given = sources.split_options(options)
+    sources.require_unread(reading, data)
+    shared = replace(shared_spec(given, features), labelled=labelled, seed=seed, metric=metric)
+    default = "auto" if client is None else sources.DISTRIBUTED_MODEL
+    learner = make_learner(default if model is None else cast(Estimator, model), shared)
+    check_grid(tune or {}, [learner], "tune")
+    learner = tuned(learner, tune or {})
+    learner.check_settings()
     if client is not None:
         from sentikit.distributed.training import train_shards
 
-        return train_shards(client, data, Reading(**reading), spec)
-    return train_model(read(data, reading), spec, jobs)
+        return train_shards(client, data, Reading(**reading), learner, finishing)
+    return train_model(sources.read(data, reading, labels=labels), learner, finishing, jobs)

@@ -1,7 +1,6 @@
 """The scikit-learn contract, so that each model's own file holds only its maths."""
 
 import warnings
-from dataclasses import dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -17,20 +16,11 @@ from sentikit import limits
 from sentikit._settings import check_settings
 from sentikit._types import Array, Floats, Ints, Matrix
 from sentikit.classifiers.class_weights import class_weights
-from sentikit.classifiers.scorers import Linear, OnPresence, Scorer, Votes, softmax
+from sentikit.classifiers.scorers import History, Linear, OnPresence, Scorer, Votes, softmax
 from sentikit.classifiers.tidy import tidy
 from sentikit.errors import InputError
 
 _MATRIX: dict[str, Any] = {"accept_sparse": "csr", "dtype": (np.float64, np.float32)}
-
-
-@dataclass(frozen=True)
-class History:
-    """How an iterative model's training went."""
-
-    measure: str  # "loss" or "mistakes"
-    by_epoch: tuple[float, ...]
-    converged: bool
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -39,6 +29,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
     _needs_counts: ClassVar[bool] = False  # Whether it refuses negative values.
     _needs_scaling: ClassVar[bool] = False  # Whether numeric columns are standardised for it.
     _uses_unlabelled: ClassVar[bool] = False
+    _weighs_counts: ClassVar[bool] = False  # Whether it accepts any values, but is for counts.
 
     def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
         raise NotImplementedError

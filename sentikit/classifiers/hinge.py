@@ -20,8 +20,8 @@ import numpy as np
 from sentikit._compiled import compiled
 from sentikit._sparse import arrays
 from sentikit._types import Floats, Ints, Matrix
-from sentikit.classifiers.base import History
 from sentikit.classifiers.multiclass import Boundary, Duel
+from sentikit.classifiers.scorers import History
 
 _MOST_REPEATS = 20
 

@@ -17,7 +17,7 @@ from scipy.special import log_softmax
 
 from sentikit._sparse import with_values
 from sentikit._types import Floats, Ints, Matrix
-from sentikit.classifiers.base import History
+from sentikit.classifiers.scorers import History
 
 _HALVINGS = 60
 _CG_STEPS = 250

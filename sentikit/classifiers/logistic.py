@@ -15,11 +15,11 @@ import numpy as np
 from scipy.sparse import issparse
 
 from sentikit._types import Floats, Ints, Matrix
-from sentikit.classifiers.base import Classifier, History
+from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.log_loss import LogLoss, gradient_descent, newton
 from sentikit.classifiers.logistic_dual import dual_descent
 from sentikit.classifiers.multiclass import Boundary, Duel, combine
-from sentikit.classifiers.scorers import Linear, Scorer
+from sentikit.classifiers.scorers import History, Linear, Scorer
 
 
 class LogisticRegression(Classifier):

@@ -23,7 +23,7 @@ from scipy.special import expit, log_expit
 from sentikit import _sparse
 from sentikit._compiled import compiled
 from sentikit._types import Floats, Ints, Matrix
-from sentikit.classifiers.base import History
+from sentikit.classifiers.scorers import History
 
 _EPOCHS = 60
 _NEARLY = 4  # The gap as rows were met is up to this many times the exact one, which costs a pass.

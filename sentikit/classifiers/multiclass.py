@@ -12,8 +12,7 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._types import Floats, Ints
-from sentikit.classifiers.base import History
-from sentikit.classifiers.scorers import Linear, Votes
+from sentikit.classifiers.scorers import History, Linear, Votes
 
 
 @dataclass(frozen=True, eq=False)

@@ -41,6 +41,8 @@ class NBSVM(Classifier):
         "balanced", or a weight for each class. It multiplies C.
     """
 
+    _weighs_counts = True
+
     def __init__(
         self, *, C: float = 1.0, alpha: float = 1.0, beta: float = 0.25, normalise: bool = False,
         tol: float = 0.05, max_epochs: int = 1000,

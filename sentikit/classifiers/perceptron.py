@@ -23,9 +23,9 @@ from sentikit._compiled import compiled
 from sentikit._sparse import arrays
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers import kernels
-from sentikit.classifiers.base import Classifier, History
+from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.multiclass import Boundary, Duel, combine
-from sentikit.classifiers.scorers import Scorer
+from sentikit.classifiers.scorers import History, Scorer
 
 _GRAM_BLOCK = 500
 

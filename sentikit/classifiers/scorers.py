@@ -3,6 +3,7 @@
 Scorers know nothing of scikit-learn or of training, so that a saved model loads quickly.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations
@@ -12,6 +13,7 @@ from scipy.sparse import csr_array, issparse
 
 from sentikit import _sparse
 from sentikit._types import Array, Floats, Ints, Matrix
+from sentikit._validation import are_floats, require
 
 _BLOCK_NUMBERS = 4_000_000  # The size of the dense tables that scoring makes on its way.
 
@@ -23,6 +25,15 @@ class Pushes:
     columns: Ints
     amounts: Floats
     bias: float
+
+
+@dataclass(frozen=True)
+class History:
+    """How an iterative model's training went."""
+
+    measure: str  # "loss" or "mistakes"
+    by_epoch: tuple[float, ...]
+    converged: bool
 
 
 class Scorer:
@@ -37,8 +48,20 @@ class Scorer:
         return np.asarray(scores.argmax(axis=1))
 
     def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes | None:
-        """Split the one-row matrix `x`'s lead of `winner` over `rival`, if it is a sum."""
+        """Split `winner`'s lead over `rival` for the one row of `x`, if it is a sum."""
         return None
+
+    def weights_by_class(self) -> Floats | None:
+        """Return how much each feature counts for each class against the rest, if it is linear."""
+        return None
+
+    def for_classes(self, kept: Sequence[int]) -> "Scorer":
+        """Return a scorer of only the classes `kept`, in that order."""
+        raise NotImplementedError
+
+    def validate(self, width: int) -> int:
+        """Check a scorer that was read from a file against `width`. Return its number of scores."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,6 +94,24 @@ class Linear(Scorer):
         signs[winner], signs[rival] = 1, -1
         return self.signed_pushes(x, signs[-len(self.bias) :])
 
+    def weights_by_class(self) -> Floats:
+        W = self.weights.astype(np.float64)
+        if len(W) == 1:
+            return np.vstack([-W, W])
+        return np.asarray(W - (W.sum(axis=0) - W) / (len(W) - 1))  # Less the others' mean.
+
+    def for_classes(self, kept: Sequence[int]) -> "Linear":
+        if list(kept) == list(range(max(len(self.bias), 2))):
+            return self
+        ratios = None if self.ratios is None else self.ratios[kept]
+        return Linear(self.weights[kept], self.bias[kept], ratios)
+
+    def validate(self, width: int) -> int:
+        rows, tables = len(self.bias), [t for t in (self.weights, self.ratios) if t is not None]
+        require(are_floats((rows, width), self.weights, *tables), "weights")
+        require(are_floats((rows,), self.bias), "bias")
+        return max(rows, 2)
+
     def signed_pushes(self, x: Matrix, signs: Floats) -> Pushes:
         """Split Σ_c signs_c · margin(c) over the features of `x`."""
         row = csr_array(x)
@@ -101,6 +142,12 @@ class OnPresence(Scorer):
     def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
         return self.inner.pushes(_sparse.presence(x), winner, rival)
 
+    def weights_by_class(self) -> Floats:
+        return self.inner.weights_by_class()
+
+    def validate(self, width: int) -> int:
+        return self.inner.validate(width)
+
 
 @dataclass(frozen=True, eq=False)
 class Votes(Scorer):
@@ -120,9 +167,18 @@ class Votes(Scorer):
         return np.vstack(blocks)
 
     def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
-        """Explain the duel between the two classes, since votes are no sum over features."""
+        """Explain the two classes' own classifier, since votes are not a sum over features."""
         sides = self._sides()[:, [winner, rival]].toarray()
         return self.pairs.signed_pushes(x, sides[:, 0] * abs(sides[:, 1]))
+
+    def weights_by_class(self) -> Floats:
+        return np.asarray(self._sides().T @ self.pairs.weights / (self.n_classes - 1))
+
+    def validate(self, width: int) -> int:
+        n = self.n_classes
+        require(isinstance(self.pairs, Linear) and isinstance(n, int) and n > 2, "votes")
+        require(self.pairs.validate(width) == n * (n - 1) // 2, "votes")
+        return n
 
     def _sides(self) -> Matrix:
         classes = np.array(list(combinations(range(self.n_classes), 2))).ravel()
@@ -162,6 +218,13 @@ class Kernel(Scorer):
             [self.inner.scores(self.function.between(b, self.support)) for b in blocks]
         )
 
+    def validate(self, width: int) -> int:
+        function, n_support = self.function, self.support.shape[0]
+        require(are_floats((n_support, width), self.support), "support vectors")
+        require(function.name in ("poly", "rbf") and 1 <= function.degree <= 10, "kernel")
+        require(np.isfinite([function.gamma, function.degree, function.coef0]).all(), "kernel")
+        return self.inner.validate(n_support)
+
 
 @dataclass(frozen=True, eq=False)
 class Gaussian(Scorer):
@@ -181,6 +244,12 @@ class Gaussian(Scorer):
         amounts = (self._log_densities(x, winner) - self._log_densities(x, rival))[0]
         bias = self.log_prior[winner] - self.log_prior[rival]
         return Pushes(np.arange(len(amounts)), amounts, float(bias))
+
+    def validate(self, width: int) -> int:
+        shape = len(self.log_prior), width
+        require(are_floats(shape, self.means, self.variances), "means and variances")
+        require(self.log_prior.ndim == 1 and (self.variances > 0).all(), "means and variances")
+        return len(self.log_prior)
 
     def _log_densities(self, X: Floats, c: int) -> Floats:
         spread = np.log(2 * np.pi * self.variances[c])
@@ -206,6 +275,13 @@ class Nearest(Scorer):
             scores[:, c] = -distances[:, self.names == c].min(axis=1)
         return np.asarray(scores)
 
+    def validate(self, width: int) -> int:
+        names, n = self.names, self.n_classes
+        require(are_floats((len(names), width), self.centres) and isinstance(n, int), "centres")
+        require(names.dtype.kind == "i" and names.ndim == 1, "centres")
+        require(names.min() >= 0 and names.max() < n, "centres")
+        return n
+
 
 @dataclass(frozen=True, eq=False)
 class PerLabel(Scorer):
@@ -224,6 +300,16 @@ class PerLabel(Scorer):
         """Split the score of the label `winner`, which has no rival."""
         own = self.scorers[winner].pushes(x, 1, 0)
         return own and Pushes(own.columns, own.amounts, own.bias - self.thresholds[winner])
+
+    def weights_by_class(self) -> Floats | None:
+        tables = [scorer.weights_by_class() for scorer in self.scorers]
+        rows = [table[1] for table in tables if table is not None]
+        return np.array(rows) if len(rows) == len(tables) else None
+
+    def validate(self, width: int) -> int:
+        require({scorer.validate(width) for scorer in self.scorers} == {2}, "scorers")
+        require(are_floats((len(self.scorers),), self.thresholds), "thresholds")
+        return len(self.scorers)
 
 
 def softmax(scores: Floats) -> Floats:

@@ -16,10 +16,10 @@ from scipy.sparse import csr_array, issparse
 from sentikit import _sparse
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers import kernels
-from sentikit.classifiers.base import Classifier, History
+from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.hinge import minimise_hinge
 from sentikit.classifiers.multiclass import Boundary, Duel, combine
-from sentikit.classifiers.scorers import KernelFunction, Scorer
+from sentikit.classifiers.scorers import History, KernelFunction, Scorer
 
 
 class SVM(Classifier):

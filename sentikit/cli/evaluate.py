@@ -2,7 +2,6 @@
 
 import shlex
 import sys
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -11,15 +10,14 @@ import typer
 from sentikit._io.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
-from sentikit.cli.printing import print_json, say
+from sentikit.cli.printing import print_json
 from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
-from sentikit.errors import InputError
-from sentikit.training.names import MODEL_CLASSES
+from sentikit.training.names import BUILT_IN_MODELS, MODELS
 
-_MODELS = (
+_MODEL_HELP = (
     "A model with its settings, as in svm:C=10, or a saved one. Repeatable. "
-    f"The names: {', '.join(MODEL_CLASSES)}."
+    f"The names: {', '.join([*MODELS, *BUILT_IN_MODELS])}."
 )
 
 
@@ -31,7 +29,9 @@ def evaluate(
     data: o.Data,
     models: Annotated[
         list[str] | None,
-        typer.Option("--model", "-m", metavar="MODEL", help=_MODELS, autocompletion=o.model_names),
+        typer.Option(
+            "--model", "-m", metavar="MODEL", help=_MODEL_HELP, autocompletion=o.model_names
+        ),
     ] = None,
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a report into this folder.")
@@ -50,11 +50,6 @@ def evaluate(
     """
     import sentikit
 
-    if report is not None and "scheduler" in options:
-        raise InputError(
-            "--report needs the texts, which stay on the workers with --scheduler.",
-            fix="Use --json for the scores, or report on a sample without --scheduler.",
-        )
     if report is not None:
         from sentikit.report.folder import check_folder
 
@@ -62,22 +57,10 @@ def evaluate(
     import_scikit_learn()
     with o.connected(options) as given:
         evaluation = sentikit.evaluate(data, models, **given)
-    from sentikit.evaluation import headline
-
-    results = evaluation._results
     if report is not None:
         typed = shlex.join(["sentikit", *sys.argv[1:]])
-        written = replace(evaluation, _command=typed).write_report(report, excerpts=not no_excerpts)
-        note(f"Wrote {written}")
+        note(f"Wrote {evaluation.write_report(report, excerpts=not no_excerpts, command=typed)}")
     if json:
         print_json(evaluation.to_dict())
-        return
-    size, classes = results.data.summary()["instances"], len(results.labels)
-    say(f"{results.data.name}: {size:,} instances, {classes} classes; {results.split.describe()}.")
-    print(f"\n{evaluation!r}\n")
-    say(headline.verdict(results))
-    for line in headline.closest_pair(results) + headline.choices(results):
-        say(line, "  ")
-    for check in results.checks:
-        if check.status == "warn":
-            say(f"Warning: {check.message}", "  ")
+    else:
+        print(evaluation.summary())

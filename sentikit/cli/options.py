@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sentikit.cli.command import Given, topic
-from sentikit.training.names import MODEL_CLASSES
+from sentikit.training.names import BUILT_IN_MODELS, MODELS
 
 Data = Annotated[
     str,
@@ -25,11 +25,11 @@ Json = Annotated[
 TEXT = topic(
     "Text features",
     tokens=(str, "--tokens KIND", "words (default), whitespace, treebank, tweet or characters."),
-    ngrams=(str, "--ngrams RANGE", "1 (default), 2, 1-2 or 1-3."),
-    weight=(str, "--weight KIND", "presence (default), count or tfidf."),
-    min_df=(int, "--min-df N", "Keep terms that stand in N training texts or more."),
+    ngrams=(str, "--ngrams RANGE", "Words in a term: 1 (default), 2, 1-2 or 1-3."),
+    weight=(str, "--weight KIND", "A term's value: presence (default), count or tfidf."),
+    min_df=(int, "--min-df N", "Drop terms found in fewer than N training texts."),
     stem=(str, "--stem LANGUAGE", "Stem the words: english, porter, german ..."),
-    negation=(bool, "--negation", "Mark the words after a negator."),
+    negation=(bool, "--negation", "Mark the words after not, never and the like."),
     stop_words=(Path, "--stop-words FILE", "Drop the words that this file lists."),
 )
 SELECTION = topic(
@@ -39,39 +39,79 @@ SELECTION = topic(
 )
 SHAPING = topic(
     "Any features",
-    reduce=(int, "--reduce N", "Combine the features into N, by PCA or SVD."),
+    reduce=(int, "--reduce N", "Reduce the features to N components, by PCA or SVD."),
     map=(str, "--map poly2", "Add the products of all pairs of features."),
     scale=(bool, "--scale/--no-scale", "Standardise numbers. Default: if the model needs it."),
 )
-SEED = topic("Running", seed=(int, "--seed N", "For folds, samples and shuffles. Default: 0."))
+SEED = topic("Running", seed=(int, "--seed N", "The random seed. Default: 0."))
 JOBS = topic(
     "Running", jobs=(int, "--jobs N", "How many threads, or local workers. Default: all cores.")
 )
 SCHEDULER = topic(
     "Running",
-    scheduler=(str, "--scheduler local|ADDRESS", "Work through shards with Dask, in parts."),
+    scheduler=(str, "--scheduler local|ADDRESS", "Use Dask, for data that does not fit in memory."),
 )
 FITTING = topic(
     "Evaluation",
     labelled=(int, "--labelled N", "Hide all but N training labels."),
     tune=(list[str], "--tune NAME=A,B", "Choose a setting by inner cross-validation. Repeatable."),
+    metric=(
+        str,
+        "--metric NAME",
+        "What tuning, auto and the winner go by: accuracy (default), macro-f1 or mae.",
+    ),
+)
+CONFIDENCE = topic(
+    "Confidence",
+    calibration=(
+        bool,
+        "--calibration/--no-calibration",
+        "Calibrate confidence on held-out rows (default), or keep the model's own.",
+    ),
+    precision=(
+        str,
+        "--precision LABEL=P",
+        "Set a threshold that gives LABEL this precision, as in neg=0.9.",
+    ),
 )
 EVALUATION = topic(
     "Evaluation",
-    folds=(int, "--folds N", "Default: 10."),
-    split=(str, "--split KIND", "stratified (default), round-robin or published."),
-    test=(str, "--test DATA", "Test on this, instead of by folds."),
-    positive=(str, "--positive LABEL", "The positive class; of many, that class against the rest."),
-    vary=(list[str], "--vary NAME=A,B", "Report each value of a setting. Repeatable."),
+    folds=(int, "--folds N", "The number of cross-validation folds. Default: 10."),
+    split=(
+        str,
+        "--split KIND",
+        "How to make the folds: stratified (default), shuffled, round-robin or published.",
+    ),
+    hold_out=(
+        float,
+        "--hold-out FRACTION",
+        "Test on this share of the data, such as 0.2, instead of on folds.",
+    ),
+    group_column=(
+        str,
+        "--group-column NAME",
+        "Keep rows that share this column's value in one fold.",
+    ),
+    test=(str, "--test DATA", "Test on this data, instead of on folds."),
+    positive=(
+        str,
+        "--positive LABEL",
+        "The positive class. With more than two classes, test it against the rest.",
+    ),
+    vary=(list[str], "--vary NAME=A,B", "Compare several values of a setting. Repeatable."),
     significance=(str, "--significance TEST", "mcnemar (default), sign or permutation."),
     f_beta=(float, "--f-beta B", "Also report Fβ."),
-    predictions=(list[Path], "--predictions FILE", "Your own classifier's answers. Repeatable."),
+    predictions=(
+        list[Path],
+        "--predictions FILE",
+        "Also score a file of your own classifier's answers. Repeatable.",
+    ),
 )
 
 
 def model_names(incomplete: str) -> list[str]:
     """Complete the name of a model, for the shell."""
-    return [name for name in MODEL_CLASSES if name.startswith(incomplete)]
+    return [name for name in (*MODELS, *BUILT_IN_MODELS) if name.startswith(incomplete)]
 
 
 @contextmanager

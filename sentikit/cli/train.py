@@ -9,12 +9,14 @@ from sentikit._io.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.inspect import show_model
-from sentikit.cli.printing import check_output
+from sentikit.cli.printing import check_model_output
 from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 
 
-@command(o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, READING, o.SEED, o.JOBS, o.SCHEDULER)
+@command(
+    o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.CONFIDENCE, READING, o.SEED, o.JOBS, o.SCHEDULER
+)
 def train(
     options: Given,
     data: o.Data,
@@ -37,7 +39,7 @@ def train(
     """
     import sentikit
 
-    check_output(output, data, options.get("label_file"))
+    check_model_output(output)
     import_scikit_learn()
     with o.connected(options) as given:
         trained = sentikit.train(data, model, **given)

@@ -55,7 +55,7 @@ def encode(counted: Counted, features: Features, labelling: Labelling, hold_out:
     """Turn a partition's labelled rows into features."""
     y, held = labelling.of(counted)
     rows = np.flatnonzero((y >= 0) & ~(held & hold_out))
-    X = features.transform(counted.batch(rows))
+    X = features.transform(counted.rows(rows))
     used = np.zeros(X.shape[1], np.bool_)
     used[X.indices] = True
     own = np.flatnonzero(used).astype(np.int32)

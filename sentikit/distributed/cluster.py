@@ -75,7 +75,7 @@ class Workers:
 
 
 @contextmanager
-def working(client: Any) -> Iterator[Workers]:
+def working(client: Client) -> Iterator[Workers]:
     """Check that `client` can do our work; explain its failures; and leave no task running."""
     if not isinstance(client, Client) or client.asynchronous or client.status != "running":
         raise InputError(

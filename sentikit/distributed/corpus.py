@@ -1,4 +1,4 @@
-"""Labelled shards, tokenised once on the workers, and the fitting of a spec to them."""
+"""Labelled shards, tokenised once on the workers, and the fitting of a learner to them."""
 
 from dataclasses import dataclass
 from functools import partial
@@ -7,11 +7,12 @@ import numpy as np
 
 from sentikit._io.progress import tell
 from sentikit._types import Floats, Ints
+from sentikit.data.summary import DataSummary
 from sentikit.distributed.blocks import Blocks, encode
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, count
 from sentikit.distributed.labelling import Labelling, take_census
-from sentikit.distributed.learners import LEARNERS, Learned, ShardedTraining
+from sentikit.distributed.solvers import SOLVERS, Learned, ShardedTraining
 from sentikit.distributed.source import Source, Survey
 from sentikit.distributed.tally import Tally, collect, sum_buckets
 from sentikit.features.chain import Features
@@ -19,16 +20,16 @@ from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep
 from sentikit.features.terms import terms_from_frequency
 from sentikit.text.vocabulary import Vocabulary
-from sentikit.training.fitting import reproducibly
-from sentikit.training.pipeline import Member, Pipeline
-from sentikit.training.spec import ModelSpec
+from sentikit.training.classifier import ClassifierLearner
+from sentikit.training.learner import Learner, reproducibly
+from sentikit.training.pipeline import Diagnostics, HeldOut, Member, Pipeline
 
 _HELD_OUT_SLACK = 100  # A fit that is only for calibration may stop this much sooner.
 
 
 @dataclass(frozen=True, eq=False)
 class Fitted:
-    """A spec, fitted. `vocabulary` names the columns of its matrix."""
+    """A pipeline, and where its search ended. `vocabulary` names the columns of its matrix."""
 
     pipeline: Pipeline
     vocabulary: Vocabulary
@@ -49,16 +50,24 @@ class ShardedCorpus:
         self.census = take_census(source.layout, [survey for survey, _ in found])
         self.n_terms = sum(n_terms for _, n_terms in found)
 
+    def summary(self) -> DataSummary:
+        """Describe the data."""
+        layout, classes = self.source.layout, self.census.classes
+        return DataSummary(
+            layout.name, f"{len(self.counted):,} partitions of {layout.format}",
+            layout.roles.columns, classes, n_train=sum(classes.values()),
+            n_unlabelled=self.census.unlabelled,
+        )  # fmt: skip
+
     def as_labelled(self) -> Labelling:
         """Return the task of telling apart the classes as they stand, and show the notes."""
         tell(self.census.notes)
         places = {label: place for place, label in enumerate(self.census.classes)}
-        codes = {cell: places[label] for cell, label in self.census.labels.items()}
-        return Labelling(tuple(places), codes)
+        return Labelling(tuple(places), self.census.codes(places))
 
 
 class Trainer:
-    """A corpus with its labels settled and its terms tallied, to which specs can be fitted."""
+    """A corpus with its labels settled and its terms tallied, to which learners can be fitted."""
 
     def __init__(self, corpus: ShardedCorpus, labelling: Labelling) -> None:
         self.cluster, self.counted = corpus.cluster, corpus.counted
@@ -84,9 +93,12 @@ class Trainer:
         best = tally.best(settings, sizes)
         return Features(terms, (Keep(best),)), tally.subset(best)
 
-    def fit(self, spec: ModelSpec, *, hold_out: bool = False, near: Fitted | None = None) -> Fitted:
-        """Fit `spec`. A search starts from the fit `near`, if there is one."""
-        classes, settings = self.labelling.classes, spec.features
+    def fit(
+        self, learner: Learner, *, hold_out: bool = False, near: Fitted | None = None
+    ) -> Fitted:
+        """Fit `learner`. A search starts from the fit `near`, if there is one."""
+        assert isinstance(learner, ClassifierLearner)  # As check_distributable requires.
+        classes, settings = self.labelling.classes, learner.features
         features, tally = self.features(settings, hold_out=hold_out)
         width = len(tally.vocabulary)
         start = np.zeros((width + 1, len(classes) if len(classes) > 2 else 1))
@@ -100,16 +112,21 @@ class Trainer:
             slack=_HELD_OUT_SLACK if hold_out else 1,
         )  # fmt: skip
         with reproducibly():
-            learned = LEARNERS[spec.name](spec.estimator, train)
-        pipeline = Pipeline((Member(features, learned.scorer),))
+            model = learner.classifier()
+            learned = SOLVERS[learner.spec.name](model, train)
+        pipeline = Pipeline(
+            (Member(features, learned.scorer),),
+            temperature=1.0 if model._gives_probabilities() else None,
+            diagnostics=Diagnostics(width, learned.history),
+        )
         return Fitted(pipeline, tally.vocabulary, learned)
 
-    def score_sample(self, pipeline: Pipeline) -> tuple[Floats, Ints]:
-        """Return the scores and the classes of the sample's rows."""
+    def score_sample(self, pipeline: Pipeline) -> HeldOut:
+        """Return the answers of `pipeline` for the sample's rows."""
         given = self.cluster.share(pipeline), self.labelling
         futures = [self.cluster.submit(_score_sample, own, *given) for own in self.counted]
-        scores, y = zip(*self.cluster.gather(futures, "Calibrating"), strict=True)
-        return np.vstack(scores), np.concatenate(y)
+        parts = zip(*self.cluster.gather(futures, "Calibrating"), strict=True)
+        return HeldOut(*map(np.concatenate, parts))
 
     def _encode(self, features: Features, hold_out: bool) -> Blocks:
         given = self.cluster.share(features), self.labelling, hold_out
@@ -124,6 +141,8 @@ def _survey(counted: Counted) -> tuple[Survey, int]:
 
 def _score_sample(
     counted: Counted, pipeline: Pipeline, labelling: Labelling
-) -> tuple[Floats, Ints]:
+) -> tuple[Ints, Floats, Ints]:
     y, held = labelling.of(counted)
-    return pipeline.scores(counted.batch(np.flatnonzero(held))), y[held]
+    rows = counted.rows(np.flatnonzero(held))
+    scores = pipeline.scores(rows)
+    return y[held], scores, pipeline.decide(rows, scores)

@@ -13,7 +13,6 @@ from sentikit.distributed.source import Layout, Survey
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import Counts
-from sentikit.text.tokeniser import Tokeniser
 from sentikit.text.vocabulary import Vocabulary
 
 
@@ -55,14 +54,16 @@ class Counted:
     counts: Packed
     labels: Ints  # Places in `survey.labels`.
     survey: Survey
+    settings: FeatureSettings  # That it was counted with.
 
     def unpack(self) -> Counts:
         vocabulary = Vocabulary(pickle.loads(self.words), self.grams)
         return Counts(vocabulary, self.counts.matrix(np.float32))
 
-    def batch(self, rows: Ints) -> Rows:
-        """Return `rows` as features take them."""
-        return Rows(_Tokenised(self.unpack()), rows)
+    def rows(self, places: Ints) -> Rows:
+        """Return some rows of a corpus that has its counts, and no longer its texts."""
+        key = self.settings.tokeniser, None, *self.settings.ngrams
+        return Rows(Corpus([], jobs=1, counted={key: self.unpack()}), places)
 
     def __sizeof__(self) -> int:
         return len(self.words) + self.grams.nbytes + self.counts.__sizeof__() + self.labels.nbytes
@@ -75,18 +76,7 @@ def count(number: int, partition: Partition, layout: Layout, settings: FeatureSe
     words, grams = pickle.dumps(counts.vocabulary.words), counts.vocabulary.grams
     places = {cell: place for place, cell in enumerate(rows.survey.labels)}
     labels = np.array([places[cell] for cell in rows.labels], np.int32)
-    return Counted(number, words, grams, Packed.of(counts.matrix), labels, rows.survey)
-
-
-class _Tokenised(Corpus):
-    """A corpus that has its counts, and no longer its texts."""
-
-    def __init__(self, counts: Counts) -> None:
-        super().__init__([], jobs=1)
-        self._only = counts
-
-    def counts(self, tokeniser: Tokeniser, ngrams: tuple[int, int], column: int | None) -> Counts:
-        return self._only
+    return Counted(number, words, grams, Packed.of(counts.matrix), labels, rows.survey, settings)
 
 
 @cache

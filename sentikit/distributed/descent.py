@@ -22,7 +22,7 @@ from scipy.optimize import minimize
 from sentikit import _sparse
 from sentikit._io.progress import track
 from sentikit._types import Floats, Ints, Matrix
-from sentikit.classifiers.base import History
+from sentikit.classifiers.scorers import History
 from sentikit.distributed.blocks import Blocks, Sum, Summand
 
 _CURVATURE = 0.03  # k in (1). It is small because most rows end up far from the boundary.

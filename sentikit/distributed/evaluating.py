@@ -1,148 +1,148 @@
-"""`evaluate --test`, over shards. The client keeps each test row's id, label and scores."""
+"""Fit candidates over shards, and test them there. The client keeps only their predictions."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+from distributed import Client
 
 from sentikit._io.progress import tell
-from sentikit._types import Floats, Ints
-from sentikit.data.dataset import Dataset, Unlabelled
-from sentikit.data.options import Reading
+from sentikit._types import Ints
+from sentikit.data.options import Reading, Source
+from sentikit.distributed import source as shards
 from sentikit.distributed.cluster import Workers, working
 from sentikit.distributed.corpus import ShardedCorpus, Trainer
 from sentikit.distributed.files import find_files
-from sentikit.distributed.labelling import Census, Labelling, take_census
+from sentikit.distributed.labelling import Labelling, take_census
 from sentikit.distributed.partitions import Partition
-from sentikit.distributed.results import ShardResults, Sizes
-from sentikit.distributed.source import Layout, Source, open_source, survey
-from sentikit.distributed.vetting import vet_spec
+from sentikit.distributed.solvers import check_distributable
 from sentikit.errors import InputError
-from sentikit.evaluation.experiment import settle, submitted, with_files
-from sentikit.evaluation.plan import Candidate, Plan, is_baseline
-from sentikit.evaluation.running import baseline_answers, gather, own_answers
+from sentikit.evaluation.candidates import Candidate
+from sentikit.evaluation.evaluation import Evaluation
+from sentikit.evaluation.experiment import conclude
+from sentikit.evaluation.plan import Plan
+from sentikit.evaluation.predictions import Predictions
+from sentikit.evaluation.running import joined, predict
 from sentikit.evaluation.splits import Split
-from sentikit.evaluation.task import with_test
+from sentikit.evaluation.submitted import read_submitted
+from sentikit.evaluation.task import Task, settle
 from sentikit.features.corpus import Corpus
 from sentikit.features.settings import FeatureSettings
-from sentikit.model.model import Model
-from sentikit.training.fitting import Diagnostics, Fit
 from sentikit.training.pipeline import Pipeline
-from sentikit.training.problem import Problem
-from sentikit.training.spec import ModelSpec
+
+Fitted = Sequence[tuple[Candidate, Pipeline]]
 
 
 def evaluate_shards(
-    client: Any, data: Any, test: Any, reading: Reading, candidates: list[Candidate], plan: Plan
-) -> ShardResults:
+    client: Client, data: Source, test: Source | None, reading: Reading,
+    candidates: list[Candidate], plan: Plan,
+) -> Evaluation:  # fmt: skip
     """Fit each candidate on `data`, and score it on `test` or on the test part of `data`."""
-    specs = [c.source for c in candidates if isinstance(c.source, ModelSpec)]
-    specs = [spec for spec in specs if not is_baseline(spec)]
-    saved = [c for c in candidates if isinstance(c.source, Model)]
-    for spec in specs:
-        vet_spec(spec)
+    learners = [c.learner for c in candidates if c.learner.reads != "nothing"]
+    for learner in learners:
+        check_distributable(learner)
     with working(client) as cluster:
         source, tested, notes = _open(cluster, data, test, reading, plan)
-        checks = [cluster.submit(survey, each, tested.layout) for each in tested.partitions]
-        census = take_census(tested.layout, cluster.gather(checks, "Checking the test part"))
-        corpus = ShardedCorpus(cluster, source, specs[0].features if specs else FeatureSettings())
+        surveys = [cluster.submit(shards.survey, each, tested.layout) for each in tested.partitions]
+        census = take_census(tested.layout, cluster.gather(surveys, "Checking the test part"))
+        if not census.classes:
+            raise InputError(
+                f"{tested.layout.name} has no labelled instances to test on.",
+                fix="To label new data, use `sentikit train` and then `sentikit predict`.",
+            )
+        settings = learners[0].features if learners else FeatureSettings()
+        corpus = ShardedCorpus(cluster, source, settings)
         tell(notes := list(dict.fromkeys(notes + corpus.census.notes + census.notes)))
 
-        both = with_test(corpus.census.outline(source.layout), census.outline(tested.layout))
-        task, classes, positive = settle(both, saved, plan, only_saved=bool(saved and not specs))
-        assert task.test is not None
-        labelling = Labelling(tuple(classes), _codes(corpus.census, task, classes))
-        fits = _fit_all(corpus, labelling, candidates)
-        ids, y, scores = _test(cluster, tested, _codes(census, task.test, classes), fits)
+        n_test = sum(census.classes.values())
+        summary = replace(corpus.summary(), test_classes=census.classes, n_test=n_test)
+        task, candidates = settle(summary, candidates, plan)
+        summary = replace(
+            summary, classes=_merged(summary.classes, task),
+            test_classes=_merged(census.classes, task), notes=tuple(notes),
+        )  # fmt: skip
+        for candidate in candidates:
+            candidate.learner.check(summary, summary.n_train)
+        sizes = np.array([summary.classes.get(label, 0) for label in task.classes])
+        labelling = Labelling(task.classes, corpus.census.codes(task.places))
+        fitted = _fit_all(corpus, labelling, candidates, sizes)
+        ids, y, models = _test(cluster, tested, census.codes(task.places), fitted)
 
-    whole = Sizes(
-        [], [], [], task.columns, unlabelled=Unlabelled(corpus.census.unlabelled), name=task.name,
-        layout=f"{len(source.partitions):,} partitions of {source.layout.format}",
-        notes=tuple(notes), trained=_sizes(corpus.census, task), tested=_sizes(census, task.test),
-    )  # fmt: skip
-    problem = Problem(whole, tuple(classes), Corpus([]), y, ids)
-    split = Split("test", np.arange(len(y)), np.zeros(len(y), np.int64), len(whole))
-    commonest = np.argmax([whole.trained[label] for label in classes])
-    baseline = baseline_answers(commonest, len(y), len(classes))
-    outcomes = [
-        gather(c, [own_answers(c.source, fits[c], scores[c]) if c in fits else baseline], split)
-        for c in candidates
-    ]
-    files = submitted(problem, split, plan, positive, both.labels)
-    return ShardResults(problem, plan, split, with_files(outcomes, files), positive)
+    split = Split.with_test_part(summary.n_train, len(y))
+    files = read_submitted(plan.predictions, ids, task)
+    return conclude(summary, task, plan, split, ids, y, [*models, *files])
 
 
 def _open(
-    cluster: Workers, data: Any, test: Any, reading: Reading, plan: Plan
-) -> tuple[Source, Source, list[str]]:
+    cluster: Workers, data: Source, test: Source | None, reading: Reading, plan: Plan
+) -> tuple[shards.Source, shards.Source, list[str]]:
     files = find_files(data, reading)
     other = files if test is None else find_files(test, reading)
-    if (test is None and not files.test) or plan.folds or plan.split != "stratified":
+    if (test is None and not files.test) or plan.asks_for_split:
         raise InputError(
             "Cross-validation cannot be distributed.",
-            fix="Name the test shards with --test, and give no --folds or --split.",
+            fix="Name the test shards with --test, and give no --folds, --split or --hold-out.",
         )
-    source = open_source(cluster, files.train, files.name, reading)
+    source = shards.open_source(cluster, files.train, files.name, reading)
     alike = replace(reading, like=source.layout.roles.columns)
     if test is None:
         alike = replace(alike, label_column=source.layout.label_column)
-    tested = open_source(cluster, other.test or other.train, other.name, alike)
+    tested = shards.open_source(cluster, other.test or other.train, other.name, alike)
     return source, tested, files.notes + other.notes
 
 
-def _codes(census: Census, settled: Dataset, classes: list[str]) -> dict[str, int]:
-    """Give each label cell the class that its row of the outline has come to have."""
-    places = dict(zip(census.classes, map(classes.index, settled.labels), strict=True))
-    return {cell: places[label] for cell, label in census.labels.items()}
-
-
-def _sizes(census: Census, settled: Dataset) -> Counter[str]:
-    sizes: Counter[str] = Counter()
-    for label, size in zip(settled.labels, census.classes.values(), strict=True):
-        sizes[label] += size
-    return sizes
+def _merged(sizes: Mapping[str, int], task: Task) -> dict[str, int]:
+    """Add up the sizes of the labels that make each class."""
+    merged: Counter[int] = Counter()
+    for label, size in sizes.items():
+        merged[task.places[label]] += size
+    return {task.classes[c]: merged[c] for c in sorted(merged)}
 
 
 def _fit_all(
-    corpus: ShardedCorpus, labelling: Labelling, candidates: list[Candidate]
-) -> dict[Candidate, Fit]:
+    corpus: ShardedCorpus, labelling: Labelling, candidates: list[Candidate], sizes: Ints
+) -> Fitted:
     """Candidates in a row that tokenise alike share that work."""
-    fits, trainer = {}, None
+    fitted, trainer = [], None
     for candidate in candidates:
-        source = candidate.source
-        if isinstance(source, Model):
-            fits[candidate] = Fit(source._pipeline)
-        elif not is_baseline(source):
-            own, last = source.features, corpus.settings
-            if (own.tokeniser, own.ngrams) != (last.tokeniser, last.ngrams):
-                corpus, trainer = ShardedCorpus(corpus.cluster, corpus.source, own), None
-            trainer = trainer or Trainer(corpus, labelling)
-            fitted, probabilistic = trainer.fit(source), source.estimator._gives_probabilities()
-            fits[candidate] = Fit(
-                fitted.pipeline, Diagnostics(fitted.learned.history), probabilistic
-            )
-    return fits
+        learner = candidate.learner
+        if learner.reads == "nothing":
+            fitted.append((candidate, learner.learn_from_sizes(labelling.classes, sizes)))
+            continue
+        own, last = learner.features, corpus.settings
+        if (own.tokeniser, own.ngrams) != (last.tokeniser, last.ngrams):
+            corpus, trainer = ShardedCorpus(corpus.cluster, corpus.source, own), None
+        trainer = trainer or Trainer(corpus, labelling)
+        fitted.append((candidate, trainer.fit(learner).pipeline))
+    return fitted
 
 
 def _test(
-    cluster: Workers, tested: Source, codes: dict[str, int], fits: Mapping[Candidate, Fit]
-) -> tuple[list[str], Ints, dict[Candidate, Floats]]:
-    """Return the ids and the classes of the labelled rows, and each fit's scores for them."""
-    given = tested.layout, codes, cluster.share([fit.pipeline for fit in fits.values()])
-    futures = [cluster.submit(_score, partition, *given) for partition in tested.partitions]
-    own_ids, labels, scores = zip(*cluster.gather(futures, "Testing partitions"), strict=True)
+    cluster: Workers, tested: shards.Source, codes: dict[str, int], fitted: Fitted
+) -> tuple[list[str], Ints, list[Predictions]]:
+    """Return the ids and the classes of the labelled rows, and the predictions for them."""
+    given = tested.layout, codes, cluster.share(fitted)
+    futures = [cluster.submit(_predict, partition, *given) for partition in tested.partitions]
+    own_ids, labels, found = zip(*cluster.gather(futures, "Testing partitions"), strict=True)
     ids, y = [id for own in own_ids for id in own], np.concatenate(labels)
     rows, usable = np.flatnonzero(y >= 0), len(set(ids) - {""}) == len(y)
     ids = [ids[row] if usable else str(row + 1) for row in rows.tolist()]
-    return ids, y[rows], dict(zip(fits, map(np.vstack, zip(*scores, strict=True)), strict=True))
+    models = [
+        replace(
+            joined(parts, np.arange(len(rows)), y[rows]), diagnostics=(pipeline.diagnostics,),
+            learner=candidate.learner, _pipeline=pipeline,
+        )
+        for (candidate, pipeline), parts in zip(fitted, zip(*found, strict=True), strict=True)
+    ]  # fmt: skip
+    return ids, y[rows], models
 
 
-def _score(
-    partition: Partition, layout: Layout, codes: dict[str, int], pipelines: Sequence[Pipeline]
-) -> tuple[list[str], Ints, list[Floats]]:
+def _predict(
+    partition: Partition, layout: shards.Layout, codes: dict[str, int], fitted: Fitted
+) -> tuple[list[str], Ints, list[Predictions]]:
     rows = layout.read(partition)
     y = np.array([codes.get(cell, -1) for cell in rows.labels], np.int64)
-    batch = Corpus(rows.texts, jobs=1).everything().take(y >= 0)
-    return rows.ids, y, [pipeline.scores(batch) for pipeline in pipelines]
+    test = Corpus(rows.texts, jobs=1).everything().take(y >= 0)
+    found = [predict(candidate, pipeline, test, y[y >= 0]) for candidate, pipeline in fitted]
+    return rows.ids, y, [replace(each, learner=None) for each in found]  # A learner may be large.

@@ -1,13 +1,13 @@
 """Which class each row has, and whether it is held out, decided alike on every worker."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sentikit._types import Bools, Ints
-from sentikit.data.dataset import Dataset, in_class_order
+from sentikit.data.dataset import in_class_order
 from sentikit.data.schema.classes import find_classes
 from sentikit.distributed.counted import Counted
 from sentikit.distributed.source import Layout, Survey, survey_notes
@@ -23,10 +23,9 @@ class Census:
     unlabelled: int
     notes: list[str]
 
-    def outline(self, layout: Layout) -> Dataset:
-        """Return one empty text of each class: enough for the rules that concern classes."""
-        labels = list(self.classes)
-        return Dataset([""] * len(labels), labels, labels, layout.roles.columns, name=layout.name)
+    def codes(self, places: Mapping[str, int]) -> dict[str, int]:
+        """Map raw label cells to class indices, given the index of each label."""
+        return {cell: places[label] for cell, label in self.labels.items()}
 
 
 def take_census(layout: Layout, surveys: Sequence[Survey]) -> Census:

@@ -1,1 +1,1 @@
-"""Folds, scores, significance, checks, separability and clustering."""
+"""Compare models: splits, predictions, scores, significance and checks."""

@@ -1,116 +1,131 @@
 """The traps that make a result look better, or worse, than it is. One function a check."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Literal, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 
+from sentikit._io.tables import counted
 from sentikit._types import Ints
 from sentikit.errors import some
-from sentikit.evaluation.duplicates import NEAR, near_pairs
+from sentikit.evaluation.duplicates import NEAR, first_equal, near_pairs
+from sentikit.evaluation.evaluation import Check, Evaluation, Status
 from sentikit.evaluation.significance import LEVEL
+from sentikit.features.corpus import Corpus
+from sentikit.model.provenance import share_seen
+from sentikit.model.saved import Saved
 
-if TYPE_CHECKING:
-    from sentikit.evaluation.results import Results
-
-Status: TypeAlias = Literal["pass", "warn", "skip"]
+Found: TypeAlias = tuple[Status, str] | tuple[Status, str, str]  # The last is the advice.
 _IMBALANCE = 1.5  # The largest class over the smallest.
 _OVERCONFIDENCE = 0.05  # Mean confidence over accuracy.
+_SEEN = 0.05  # The share of tested texts that a saved model may have been trained on.
+_NO_TEXTS: Found = "skip", "It compares texts, which stay on the workers with --scheduler."
 
 
-@dataclass(frozen=True)
-class Check:
-    """What a check found, and for a warning what to do."""
-
-    name: str
-    status: Status
-    message: str
-
-
-def duplicates(result: "Results") -> tuple[Status, str]:
-    tested = result.data if result.data.test is None else result.data.test
-    saved = [outcome for outcome in result.outcomes if outcome.trained_on]
-    if seen := [outcome.id for outcome in saved if outcome.trained_on == tested._fingerprint()]:
-        return "warn", (
-            f"Trained on the very data that is tested here: {some(seen, 4)}. That flatters the "
-            "scores: test on other data."
+def duplicates(result: Evaluation) -> Found:
+    if (corpus := result.corpus) is None:
+        return _NO_TEXTS
+    learners = {id: own.learner for id, own in result.models.items()}
+    saved = {id: learner for id, learner in learners.items() if isinstance(learner, Saved)}
+    if seen := [id for id, learner in saved.items() if _has_seen(learner, result, corpus)]:
+        return (
+            "warn",
+            f"Trained on the very data that is tested here, or on part of it: {some(seen, 4)}. "
+            "That flatters the scores.",
+            "Test on other data.",
         )
     if result.split.kind == "saved":
         return "skip", "A saved model does not keep its training instances to compare with."
-    first, side = result.first_equal, _sides(result)
+    first, side = _first_equal(corpus), _sides(result, corpus)
     lowest, highest = np.full(len(first), side.max()), np.full(len(first), side.min())
     np.minimum.at(lowest, first, side)
     np.maximum.at(highest, first, side)
     leaked = np.flatnonzero((lowest != highest)[first] & (side >= 0))
     if not len(leaked):
-        return "pass", "No tested instance has an exact copy among those it was trained on."
+        return "pass", "No tested instance has an exact copy in the training data."
     twin = np.flatnonzero((first == first[leaked[0]]) & (side != side[leaked[0]]))[0]
-    return "warn", (
-        f"{len(leaked):,} tested instances have an exact copy among those they were trained on, "
-        f"such as {_pair(result, leaked[0], twin)}. Copies can flatter the scores: remove them, "
-        "or report their number."
+    return (
+        "warn",
+        f"{counted(len(leaked), 'tested instance')} {'have' if leaked[1:].size else 'has'} an "
+        f"exact copy in the training data, such as {_pair(corpus, leaked[0], twin)}. Copies can "
+        "flatter the scores.",
+        "Remove them, or report their number.",
     )
 
 
-def near_duplicates(result: "Results") -> tuple[Status, str]:
+def near_duplicates(result: Evaluation) -> Found:
+    if (corpus := result.corpus) is None:
+        return _NO_TEXTS
     if result.data.kind != "text" or result.split.kind == "saved":
         return "skip", "It applies to texts that are both trained and tested on here."
-    corpus = result.problem.corpus
-    counts = corpus.counts(result.feature_settings.tokeniser, (1, 1), None)
-    pairs, side = near_pairs(counts, np.unique(result.first_equal), corpus.jobs), _sides(result)
+    counts = corpus.counts(result._feature_settings.tokeniser, (1, 1), None)
+    pairs = near_pairs(counts, np.unique(_first_equal(corpus)), corpus.jobs)
+    side = _sides(result, corpus)
     crossing = pairs[side[pairs[:, 0]] != side[pairs[:, 1]]]
     if not len(crossing):
         return "pass", f"No near-duplicates (tf-idf cosine ≥ {NEAR}) cross from training to test."
-    return "warn", (
-        f"{len(crossing):,} of the {len(pairs):,} pairs of near-duplicate texts (tf-idf cosine ≥ "
-        f"{NEAR}) cross from training to test, such as {_pair(result, *crossing[0])}. They can "
-        "flatter the scores: keep one of each pair, or report their number."
+    return (
+        "warn",
+        f"{len(crossing):,} of the {counted(len(pairs), 'pair')} of near-duplicate texts (tf-idf "
+        f"cosine ≥ {NEAR}) {'cross' if crossing[1:].size else 'crosses'} from training to test, "
+        f"such as {_pair(corpus, *crossing[0])}. They can flatter the scores.",
+        "Keep one of each pair, or report their number.",
     )
 
 
-def conflicting_labels(result: "Results") -> tuple[Status, str]:
-    first, y = result.first_equal, result.problem.y
+def conflicting_labels(result: Evaluation) -> Found:
+    if (corpus := result.corpus) is None:
+        return _NO_TEXTS
+    first, y = _first_equal(corpus), corpus.y
     differing = np.flatnonzero((y != y[first]).reshape(len(y), -1).any(axis=1))
     if not len(differing):
         return "pass", "Equal instances have equal labels."
-    return "warn", (
+    return (
+        "warn",
         f"Sets of equal instances with different labels: {len(np.unique(first[differing])):,}, "
-        f"such as {_pair(result, first[differing[0]], differing[0])}. No model can get "
-        "all of them right: check their labels."
+        f"such as {_pair(corpus, first[differing[0]], differing[0])}. No model can get all of "
+        "them right.",
+        "Check their labels.",
     )
 
 
-def imbalance(result: "Results") -> tuple[Status, str]:
+def imbalance(result: Evaluation) -> Found:
     sizes = result.data.classes
     large, small = max(sizes, key=sizes.__getitem__), min(sizes, key=sizes.__getitem__)
     if sizes[large] <= _IMBALANCE * sizes[small]:
         return "pass", f"No class is more than {_IMBALANCE} times the size of another."
-    return "warn", (
-        f"The classes are imbalanced: {large!r} has {sizes[large]:,} instances and {small!r} "
-        f"{sizes[small]:,}. Accuracy hides the small class: read its recall and macro-F1, and try "
-        "class_weight=balanced."
+    advice = "Read its recall and macro-F1."
+    if weighable := _taking(result, "class_weight", list(result)):
+        advice += f" To weigh it more, try -m {weighable[0]}:class_weight=balanced."
+    elif any(own.learner and own.learner.chooses for own in result.models.values()):
+        advice += "" if result.plan.metric else " To choose by macro-F1, add --metric macro-f1."
+    return (
+        "warn",
+        f"The classes are imbalanced: {large!r} has {counted(sizes[large], 'instance')} and "
+        f"{small!r} {sizes[small]:,}. Accuracy hides the small class.",
+        advice,
     )
 
 
-def baseline(result: "Results") -> tuple[Status, str]:
-    others = [outcome.id for outcome in result.outcomes if outcome.role != "baseline"]
+def baseline(result: Evaluation) -> Found:
+    others = [id for id, own in result.models.items() if own.role != "baseline"]
     if not others:
         return "skip", "There is no model but the baseline."
-    weak = [id for id in others if not result.beats(id, result.baseline.id)]
+    weak = [id for id in others if not result.standings.beats(id, result.standings.baseline)]
     if not weak:
         return "pass", f"Every model beats the baseline (adjusted p < {LEVEL})."
-    return "warn", (
-        f"Not shown to be better than the baseline: {some(weak, 4)}. Check the labels and the "
-        "features, or get more data."
+    return (
+        "warn",
+        f"Not shown to be better than the baseline: {some(weak, 4)}.",
+        "Check the labels and the features, or get more data.",
     )
 
 
-def overconfidence(result: "Results") -> tuple[Status, str]:
+def overconfidence(result: Evaluation) -> Found:
     claims = [
-        (o.id, float(o.probabilities.max(axis=1).mean()), result.scores[o.id]["accuracy"])
-        for o in result.outcomes
-        if o.probabilities is not None
+        (id, float(own.probabilities.max(axis=1).mean()), result[id]["accuracy"])
+        for id, own in result.models.items()
+        if own.probabilities is not None
     ]
     if not claims:
         return "skip", "No model here gives probabilities."
@@ -118,71 +133,116 @@ def overconfidence(result: "Results") -> tuple[Status, str]:
         f"{id} claims {c:.0%} and gets {a:.0%}" for id, c, a in claims if c - a > _OVERCONFIDENCE
     ]
     if not bold:
-        return (
-            "pass",
-            f"Mean confidence is at most {_OVERCONFIDENCE * 100:.0f} points over accuracy.",
-        )
-    return "warn", (
-        f"Overconfident on average: {'; '.join(bold[:3])}{' and others' * (len(bold) > 3)}. Do not "
-        "read these probabilities as chances; `sentikit train` calibrates them."
+        points = _OVERCONFIDENCE * 100
+        return "pass", f"Mean confidence is at most {points:.0f} points over accuracy."
+    return (
+        "warn",
+        f"Overconfident on average: {'; '.join(bold[:3])}{' and others' * (len(bold) > 3)}.",
+        "Do not read these probabilities as chances; `sentikit train` calibrates them.",
     )
 
 
-def convergence(result: "Results") -> tuple[Status, str]:
-    if all(outcome.converged is None for outcome in result.outcomes):
+def convergence(result: Evaluation) -> Found:
+    if all(own.converged is None for own in result.models.values()):
         return "skip", "No model here is trained by iteration."
-    restless = [outcome.id for outcome in result.outcomes if outcome.converged is False]
-    if not restless:
+    unsettled = [id for id, own in result.models.items() if own.converged is False]
+    if not unsettled:
         return "pass", "Every iterative model converged."
-    return "warn", (
-        f"Did not converge: {some(restless, 4)}. Raise max_epochs or lower C. A perceptron never "
-        "converges on classes that no line separates; averaged=true steadies it."
-    )
+    advice = "Raise max_epochs" + (" or lower C." if _taking(result, "C", unsettled) else ".")
+    if _taking(result, "averaged", unsettled):
+        advice += (
+            " A perceptron never converges on classes that no line separates; averaged=true "
+            "steadies it."
+        )
+    return "warn", f"Did not converge: {some(unsettled, 4)}.", advice
 
 
-def kernel(result: "Results") -> tuple[Status, str]:
-    if all(fit.degenerate_kernel is None for o in result.outcomes for fit in o.diagnostics):
+def kernel(result: Evaluation) -> Found:
+    fits = [(id, fit) for id, own in result.models.items() for fit in own.diagnostics]
+    if all(fit.degenerate_kernel is None for _, fit in fits):
         return "skip", "None of sentikit's kernel models is fitted here."
-    flat = [o.id for o in result.outcomes if any(fit.degenerate_kernel for fit in o.diagnostics)]
+    flat = dict.fromkeys(id for id, fit in fits if fit.degenerate_kernel)
     if not flat:
         return "pass", "Every kernel tells near instances from far ones."
-    return "warn", (
+    return (
+        "warn",
         f"Degenerate kernel in {some(flat, 4)}: it finds all instances unlike each other, or all "
-        "alike. Leave gamma at its default, which follows the data's scale."
+        "alike.",
+        "Leave gamma at its default, which follows the data's scale.",
     )
 
 
-def submitted_scores(result: "Results") -> tuple[Status, str]:
-    files = [(o, o.scores) for o in result.outcomes if o.role == "file" and o.scores is not None]
+def submitted_scores(result: Evaluation) -> Found:
+    files = [
+        (m, m.scores) for m in result.models.values() if m.role == "file" and m.scores is not None
+    ]
     if not files:
         return "skip", "No predictions file gives scores for two classes."
-    for outcome, scores in files:
-        first, second = (scores[outcome.predicted == c, 1] for c in (0, 1))
+    for file, scores in files:
+        first, second = (scores[file.predicted == c, 1] for c in (0, 1))
         if len(first) and len(second) and np.quantile(first, 0.75) > np.quantile(second, 0.25):
-            return "warn", (
-                f"The scores in {outcome.id} do not follow its predictions, so its curves mislead. "
-                f"A higher score must speak for {result.positive!r}, whatever was predicted."
+            return (
+                "warn",
+                f"The scores in {file.id} do not follow its predictions, so its curves mislead.",
+                f"A higher score must speak for {result.positive!r}, whatever was predicted.",
             )
     return "pass", "The scores in each predictions file follow its predictions."
 
 
-CHECKS: tuple[Callable[["Results"], tuple[Status, str]], ...] = (
-    duplicates, near_duplicates, conflicting_labels, imbalance, baseline, overconfidence,
-    convergence, kernel, submitted_scores,
-)  # fmt: skip
+CHECKS: dict[str, Callable[[Evaluation], Found]] = {
+    "duplicates": duplicates,
+    "near-duplicates": near_duplicates,
+    "conflicting-labels": conflicting_labels,
+    "imbalance": imbalance,
+    "baseline": baseline,
+    "overconfidence": overconfidence,
+    "convergence": convergence,
+    "kernel": kernel,
+    "submitted-scores": submitted_scores,
+}
 
 
-def run_checks(result: "Results") -> list[Check]:
+def run_checks(result: Evaluation) -> list[Check]:
     """Run every check."""
-    return [Check(check.__name__.replace("_", "-"), *check(result)) for check in CHECKS]
+    return [Check(name, *check(result)) for name, check in CHECKS.items()]
 
 
-def _sides(result: "Results") -> Ints:
+def _has_seen(saved: Saved, result: Evaluation, corpus: Corpus) -> bool:
+    """Older files and models of numbers have only a hash of the whole training data."""
+    origin, fingerprint = saved.model.about.get("trained_on"), result.data.test_fingerprint
+    if isinstance(origin, dict) and fingerprint and origin.get("sha256") == fingerprint():
+        return True
+    texts = (corpus.samples[row] for row in result.split.tested.tolist())
+    return result.data.kind == "text" and share_seen(saved.model._fingerprints, texts) >= _SEEN
+
+
+def _taking(result: Evaluation, setting: str, ids: list[str]) -> list[str]:
+    """Name those of sentikit's models among `ids` that have `setting`."""
+    fitted = (own for own in map(result.models.__getitem__, ids) if own.role == "model")
+    return [own.learner.spec.name for own in fitted if own.learner and setting in own.settings]
+
+
+def _first_equal(corpus: Corpus) -> Ints:
+    """For each labelled row, the first that equals it. An empty text is a copy of nothing."""
+
+    def find() -> Ints:
+        first = first_equal(corpus.samples, len(corpus.y))
+        if isinstance(corpus.samples, list):
+            empty = [row for row in range(len(first)) if not corpus.samples[row]]
+            first[empty] = empty
+        return first
+
+    return corpus.cache.get(first_equal, find)
+
+
+def _sides(result: Evaluation, corpus: Corpus) -> Ints:
     """Return each labelled row's fold, or −1 for one that is only trained on."""
-    side = np.full(len(result.problem.y), -1)
+    side = np.full(len(corpus.y), -1)
     side[result.split.tested] = result.split.fold
     return side
 
 
-def _pair(result: "Results", one: int, other: int) -> str:
-    return f"{result.problem.ids[one]!r} and {result.problem.ids[other]!r}"
+def _pair(corpus: Corpus, *rows: int) -> str:
+    """Name two rows. A test part may use the same ids as the training part."""
+    parts = ("training ", "test ") if corpus.n_train < len(corpus.y) else ("", "")
+    return " and ".join(f"{parts[int(row >= corpus.n_train)]}{corpus.ids[row]!r}" for row in rows)

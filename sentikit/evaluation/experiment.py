@@ -1,129 +1,132 @@
-"""From data and models to results: settle the task, refuse what cannot work, then run."""
+"""From data and models to an evaluation: settle the task, refuse what cannot work, then run."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
 
 from sentikit import limits
 from sentikit._io.progress import tell
-from sentikit.data.dataset import Dataset
-from sentikit.errors import InputError, some
-from sentikit.evaluation import task
-from sentikit.evaluation.plan import (
-    Candidate,
-    Named,
-    Plan,
-    default_models,
-    is_baseline,
-    line_up,
-    unique,
-)
+from sentikit._types import Array
+from sentikit.data.dataset import Dataset, Unlabelled, stack_samples, take
+from sentikit.data.summary import DataSummary
+from sentikit.errors import InputError
+from sentikit.evaluation.candidates import Candidate, unique
+from sentikit.evaluation.checks import run_checks
+from sentikit.evaluation.duplicates import first_equal
+from sentikit.evaluation.evaluation import Evaluation
+from sentikit.evaluation.plan import Plan
 from sentikit.evaluation.predictions import Predictions
-from sentikit.evaluation.results import Results
 from sentikit.evaluation.running import run
 from sentikit.evaluation.splits import Split, split_rows
-from sentikit.evaluation.submitted import read_outcome
-from sentikit.model.model import Model
-from sentikit.training.counting_ahead import count_ahead
-from sentikit.training.fitting import reproducibly
-from sentikit.training.problem import Problem, make_problem
-from sentikit.training.spec import ModelSpec
-from sentikit.training.vetting import require_classes, vet
+from sentikit.evaluation.submitted import read_submitted
+from sentikit.evaluation.task import Task, settle
+from sentikit.features.corpus import Corpus, class_sizes
+from sentikit.training.corpus import make_corpus
+from sentikit.training.learner import count_ahead, reproducibly
 
 
-def run_experiment(
-    data: Dataset, models: Named, features: Any, options: Mapping[str, Any], plan: Plan
-) -> Results:
-    """Compare `models` on `data`."""
-    candidates = line_up(
-        models or default_models(data, {**options, **plan.vary, **plan.tune}),
-        features,
-        options,
-        plan,
-    )
-    specs = [c.source for c in candidates if isinstance(c.source, ModelSpec)]
-    specs = [spec for spec in specs if not is_baseline(spec)]
-    saved = [c for c in candidates if isinstance(c.source, Model)]
-    original = list(data.classes)
-    data, classes, positive = settle(data, saved, plan, only_saved=bool(saved and not specs))
-
-    unlabelled = any(getattr(spec.estimator, "_uses_unlabelled", False) for spec in specs)
-    data = task.hide_test(data) if unlabelled else data
-    tested = len(data if data.test is None else data.test)
+def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Evaluation:
+    """Compare `candidates` on `data`."""
+    unlabelled = any(candidate.learner.uses_unlabelled for candidate in candidates)
+    data = _hide_test(data) if unlabelled else data
+    summary = DataSummary.of(data)
+    task, candidates = settle(summary, candidates, plan)
     fix = "Test on fewer instances, or merge classes with --relabel."
-    limits.check_dense(tested, len(classes), "Each model's table of scores", fix)
-    problem = make_problem(data, plan.jobs, unlabelled=unlabelled, classes=classes)
-    split = split_rows(problem, plan, only_saved=bool(saved and not specs))
-    problem = replace(problem, data=_with_notes(data, plan, split, specs))
-    for spec in specs:
-        vet(spec, data, max(len(split.training_rows(fold)) for fold in range(split.n_folds)))
-    files = submitted(problem, split, plan, positive, original)
+    n_tested = summary.n_test or summary.n_train
+    limits.check_dense(n_tested, len(task.classes), "Each model's table of scores", fix)
+
+    y = task.code(data.labels + (data.test.labels if data.test is not None else []))
+    summary = replace(
+        summary, classes=_sizes(y[: len(data)], task), test_classes=_sizes(y[len(data) :], task),
+        multilabel=task.multilabel,
+    )  # fmt: skip
+    if not task.only_saved:
+        summary.require_classes()
+    corpus = replace(make_corpus(data, plan.jobs, unlabelled=unlabelled), classes=task.classes, y=y)
+    split = split_rows(corpus, data, plan, only_saved=task.only_saved)
+    tell(notes := _notes(data, candidates, plan, split))
+    summary = replace(summary, notes=(*summary.notes, *notes))
+    learners = [candidate.learner for candidate in candidates]
+    for learner in learners:
+        learner.check(summary, max(map(len, split.trained)))
+    ids = [corpus.ids[row] for row in split.tested.tolist()]
+    files = read_submitted(plan.predictions, ids, task)
 
     with reproducibly():
-        if data.kind == "text":
-            count_ahead(specs, problem.corpus)
-        outcomes = run(candidates, problem, split)
-    return Results(problem, plan, split, with_files(outcomes, files), positive)
+        count_ahead(learners, corpus)
+        models = run(candidates, corpus, split)
+    index = (data if data.test is None else data.test).index
+    if index is not None and data.test is None:
+        index = index[split.tested]
+    return conclude(
+        summary, task, plan, split, ids, y[split.tested], [*models, *files], corpus, index
+    )
 
 
-def with_files(outcomes: list[Predictions], files: list[Predictions]) -> tuple[Predictions, ...]:
-    """Add the files of predictions, before the baseline, and make every id unique."""
-    at = len(outcomes) - (outcomes[-1].role == "baseline")
-    every = [*outcomes[:at], *files, *outcomes[at:]]
-    ids = unique([outcome.id for outcome in every])
-    return tuple(replace(outcome, id=id) for outcome, id in zip(every, ids, strict=True))
+def conclude(
+    data: DataSummary, task: Task, plan: Plan, split: Split, ids: list[str], truth: Array,
+    predictions: Sequence[Predictions], corpus: Corpus | None = None, index: object = None,
+) -> Evaluation:  # fmt: skip
+    """Make an evaluation of `predictions`, with files before the baseline, and run its checks."""
+    ours = [each for each in predictions if each.role != "file"]
+    at = len(ours) - (ours[-1].role == "baseline")
+    ordered = [*ours[:at], *(each for each in predictions if each.role == "file"), *ours[at:]]
+    names = unique([each.id for each in ordered])
+    models = {id: replace(each, id=id) for each, id in zip(ordered, names, strict=True)}
+    evaluation = Evaluation(
+        data=data, labels=list(task.classes), positive=task.positive, ids=ids, truth=truth,
+        models=models, plan=plan, split=split, corpus=corpus, _index=index,
+    )  # fmt: skip
+    evaluation.checks.extend(run_checks(evaluation))
+    return evaluation
 
 
-def settle(
-    data: Dataset, saved: list[Candidate], plan: Plan, *, only_saved: bool
-) -> tuple[Dataset, list[str], str | None]:
-    """Return the data as the task sees it, its classes, and the positive one of two."""
-    if not (only_saved and len(data)):
-        require_classes(data)
-    models = [(c.name, c.source) for c in saved if isinstance(c.source, Model)]
-    classes = list(data.classes)
-    if only_saved:
-        data = task.in_spelling_of(data, classes := list(models[0][1].labels), models[0][0])
-    elif data.test is not None:
-        data = replace(data, test=task.in_spelling_of(data.test, classes, "the training part"))
-    positive = None if plan.positive is None else task.find_label(plan.positive, classes)
-    if positive is not None and (len(classes) > 2 or data.multilabel):
-        data = task.against_the_rest(data, positive)
-        classes = list(data.classes)
-        require_classes(data)
-    for name, model in models:
-        model._require_columns(data.columns)
-        if list(model.labels) != classes or model._multilabel != data.multilabel:
-            raise InputError(
-                f"{name} tells apart {some(model.labels)}, but this task has {some(classes)}.",
-                fix="Match the labels with --relabel, or --label-separator for several at once.",
-            )
-    binary = len(classes) == 2 and not data.multilabel
-    return data, classes, (positive or task.default_positive(classes)) if binary else None
-
-
-def _with_notes(data: Dataset, plan: Plan, split: Split, specs: list[ModelSpec]) -> Dataset:
-    notes, rows = list[str](), len(split.training_rows(0))
-    if split.kind in ("test", "saved") and (plan.folds or plan.split != "stratified"):
-        notes.append(f"--folds and --split are not used: models are {split.describe()}.")
-    if any((spec.labelled or 0) > rows for spec in specs):
-        notes.append(f"A training part has {rows:,} labels, so a larger --labelled keeps them all.")
-    tell(notes)
-    return replace(data, notes=(*data.notes, *notes))
-
-
-def submitted(
-    problem: Problem, split: Split, plan: Plan, positive: str | None, original: list[str]
-) -> list[Predictions]:
-    """Read the files that --predictions names."""
-    if plan.predictions and problem.data.multilabel:
+def with_test(data: Dataset, test: Dataset) -> Dataset:
+    """Give `data` the test part `test`, or the test part of `test` if that has its own."""
+    part = test if test.test is None else test.test
+    if not len(part):
         raise InputError(
-            "--predictions takes one label for each instance, and this data has several.",
-            fix="Compare one label at a time, with --positive.",
+            f"{test.name} has no labelled instances to test on.",
+            fix="To label new data, use `sentikit train` and then `sentikit predict`.",
         )
-    places = {label: place for place, label in enumerate(problem.classes)}
-    if positive is not None:  # Against the rest, a prediction of any other class means the rest.
-        places = dict.fromkeys(original, 1 - places[positive]) | places
-    ids = [problem.ids[row] for row in split.tested.tolist()]
-    side = None if positive is None else places[positive]
-    return [read_outcome(path, ids, places, side) for path in plan.predictions]
+    if part.multilabel and not data.multilabel:
+        data = replace(data, labels=[(label,) for label in data.labels])
+    elif data.multilabel and not part.multilabel:
+        part = replace(part, labels=[(label,) for label in part.labels])
+    notes = (*data.notes, *(note for note in test.notes if note not in data.notes))
+    return replace(data, test=part, notes=notes)
+
+
+def _hide_test(data: Dataset) -> Dataset:
+    """Drop the unlabelled instances that equal a test instance, so that nothing learns from one."""
+    if data.test is None or not data.unlabelled.count:
+        return data
+    (samples, ids), tested = data.unlabelled.read(), len(data.test)
+    first = first_equal(stack_samples([data.test.samples, samples]), tested + len(ids))[tested:]
+    kept = (first >= tested).nonzero()[0].tolist()
+    if len(kept) == len(ids):
+        return data
+    notes = [f"Left out {len(ids) - len(kept):,} unlabelled instances that equal a test instance."]
+    tell(notes)
+    rest = Unlabelled.of(take(samples, kept), take(ids, kept))
+    return replace(data, unlabelled=rest, notes=(*data.notes, *notes))
+
+
+def _sizes(y: Array, task: Task) -> dict[str, int]:
+    sizes = class_sizes(y, len(task.classes)).tolist()
+    return {label: size for label, size in zip(task.classes, sizes, strict=True) if size}
+
+
+def _notes(data: Dataset, candidates: list[Candidate], plan: Plan, split: Split) -> list[str]:
+    notes, rows = list[str](), len(split.trained[0])
+    if split.kind in ("test", "saved") and (plan.asks_for_split or data.groups is not None):
+        unused = "--hold-out is" if plan.hold_out else "--folds and --split are"
+        unused = unused if plan.asks_for_split else "--group-column is"
+        notes.append(f"{unused} not used: models are {split.describe()}.")
+    if any((candidate.learner.spec.labelled or 0) > rows for candidate in candidates):
+        notes.append(f"A training part has {rows:,} labels, so a larger --labelled keeps them all.")
+    if len(split.first_tests) < len(split.tested):
+        notes.append(
+            "Some instances are tested more than once. Scores pool all the tests, but intervals "
+            "and significance tests count each instance once."
+        )
+    return notes

@@ -2,14 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from sentikit._types import Array, Floats
-from sentikit.training.fitting import Diagnostics
-from sentikit.training.pipeline import Reasons
-from sentikit.training.spec import ModelSpec
+from sentikit.training.learner import Learner, Role
+from sentikit.training.pipeline import Diagnostics, Pipeline, Reasons
 
 
 @dataclass(frozen=True)
@@ -21,22 +20,28 @@ class Mistake:
     reasons: Reasons | None
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Predictions:
-    """One entry of `Results.outcomes`."""
+    """One model's answer and scores for each tested instance, in the order of `Evaluation.ids`."""
 
     id: str
     name: str
-    role: Literal["model", "baseline", "saved", "file"]
-    predicted: Array  # Places in the labels; with several labels, (instances, labels) of bool.
+    role: Role
+    predicted: Array  # Indices in the labels; with several labels, (instances, labels) of bool.
     scores: Floats | None  # (instances, labels): each class against the rest.
     probabilities: Floats | None = None  # Only where the model itself gives them.
     settings: Mapping[str, Any] = field(default_factory=dict)
     varied: Mapping[str, Any] = field(default_factory=dict)  # Its cell of the grid.
     diagnostics: tuple[Diagnostics, ...] = ()  # One for each fold.
     mistakes: tuple[Mistake, ...] = ()  # The most confident first.
-    spec: ModelSpec | None = None
-    trained_on: str | None = None  # The fingerprint of a saved model's training data.
+    learner: Learner | None = None  # None for a file of predictions.
+    _pipeline: Pipeline | None = None  # Kept if it was fitted only once.
+
+    @property
+    def n_features(self) -> int | None:
+        """How many features the model was given: the mean over the folds."""
+        counts = [fit.n_features for fit in self.diagnostics if fit.n_features is not None]
+        return round(sum(counts) / len(counts)) if counts else None
 
     @property
     def converged(self) -> bool | None:

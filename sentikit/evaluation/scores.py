@@ -9,41 +9,45 @@ is left out.
 """
 
 from collections.abc import Sequence
+from statistics import NormalDist
 from typing import Any
 
 import numpy as np
-from scipy.stats import binomtest
-from sklearn.metrics import average_precision_score, roc_auc_score
+from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
 
 from sentikit._types import Array, Bools, Floats, Ints
 from sentikit.evaluation.predictions import Predictions
+from sentikit.training.metrics import as_numbers
 
 
 def score(
-    outcome: Predictions, truth: Array, fold: Ints, labels: Sequence[str], positive: int | None,
-    beta: float | None,
+    model: Predictions, truth: Array, fold: Ints, labels: Sequence[str], positive: int | None,
+    beta: float | None, n_instances: int | None = None,
 ) -> dict[str, Any]:  # fmt: skip
     """Return the scores of an entry of `models` in the JSON output."""
-    correct = outcome.correct(truth)
+    correct = model.correct(truth)
     folds = np.bincount(fold, correct) / np.bincount(fold)
-    interval = binomtest(int(correct.sum()), len(correct)).proportion_ci(method="wilson")
-    actual, said = one_hot(truth, len(labels)), one_hot(outcome.predicted, len(labels))
+    actual, said = one_hot(truth, len(labels)), one_hot(model.predicted, len(labels))
     TP, support, answered = (actual & said).sum(axis=0), actual.sum(axis=0), said.sum(axis=0)
     FP, FN, negatives = answered - TP, support - TP, len(truth) - support
 
     rates = _rates(TP, FP, FN, beta)
-    curves = _areas(actual, outcome.scores)
+    curves = _areas(actual, model.scores)
     extras = {"specificity": _share(negatives - FP, negatives), "fpr": _share(FP, negatives)}
     columns = {**rates, **extras, **curves}
     involved = support + answered > 0
     headline = support > 0 if positive is None else np.arange(len(labels)) == positive
     return {
         "accuracy": float(correct.mean()),
-        "accuracy_interval": [float(interval.low), float(interval.high)],
+        "accuracy_interval": wilson(float(correct.mean()), n_instances or len(correct)),
         "folds": folds.tolist(),
         "fold_mean": float(folds.mean()),
         "fold_sd": float(folds.std(ddof=1)) if len(folds) > 1 else None,
-        "confusion": None if truth.ndim == 2 else confusion(truth, outcome.predicted, len(labels)),
+        **(
+            _of_label_sets(actual, said)
+            if truth.ndim == 2
+            else _of_single_labels(truth, model.predicted, labels)
+        ),
         "per_class": {
             label: {name: _defined(values[c]) for name, values in columns.items()}
             | {"support": int(support[c])}
@@ -53,7 +57,6 @@ def score(
         "micro": {k: _defined(v) for k, v in _rates(TP.sum(), FP.sum(), FN.sum(), beta).items()},
         "weighted": {name: _mean(values, support) for name, values in rates.items()},
         **{name: _mean(values, headline) for name, values in curves.items()},
-        **(_of_label_sets(actual, said) if truth.ndim == 2 else {}),
     }
 
 
@@ -62,11 +65,31 @@ def one_hot(y: Array, n_classes: int) -> Bools:
     return y if y.ndim == 2 else np.asarray(y[:, None] == np.arange(n_classes))
 
 
-def confusion(truth: Ints, predicted: Ints, n_classes: int) -> list[list[int]]:
-    """Count the instances by true class (rows) and predicted class (columns)."""
-    counts = np.bincount(truth * n_classes + predicted, minlength=n_classes**2)
-    rows: list[list[int]] = counts.reshape(n_classes, n_classes).tolist()
-    return rows
+def wilson(share: float, n: int) -> list[float]:
+    """Return Wilson's 95% interval for a `share` of `n` trials.
+
+    >>> [round(end, 4) for end in wilson(0.8, 10)]
+    [0.4902, 0.9433]
+    """
+    z2 = NormalDist().inv_cdf(0.975) ** 2 / n
+    centre, reach = share + z2 / 2, (z2 * share * (1 - share) + z2**2 / 4) ** 0.5
+    return [max((centre - reach) / (1 + z2), 0.0), min((centre + reach) / (1 + z2), 1.0)]
+
+
+def _of_single_labels(truth: Ints, predicted: Ints, labels: Sequence[str]) -> dict[str, Any]:
+    """Return the confusion matrix; and for labels that are numbers, how far off the answers are.
+
+    quadratic κ = 1 − mean (true − predicted)² / the same if the two were independent
+    """
+    counts = confusion_matrix(truth, predicted, labels=range(len(labels)))
+    scores = {"confusion": counts.tolist()}
+    if (values := as_numbers(labels)) is not None:
+        gaps, shares = values[:, None] - values, counts / counts.sum()
+        by_chance = np.outer(shares.sum(axis=1), shares.sum(axis=0))
+        scores["mae"] = float((shares * abs(gaps)).sum())
+        ratio = _share((shares * gaps**2).sum(), (by_chance * gaps**2).sum())
+        scores["quadratic_kappa"] = _defined(1 - ratio)
+    return scores
 
 
 def _rates(TP: Array, FP: Array, FN: Array, beta: float | None) -> dict[str, Floats]:
@@ -86,9 +109,13 @@ def _areas(actual: Bools, scores: Floats | None) -> dict[str, Floats]:
     return {"average_precision": average_precision, "roc_auc": roc_auc}
 
 
-def _of_label_sets(actual: Bools, said: Bools) -> dict[str, float]:
+def _of_label_sets(actual: Bools, said: Bools) -> dict[str, float | None]:
     wrong = actual != said
-    return {"hamming_loss": float(wrong.mean()), "subset_accuracy": float((~wrong.any(1)).mean())}
+    return {
+        "confusion": None,
+        "hamming_loss": float(wrong.mean()),
+        "subset_accuracy": float((~wrong.any(1)).mean()),
+    }
 
 
 def _share(part: Array, whole: Array) -> Floats:

@@ -6,13 +6,26 @@ from pathlib import Path
 import numpy as np
 
 from sentikit._types import Array, Floats
-from sentikit.data.labels import label_key
 from sentikit.data.predictions import read_predictions
 from sentikit.errors import InputError, some
 from sentikit.evaluation.predictions import Predictions
+from sentikit.evaluation.task import Task
+from sentikit.model.labels import match_labels
 
 
-def read_outcome(
+def read_submitted(paths: Sequence[Path], ids: Sequence[str], task: Task) -> list[Predictions]:
+    """Read the files that --predictions names."""
+    if paths and task.multilabel:
+        raise InputError(
+            "--predictions takes one label for each instance, and this data has several.",
+            fix="Compare one label at a time, with --positive.",
+        )
+    places = {**task.places, **{label: place for place, label in enumerate(task.classes)}}
+    positive = None if task.positive is None else places[task.positive]
+    return [_read(path, ids, places, positive) for path in paths]
+
+
+def _read(
     path: Path, ids: Sequence[str], places: Mapping[str, int], positive: int | None
 ) -> Predictions:
     """Read one prediction for each of `ids`. `places` gives the class that each label means."""
@@ -28,11 +41,11 @@ def read_outcome(
             fix=f"Give one row for each of the {len(ids):,} tested instances, with ids such as "
             f"{ids[0]!r}; a report's predictions.csv lists them.",
         )
-    by_key = {label_key(label): place for label, place in places.items()}
-    said = {label: by_key.get(label_key(label)) for label in {rows[id][0] for id in ids}}
-    if strangers := sorted(label for label, place in said.items() if place is None):
+    answers = {rows[id][0] for id in ids}
+    said = {label: places[own] for label, own in match_labels(answers, list(places)).items()}
+    if unknown := sorted(answers - said.keys()):
         raise InputError(
-            f"{path} predicts {some(strangers)}, which is no class.",
+            f"{path} predicts {some(unknown)}, which is not a class.",
             fix=f"Use the data's labels: {some(places)}.",
         )
     predicted = np.array([said[rows[id][0]] for id in ids])

@@ -1,97 +1,128 @@
-"""Settle what is to be told apart: the test part, the spelling of labels, the positive class."""
+"""Settle what is to be told apart: the classes, their spelling, and the positive one."""
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
 
 from sentikit._io.progress import tell
-from sentikit.data.dataset import Dataset, Unlabelled
+from sentikit._types import Array
+from sentikit.data.dataset import in_class_order
 from sentikit.data.labels import label_key
-from sentikit.data.schema.instances import take
+from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
-from sentikit.evaluation.duplicates import first_equal
-from sentikit.training.problem import stack_samples
+from sentikit.evaluation.candidates import Candidate
+from sentikit.evaluation.plan import Plan
+from sentikit.model.labels import match_labels, sentiment_of
+from sentikit.model.saved import Saved
+from sentikit.training.corpus import code_labels
+from sentikit.training.metrics import check_metric
 
-_POSITIVE_NAMES = ("pos", "positive", "yes", "true")
+
+@dataclass(frozen=True)
+class Task:
+    """The classes, and the class of each label in the data."""
+
+    classes: tuple[str, ...]
+    places: Mapping[str, int]
+    positive: str | None  # Of two classes; otherwise None.
+    multilabel: bool
+    only_saved: bool  # Whether no model needs training.
+
+    def code(self, labels: Sequence[str] | Sequence[tuple[str, ...]]) -> Array:
+        """Return each instance's class index; or with several labels, which it has."""
+        y = code_labels(labels, self.places, len(self.classes))
+        if y.ndim == 2 and self.positive is not None:  # One label against the rest.
+            c = self.classes.index(self.positive)
+            return np.where(y[:, c], c, 1 - c)
+        return y
 
 
-def with_test(data: Dataset, test: Dataset) -> Dataset:
-    """Give `data` the test part `test`, or the test part of `test` if that has its own."""
-    part = test if test.test is None else test.test
-    if not len(part):
+def settle(
+    data: DataSummary, candidates: list[Candidate], plan: Plan
+) -> tuple[Task, list[Candidate]]:
+    """Return the task, and the candidates with any saved models set to answer in its classes."""
+    labels = list(dict.fromkeys([*data.classes, *data.test_classes]))
+    saved = {c: c.learner.for_labels(labels) for c in candidates if isinstance(c.learner, Saved)}
+    only_saved = bool(saved) and not any(c.learner.role == "model" for c in candidates)
+    if not (only_saved and data.n_train):
+        data.require_classes()
+    classes, owner = list(data.classes), "the training part"
+    first = next(iter(saved.values()), None)
+    if first and only_saved and _rest_of(str(plan.positive)) not in first.model.labels:
+        classes, owner = _as_the_data_names(first.model.labels, labels), first.spec.name
+    spelling = _spelling(labels, classes, data.name, owner)
+
+    positive = None if plan.positive is None else _find(plan.positive, classes)
+    merged, multilabel = dict(zip(classes, classes, strict=True)), data.multilabel
+    if positive is not None and (len(classes) > 2 or multilabel):
+        merged = {label: label if label == positive else _rest_of(positive) for label in classes}
+        classes, multilabel = in_class_order(merged.values()), False
+    places = {own: classes.index(merged[own]) for own in merged}
+    places |= {label: places[own] for label, own in spelling.items()}
+    binary = len(classes) == 2 and not multilabel
+    positive = (positive or _default_positive(classes)) if binary else None
+    task = Task(tuple(classes), places, positive, multilabel, only_saved)
+    check_metric(plan.metric, classes, multilabel)
+    return task, [
+        replace(c, learner=_answering(saved[c], merged, task)) if c in saved else c
+        for c in candidates
+    ]
+
+
+def _as_the_data_names(known: Sequence[str], labels: Collection[str]) -> list[str]:
+    """Return a model's labels, but where the data has another word for one, that word."""
+    words = {own: label for label, own in match_labels(labels, known).items()}
+    return [
+        own if label_key(words.get(own, own)) == label_key(own) else words[own] for own in known
+    ]
+
+
+def _spelling(labels: list[str], classes: list[str], name: str, owner: str) -> dict[str, str]:
+    """Return the class of each label, refusing any that `owner` does not know."""
+    spelling = match_labels(labels, classes)
+    if unknown := [label for label in labels if label not in spelling]:
         raise InputError(
-            f"{test.name} has no labelled instances to test on.",
-            fix="To label new data, use `sentikit train` and then `sentikit predict`.",
-        )
-    if part.multilabel and not data.multilabel:
-        data = replace(data, labels=[(label,) for label in data.labels])
-    elif data.multilabel and not part.multilabel:
-        part = replace(part, labels=[(label,) for label in part.labels])
-    notes = (*data.notes, *(note for note in test.notes if note not in data.notes))
-    return replace(data, test=part, notes=notes)
-
-
-def hide_test(data: Dataset) -> Dataset:
-    """Drop the unlabelled instances that equal a test instance, so that nothing learns from one."""
-    if data.test is None or not data.unlabelled.count:
-        return data
-    (samples, ids), tested = data.unlabelled.read(), len(data.test)
-    first = first_equal(stack_samples([data.test.samples, samples]), tested + len(ids))[tested:]
-    kept = (first >= tested).nonzero()[0].tolist()
-    if len(kept) == len(ids):
-        return data
-    notes = [f"Left out {len(ids) - len(kept):,} unlabelled instances that equal a test instance."]
-    tell(notes)
-    spare = Unlabelled.of(take(samples, kept), take(ids, kept))
-    return replace(data, unlabelled=spare, notes=(*data.notes, *notes))
-
-
-def in_spelling_of(data: Dataset, classes: Sequence[str], owner: str) -> Dataset:
-    """Spell the labels of `data` as `classes` does, refusing any that `owner` does not know."""
-    spelling = {label_key(label): label for label in classes}
-    found = data.summary()["classes"]  # With those of its test part.
-    if strangers := [label for label in found if label_key(label) not in spelling]:
-        raise InputError(
-            f"{data.name} has the label {some(strangers)} to test on, but {owner} has only "
+            f"{name} has the label {some(unknown)} to test on, but {owner} has only "
             f"{some(classes)}.",
-            fix=f"Rename or drop it with --relabel, as in --relabel {strangers[0]}={classes[0]}.",
+            fix=f"Rename or drop it with --relabel, as in --relabel {unknown[0]}={classes[0]}.",
         )
-    renamed = {label: spelling[label_key(label)] for label in found}
-    return _relabelled(data, lambda own: _each(renamed.__getitem__, own))
+    _note_matches(spelling, owner)
+    return spelling
 
 
-def find_label(typed: object, classes: Iterable[str]) -> str:
-    """Return the class that `typed` names."""
-    known = list(classes)
-    for label in known:
-        if label_key(label) == label_key(str(typed)):
-            return label
-    raise InputError(f"There is no class {typed!r} to be positive.", fix=suggest(typed, known))
+def _answering(saved: Saved, merged: Mapping[str, str], task: Task) -> Saved:
+    """Give each label of a saved model its class: before any are merged, or else after."""
+    own = saved.model.labels
+    if saved.model._pipeline.multilabel == task.multilabel:
+        for meanings in (merged, dict(zip(task.classes, task.classes, strict=True))):
+            matched = match_labels(meanings, own)
+            if len(matched) == len(meanings) and sorted(matched.values()) == sorted(own):
+                _note_matches(matched, saved.spec.name)
+                return replace(saved, meanings={matched[k]: v for k, v in meanings.items()})
+    raise InputError(
+        f"{saved.spec.name} tells apart {some(own)}, but this task has {some(task.classes)}.",
+        fix="Match the labels with --relabel, or --label-separator for several at once.",
+    )
 
 
-def against_the_rest(data: Dataset, positive: str) -> Dataset:
-    """Turn the task into `positive` against everything else."""
-
-    def side(own: Any) -> str:
-        return positive if positive in (own if data.multilabel else (own,)) else rest_of(positive)
-
-    return _relabelled(data, side)
+def _note_matches(matched: Mapping[str, str], owner: str) -> None:
+    pairs = [f"{a!r} as {b!r}" for a, b in matched.items() if label_key(a) != label_key(b)]
+    tell([f"For {owner}, read {', '.join(pairs)}."] if pairs else [])
 
 
-def rest_of(positive: str) -> str:
-    """Name everything that is not `positive`."""
+def _find(typed: object, classes: list[str]) -> str:
+    if matched := match_labels([str(typed)], classes):
+        return matched[str(typed)]
+    raise InputError(f"There is no class {typed!r} to be positive.", fix=suggest(typed, classes))
+
+
+def _rest_of(positive: str) -> str:
     return f"not {positive}"
 
 
-def default_positive(classes: Sequence[str]) -> str:
+def _default_positive(classes: Sequence[str]) -> str:
     """Of two classes, return the one that is named like a positive one, or else the last."""
-    return next((label for label in classes if label.lower() in _POSITIVE_NAMES), classes[-1])
-
-
-def _each(rename: Callable[[str], str], own: Any) -> Any:
-    return tuple(map(rename, own)) if isinstance(own, tuple) else rename(own)
-
-
-def _relabelled(data: Dataset, change: Callable[[Any], Any]) -> Dataset:
-    test = None if data.test is None else _relabelled(data.test, change)
-    return replace(data, labels=[change(own) for own in data.labels], test=test)
+    first, last = classes
+    named = sentiment_of(first) == "pos" or first.lower() in ("yes", "true")
+    return first if (named or sentiment_of(last) == "neg") and sentiment_of(last) != "pos" else last

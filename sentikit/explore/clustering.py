@@ -14,9 +14,9 @@ from sentikit._threads import in_threads
 from sentikit._types import Ints, Matrix
 from sentikit.classifiers.cluster_label import k_means, on_sphere
 from sentikit.errors import InputError
-from sentikit.features.chain import Features, TrainingSet, learn_features
+from sentikit.features.chain import Features, learn_features
+from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.settings import FeatureSettings
-from sentikit.training.problem import Problem
 from sentikit.training.sampling import inner_folds
 
 _TOP_FEATURES = 8
@@ -66,10 +66,10 @@ class Clustering(ShownAsTable):
 
 
 def find_clusters(
-    problem: Problem, settings: FeatureSettings, clusters: int | None, seed: int
+    corpus: Corpus, settings: FeatureSettings, clusters: int | None, seed: int
 ) -> Clustering:
     """Cluster the labelled and unlabelled instances. By default there is a cluster a class."""
-    train = problem.training()
+    train = corpus.training()
     if settings.keep is not None:
         raise InputError(
             "--keep selects by the labels, which clustering must not see.",
@@ -90,12 +90,10 @@ def find_clusters(
         return groups, _silhouette(X, groups, seed)
 
     sizes = [k for k in sizes if k < X.shape[0]] or sizes
-    tried = track(
-        in_threads(attempt, sizes, problem.corpus.jobs), "Numbers of clusters", len(sizes)
-    )
+    tried = track(in_threads(attempt, sizes, corpus.jobs), "Numbers of clusters", len(sizes))
     groups, silhouette = max(tried, key=lambda found: -2 if found[1] is None else found[1])
     groups = np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
-    ids = [problem.ids[row] for row in train.everything.rows.tolist()]
+    ids = [corpus.ids[row] for row in train.everything.rows.tolist()]
     return Clustering(
         _describe(X, groups, features, ids, train), ids, groups.tolist(), silhouette,
         _agreement(train.y, groups[: len(train.y)]) if scored else None,
@@ -154,7 +152,5 @@ def _held_out(
         return _agreement(train.y[fold[1]], found.predict(on_sphere(features.transform(held))))
 
     folds = inner_folds(train.y, _FOLDS, seed)
-    scores = list(
-        track(in_threads(one_fold, folds, train.labelled.corpus.jobs), "Folds", len(folds))
-    )
+    scores = list(track(in_threads(one_fold, folds, train.jobs), "Folds", len(folds)))
     return {name: float(np.mean([each[name] for each in scores])) for name in scores[0]}

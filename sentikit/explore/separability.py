@@ -23,7 +23,8 @@ from sentikit._types import Bools, Floats, Matrix
 from sentikit.classifiers.perceptron import Perceptron
 from sentikit.errors import InputError
 from sentikit.evaluation.scores import one_hot
-from sentikit.features.chain import TrainingSet, learn_features
+from sentikit.features.chain import learn_features
+from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FeatureSettings
 
 
@@ -108,7 +109,7 @@ def separability(train: TrainingSet, settings: FeatureSettings, *, pairs: bool) 
         *combinations(train.classes, 1),
         *(combinations(train.classes, 2) if pairs else ()),
     ]
-    done = in_threads(judge, questions, train.labelled.corpus.jobs)
+    done = in_threads(judge, questions, train.jobs)
     verdicts = tuple(track(done, "Linear programmes", len(questions)))
     wide = (
         f"With more features ({X.shape[1]:,}) than instances ({X.shape[0]:,}), almost any labels "

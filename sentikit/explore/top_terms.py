@@ -9,7 +9,8 @@ import numpy as np
 from sentikit._io.tables import ShownAsTable, TextTable
 from sentikit._types import Ints
 from sentikit.errors import InputError
-from sentikit.features.chain import TrainingSet, learn_features
+from sentikit.features.chain import learn_features
+from sentikit.features.corpus import TrainingSet
 from sentikit.features.ranking import MEASURES, Tables, chi2, mi, mi_parts
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.tokeniser import normalise

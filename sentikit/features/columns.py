@@ -1,4 +1,4 @@
-"""A table's columns to a matrix: impute and scale numbers, spread categories, count text."""
+"""A table's columns to a matrix: fill and scale numbers, one-hot encode categories, count text."""
 
 from dataclasses import dataclass
 
@@ -8,16 +8,18 @@ from scipy.sparse import csr_array, hstack, issparse
 from sentikit import _sparse, limits
 from sentikit._columns import Column
 from sentikit._types import Array, Floats, Ints, Matrix
+from sentikit._validation import are_floats, require
 from sentikit.errors import InputError
 from sentikit.features.corpus import Rows
+from sentikit.features.encoder import Encoder
 from sentikit.features.settings import FeatureSettings
-from sentikit.features.terms import Terms, learn_terms
+from sentikit.features.terms import Terms
 
 _DENSE_CATEGORIES = 200  # Past this many categories in all, the matrix is sparse.
 
 
 @dataclass(frozen=True, eq=False)
-class Numbers:
+class Numbers(Encoder):
     """Encodes numeric columns as (x − centre) / spread, with `fill` for a missing x."""
 
     places: Ints
@@ -33,8 +35,19 @@ class Numbers:
     def names(self, columns: Ints) -> list[str]:
         return [self.labels[column] for column in columns]
 
-    def encode(self, batch: Rows) -> Matrix:
-        X = _numbers(batch, self.places, self.labels)
+    @property
+    def n_numeric(self) -> int:
+        return self.width
+
+    def validate(self, kinds: list[str]) -> None:
+        shape = (len(self.labels),)
+        require({kinds[place] for place in self.places} == {"number"}, "numeric columns")
+        require(self.places.shape == shape and isinstance(self.labels, list), "numeric columns")
+        require(are_floats(shape, self.fill, self.centre, self.spread), "scaling")
+        require(self.spread.all(), "scaling")
+
+    def encode(self, rows: Rows) -> Matrix:
+        X = _numbers(rows, self.places, self.labels)
         if issparse(X) and not self.centre.any():
             filled = np.where(np.isnan(X.data), self.fill[X.indices], X.data)
             return _sparse.with_values(X, filled / self.spread[X.indices])
@@ -43,7 +56,7 @@ class Numbers:
 
 
 @dataclass(frozen=True, eq=False)
-class Categories:
+class Categories(Encoder):
     """Encodes one column as a 0 or 1 for each value seen in training; missing is a value too."""
 
     place: int
@@ -57,19 +70,23 @@ class Categories:
     def names(self, columns: Ints) -> list[str]:
         return [f"{self.label}={self.values[column] or '(missing)'}" for column in columns]
 
-    def encode(self, batch: Rows) -> Matrix:
+    def validate(self, kinds: list[str]) -> None:
+        require(type(self.place) is int and kinds[self.place] == "category", "categories")
+        require(isinstance(self.values, list), "categories")
+
+    def encode(self, rows: Rows) -> Matrix:
         numbers = {value: number for number, value in enumerate(self.values)}
-        found = np.array([numbers.get(cell, -1) for cell in _cells(batch, self.place)], np.int64)
+        found = np.array([numbers.get(cell, -1) for cell in _cells(rows, self.place)], np.int64)
         known = found >= 0
         starts = np.append(0, np.cumsum(known))
         return _sparse.build(np.ones(starts[-1]), found[known], starts, self.width)
 
 
 @dataclass(frozen=True, eq=False)
-class SideBySide:
+class SideBySide(Encoder):
     """Encodes a table by setting its parts' columns side by side."""
 
-    parts: tuple[Numbers | Categories | Terms, ...]
+    parts: tuple[Encoder, ...]  # Any numeric columns come first.
     sparse: bool
 
     @property
@@ -84,17 +101,24 @@ class SideBySide:
             start += part.width
         return list(names)
 
-    def encode(self, batch: Rows) -> Matrix:
-        X = hstack([csr_array(part.encode(batch)) for part in self.parts], format="csr")
+    @property
+    def n_numeric(self) -> int:
+        return sum(part.n_numeric for part in self.parts)
+
+    def validate(self, kinds: list[str]) -> None:
+        for part in self.parts:
+            part.validate(kinds)
+        require(min(part.width for part in self.parts) > 0, "table")
+
+    def encode(self, rows: Rows) -> Matrix:
+        X = hstack([csr_array(part.encode(rows)) for part in self.parts], format="csr")
         return _sparse.with_values(X, X.data) if self.sparse else _sparse.dense(X, "the table")
 
 
-def learn_columns(
-    train: Rows, columns: tuple[Column, ...], settings: FeatureSettings
-) -> Numbers | SideBySide:
+def learn_columns(train: Rows, columns: tuple[Column, ...], settings: FeatureSettings) -> Encoder:
     """Learn each column's encoding from `train`."""
     numeric = np.flatnonzero([column.kind == "number" for column in columns])
-    parts: list[Numbers | Categories | Terms] = []
+    parts: list[Encoder] = []
     if len(numeric):
         numbers = _learn_numbers(train, numeric, [columns[j].name for j in numeric], settings.scale)
         if len(numeric) == len(columns):
@@ -104,10 +128,10 @@ def learn_columns(
         if column.kind == "category":
             parts.append(Categories(place, column.name, sorted(set(_cells(train, place)))))
         elif column.kind == "text":
-            parts.append(learn_terms(train, settings, place))
-    categories = sum(part.width for part in parts if isinstance(part, Categories))
-    has_text = any(isinstance(part, Terms) for part in parts)
-    return SideBySide(tuple(parts), has_text or categories > _DENSE_CATEGORIES)
+            parts.append(Terms.learn(train, settings, place))
+    has_text = any(column.kind == "text" for column in columns)
+    other_columns = sum(part.width for part in parts) - len(numeric)
+    return SideBySide(tuple(parts), has_text or other_columns > _DENSE_CATEGORIES)
 
 
 def _learn_numbers(train: Rows, places: Ints, labels: list[str], scale: bool) -> Numbers:
@@ -126,9 +150,9 @@ def _learn_numbers(train: Rows, places: Ints, labels: list[str], scale: bool) ->
     )
 
 
-def _numbers(batch: Rows, places: Ints, labels: list[str]) -> Matrix:
+def _numbers(rows: Rows, places: Ints, labels: list[str]) -> Matrix:
     """Return the columns at `places`, refusing a value too large to compute with."""
-    X = batch.samples()[:, places].astype(np.float64, copy=False)
+    X = rows.samples()[:, places].astype(np.float64, copy=False)
     for column in (abs(X) > limits.LARGEST_VALUE).nonzero()[1][:1]:
         raise InputError(
             f"The column {labels[column]!r} holds a value past the limit of "
@@ -142,5 +166,5 @@ def _or_one(spread: Floats) -> Floats:
     return np.where(spread > 0, spread, 1.0)
 
 
-def _cells(batch: Rows, place: int) -> Array:
-    return np.asarray(batch.corpus.samples[batch.rows, place])
+def _cells(rows: Rows, place: int) -> Array:
+    return np.asarray(rows.corpus.samples[rows.rows, place])

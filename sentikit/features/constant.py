@@ -6,10 +6,11 @@ import numpy as np
 
 from sentikit._types import Ints, Matrix
 from sentikit.features.corpus import Rows
+from sentikit.features.encoder import Encoder
 
 
 @dataclass(frozen=True)
-class Constant:
+class Constant(Encoder):
     """Encodes every sample as a single 0."""
 
     @property
@@ -19,5 +20,8 @@ class Constant:
     def names(self, columns: Ints) -> list[str]:
         return ["constant"] * len(columns)
 
-    def encode(self, batch: Rows) -> Matrix:
-        return np.zeros((len(batch), 1))
+    def validate(self, kinds: list[str]) -> None:
+        """It has no fields, and suits any columns."""
+
+    def encode(self, rows: Rows) -> Matrix:
+        return np.zeros((len(rows), 1))

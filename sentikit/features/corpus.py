@@ -1,63 +1,114 @@
-"""Tokenise once: rows of a corpus of samples, which remember the work done on them."""
+"""Tokenise once: a corpus of samples, and the selections of its rows that folds work on."""
 
-from collections.abc import Callable, Hashable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field, replace
 from threading import RLock
 from typing import Any, TypeVar
 
 import numpy as np
-from scipy.sparse import issparse
 
-from sentikit._types import Ints, Samples
+from sentikit._columns import Column
+from sentikit._types import Array, Ints, Samples
 from sentikit.text.counting import Counts, count_ngrams
 from sentikit.text.tokeniser import Tokeniser
 
 T = TypeVar("T")
 
-# A large grid would otherwise hold the matrices of all its cells at once.
+# Without a limit, a large grid would hold the matrices of all its cells at once.
 _MOST_BYTES, _ALWAYS_KEPT = 1_000_000_000, 8
 
 
-class Corpus:
-    """All the samples of an experiment. Tokens depend on one text alone, so folds share them."""
+class Cache:
+    """Results by key. When they grow too large, the oldest are dropped."""
 
-    def __init__(self, samples: Samples, jobs: int | None = None) -> None:
-        self.samples, self.jobs = samples, jobs
-        self._counts: dict[tuple[Tokeniser, int | None, int, int], Counts] = {}
+    def __init__(self) -> None:
+        self._results: dict[Hashable, Any] = {}
         self._lock = RLock()
+
+    def __len__(self) -> int:
+        return len(self._results)
+
+    def __reduce__(self) -> tuple[type, tuple[()]]:
+        return Cache, ()  # A lock cannot be pickled, and the results can be made again.
+
+    def get(self, key: Hashable, work: Callable[[], T]) -> T:
+        """Return the result for `key`, calling `work` if there is none."""
+        with self._lock:
+            if key not in self._results:
+                self._results[key] = work()
+                while len(self) > _ALWAYS_KEPT and self._bytes() > _MOST_BYTES:
+                    del self._results[next(iter(self._results))]
+            result: T = self._results[key]
+            return result
+
+    def _bytes(self) -> int:
+        return sum(
+            each.data.nbytes + each.indices.nbytes
+            if hasattr(each, "indptr")
+            else getattr(each, "nbytes", 0)
+            for each in self._results.values()
+        )
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Corpus:
+    """A dataset's samples. Work that depends on one sample alone is done here, for all folds.
+
+    The rows are the training part, then the test part, then any unlabelled samples.
+    """
+
+    samples: Samples
+    jobs: int | None = None
+    columns: tuple[Column, ...] = ()
+    classes: tuple[str, ...] = ()
+    y: Array = field(default_factory=lambda: np.empty(0, np.int64))  # Of the first two parts.
+    ids: Sequence[str] = ()
+    n_train: int = 0
+    counted: dict[tuple[Tokeniser, int | None, int, int], Counts] = field(default_factory=dict)
+    cache: Cache = field(default_factory=Cache)
+
+    def __len__(self) -> int:
+        return self.samples.shape[0] if hasattr(self.samples, "shape") else len(self.samples)
 
     def everything(self) -> "Rows":
         """Return all the rows."""
-        size = self.samples.shape[0] if hasattr(self.samples, "shape") else len(self.samples)
-        return Rows(self, np.arange(size))
+        return Rows(self, np.arange(len(self)))
+
+    def training(self, rows: Ints | None = None) -> "TrainingSet":
+        """Return `rows`, by default the whole training part, with the unlabelled samples."""
+        rows = np.arange(self.n_train) if rows is None else rows
+        labelled, unlabelled = Rows(self, rows), np.arange(len(self.y), len(self))
+        everything = Rows(self, np.append(rows, unlabelled)) if len(unlabelled) else labelled
+        return TrainingSet(self.columns, self.classes, labelled, self.y[rows], everything)
 
     def counts(self, tokeniser: Tokeniser, ngrams: tuple[int, int], column: int | None) -> Counts:
         """Count at least `ngrams` in every text, or in one `column` of mixed samples."""
-        with self._lock:
-            for (used, place, shortest, longest), counts in self._counts.items():
-                covers = shortest <= ngrams[0] and ngrams[1] <= longest
-                if covers and (used, place) == (tokeniser, column):
-                    return counts
+        for (used, place, shortest, longest), counts in list(self.counted.items()):
+            covers = shortest <= ngrams[0] and ngrams[1] <= longest
+            if covers and (used, place) == (tokeniser, column):
+                return counts
+
+        def count() -> Counts:
             texts = self.samples if column is None else self.samples[:, column].tolist()
-            counts = count_ngrams(tokeniser.tokenise(texts, self.jobs), ngrams, self.jobs)
-            self._counts[tokeniser, column, *ngrams] = counts
-            return counts
+            return count_ngrams(tokeniser.tokenise(texts, self.jobs), ngrams, self.jobs)
+
+        key = (tokeniser, column, *ngrams)
+        return self.counted.setdefault(key, self.cache.get(key, count))
 
 
 @dataclass(frozen=True, eq=False)
 class Rows:
-    """Some rows of a corpus, such as one fold's training part. It belongs to one thread."""
+    """Some rows of a corpus, such as one fold's test part. They cache the work done on them."""
 
     corpus: Corpus
     rows: Ints
-    _done: dict[Hashable, Any] = field(default_factory=dict, repr=False)
-    _bytes: dict[Hashable, int] = field(default_factory=dict, repr=False)
+    cache: Cache = field(default_factory=Cache, repr=False)
 
     def __len__(self) -> int:
         return len(self.rows)
 
-    def take(self, places: Any) -> "Rows":
-        """Return the rows at `places`, with nothing remembered."""
+    def take(self, places: Array | Sequence[int]) -> "Rows":
+        """Return the rows at `places`, with an empty cache."""
         return Rows(self.corpus, self.rows[places])
 
     def samples(self) -> Samples:
@@ -66,18 +117,39 @@ class Rows:
             return [self.corpus.samples[row] for row in self.rows.tolist()]
         return self.corpus.samples[self.rows]
 
-    def once(self, key: Hashable, work: Callable[[], T]) -> T:
-        """Return `work()`, which is done only once for a `key`, unless memory runs short."""
-        if key not in self._done:
-            self._done[key] = work()
-            self._bytes[key] = _size(self._done[key])
-            while len(self._done) > _ALWAYS_KEPT and sum(self._bytes.values()) > _MOST_BYTES:
-                oldest = next(iter(self._done))
-                del self._done[oldest], self._bytes[oldest]
-        result: T = self._done[key]
-        return result
+
+@dataclass(frozen=True, eq=False)
+class TrainingSet:
+    """All that a learner may learn from."""
+
+    columns: tuple[Column, ...]
+    classes: tuple[str, ...]
+    labelled: Rows
+    y: Array  # Each row's index in `classes`; or, with several labels, (rows, classes) of bool.
+    everything: Rows  # The labelled rows, then the unlabelled ones.
+
+    @property
+    def is_text(self) -> bool:
+        """Whether each sample is one text."""
+        return [column.kind for column in self.columns] == ["text"]
+
+    @property
+    def jobs(self) -> int | None:
+        """How many threads may be used."""
+        return self.labelled.corpus.jobs
+
+    def sizes(self) -> Ints:
+        """Count the labelled rows of each class."""
+        return class_sizes(self.y, len(self.classes))
+
+    def part(self, places: Ints) -> "TrainingSet":
+        """Keep the labelled rows at `places`, and all the unlabelled ones."""
+        unlabelled = np.arange(len(self.labelled), len(self.everything))
+        everything = self.everything.take(np.append(places, unlabelled))
+        labelled = self.labelled.take(places) if len(unlabelled) else everything
+        return replace(self, labelled=labelled, y=self.y[places], everything=everything)
 
 
-def _size(result: Any) -> int:
-    arrays = (result.data, result.indices) if issparse(result) else (result,)
-    return sum(getattr(array, "nbytes", 0) for array in arrays)
+def class_sizes(y: Array, n_classes: int) -> Ints:
+    """Count the rows of each class, given class indices or a table of labels."""
+    return np.asarray(y.sum(axis=0) if y.ndim == 2 else np.bincount(y, minlength=n_classes))

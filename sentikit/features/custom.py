@@ -6,13 +6,14 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from sentikit._types import Array, Ints, Matrix
+from sentikit._types import Array, Ints, Matrix, Transformer
 from sentikit.classifiers.tidy import tidy
 from sentikit.features.corpus import Rows
+from sentikit.features.encoder import Encoder
 
 
 @dataclass(frozen=True, eq=False)
-class Custom:
+class Custom(Encoder):
     """A fitted scikit-learn transformer. It is code, so a model file cannot hold it.
 
     With no transformer, the samples pass untouched, to a model that makes its own features.
@@ -24,16 +25,16 @@ class Custom:
         try:
             return list(map(str, self.transformer.get_feature_names_out()[columns]))
         except (AttributeError, TypeError):
-            return [f"feature {column + 1}" for column in columns]
+            return super().names(columns)
 
-    def encode(self, batch: Rows) -> Matrix:
+    def encode(self, rows: Rows) -> Matrix:
         if self.transformer is None:
-            return batch.samples()
-        X = self.transformer.transform(batch.samples())
+            return rows.samples()
+        X = self.transformer.transform(rows.samples())
         return tidy(X).astype(np.float64) if issparse(X) else np.asarray(X, dtype=np.float64)
 
 
-def learn_custom(train: Rows, y: Array | None, transformer: Any) -> Custom:
+def learn_custom(train: Rows, y: Array | None, transformer: Transformer) -> Custom:
     """Fit a fresh copy of `transformer` on `train`."""
     from sklearn.base import clone
 

@@ -9,7 +9,7 @@ For a class and a term, count documents:
     χ² = N (AD − CB)² / ((A + C)(B + D)(A + B)(C + D)),  or 0 where a margin is 0          (1)
     MI = Σ over the cells of (cell / N) · log₂(N · cell / (its row · its column))          (2)
 
-A numeric feature is cut in two at its most telling decile, and "above the cut" is its term.
+A numeric feature is cut in two at the decile that scores highest, and "above the cut" is its term.
 """
 
 from dataclasses import dataclass
@@ -19,6 +19,7 @@ from scipy.sparse import issparse
 
 from sentikit._sparse import dense, group_sums
 from sentikit._types import Array, Floats, Ints, Matrix
+from sentikit.features.corpus import class_sizes
 
 _DECILES = np.arange(10) / 10
 
@@ -85,7 +86,7 @@ def count_tables(X: Matrix, y: Array, n_classes: int, by: str, numeric: int = 0)
 
     Every column of a dense `X` is numeric; of a sparse one, only the first `numeric`.
     """
-    sizes = (y.sum(axis=0) if y.ndim == 2 else np.bincount(y, minlength=n_classes)).astype(float)
+    sizes = class_sizes(y, n_classes).astype(float)
     if issparse(X) and numeric:
         head = count_tables(dense(X[:, :numeric], "ranking"), y, n_classes, by)
         A, having = _count(X, y, n_classes)

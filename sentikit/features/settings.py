@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 from sentikit._settings import check_settings
 from sentikit.errors import InputError
@@ -11,6 +11,24 @@ from sentikit.text.counting import ngram_range
 from sentikit.text.tokeniser import Tokeniser
 
 TEXT_OPTIONS = ("tokens", "ngrams", "weight", "min_df", "stem", "negation", "stop_words")
+
+
+class FeatureOptions(TypedDict, total=False):
+    """The feature options, as the public functions take them."""
+
+    tokens: str | None
+    ngrams: tuple[int, int] | int | str | None
+    weight: str | None
+    min_df: int | None
+    stem: str | None
+    negation: bool | None
+    stop_words: Iterable[str] | None
+    scale: bool | None
+    select: str | None
+    keep: int | None
+    reduce: int | None
+    map: str | None
+    encoder: str | None
 
 
 @dataclass(frozen=True)
@@ -29,6 +47,7 @@ class FeatureSettings:
     keep: int | None = None
     reduce: int | None = None
     map: str | None = None
+    encoder: str | None = None  # In the place of the bag of words.
 
     @property
     def tokeniser(self) -> Tokeniser:

@@ -9,13 +9,34 @@ from scipy.sparse import issparse
 
 from sentikit import _sparse, limits
 from sentikit._types import Floats, Ints, Matrix
+from sentikit._validation import are_floats, require
 from sentikit.errors import InputError
 
 Namer: TypeAlias = Callable[[Ints], list[str]]
 
 
+class Step:
+    """The base of the steps. Each is a frozen dataclass, whose fields a model file holds."""
+
+    def transform(self, X: Matrix) -> Matrix:
+        """Return the new matrix."""
+        raise NotImplementedError
+
+    def names(self, before: Namer, columns: Ints) -> list[str]:
+        """Name `columns` of the new matrix. `before` names those of the old one."""
+        raise NotImplementedError
+
+    def validate(self, width: int) -> int:
+        """Check a step that was read from a file against the old `width`. Return the new one."""
+        raise NotImplementedError
+
+    def n_numeric(self, before: int) -> int:
+        """Say how many of the first columns of a sparse matrix still hold measurements."""
+        return 0
+
+
 @dataclass(frozen=True, eq=False)
-class Keep:
+class Keep(Step):
     """Keeps some columns, in rising order."""
 
     columns: Ints
@@ -30,9 +51,18 @@ class Keep:
     def names(self, before: Namer, columns: Ints) -> list[str]:
         return before(self.columns[columns])
 
+    def validate(self, width: int) -> int:
+        kept = self.columns
+        rising = kept.dtype.kind == "i" and kept.ndim == 1 and (np.diff(kept) > 0).all()
+        require(rising and kept[0] >= 0 and kept[-1] < width, "selection")
+        return len(kept)
+
+    def n_numeric(self, before: int) -> int:
+        return int((self.columns < before).sum())
+
 
 @dataclass(frozen=True, eq=False)
-class Project:
+class Project(Step):
     """Projects rows onto a few directions."""
 
     directions: Floats  # (n_components, n_features)
@@ -44,9 +74,14 @@ class Project:
     def names(self, before: Namer, columns: Ints) -> list[str]:
         return [f"component {column + 1}" for column in columns]
 
+    def validate(self, width: int) -> int:
+        require(self.offset.ndim == 1, "projection")
+        require(are_floats((len(self.offset), width), self.directions), "projection")
+        return len(self.offset)
+
 
 @dataclass(frozen=True, eq=False)
-class Poly2:
+class Poly2(Step):
     """Adds the product of each pair of features.
 
     >>> Poly2(2).transform(np.array([[2.0, 3.0]])).tolist()  # x, y, x², xy, y²
@@ -68,6 +103,10 @@ class Poly2:
             plain[j] if k < 0 else f"{plain[left[k]]} × {plain[right[k]]}"
             for j, k in zip(columns, columns - self.n_features, strict=True)
         ]
+
+    def validate(self, width: int) -> int:
+        require(type(self.n_features) is int and self.n_features == width, "poly2 map")
+        return width * (width + 3) // 2
 
 
 def learn_projection(X: Matrix, components: int) -> Project:

@@ -1,21 +1,26 @@
 """Texts to a bag of words, over a vocabulary that is learned from the training part alone."""
 
 from dataclasses import dataclass
+from operator import lt
 
 import numpy as np
 
 from sentikit import _sparse
 from sentikit._compiled import compiled
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._settings import CHOICES
+from sentikit._types import Bools, Floats, Ints, Matrix
+from sentikit._validation import are_floats, require
 from sentikit.errors import InputError
 from sentikit.features.corpus import Rows
+from sentikit.features.encoder import Encoder
 from sentikit.features.settings import FeatureSettings
+from sentikit.text.counting import ngram_range
 from sentikit.text.tokeniser import Tokeniser
 from sentikit.text.vocabulary import Vocabulary
 
 
 @dataclass(frozen=True, eq=False)
-class Terms:
+class Terms(Encoder):
     """Encodes a text as the weights of its terms. Terms outside the vocabulary are dropped.
 
     presence = 1;  count = tf;  tfidf = (1 + ln tf) · idf, with each row scaled to unit length.
@@ -26,30 +31,57 @@ class Terms:
     vocabulary: Vocabulary
     weight: str
     idf: Floats | None = None
-    column: int | None = None  # Where the text stands, in mixed samples.
+    column: int | None = None  # The text's column, in mixed samples.
+
+    @classmethod
+    def learn(cls, train: Rows, settings: FeatureSettings, column: int | None = None) -> "Terms":
+        """Keep the terms that occur in at least `min_df` of the texts of `train`."""
+        counts = train.corpus.counts(settings.tokeniser, settings.ngrams, column)
+        n_texts = counts.matrix.shape[0]
+        if len(train) == n_texts and settings.min_df == 1 and settings.weight != "tfidf":
+            frequency = np.ones(len(counts.vocabulary))  # Every term is kept, so 1 will do.
+        else:
+            groups = np.full(n_texts, -1)
+            groups[train.rows] = 0
+            frequency = _sparse.group_sums(counts.matrix, groups, 1, of_presence=True)[0]
+        return terms_from_frequency(counts.vocabulary, frequency, len(train), settings, column)
 
     @property
     def width(self) -> int:
-        """The number of columns that `encode` gives."""
         return len(self.vocabulary)
 
     def names(self, columns: Ints) -> list[str]:
-        """Name `columns` of the matrix."""
         names = self.vocabulary.names(columns)
         return [name.replace(" ", "") for name in names] if self.by_letter else names
 
     @property
     def by_letter(self) -> bool:
-        """Whether the terms are runs of characters, with ␣ for a space."""
         return self.tokeniser.tokens == "characters"
 
-    def encode(self, batch: Rows) -> Matrix:
+    def encode(self, rows: Rows) -> Matrix:
         """Return a sparse row for each text."""
-        counts = batch.corpus.counts(self.tokeniser, self.ngrams, self.column)
+        counts = rows.corpus.counts(self.tokeniser, self.ngrams, self.column)
         places = self.vocabulary.places_of(counts.vocabulary)
         return self.weigh(
-            _sparse.take(counts.matrix, batch.rows, places, self.width, batch.corpus.jobs)
+            _sparse.take(counts.matrix, rows.rows, places, self.width, rows.corpus.jobs)
         )
+
+    def recognises(self, rows: Rows) -> Bools:
+        return np.asarray(np.diff(self.matrix(rows).indptr) > 0)
+
+    def validate(self, kinds: list[str]) -> None:
+        words, grams, place = self.vocabulary.words, self.vocabulary.grams, self.column
+        require(words[0] == "" and all(map(lt, words, words[1:])), "list of words")
+        require(grams.dtype == np.uint32 and grams.ndim == 2, "n-grams")
+        require(grams.max() < len(words), "n-grams")
+        require(ngram_range(self.ngrams) == self.ngrams, "n-gram range")
+        require(self.weight in CHOICES["weight"], "weighting")
+        require((self.weight == "tfidf") == (self.idf is not None), "idf")
+        require(self.idf is None or are_floats((len(grams),), self.idf), "idf")
+        require(all(isinstance(word, str) for word in self.tokeniser.stop_words), "stop list")
+        require((place is None) == (kinds == ["text"]), "text column")
+        require(place is None or (type(place) is int and kinds[place] == "text"), "text column")
+        hash(self.tokeniser)  # It is a key of the cache.
 
     def weigh(self, X: Matrix) -> Matrix:
         """Turn the counts `X` into weights, which may overwrite them."""
@@ -59,18 +91,6 @@ class Terms:
             _tfidf(*_sparse.arrays(X), self.idf, weights := np.empty(X.nnz))
             X = _sparse.with_values(X, weights)
         return X
-
-
-def learn_terms(train: Rows, settings: FeatureSettings, column: int | None = None) -> Terms:
-    """Keep the terms that stand in at least `min_df` of the texts of `train`."""
-    counts = train.corpus.counts(settings.tokeniser, settings.ngrams, column)
-    if len(train) == counts.matrix.shape[0] and settings.min_df == 1 and settings.weight != "tfidf":
-        frequency = np.ones(len(counts.vocabulary))  # At least that; no more needs to be known.
-    else:
-        groups = np.full(counts.matrix.shape[0], -1)
-        groups[train.rows] = 0
-        frequency = _sparse.group_sums(counts.matrix, groups, 1, of_presence=True)[0]
-    return terms_from_frequency(counts.vocabulary, frequency, len(train), settings, column)
 
 
 def terms_from_frequency(
@@ -84,7 +104,7 @@ def terms_from_frequency(
         wanted &= seen.grams[:, longest] == 0
     if not wanted.any():
         raise InputError(
-            f"The vocabulary is empty: no term stands in {settings.min_df} or more of the "
+            f"The vocabulary is empty: no term occurs in {settings.min_df} or more of the "
             f"{n_texts:,} training texts.",
             fix="Check that the texts are not empty; lower --min-df or --ngrams; or drop "
             "--stop-words.",

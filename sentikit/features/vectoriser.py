@@ -11,7 +11,7 @@ from sentikit._types import Array, Matrix
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus
 from sentikit.features.settings import TEXT_OPTIONS, feature_settings
-from sentikit.features.terms import learn_terms
+from sentikit.features.terms import Terms
 
 
 class Vectoriser(TransformerMixin, BaseEstimator):
@@ -85,7 +85,7 @@ class Vectoriser(TransformerMixin, BaseEstimator):
     def _learn(self, X: Iterable[str]) -> Corpus:
         settings = feature_settings({name: getattr(self, name) for name in TEXT_OPTIONS})
         corpus = self._corpus(X)
-        self._terms = learn_terms(corpus.everything(), settings)
+        self._terms = Terms.learn(corpus.everything(), settings)
         return corpus
 
     def _corpus(self, X: Iterable[str]) -> Corpus:

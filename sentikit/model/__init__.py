@@ -1,1 +1,1 @@
-"""A fitted Model: predicting, explaining, and its file."""
+"""A trained Model: predicting, explaining, and its file."""

@@ -1,11 +1,10 @@
 """A trained model, ready to label new samples."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import partial
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -14,167 +13,153 @@ from sentikit._io.progress import track
 from sentikit._io.tables import ShownAsTable, TextTable
 from sentikit._settings import check_settings
 from sentikit._threads import in_threads
-from sentikit._types import Array, Bools, Floats, Samples
-from sentikit.classifiers.scorers import PerLabel, sigmoid, softmax
-from sentikit.errors import InputError, some
-from sentikit.features.chain import Features
+from sentikit._types import Array, Floats, Ints, Samples
+from sentikit.data.options import Source
+from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows
-from sentikit.features.terms import Terms
 from sentikit.model.answers import Answers, Explanation
-from sentikit.model.archive import Contents, read_model, write_model
+from sentikit.model.file import write_model
 from sentikit.model.summary import summary
+from sentikit.model.weights import Weights, weights_of
 from sentikit.training.pipeline import Pipeline
 
-T = TypeVar("T")
-
-BUILT_IN = Path(__file__).with_name("english.sentikit")
 _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 10_000_000
 
 
-@dataclass(frozen=True, eq=False, repr=False)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Model(ShownAsTable):
     """What `sentikit.train` and `sentikit.load_model` return.
 
     Samples are a list of texts; or rows, a DataFrame or a file with the columns it was trained on.
     A file must be given as a `Path`, not as a string.
+
+    Attributes
+    ----------
+    labels
+        The classes, in the order of `predict_proba`'s columns.
+    columns
+        The feature columns that the model takes.
+    about
+        What the model is, what it chose, and what it was trained on.
     """
 
-    _contents: Contents
+    labels: tuple[str, ...]
+    columns: tuple[Column, ...]
+    about: Mapping[str, Any]
+    _pipeline: Pipeline
+    _fingerprints: Ints = field(default_factory=lambda: np.empty(0, np.uint64))  # Of its texts.
 
-    @property
-    def labels(self) -> tuple[str, ...]:
-        """The classes, in the order of `predict_proba`'s columns."""
-        return self._contents.labels
-
-    @property
-    def about(self) -> Mapping[str, Any]:
-        """What the model is, what it chose, and what it was trained on."""
-        return self._contents.about
-
-    @property
-    def columns(self) -> tuple[Column, ...]:
-        """The feature columns that the model takes."""
-        return self._contents.columns
-
-    def predict(self, samples: Any, *, abstain: float = 0.0) -> list[Any]:
+    def predict(self, samples: Source, *, abstain: float = 0.0) -> list[Any]:
         """Return a label for each sample, or None where confidence is below `abstain`.
 
-        A model of several labels gives a tuple of them for each sample.
+        Labels are always strings, even if the model was trained on numbers: `AutoClassifier`
+        returns their own type. A model of several labels gives a tuple of them for each sample.
         """
-        return self.answer(self._samples(samples), abstain=abstain).labels
+        return self.answer(samples, abstain=abstain).labels
 
-    def predict_proba(self, samples: Any) -> Floats:
+    def predict_proba(self, samples: Source) -> Floats:
         """Return the calibrated probability of each of `labels`, a row for each sample."""
-        scores = _in_batches(self._pipeline.scores, self._samples(samples), None)
-        return self._probabilities(np.vstack([np.empty((0, len(self.labels))), *scores]))
+        return self.answer(samples).probabilities
 
-    def explain(self, sample: Any) -> Explanation:
+    def explain(self, sample: Source) -> Explanation:
         """Say what pushed one sample towards its label, and what pushed it away."""
-        takes_text = [column.kind for column in self._contents.columns] == ["text"]
-        listed = len(np.shape(sample)) > (0 if takes_text else 1)
-        explained = self.answer(self._samples(sample if listed else [sample]), explain=True)
-        if len(explained.labels) != 1:
+        listed = len(np.shape(np.asarray(sample, object))) > (0 if self._takes_text else 1)
+        several = listed or hasattr(sample, "indptr")
+        explanations = self.answer(sample if several else [sample], explain=True).explanations
+        if len(explanations) != 1:
             raise InputError(
-                f"explain takes one sample, not {len(explained.labels)}.", fix="Call it for each."
+                f"explain takes one sample, not {len(explanations)}.", fix="Call it for each."
             )
-        return explained.explanations[0]
+        return explanations[0]
+
+    def answer(
+        self, samples: Source, *, abstain: float = 0.0, explain: bool = False,
+        jobs: int | None = None,
+    ) -> Answers:  # fmt: skip
+        """Return each sample's label, confidence and probabilities, and explanation if asked."""
+        check_settings(abstain=abstain, jobs=jobs)
+        ready, index = self._read(samples)
+        spans = list(_batches(ready))
+
+        def one_batch(span: slice) -> Answers:
+            return self._answer(Corpus(ready[span], jobs).everything(), abstain, explain)
+
+        done = track(in_threads(one_batch, spans, jobs), "Labelling batches", len(spans))
+        return Answers.joined(self.labels, list(done), index)
+
+    def weights(self, top: int | None = None) -> Weights:
+        """Return a linear model's weight for each term: all, or the `top` ones for each class."""
+        return weights_of(self._pipeline, self.labels, top)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to one file, whole or not at all."""
-        write_model(self._contents, Path(path))
+        write_model(
+            Path(path), self.labels, self.columns, self.about, self._pipeline, self._fingerprints
+        )
 
     @property
-    def _pipeline(self) -> Pipeline:
-        return self._contents.pipeline
+    def _takes_text(self) -> bool:
+        return [column.kind for column in self.columns] == ["text"]
 
-    @property
-    def _multilabel(self) -> bool:
-        return isinstance(self._pipeline.members[0].scorer, PerLabel)
+    def _read(self, given: Source) -> tuple[Samples, object]:
+        """Return the samples in the model's own form, and their pandas index if they have one."""
+        if isinstance(given, str) and self._takes_text:
+            return [given], None
+        if isinstance(given, list | tuple) and (
+            not given or (self._takes_text and all(isinstance(text, str) for text in given))
+        ):
+            return list(given), None
+        from sentikit.data.inputs import read_inputs
 
-    def _probabilities(self, scores: Floats) -> Floats:
-        return (sigmoid if self._multilabel else softmax)(scores / self._contents.temperature)
+        data = read_inputs(given, self.columns)
+        return data.samples, data.index
 
-    def answer(
-        self, samples: Samples, *, abstain: float = 0.0, explain: bool = False,
-        jobs: int | None = None,
-    ) -> Answers:  # fmt: skip
-        """Answer `samples`, which are already in the model's form."""
-        check_settings(abstain=abstain)
-        work = partial(self._answer_batch, abstain=abstain, explain=explain)
-        return Answers.joined(_in_batches(work, samples, jobs))
-
-    def _answer_batch(self, batch: Rows, *, abstain: float, explain: bool) -> Answers:
-        scores = self._pipeline.scores(batch)
-        decided, P = self._pipeline.decide(scores), self._probabilities(scores)
+    def _answer(self, rows: Rows, abstain: float, explain: bool) -> Answers:
+        pipeline = self._pipeline
+        scores = pipeline.scores(rows)
+        decided, P = pipeline.decide(rows, scores), pipeline.probabilities(rows, scores)
+        assert P is not None  # A model always has a temperature.
         labels: list[Any]
-        if self._multilabel:
+        if pipeline.multilabel:
             labels = [tuple(self.labels[c] for c in np.flatnonzero(row)) for row in decided]
             confidence = np.maximum(P, 1 - P).prod(axis=1)  # That every label is right.
         else:
-            labels, confidence = [self.labels[c] for c in decided.tolist()], P.max(axis=1)
-        for place in np.flatnonzero(confidence < abstain).tolist():
+            labels = [self.labels[c] for c in decided.tolist()]
+            confidence = P[np.arange(len(P)), decided]
+        unknown = pipeline.unrecognised(rows)
+        guessed = unknown & (pipeline.fallback is not None and abstain > 0)
+        for place in np.flatnonzero((confidence < abstain) | guessed).tolist():
             labels[place] = None
-        explained = range(len(batch) if explain else 0)
-        reasons = [self._explain(batch, row, scores[row], decided[row]) for row in explained]
-        return Answers(labels, confidence.tolist(), self._unknown(batch).tolist(), reasons)
+        explained = range(len(rows) if explain else 0)
+        reasons = [self._explain(rows, row, scores[row], decided[row]) for row in explained]
+        return Answers(self.labels, labels, confidence.tolist(), P, unknown.tolist(), reasons)
 
-    def _explain(self, batch: Rows, place: int, scores: Floats, decided: Array) -> Explanation:
-        winner = int(scores.argmax() if self._multilabel else decided)
+    def _explain(self, rows: Rows, place: int, scores: Floats, decided: Array) -> Explanation:
+        multilabel = self._pipeline.multilabel
+        winner = int(scores.argmax() if multilabel else decided)
         rival = int(np.where(np.arange(len(scores)) == winner, -np.inf, scores).argmax())
-        reasons = self._pipeline.explain(batch, place, winner, rival)
+        reasons = self._pipeline.explain(rows, place, winner, rival)
         if reasons is None:
             raise InputError(
                 "This model's score is not a sum over its features, so it cannot be explained.",
                 fix="Train a linear model, such as logistic or nbsvm.",
             )
-        against = f"not {self.labels[winner]}" if self._multilabel else self.labels[rival]
+        against = f"not {self.labels[winner]}" if multilabel else self.labels[rival]
         return Explanation(self.labels[winner], against, reasons.score, reasons.bias, reasons.terms)
 
-    def _unknown(self, batch: Rows) -> Bools:
-        """Return which texts have no term that the model knows."""
-        encoders = [member.features.encoder for member in self._pipeline.members]
-        bags = [each for each in encoders if isinstance(each, Terms)]
-        bags = [bag for bag in bags if not bag.by_letter] or bags  # Any text has known letters.
-        rows = [Features(bag).transform(batch) for bag in bags]
-        known = [np.diff(X.indptr) > 0 for X in rows]
-        return np.asarray(~np.any(known, axis=0)) if known else np.zeros(len(batch), np.bool_)
-
-    def _samples(self, given: Any) -> Samples:
-        columns = self._contents.columns
-        if isinstance(given, list | tuple) and not given:
-            return []
-        if [column.kind for column in columns] == ["text"]:
-            if isinstance(given, str):
-                return [given]
-            if isinstance(given, list | tuple) and all(isinstance(text, str) for text in given):
-                return list(given)
-        from sentikit.data.inputs import read_inputs
-
-        return read_inputs(given, columns).samples
-
-    def _require_columns(self, columns: tuple[Column, ...]) -> None:
-        own = self._contents.columns
-        if columns != own and not ([c.kind for c in (*columns, *own)] == ["text", "text"]):
-            raise InputError(
-                f"The saved model takes the columns {some(column.name for column in own)}, but the "
-                f"data has {some(column.name for column in columns)}.",
-                fix="Choose the same columns with --feature-column or --ignore-column.",
-            )
+    def _without(self, label: str) -> "Model":
+        """Return a linear model with a row of weights for each class, less one of its classes."""
+        kept = [c for c, own in enumerate(self.labels) if own != label]
+        labels = tuple(self.labels[c] for c in kept)
+        return replace(self, labels=labels, _pipeline=self._pipeline.for_classes(kept))
 
     def _table(self) -> TextTable:
-        return summary(self._contents)
+        return summary(self.labels, self.columns, self.about, self._pipeline.temperature)
 
 
-def load_model(path: str | PathLike[str] | None = None) -> Model:
-    """Open a saved model; with no `path`, the built-in English one."""
-    return Model(read_model(BUILT_IN if path is None else Path(path)))
-
-
-def _in_batches(work: Callable[[Rows], T], samples: Samples, jobs: int | None) -> Iterator[T]:
-    """Take each run of samples the whole way on one thread, so that little memory is in use."""
-    rows = len(Corpus(samples).everything())
+def _batches(samples: Samples) -> Iterator[slice]:
+    """Cut `samples` into batches. One thread takes each the whole way, in little memory."""
+    rows = len(Corpus(samples))
     characters = sum(map(len, samples)) if isinstance(samples, list) else 0
     runs = max(-(-rows // _ROWS_AT_ONCE), min(-(-characters // _CHARACTERS_AT_ONCE), rows))
-    spans = [slice(rows * run // runs, rows * (run + 1) // runs) for run in range(runs)]
-    done = in_threads(lambda span: work(Corpus(samples[span], jobs).everything()), spans, jobs)
-    return track(done, "Labelling batches", runs)
+    return (slice(rows * run // runs, rows * (run + 1) // runs) for run in range(runs))

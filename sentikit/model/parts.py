@@ -1,40 +1,47 @@
 """The parts that a model file may hold, and how each becomes JSON and arrays.
 
-A part is written as its kind, under "part", and its fields. Only the kinds in this table are
+A part is written as its kind, under "part", and its fields, but for keyword-only ones.
+Only the kinds in this table are
 ever built, so a file names no code. The kinds and their fields' names are the file format: see
 docs/model-file.md.
 """
 
 from collections.abc import Callable
 from dataclasses import fields
+from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from sentikit._columns import Column
 from sentikit._types import Array
-from sentikit.classifiers import scorers
+from sentikit._validation import require
 from sentikit.errors import InputError
-from sentikit.features.chain import Features
-from sentikit.features.columns import Categories, Numbers, SideBySide
-from sentikit.features.constant import Constant
-from sentikit.features.steps import Keep, Poly2, Project
-from sentikit.features.terms import Terms
-from sentikit.text.tokeniser import Tokeniser
+from sentikit.features.encoder import ENCODERS
 from sentikit.text.vocabulary import Vocabulary
-from sentikit.training.pipeline import Member, Pipeline
 
-KINDS: dict[str, type] = {
-    "predictor": Pipeline, "member": Member, "features": Features, "column": Column,
-    "terms": Terms, "tokeniser": Tokeniser, "vocabulary": Vocabulary, "numbers": Numbers,
-    "categories": Categories, "side-by-side": SideBySide, "constant": Constant,
-    "keep": Keep, "project": Project, "poly2": Poly2,
-    "linear": scorers.Linear, "on-presence": scorers.OnPresence, "votes": scorers.Votes,
-    "kernel": scorers.Kernel, "kernel-function": scorers.KernelFunction,
-    "gaussian": scorers.Gaussian, "nearest": scorers.Nearest, "per-label": scorers.PerLabel,
-}  # fmt: skip
-_NAMES = {kind: name for name, kind in KINDS.items()}
+_SCORERS = "sentikit.classifiers.scorers"
+KINDS = {
+    "column": "sentikit._columns:Column",
+    "predictor": "sentikit.training.pipeline:Pipeline",
+    "member": "sentikit.training.pipeline:Member",
+    "features": "sentikit.features.chain:Features",
+    **ENCODERS,
+    "tokeniser": "sentikit.text.tokeniser:Tokeniser",
+    "vocabulary": "sentikit.text.vocabulary:Vocabulary",
+    "keep": "sentikit.features.steps:Keep",
+    "project": "sentikit.features.steps:Project",
+    "poly2": "sentikit.features.steps:Poly2",
+    "linear": f"{_SCORERS}:Linear",
+    "on-presence": f"{_SCORERS}:OnPresence",
+    "votes": f"{_SCORERS}:Votes",
+    "kernel": f"{_SCORERS}:Kernel",
+    "kernel-function": f"{_SCORERS}:KernelFunction",
+    "gaussian": f"{_SCORERS}:Gaussian",
+    "nearest": f"{_SCORERS}:Nearest",
+    "per-label": f"{_SCORERS}:PerLabel",
+}
+_NAMES = {home: name for name, home in KINDS.items()}
 
 
 def to_json(part: Any, store: Callable[[Array], str]) -> Any:
@@ -52,14 +59,15 @@ def to_json(part: Any, store: Callable[[Array], str]) -> Any:
     if issparse(part):
         arrays = to_json((part.data, part.indices, part.indptr), store)
         return {"part": "sparse", "arrays": arrays, "shape": list(part.shape)}
-    if type(part) not in _NAMES:
+    home = f"{type(part).__module__}:{type(part).__name__}"
+    if home not in _NAMES:
         raise InputError(
             "This model holds your own transformer or estimator, and a model file holds no code.",
             fix="Use sentikit's own features and models, or keep this one in memory.",
         )
     part = part.compact() if isinstance(part, Vocabulary) else part
-    described = {field.name: to_json(getattr(part, field.name), store) for field in fields(part)}
-    return {"part": _NAMES[type(part)], **described}
+    saved = [field.name for field in fields(part) if not field.kw_only]
+    return {"part": _NAMES[home], **{name: to_json(getattr(part, name), store) for name in saved}}
 
 
 def from_json(described: Any, fetch: Callable[[str], Array]) -> Any:
@@ -84,4 +92,6 @@ def from_json(described: Any, fetch: Callable[[str], Array]) -> Any:
         return matrix
     if kind == "tokeniser":
         given.setdefault("version", 1)  # Format 1 had one token rule, and did not name it.
-    return KINDS[kind](**given)
+    build = resolve_name(KINDS[kind])
+    require(given.keys() <= {field.name for field in fields(build) if not field.kw_only}, kind)
+    return build(**given)

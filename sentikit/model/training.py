@@ -1,88 +1,177 @@
-"""Fit a spec on all the training data, and calibrate it."""
+"""Fit a learner on all the training data, calibrate it, and describe it."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from sentikit._io.progress import note
-from sentikit._types import Floats, Ints
+import numpy as np
+
+from sentikit._io.progress import note, tell
 from sentikit._version import __version__
 from sentikit.data.dataset import Dataset
-from sentikit.errors import InputError
-from sentikit.features.chain import TrainingSet
+from sentikit.data.summary import DataSummary
+from sentikit.errors import InputError, some, suggest
+from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS
-from sentikit.model.archive import Contents
-from sentikit.model.calibration import ENOUGH_ROWS, fit_temperature
+from sentikit.model.labels import match_labels
 from sentikit.model.model import Model
-from sentikit.training.choosing import fit
-from sentikit.training.counting_ahead import count_ahead
-from sentikit.training.fitting import reproducibly
-from sentikit.training.held_out import held_out_scores, merit
-from sentikit.training.problem import make_problem
+from sentikit.model.provenance import text_fingerprints
+from sentikit.training.calibration import FEWEST_ROWS, fit_temperature
+from sentikit.training.corpus import make_corpus
+from sentikit.training.held_out import ENOUGH_ROWS, cross_validate
+from sentikit.training.learner import Learner, count_ahead, reproducibly
+from sentikit.training.metrics import check_metric, merit
+from sentikit.training.pipeline import HeldOut, Pipeline
 from sentikit.training.sampling import with_few_labels
-from sentikit.training.spec import Auto, ModelSpec
-from sentikit.training.vetting import require_classes, vet
+from sentikit.training.thresholds import offsets_for_precision
+
+# The score that made a choice flatters it, most of all on little data. Up to this many rows, the
+# whole choice is cross-validated again, which takes six times as long.
+_NESTED_ROWS = 1_000
 
 
-def train_model(data: Dataset, spec: ModelSpec, jobs: int | None) -> Model:
+@dataclass(frozen=True)
+class Finishing:
+    """What to do with a pipeline's held-out scores."""
+
+    calibration: bool = True
+    precision: Mapping[str, float] = field(default_factory=dict)  # For at most one label.
+
+    def __post_init__(self) -> None:
+        wanted = list(self.precision.values()) if isinstance(self.precision, Mapping) else [None]
+        if len(wanted) > 1 or not all(isinstance(p, int | float) and 0 < p < 1 for p in wanted):
+            raise InputError(
+                f"precision cannot be {self.precision!r:.80}.",
+                fix="Give one label and a share between 0 and 1, as in --precision neg=0.9.",
+            )
+
+    def target(self, data: DataSummary) -> tuple[str, float] | None:
+        """Return the class of `data` whose precision is asked for, and that precision."""
+        for typed, wanted in self.precision.items():
+            if data.multilabel:
+                raise InputError(
+                    "--precision needs one label for each instance.", fix="Leave it out."
+                )
+            if not (matched := match_labels([str(typed)], list(data.classes))):
+                raise InputError(f"There is no class {typed!r}.", fix=suggest(typed, data.classes))
+            return matched[str(typed)], wanted
+        return None
+
+
+def train_model(data: Dataset, learner: Learner, finishing: Finishing, jobs: int | None) -> Model:
     """Train on the training part of `data`."""
     if data.test is not None:
         note(f"The test part ({len(data.test):,} instances) is left out of training.")
     data = replace(data, test=None)
-    require_classes(data)
-    vet(spec, data, len(data))
-    problem = make_problem(
-        data, jobs, unlabelled=getattr(spec.estimator, "_uses_unlabelled", False)
-    )
-    train = problem.training()
+    summary, spec = DataSummary.of(data), learner.spec
+    summary.require_classes()
+    check_metric(spec.metric, list(summary.classes), summary.multilabel)
+    finishing.target(summary)
+    learner.check(summary, len(data))
+    corpus = make_corpus(data, jobs, unlabelled=learner.uses_unlabelled)
+    train = with_few_labels(corpus.training(), spec.labelled, spec.seed)
     with reproducibly():
-        if data.kind == "text":
-            count_ahead([spec], problem.corpus)
-        fitted = fit(spec, train)
-        held_out = fitted.held_out
-        if held_out is None and not isinstance(spec.estimator, Auto):
-            held_out = _hold_out(spec, problem.training())
+        count_ahead([learner], corpus)
+        pipeline = learner.fit(train)
+        train = train.part(np.arange(len(train.y)))  # Its cache of matrices is no longer needed.
+        measure_again = not learner.chooses or len(train.y) <= _NESTED_ROWS
+        measured = _held_out(learner, train) if measure_again else None
 
-    diagnostics, temperature, checked = fitted.diagnostics, 1.0, None
-    if diagnostics.history is not None and not diagnostics.history.converged:
-        note(f"{spec.name} did not converge. Raise max_epochs, or lower C.")
-    if diagnostics.degenerate_kernel:
+    sizes = dict(zip(train.classes, train.sizes().tolist(), strict=True))
+    summary = replace(summary, n_train=len(train.y), classes=sizes)
+    model = finish(learner, pipeline, summary, measured, finishing)
+    seen = text_fingerprints(train.labelled.samples() if train.is_text else ())
+    return replace(model, _fingerprints=seen)
+
+
+def finish(
+    learner: Learner, pipeline: Pipeline, data: DataSummary, measured: HeldOut | None,
+    finishing: Finishing, **more: int,
+) -> Model:  # fmt: skip
+    """Make a model of `pipeline`. `measured` are held-out answers that made no choice."""
+    classes, held = tuple(data.classes), pipeline.held_out or measured
+    _warn(learner, pipeline)
+    settings = learner.settings()
+    if not data.has_text:
+        settings = {k: v for k, v in settings.items() if k not in TEXT_OPTIONS}
+    source = {"name": data.name, "instances": data.n_train, "classes": dict(data.classes), **more}
+    about: dict[str, Any] = {
+        "model": learner.spec.name,
+        "settings": settings,
+        "chosen": dict(pipeline.diagnostics.chosen),
+        "trained_on": source | ({"sha256": data.fingerprint()} if data.fingerprint else {}),
+        "reading": dict(data.reading),
+        "held_out": held and _describe(measured or held, classes, learner, measured is None),
+        "sentikit": __version__,
+    }
+    pipeline = replace(pipeline, temperature=_temperature(held, finishing), held_out=None)
+    if target := finishing.target(data):
+        pipeline, about["threshold"] = _with_precision(pipeline, held, classes, *target)
+    return Model(labels=classes, columns=data.columns, about=about, _pipeline=pipeline)
+
+
+def _held_out(learner: Learner, train: TrainingSet) -> HeldOut | None:
+    try:
+        return next(iter(cross_validate([learner], train, ENOUGH_ROWS)), None)
+    except InputError:  # The learner fitted all the rows, so a part of them is too small for it.
+        return None
+
+
+def _warn(learner: Learner, pipeline: Pipeline) -> None:
+    history = pipeline.diagnostics.history
+    if history is not None and not history.converged:
+        advice = "lower C" if learner.takes("C") else "set averaged=true"
+        note(f"{learner.spec.name} did not converge. Raise max_epochs, or {advice}.")
+    if pipeline.diagnostics.degenerate_kernel:
         note(
             "The kernel is degenerate. Leave gamma at its default, which follows the data's scale."
         )
-    if held_out is None:
-        note("There are too few instances to hold any out, so confidence is not calibrated.")
-    else:
-        scores, y = held_out[1], problem.y[held_out[0]]
-        temperature = fit_temperature(scores, y)
-        checked = {"instances": len(y), "accuracy" if y.ndim == 1 else "micro_f1": merit(scores, y)}
-    source = {"name": data.name, "instances": len(data), "classes": data.classes}
-    about = describe(spec, source | {"sha256": data._fingerprint()}, diagnostics.chosen, checked)
-    if not any(column.kind == "text" for column in data.columns):
-        about["settings"] = {k: v for k, v in about["settings"].items() if k not in TEXT_OPTIONS}
-    return Model(Contents(problem.classes, data.columns, fitted.pipeline, temperature, about))
 
 
-def _hold_out(spec: ModelSpec, train: TrainingSet) -> tuple[Ints, Floats] | None:
-    """Return rows and their held-out scores, using no label that `spec` hides."""
-    try:
-        visible = with_few_labels(train, spec.labelled, spec.seed)
-        held = held_out_scores([spec], visible, ENOUGH_ROWS)
-    except InputError:  # The spec fitted all the rows, so a part of them is too small for it.
-        return None
-    return None if held is None else (held.rows, held.scores[0])
+def _temperature(held: HeldOut | None, finishing: Finishing) -> float:
+    if not finishing.calibration:
+        return 1.0
+    if held is None or len(held.y) < FEWEST_ROWS:
+        tell([f"Confidence is not calibrated, since that takes {FEWEST_ROWS} labelled instances."])
+        return 1.0
+    return fit_temperature(held.scores, held.y)
 
 
-def describe(
-    spec: ModelSpec, source: Mapping[str, Any], chosen: Mapping[str, Any],
-    held_out: Mapping[str, Any] | None,
-) -> dict[str, Any]:  # fmt: skip
-    """Return `Model.about`."""
-    return {
-        "model": spec.name,
-        "settings": spec.settings(),
-        "chosen": dict(chosen),
-        "trained_on": dict(source),
-        "held_out": held_out,
-        "sentikit": __version__,
-    }
+def _describe(
+    held: HeldOut, classes: tuple[str, ...], learner: Learner, made_the_choice: bool
+) -> dict[str, Any]:
+    """Return `about["held_out"]`."""
+    y, predicted = held.y, held.predicted
+    facts: dict[str, Any] = {"instances": len(y)}
+    facts["accuracy" if y.ndim == 1 else "micro_f1"] = merit("accuracy", predicted, y, classes)
+    facts["macro_f1"] = merit("macro-f1", predicted, y, classes)
+    if learner.spec.metric == "mae":
+        facts["mae"] = -merit("mae", predicted, y, classes)
+    if y.ndim == 1:
+        facts["baseline"] = float(np.bincount(y).max() / len(y))
+        facts["recall"] = {classes[c]: float((predicted[y == c] == c).mean()) for c in np.unique(y)}
+    return facts | {"optimistic": made_the_choice}
+
+
+def _with_precision(
+    pipeline: Pipeline, held: HeldOut | None, classes: tuple[str, ...], label: str, wanted: float
+) -> tuple[Pipeline, dict[str, Any]]:
+    """Return `pipeline` with a threshold for `label`, and `about["threshold"]`."""
+    if held is None:
+        raise InputError(
+            f"There are too few instances of {some(classes)} to choose a threshold on.",
+            fix="Leave out --precision.",
+        )
+    c, start = classes.index(label), pipeline.offsets
+    start = np.zeros(len(classes)) if start is None else start
+    offsets = offsets_for_precision(held, start, c, wanted, label)
+    facts: dict[str, Any] = {"label": label, "asked": wanted}
+    for ending, predicted in {
+        "": (held.scores + offsets).argmax(1),
+        "_before": held.predicted,
+    }.items():
+        hits = np.count_nonzero((predicted == c) & (held.y == c))
+        facts[f"precision{ending}"] = float(hits / max(int((predicted == c).sum()), 1))
+        facts[f"recall{ending}"] = float(hits / np.count_nonzero(held.y == c))
+        facts[f"accuracy{ending}"] = float((predicted == held.y).mean())
+    return replace(pipeline, offsets=offsets), facts

@@ -7,13 +7,13 @@ from io import StringIO
 from sentikit._io.escape import visible
 from sentikit._io.rows import Block, write_block
 from sentikit._io.tables import TextTable
-from sentikit.evaluation.results import Results
+from sentikit.evaluation.evaluation import Evaluation
 from sentikit.report import latex, markdown
 from sentikit.report.blocks import Chart, Listing
 from sentikit.report.sections import compose
 from sentikit.report.sheet import house_style
 from sentikit.report.subject import Subject
-from sentikit.training.fitting import reproducibly
+from sentikit.training.learner import reproducibly
 
 
 def contents(subject: Subject) -> dict[str, bytes]:
@@ -37,19 +37,19 @@ def contents(subject: Subject) -> dict[str, bytes]:
     }
 
 
-def _predictions(results: Results) -> Iterator[Block]:
-    size, truth = len(results.ids), results.named(results.truth)
+def _predictions(results: Evaluation) -> Iterator[Block]:
+    size, truth = len(results.ids), results._named(results.truth)
     shared: Block = {
         "id": results.ids,
         "fold": (results.split.fold + 1).tolist(),
         "truth": truth,
     }
-    for outcome in results.outcomes:
+    for outcome in results.models.values():
         scores = outcome.scores
         yield {
             **shared,
             "model": [outcome.id] * size,
-            "prediction": results.named(outcome.predicted),
+            "prediction": results._named(outcome.predicted),
             **{
                 f"score:{label}": [None] * size if scores is None else scores[:, c].tolist()
                 for c, label in enumerate(results.labels)

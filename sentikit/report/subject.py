@@ -6,8 +6,8 @@ from functools import cached_property
 from sentikit._io.tables import TextTable, shorten
 from sentikit._types import Floats, Ints
 from sentikit.errors import InputError
+from sentikit.evaluation.evaluation import Evaluation
 from sentikit.evaluation.predictions import Predictions
-from sentikit.evaluation.results import Results
 from sentikit.explore.top_terms import Ranking, rank_terms
 
 _MOST_FEATURED = 6
@@ -18,20 +18,20 @@ _EXCERPT = 200
 class Subject:
     """All that a section is given."""
 
-    results: Results
+    results: Evaluation
     command: str | None
     excerpts: bool
 
     @cached_property
     def models(self) -> list[Predictions]:
         """Every outcome but the baseline, unless that is the only one."""
-        outcomes = self.results.outcomes
+        outcomes = self.results.models.values()
         return [outcome for outcome in outcomes if outcome.role != "baseline"] or list(outcomes)
 
     @cached_property
     def best(self) -> Predictions:
         """The model that scores highest."""
-        return max(self.models, key=lambda outcome: self.results.merit(outcome.id))
+        return max(self.models, key=lambda outcome: self.results.standings.merits[outcome.id])
 
     @cached_property
     def featured(self) -> list[Predictions]:
@@ -39,7 +39,9 @@ class Subject:
         if len(self.models) <= _MOST_FEATURED:
             return self.models
         best_cells = {self.best.name: self.best}
-        for o in sorted(self.models, key=lambda o: (o.role != "file", -self.results.merit(o.id))):
+        for o in sorted(
+            self.models, key=lambda o: (o.role != "file", -self.results.standings.merits[o.id])
+        ):
             best_cells.setdefault(o.name, o)
         kept = list(best_cells.values())[:_MOST_FEATURED]
         return [outcome for outcome in self.models if outcome in kept]
@@ -54,21 +56,23 @@ class Subject:
     @cached_property
     def compared(self) -> list[Predictions]:
         """The featured models, then the baseline."""
-        return list(dict.fromkeys([*self.featured, self.results.baseline]))
+        return list(
+            dict.fromkeys([*self.featured, self.results.models[self.results.standings.baseline]])
+        )
 
     @cached_property
     def featured_first(self) -> list[Predictions]:
         """Every outcome, in the order for a table that the page cuts short."""
-        return list(dict.fromkeys([*self.compared, *self.results.outcomes]))
+        return list(dict.fromkeys([*self.compared, *self.results.models.values()]))
 
     @cached_property
     def rankings(self) -> dict[str, Ranking]:
         """Each class's best features by "chi2" and by "mi", before any are selected or scaled."""
         results = self.results
-        if not len(results.data):
+        if results.corpus is None:
             return {}
-        settings = replace(results.feature_settings, scale=False, keep=None, reduce=None, map=None)
-        train, top = results.problem.training(), 10 if len(results.labels) <= 3 else 5
+        settings = replace(results._feature_settings, scale=False, keep=None, reduce=None, map=None)
+        train, top = results.corpus.training(), 10 if len(results.labels) <= 3 else 5
         try:
             return {by: rank_terms(train, settings, by, top) for by in ("chi2", "mi")}
         except InputError:  # Models that make their own features may run where ours cannot.
@@ -83,9 +87,9 @@ class Subject:
     def excerpt(self, place: int) -> str:
         """Return the start of a tested text, or nothing where no text may be shown."""
         results = self.results
-        if not self.excerpts or results.data.kind != "text":
+        if not self.excerpts or results.data.kind != "text" or results.corpus is None:
             return ""
-        return shorten(results.problem.corpus.samples[results.split.tested[place]], _EXCERPT)
+        return shorten(results.corpus.samples[results.split.tested[place]], _EXCERPT)
 
     def with_texts(self, table: TextTable, places: Ints) -> TextTable:
         """Add the start of each row's text, where texts may be shown."""
@@ -97,5 +101,5 @@ class Subject:
 
     def label(self, coded: Ints, place: int) -> str:
         """Word one tested instance's label, or its several labels."""
-        (named,) = self.results.named(coded[place : place + 1])
+        (named,) = self.results._named(coded[place : place + 1])
         return named if isinstance(named, str) else ", ".join(named) or "(none)"

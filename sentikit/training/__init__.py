@@ -1,1 +1,1 @@
-"""Features, a model and settings to a fitted pipeline; tuning; auto."""
+"""Learners: from a training set to a fitted pipeline, with tuning and `auto`."""

@@ -1,104 +1,157 @@
-"""`auto`: cross-validate a few candidates on the training part, then blend or pick among them.
+"""`auto`: cross-validate a few candidates on the training set, then blend them or pick one.
 
-Text gets a blend, score = Σ_m w_m · score_m / σ_m, where σ_m is the spread of candidate m's
-held-out scores. The weights minimise the held-out log-loss, with w_m ≥ 0 (stacking: Breiman 1996).
-A candidate that earns no weight is dropped, and a blend of linear models is still linear.
+docs/models.md says how the candidates were chosen.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
-from scipy.special import log_softmax
 
 from sentikit._threads import in_threads
-from sentikit._types import Array, Floats, Ints
-from sentikit.features.chain import TrainingSet
-from sentikit.training.auto_candidates import candidates
-from sentikit.training.counting_ahead import count_ahead
-from sentikit.training.fitting import Diagnostics, Fit, fit_plain
-from sentikit.training.held_out import HeldOut, held_out_scores, merit
-from sentikit.training.pipeline import Pipeline
-from sentikit.training.spec import ModelSpec
+from sentikit._types import Array
+from sentikit.features.corpus import TrainingSet
+from sentikit.features.settings import FeatureSettings
+from sentikit.training.blending import blend
+from sentikit.training.held_out import ENOUGH_ROWS, cross_validate
+from sentikit.training.learner import Learner, count_ahead
+from sentikit.training.making import make_learner
+from sentikit.training.metrics import merit
+from sentikit.training.pipeline import Diagnostics, HeldOut, Pipeline
+from sentikit.training.spec import plain, worded
+from sentikit.training.thresholds import offsets_for_metric
 
-_ENOUGH_ROWS = 10_000  # Held out; more would hardly change the choice.
-_PULL = 3.0  # How hard the weights are held to equal ones, which steadies them on little data.
-_LEAST_SHARE = 0.05
+_LARGE_CHARACTERS = 5_000_000  # Past this, rare terms are dropped and 3-grams begin to pay.
+_MANY_CLASSES = 10
+_KERNEL_ROWS = 5_000
 _CLEAR_LEAD = 2.58  # Standard errors: p < 0.01.
 
+_NBSVM = "nbsvm:normalise=true,beta=0.5"
+_CHARACTERS = {"tokens": "characters", "ngrams": (1, 5), "min_df": 2}
+_WORD_OPTIONS = {"tokens", "ngrams", "stem", "negation", "stop_words"}
 
-def choose(spec: ModelSpec, train: TrainingSet) -> Fit:
-    """Fit the best of the candidates, keeping whatever options `spec` was given."""
-    tried, blended = candidates(spec, train)
-    specs = list(tried.values())
-    if train.columns[0].kind == "text" and len(train.columns) == 1:
-        count_ahead(specs, train.labelled.corpus)
-    held = held_out_scores(specs, train, _ENOUGH_ROWS)
-    if held is None:
-        weights = np.eye(len(specs))[0]
-    else:
-        weights = _blend(held) if blended else np.eye(len(specs))[_best(held, specs)]
-    used = np.flatnonzero(weights).tolist()
-
-    spreads = [_spread(held.scores[m]) if held and blended else 1.0 for m in used]
-    shares = [float(weights[m] / spread) for m, spread in zip(used, spreads, strict=True)]
-    fits = _fit_all([specs[m] for m in used], train)
-    members = [replace(f.pipeline.members[0], share=s) for f, s in zip(fits, shares, strict=True)]
-    names = [list(tried)[m] for m in used]
-    parts = [f"{weights[m] / weights.sum():.2f} × {n}" for m, n in zip(used, names, strict=True)]
-    diagnostics = Diagnostics(
-        chosen={"blend": " + ".join(parts)} if used[1:] else {"model": names[0]}
-    )
-    if held is None:
-        return Fit(Pipeline(tuple(members)), diagnostics)
-    held_out = held.rows, np.tensordot(shares, [held.scores[m] for m in used], 1)
-    # Weights that minimise log-loss make a blend's softmax a probability.
-    return Fit(Pipeline(tuple(members)), diagnostics, blended or fits[0].probabilistic, held_out)
+Candidate = tuple[str, dict[str, Any]]  # A model, and its feature options.
 
 
-def _fit_all(specs: Sequence[ModelSpec], train: TrainingSet) -> list[Fit]:
-    """Each thread gets its own batch of the same rows."""
-    parts = [(spec, train.part(np.arange(len(train.y)))) for spec in specs]
-    return list(in_threads(lambda pair: fit_plain(*pair), parts, train.labelled.corpus.jobs))
+class Auto(Learner):
+    """Blends several linear models for text; picks the best model for anything else."""
+
+    chooses = True
+
+    def settings(self) -> dict[str, Any]:
+        return {**plain(self.spec.options), "labelled": self.spec.labelled}
+
+    def bags_of_words(self) -> list[FeatureSettings]:
+        return []  # They depend on the size of the training set.
+
+    def learn(self, train: TrainingSet) -> Pipeline:
+        reshaped = self.spec.transformer is not None or self.spec.options.keys() & {"reduce", "map"}
+        if train.is_text and train.y.ndim == 1 and not reshaped:
+            return self._blend(self._learners(self._for_text(train)), train)
+        return self._pick(self._learners(self._for_the_rest(train)), train)
+
+    def _for_text(self, train: TrainingSet) -> list[Candidate]:
+        large = sum(map(len, train.labelled.samples())) > _LARGE_CHARACTERS
+        words = {"ngrams": (1, 2), "negation": True} | ({"min_df": 2} if large else {})
+        candidates: list[Candidate] = [
+            (_NBSVM, words),
+            ("svm", words | {"weight": "tfidf"}),
+            ("multinomial-nb", words),
+        ]
+        if len(train.classes) > _MANY_CLASSES:
+            return candidates
+        if large:
+            return [*candidates, (_NBSVM, words | {"ngrams": (1, 3)})]
+        candidates.append(("nbsvm:normalise=true,beta=1,alpha=0.25", words))
+        if len(train.y) >= 20 and not self.spec.options.keys() & _WORD_OPTIONS:
+            candidates.append((_NBSVM, _CHARACTERS))  # They tolerate inflections and misspellings.
+        return candidates
+
+    def _for_the_rest(self, train: TrainingSet) -> list[Candidate]:
+        kinds = [column.kind for column in train.columns]
+        if "text" in kinds and self.spec.transformer is None:
+            words: dict[str, Any] = {"ngrams": (1, 2), "weight": "tfidf"}
+            words |= {"min_df": 2} if len(train.y) > 5_000 else {}
+            models = ["svm", "svm:C=0.2"]
+        else:
+            words, models = {}, ["logistic", "logistic:C=0.1", "logistic:C=10", "logistic:C=100"]
+            if len(kinds) < 1_000 and kinds[0] != "text":
+                models.append("gaussian-nb:smoothing=0.01")
+            if len(train.y) <= _KERNEL_ROWS and train.y.ndim == 1:
+                models.append("svm:kernel=rbf,C=3")
+        if self.spec.metric == "macro-f1":
+            balanced = [model for model in models if not model.startswith("gaussian-nb")]
+            models += [_with_settings(model, "class_weight=balanced") for model in balanced]
+        return [(model, words) for model in models]
+
+    def _learners(self, candidates: list[Candidate]) -> dict[str, Learner]:
+        """Return each candidate's learner, by how it would be typed."""
+        learners = {}
+        for model, own in candidates:
+            options = own | dict(self.spec.options)  # What the user gave is kept.
+            spec = replace(self.spec, options=options, labelled=None)
+            learners[_with_settings(model, worded(options))] = make_learner(model, spec)
+        return learners
+
+    def _blend(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
+        count_ahead(list(learners.values()), train.labelled.corpus)
+        held = cross_validate(list(learners.values()), train, ENOUGH_ROWS)
+        if not held:
+            return _fit_one(learners, next(iter(learners)), train, None)
+        weights, shares = blend(held)
+        used = [(name, w, s) for name, w, s in zip(learners, weights, shares, strict=True) if w]
+
+        def fit(name: str) -> Pipeline:  # With its own copy of the rows, and so its own cache.
+            return learners[name].fit(train.part(np.arange(len(train.y))))
+
+        fitted = list(in_threads(fit, [name for name, _, _ in used], train.jobs))
+        members = tuple(
+            replace(member, share=member.share * float(share))
+            for pipeline, (_, _, share) in zip(fitted, used, strict=True)
+            for member in pipeline.members
+        )
+        scores = np.tensordot(shares, [each.scores for each in held], 1)
+        blended, offsets = replace(held[0], scores=scores, predicted=scores.argmax(axis=1)), None
+        if self.spec.metric != "accuracy":
+            offsets = offsets_for_metric(self.spec.metric, blended, train.classes)
+            blended = replace(blended, predicted=(scores + offsets).argmax(axis=1))
+        parts = [f"{weight / weights.sum():.2f} × {name}" for name, weight, _ in used]
+        chosen = {"blend": " + ".join(parts)} if used[1:] else {"model": used[0][0]}
+        n_features = max(pipeline.diagnostics.n_features or 0 for pipeline in fitted)
+        # Weights that minimise log-loss make the blend's softmax a probability.
+        return Pipeline(
+            members, offsets, temperature=1.0, held_out=blended,
+            diagnostics=Diagnostics(n_features, chosen=chosen),
+        )  # fmt: skip
+
+    def _pick(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
+        """Fit the best. A kernel cannot explain its answers, so it must clearly win."""
+        names, held = list(learners), cross_validate(list(learners.values()), train, ENOUGH_ROWS)
+        if not held:
+            return _fit_one(learners, names[0], train, None)
+        merits = np.array([merit(self.spec.metric, h.predicted, h.y, train.classes) for h in held])
+        linear = [
+            each.own_settings.get("kernel", "linear") == "linear" for each in learners.values()
+        ]
+        best, best_linear = int(merits.argmax()), int(np.where(linear, merits, -np.inf).argmax())
+        if best != best_linear and _lead(held[best], held[best_linear]) <= _CLEAR_LEAD:
+            best = best_linear
+        return _fit_one(learners, names[best], train, held[best])
 
 
-def _spread(scores: Floats) -> float:
-    return float((scores - scores.mean(axis=1, keepdims=True)).std()) or 1.0
+def _fit_one(
+    learners: dict[str, Learner], name: str, train: TrainingSet, held: HeldOut | None
+) -> Pipeline:
+    pipeline = learners[name].fit(train)
+    diagnostics = Diagnostics(pipeline.diagnostics.n_features, chosen={"model": name})
+    return replace(pipeline, diagnostics=diagnostics, held_out=held)
 
 
-def _blend(held: HeldOut) -> Floats:
-    """Return the weights. The first candidate always has some, so a blend always knows words."""
-    S = np.array([scores / _spread(scores) for scores in held.scores])
-    equal, truth = np.full(len(S), 1 / len(S)), (np.arange(len(held.y)), held.y)
-
-    def loss(w: Floats) -> tuple[float, Floats]:
-        log_p = log_softmax(np.tensordot(w, S, 1), axis=1)
-        errors = np.exp(log_p)
-        errors[truth] -= 1
-        pull = _PULL * (w - equal)
-        return -log_p[truth].sum() + pull @ (w - equal) / 2, np.tensordot(S, errors, 2) + pull
-
-    bounds = [(_LEAST_SHARE, None)] + [(0, None)] * (len(S) - 1)
-    weights: Floats = minimize(loss, equal, jac=True, bounds=bounds).x
-    weights[1:][weights[1:] < _LEAST_SHARE * weights.sum()] = 0
-    return weights
+def _with_settings(model: str, settings: str) -> str:
+    return f"{model}{',' if ':' in model else ':'}{settings}".rstrip(",:")
 
 
-def _best(held: HeldOut, specs: Sequence[ModelSpec]) -> int:
-    """Return the most accurate. A kernel cannot explain its answers, so it must clearly win."""
-    merits = np.array([merit(scores, held.y) for scores in held.scores])
-    linear = np.array([getattr(r.estimator, "kernel", "linear") == "linear" for r in specs])
-    best, best_linear = int(merits.argmax()), int(np.where(linear, merits, -1).argmax())
-    if (
-        held.y.ndim == 1
-        and _lead(held.scores[best], held.scores[best_linear], held.y) > _CLEAR_LEAD
-    ):
-        return best
-    return best_linear
-
-
-def _lead(a: Floats, b: Floats, y: Ints) -> float:
+def _lead(a: HeldOut, b: HeldOut) -> float:
     """Return McNemar's (wins − losses) / √(wins + losses)."""
-    gained: Array = (a.argmax(axis=1) == y).astype(np.int64) - (b.argmax(axis=1) == y)
+    gained: Array = (a.predicted == a.y).astype(np.int64) - (b.predicted == b.y)
     return float(gained.sum() / max(int(np.count_nonzero(gained)), 1) ** 0.5)

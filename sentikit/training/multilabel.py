@@ -8,16 +8,25 @@ from sentikit._io.progress import track
 from sentikit._threads import in_threads
 from sentikit._types import Bools, Floats, Ints, Matrix
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
+from sentikit.features.corpus import TrainingSet
 from sentikit.training.sampling import inner_folds
 
 _FOLDS = 3
 _ROUNDS = 10
 
 
-def fit_per_label(
+def fit_scorer(
+    fit: Callable[[Matrix, Ints, tuple[str, ...]], Scorer], X: Matrix, train: TrainingSet, seed: int
+) -> Scorer:
+    """Call `fit(X, y, classes)`: once, or for each label if an instance may have several."""
+    if train.y.ndim == 1:
+        return fit(X, train.y, train.classes)
+    return _fit_per_label(lambda X, y: fit(X, y, ("0", "1")), X, train.y, seed, train.jobs)
+
+
+def _fit_per_label(
     learn: Callable[[Matrix, Ints], Scorer], X: Matrix, Y: Bools, seed: int, jobs: int | None
 ) -> PerLabel:
-    """Fit a scorer for each column of `Y`, by calling `learn` on labels 0 and 1."""
     folds = [(kept, X[kept], held, X[held]) for kept, held in inner_folds(Y, _FOLDS, seed)]
 
     def scorer_for(X: Matrix, y: Bools) -> Scorer:
@@ -62,7 +71,7 @@ def _cut(scores: Floats, gains: Floats) -> float:
     """Return the cut, midway between two scores, above which the `gains` sum to most."""
     order = np.argsort(-scores, kind="stable")
     ranked = scores[order]
-    cuts = np.flatnonzero(np.diff(ranked))  # Equal scores cannot be parted.
+    cuts = np.flatnonzero(np.diff(ranked))  # No cut lies between equal scores.
     if not len(cuts):
         return 0.0
     best = cuts[np.cumsum(gains[order])[cuts].argmax()]

@@ -1,7 +1,8 @@
 """The name of each model. The classes are only named, so that `--help` need not import them."""
 
-MODEL_CLASSES = {
-    "majority": "sentikit.classifiers.majority:Majority",
+# Each class is a Learner, or a Classifier that is given a feature matrix.
+MODELS = {
+    "majority": "sentikit.training.baseline:Baseline",
     "multinomial-nb": "sentikit.classifiers.multinomial_nb:MultinomialNB",
     "bernoulli-nb": "sentikit.classifiers.bernoulli_nb:BernoulliNB",
     "gaussian-nb": "sentikit.classifiers.gaussian_nb:GaussianNB",
@@ -11,5 +12,7 @@ MODEL_CLASSES = {
     "nbsvm": "sentikit.classifiers.nbsvm:NBSVM",
     "em-nb": "sentikit.classifiers.em_nb:EMNaiveBayes",
     "cluster-label": "sentikit.classifiers.cluster_label:ClusterLabel",
-    "auto": "sentikit.training.spec:Auto",
+    "auto": "sentikit.training.auto:Auto",
 }
+
+BUILT_IN_MODELS = ("english", "english-large")

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from sentikit._types import Array, Ints
-from sentikit.features.chain import TrainingSet
+from sentikit.features.corpus import TrainingSet
 
 
 def strata(y: Array) -> Ints:
@@ -57,4 +57,4 @@ def with_few_labels(train: TrainingSet, labelled: int | None, seed: int) -> Trai
         few = train.labelled.take(kept)
         return replace(train, labelled=few, y=train.y[kept], everything=everything)
 
-    return train.labelled.once(("labelled", labelled, seed), hide)
+    return train.labelled.cache.get(("labelled", labelled, seed), hide)

@@ -6,8 +6,8 @@ import pytest
 
 import sentikit
 from sentikit import InputError
-from sentikit.evaluation import headline
-from sentikit.features.corpus import Rows
+from sentikit.features.corpus import Cache
+from sentikit.report import terminal
 
 EASY = sentikit.load([f"{word} {n}" for n in range(10) for word in "ab"], ["neg", "pos"] * 10)
 NB = "multinomial-nb"
@@ -40,7 +40,7 @@ def test_a_grid_varies_each_setting_for_the_models_that_have_it():
 def test_a_grids_best_cell_is_called_optimistic():
     result = sentikit.evaluate(EASY, NB, folds=2, vary={"labelled": [2, 4, 6, 8, 99]})
 
-    assert "optimistic" in headline.verdict(result._results)
+    assert "optimistic" in terminal.verdict(result)
     assert "larger --labelled keeps them all" in result.to_dict()["data"]["notes"][-1]
 
 
@@ -50,7 +50,7 @@ def test_tuning_reports_each_folds_choice():
     result = sentikit.evaluate(data, NB, folds=2, tune={"ngrams": [1, 2, 3]})
 
     assert (result[NB]["chosen"], result[NB]["accuracy"]) == ([{"ngrams": 2}] * 2, 1)
-    assert headline.choices(result._results) == [f"{NB} chose ngrams=2 (in 2 of 2)."]
+    assert terminal.choices(result) == [f"{NB} chose ngrams=2 (in 2 of 2)."]
 
 
 @pytest.mark.parametrize("significance", ["mcnemar", "permutation"])
@@ -86,7 +86,7 @@ def test_a_lead_must_survive_the_adjustment_for_every_pair():
     data = sentikit.load(EASY.samples[:12], EASY.labels[:12])  # Six wins: p = 2 / 64.
 
     def beats_the_baseline(*models):
-        return sentikit.evaluate(data, models, folds=2)._results.beats(NB, "majority")
+        return sentikit.evaluate(data, models, folds=2).standings.beats(NB, "majority")
 
     assert beats_the_baseline(NB) and not beats_the_baseline(NB, "svm")
 
@@ -104,7 +104,7 @@ def test_the_positive_class_is_as_typed_or_named_like_one_or_the_last(labels, ty
 def test_round_robin_deals_each_class_in_turn():
     data = sentikit.load(list("abcdefg"), list("xxxyyxy"))
 
-    split = sentikit.evaluate(data, NB, folds=3, split="round-robin")._results.split
+    split = sentikit.evaluate(data, NB, folds=3, split="round-robin").split
 
     assert split.fold.tolist() == [0, 1, 2, 0, 1, 0, 2]
 
@@ -113,7 +113,7 @@ def test_published_folds_are_kept_unless_they_cannot_work(tagged):
     data = replace(EASY, _published_folds=[3] * 8 + [7] * 12)
     several = replace(tagged, _published_folds=[row % 3 for row in range(len(tagged))])
 
-    split = sentikit.evaluate(data, NB, split="published")._results.split
+    split = sentikit.evaluate(data, NB, split="published").split
 
     assert split.fold.tolist() == [0] * 8 + [1] * 12
     assert len(sentikit.evaluate(several, NB, split="published")[NB]["folds"]) == 3
@@ -134,11 +134,12 @@ def test_a_test_part_takes_the_training_parts_spelling():
 
 @pytest.mark.parametrize("model", ["logistic", "bernoulli-nb", "nbsvm:normalise=true"])
 def test_the_most_confident_mistakes_come_first_with_reasons_that_sum_to_them(reviews, model):
-    results = sentikit.evaluate(reviews, model, folds=3)._results
-    outcome = results.outcomes[0]
+    results = sentikit.evaluate(reviews, model, folds=3)
+    outcome = results.models[model]
     leads = abs(outcome.scores[:, 1]) * (outcome.predicted != results.truth)
 
-    assert [mistake.place for mistake in outcome.mistakes] == np.argsort(-leads)[:5].tolist()
+    worst = [i for c in (0, 1) for i in np.argsort(-leads * (results.truth == c))[:3]]
+    assert [mistake.place for mistake in outcome.mistakes] == sorted(worst, key=lambda i: -leads[i])
     for mistake in outcome.mistakes:
         assert mistake.reasons.score == pytest.approx(leads[mistake.place], abs=1e-6)
 
@@ -249,9 +250,9 @@ def test_a_large_grid_is_compared_only_with_the_leader_and_the_baseline():
 def test_a_grid_that_outgrows_what_a_fold_remembers_gives_the_same_results(monkeypatch):
     vary = {"weight": ["presence", "count", "tfidf"], "min_df": [1, 2], "keep": [20, 200]}
     remembered = sentikit.evaluate("sample", ["multinomial-nb", "svm"], vary=vary, folds=2)
-    held, once = [], Rows.once
+    held, get = [], Cache.get
     monkeypatch.setattr("sentikit.features.corpus._MOST_BYTES", 0)
-    monkeypatch.setattr(Rows, "once", lambda b, *a: (once(b, *a), held.append(len(b._done)))[0])
+    monkeypatch.setattr(Cache, "get", lambda c, *a: (get(c, *a), held.append(len(c)))[0])
 
     forgotten = sentikit.evaluate("sample", ["multinomial-nb", "svm"], vary=vary, folds=2)
 

@@ -5,9 +5,9 @@ from scipy.sparse import csr_array
 from sklearn import naive_bayes
 
 import sentikit
+from sentikit import train
 from sentikit.classifiers.cluster_label import ClusterLabel
 from sentikit.classifiers.em_nb import EMNaiveBayes
-from sentikit.classifiers.majority import Majority
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_probabilities_are_scikit_learns(ours, theirs, n_classes, form):
 
 
 def test_the_baseline_answers_with_the_commonest_class():
-    assert Majority().fit([[0], [1], [2]], list("abb")).predict([[0]]).tolist() == ["b"]
+    assert train([[0], [1], [2]], "majority", labels=list("abb")).predict([[0]]) == ["b"]
 
 
 def test_em_learns_a_word_that_only_unlabelled_documents_hold():

@@ -53,7 +53,7 @@ def test_the_default_is_a_calibrated_nbsvm_in_an_ordinary_file(client, shards, t
 
     assert (again.about["model"], again.about["trained_on"]["instances"]) == ("nbsvm", 400)
     assert 50 < again.about["held_out"]["instances"] < 110
-    assert again._contents.temperature != 1
+    assert again._pipeline.temperature != 1
     np.testing.assert_array_equal(again.predict_proba(texts), model.predict_proba(texts))
 
 

@@ -49,7 +49,7 @@ def test_a_lightly_edited_copy_is_a_near_duplicate():
 
     found = check("near-duplicates", sentikit.load(texts, list("xy" * 4)), split="round-robin")
 
-    assert found.startswith("warn: 1 of the 1 pairs") and "'1' and '3'" in found
+    assert found.startswith("warn: 1 of the 1 pair") and "'1' and '3'" in found
 
 
 def test_imbalance_names_both_classes():

@@ -63,24 +63,22 @@ def test_the_perceptron_is_near_its_known_accuracy(result):
 
 
 def test_naive_bayes_has_its_known_folds_and_overconfidence(result):
-    results = result._results
-    outcome = results.outcomes[2]
+    outcome = list(result.models.values())[2]
     sure = outcome.probabilities.max(axis=1) > 0.99
 
     correct = [round(200 * share) for share in result[COUNTS]["folds"]]
     assert correct == [153, 170, 168, 163, 163, 165, 167, 164, 149, 168]
-    claimed, right = sure.mean(), outcome.correct(results.truth)[sure].mean()
+    claimed, right = sure.mean(), outcome.correct(result.truth)[sure].mean()
     assert (claimed, right) == pytest.approx((0.91, 0.84), abs=0.005)
 
 
 def test_logistic_regression_beats_naive_bayes_by_mcnemar_but_not_by_the_sign_test(result):
-    results = result._results
-    by_sign = replace(results, plan=replace(results.plan, significance="sign"))
+    by_sign = replace(result, plan=replace(result.plan, significance="sign"))
 
-    pair = results.comparisons[0]
+    pair = result.standings.comparisons[0]
     assert (pair.wins, pair.losses) == pytest.approx((188, 114), abs=2)
     assert pair.p == pytest.approx(2.4e-5, rel=0.5)
-    assert by_sign.comparisons[0].p == pytest.approx(0.1026, abs=0.01)
+    assert by_sign.standings.comparisons[0].p == pytest.approx(0.1026, abs=0.01)
 
 
 def test_selection_inside_the_folds_has_its_known_accuracies(polarity):
@@ -88,7 +86,7 @@ def test_selection_inside_the_folds_has_its_known_accuracies(polarity):
         polarity, PRESENCE, vary={"keep": [100, 1000, 10_000]}, **AS_PUBLISHED
     )
 
-    assert [entry["accuracy"] for entry in found._results.entries()] == [0.8305, 0.8445, 0.836, 0.5]
+    assert [found[id]["accuracy"] for id in found] == [0.8305, 0.8445, 0.836, 0.5]
 
 
 def test_shuffled_labels_score_at_chance(polarity):

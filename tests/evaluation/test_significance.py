@@ -9,7 +9,7 @@ from sentikit.evaluation.significance import binomial_test, compare, holm
 
 def compared(truth, test, *answers):
     outcomes = [Predictions(str(n), "", "model", np.array(a), None) for n, a in enumerate(answers)]
-    return compare(outcomes, np.array(truth), 3, test, seed=0)
+    return compare(outcomes, np.array(truth), "abc", test, seed=0)
 
 
 def test_mcnemar_is_scipys_exact_binomial_test():

@@ -47,7 +47,7 @@ def test_against_the_rest_any_other_class_means_the_rest(submit):
     [
         ("1,neg 2,neg 3,pos 9,pos", "no prediction for '4', and has the unknown id '9'"),
         ("1,neg 2,neg 3,pos 3,pos", "repeats the ids '3'"),
-        ("1,neg 2,neg 3,pos 4,good", "'good', which is no class"),
+        ("1,neg 2,neg 3,pos 4,good", "'good', which is not a class"),
         ("1,neg,1 2,neg, 3,pos,2 4,pos,3", "no score for '2'"),
     ],
 )

@@ -17,15 +17,15 @@ from sklearn.preprocessing import (
 import sentikit
 from sentikit.features.chain import learn_features
 from sentikit.features.settings import feature_settings
-from sentikit.training.problem import make_problem
+from sentikit.training.corpus import make_corpus
 
 
 def encoded(data, rows, transformer=None, **options):
     """Learn from the first `rows`; return the matrix of every row, and its columns' names."""
-    problem = make_problem(data, 1)
-    train = problem.training(np.arange(rows))
+    corpus = make_corpus(data, 1)
+    train = corpus.training(np.arange(rows))
     features = learn_features(train, feature_settings(options), transformer)
-    X = features.transform(problem.corpus.everything())
+    X = features.transform(corpus.everything())
     return X.toarray() if issparse(X) else X, features.names(np.arange(X.shape[1]))
 
 

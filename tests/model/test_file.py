@@ -17,7 +17,7 @@ import sentikit
 from sentikit import InputError, limits
 from sentikit.model.parts import KINDS
 from sentikit.model.signature import looks_like_model
-from sentikit.training.spec import MODELS
+from sentikit.training.names import MODELS
 
 SAVED = Path(__file__).with_name("saved")
 MAKER = runpy.run_path(str(SAVED / "make.py"))
@@ -173,7 +173,7 @@ def test_a_selection_past_the_last_column_is_damage(tmp_path):
     np.save(buffer := io.BytesIO(), np.arange(40) + 10_000)
     contents[member["features"]["steps"][0]["columns"]["file"]] = buffer.getvalue()
 
-    with pytest.raises(InputError, match="its selection is not sound"):
+    with pytest.raises(InputError, match="its selection is not valid"):
         sentikit.load_model(packed(tmp_path / "model", contents))
 
 

@@ -7,7 +7,7 @@ from scipy.special import softmax
 
 import sentikit
 from sentikit.model import model as model_module
-from sentikit.model.calibration import fit_temperature
+from sentikit.training.calibration import fit_temperature
 
 TEXTS = ["a dull and boring waste", "", "loved it, wonderful and warm", "zzz"]
 
@@ -71,7 +71,7 @@ def test_tuning_says_what_it_chose_and_what_it_saw():
     trained = sentikit.train(data, "multinomial-nb", tune={"ngrams": [1, 2]})
 
     assert trained.about["chosen"] == {"ngrams": 2}
-    assert trained.about["held_out"] == {"instances": 8, "accuracy": 1}
+    assert trained.about["held_out"].items() >= {"instances": 8, "accuracy": 1}.items()
     assert "ngrams: 2" in trained._repr_html_()
 
 
@@ -110,7 +110,7 @@ def test_an_explanation_sums_to_the_lead_that_gives_the_confidence(request, data
     for sample in data.samples[-3:]:
         why = trained.explain(sample)
         P = dict(zip(trained.labels, trained.predict_proba([sample])[0], strict=True))
-        lead = trained._contents.temperature * np.log(P[why.label] / P[why.rival])
+        lead = trained._pipeline.temperature * np.log(P[why.label] / P[why.rival])
         assert [why.label, why.rival] == sorted(P, key=P.get, reverse=True)[:2]
         assert why.bias + sum(push for _, push in why.terms) == pytest.approx(lead, abs=1e-5)
         assert sum(push for _, push in why._summary()) == pytest.approx(why.score)
@@ -144,7 +144,7 @@ def test_several_labels_come_as_a_tuple_and_each_has_its_own_probability(tagged)
 
     assert trained.predict(["joy anger b", "fear c"]) == [("anger", "joy"), ("fear",)]
     assert (why.label, why.rival, why.terms[0][0]) == ("fear", "not fear", "fear")
-    assert why.score == pytest.approx(trained._contents.temperature * np.log(P / (1 - P)))
+    assert why.score == pytest.approx(trained._pipeline.temperature * np.log(P / (1 - P)))
 
 
 def test_with_several_labels_confidence_is_that_every_one_is_right(tagged):

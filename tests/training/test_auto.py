@@ -28,7 +28,7 @@ def test_a_blend_s_explanation_sums_to_its_log_odds_and_names_words(blend):
     text = "Wonderfull acting, a dull plot"
     why, (neg, pos) = blend.explain(text), blend.predict_proba([text])[0]
 
-    assert why.score / blend._contents.temperature == pytest.approx(abs(np.log(pos / neg)))
+    assert why.score / blend._pipeline.temperature == pytest.approx(abs(np.log(pos / neg)))
     assert dict(why.terms)["wonderfull"] != 0  # Known only by its letters.
     assert not any("␣" in term for term, _ in why.terms)
 
@@ -74,7 +74,7 @@ def test_auto_gives_several_labels():
 
 
 def test_large_text_gets_word_trigrams_in_place_of_letters(monkeypatch):
-    monkeypatch.setattr("sentikit.training.auto_candidates._LARGE_CHARACTERS", 0)
+    monkeypatch.setattr("sentikit.training.auto._LARGE_CHARACTERS", 0)
     data = sentikit.load(["a x b , c x d", "a x d , c x b"] * 15, ["one", "two"] * 15)
 
     assert sentikit.train(data).predict(["a x b", "a x d"]) == ["one", "two"]

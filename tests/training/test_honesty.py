@@ -22,7 +22,7 @@ def log_odds(pipeline, data):
 
 
 def scores(*given, **options):
-    return sentikit.evaluate(*given, **options)._results.outcomes[0].scores
+    return next(iter(sentikit.evaluate(*given, **options).models.values())).scores
 
 
 @pytest.mark.parametrize(
@@ -46,7 +46,8 @@ def test_tokenising_once_equals_refitting_in_each_fold(reviews, settings, select
 def test_each_cell_of_a_grid_equals_a_run_of_its_own(reviews):
     vary = {"ngrams": [1, 2, "1-3"], "keep": [5, 50]}
 
-    grid = sentikit.evaluate(reviews, "multinomial-nb", folds=2, vary=vary)._results.outcomes
+    grid = sentikit.evaluate(reviews, "multinomial-nb", folds=2, vary=vary).models.values()
+    grid = list(grid)
 
     for cell in grid[:-1]:
         assert_allclose(cell.scores, scores(reviews, "multinomial-nb", folds=2, **cell.varied))

@@ -4,15 +4,15 @@ import numpy as np
 import pytest
 
 import sentikit
+from sentikit.training.corpus import make_corpus
 from sentikit.training.multilabel import best_thresholds
-from sentikit.training.problem import make_problem
 from sentikit.training.sampling import deal, inner_folds, with_few_labels
 
 
 @pytest.fixture
 def train():
     labels = ["a"] * 60 + ["b"] * 39 + ["c"]
-    return make_problem(sentikit.load(np.arange(100.0)[:, None], labels), 1).training()
+    return make_corpus(sentikit.load(np.arange(100.0)[:, None], labels), 1).training()
 
 
 def test_inner_folds_hold_each_row_out_once_but_a_class_of_one(train):

@@ -16,27 +16,36 @@ _FEW_PAIRS = 28
 
 def section(subject: Subject) -> Blocks:
     results = subject.results
-    if not results.comparisons:
+    if not results.standings.comparisons:
         return
     featured = {outcome.id for outcome in subject.compared}
-    cells = [{o.id for o in results.outcomes if o.name == each.name} for each in subject.featured]
-    few = len(results.comparisons) <= _FEW_PAIRS
-    shown = [pair for pair in results.comparisons if {pair.a, pair.b} in cells]  # As ovr and ovo.
-    shown += [p for p in results.comparisons if (few or {p.a, p.b} <= featured) and p not in shown]
+    cells = [
+        {o.id for o in results.models.values() if o.name == each.name} for each in subject.featured
+    ]
+    few = len(results.standings.comparisons) <= _FEW_PAIRS
+    shown = [
+        pair for pair in results.standings.comparisons if {pair.a, pair.b} in cells
+    ]  # As ovr and ovo.
+    shown += [
+        p
+        for p in results.standings.comparisons
+        if (few or {p.a, p.b} <= featured) and p not in shown
+    ]
+    beats = results.standings.beats
     rows = [
         [
             pair.a, pair.b, *map(str, (pair.wins, pair.losses, pair.ties)),
             _p(pair.p), _p(pair.p_adjusted),
-            "A" if results.beats(pair.a, pair.b) else "B" if results.beats(pair.b, pair.a) else "–",
+            "A" if beats(pair.a, pair.b) else "B" if beats(pair.b, pair.a) else "–",
         ]
-        for pair in dict.fromkeys([*shown, *results.comparisons])
+        for pair in dict.fromkeys([*shown, *results.standings.comparisons])
     ]  # fmt: skip
     caption = (
-        f"{_TESTS[results.plan.significance]} A win is an instance that A gets right and B wrong. "
+        f"{_TESTS[results.plan.test]} A win is an instance that A gets right and B wrong. "
         f"Holm's method adjusts p for {counted(len(rows), 'pair')}; a model is called better "
         f"where the adjusted p is below {LEVEL}."
     )
-    if len(rows) < comb(len(results.outcomes), 2):
+    if len(rows) < comb(len(results.models.values()), 2):
         caption += (
             " With so many models, each is compared only with the baseline and the leader. The "
             "leader was picked by these same scores, which favours it."

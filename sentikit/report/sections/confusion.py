@@ -54,7 +54,7 @@ def in_full(subject: Subject) -> Blocks:
 
 
 def _counts(subject: Subject, outcome: Predictions) -> Ints:
-    return np.array(subject.results.scores[outcome.id]["confusion"])
+    return np.array(subject.results[outcome.id]["confusion"])
 
 
 def _errors(subject: Subject, outcome: Predictions) -> Ints:

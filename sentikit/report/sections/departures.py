@@ -14,7 +14,12 @@ def section(subject: Subject) -> Blocks:
     ours = [outcome for outcome in subject.models if outcome.role != "file"]
     files = [outcome for outcome in subject.models if outcome.role == "file"]
     for number, file in enumerate(files, 1):
-        yield from _departures(subject, file, ours or [subject.results.baseline], number)
+        yield from _departures(
+            subject,
+            file,
+            ours or [subject.results.models[subject.results.standings.baseline]],
+            number,
+        )
 
 
 def _departures(

@@ -14,7 +14,7 @@ def confused_pairs(subject: Subject) -> Blocks:
     results, best = subject.results, subject.best
     if results.data.multilabel or len(results.labels) == 2:
         return
-    counts = np.array(results.scores[best.id]["confusion"])
+    counts = np.array(results[best.id]["confusion"])
     both = np.triu(counts + counts.T, 1)
     worst = np.unravel_index(np.argsort(-both, axis=None, kind="stable")[:_PAIRS], both.shape)
     rows = [

@@ -15,7 +15,7 @@ def section(subject: Subject) -> Blocks:
         return
     rows = [["Model", *map(str, range(1, n_folds + 1)), "Mean", "SD"]]
     for outcome in subject.featured_first:
-        own = results.scores[outcome.id]
+        own = results[outcome.id]
         summary = [f"{100 * own[name]:.2f}" for name in ("fold_mean", "fold_sd")]
         rows.append([outcome.id, *(f"{100 * share:.1f}" for share in own["folds"]), *summary])
     sizes = np.bincount(results.split.fold)

@@ -25,7 +25,7 @@ _MOST_ACROSS = 8
 
 def section(subject: Subject) -> Blocks:
     results = subject.results
-    cells = [outcome for outcome in results.outcomes if outcome.varied]
+    cells = [outcome for outcome in results.models.values() if outcome.varied]
     if not cells:
         return
     measure = "Micro-F1" if results.data.multilabel else "Accuracy"
@@ -34,7 +34,7 @@ def section(subject: Subject) -> Blocks:
         name = max(cell.varied, key=lambda name: _as_axis(results.plan.vary[name]))
         others = worded({k: v for k, v in cell.varied.items() if k != name})
         grids[name][cell.name, others][_word(name, cell.varied[name])] = _score(subject, cell)
-    baseline = percent(_score(subject, results.baseline))
+    baseline = percent(_score(subject, results.models[results.standings.baseline]))
     for name, series in grids.items():
         slug = f"grid-{name.lower().replace('_', '-')}"
         against = f"{measure} (%) against {_AXES.get(name, name)}. The baseline has {baseline}."
@@ -50,7 +50,7 @@ def section(subject: Subject) -> Blocks:
 
 
 def _score(subject: Subject, outcome: Predictions) -> float:
-    own = subject.results.scores[outcome.id]
+    own = subject.results[outcome.id]
     return float((own["micro"]["f1"] or 0) if subject.results.data.multilabel else own["accuracy"])
 
 

@@ -47,7 +47,7 @@ def section(subject: Subject) -> Blocks:
 
 
 def _data(subject: Subject) -> str:
-    results, facts = subject.results, subject.results.data.summary()
+    results, facts = subject.results, subject.results.data.to_dict()
     sizes = listed([f"{label} ({size:,})" for label, size in facts["classes"].items()])
     what = counted(facts["instances"], "text" if facts["kind"] == "text" else "instance")
     what += f" of {counted(facts['features'], 'feature')}" * (facts["kind"] != "text")
@@ -62,7 +62,7 @@ def _data(subject: Subject) -> str:
 def _features(subject: Subject) -> Iterator[str]:
     """Describe the settings that all the models share."""
     results = subject.results
-    specs = {o: o.spec for o in subject.models if o.role == "model" and o.spec}
+    specs = {o: o.learner.spec for o in subject.models if o.role == "model" and o.learner}
     fitted = [outcome for outcome, spec in specs.items() if spec.name != "auto"]
     if len(fitted) < len(specs):
         yield "auto chooses its own, which the appendix lists." + " For the others:" * bool(fitted)
@@ -102,7 +102,7 @@ def _testing(subject: Subject) -> Iterator[str]:
     else:
         shuffled = f", shuffled with seed {results.plan.seed}" * (split.kind == "stratified")
         yield f"Cross-validation in {split.describe()}{shuffled}; scores pool all the folds."
-    if any(outcome.role == "model" for outcome in results.outcomes):
+    if any(outcome.role == "model" for outcome in results.models.values()):
         yield "Features, selection, scaling and tuning are learned from the training part alone."
     if results.data.multilabel:
         yield "Each label has its own model, with a threshold chosen on the training part."

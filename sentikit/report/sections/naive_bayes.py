@@ -8,21 +8,19 @@ from scipy.sparse import csr_array
 from sentikit._io.tables import shorten
 from sentikit._sparse import group_sums
 from sentikit._types import Array, Floats
-from sentikit.classifiers.bernoulli_nb import BernoulliNB
-from sentikit.classifiers.multinomial_nb import MultinomialNB
 from sentikit.evaluation.predictions import Predictions
-from sentikit.features.chain import TrainingSet, learn_features
-from sentikit.features.corpus import Rows
+from sentikit.features.chain import learn_features
+from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.report.blocks import Blocks, Listing, Text, counted, table
 from sentikit.report.sections.mistakes import signed
 from sentikit.report.subject import Subject
+from sentikit.training.learner import Learner
 from sentikit.training.sampling import with_few_labels
-from sentikit.training.spec import ModelSpec
 
 _TERMS = 8
 _FORMULAS = {
-    MultinomialNB: "P(w | c) = (count of w in c + α) / (all counts in c + α · vocabulary size)",
-    BernoulliNB: "P(w | c) = (instances of c with w + α) / (instances of c + 2α)",
+    "multinomial-nb": "P(w | c) = (count of w in c + α) / (all counts in c + α · vocabulary size)",
+    "bernoulli-nb": "P(w | c) = (instances of c with w + α) / (instances of c + 2α)",
 }
 
 
@@ -37,25 +35,27 @@ class _Step:
 def section(subject: Subject) -> Blocks:
     results = subject.results
     known = [
-        (o, o.spec) for o in subject.featured if o.spec and type(o.spec.estimator) in _FORMULAS
+        (o, o.learner)
+        for o in subject.featured
+        if o.learner and o.learner.spec.name in _FORMULAS and o.role == "model"
     ]
-    if not known or results.data.multilabel:
+    if not known or results.data.multilabel or results.corpus is None:
         return
     outcome, spec = known[0]
     place, pair = _decision(subject, outcome)
     fold = int(results.split.fold[place])
-    spec = spec.where(**outcome.diagnostics[fold].chosen)
-    train = results.problem.training(results.split.training_rows(fold))
-    train = with_few_labels(train, spec.labelled, spec.seed)
-    steps = _steps(spec, train, Rows(results.problem.corpus, results.split.tested[[place]]), pair)
+    spec = getattr(spec, "inner", spec).where(**outcome.diagnostics[fold].chosen)
+    train = results.corpus.training(results.split.trained[fold])
+    train = with_few_labels(train, spec.spec.labelled, spec.spec.seed)
+    steps = _steps(spec, train, Rows(results.corpus, results.split.tested[[place]]), pair)
     *amounts, rounding, total = signed([s.amount for s in steps], sum(s.amount for s in steps))
 
     a, b = (results.labels[c] for c in pair)
     tested = f" in fold {fold + 1}" * (results.split.n_folds > 1)
     yield Text(
         f"{outcome.id} gives instance {results.ids[place]} the class {a}{tested}; its true class "
-        f"is {subject.label(results.truth, place)}. Here {_FORMULAS[type(spec.estimator)]}, "
-        f"with α = {spec.estimator.alpha:g}."
+        f"is {subject.label(results.truth, place)}. Here {_FORMULAS[spec.spec.name]}, "
+        f"with α = {spec.own_settings['alpha']:g}."
     )
     if excerpt := subject.excerpt(place):
         yield Text(excerpt, "The text:")
@@ -73,9 +73,9 @@ def _decision(subject: Subject, outcome: Predictions) -> tuple[int, list[int]]:
     return place, [said, true if true != said else int(said == 0)]
 
 
-def _steps(spec: ModelSpec, train: TrainingSet, instance: Rows, pair: list[int]) -> list[_Step]:
-    features = learn_features(train, spec.features, spec.transformer)
-    bernoulli, alpha = isinstance(spec.estimator, BernoulliNB), spec.estimator.alpha
+def _steps(spec: Learner, train: TrainingSet, instance: Rows, pair: list[int]) -> list[_Step]:
+    features = learn_features(train, spec.features, spec.spec.transformer)
+    bernoulli, alpha = spec.spec.name == "bernoulli-nb", spec.own_settings["alpha"]
     X, x = features.transform(train.labelled), csr_array(features.transform(instance)).toarray()[0]
     counts = group_sums(X, train.y, len(train.classes), of_presence=bernoulli)[pair]
     sizes = np.bincount(train.y)[pair]

@@ -8,9 +8,9 @@ from sentikit.report.subject import Subject
 
 
 def section(subject: Subject) -> Blocks:
-    results, shape = subject.results, subject.results.data._image_shape
+    results, shape = subject.results, subject.results.data.image_shape
     erring = [outcome for outcome in subject.featured if outcome.mistakes]
-    if shape is None or not erring:
+    if results.corpus is None or shape is None or not erring:
         return
     height, width = shape
     step, most = width * 1.25, max(len(outcome.mistakes) for outcome in erring)
@@ -19,7 +19,7 @@ def section(subject: Subject) -> Blocks:
         axes = sheet.panel(outcome.id)
         words = []
         for number, mistake in enumerate(outcome.mistakes):
-            pixels = results.problem.corpus.samples[results.split.tested[mistake.place]]
+            pixels = results.corpus.samples[results.split.tested[mistake.place]]
             x, y = number * step + np.arange(width + 1), -np.arange(height + 1)
             axes.pcolormesh(x, y, pixels.reshape(shape), cmap="Greys")
             sides = [

@@ -49,6 +49,6 @@ def section(subject: Subject) -> Blocks:
     yield Bullets([
         Text(f"{', '.join(versions)}.", "Versions."),
         Text(f"{results.plan.seed}.", "Seed."),
-        Text(results.data._fingerprint(), "Data (SHA-256)."),
+        Text(results.data.fingerprint() if results.data.fingerprint else "", "Data (SHA-256)."),
         Text(files, "Files."),
     ])  # fmt: skip

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sentikit.evaluation import headline
+from sentikit.report import terminal as headline
 from sentikit.report.blocks import Blocks, Listing, Text
 from sentikit.report.subject import Subject
 
@@ -24,7 +24,7 @@ def section(subject: Subject) -> Blocks:
     if len(table.rows) <= _MOST_ROWS:
         yield Listing("result", caption, table)
     else:
-        rows = dict(zip(results.outcomes, table.rows, strict=True))
+        rows = dict(zip(results.models.values(), table.rows, strict=True))
         table = replace(table, rows=[rows[outcome] for outcome in subject.featured_first])
         which = "the best cell of each model" if results.plan.vary else "the best models"
         caption += f" This table and the figures show {which}."

@@ -8,17 +8,16 @@ from scipy.sparse import issparse
 
 from sentikit._columns import Column
 from sentikit._types import Floats, Ints
-from sentikit.classifiers.base import Classifier
-from sentikit.features.chain import TrainingSet, learn_features
-from sentikit.features.corpus import Corpus
+from sentikit.features.chain import learn_features
+from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.ranking import count_tables
 from sentikit.features.settings import FeatureSettings
 from sentikit.report.blocks import Blocks, Chart
 from sentikit.report.sheet import COLOURS, MARKERS, Sheet
 from sentikit.report.subject import Subject
-from sentikit.training.fitting import fit_plain
+from sentikit.training.classifier import ClassifierLearner
+from sentikit.training.learner import Learner
 from sentikit.training.sampling import with_few_labels
-from sentikit.training.spec import ModelSpec
 
 _MOST_POINTS, _MOST_NAMED, _STEPS = 500, 10, 120
 
@@ -40,7 +39,7 @@ def section(subject: Subject) -> Blocks:
     if numbers < 2 or data.multilabel or len(data.classes) < 2:
         return
     plane = _plane(subject)
-    specs = {o.id: spec for o in subject.featured if (spec := _on_two_columns(o.spec))}
+    specs = {o.id: spec for o in subject.featured if (spec := _on_two_columns(o.learner))}
     sheet = Sheet(len(specs) or 1, left=0.5)
     for title in specs or [""]:
         axes = sheet.panel(title, *plane.axes)
@@ -53,7 +52,7 @@ def section(subject: Subject) -> Blocks:
                 zorder=3 - np.mean(plane.y == c),  # The rarest class lies on top.
             )  # fmt: skip
         axes.locator_params(nbins=4)
-    which = f"{len(plane.y):,} of the {len(data):,}" if len(plane.y) < len(data) else "The"
+    which = f"{len(plane.y):,} of the {data.n_train:,}" if len(plane.y) < data.n_train else "The"
     largest = f", from the {len(COLOURS)} largest classes," * (len(data.classes) > len(COLOURS))
     regions = (
         " The regions are those of each model fitted to these points in these two dimensions "
@@ -64,7 +63,8 @@ def section(subject: Subject) -> Blocks:
 
 
 def _plane(subject: Subject) -> _Plane:
-    train, data = subject.results.problem.training(), subject.results.data
+    assert subject.results.corpus is not None  # Numbers are never left on a cluster.
+    train, data = subject.results.corpus.training(), subject.results.data
     sizes = np.bincount(train.y)
     kept = np.sort(np.argsort(-sizes, kind="stable")[: min(len(COLOURS), np.count_nonzero(sizes))])
     train = with_few_labels(train.part(np.flatnonzero(np.isin(train.y, kept))), _MOST_POINTS, 0)
@@ -75,7 +75,7 @@ def _plane(subject: Subject) -> _Plane:
     named = len(places) <= _MOST_NAMED or len(y) < 3
     batch = Corpus(samples.toarray() if named and issparse(samples) else samples).everything()
     numeric = TrainingSet(tuple(data.columns[j] for j in places), classes, batch, y, batch)
-    projected = FeatureSettings(scale=data._image_shape is None, reduce=2)
+    projected = FeatureSettings(scale=data.image_shape is None, reduce=2)
     features = learn_features(numeric, FeatureSettings() if named else projected)
     X = features.transform(batch)
     best = np.sort(count_tables(X, y, len(classes), "chi2").best_first("chi2")[:2])
@@ -85,27 +85,25 @@ def _plane(subject: Subject) -> _Plane:
     return _Plane(X[:, best], y, classes, features.names(best), chosen)
 
 
-def _on_two_columns(spec: ModelSpec | None) -> ModelSpec | None:
+def _on_two_columns(spec: Learner | None) -> Learner | None:
     """Return `spec` without what needs more columns, or None if it cannot work on a plane."""
-    model = spec and spec.estimator
-    if spec is None or not isinstance(model, Classifier) or model._needs_counts:
+    spec = getattr(spec, "inner", spec)
+    if not isinstance(spec, ClassifierLearner) or spec.reads == "counts":
         return None
-    options = {name: value for name, value in spec.options.items() if name in ("scale", "map")}
-    return replace(spec, options=options, transformer=None)
+    options = {k: v for k, v in spec.spec.options.items() if k in ("scale", "map")}
+    return replace(spec, spec=replace(spec.spec, options=options, transformer=None))
 
 
-def _draw_regions(axes: Axes, plane: _Plane, spec: ModelSpec) -> None:
+def _draw_regions(axes: Axes, plane: _Plane, spec: Learner) -> None:
     margin = np.where(np.ptp(plane.points, axis=0) > 0, np.ptp(plane.points, axis=0) / 20, 1)
     ends = plane.points.min(axis=0) - margin, plane.points.max(axis=0) + margin
     x, y = np.meshgrid(*np.linspace(*ends, _STEPS).T)
     points = Corpus(plane.points).everything()
     columns = tuple(Column(name, "number") for name in plane.axes)
-    pipeline = fit_plain(
-        spec, TrainingSet(columns, plane.classes, points, plane.y, points)
-    ).pipeline
+    pipeline = spec.learn(TrainingSet(columns, plane.classes, points, plane.y, points))
     grid = Corpus(np.column_stack([x.ravel(), y.ravel()])).everything()
     scores = pipeline.scores(grid)
-    for c in np.unique(pipeline.decide(scores)):
+    for c in np.unique(pipeline.decide(grid, scores)):
         lead = (scores[:, c] - np.delete(scores, c, axis=1).max(axis=1)).reshape(x.shape)
         if lead.max() > 0:
             region = axes.contourf(x, y, lead, [0, lead.max() * 2], colors=[(COLOURS[c], 0.14)])

@@ -20,7 +20,7 @@ def section(subject: Subject) -> Blocks:
         return
     columns = _columns(subject)
     rows = [
-        [o.id, *_cells(results.scores[o.id]["per_class"][results.positive], columns)]
+        [o.id, *_cells(results[o.id]["per_class"][results.positive], columns)]
         for o in subject.featured_first
     ]
     caption = f"Scores for the class {results.positive}. {_TERMS}{_undefined(rows)}"
@@ -36,8 +36,8 @@ def in_full(subject: Subject) -> Blocks:
     shown = subject.compared if few else [subject.best]
     rows = [
         [outcome.id, label, f"{own['support']}", *_cells(own, columns)]
-        for outcome in dict.fromkeys([*shown, *results.outcomes])
-        for label, own in results.scores[outcome.id]["per_class"].items()
+        for outcome in dict.fromkeys([*shown, *results.models.values()])
+        for label, own in results[outcome.id]["per_class"].items()
     ]
     length = min(len(shown) * len(results.labels), _MOST_ROWS)
     caption = f"Each class against the rest. {_TERMS}{_undefined(rows[:length])}"
@@ -53,7 +53,7 @@ def _averages(subject: Subject) -> Listing:
     header = ["Model", *(f"{kind.title()} {word}" for kind in kinds for word in short.values())]
     rows = []
     for outcome in subject.featured_first:
-        own = results.scores[outcome.id]
+        own = results[outcome.id]
         cells = [cell for kind in kinds for cell in _cells(own[kind], rates)]
         rows.append([outcome.id, *cells, *([f"{own['hamming_loss']:.4f}"] if several else [])])
     caption = (

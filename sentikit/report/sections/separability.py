@@ -15,15 +15,16 @@ _SKIPPED = "Skipped: the data is too large for a quick answer. Ask `sentikit sep
 
 def section(subject: Subject) -> Blocks:
     data, n_classes = subject.results.data, len(subject.results.labels)
-    if not len(data) or any(column.kind == "text" for column in data.columns):
+    if not data.n_train or any(column.kind == "text" for column in data.columns):
         return
-    train = subject.results.problem.training()
+    assert subject.results.corpus is not None  # Numbers are never left on a cluster.
+    train = subject.results.corpus.training()
     width = learn_features(train, FeatureSettings()).transform(train.labelled).shape[1]
-    if len(data) > _MOST_ROWS or len(data) * width * n_classes > _MOST_WORK:
+    if data.n_train > _MOST_ROWS or data.n_train * width * n_classes > _MOST_WORK:
         yield Text(_SKIPPED)
         return
     pairs = 2 < n_classes <= _MOST_FOR_PAIRS and not data.multilabel
-    mapped_work = len(data) * width * (width + 3) // 2 * n_classes
+    mapped_work = data.n_train * width * (width + 3) // 2 * n_classes
     try:
         found = {"Separable": separability(train, FeatureSettings(), pairs=pairs)}
         plain = found["Separable"]
@@ -40,7 +41,7 @@ def section(subject: Subject) -> Blocks:
     two_classes = subject.positive is not None
     verdict = f"The two classes are {'not ' * (not plain.rest[0].separable)}linearly separable."
     yield Text(" ".join([verdict if two_classes else _summary(plain), *plain.notes]))
-    yield _listing(found, len(data), two_classes=two_classes)
+    yield _listing(found, data.n_train, two_classes=two_classes)
 
 
 def _summary(found: Separability) -> str:

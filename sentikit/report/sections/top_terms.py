@@ -20,7 +20,7 @@ def section(subject: Subject) -> Blocks:
     cuts = " A number is cut in two at its most telling decile." * (noun == "features")
     caption = (
         f"The {noun} that go most with each class, best first.{cuts} This ranking describes all "
-        f"{len(results.data):,} {'training ' * (results.data.test is not None)}instances; no "
+        f"{results.data.n_train:,} {'training ' * (results.data.n_test > 0)}instances; no "
         "model uses it."
     )
     header = ["Class", *(f"By {name}" for name in _MEASURES.values())]

@@ -12,7 +12,7 @@ from scipy.special import logsumexp
 
 from sentikit._types import Array, Floats
 
-ENOUGH_ROWS = 10_000  # More held-out rows than this hardly move T.
+FEWEST_ROWS = 50  # With fewer held-out rows, T would be mostly noise.
 _REACH = 12.0  # log T is sought this far on each side of the scores' own scale.
 
 

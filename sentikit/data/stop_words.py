@@ -8,7 +8,7 @@ from sentikit.errors import InputError
 
 
 def read_stop_words(path: Path) -> list[str]:
-    """Return the words in `path`, parted by line ends, spaces or commas. "# " starts a comment."""
+    """Return the words in `path`, split at line ends, spaces or commas. "# " starts a comment."""
     try:
         text, _ = decode(path.read_bytes(), str(path), None)
     except OSError as error:

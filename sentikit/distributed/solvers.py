@@ -9,17 +9,21 @@ import numpy as np
 
 from sentikit._sparse import group_sums
 from sentikit._types import Floats, Ints, Matrix
-from sentikit.classifiers.base import History
 from sentikit.classifiers.bernoulli_nb import bernoulli
 from sentikit.classifiers.class_weights import by_name, class_weights
 from sentikit.classifiers.log_loss import LogLoss
 from sentikit.classifiers.multiclass import total_history
 from sentikit.classifiers.multinomial_nb import multinomial
 from sentikit.classifiers.nbsvm import interpolate, log_count_ratios
-from sentikit.classifiers.scorers import Linear, Scorer
+from sentikit.classifiers.scorers import History, Linear, Scorer
 from sentikit.classifiers.squared_hinge import squared_hinge
+from sentikit.data.summary import DataSummary
 from sentikit.distributed.blocks import Blocks, Sum
 from sentikit.distributed.descent import Objective, minimise
+from sentikit.errors import InputError
+from sentikit.training.classifier import ClassifierLearner
+from sentikit.training.learner import Learner, check_features_suit
+from sentikit.training.spec import ModelSpec
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,7 +82,7 @@ def _logistic(model: Any, train: ShardedTraining) -> Learned:
 
 def _nbsvm(model: Any, train: ShardedTraining) -> Learned:
     costs, ratios = train.costs(model), log_count_ratios(train.containing, model.alpha)
-    tol = model.tol**2 / 2500 * train.slack  # Its own bounds a slope, whose square is a loss.
+    tol = model.tol**2 / 2500 * train.slack  # From a gradient tolerance to one on the loss.
     theta, weights, bias = train.start.copy(), np.empty_like(ratios), np.empty(len(ratios))
     histories, totals = [], costs * train.sizes
     for row, r in enumerate(ratios):
@@ -96,12 +100,45 @@ def _nbsvm(model: Any, train: ShardedTraining) -> Learned:
     return Learned(scorer, total_history(histories), theta)
 
 
-LEARNERS: dict[str, Callable[[Any, ShardedTraining], Learned]] = {
+SOLVERS: dict[str, Callable[[Any, ShardedTraining], Learned]] = {
     "multinomial-nb": _multinomial_nb,
     "bernoulli-nb": _bernoulli_nb,
     "logistic": _logistic,
     "nbsvm": _nbsvm,
 }
+_WHAT_WORKS = (
+    f"With --scheduler, the models are {', '.join(SOLVERS)}; and the feature options are "
+    "--tokens, --ngrams, --weight, --min-df, --stem, --negation, --stop-words, --select and --keep."
+)
+
+
+def check_distributable(learner: Learner) -> None:
+    """Refuse a model or an option that needs all the rows in one place."""
+    if learner.spec.name not in SOLVERS:
+        raise _refusal(f"The model {learner.spec.name}")
+    if not isinstance(learner, ClassifierLearner):
+        raise _refusal("--tune" if learner.chooses else "--start-from")
+    own = learner.own_settings
+    for name, usual in {"solver": "auto", "multiclass": "auto", "learning_rate": 1.0}.items():
+        if own.get(name, usual) != usual:
+            raise _refusal(f"The setting {name}={own[name]}")
+    check_distributable_features(learner.spec)
+
+
+def check_distributable_features(spec: ModelSpec) -> None:
+    """Refuse a feature option that needs all the rows in one place."""
+    asked = {f"--{name}": spec.options.get(name) for name in ("reduce", "map", "encoder")}
+    asked |= {
+        "--labelled": spec.labelled,
+        "A transformer of your own": spec.transformer is not None,
+    }
+    for option in (option for option, value in asked.items() if value):
+        raise _refusal(option)
+    check_features_suit(spec, DataSummary("the shards"))
+
+
+def _refusal(what: str) -> InputError:
+    return InputError(f"{what} cannot be distributed.", fix=_WHAT_WORKS)
 
 
 def _class_sums(X: Matrix, y: Ints, theta: Floats) -> Sum:

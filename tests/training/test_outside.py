@@ -76,7 +76,7 @@ def test_a_model_without_scores_has_no_curves():
 
 
 def test_a_single_column_of_probabilities_is_the_second_classs():
-    outcome = sentikit.evaluate(STEPS, WithChances(), folds=2)._results.outcomes[0]
+    outcome = sentikit.evaluate(STEPS, WithChances(), folds=2).models["WithChances"]
 
     assert_allclose(outcome.probabilities, np.hstack([1 - STEPS.samples, STEPS.samples]))
 
@@ -110,7 +110,7 @@ def test_a_foreign_model_is_fitted_for_each_of_several_labels(tagged):
     [
         ({"models": Threshold("maybe")}, "predicted 'maybe'"),
         ({"models": Threshold}, "is not a model"),
-        ({"features": len}, "no transformer"),
+        ({"features": len}, "not a transformer"),
         ({"features": FunctionTransformer(), "scale": True}, "--scale"),
     ],
 )

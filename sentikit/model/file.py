@@ -5,7 +5,7 @@ import json
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -15,12 +15,12 @@ import numpy as np
 from sentikit import limits
 from sentikit._columns import Column
 from sentikit._io.files import replacing
-from sentikit._types import Array
+from sentikit._types import Array, Ints
+from sentikit._validation import require
 from sentikit.data.sources.unpacking import open_zip
 from sentikit.errors import InputError
 from sentikit.model.parts import from_json, to_json
 from sentikit.model.signature import MANIFEST, looks_like_model
-from sentikit.model.soundness import check_pipeline, require
 from sentikit.text.tokeniser import TOKENISER_VERSION
 from sentikit.training.pipeline import Pipeline
 
@@ -29,19 +29,11 @@ _FORMAT = "sentikit-model"
 _DEFLATE_BELOW = 8_000_000  # Larger arrays are stored as they are, so that they open quickly.
 
 
-@dataclass(frozen=True, eq=False)
-class Contents:
-    """All that a model file holds."""
-
-    labels: tuple[str, ...]
-    columns: tuple[Column, ...]
-    pipeline: Pipeline
-    temperature: float
-    about: Mapping[str, Any]
-
-
-def write_model(contents: Contents, path: Path) -> None:
-    """Write `contents`. The same model gives the same bytes."""
+def write_model(
+    path: Path, labels: tuple[str, ...], columns: tuple[Column, ...], about: Mapping[str, Any],
+    pipeline: Pipeline, fingerprints: Ints,
+) -> None:  # fmt: skip
+    """Write the parts of a model. The same model gives the same bytes."""
     arrays: dict[int, tuple[str, Array]] = {}
 
     def store(array: Array) -> str:
@@ -51,11 +43,12 @@ def write_model(contents: Contents, path: Path) -> None:
         "format": _FORMAT,
         "format_version": FORMAT_VERSION,
         "tokeniser_version": TOKENISER_VERSION,
-        "about": contents.about,
-        "labels": contents.labels,
-        "temperature": contents.temperature,
-        "columns": to_json(contents.columns, store),
-        "predictor": to_json(contents.pipeline, store),
+        "about": about,
+        "labels": labels,
+        "temperature": pipeline.temperature,
+        "columns": to_json(columns, store),
+        "predictor": to_json(pipeline, store),
+        "fingerprints": to_json(fingerprints, store),
     }
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         text = json.dumps(manifest, allow_nan=False, separators=(",", ":"))
@@ -66,8 +59,8 @@ def write_model(contents: Contents, path: Path) -> None:
             archive.writestr(zipfile.ZipInfo(name), buffer.getvalue(), packing)
 
 
-def read_model(path: Path) -> Contents:
-    """Read a model file, running nothing that it says."""
+def read_model(path: Path) -> dict[str, Any]:
+    """Return the fields of the Model in a file. Nothing in the file is run."""
     if not path.is_file():
         in_full = f"{path}.sentikit"
         fix = (
@@ -79,18 +72,18 @@ def read_model(path: Path) -> Contents:
     if not looks_like_model(path):
         raise _not_a_model(path)
     with path.open("rb") as stream:
-        with _blaming(path):
+        with _as_damage(path):
             archive = open_zip(stream, "it")
             manifest = json.loads(archive.read(MANIFEST))
         if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
             raise _not_a_model(path)
         _check_versions(manifest, path)
-        with _blaming(path):
-            return _contents(manifest, archive)
+        with _as_damage(path):
+            return _fields(manifest, archive)
 
 
 @contextmanager
-def _blaming(path: Path) -> Iterator[None]:
+def _as_damage(path: Path) -> Iterator[None]:
     """A changed byte can surface as nearly any error of zip, JSON or npy: call them all damage."""
     try:
         yield
@@ -102,22 +95,26 @@ def _blaming(path: Path) -> Iterator[None]:
         raise _damaged(path, f"{type(error).__name__}: {error}") from error
 
 
-def _contents(manifest: dict[str, Any], archive: zipfile.ZipFile) -> Contents:
+def _fields(manifest: dict[str, Any], archive: zipfile.ZipFile) -> dict[str, Any]:
     fetch = cache(partial(_array, archive))
     labels, columns = tuple(manifest["labels"]), from_json(manifest["columns"], fetch)
     pipeline, temperature = from_json(manifest["predictor"], fetch), float(manifest["temperature"])
-    about = manifest["about"]
+    about, fingerprints = manifest["about"], from_json(manifest.get("fingerprints"), fetch)
     require(set(map(type, labels)) == {str} and len(set(labels)) == len(labels), "list of labels")
-    require({type(column.name) for column in columns} == {str}, "list of columns")
-    require(
-        {column.kind for column in columns} <= {"text", "number", "category"}, "list of columns"
-    )
+    names = [name for column in columns for name in (column.name, *column.joined)]
+    kinds = [column.kind for column in columns]
+    require(set(map(type, names)) == {str}, "list of columns")
+    require(set(kinds) <= {"text", "number", "category"}, "list of columns")
     require(1e-100 < temperature < 1e100, "temperature")  # So that no probability overflows.
-    require(
-        isinstance(about["settings"], dict) and json.dumps(about, allow_nan=False), "description"
-    )
-    check_pipeline(pipeline, columns, len(labels))
-    return Contents(labels, columns, pipeline, temperature, about)
+    require(isinstance(about["settings"], dict), "description")
+    json.dumps(about, allow_nan=False)
+    require(isinstance(pipeline, Pipeline), "pipeline")
+    pipeline.validate(kinds, len(labels))
+    fields = {"labels": labels, "columns": columns, "about": about}
+    if fingerprints is not None:
+        require(fingerprints.dtype == np.uint64 and fingerprints.ndim == 1, "list of fingerprints")
+        fields["_fingerprints"] = fingerprints
+    return fields | {"_pipeline": replace(pipeline, temperature=temperature)}
 
 
 def _array(archive: zipfile.ZipFile, name: str) -> Array:

@@ -1,0 +1,104 @@
+"""What is known about data without holding its samples."""
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from sentikit._columns import Column
+from sentikit.data.dataset import Dataset, in_class_order
+from sentikit.errors import InputError, some
+
+
+@dataclass(frozen=True)
+class DataSummary:
+    """The size and shape of some data. It serves for data on a Dask cluster too."""
+
+    name: str
+    layout: str = ""
+    columns: tuple[Column, ...] = (Column("text", "text"),)
+    classes: Mapping[str, int] = field(default_factory=dict)  # Sizes, in the training part.
+    test_classes: Mapping[str, int] = field(default_factory=dict)
+    n_train: int = 0
+    n_test: int = 0
+    n_unlabelled: int = 0
+    multilabel: bool = False
+    sparse: bool = False
+    has_negative_values: bool = False
+    image_shape: tuple[int, int] | None = None
+    citation: str = ""
+    notes: tuple[str, ...] = ()
+    reading: Mapping[str, Any] = field(default_factory=dict)  # As in a Dataset.
+    fingerprint: Callable[[], str] | None = None  # Computes a SHA-256 of the samples and labels.
+    test_fingerprint: Callable[[], str] | None = None  # Of the test part, if any; else of all.
+
+    @classmethod
+    def of(cls, data: Dataset) -> "DataSummary":
+        """Summarise data that is in memory."""
+        test = data.test
+        return cls(
+            data.name, data.layout, data.columns, data.classes,
+            test_classes={} if test is None else test.classes,
+            n_train=len(data), n_test=0 if test is None else len(test),
+            n_unlabelled=data.unlabelled.count, multilabel=data.multilabel,
+            sparse=hasattr(data.samples, "indptr"), has_negative_values=_has_negative_values(data),
+            image_shape=data._image_shape, citation=data.citation, notes=data.notes,
+            reading=data.reading, fingerprint=data._fingerprint,
+            test_fingerprint=(data if test is None else test)._fingerprint,
+        )  # fmt: skip
+
+    @property
+    def kind(self) -> str:
+        """One of "text", "numeric" and "mixed"."""
+        kinds = [column.kind for column in self.columns]
+        return "text" if kinds == ["text"] else "numeric" if set(kinds) == {"number"} else "mixed"
+
+    @property
+    def has_text(self) -> bool:
+        """Whether any column is a text."""
+        return any(column.kind == "text" for column in self.columns)
+
+    def require_classes(self) -> None:
+        """Refuse data from which no classifier can be learned."""
+        if not self.classes:
+            raise InputError(
+                f"{self.name} has no labelled instances.",
+                fix="Name the labels with --label-column or --label-file, or try "
+                "`sentikit cluster`.",
+            )
+        if not all(isinstance(label, str) for label in self.classes):
+            raise InputError(
+                f"A Dataset's labels must be strings, but {self.name} has {some(self.classes)}.",
+                fix="Make it with `sentikit.load(samples, labels)`.",
+            )
+        if len(self.classes) == 1:
+            raise InputError(
+                f"The only class in {self.name} is {some(self.classes)}.",
+                fix="A classifier needs examples of at least two classes.",
+            )
+
+    def to_dict(self) -> dict[str, Any]:
+        """Describe the data as `sentikit inspect --json` does. Counts include the test part."""
+        sizes = Counter(self.classes) + Counter(self.test_classes)
+        return {
+            "name": self.name,
+            "layout": self.layout,
+            "kind": self.kind,
+            "instances": self.n_train + self.n_test,
+            "test_instances": self.n_test,
+            "classes": {label: sizes[label] for label in in_class_order(sizes)},
+            "multilabel": self.multilabel,
+            "unlabelled": self.n_unlabelled,
+            "features": len(self.columns),
+            "notes": list(self.notes),
+        }
+
+
+def _has_negative_values(data: Dataset) -> bool:
+    numeric = [place for place, column in enumerate(data.columns) if column.kind == "number"]
+    if not (numeric and len(data)):
+        return False
+    values = data.samples.data if hasattr(data.samples, "indptr") else data.samples[:, numeric]
+    return bool((values.astype(np.float64) < 0).any())

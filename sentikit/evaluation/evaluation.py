@@ -1,0 +1,210 @@
+"""The result of comparing models, and all that derives from it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+
+from sentikit._io.tables import ShownAsTable, TextTable
+from sentikit._types import Array
+from sentikit.data.summary import DataSummary
+from sentikit.errors import InputError
+from sentikit.evaluation.plan import Plan
+from sentikit.evaluation.predictions import Predictions
+from sentikit.evaluation.scores import score
+from sentikit.evaluation.significance import Standings, rank_models
+from sentikit.evaluation.splits import Split
+from sentikit.features.corpus import Corpus
+from sentikit.features.settings import FeatureSettings
+from sentikit.model.weights import Weights, weights_of
+from sentikit.training.learner import reproducibly
+from sentikit.training.spec import plain
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Status: TypeAlias = Literal["pass", "warn", "skip"]
+
+
+@dataclass(frozen=True)
+class Check:
+    """What a check found, and for a warning what to do."""
+
+    name: str
+    status: Status
+    finding: str
+    advice: str = ""
+
+    @property
+    def message(self) -> str:
+        """The finding, then the advice."""
+        return f"{self.finding} {self.advice}".rstrip()
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Evaluation(ShownAsTable):
+    """How some models did on the same instances. It reads like a dict of scores, by model.
+
+    Attributes
+    ----------
+    labels, positive
+        The classes, in order; and of two classes, the positive one.
+    ids, truth
+        Each tested instance's id, and its class as an index in `labels`.
+    models
+        Each model's prediction and scores for those instances, by the model's id.
+    corpus
+        The samples. None if they stayed on the workers of a Dask cluster.
+    """
+
+    data: DataSummary
+    labels: list[str]
+    positive: str | None
+    ids: list[str]
+    truth: Array
+    models: Mapping[str, Predictions]
+    plan: Plan
+    split: Split
+    corpus: Corpus | None
+    checks: list[Check] = field(default_factory=list)
+    _index: Any = None  # Of the DataFrame that the tested instances came from.
+
+    def __getitem__(self, id: str) -> dict[str, Any]:
+        """Return one model's entry of `to_dict`, as in `result["logistic"]["accuracy"]`."""
+        own = self.models[id]
+        return {
+            "id": id, "name": own.name, "settings": dict(own.settings), **self._scores[id],
+            "varied": dict(own.varied), "converged": own.converged, "features": own.n_features,
+            "chosen": [dict(fit.chosen) for fit in own.diagnostics if fit.chosen],
+        }  # fmt: skip
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.models)
+
+    def __len__(self) -> int:
+        return len(self.models)
+
+    @property
+    def winner(self) -> str | None:
+        """The model that the significance test shows to beat every other, if there is one."""
+        return self.standings.winner
+
+    @cached_property
+    def standings(self) -> Standings:
+        """The models in order of the metric, and the significance tests between them."""
+        models = list(self.models.values())
+        return rank_models(models, self.truth, self.labels, self.split.first_tests, self.plan)
+
+    def predictions(self, id: str) -> dict[str, Any]:
+        """Return one model's label for each tested instance, by the instance's id."""
+        return dict(zip(self.ids, self._named(self.models[id].predicted), strict=True))
+
+    def weights(self, id: str, top: int | None = None) -> Weights:
+        """Return a linear model's weight for each term: all, or the `top` ones for each class.
+
+        After cross-validation, the model is first fitted on all the data.
+        """
+        own = self.models[id]
+        if own.role != "model" or own.learner is None or not (own._pipeline or self.corpus):
+            raise InputError(
+                f"The weights of {id} are not at hand.", fix="Use `weights` of a trained model."
+            )
+        pipeline = own._pipeline
+        if pipeline is None and self.corpus is not None:
+            rows = self.split.trained[0] if self.split.n_folds == 1 else None
+            with reproducibly():
+                pipeline = own.learner.fit(self.corpus.training(rows))
+        assert pipeline is not None
+        return weights_of(pipeline, tuple(self.labels), top)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return every score, comparison and check, as `sentikit evaluate --json` does."""
+        split = {"kind": self.split.kind, "folds": self.split.n_folds, "seed": self.plan.seed}
+        return {
+            "data": self.data.to_dict(),
+            "labels": list(self.labels),
+            "positive": self.positive,
+            "split": plain(split),
+            "metric": self.plan.ranked_by,
+            "models": [self[id] for id in self],
+            "winner": self.winner,
+            "comparisons": [asdict(comparison) for comparison in self.standings.comparisons],
+            "checks": [
+                {"name": check.name, "status": check.status, "message": check.message}
+                for check in self.checks
+            ],
+        }
+
+    def to_frame(self, id: str | None = None) -> "DataFrame":
+        """Return a row of scores for each model; or with `id`, that model's row for each instance.
+
+        Instances that came from a DataFrame keep its index.
+        """
+        import pandas
+
+        if id is None:
+            rows = [_flattened(self._scores[each]) for each in self]
+            return pandas.DataFrame(rows, pandas.Index(list(self), name="model"))
+        own = self.models[id]
+        columns = {"label": self._named(self.truth), "prediction": self._named(own.predicted)}
+        columns["fold"] = (self.split.fold + 1).tolist()
+        for name, table in {"score": own.scores, "probability": own.probabilities}.items():
+            if table is not None:
+                columns |= {f"{name}_{c}": v for c, v in zip(self.labels, table.T, strict=True)}
+        index = pandas.Index(self.ids, name="id") if self._index is None else self._index
+        return pandas.DataFrame(columns, index)
+
+    def summary(self) -> str:
+        """Return what `sentikit evaluate` prints."""
+        from sentikit.report.terminal import summary
+
+        return summary(self)
+
+    def write_report(
+        self, folder: str | PathLike[str], *, excerpts: bool = True, command: str | None = None
+    ) -> Path:
+        """Write the report into `folder`; return the path of its report.md."""
+        from sentikit.report.contents import contents
+        from sentikit.report.folder import check_folder, write_folder
+        from sentikit.report.subject import Subject
+
+        check_folder(Path(folder))
+        write_folder(Path(folder), contents(Subject(self, command, excerpts)))
+        return Path(folder, "report.md")
+
+    @cached_property
+    def _scores(self) -> dict[str, dict[str, Any]]:
+        positive = None if self.positive is None else self.labels.index(self.positive)
+        n_instances = len(self.split.first_tests)
+        given = self.truth, self.split.fold, self.labels, positive, self.plan.f_beta, n_instances
+        return {id: score(own, *given) for id, own in self.models.items()}
+
+    @cached_property
+    def _feature_settings(self) -> FeatureSettings:
+        """The bag of words of the first model that has one."""
+        learners = (own.learner for own in self.models.values() if own.role == "model")
+        settings = (learner.features for learner in learners if learner)
+        return next((each for each in settings if each.encoder is None), FeatureSettings())
+
+    def _named(self, coded: Array) -> list[Any]:
+        """Turn coded labels, such as `truth`, back into labels or lists of them."""
+        labels = np.array(self.labels, dtype=object)
+        return list(labels[coded]) if coded.ndim == 1 else [list(labels[row]) for row in coded]
+
+    def _table(self) -> TextTable:
+        from sentikit.report.terminal import scores_table
+
+        return scores_table(self)
+
+
+def _flattened(scores: Mapping[str, Any]) -> dict[str, Any]:
+    low, high = scores["accuracy_interval"]
+    row = {"accuracy": scores["accuracy"], "accuracy_low": low, "accuracy_high": high}
+    row |= {
+        f"{kind}_{k}": v for kind in ("macro", "micro", "weighted") for k, v in scores[kind].items()
+    }
+    return row | {k: v for k, v in scores.items() if isinstance(v, float)}

@@ -1,0 +1,79 @@
+"""The encoder protocol: samples to a matrix."""
+
+from pkgutil import resolve_name
+from typing import ClassVar
+
+from sentikit._types import Bools, Ints, Matrix
+from sentikit.errors import InputError, require_choice
+from sentikit.features.corpus import Rows
+from sentikit.features.settings import FeatureSettings
+
+# Each encoder's name, in a model file and after --encoder, and its class.
+ENCODERS = {
+    "terms": "sentikit.features.terms:Terms",
+    "numbers": "sentikit.features.columns:Numbers",
+    "categories": "sentikit.features.columns:Categories",
+    "side-by-side": "sentikit.features.columns:SideBySide",
+    "constant": "sentikit.features.constant:Constant",
+}
+
+
+class Encoder:
+    """The base of the encoders. Each is a frozen dataclass, whose fields a model file holds."""
+
+    # True if a sample's row does not depend on the training data. Then each sample is encoded once,
+    # and the result is shared by all the encoders that are equal.
+    cacheable: ClassVar[bool] = False
+
+    @classmethod
+    def learn(cls, train: Rows, settings: FeatureSettings) -> "Encoder":
+        """Fit the encoder to training texts."""
+        raise InputError(
+            f"The encoder {settings.encoder!r} is for tables, and is chosen by itself.",
+            fix="Leave out --encoder.",
+        )
+
+    @property
+    def width(self) -> int:
+        """The number of columns that `encode` gives."""
+        raise NotImplementedError
+
+    def encode(self, rows: Rows) -> Matrix:
+        """Return a row of numbers for each sample, as a NumPy array or a SciPy CSR array."""
+        raise NotImplementedError
+
+    def names(self, columns: Ints) -> list[str]:
+        """Name `columns` of the matrix."""
+        return [f"feature {column + 1}" for column in columns]
+
+    def validate(self, kinds: list[str]) -> None:
+        """Raise ValueError unless the fields, read from a file, suit columns of these `kinds`."""
+        raise NotImplementedError
+
+    @property
+    def n_numeric(self) -> int:
+        """How many of the first columns hold measurements rather than counts."""
+        return 0
+
+    @property
+    def by_letter(self) -> bool:
+        """Whether the columns are character n-grams."""
+        return False
+
+    def recognises(self, rows: Rows) -> Bools | None:
+        """Say which texts hold anything that the encoder knows; None if it reads no text."""
+        return None
+
+    def matrix(self, rows: Rows) -> Matrix:
+        """Return `encode(rows)`, from the cache if it is there."""
+        if not self.cacheable:
+            return rows.cache.get(self, lambda: self.encode(rows))
+        whole = rows.corpus.cache.get(self, lambda: self.encode(rows.corpus.everything()))
+        return rows.cache.get(self, lambda: whole[rows.rows])
+
+
+def text_encoder(name: str | None) -> type[Encoder]:
+    """Return the encoder that --encoder names; by default, the bag of words."""
+    require_choice("encoder", name or "terms", ENCODERS)
+    kind: type[Encoder] = resolve_name(ENCODERS[name or "terms"])
+    return kind

@@ -1,0 +1,139 @@
+"""An evaluation in words and small tables, as the terminal shows it."""
+
+import textwrap
+from collections import Counter
+from shutil import get_terminal_size
+
+from sentikit._io.escape import visible
+from sentikit._io.tables import TextTable, counted, figure, p_value, percent
+from sentikit.evaluation.evaluation import Evaluation
+from sentikit.evaluation.significance import LEVEL
+from sentikit.training.metrics import METRIC_NAMES
+from sentikit.training.spec import worded
+
+_TEST_NAMES = {"mcnemar": "exact McNemar", "sign": "sign", "permutation": "permutation"}
+_MOST_CLASSES = 12  # In a confusion matrix that fits a terminal.
+
+
+def summary(result: Evaluation) -> str:
+    """Return all that `sentikit evaluate` prints."""
+    data = result.data
+    size, classes = counted(data.n_train + data.n_test, "instance"), len(result.labels)
+    opening = f"{data.name}: {size}, {counted(classes, 'class')}; {describe_split(result)}."
+    parts = [wrapped(opening), scores_table(result).text()]
+    models = [id for id, own in result.models.items() if own.role != "baseline"]
+    if len(models) == 1:
+        parts += [table.text() for table in _by_class(result, models[0])]
+    warnings = [f"Warning: {check.message}" for check in result.checks if check.status == "warn"]
+    lines = [*closest_pair(result), *choices(result), *warnings]
+    parts.append("\n".join([wrapped(verdict(result)), *(wrapped(line, "  ") for line in lines)]))
+    return "\n\n".join(parts)
+
+
+def describe_split(result: Evaluation) -> str:
+    """Say in a phrase how the data was divided, and how many labels the models were given."""
+    fitted = (own for own in result.models.values() if own.role == "model")
+    labelled = {own.settings.get("labelled") for own in fitted}
+    return result.split.describe(labelled.pop() if len(labelled) == 1 else None)
+
+
+def verdict(result: Evaluation) -> str:
+    """Say who won, if the test supports it."""
+    standings, metric = result.standings, METRIC_NAMES[result.plan.ranked_by]
+    if len(result) == 1:
+        return "Only the baseline was run."
+    leader, *others = standings.ranked
+    test = f"{_TEST_NAMES[result.plan.test]} test, Holm-adjusted"
+    best = f"{'lowest' if result.plan.ranked_by == 'mae' else 'highest'} {metric}"
+    if tied := [id for id in others if standings.merits[id] == standings.merits[leader]]:
+        said = f"No clear winner: {_listed([leader, *tied])} tie for the {best}."
+    elif result.winner:
+        rest = "every other model" if others[1:] else others[0]
+        said = f"{leader} beats {rest} on {metric} ({test} p < {LEVEL})."
+    else:
+        said = (
+            f"No clear winner: {leader} has the {best}, but is not shown to beat "
+            f"{_listed(standings.contenders)} ({test} p ≥ {LEVEL})."
+        )
+    if any(own.varied for own in result.models.values()):
+        said += " The best cell of a grid is optimistic: --tune gives an honest figure."
+    return said
+
+
+def choices(result: Evaluation) -> list[str]:
+    """Say what tuning or auto chose, and in how many folds."""
+    lines = []
+    for id, own in result.models.items():
+        chosen = Counter(worded(fit.chosen) for fit in own.diagnostics if fit.chosen)
+        folds = len(own.diagnostics)
+        times = [f"{choice} (in {n} of {folds})" for choice, n in chosen.most_common(3)]
+        if len(chosen) == folds > 3:  # As the weights of a blend are.
+            times = [f"{next(iter(chosen))} in the first fold; --json gives the others"]
+        elif len(chosen) > 3:
+            times.append(counted(len(chosen) - 3, "other"))
+        if chosen:
+            lines.append(f"{id} chose {'; '.join(times if folds > 1 else chosen)}.")
+    return lines
+
+
+def scores_table(result: Evaluation) -> TextTable:
+    """Return the headline scores."""
+    several, beta, rows = result.data.multilabel, result.plan.f_beta, []
+    for id, own in result.models.items():
+        scores = result[id]
+        mark = " (baseline)" if own.role == "baseline" else ""
+        mark += " (not converged)" if own.converged is False else ""
+        row = {"Model": id + mark}
+        row["Subset accuracy" if several else "Accuracy"] = percent(scores["accuracy"])
+        row["95% interval"] = "–".join(f"{100 * end:.1f}" for end in scores["accuracy_interval"])
+        if scores["fold_sd"] is not None:
+            row["Fold SD"] = f"{100 * scores['fold_sd']:.1f}"
+        row["Macro-F1"] = figure(scores["macro"]["f1"])
+        if several:
+            row["Micro-F1"] = figure(scores["micro"]["f1"])
+        elif "mae" in scores and (len(result.labels) > 2 or result.plan.metric == "mae"):
+            row |= {"MAE": figure(scores["mae"]), "Quadratic κ": figure(scores["quadratic_kappa"])}
+        else:
+            row["ROC AUC"] = figure(scores["roc_auc"])
+        if beta:
+            rates = scores["per_class"][result.positive] if result.positive else scores["macro"]
+            row[f"F{beta:g}"] = figure(rates["f_beta"])
+        rows.append(row)
+    header = list(rows[0])
+    return TextTable(header, [list(row.values()) for row in rows], "l".ljust(len(header), "r"))
+
+
+def closest_pair(result: Evaluation) -> list[str]:
+    """Give the test between the two best, if there are two."""
+    pair = result.standings.between(*result.standings.ranked[:2]) if len(result) > 1 else None
+    if pair is None:
+        return []
+    counts = counted(pair.wins, "win"), counted(pair.losses, "loss"), counted(pair.ties, "tie")
+    tests = f"{p_value(pair.p)}, adjusted {p_value(pair.p_adjusted)}"
+    return [f"{pair.a} against {pair.b}: {_listed(list(counts))}; {tests}."]
+
+
+def _by_class(result: Evaluation, id: str) -> list[TextTable]:
+    """Return one model's confusion matrix, and its scores for each class."""
+    scores, tables = result[id], []
+    if scores["confusion"] is not None and len(result.labels) <= _MOST_CLASSES:
+        pairs = zip(result.labels, scores["confusion"], strict=True)
+        rows = [[label, *(f"{n:,}" for n in counts)] for label, counts in pairs]
+        header = ["True \\ predicted", *result.labels]
+        tables.append(TextTable(header, rows, "l".ljust(len(header), "r")))
+    rows = [
+        [label, *(figure(own[k]) for k in ("precision", "recall", "f1")), f"{own['support']:,}"]
+        for label, own in list(scores["per_class"].items())[:30]
+    ]
+    return [*tables, TextTable(["Class", "Precision", "Recall", "F1", "Instances"], rows, "lrrrr")]
+
+
+def wrapped(text: str, indent: str = "") -> str:
+    """Wrap a paragraph at the terminal's width."""
+    width = max(get_terminal_size().columns, 40)
+    return textwrap.fill(visible(text), width, subsequent_indent=indent, break_on_hyphens=False)
+
+
+def _listed(names: list[str]) -> str:
+    *first, last = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"]
+    return f"{', '.join(first)} and {last}" if first else last
