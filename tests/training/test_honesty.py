@@ -46,8 +46,7 @@ def test_tokenising_once_equals_refitting_in_each_fold(reviews, settings, select
 def test_each_cell_of_a_grid_equals_a_run_of_its_own(reviews):
     vary = {"ngrams": [1, 2, "1-3"], "keep": [5, 50]}
 
-    grid = sentikit.evaluate(reviews, "multinomial-nb", folds=2, vary=vary).models.values()
-    grid = list(grid)
+    grid = list(sentikit.evaluate(reviews, "multinomial-nb", folds=2, vary=vary).models.values())
 
     for cell in grid[:-1]:
         assert_allclose(cell.scores, scores(reviews, "multinomial-nb", folds=2, **cell.varied))
