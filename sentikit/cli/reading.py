@@ -37,5 +37,5 @@ READING = topic(
     ),
     encoding=(str, "--encoding NAME", "The file's encoding, such as utf-8 or cp1251."),
     delimiter=(str, "--delimiter CHAR", "The column separator, such as ';' or tab."),
-    sheet=(str, "--sheet NAME", "The workbook's sheet to read."),
+    sheet=(list[str], "--sheet NAME", "The workbook's sheet to read. Repeat to read several."),
 )

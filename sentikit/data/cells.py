@@ -7,12 +7,13 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from sentikit._types import Array
+from sentikit.data.decoding import decode
 
 Cells: TypeAlias = Sequence[str]
 
 
 class NumberCells(Sequence[str]):
-    """A column that came as numbers, and is spelt out only where somebody looks."""
+    """A column that came as numbers, each turned into a string only when it is needed."""
 
     def __init__(self, values: Array) -> None:
         self.values = values
@@ -29,7 +30,7 @@ class NumberCells(Sequence[str]):
 
 
 def as_cell(value: Any) -> str:
-    """Spell a value as it would be typed. A list becomes JSON.
+    """Write a value as it would be typed. A list becomes JSON.
 
     >>> [as_cell(value) for value in (1.0, 0.5, None, float("nan"), "NA", ["a", 2])]
     ['1', '0.5', '', '', 'NA', '["a", "2"]']
@@ -45,7 +46,7 @@ def as_cell(value: Any) -> str:
         ordered = items if isinstance(value, Sequence) else sorted(items)
         return json.dumps(ordered, ensure_ascii=False)
     if isinstance(value, bytes):
-        return value.decode(errors="replace")
+        return decode(value, "A cell", None)[0]
     return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)
 
 
@@ -56,12 +57,24 @@ def as_cells(values: Iterable[Any]) -> Cells:
     return [as_cell(value) for value in values]
 
 
-def glimpse(cells: Cells, most: int = 1000) -> list[str]:
-    """Return filled cells from all over a column, to judge it by."""
+def decode_cells(
+    values: Sequence[Any] | Array, name: str, encoding: str | None
+) -> tuple[Cells, list[str]]:
+    """Make a column of values that may be bytes, with a note if their encoding was a guess."""
+    if getattr(values, "dtype", np.dtype(object)).kind not in "OS" or not any(
+        issubclass(kind, bytes) for kind in set(map(type, values))
+    ):
+        return as_cells(values), []
+    read = [decode(v, name, encoding) if isinstance(v, bytes) else (as_cell(v), []) for v in values]
+    return [text for text, _ in read], next((notes for _, notes in read if notes), [])
+
+
+def sample_cells(cells: Cells, most: int = 1000) -> list[str]:
+    """Return filled cells from all over a column, from which to judge what it holds."""
     step = max(1, len(cells) // most)
     # Runs of rows, since rows taken at a fixed step would miss a class that comes in turns.
     runs = (cells[start : start + 50] for start in range(0, len(cells), 50 * step))
     filled = [cell for run in runs for cell in map(str.strip, run) if cell]
     if len(filled) < most // 10 and step > 1:
-        return glimpse([cell for cell in cells if cell.strip()], most)
+        return sample_cells([cell for cell in cells if cell.strip()], most)
     return filled

@@ -1,22 +1,39 @@
-"""Bytes to text, with line feeds for line ends."""
+"""Bytes to text, in the same way for files, standard input and cells."""
 
 import codecs
 import re
+from collections.abc import Callable
 
 from sentikit.errors import InputError
 
 _WINDOWS = "windows-1252"
 _UNKNOWN = "iso-8859-1"  # It reads any bytes, so it stands last to stop the library guessing.
-_FOREIGN = re.compile(r"[^\x00-\x7f]")
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8-sig",
+    codecs.BOM_UTF32_LE: "utf-32",
+    codecs.BOM_UTF32_BE: "utf-32",
+    codecs.BOM_UTF16_LE: "utf-16",
+    codecs.BOM_UTF16_BE: "utf-16",
+}
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _NAME_IT = "Name its encoding with --encoding, such as cp1251, gb18030, latin-1 or utf-16-le."
 
 
-def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]]:
-    """Return the text of the file `name`, and a note if its encoding was a guess."""
+def decode(
+    data: bytes, name: str, encoding: str | None, line: Callable[[int], int] = int
+) -> tuple[str, list[str]]:
+    """Return the text, with line feeds for line ends, and a note if its encoding was a guess.
+
+    If `data` is only a piece of the file `name`, `line` turns its line numbers into the file's.
+    """
     notes = []
     if encoding is not None:
-        text = _decode_as(data, name, encoding)
-    elif data in (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE):
+        try:
+            text = data.decode(encoding)
+        except UnicodeError as error:
+            number = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
+            raise InputError(f"{name}, line {number} is not in {encoding}.", _NAME_IT) from None
+    elif not data or (len(data) <= 4 and data in _BYTE_ORDER_MARKS):
         text = ""  # Some versions of the library read no bytes as the text b''.
     else:
         from bs4.dammit import UnicodeDammit
@@ -32,7 +49,19 @@ def decode(data: bytes, name: str, encoding: str | None) -> tuple[str, list[str]
             notes.append(_windows_note(text, name))
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
-    return text.removeprefix("\ufeff"), notes
+    # Files that were joined end to end have a byte-order mark where each one started.
+    return text.removeprefix("\ufeff").replace("\n\ufeff", "\n"), notes
+
+
+def encoding_of(data: bytes, given: str | None, guessed: bool = False) -> str:
+    """Name the encoding that `decode` used, so that the text can be written back in it."""
+    marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
+    return _WINDOWS if guessed else marked or given or "utf-8"
+
+
+def is_wide(encoding: str) -> bool:
+    """Whether a line feed takes several bytes, as in UTF-16, so that bytes cannot be cut at one."""
+    return b"\n".decode(encoding, "ignore") != "\n"
 
 
 def split_lines(text: str) -> list[str]:
@@ -40,16 +69,8 @@ def split_lines(text: str) -> list[str]:
     return text.removesuffix("\n").split("\n") if text else []
 
 
-def _decode_as(data: bytes, name: str, encoding: str) -> str:
-    try:
-        return data.decode(encoding)
-    except UnicodeError as error:
-        line = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise InputError(f"{name}, line {line} is not in {encoding}.", fix=_NAME_IT) from None
-
-
 def _windows_note(text: str, name: str) -> str:
-    first = found.start() if (found := _FOREIGN.search(text)) else 0
+    first = found.start() if (found := _NOT_ASCII.search(text)) else 0
     sample = " ".join(text[max(0, first - 20) : first + 30].split())
     return (
         f"{name} is not UTF-8, and was read as Windows-1252: {sample!r}. "

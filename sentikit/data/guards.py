@@ -3,16 +3,18 @@
 import io
 import os
 import sys
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from sentikit import limits
 from sentikit.errors import InputError
 
 _BYTES_A_CELL = 8
+_ZIP64_END_BYTES = 98
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
@@ -57,6 +59,28 @@ def check_cells(rows: int, columns: int, name: str) -> None:
     check_memory(rows * columns * _BYTES_A_CELL, name)
 
 
+def open_zip(stream: IO[bytes], name: str) -> zipfile.ZipFile:
+    """Open a zip file, unless the sizes that it declares are past the limits."""
+    packed = stream.seek(0, io.SEEK_END)
+    # Listing millions of members is slow, so first look up their number in the ZIP64 end record.
+    stream.seek(max(0, packed - _ZIP64_END_BYTES))
+    if (end := stream.read()).startswith(b"PK\6\6"):
+        check_members(int.from_bytes(end[32:40], "little"), name)
+    archive = zipfile.ZipFile(stream)
+    check_members(len(archive.infolist()), name)
+    limits.check_unpacked(sum(member.file_size for member in archive.infolist()), packed, name)
+    return archive
+
+
+def check_members(count: int, name: str) -> None:
+    """Refuse an archive or a folder with too many files."""
+    if count > limits.ARCHIVE_MEMBERS:
+        raise InputError(
+            f"{name} is past the limit of {limits.ARCHIVE_MEMBERS:,} members.",
+            fix="Put the texts in a table, such as CSV or Parquet.",
+        )
+
+
 def read_whole(stream: Any, name: str) -> bytes:
     """Read a stream of unknown length, for as long as it fits in memory."""
     whole = io.BytesIO()
@@ -87,7 +111,7 @@ def opening(name: str) -> Iterator[None]:
 
 @contextmanager
 def parsing(name: str, kind: str) -> Iterator[None]:
-    """Blame the file for whatever a library raises: each has its own errors for damaged input."""
+    """Report whatever a library raises as a damaged file: each has its own errors for that."""
     try:
         yield
     except (InputError, KeyboardInterrupt, SystemExit, GeneratorExit):

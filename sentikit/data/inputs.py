@@ -1,21 +1,23 @@
 """What `predict` reads: exactly one row for each input, in order, labelled or not."""
 
-import codecs
-import io
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Any, Unpack
+from io import BufferedIOBase
+from typing import Unpack
 
 from sentikit import limits
 from sentikit._columns import Column
+from sentikit._io.progress import tell
 from sentikit.data.dataset import Dataset
+from sentikit.data.decoding import decode, encoding_of, is_wide, split_lines
+from sentikit.data.guards import check_memory
 from sentikit.data.options import Reading, ReadingOptions, Source, check_encoding
+from sentikit.data.reading import read_source
 from sentikit.data.schema.instances import read_instances
 from sentikit.data.schema.matching import match_dataset
-from sentikit.data.sources.reading import read_source
-from sentikit.errors import InputError
 
 _CHUNK_BYTES = 1 << 18
+_STDIN = "Standard input"
 
 
 def read_inputs(
@@ -31,28 +33,38 @@ def read_inputs(
     return replace(data, labels=[""] * len(data), table=None if table.fixed else table)
 
 
-def stream_lines(stream: Any, encoding: str | None = None) -> Iterator[list[str]]:
-    """Yield the lines of a binary stream in batches, as soon as they have arrived."""
-    encoding = encoding or "utf-8"
-    check_encoding(encoding)
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), translate=True)
-    done, pending, ended = 0, "", False
-    while not ended:
-        chunk = stream.read1(_CHUNK_BYTES)
-        ended = not chunk
-        try:
-            text = pending + decoder.decode(chunk, final=ended)
-        except UnicodeError as error:
-            line = done + 1 + chunk.count(b"\n", 0, getattr(error, "start", 0))
-            raise InputError(
-                f"Standard input, line {line} is not in {encoding}.",
-                fix="Name its encoding with --encoding, such as cp1252 or utf-16.",
-            ) from None
-        lines = (text if done else text.removeprefix("\ufeff")).split("\n")
-        if len(lines[0]) > limits.DOCUMENT_BYTES // 4:  # Only the first can outgrow a chunk.
-            size = len(lines[0].encode(errors="replace"))
-            limits.check_document(size, f"Standard input, line {done + 1}")
-        pending = "" if ended and lines[-1] else lines.pop()
+def stream_lines(stream: BufferedIOBase, encoding: str | None = None) -> Iterator[list[str]]:
+    """Yield the lines of standard input in batches, as soon as they have arrived."""
+    if encoding is not None:
+        check_encoding(encoding)
+    done, noted = 0, False
+    for data in _whole_lines(stream, encoding):
+        text, notes = decode(data, _STDIN, encoding, done.__add__)
+        tell([] if noted else notes)
+        lines = split_lines(text)
+        if len(data) > limits.DOCUMENT_BYTES:
+            for number, line in enumerate(lines, done + 1):
+                limits.check_document(
+                    len(line.encode(errors="replace")), f"{_STDIN}, line {number}"
+                )
+        done, noted = done + len(lines), noted or bool(notes)
         if lines:
-            done += len(lines)
             yield lines
+
+
+def _whole_lines(stream: BufferedIOBase, encoding: str | None) -> Iterator[bytes]:
+    """Yield bytes up to the last line end that has arrived, or a line that is past the limit."""
+    pending, wide = bytearray(), None
+    while chunk := stream.read1(_CHUNK_BYTES):
+        pending += chunk
+        if wide is None and (len(pending) >= 4 or b"\n" in pending):
+            wide = is_wide(encoding_of(bytes(pending), encoding))
+        if wide:  # In UTF-16 the byte of a line feed may be half of a character, so read it all.
+            check_memory(len(pending), _STDIN)
+            continue
+        # A carriage return ends a line too, unless a line feed may be about to follow it.
+        end = pending.rfind(b"\n") + 1 or pending.rstrip(b"\r").rfind(b"\r") + 1
+        if end or len(pending) > limits.DOCUMENT_BYTES:
+            yield bytes(pending[: end or None])
+            del pending[: end or None]
+    yield bytes(pending)

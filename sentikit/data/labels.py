@@ -5,7 +5,7 @@ import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from sentikit.data.names import name_key
+from sentikit.data.names import name_key, visible_part
 
 _NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?")
 _WHOLE = re.compile(r"([+-]?\d+)\.0*")
@@ -52,7 +52,7 @@ def spellings(counts: Mapping[str, int]) -> tuple[dict[str, str], list[str]]:
     best = {key: max(group, key=lambda s: (group[s], s)) for key, group in groups.items()}
     chosen = {label: best[label_key(label)] for label in counts}
     changed = [
-        f"{label!r} as {name!r}"
+        f"{label[:60]!r} as {name[:60]!r}"
         for label, name in chosen.items()
         if tidy[label] != name or (label != name and name in counts)
     ]
@@ -61,7 +61,7 @@ def spellings(counts: Mapping[str, int]) -> tuple[dict[str, str], list[str]]:
 
 
 def _tidy(label: str) -> str:
-    label = unicodedata.normalize("NFC", " ".join(label.split()))
+    label = unicodedata.normalize("NFC", " ".join(visible_part(label).split()))
     if "e" in label and "." in label and _NUMBER.fullmatch(label):  # As NumPy's savetxt writes.
         return label_key(label)
     return whole[1] if (whole := _WHOLE.fullmatch(label)) else label

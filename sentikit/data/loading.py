@@ -7,9 +7,9 @@ from typing import Unpack
 from sentikit._columns import Column
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Labels, Name, Reading, ReadingOptions, Relabel, Source
+from sentikit.data.reading import read_source, source_name
 from sentikit.data.schema.assembly import assemble
 from sentikit.data.schema.matching import match_dataset
-from sentikit.data.sources.reading import read_source, source_name
 from sentikit.errors import InputError
 
 

@@ -3,10 +3,26 @@
 import re
 import unicodedata
 
+_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\xad]")
+_JOINERS = re.compile("[\u200c\u200d\ufe0f]")  # Unseen too, but some scripts and emoji need them.
+QUESTION_CODE = re.compile(r"Q(ID)?\d+([._#]\w+)*")  # As Qualtrics names a question's column.
+
 
 def name_key(name: str) -> str:
     """Return the form in which two spellings of one name are equal."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return " ".join(
+        unicodedata.normalize("NFKC", _JOINERS.sub("", visible_part(name))).casefold().split()
+    )
+
+
+def visible_part(name: str) -> str:
+    """Remove byte-order marks, zero-width spaces, soft hyphens and marks of direction."""
+    return name if name.isascii() else _INVISIBLE.sub("", name)
+
+
+def column_number(name: str) -> int | None:
+    """Return 3 for "column 3", the name of a column that had no name in its file."""
+    return int(found[1]) if (found := re.fullmatch(r"column (\d{1,9})", name)) else None
 
 
 def words(name: str) -> list[str]:
@@ -41,6 +57,24 @@ WEAK_LABEL = _listed(
     recommended overall outcome species variety diagnosis survived truth gold y note nota
     bewertung sterne kategorie catégorie categoría estrellas étoiles voto puan ocena оценка
     рейтинг 评分 評価 평점"""
+)
+# Anywhere in a name, these single out the label among several columns of a few values.
+RATING = _listed("rating rate stars star satisfied satisfaction recommend csat nps")
+TITLE = _listed(
+    "title headline heading subject summary titel titre título titolo başlık заголовок 标题"
+)
+_DETAILS = _listed(
+    """name date time timestamp url link author user username reviewer email address location
+    product device version language country"""
+)
+_REPLY = _listed("reply replies replied")
+_ANSWER = _listed(
+    "response responses answer antwort réponse respuesta resposta risposta ответ 回复 返信"
+)
+_REMARK = _ANSWER | _listed("comment comments note notes message")
+_COMPANY = _listed(
+    """developer dev owner company business management manager agent seller host staff merchant
+    vendor support brand admin internal our entwicklers inhabers propriétaire propietario"""
 )
 ID = _listed("id idx index uuid guid row rowid rownames rowname no nr # № номер 编号 序号")
 LABEL_VALUES = _listed("pos neg neu positive negative neutral yes no true false spam ham")
@@ -82,6 +116,40 @@ def is_id_name(name: str) -> bool:
     counter = parts[:1] == ["row"] and last in ("number", "num", "no")
     exported = whole in ("unnamed: 0", "__index_level_0__")
     return whole in ID or "id" in parts[:1] or last in ("id", "uuid") or counter or exported
+
+
+def is_reply_name(name: str) -> bool:
+    """Whether a column is named like the company's reply to a review.
+
+    >>> [is_reply_name(n) for n in ("replyContent", "Response from owner", "Open-Ended Response")]
+    [True, True, False]
+    """
+    parts = set(words(name))
+    if is_question(name):
+        return False
+    to_review = bool(parts & _ANSWER) and "review" in parts
+    return bool(parts & _REPLY or (parts & _COMPANY and parts & _REMARK)) or to_review
+
+
+def is_answer_name(name: str) -> bool:
+    """Whether a column is named like a response, which may be the customer's or the company's."""
+    return not _ANSWER.isdisjoint(words(name))
+
+
+def is_detail_name(name: str) -> bool:
+    """Whether a column is named like `Review Date` or `product_title`: a fact about a review."""
+    parts = words(name)
+    if not parts or is_question(name):
+        return False
+    about_product = (
+        parts[0] in ("product", "item", "app") and parts[-1] not in TEXT | RATING | LABEL
+    )
+    return parts[-1] in _DETAILS or (about_product and parts[-1] != "score")
+
+
+def is_question(name: str) -> bool:
+    """Whether a column is named by a survey's question, or by its code."""
+    return "?" in name or len(words(name)) > 5 or bool(QUESTION_CODE.fullmatch(name))
 
 
 def is_text_name(cell: str) -> bool:

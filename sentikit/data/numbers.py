@@ -1,4 +1,4 @@
-"""Read cells as numbers, however they were typed."""
+"""Read cells as numbers, however they were typed, and recognise dates and ratings."""
 
 import math
 import re
@@ -14,6 +14,18 @@ MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "
 _TIDY = str.maketrans({"−": "-", "\xa0": None, "\u202f": None, "．": ".", "_": "x"})
 _COMMA_GROUPS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _POINT_GROUPS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
+_DATE = re.compile(
+    rf"(?:[a-z]{{3,9}},? )?"  # The day of the week.
+    rf"(?:\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d+)"
+    r"(?:[-+:.,/\d tz]|[ap]m|at|gmt|utc|[a-z]{1,2}[sde]t)*",  # The time, and its zone.
+    re.IGNORECASE,
+)
+_RATING = re.compile(
+    r"(?:rat(?:ed|ing):? )?([+-]?\d+(?:[.,]\d+)?)"
+    r"(?: ?(?:/|out of|of|von|sur|de|su|van) ?\d+(?:[.,]0)?)?(?:\W\D*)?",
+    re.IGNORECASE,
+)
 
 
 def as_number(cell: str) -> float | None:
@@ -35,13 +47,31 @@ def as_number(cell: str) -> float | None:
     return number if math.isfinite(number) else None
 
 
+def as_rating(label: str) -> float | None:
+    """Return the score in a label, which may have words around it or be drawn in stars.
+
+    >>> [as_rating(s) for s in ("4.0 out of 5 stars", "2/5", "1 - Poor", "★★★☆☆", "3 to 5 years")]
+    [4.0, 2.0, 1.0, 3.0, None]
+    """
+    if (number := as_number(label)) is not None:
+        return number
+    if not label.strip("★☆⭐\ufe0f "):
+        return float(label.count("★") + label.count("⭐"))
+    return as_number(found[1]) if (found := _RATING.fullmatch(label.strip()[:200])) else None
+
+
+def mostly_dates(cells: Cells) -> bool:
+    """Whether most of the cells are dates, with or without a time."""
+    return 2 * sum(len(cell) < 60 and bool(_DATE.fullmatch(cell)) for cell in cells) > len(cells)
+
+
 def is_missing(cell: str) -> bool:
     """Whether a cell among numbers says that there is no value."""
     return cell.strip().lower() in MISSING
 
 
 def mostly_numbers(cells: Cells) -> bool:
-    """Whether most of the values are numbers, so that any others are slips."""
+    """Whether most of the values are numbers, so that any others are mistakes."""
     values = [cell for cell in cells if not is_missing(cell)]
     return 2 * sum(as_number(cell) is not None for cell in values) > len(values)
 

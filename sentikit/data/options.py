@@ -65,6 +65,7 @@ class Reading:
     sheet: Name | Sequence[Name] | None = None
     like: tuple[Column, ...] | None = None  # The feature columns that the data must have.
     predicting: bool = False  # Every input counts, blank ones too, and none needs a label.
+    omitted: range = range(0)  # The numbers of the file's lines that were cut out before reading.
 
     def __post_init__(self) -> None:
         for option in ("feature_columns", "ignore_columns"):
@@ -75,6 +76,10 @@ class Reading:
             check_encoding(self.encoding)
         if self.label_separator == "":
             raise InputError("--label-separator is empty.", fix="Give one, such as ',' or '|'.")
+
+    def line(self, number: int) -> int:
+        """Return the number in the whole file of a line of the text that is being read."""
+        return number if number < self.omitted.start else number + len(self.omitted)
 
     @property
     def text_columns(self) -> tuple[Name, ...]:

@@ -1,38 +1,86 @@
-"""Read the predictions of somebody's own classifier."""
+"""Read the answers of somebody's own classifier, or of `sentikit predict`."""
 
 import math
 from collections import Counter
+from collections.abc import Collection
 from os import PathLike
+from pathlib import Path
 
 from sentikit._io.escape import unguard_cell
-from sentikit.data.names import name_key
+from sentikit.data.formats import read_listing
+from sentikit.data.guards import read_bytes
+from sentikit.data.names import is_id_name, name_key
 from sentikit.data.numbers import read_numbers
 from sentikit.data.options import Reading
-from sentikit.data.sources.reading import read_source
+from sentikit.data.reading import read_source
+from sentikit.data.schema.own_output import added_columns
+from sentikit.data.sources.unpacking import unpack
+from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError, some
 
-_COLUMNS = ("id", "prediction", "score")
+_ANSWERS = ("prediction", "predicted_label", "predicted", "label")  # The first found is taken.
 
 
-def read_predictions(path: str | PathLike[str]) -> dict[str, tuple[str, float | None]]:
-    """Return the prediction for each id, and its score if it has one."""
-    table = read_source(path, None, Reading(feature_columns=_COLUMNS)).train
-    columns = dict(zip(map(name_key, table.header), table.cells, strict=True))
-    if missing := [name for name in _COLUMNS[:2] if name not in columns]:
-        raise InputError(
-            f"{table.name} has no column {some(missing)}; it has {some(table.header)}.",
-            fix="Give it a header with id and prediction, and score if you have one.",
-        )
-    ids, labels = ([cell.strip() for cell in columns[name]] for name in _COLUMNS[:2])
-    if "-separated" in table.layout:
-        ids, labels = list(map(unguard_cell, ids)), list(map(unguard_cell, labels))
+def read_predictions(
+    path: str | PathLike[str], expected: Collection[str] = ()
+) -> dict[str, tuple[str, float | None]]:
+    """Return the prediction for each id, and its score if it has one.
+
+    The `expected` ids settle which of two columns holds ids, and whether the first row is a header.
+    """
+    table, known = _read_table(path), set(expected)
+    id, answer, score = _find_columns(table, known)
+    rows = list(zip(table.cells[id], table.cells[answer], strict=True))
+    if len(table.header) == 2 and known and rows:
+        if table.named and table.header[id] in known:
+            rows.insert(0, (table.header[id], table.header[answer]))
+        elif not table.named and rows[0][0].strip() not in known and _is_only(rows[0][1], rows):
+            del rows[0]
+    tidy = unguard_cell if table.format is Format.DELIMITED else str
+    ids, labels = ([tidy(row[at].strip()) for row in rows] for at in (0, 1))
     if repeated := [each for each, count in Counter(ids).items() if count > 1]:
         raise InputError(
             f"{table.name} repeats the ids {some(repeated, 5)}.",
             fix="Give one row for each instance, from one model.",
         )
-    scores = read_numbers(columns.get("score", [""] * len(ids)), "score", table.where).tolist()
+    cells = [""] * len(ids) if score is None else table.cells[score]
+    scores = read_numbers(cells, "score", table.where).tolist()
     return {
         each: (label, None if math.isnan(score) else score)
         for each, label, score in zip(ids, labels, scores, strict=True)
     }
+
+
+def _is_only(label: str, rows: list[tuple[str, str]]) -> bool:
+    return sum(other == label for _, other in rows) == 1
+
+
+def _read_table(path: str | PathLike[str]) -> RawTable:
+    name, file = str(path), Path(path).expanduser()
+    reading = Reading(feature_columns=("id", "score", *_ANSWERS))  # These mark the header.
+    if file.is_dir():  # Shards, as `predict --scheduler` writes them.
+        return read_source(path, None, reading).train
+    return read_listing(unpack(read_bytes(file, name), name), name, reading)
+
+
+def _find_columns(table: RawTable, known: set[str]) -> tuple[int, int, int | None]:
+    """Return the positions of the id, the prediction and the score."""
+    names = list(map(name_key, table.header))
+    ids = [at for at, name in enumerate(names) if name == "id"]
+    ids = ids or [at for at, name in enumerate(table.header) if is_id_name(name)]
+    if len(names) == 2:
+        by_contents = [(len(known.intersection(cells)), len(set(cells))) for cells in table.cells]
+        id = ids[0] if len(ids) == 1 else by_contents.index(max(by_contents))
+        return id, 1 - id, None
+    ours = added_columns(table)["label"]
+    answers = ours[-1:] or [names.index(name) for name in _ANSWERS if name in names]
+    if not (ids and answers):
+        raise InputError(
+            f"{table.name} has no column {'prediction' if ids else 'id'!r}; "
+            f"it has {some(table.header)}.",
+            fix="Give two columns, of ids and predictions; or a header with id and prediction, "
+            "and score if you have one.",
+        )
+    # Beside any other name, `score` is one of the input's own columns, such as its stars.
+    scored = "score" in names and names[answers[0]] == "prediction"
+    return ids[0], answers[0], names.index("score") if scored else None

@@ -1,11 +1,12 @@
-"""What every reader returns: columns of cells, before any is taken for a text or a label."""
+"""What every reader returns: columns of cells, before any is chosen as the text or the label."""
 
 from bisect import bisect_right
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from enum import Enum
 from functools import cached_property
 from itertools import accumulate, chain
-from typing import Any
+from typing import Any, Literal
 
 from sentikit import limits
 from sentikit._types import Matrix
@@ -13,31 +14,104 @@ from sentikit.data.cells import Cells, NumberCells
 from sentikit.data.names import name_key
 from sentikit.errors import InputError, some
 
+# When two separators fit a file equally well, the first wins: commas are common in texts.
+SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
+
+
+class Format(Enum):
+    """What a table was read from. Each value is the name that users see."""
+
+    DELIMITED = "delimited table"
+    WORKBOOK = "workbook"
+    JSON = "JSON"
+    JSON_LINES = "JSON Lines"
+    PARQUET = "Parquet table"
+    ARROW = "Arrow table"
+    ARFF = "ARFF table"
+    LIBSVM = "LIBSVM lines"
+    FASTTEXT = "fastText lines"
+    LINES = "one text a line"
+    NUMBERED_LINES = "one label and text a line"
+    DOCUMENTS = "folder of texts"
+    HUGGING_FACE = "Hugging Face dataset"
+    BUILT_IN = "built-in table"
+    DATA_FRAME = "DataFrame"
+    COLUMNS = "dict of columns"
+    RECORDS = "list of records"
+    ROWS = "list of rows"
+    TEXTS = "list of texts"
+    ARRAY = "array"
+    SPARSE = "sparse matrix"
+
+    @property
+    def unit(self) -> str:
+        """What messages call the place of a row in this format."""
+        units = {Format.WORKBOOK: "row", Format.PARQUET: "row", Format.JSON: "item"}
+        return units.get(self, "line")
+
 
 @dataclass
 class RawTable:
-    """Columns of cells, and whatever the format itself says about them."""
+    """Columns of cells, where they came from, and whatever the format itself says about them."""
 
     name: str
-    layout: str
+    format: Format
     header: list[str]
-    cells: list[Cells]  # One sequence a column.
-    place: Callable[[int], str] = lambda row: f"row {row + 1}"
+    cells: list[Cells]  # One sequence for each column.
     notes: list[str] = field(default_factory=list)
     named: bool = True  # Whether the header is the file's own.
     fixed: bool = False  # Whether the columns are just "text" or `matrix`, then "label".
-    separator: str = ""  # Of a delimited table, if it is one of the usual ones.
     matrix: Matrix = None  # Features that came as numbers and nothing else.
+
+    # What the format declares.
+    text: int | None = None
+    label: int | None = None
+    kinds: dict[str, Literal["text", "number", "category", "unused"]] = field(default_factory=dict)
     ids: list[str] | None = None
-    label: int | None = None  # The column that the format marks as the label.
-    kinds: dict[str, str] = field(default_factory=dict)  # Those that the format declares.
     index: Any = None  # That of a pandas object.
+
+    # Where the cells are. Numbers count from 1: lines of a text file, or rows of a sheet.
+    numbers: Sequence[int] | None = None  # Where each row starts.
+    header_number: int | None = None
+    first_column: int = 1
+    sheet: str | None = None
+    separator: str = ""  # Of a delimited table with several columns.
+    encoding: str = ""  # Of a text file, as Python names it; "utf-8-sig" has a byte-order mark.
+    shards: list["RawTable"] = field(default_factory=list)  # The files or sheets, if several.
 
     def __len__(self) -> int:
         return len(self.cells[0]) if self.cells else 0
 
+    @property
+    def description(self) -> str:
+        """The format in words, such as "3 shards of comma-separated table"."""
+        if self.shards:
+            kind = "shards" if self.shards[0].sheet is None else "sheets"
+            return f"{len(self.shards):,} {kind} of {self.shards[0].description}"
+        if self.format is not Format.DELIMITED:
+            return self.format.value
+        kind = (SEPARATORS | {" ": "space"}).get(self.separator, repr(self.separator))
+        return f"{kind}-separated table" if self.separator else "one-column table"
+
+    def locate(self, row: int) -> tuple["RawTable", int]:
+        """Return the file or sheet that holds `row`, and the row's position in that."""
+        if not self.shards:
+            return self, row
+        starts = [0, *accumulate(map(len, self.shards))]
+        shard = bisect_right(starts, row) - 1
+        return self.shards[shard].locate(row - starts[shard])
+
+    def place(self, row: int) -> str:
+        """Name a row within this table for a message, as in "line 7"."""
+        if self.shards:
+            shard, own = self.locate(row)
+            return shard.where(own).removeprefix(self.name).lstrip("/, ")
+        if self.numbers is not None:
+            return f"{self.format.unit} {self.numbers[row]}"
+        return self.ids[row] if self.ids else f"row {row + 1}"
+
     def where(self, row: int) -> str:
-        """Name a row for a message, as in "reviews.csv, line 7"."""
+        """Name a row in full, as in "reviews.csv, line 7"."""
         return f"{self.name}, {self.place(row)}"
 
     def places(self, rows: Sequence[int]) -> str:
@@ -75,74 +149,51 @@ class RawTable:
                     limits.check_document(len(cell.encode(errors="replace")), self.where(row))
 
 
-@dataclass(frozen=True)
-class Later:
-    """Unlabelled rows that are counted now and read when needed."""
-
-    count: int
-    read: Callable[[], RawTable]
-
-
-@dataclass
-class Parts:
-    """All that one source holds. Notes on the whole go with `train`."""
-
-    train: RawTable
-    test: RawTable | None = None
-    unlabelled: list[Later] = field(default_factory=list)
-    citation: str = ""
-
-
-def by_line(lines: Sequence[int], unit: str = "line") -> Callable[[int], str]:
-    """Return the `place` of a table whose rows start on `lines`."""
-    return lambda row: f"{unit} {lines[row]}"
-
-
 def numbered_header(width: int) -> list[str]:
     """Name the columns of a table that has no header."""
     return [f"column {position + 1}" for position in range(width)]
 
 
-def text_table(name: str, layout: str, texts: Cells, labels: Cells | None = None) -> RawTable:
+def text_table(name: str, format: Format, texts: Cells, labels: Cells | None = None) -> RawTable:
     """Make the table of a format that holds only texts and their labels."""
     cells = [texts, [""] * len(texts) if labels is None else labels]
-    return RawTable(name, layout, ["text", "label"], cells, fixed=True)
+    return RawTable(name, format, ["text", "label"], cells, fixed=True)
 
 
-def matrix_table(name: str, layout: str, matrix: Matrix, labels: Cells | None = None) -> RawTable:
+def matrix_table(
+    name: str, format: Format, matrix: Matrix, labels: Cells | None = None
+) -> RawTable:
     """Make the table of a format that holds only numbers and their labels."""
     cells = [[""] * matrix.shape[0] if labels is None else labels]
-    return RawTable(name, layout, ["label"], cells, fixed=True, matrix=matrix)
+    return RawTable(name, format, ["label"], cells, fixed=True, matrix=matrix)
 
 
 def stack(tables: Sequence[RawTable], name: str) -> RawTable:
-    """Join shards end to end, matching their columns by name."""
+    """Join shards or sheets end to end, matching their columns by name."""
     notes = list(dict.fromkeys(note for table in tables for note in table.notes))
-    tables = [table for table in tables if len(table)] or tables[:1]
-    first = tables[0]
-    if len(tables) == 1:
-        first.notes = notes
-        return first
-    starts = [0, *accumulate(map(len, tables))]
-
-    def place(row: int) -> str:
-        shard = bisect_right(starts, row) - 1
-        return tables[shard].where(row - starts[shard]).removeprefix(name).lstrip("/, ")
-
-    aligned = [_in_order_of(first, table) for table in tables]
-    cells: list[Cells] = [
-        list(chain.from_iterable(shards)) for shards in zip(*aligned, strict=True)
-    ]
-    layout = f"{len(tables):,} shards of {first.layout}"
-    whole = RawTable(name, layout, first.header, cells, place, notes, first.named, first.fixed)
-    whole.label, whole.kinds = first.label, first.kinds
+    shards = [table for table in tables if len(table)] or [tables[0]]
+    first = shards[0]
+    if len(shards) == 1:
+        return replace(first, notes=notes)
+    aligned = [_in_order_of(first, table) for table in shards]
+    cells: list[Cells] = [list(chain.from_iterable(each)) for each in zip(*aligned, strict=True)]
+    whole = replace(
+        first,
+        name=name,
+        cells=cells,
+        notes=notes,
+        ids=None,
+        numbers=None,
+        sheet=None,
+        shards=shards,
+    )
     if first.matrix is not None:
         from scipy.sparse import vstack
 
-        width = max(table.matrix.shape[1] for table in tables)
-        for table in tables:
+        width = max(table.matrix.shape[1] for table in shards)
+        for table in shards:
             table.matrix.resize(len(table), width)
-        whole.matrix = vstack([table.matrix for table in tables], format="csr")
+        whole.matrix = vstack([table.matrix for table in shards], format="csr")
     return whole
 
 
@@ -155,6 +206,6 @@ def _in_order_of(first: RawTable, table: RawTable) -> list[Cells]:
         raise InputError(
             f"{table.name} has the columns {some(table.header)}, "
             f"but {first.name} has {some(first.header)}.",
-            fix="Name one file, or keep only shards of one table in the folder.",
+            fix="Give them the same columns, or read only one of them.",
         )
     return [columns[key] for key in wanted]

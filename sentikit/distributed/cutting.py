@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sentikit import limits
+from sentikit.data.decoding import is_wide
 from sentikit.data.guards import parsing
 from sentikit.data.options import Reading
 from sentikit.distributed.files import NAME_SHARDS, Shard
@@ -31,7 +32,7 @@ def cut(shard: Shard, reading: Reading, size: int) -> list[Partition]:
         )
     first = start.removeprefix(b"\xef\xbb\xbf").lstrip().partition(b"\n")[0]
     is_json = first.startswith((b"{", b"[")) and not reading.lines
-    wide = b"\n".decode(reading.encoding or "utf-8", "ignore") != "\n"  # As UTF-16 is.
+    wide = is_wide(reading.encoding or "utf-8")
     whole = wide or (is_json and len(first) < len(start) - 3 and not _is_json(first))
     quoted = not (is_json or reading.lines)
     head, *cuts = _row_ends(shard, sys.maxsize if whole else size, quoted=quoted)

@@ -1,10 +1,9 @@
 """Read a part of a shard with the ordinary readers.
 
-A partition of a text file is read behind the file's own first rows, which are then dropped. So it
+A partition of a text file is read after the file's own first rows, which are then dropped. So it
 has the header and the separator that the whole file would have.
 """
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,16 +13,16 @@ from typing import Any
 
 from sentikit.data.formats import read_file
 from sentikit.data.formats.arrow import from_arrow
+from sentikit.data.formats.quotes import QuoteError
 from sentikit.data.guards import parsing
 from sentikit.data.layouts.shards import add_columns
 from sentikit.data.options import Reading
 from sentikit.data.sources.unpacking import Unpacked
-from sentikit.data.table import RawTable
+from sentikit.data.table import Format, RawTable
 from sentikit.distributed.files import Shard
 from sentikit.errors import InputError
 
 BLOCK_BYTES = 1 << 20
-_LINES = re.compile(r"\b(?:line|[Ii]tem|row) \d+(?:(?:, | to )\d+)*")
 _DOUBLE_QUOTES = (
     'With --scheduler, a file whose cells hold line breaks must write a quote mark as "", not \\". '
     "Save it so, or as JSON Lines or Parquet."
@@ -39,12 +38,14 @@ class Partition:
     stop: int
     parquet: bool = False
     lines_before: int = 0
-    head: int = 0  # How many of the file's first bytes to read it behind.
+    head: int = 0  # How many of the file's first bytes to put in front of it.
 
 
 def read_partition(partition: Partition, reading: Reading) -> RawTable:
     """Return the rows of `partition`. Messages give their places in the whole file."""
-    table = _read_parquet(partition) if partition.parquet else _read_text(partition, reading)
+    table = (
+        _read_parquet(partition, reading) if partition.parquet else _read_text(partition, reading)
+    )
     add_columns(table, partition.shard.columns)
     table.check_sizes()
     return table
@@ -74,37 +75,22 @@ def _read_text(partition: Partition, reading: Reading) -> RawTable:
     with open_shard(shard) as first, open_shard(shard, partition.start) as own:
         head, body = first.read(partition.head), own.read(partition.stop - partition.start)
     if not (head or body.strip()):  # Spark writes such shards.
-        return RawTable(shard.name, "table", [], [])
+        return RawTable(shard.name, Format.DELIMITED, [], [])
     head_lines = head.count(b"\n")
-
-    def moved(number: re.Match[str]) -> str:
-        line = int(number[0])
-        return str(line - head_lines + partition.lines_before if line > head_lines else line)
-
-    def placed(message: str) -> str:
-        pieces = message.split(shard.name)
-        return shard.name.join(_LINES.sub(lambda m: re.sub(r"\d+", moved, m[0]), p) for p in pieces)
-
-    strictly = replace(reading, encoding=reading.encoding or "utf-8")
+    omitted = range(head_lines + 1, partition.lines_before + 1)
+    reading = replace(reading, encoding=reading.encoding or "utf-8", omitted=omitted)
     try:
-        table = read_file(head + body, shard.name, strictly)
-    except InputError as error:
-        miscut = b'\\"' in body and "quote" in error.problem
-        raise InputError(placed(error.problem), _DOUBLE_QUOTES if miscut else error.fix) from None
-    place, rows = table.place, range(len(table))
-    if rows and place(0).startswith("line "):
-        extra = bisect_right(rows, head_lines, key=lambda row: int(place(row).split()[-1]))
-    else:
-        extra = len(read_file(head, shard.name, strictly)) if head else 0
-    return replace(
-        table,
-        cells=[cells[extra:] for cells in table.cells] if extra else table.cells,
-        place=lambda row: placed(place(row + extra)),
-        notes=list(map(placed, table.notes)),
-    )
+        table = read_file(head + body, shard.name, reading)
+    except QuoteError as error:
+        raise InputError(error.problem, _DOUBLE_QUOTES if b'\\"' in body else error.fix) from None
+    if not (head and table.numbers):
+        return table
+    extra = bisect_right(table.numbers, head_lines)
+    cells = [cells[extra:] for cells in table.cells]
+    return replace(table, cells=cells, numbers=table.numbers[extra:], ids=None)
 
 
-def _read_parquet(partition: Partition) -> RawTable:
+def _read_parquet(partition: Partition, reading: Reading) -> RawTable:
     import pyarrow
     from pyarrow.parquet import ParquetFile
 
@@ -123,6 +109,6 @@ def _read_parquet(partition: Partition) -> RawTable:
             if (done := done + len(batch)) >= stop:
                 break
         arrow = pyarrow.Table.from_batches(batches, file.schema_arrow)
-        table = from_arrow(arrow, shard.name, "Parquet table")
-    table.place = lambda row: f"row {start + row + 1}"
+        table = from_arrow(arrow, shard.name, Format.PARQUET, reading)
+    table.numbers = range(start + 1, stop + 1)
     return table

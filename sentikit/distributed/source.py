@@ -1,4 +1,4 @@
-"""Partitions as one table. What its columns mean is settled once, and holds for all of them."""
+"""Partitions as one table. The roles of its columns are found once, for all of them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from sentikit.data.options import Reading
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.schema.instances import read_samples
 from sentikit.data.schema.roles import Schema, find_schema
-from sentikit.data.table import RawTable, stack
+from sentikit.data.table import Format, RawTable, stack
 from sentikit.distributed import cutting
 from sentikit.distributed.cluster import Workers
 from sentikit.distributed.files import Shard
@@ -53,7 +53,7 @@ class Layout:
     """How to read every partition of a source."""
 
     name: str
-    format: str
+    format: str  # In words, for users.
     header: list[str]
     roles: Schema
     reading: Reading
@@ -146,7 +146,7 @@ def _sample(partition: Partition, reading: Reading) -> RawTable:
     size, step = min(len(table), _SAMPLED_ROWS), (len(table) // _SAMPLED_ROWS) | 1
     rows = [*range(size), *range(size, len(table), step)]
     cells: list[Sequence[str]] = [[own[row][:2000] for row in rows] for own in table.cells]
-    return replace(table, cells=cells, place=str)
+    return replace(table, cells=cells, numbers=None)
 
 
 def _settle(samples: list[RawTable], name: str, reading: Reading) -> Layout:
@@ -159,11 +159,13 @@ def _settle(samples: list[RawTable], name: str, reading: Reading) -> Layout:
     roles = plain if table.fixed else find_schema(table, reading)
     if [column.kind for column in roles.columns] != ["text"]:
         raise _not_text(name)
-    return Layout(name, next(each.layout for each in samples if each), table.header, roles, reading)
+    return Layout(
+        name, next(each.description for each in samples if each), table.header, roles, reading
+    )
 
 
 def _is_json(table: RawTable) -> bool:
-    return table.layout.startswith("JSON") and table.named and not table.fixed
+    return table.format in (Format.JSON, Format.JSON_LINES) and table.named and not table.fixed
 
 
 def _with_columns(table: RawTable, header: list[str]) -> RawTable:

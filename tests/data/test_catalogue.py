@@ -109,3 +109,22 @@ def test_an_existing_path_wins_over_a_name(write, tmp_path, monkeypatch):
 def test_a_mistyped_name_gets_a_suggestion():
     with pytest.raises(InputError, match="Did you mean 'imdb'"):
         catalogue.fetch("imbd")
+
+
+@pytest.mark.parametrize(("status", "requests"), [(404, 1), (503, 3)])
+def test_a_failure_gives_its_status_and_only_a_busy_server_is_asked_again(
+    server, monkeypatch, status, requests
+):
+    monkeypatch.setattr(catalogue, "_RETRY_WAITS", (0, 0))
+    server.status = status
+
+    with pytest.raises(InputError, match=f"HTTP {status}"):
+        catalogue.fetch("movie-reviews")
+    assert server.requests == requests
+
+
+def test_a_download_succeeds_once_the_server_recovers(server, monkeypatch):
+    server.status = 503
+    monkeypatch.setattr(catalogue.time, "sleep", lambda _: setattr(server, "status", 200))
+
+    assert (load("movie-reviews").ids, server.requests) == (list(REVIEWS), 2)

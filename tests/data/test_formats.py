@@ -9,6 +9,7 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 from scipy.sparse import csr_matrix
 from sklearn.datasets import dump_svmlight_file
@@ -132,7 +133,7 @@ def test_unusable_objects_are_refused(source, labels, cause):
     ("contents", "cause"),
     [
         (JSON_LINES + '{"text": "cut', "line 4 is not valid JSON"),
-        (JSON_LINES + "5", "Item 4"),
+        (JSON_LINES + "5", "line 4 is not a record"),
         ('{"train": [{"text": "a"}], "test": [{"text": "b"}]}', "not one table"),
         (ARFF + "'a',1,2", "line 9 has 3 values"),
         (ARFF + "'a'b',1", "line 9 has a stray quote"),
@@ -197,3 +198,43 @@ def test_importing_the_loader_imports_no_reader_library():
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
 
     assert not heavy.intersection(modules)
+
+
+def test_unused_libsvm_indices_cost_nothing_and_test_data_follows(read, write):
+    train = read("1 2:1 1999999:3\n0 5:2\n", "a")
+
+    test = load_like(write("1 5:7 6:1\n0 1999999:4\n", "b"), train.columns)
+
+    assert [column.name[7:] for column in train.columns] == ["1", "2", "5", "1999999"]
+    assert train.samples.toarray().tolist() == [[0, 1, 0, 3], [0, 0, 2, 0]]
+    assert test.samples.toarray().tolist() == [[0, 0, 7, 0], [0, 0, 0, 4]]
+
+
+def test_nested_and_binary_parquet_columns_do_not_stop_the_reading(read):
+    columns = {
+        "text": [text.encode("cp1252") for text in ("café", "a b", "c d")],
+        "label": LABELS,
+        "author": [{"name": "Ann", "home": {"town": "Ely"}}] * 3,
+        "votes": pa.array([[("up", 1)]] * 3, pa.map_(pa.string(), pa.int64())),
+        "images": [[{"url": "a long address of a picture"}]] * 3,
+        "photo": [b"\x89PNG\0\0\0\0\x81"] * 3,
+    }
+    pq.write_table(pa.table(columns), out := io.BytesIO())
+
+    data = read(out.getvalue())
+
+    assert (data.samples, data.labels) == (["café", "a b", "c d"], LABELS)
+    assert all(word in " ".join(data.notes) for word in ("'votes', 'images'", "'photo'", "1252"))
+
+
+def test_bytes_in_memory_are_decoded_as_a_file_is():
+    assert load([b"caf\xe9", "é".encode()], ["a", "b"]).samples == ["café", "é"]
+    assert load(["да".encode("cp1251")], ["a"], encoding="cp1251").samples == ["да"]
+
+
+def test_arff_weights_and_comments_leave_quoted_texts_alone(read):
+    rows = "'50% off {2}' 1 {3} % it's cheap\n{0 'a, b',1 1}, {0.5}\n"
+
+    data = read(ARFF.partition("'A joy")[0] + rows)
+
+    assert (data.samples, data.labels) == (["50% off {2}", "a, b"], ["1", "1"])

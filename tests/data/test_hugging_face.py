@@ -58,6 +58,7 @@ def test_a_test_split_with_hidden_labels_is_unlabelled_data():
         ("hf:a/b:sst2", ("sst2", None)),
         ("hf:a/b:test", (None, "test")),
         ("hf:a/b::extra", (None, "extra")),
+        ("hf:a/b:train+test", (None, "train+test")),
         ("hf:a/b:train[:10]", (None, "train[:10]")),
         ("hf:a/b:sst2:train[5:10]", ("sst2", "train[5:10]")),
     ],
@@ -83,3 +84,20 @@ def test_a_failure_to_fetch_is_our_own_error(monkeypatch):
 
     with pytest.raises(InputError, match="Could not load hf:a/b: no network"):
         load("hf:a/b")
+
+
+def test_a_streamed_dataset_reads_as_one_that_is_held_whole():
+    splits = {"train": split([1, -1, 0]), "test": split([0])}
+    streams = {name: each.to_iterable_dataset() for name, each in splits.items()}
+
+    one, both = load(streams["train"]), load(datasets.IterableDatasetDict(streams))
+
+    assert (one.labels, one.unlabelled.count) == (["pos", "neg"], 1)
+    assert (both.labels, both.test.labels) == (["pos", "neg"], ["neg"])
+
+
+def test_a_column_named_label_beats_another_with_class_names():
+    source = split([0, 1]).rename_column("label", "topic").add_column("label", ["x", "y"])
+
+    assert load(source).labels == ["x", "y"]
+    assert load(source.remove_columns("label")).labels == ["neg", "pos"]

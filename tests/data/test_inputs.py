@@ -101,10 +101,12 @@ def test_lines_are_answered_as_they_arrive():
     assert list(stream_lines(stream)) == [["one", ""], ["café"], ["last"]]
 
 
-def test_a_stream_is_utf_8_unless_told():
+def test_a_stream_is_decoded_as_a_file_is():
     assert list(stream_lines(io.BytesIO("é\n".encode("utf-16")), "utf-16")) == [["é"]]
+    for encoding in ("utf-16", "utf-8-sig", "cp1252"):
+        assert list(stream_lines(io.BytesIO("café\r\nb\n".encode(encoding)))) == [["café", "b"]]
     with pytest.raises(InputError, match="line 2 is not in utf-8"):
-        list(stream_lines(io.BytesIO(b"a\ncaf\xe9\n")))
+        list(stream_lines(trickle(b"a\n", b"caf\xe9\n"), "utf-8"))
 
 
 def test_an_endless_line_is_refused():
@@ -130,10 +132,46 @@ def test_predictions_in_json_are_not_altered(write):
     ("contents", "cause"),
     [
         ("id,prediction\na,x\na,y\n", "repeats the ids 'a'"),
-        ("id,guess\na,x\n", "no column 'prediction'"),
+        ("id,guess,other\na,x,y\n", "no column 'prediction'"),
         ("id,prediction,score\na,x,high\n", "line 2: 'high'"),
     ],
 )
 def test_faulty_predictions_are_refused(write, contents, cause):
     with pytest.raises(InputError, match=cause):
         read_predictions(write(contents))
+
+
+@pytest.mark.parametrize(
+    "contents",
+    [
+        "a1,pos\nb2,neg\n",
+        "a1 pos\nb2 neg\n",
+        "pos\ta1\nneg\tb2\n",
+        "SentenceId\tSentiment\na1\tpos\nb2\tneg\n",
+        "file,guess\na1,pos\nb2,neg\n",
+        "which one is it?,what I think it is.\na1,pos\nb2,neg\n",
+        "id,label\na1,pos\nb2,neg\n",
+        "id,label,confidence,no_known_terms\na1,pos,0.9,false\nb2,neg,0.8,false\n",
+        "id,score,label,predicted_label,confidence,no_known_terms\n"
+        "a1,5,neg,pos,0.9,false\nb2,1,pos,neg,0.8,false\n",
+    ],
+)
+def test_any_file_of_ids_and_answers_gives_predictions(write, contents):
+    found = read_predictions(write(contents, "answers.txt"), ["a1", "b2"])
+
+    assert found == {"a1": ("pos", None), "b2": ("neg", None)}
+
+
+def test_a_first_row_that_looks_like_a_header_is_a_prediction_if_its_id_is_expected(write):
+    assert list(read_predictions(write("one,x\ntwo,y\nsix,y\n"), ["one", "two", "six"])) == [
+        "one",
+        "two",
+        "six",
+    ]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "windows-1252"])
+def test_a_table_remembers_its_separator_and_encoding(write, encoding):
+    table = read_inputs(write("text;price\ncafé;1,5\n".encode(encoding)), TEXT).table
+
+    assert (table.separator, table.encoding, list(table.numbers)) == (";", encoding, [2])

@@ -188,3 +188,12 @@ def test_only_64_columns_with_every_shade_of_the_digits_are_pictures():
 
     assert (digits._image_shape, answers._image_shape) == ((8, 8), None)
     assert "8 × 8 pictures" in digits.notes[-1]
+
+
+def test_a_label_file_may_have_other_columns_such_as_a_group(read, write):
+    listing = write("author,file,label\nAnn,1.txt,NEG\nBob,2.txt,POS\n", "labels.csv")
+
+    data = read(TEXTS, label_file=listing, group_column="author")
+
+    assert (data.samples, data.labels) == (["Dull", "Fine"], ["NEG", "POS"])
+    assert (data.ids, data.groups) == (["reviews/1.txt", "reviews/2.txt"], ["Ann", "Bob"])

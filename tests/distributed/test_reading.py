@@ -45,7 +45,9 @@ def test_a_compressed_file_with_no_header_is_cut_too(tmp_path):
     tables = in_parts(path)
 
     assert len(tables) > 2
-    assert rows_of(*tables) == rows_of(read_file(path.read_bytes(), "f", Reading()))
+    assert rows_of(*tables) == rows_of(
+        read_file(gzip.decompress(path.read_bytes()), "f", Reading())
+    )
 
 
 @pytest.mark.parametrize("seed", range(5))

@@ -2,14 +2,14 @@
 
 import codecs
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
-from sentikit.data.decoding import decode
+from sentikit.data.decoding import decode, encoding_of
 from sentikit.data.formats import arff, arrow, fasttext, json_records, libsvm, lines, workbook
 from sentikit.data.formats.bulk import read_in_bulk
 from sentikit.data.formats.delimited import read_delimited
 from sentikit.data.options import Reading
-from sentikit.data.sources.unpacking import unpack
 from sentikit.data.table import RawTable
 
 # By the bytes that a file starts with.
@@ -32,24 +32,34 @@ _TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], R
 
 
 def read_file(data: bytes, name: str, reading: Reading) -> RawTable:
-    """Read the file called `name`, whose contents are `data`."""
-    data = unpack(data, name)
+    """Read the file called `name`, whose uncompressed contents are `data`."""
     for mark, read_binary in _BINARY.items():
         if data.startswith(mark):
             return read_binary(data, name, reading)
     read_text = partial(_read_text, name=name, reading=reading)
-    in_utf_8 = reading.encoding is None or codecs.lookup(reading.encoding).name == "utf-8"
-    table = read_in_bulk(data, read_text) if in_utf_8 else None
+    in_utf_8 = codecs.lookup(encoding_of(data, reading.encoding)).name in ("utf-8", "utf-8-sig")
+    table = read_in_bulk(data, read_text, reading) if in_utf_8 else None
     return read_text(data) if table is None else table
 
 
+def read_listing(data: bytes, name: str, reading: Reading) -> RawTable:
+    """Read a table of ids and their labels, which may have only a space between them."""
+    table = read_file(data, name, replace(reading, lines=False, like=None))
+    if (table.fixed or len(table.header) == 1) and reading.delimiter is None:
+        return read_file(data, name, Reading(encoding=reading.encoding, delimiter=" "))
+    return table
+
+
 def _read_text(data: bytes, name: str, reading: Reading) -> RawTable:
-    text, notes = decode(data, name, reading.encoding)
+    text, notes = decode(data, name, reading.encoding, reading.line)
     if reading.lines:
         table = lines.read_lines(text, name, reading)
     else:
-        told = reading.delimiter is not None
-        found = (read for test, read in _TEXT.items() if not told and test(text, name, reading))
+        delimited = reading.delimiter is not None
+        found = (
+            read for test, read in _TEXT.items() if not delimited and test(text, name, reading)
+        )
         table = next(found, read_delimited)(text, name, reading)
     table.notes[:0] = notes
+    table.encoding = encoding_of(data, reading.encoding, guessed=bool(notes))
     return table

@@ -1,16 +1,20 @@
-"""Parquet and Arrow files, with the class names that Hugging Face keeps in their schemas."""
+"""Parquet, Arrow and Hugging Face datasets, with the class names that their schemas hold."""
 
 import json
 from typing import Any
 
 import numpy as np
 
-from sentikit.data.cells import Cells, as_cell, as_cells
+from sentikit._types import Array
+from sentikit.data.formats.objects import from_columns
 from sentikit.data.guards import check_memory, parsing
+from sentikit.data.names import LABEL, name_key
 from sentikit.data.options import Reading
-from sentikit.data.table import RawTable
+from sentikit.data.table import Format, RawTable
+from sentikit.errors import some
 
 _BYTES_A_CELL = 8
+_STREAMED_ROWS = 10_000
 
 
 def read_parquet(data: bytes, name: str, reading: Reading) -> RawTable:
@@ -23,10 +27,11 @@ def read_parquet(data: bytes, name: str, reading: Reading) -> RawTable:
         size = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
         check_memory(max(size, about.num_rows * about.num_columns * _BYTES_A_CELL), name)
         # As dictionaries, so that a text repeated a million times is held once.
-        file = pyarrow.parquet.ParquetFile(
-            pyarrow.BufferReader(data), read_dictionary=about.schema.to_arrow_schema().names
-        )
-        return from_arrow(file.read(use_threads=False), name, "Parquet table")
+        schema = about.schema.to_arrow_schema()
+        flat = [field.name for field in schema if not pyarrow.types.is_nested(field.type)]
+        flat = [path for path in flat if path in about.schema.names]
+        file = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data), read_dictionary=flat)
+        return from_arrow(file.read(use_threads=False), name, Format.PARQUET, reading)
 
 
 def read_arrow(data: bytes, name: str, reading: Reading) -> RawTable:
@@ -35,41 +40,80 @@ def read_arrow(data: bytes, name: str, reading: Reading) -> RawTable:
 
     with parsing(name, "Arrow"):
         reader = ipc.open_file(data) if data.startswith(b"ARROW1") else ipc.open_stream(data)
-        return from_arrow(reader.read_all(), name, "Arrow table")
+        return from_arrow(reader.read_all(), name, Format.ARROW, reading)
 
 
-def from_arrow(arrow: Any, name: str, layout: str, features: Any = None) -> RawTable:
-    """Make a table of a pyarrow RawTable, whose columns Hugging Face's `features` may describe."""
+def from_hugging_face(data: Any, name: str, reading: Reading) -> RawTable:
+    """Read one split, whether it is held whole or streamed."""
+    import pyarrow
+
+    batches, size = [], 0
+    for batch in data.with_format("arrow").iter(_STREAMED_ROWS):
+        batches.append(batch)
+        check_memory(size := size + batch.nbytes, name)
+    arrow = pyarrow.concat_tables(batches or [pyarrow.table({})], promote_options="permissive")
+    features = data.features.to_dict() if data.features else {}
+    return from_arrow(arrow, name, Format.HUGGING_FACE, reading, features)
+
+
+def from_arrow(
+    arrow: Any, name: str, format: Format, reading: Reading, features: Any = None
+) -> RawTable:
+    """Make a table of a pyarrow Table, whose columns Hugging Face's `features` may describe."""
+    from pyarrow import types
+
     arrow.validate(full=True)
     if features is None:
         described = json.loads((arrow.schema.metadata or {}).get(b"huggingface", "{}"))
         features = described.get("info", {}).get("features", {})
-    arrow = arrow.flatten()
-    table, classed = RawTable(name, layout, arrow.column_names, []), []
-    for position, column in enumerate(arrow.columns):
-        if names := _class_names(features.get(table.header[position])):
-            table.cells.append([as_cell(_named(code, names)) for code in column.to_pylist()])
-            classed.append(position)
-        else:
-            table.cells.append(_cells(column, name))
-    table.label = classed[0] if len(classed) == 1 else None
+    while any(types.is_struct(field.type) for field in arrow.schema):
+        arrow = arrow.flatten()
+    classes = {
+        key: names for key in arrow.column_names if (names := _class_names(features.get(key)))
+    }
+    columns = (
+        (key, _values(column, classes.get(key), name))
+        for key, column in zip(arrow.column_names, arrow.columns, strict=True)
+        if _fits_in_cells(column.type)
+    )
+    table = from_columns(columns, name, format, reading)
+    if nested := [field.name for field in arrow.schema if not _fits_in_cells(field.type)]:
+        table.notes.append(f"Set aside the nested columns of {name}: {some(nested)}.")
+    # The only column with class names is the label, unless another is named as the label.
+    labels = [key for key in table.header if name_key(key) in LABEL]
+    marked = [
+        at for at, key in enumerate(table.header) if key in classes and key in (labels or classes)
+    ]
+    table.label = marked[0] if len(marked) == 1 else None
     return table
 
 
-def _cells(column: Any, name: str) -> Cells:
+def _fits_in_cells(kind: Any) -> bool:
+    """Whether a column holds single values, or lists of the sort that labels come in."""
     from pyarrow import types
 
+    if not types.is_nested(kind):
+        return True
+    item = getattr(kind, "value_type", kind)
+    return not (types.is_nested(item) or types.is_floating(item) or types.is_binary(item))
+
+
+def _values(column: Any, class_names: list[str] | None, name: str) -> list[Any] | Array:
+    from pyarrow import types
+
+    if class_names:
+        return [_named(code, class_names) for code in column.to_pylist()]
     if (types.is_integer(column.type) or types.is_floating(column.type)) and not column.null_count:
-        return as_cells(np.array(column.to_pylist()))
-    cells: list[str] = []
+        return np.array(column.to_pylist())
+    values: list[Any] = []
     for chunk in column.chunks:
         if types.is_dictionary(chunk.type):
-            values = as_cells(chunk.dictionary.to_pylist())
-            cells += ["" if at is None else values[at] for at in chunk.indices.to_pylist()]
+            distinct = chunk.dictionary.to_pylist()
+            values += [None if at is None else distinct[at] for at in chunk.indices.to_pylist()]
         else:
-            cells += as_cells(chunk.to_pylist())
-    check_memory(sum(map(len, cells)), name)
-    return cells
+            values += chunk.to_pylist()
+    check_memory(sum(len(value) for value in values if isinstance(value, str | bytes)), name)
+    return values
 
 
 def _class_names(feature: Any) -> list[str]:

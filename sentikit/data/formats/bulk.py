@@ -4,6 +4,7 @@ The start of the file is read in the usual way, which settles the separator and 
 forgives faults that must be reported, so anything unusual leaves the whole file to that reader.
 """
 
+import codecs
 from collections.abc import Callable
 from typing import Any
 
@@ -11,7 +12,8 @@ import numpy as np
 
 from sentikit._types import Bools, Ints
 from sentikit.data.formats.quotes import swallowed_rows, usual_cells
-from sentikit.data.table import RawTable, by_line
+from sentikit.data.options import Reading
+from sentikit.data.table import SEPARATORS, RawTable
 from sentikit.errors import InputError
 
 LARGE_BYTES = 5_000_000  # Below this, importing pyarrow takes longer than it saves.
@@ -19,21 +21,29 @@ START_BYTES = 200_000
 _QUOTE, _LINE_FEED = b'"\n'
 
 
-def read_in_bulk(data: bytes, read_start: Callable[[bytes], RawTable]) -> RawTable | None:
+def read_in_bulk(
+    data: bytes, read_start: Callable[[bytes], RawTable], reading: Reading
+) -> RawTable | None:
     """Return the table in `data`, or None if it is not regular, delimited and in UTF-8."""
     if len(data) < LARGE_BYTES or data[:START_BYTES].lstrip().startswith((b"{", b"[")):
         return None
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    if data.find(codecs.BOM_UTF8, 1) > 0:
+        return None
     raw = np.frombuffer(data, np.uint8)
     quotes, feeds = _positions(raw, _QUOTE), _positions(raw[:-1], _LINE_FEED)
     ends = feeds[feeds < START_BYTES]
     start = data[: ends[_outside(quotes, ends)].max(initial=0)]
     try:
         table = read_start(start)
-        if not (table.separator and len(table) and _well_quoted(raw, quotes, table.separator)):
+        if not (
+            table.separator in SEPARATORS
+            and table.numbers
+            and _well_quoted(raw, quotes, table.separator)
+        ):
             return None
-        first_line = int(table.place(0).split()[-1])
+        first_line = table.numbers[0]
         usual = usual_cells(start.decode(), table.separator)
         columns = _parse(data, table, skip=first_line - 1)
     except (InputError, ValueError):  # Among them pyarrow's, for a ragged row or another encoding.
@@ -47,7 +57,7 @@ def read_in_bulk(data: bytes, read_start: Callable[[bytes], RawTable]) -> RawTab
         for row in np.flatnonzero(np.diff(lines, append=len(feeds) + 2) > 1).tolist():
             if swallowed_rows([cells[row] for cells in table.cells], table.separator, usual):
                 return None
-    table.place = by_line(lines)
+    table.numbers = list(map(reading.line, map(int, lines))) if reading.omitted else lines
     return table
 
 

@@ -4,9 +4,9 @@ import re
 
 from sentikit.data.formats.grid import read_grid
 from sentikit.data.formats.quotes import QuoteError, conventions, split_rows
-from sentikit.data.formats.separators import SEPARATORS, find_separator
+from sentikit.data.formats.separators import find_separator
 from sentikit.data.options import Reading
-from sentikit.data.table import RawTable
+from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError
 
 _EXCEL_HINT = re.compile(r'"?sep=([^\n"])"?[,;\t ]*\n', re.IGNORECASE)
@@ -23,7 +23,12 @@ def read_delimited(text: str, name: str, reading: Reading) -> RawTable:
         if not quoted and any(failure.cut_off for failure in failures):
             break
         try:
-            table = read_grid(split_rows(standard, separator, quoted, name), name, reading)
+            table = read_grid(
+                split_rows(standard, separator, quoted, name, reading),
+                name,
+                Format.DELIMITED,
+                reading,
+            )
         except QuoteError as failure:
             failures.append(failure)
             continue
@@ -31,10 +36,7 @@ def read_delimited(text: str, name: str, reading: Reading) -> RawTable:
             if not quoted:
                 break
             raise
-        kind = SEPARATORS.get(separator, "space" if separator == " " else repr(separator))
-        table.layout = f"{kind}-separated table" if len(table.header) > 1 else "one-column table"
-        table.separator = separator if separator in SEPARATORS else ""
+        table.separator = separator if len(table.header) > 1 else ""
         table.notes += [f"In {name}, {note}."] if note else []
         return table
-    furthest = max(failures, key=lambda failure: failure.line)
-    raise InputError(furthest.problem, furthest.fix)
+    raise max(failures, key=lambda failure: failure.line)

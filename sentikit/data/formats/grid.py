@@ -3,20 +3,18 @@
 from array import array
 from collections.abc import Iterable
 from itertools import chain, compress, dropwhile, islice
-from typing import TypeAlias
 
-from sentikit.data.formats.header import filled_cells, find_start
+from sentikit.data.formats.header import Row, filled_cells, find_start
+from sentikit.data.formats.subheaders import read_subheaders
 from sentikit.data.guards import check_cells
 from sentikit.data.options import Reading
-from sentikit.data.table import RawTable, by_line, numbered_header
+from sentikit.data.table import Format, RawTable, numbered_header
 from sentikit.errors import InputError, some
-
-Row: TypeAlias = tuple[int, list[str]]  # The line on which it starts, and its cells.
 
 _ROWS_TO_JUDGE = 200
 
 
-def read_grid(rows: Iterable[Row], name: str, reading: Reading, unit: str = "line") -> RawTable:
+def read_grid(rows: Iterable[Row], name: str, format: Format, reading: Reading) -> RawTable:
     """Make a table of `rows`, which may hold a title, a header and blank rows."""
     rows = dropwhile(lambda row: not filled_cells(row[1]), rows)
     head = list(islice(rows, _ROWS_TO_JUDGE))
@@ -26,22 +24,24 @@ def read_grid(rows: Iterable[Row], name: str, reading: Reading, unit: str = "lin
     start, named = find_start([cells for _, cells in head], reading)
     first = head[start][1]
     header = [cell.strip() for cell in first] if named else numbered_header(len(first))
-    table = RawTable(name, "table", header, [], named=named)
+    table = RawTable(name, format, header, [], named=named)
 
     if above := [
         " ".join(filled_cells(cells))[:60] for _, cells in head[:start] if filled_cells(cells)
     ]:
         table.notes.append(f"Skipped above the table in {name}: {some(above, 3)}.")
-    if not named:
+    if named:
+        table.header_number, start = head[start][0], start + 1
+        start += read_subheaders(table, head[start:])
+    else:
         table.notes.append(f"{name} seems to have no header, so its first row is data.")
-    body = chain(head[start + named :], rows)
-    _fill(table, body, first if named else None, reading.predicting, unit)
+    _fill(table, chain(head[start:], rows), first if named else None, reading.predicting)
     return table
 
 
-def _fill(
-    table: RawTable, rows: Iterable[Row], header: list[str] | None, predicting: bool, unit: str
-) -> None:
+def _fill(table: RawTable, rows: Iterable[Row], header: list[str] | None, predicting: bool) -> None:
+    """Give `table` the cells of `rows`, without the blank rows and repeated headers."""
+    unit = table.format.unit
     width, lines, repeats, spacing = len(table.header), array("q"), [], []
     flat: list[str] = []  # One list, since a million small ones keep the garbage collector busy.
     blank: dict[int, bool] = {}  # The rows with nothing in them, and whether they had cells.
@@ -68,11 +68,11 @@ def _fill(
         lines = array("q", compress(lines, kept))
     if inside := sorted(line for line in spacing if lines and line < lines[-1]):
         table.notes.append(f"Skipped blank rows in {table.name}: {unit} {some(inside, 5)}.")
-    table.place = by_line(lines, unit)
+    table.numbers = lines
 
 
 def _rows_to_keep(table: RawTable, blank: dict[int, bool], predicting: bool) -> list[bool]:
-    """Tell empty instances from spacing: they lie among rows that have other gaps."""
+    """Decide which blank rows are data: those inside a table whose other rows have blanks too."""
     rows = end = len(table)
     alone = predicting and len(table.header) == 1  # Here a last empty text is written as "".
     while end - 1 in blank and not (alone and blank[end - 1]):

@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sentikit import limits
 from sentikit.data.cells import as_cell, as_cells
 from sentikit.data.formats.grid import read_grid
+from sentikit.data.formats.objects import from_records
 from sentikit.data.options import Reading
-from sentikit.data.sources.objects import from_records
-from sentikit.data.table import RawTable, by_line, text_table
+from sentikit.data.table import Format, RawTable, text_table
 from sentikit.errors import InputError, some
 
 _NAMED = re.compile(r"\.(json|jsonl|ndjson)(\.\w{2,3})?$", re.IGNORECASE)
@@ -26,31 +27,31 @@ def is_json(text: str, name: str, reading: Reading) -> bool:
 
 def read_json(text: str, name: str, reading: Reading) -> RawTable:
     """Read one JSON value, or one on each line."""
-    found = list(_values(text, name))
+    found = list(_values(text, name, reading))
     items = [value for _, value in found]
     _check_depth(items, name)
-    single = len(items) == 1 and not _is_record(items[0], name)
-    table = _tabulate(_items(items[0], name) if single else items, name, reading)
-    table.layout = "JSON" if single else "JSON Lines"
-    if not single and len(table) == len(items):
-        table.place = by_line([line for line, _ in found])
+    if len(items) == 1 and not _is_record(items[0], name):
+        items = _items(items[0], name)
+        table = _tabulate(items, range(1, len(items) + 1), name, Format.JSON, reading)
+    else:
+        table = _tabulate(items, [line for line, _ in found], name, Format.JSON_LINES, reading)
     if re.search(r"\\u[dD]", text):  # Half of an emoji, cut in two, cannot be written out again.
         table.cells = [[c.encode(errors="replace").decode() for c in each] for each in table.cells]
     return table
 
 
-def _values(text: str, name: str) -> Iterator[tuple[int, Any]]:
+def _values(text: str, name: str, reading: Reading) -> Iterator[tuple[int, Any]]:
     """Yield each value, with the line on which it starts."""
-    decoder, line, start, end = json.JSONDecoder(strict=False), 1, 0, 0
+    decoder, count, start, end = json.JSONDecoder(strict=False), 1, 0, 0
     while found := _FILLED.search(text, end):
-        line += text.count("\n", start, found.start())
-        start = found.start()
+        count += text.count("\n", start, found.start())
+        start, line = found.start(), reading.line(count)
         try:
             value, end = decoder.raw_decode(text, start)
         except RecursionError:
             raise _too_deep(f"{name}, line {line}") from None
         except ValueError as error:
-            reached = getattr(error, "lineno", line)
+            reached = reading.line(getattr(error, "lineno", count))
             place = f"line {line}" + (f" to {reached}" if reached > line else "")
             raise InputError(
                 f"{name}, {place} is not valid JSON: {getattr(error, 'msg', 'number too long')}.",
@@ -110,16 +111,19 @@ def _items(value: Any, name: str) -> list[Any]:
     raise InputError(f"{name} holds {some(lists or value)}, which are not one table.", _SHAPE)
 
 
-def _tabulate(items: list[Any], name: str, reading: Reading) -> RawTable:
+def _tabulate(
+    items: list[Any], numbers: Sequence[int], name: str, format: Format, reading: Reading
+) -> RawTable:
+    """Make a table of `items`, which are all texts, all rows or all records."""
     if all(isinstance(item, str | None) for item in items):
-        return text_table(name, "", as_cells(items))
+        return replace(text_table(name, format, as_cells(items)), numbers=numbers)
     if all(isinstance(item, list) for item in items):
-        rows = ((number, list(map(as_cell, item))) for number, item in enumerate(items, 1))
-        return read_grid(rows, name, reading, unit="item")
-    for number, item in enumerate(items, 1):
+        rows = (list(map(as_cell, item)) for item in items)
+        return read_grid(zip(numbers, rows, strict=True), name, format, reading)
+    for number, item in zip(numbers, items, strict=True):
         if not isinstance(item, dict):
-            raise InputError(f"Item {number} of {name} is not a record.", _SHAPE)
-    return from_records([_flat(item) for item in items], name, "")
+            raise InputError(f"{name}, {format.unit} {number} is not a record.", _SHAPE)
+    return replace(from_records(list(map(_flat, items)), name, format, reading), numbers=numbers)
 
 
 def _flat(record: dict[str, Any]) -> dict[str, Any]:

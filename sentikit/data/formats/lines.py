@@ -8,7 +8,7 @@ from sentikit.data.decoding import split_lines
 from sentikit.data.formats.separators import NO_SEPARATOR, find_separator, first_lines
 from sentikit.data.names import LABEL, TEXT, is_table_file, name_key
 from sentikit.data.options import Reading
-from sentikit.data.table import RawTable, by_line, text_table
+from sentikit.data.table import Format, RawTable, text_table
 
 _NUMBERED = re.compile(r"([+-]?\d{1,2})(?: +|$)([^\t]*)")
 _QUOTED_CELL = re.compile(r'(?<![^\n\t;|,])"(?:[^"]++|"")*+"(?![^\n\t;|,])')
@@ -18,8 +18,9 @@ def read_lines(text: str, name: str, reading: Reading) -> RawTable:
     """Read unlabelled texts, named by their line numbers. To predict, blank lines count too."""
     lines = [line.strip() for line in split_lines(text)]
     numbers = [number for number, line in enumerate(lines, 1) if line or reading.predicting]
-    table = text_table(name, "one text a line", [lines[number - 1] for number in numbers])
-    table.place, table.ids = by_line(numbers), list(map(str, numbers))
+    table = text_table(name, Format.LINES, [lines[number - 1] for number in numbers])
+    table.numbers = list(map(reading.line, numbers))
+    table.ids = list(map(str, table.numbers))
     if blank := len(lines) - len(numbers):
         table.notes.append(f"Skipped blank lines in {name}: {blank:,}.")
     return table
@@ -74,6 +75,6 @@ def read_numbered(text: str, name: str, reading: Reading) -> RawTable:
     found = [(_NUMBERED.fullmatch(line), line) for line in table.cells[0]]
     texts = [each[2] if each else line for each, line in found]
     table.cells = [texts, [each[1] if each else "" for each, _ in found]]
-    table.layout = "one label and text a line"
+    table.format = Format.NUMBERED_LINES
     table.notes.append(f"Took the number that starts each line of {name} as its label.")
     return table

@@ -7,9 +7,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from sentikit import limits
-from sentikit.data.formats.grid import Row
+from sentikit.data.formats.header import Row
 from sentikit.data.formats.separators import first_lines
 from sentikit.data.names import LABEL_VALUES
+from sentikit.data.options import Reading
 from sentikit.errors import InputError
 
 _QUOTE_FIX = 'Put quotes around the whole text, and double each quote mark inside it: "a ""b"" c".'
@@ -36,7 +37,9 @@ def conventions(text: str, separator: str) -> Iterator[tuple[str, bool, str]]:
         yield text, False, "quote marks do not pair up, so they are kept as text"
 
 
-def split_rows(text: str, separator: str, quoted: bool, name: str) -> Iterator[Row]:
+def split_rows(
+    text: str, separator: str, quoted: bool, name: str, reading: Reading
+) -> Iterator[Row]:
     """Yield the rows of `text`, or raise a QuoteError where it breaks the convention."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
     raw = io.BytesIO(text.encode(errors="replace"))  # StringIO would take four bytes a character.
@@ -53,12 +56,13 @@ def split_rows(text: str, separator: str, quoted: bool, name: str) -> Iterator[R
         for cells in reader:
             if reader.line_num > line and swallowed_rows(cells, separator, usual):
                 raise csv.Error("rows inside quotes")
-            yield line, cells
+            yield reading.line(line), cells
             line = reader.line_num + 1
     except csv.Error as error:
-        if "limit" in str(error) and reader.line_num == line:
+        line, reached = reading.line(line), reading.line(reader.line_num)
+        if "limit" in str(error) and reached == line:
             limits.check_document(limits.DOCUMENT_BYTES + 1, f"{name}, line {line}")
-        raise _quote_error(str(error), text, name, line, reader.line_num) from None
+        raise _quote_error(str(error), text, name, line, reached) from None
 
 
 def swallowed_rows(cells: list[str], separator: str, usual: set[tuple[int, str]]) -> bool:
@@ -66,7 +70,7 @@ def swallowed_rows(cells: list[str], separator: str, usual: set[tuple[int, str]]
     rows = [line.split(separator) for line in separator.join(cells).split("\n")]
     if len(cells) < 2 or any(len(row) != len(cells) for row in rows):
         return False
-    # Prose holds no tabs. It holds commas, but no label follows them.
+    # A review has no tabs in it. It has commas, but they are not followed by a label.
     labelled = (usual.intersection(enumerate(r)) or LABEL_VALUES.intersection(r) for r in rows)
     return separator == "\t" or sum(map(bool, labelled)) > 1
 

@@ -3,10 +3,9 @@
 import re
 
 from sentikit.data.names import is_text_name
+from sentikit.data.table import SEPARATORS
 
 NO_SEPARATOR = "\x1f"  # For a table of one column: a character that nobody types.
-# A tie goes to the first: commas are the likeliest to be part of a text or a number.
-SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma"}
 
 _SAMPLE_LINES, _SAMPLE_CHARACTERS = 300, 50_000
 _SPACED_NUMBERS = re.compile(r"\s*(\S+\s+)?(([-+]?[\d.][\d.eE+-]*|NA|\?)\s+){2,}[^\s,;|]+\s*")

@@ -1,80 +1,93 @@
-"""Excel's xlsx workbooks."""
+"""Workbooks: Excel's xlsx and xls, and OpenDocument's ods."""
 
 import io
-import re
+from collections import defaultdict
+from collections.abc import Iterator
 from typing import Any
 
 from sentikit.data.cells import as_cell
 from sentikit.data.formats.grid import read_grid
-from sentikit.data.guards import check_cells, parsing
+from sentikit.data.formats.header import Row
+from sentikit.data.formats.sheets import SheetScan, check_extent, not_a_workbook, scan_sheets
+from sentikit.data.guards import parsing
 from sentikit.data.names import is_usual_name, name_key
-from sentikit.data.options import Reading
-from sentikit.data.sources.unpacking import open_zip
-from sentikit.data.table import RawTable
+from sentikit.data.options import Name, Reading
+from sentikit.data.table import Format, RawTable, stack
 from sentikit.errors import InputError, some, suggest
-
-_FILLED_CELL = re.compile(rb"""c\s[^<>]{0,200}?\br=["']([A-Za-z]+)(\d+)["'][^<>]*+(?<!/)>""")
 
 
 def read_workbook(data: bytes, name: str, reading: Reading) -> RawTable:
-    """Read the sheet that --sheet names, or else the only one that holds a table."""
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
+    """Read the sheets that --sheet names as one table, or else the only sheet that holds one."""
     with parsing(name, "a workbook"):
-        _check(data, name)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        if reading.sheet is not None:
-            titles = [_find_sheet(reading.sheet, book.sheet_names, name)]
-        else:
-            titles = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-        sheets = {title: book.get_sheet_by_name(title) for title in titles}
-        filled = {title: sheet for title, sheet in sheets.items() if sheet.height}
-        if not filled:
-            raise InputError(f"{name} is empty.", fix="Check --sheet, and that it was saved.")
-        title = _choose(filled, name)
-        grid = filled[title].to_python(skip_empty_area=True)
-        top = (filled[title].start or (0, 0))[0]
-    rows = ((number, list(map(_cell, row))) for number, row in enumerate(grid, top + 1))
-    table = read_grid(rows, name, reading, unit="row")
-    table.layout = "workbook"
-    if len(filled) > 1:
-        table.notes.append(f"Read the sheet {title!r} of {some(filled)}; --sheet names another.")
+        scans = scan_sheets(data, name)
+        sheets = _open_sheets(data, name, reading, scans)
+        titles = list(sheets) if reading.sheets else [_choose(sheets, name)]
+        tables = []
+        for title in titles:
+            own_name = name if len(titles) == 1 else f"{name}, sheet {title!r}"
+            tables.append(_read_sheet(sheets[title], scans[title], own_name, reading))
+    table = stack(tables, name)
+    if len(sheets) > len(titles):
+        table.notes.append(
+            f"Read the sheet {titles[0]!r} of {some(sheets)}; --sheet names another."
+        )
     return table
 
 
-def _cell(value: Any) -> str:
-    return as_cell(value).replace("\r\n", "\n")
+def _open_sheets(
+    data: bytes, name: str, reading: Reading, scans: defaultdict[str, SheetScan]
+) -> dict[str, Any]:
+    """Return the named sheets, or else the visible ones, without those that are empty."""
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except CalamineError:
+        if scans:
+            raise
+        raise not_a_workbook(name) from None
+    titles = [_find_sheet(wanted, book.sheet_names, name) for wanted in reading.sheets]
+    titles = titles or [
+        s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible
+    ]
+    sheets = {}
+    for title in titles:
+        check_extent(scans[title], title, name)
+        sheet = book.get_sheet_by_name(title)
+        if sheet.height:
+            sheets[title] = sheet
+        if sheet.height and not scans[title].filled:  # An xls file cannot be scanned beforehand.
+            corner = (sheet.end[0] + 1, sheet.end[1] + 1) if sheet.end else (0, 0)
+            check_extent(SheetScan(len(data) // 6, corner, corner), title, name)
+    if not sheets:
+        raise InputError(f"{name} is empty.", fix="Check --sheet, and that it was saved.")
+    return sheets
 
 
-def _check(data: bytes, name: str) -> None:
-    """Enforce the limits first: the library fills in every cell between the furthest two."""
-    if not data.startswith(b"PK"):
-        raise _not_xlsx(name)
-    with open_zip(io.BytesIO(data), name) as archive:
-        if "xl/workbook.xml" not in archive.namelist():
-            raise _not_xlsx(name)
-        for member in archive.infolist():
-            with archive.open(member) as stream:
-                contents = stream.read(member.file_size + 1)
-            rows, columns = 0, set()
-            for cell in _FILLED_CELL.finditer(contents if b"sheetData" in contents else b""):
-                rows = max(rows, int(cell[2]))
-                columns.add(cell[1].upper())
-            check_cells(rows, max(map(_column_number, columns), default=0), name)
+def _read_sheet(sheet: Any, scan: SheetScan, name: str, reading: Reading) -> RawTable:
+    table = read_grid(_rows(sheet, scan), name, Format.WORKBOOK, reading)
+    table.sheet, table.first_column = sheet.name, sheet.start[1] + 1
+    positions = [column - table.first_column for column in scan.unsaved_formulas]
+    if names := [table.column_name(at) for at in positions if 0 <= at < len(table.header)]:
+        table.notes.append(
+            f"In {name}, the cells of {some(names)} hold formulas with no saved values. "
+            "Open it in Excel or LibreOffice and save it, which stores their results."
+        )
+    return table
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[:8][::-1]))
+def _rows(sheet: Any, scan: SheetScan) -> Iterator[Row]:
+    """Yield the rows. A merged cell gives its value to every row that it spans."""
+    grid, (top, left) = sheet.to_python(skip_empty_area=True), sheet.start
+    for (first, column), (last, _) in sheet.merged_cell_ranges or scan.merged:
+        if 0 <= first - top < len(grid) and 0 <= column - left < sheet.width:
+            for row in grid[first - top + 1 : last - top + 1]:
+                row[column - left] = grid[first - top][column - left]
+    for number, row in enumerate(grid, top + 1):
+        yield number, [as_cell(value).replace("\r\n", "\n") for value in row]
 
 
-def _not_xlsx(name: str) -> InputError:
-    return InputError(
-        f"{name} is not an xlsx workbook: it is of another kind, or has a password.",
-        fix="Save it as xlsx or CSV, without a password. If it is an archive, unpack it.",
-    )
-
-
-def _find_sheet(wanted: str | int, titles: list[str], name: str) -> str:
+def _find_sheet(wanted: Name, titles: list[str], name: str) -> str:
     by_name = {name_key(title): title for title in titles} if isinstance(wanted, str) else {}
     by_position = {str(position): title for position, title in enumerate(titles, 1)}
     if title := {**by_position, **by_name}.get(name_key(str(wanted))):
@@ -83,7 +96,7 @@ def _find_sheet(wanted: str | int, titles: list[str], name: str) -> str:
 
 
 def _choose(sheets: dict[str, Any], name: str) -> str:
-    """Tell the table from a cover sheet or a page of notes."""
+    """Return the sheet that holds the table, as opposed to a cover or a page of notes."""
     tables = [title for title, sheet in sheets.items() if sheet.height > 1] or list(sheets)
     headed = [
         title
@@ -94,6 +107,6 @@ def _choose(sheets: dict[str, Any], name: str) -> str:
     if len(tables) > 1 and headed != [largest]:
         raise InputError(
             f"{name} has several sheets that may be the data: {some(tables)}.",
-            fix="Choose one with --sheet, by its name or its position from 1.",
+            fix="Choose with --sheet, by name or by position from 1. Repeat it to read several.",
         )
     return largest

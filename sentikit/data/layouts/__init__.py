@@ -4,14 +4,14 @@ from collections import defaultdict
 from dataclasses import replace
 
 from sentikit.data.layouts.class_files import read_class_files
-from sentikit.data.layouts.documents import later, read_class_folders, read_documents
+from sentikit.data.layouts.documents import read_class_folders, read_documents, read_later
 from sentikit.data.layouts.folder import Folder, open_folder
 from sentikit.data.layouts.label_file import read_with_label_file
 from sentikit.data.layouts.shards import read_shards
 from sentikit.data.names import part_named
 from sentikit.data.options import Reading
+from sentikit.data.parts import Parts
 from sentikit.data.sources.trees import Tree
-from sentikit.data.table import Later, Parts
 from sentikit.errors import InputError, some
 
 _FEW_FILES = 10
@@ -96,13 +96,12 @@ def _read_parts(folder: Folder, groups: dict[str, Folder], reading: Reading) -> 
         test = read(groups["test"])
         parts.test = test.train
         parts.unlabelled += test.unlabelled
-        parts.train.layout += ", in train and test parts"
-    if spare := groups.get("unlabelled"):
-        if spare.tables or spare.prefix == folder.prefix:
-            table = read_shards(spare, reading)
-            parts.unlabelled.append(Later(len(table), lambda: table))
+        parts.layout += ", in train and test parts"
+    if unlabelled := groups.get("unlabelled"):
+        if unlabelled.tables or unlabelled.prefix == folder.prefix:
+            parts.unlabelled.append(read_shards(unlabelled, reading))
         else:
-            parts.unlabelled.append(later(spare, reading))
+            parts.unlabelled.append(read_later(unlabelled, reading))
     if dev := groups.get("dev"):
         parts.train.notes.append(
             f"The validation part is not used: {some(dev.files, 1)}. --test can name it."

@@ -3,22 +3,22 @@
 import re
 from itertools import takewhile
 
-from sentikit.data.layouts.documents import later, read_documents
+from sentikit.data.layouts.documents import read_documents, read_later
 from sentikit.data.layouts.folder import Folder
 from sentikit.data.names import part_named
 from sentikit.data.options import Reading
-from sentikit.data.table import Parts
+from sentikit.data.parts import Parts
 
 
 def read_class_files(folder: Folder, reading: Reading) -> Parts:
-    """Label each line with the part of its file's name that tells the files apart."""
+    """Label each line with the part of its file's name that differs from the others."""
     names = {file: file.removeprefix(folder.prefix) for file in folder.files}
-    spare = [file for file, name in names.items() if part_named(name) == "unlabelled"]
-    files = [file for file in names if file not in spare]
+    unlabelled = [file for file, name in names.items() if part_named(name) == "unlabelled"]
+    files = [file for file in names if file not in unlabelled]
     labels = class_names([names[file] for file in files])
     table = read_documents(folder.only(files), reading, labels)
-    table.layout = "one file for each class"
-    return Parts(table, unlabelled=[later(folder.only(spare), reading)] if spare else [])
+    later = [read_later(folder.only(unlabelled), reading)] if unlabelled else []
+    return Parts(table, None, [*later], "one file for each class")
 
 
 def class_names(files: list[str]) -> list[str]:

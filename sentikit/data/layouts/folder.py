@@ -9,12 +9,12 @@ from sentikit.data.names import is_table_file
 from sentikit.data.sources.trees import Tree
 from sentikit.errors import some
 
-_PAPERWORK = re.compile(
+_DOCUMENTATION = re.compile(
     r"(?:.*[._-])?(read_?me|licen[cs]e|copying|citation|changelog|dataset_infos?)([._-].*)?"
     r"|.*\.names",
     re.IGNORECASE,
 )
-_BOOKKEEPING = re.compile(r"(state|dataset_info|dataset_dict)\.json|cache-\w+\.arrow")
+_METADATA = re.compile(r"(state|dataset_info|dataset_dict)\.json|cache-\w+\.arrow")
 _NOT_DATA = (
     ".png", ".jpg", ".jpeg", ".gif", ".pdf", ".doc", ".docx", ".py", ".ipynb", ".npy", ".pkl",
     ".db", ".zip",
@@ -81,10 +81,10 @@ def open_folder(tree: Tree) -> tuple[Folder, list[str]]:
         notes.append(f"Skipped {len(tree.hidden)} hidden or system files: {some(tree.hidden, 5)}.")
     if tree.links:
         notes.append(f"Skipped {len(tree.links)} links in the archive: {some(tree.links, 5)}.")
-    folder = Folder(tree, _without_bookkeeping(tree.files))
+    folder = Folder(tree, _without_metadata(tree.files))
     other = {file for file in tree.files if file.lower().endswith(_NOT_DATA)}
     while True:
-        other.update(f for f in folder.loose if _PAPERWORK.fullmatch(f[len(folder.prefix) :]))
+        other.update(f for f in folder.loose if _DOCUMENTATION.fullmatch(f[len(folder.prefix) :]))
         if other:
             folder = folder.only([file for file in folder.files if file not in other])
         if folder.loose or len(folder.folders) != 1:
@@ -98,8 +98,8 @@ def open_folder(tree: Tree) -> tuple[Folder, list[str]]:
     return folder, notes
 
 
-def _without_bookkeeping(files: list[str]) -> list[str]:
+def _without_metadata(files: list[str]) -> list[str]:
     """Leave out what Hugging Face's `save_to_disk` writes beside its Arrow shards."""
     if not any(file.endswith("state.json") for file in files):
         return files
-    return [file for file in files if not _BOOKKEEPING.fullmatch(file.rpartition("/")[2])]
+    return [file for file in files if not _METADATA.fullmatch(file.rpartition("/")[2])]

@@ -1,19 +1,17 @@
 """A folder of texts, and a table that gives the label of each by its file's name."""
 
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
 
-from sentikit.data.formats import read_file
+from sentikit.data.formats import read_listing
 from sentikit.data.guards import read_bytes
 from sentikit.data.labels import label_key
-from sentikit.data.layouts.documents import later, read_documents
+from sentikit.data.layouts.documents import read_documents, read_later
 from sentikit.data.layouts.folder import Folder
 from sentikit.data.options import Reading
-from sentikit.data.schema.guessing import guess_label
-from sentikit.data.schema.profiles import profile
-from sentikit.data.schema.roles import find_column
-from sentikit.data.table import Parts, RawTable
+from sentikit.data.parts import Parts
+from sentikit.data.sources.unpacking import unpack
+from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 
 
@@ -23,15 +21,20 @@ def read_with_label_file(folder: Folder, reading: Reading) -> Parts:
     if len(folder.folders) == 1 and len(folder.loose) < len(folder.files) / 2:
         listing.notes += folder.only(folder.loose).skipped([], "files beside the folder of texts")
         folder = folder.only(next(iter(folder.folders.values())).files)
-    labels = _labels_by_file(listing, folder, reading)
-    listed = [file for file in folder.files if file in labels]
-    table = read_documents(folder.only(listed), reading, [labels[file] for file in listed])
-    table.layout = "folder of texts with a file of labels"
+    key, rows = _rows_by_file(listing, folder)
+    listed = [file for file in folder.files if file in rows]
+    columns = [[rows[file][at] for file in listed] for at in range(len(listing.header) - 1)]
+    table = read_documents(folder.only(listed), reading, *columns)
+    if len(columns) > 1:  # The texts replace the file names, and the schema finds the label.
+        table.cells.insert(key, table.cells.pop(0))
+        table.header = [*listing.header[:key], "text", *listing.header[key + 1 :]]
+        table.text, table.fixed = key, False
     table.notes += listing.notes
-    rest = [file for file in folder.files if file not in labels]
-    if rest:
+    parts = Parts(table, layout="folder of texts with a file of labels")
+    if rest := [file for file in folder.files if file not in rows]:
         table.notes.append(f"Not in {listing.name}, and so unlabelled: {some(rest, 5)}.")
-    return Parts(table, unlabelled=[later(folder.only(rest), reading)] if rest else [])
+        parts.unlabelled.append(read_later(folder.only(rest), reading))
+    return parts
 
 
 def _open_listing(folder: Folder, reading: Reading) -> tuple[RawTable, Folder]:
@@ -42,42 +45,40 @@ def _open_listing(folder: Folder, reading: Reading) -> tuple[RawTable, Folder]:
         (data,) = folder.tree.read(inside)
     else:
         data = read_bytes(path, str(path))
-    listing = read_file(data, str(path), replace(reading, lines=False, like=None))
-    if (listing.fixed or len(listing.header) == 1) and reading.delimiter is None:
-        listing = read_file(data, str(path), Reading(encoding=reading.encoding, delimiter=" "))
+    listing = read_listing(unpack(data, str(path)), str(path), reading)
     return listing, folder.only([file for file in folder.files if file not in inside])
 
 
-def _labels_by_file(listing: RawTable, folder: Folder, reading: Reading) -> dict[str, str]:
+def _rows_by_file(listing: RawTable, folder: Folder) -> tuple[int, dict[str, list[str]]]:
+    """Return the position of the column of file names, and each listed file's other cells."""
     files = _by_every_name(folder.files)
-    columns = [[cell.strip().replace("\\", "/").removeprefix("./") for cell in cells]
-               for cells in listing.cells]  # fmt: skip
-    matches = [len(files.keys() & set(names)) for names in columns]
+    matches = [len(files.keys() & set(map(_as_path, cells))) for cells in listing.cells]
     key = matches.index(max(matches))
-    if reading.label_column is not None:
-        label: int | None = find_column(reading.label_column, listing)
-    else:
-        rest = [profile(at, listing.header[at], c) for at, c in enumerate(columns) if at != key]
-        label = rest[0].position if len(rest) == 1 else guess_label(listing, rest, True)
-    if label is None or not matches[key] or listing.fixed:
+    if not matches[key] or len(matches) < 2 or listing.fixed:
         raise InputError(
             f"{listing.name} does not list files of {folder.name} with their labels.",
             fix="Give --label-file a table with a file's name and its label on each line.",
         )
-    rows = [(listing.where(row), name, listing.cells[label][row])
-            for row, name in enumerate(columns[key])]  # fmt: skip
+    rows = [
+        (listing.where(row), [cells[row] for cells in listing.cells]) for row in range(len(listing))
+    ]
     if listing.named and listing.header[key] in files:  # What looked like a header names a file.
-        rows.append((listing.name, listing.header[key], listing.header[label]))
-    labels: dict[str, str] = {}
-    for where, name, cell in rows:
-        if len(found := files.get(name, [])) != 1:
+        rows.append((listing.name, list(listing.header)))
+    found: dict[str, list[str]] = {}
+    for where, cells in rows:
+        name = _as_path(cells.pop(key))
+        if len(named := files.get(name, [])) != 1:
             raise InputError(
-                f"{where} names {name!r}, which matches {len(found)} files in {folder.name}.",
+                f"{where} names {name[:200]!r}, which matches {len(named)} files in {folder.name}.",
                 fix="Give the file's path below that folder, or delete the line.",
             )
-        if label_key(labels.setdefault(found[0], cell)) != label_key(cell):
+        if list(map(label_key, found.setdefault(named[0], cells))) != list(map(label_key, cells)):
             raise InputError(f"{where} gives {name!r} a second label.", fix="Keep one of them.")
-    return labels
+    return key, found
+
+
+def _as_path(cell: str) -> str:
+    return cell.strip().replace("\\", "/").removeprefix("./")
 
 
 def _by_every_name(files: list[str]) -> dict[str, list[str]]:

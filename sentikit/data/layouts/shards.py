@@ -6,6 +6,7 @@ from sentikit.data.formats import read_file
 from sentikit.data.layouts.folder import Folder
 from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading
+from sentikit.data.sources.unpacking import unpack
 from sentikit.data.table import RawTable, stack
 
 
@@ -14,7 +15,8 @@ def read_shards(folder: Folder, reading: Reading) -> RawTable:
     files = folder.tables or folder.files
     tables = []
     for file, data in zip(files, folder.tree.read(files), strict=True):
-        table = read_file(data, folder.tree.path(file), reading)
+        name = folder.tree.path(file)
+        table = read_file(unpack(data, name), name, reading)
         add_columns(table, folder_columns(folder, file, reading))
         tables.append(table)
     whole = stack(tables, folder.name)
@@ -29,8 +31,8 @@ def folder_columns(folder: Folder, file: str, reading: Reading) -> dict[str, str
     extra = dict(part.split("=", 1) for part in path if "=" in part)
     if extra or not path or reading.predicting:
         return extra
-    sorted_out = len(folder.folders) > 1 and not any(map(is_table_file, folder.loose))
-    return {"folder": path[0]} if sorted_out else {}  # The label, if the tables hold none.
+    by_class = len(folder.folders) > 1 and not any(map(is_table_file, folder.loose))
+    return {"folder": path[0]} if by_class else {}  # The label, if the tables hold none.
 
 
 def add_columns(table: RawTable, extra: dict[str, str]) -> None:

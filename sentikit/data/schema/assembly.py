@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
 from sentikit._types import Samples
 from sentikit.data.dataset import Dataset, Unlabelled, stack_samples, take
+from sentikit.data.labels import label_key
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading
+from sentikit.data.parts import Parts
 from sentikit.data.schema.classes import Classes, find_classes, relabel_rules
 from sentikit.data.schema.instances import read_instances
-from sentikit.data.table import Later, Parts, RawTable
+from sentikit.data.table import RawTable
 from sentikit.errors import InputError
 
 _FOLD = re.compile(r"(?:.*/)?cv(\d)\d\d(?!\d)[^/]*")
@@ -43,8 +45,8 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
         notes.append("The test part has no labels, so it counts as unlabelled data.")
         tests = []
     # Blank rows of a real test part stay out: nothing may learn from that part.
-    spare = found[:1] if tests else found
-    blank = {cell for cell in counts if not cell.strip()}
+    learnable = found[:1] if tests else found
+    blank = {cell for cell in counts if not label_key(cell)}
     if tests and blank and (lost := len(_rows_with(blank, found[1]))):
         notes.append(f"Left out {lost:,} rows of the test part that have no label.")
     if len(data) and blank and (rows := _rows_with(blank, train)):
@@ -54,7 +56,7 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
         data,
         reading=train.reading | {option: value for option, value in labelling.items() if value},
         test=tests[0] if tests else None,
-        unlabelled=_unlabelled(spare, blank, parts.unlabelled, alike),
+        unlabelled=_unlabelled(learnable, blank, parts.unlabelled, alike),
         notes=tuple(dict.fromkeys(notes)),
     )
 
@@ -88,7 +90,7 @@ def _labelled(part: Dataset, classes: Classes, name: str, parts: Parts) -> Datas
         _published_folds=_published_folds(own["ids"]),
         _image_shape=(8, 8) if _are_digits(part.samples) else None,
         name=name,
-        layout=parts.train.layout,
+        layout=parts.layout,
         citation=parts.citation,
         notes=(),
     )
@@ -108,25 +110,29 @@ def _are_digits(samples: Samples) -> bool:
 
 
 def _unlabelled(
-    found: list[Dataset], blank: set[str], later: list[Later], alike: Reading
+    found: list[Dataset], blank: set[str], others: list[RawTable | Unlabelled], alike: Reading
 ) -> Unlabelled:
+    """Gather the rows with a blank label, and the source's own unlabelled parts."""
     pieces = []
     for part in found if blank else []:
         rows = _rows_with(blank, part)
-        pieces.append((take(part.samples, rows), take(part.ids, rows)))
+        pieces.append(Unlabelled.of(take(part.samples, rows), take(part.ids, rows)))
+    for other in others:
+        if isinstance(other, RawTable):
+            pieces.append(Unlabelled(len(other), partial(_read_unlabelled, other, alike)))
+        elif found[0].kind == "text":  # Documents are of no use beside a table of features.
+            pieces.append(other)
 
     @cache
     def read() -> tuple[Samples, list[str]]:
-        every = list(pieces)
-        for extra in later:
-            table = extra.read()
-            part = read_instances(
-                table, replace(alike, label_column=None, id_column=None, predicting=True)
-            )
-            prefix = "" if table.ids else f"{table.name.rpartition('/')[2]}/"
-            every.append((part.samples, [prefix + each for each in part.ids]))
-        ids = [each for _, part_ids in every for each in part_ids]
-        return stack_samples([samples for samples, _ in every]), ids
+        samples, ids = zip(*(piece.read() for piece in pieces), strict=True)
+        return stack_samples(samples), stack_samples(ids)
 
-    count = sum(len(ids) for _, ids in pieces) + sum(extra.count for extra in later)
+    count = sum(piece.count for piece in pieces)
     return Unlabelled(count, read) if count else Unlabelled()
+
+
+def _read_unlabelled(table: RawTable, alike: Reading) -> tuple[Samples, list[str]]:
+    part = read_instances(table, replace(alike, label_column=None, id_column=None, predicting=True))
+    prefix = table.name.rpartition("/")[2]
+    return part.samples, part.ids if table.ids else [f"{prefix}/{each}" for each in part.ids]

@@ -10,7 +10,7 @@ from sentikit import limits
 from sentikit.data.cells import as_cell
 from sentikit.data.dataset import in_class_order
 from sentikit.data.labels import is_list, label_key, spellings, split_labels
-from sentikit.data.numbers import as_number
+from sentikit.data.numbers import as_number, as_rating
 from sentikit.data.options import Reading
 from sentikit.errors import InputError, some
 
@@ -31,15 +31,18 @@ class _Rule:
     span: tuple[float, float] | None
 
     def covers(self, label: str) -> bool:
-        if self.span is None:
-            return label_key(label) == label_key(self.old)
-        value = as_number(label)
+        value = as_rating(label)
+        if self.span is None:  # So that 3= covers "3.0 out of 5 stars".
+            worded = value is not None and as_number(label) is None
+            return label_key(label) == label_key(self.old) or (
+                worded and value == as_number(self.old)
+            )
         return value is not None and self.span[0] <= value <= self.span[1]
 
 
 def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Classes:
     """Read the label cells of `source`, given how often each occurs."""
-    filled = [cell for cell in counts if cell.strip()]
+    filled = [cell for cell in counts if label_key(cell)]
     several = reading.label_separator is not None or 2 * sum(map(is_list, filled)) > len(filled)
     items = {c: split_labels(c, reading.label_separator) if several else [c] for c in filled}
     renamed, notes = _relabel({item for each in items.values() for item in each}, reading, source)
@@ -49,10 +52,10 @@ def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Cl
         for item in each:
             typed[renamed[item]] += counts[cell]
     del typed[""]
-    spelt, changes = spellings(typed)
+    spelling, changes = spellings(typed)
     labels: dict[str, str | tuple[str, ...]] = {}
     for cell, each in items.items():
-        kept = [spelt[renamed[item]] for item in each if renamed[item]]
+        kept = [spelling[renamed[item]] for item in each if renamed[item]]
         if kept or not each:
             labels[cell] = tuple(in_class_order(kept)) if several else kept[0]
 
@@ -60,7 +63,7 @@ def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Cl
     if dropped:
         rows = sum(counts[cell] for cell in dropped)
         notes.append(f"--relabel dropped {rows:,} rows, labelled {some(sorted(dropped), 5)}.")
-    names = set(spelt.values())
+    names = set(spelling.values())
     _check_limits(len(names), 0 if several else sum(counts[cell] for cell in labels), source)
     return Classes(labels, dropped, changes + notes + ([] if several else _combinations(names)))
 

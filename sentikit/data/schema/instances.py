@@ -1,7 +1,9 @@
 """Take the samples, label cells and ids out of a table."""
 
+import re
 from collections import Counter
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any
 
 import numpy as np
@@ -9,12 +11,15 @@ import numpy as np
 from sentikit._columns import Column
 from sentikit._types import Samples
 from sentikit.data.dataset import Dataset, take
-from sentikit.data.formats import libsvm
 from sentikit.data.numbers import has_decimal_comma, read_numbers
 from sentikit.data.options import Reading
 from sentikit.data.schema.roles import Schema, find_schema
-from sentikit.data.table import RawTable, numbered_header
+from sentikit.data.schema.sparse import sparse_columns
+from sentikit.data.table import Format, RawTable, numbered_header
 from sentikit.errors import InputError, some
+
+# Quote marks, accents and emoji in UTF-8, as Windows-1252 and Mac Roman show them.
+_GARBLED = re.compile("â€.|Ã[¡-¬®-º¼-¿]|ðŸ|‚Ä[ôúùò]")
 
 __all__ = ["read_instances", "read_samples", "take"]
 
@@ -23,8 +28,10 @@ def read_instances(table: RawTable, reading: Reading) -> Dataset:
     """Return every row of `table`, labelled or not. The labels are still the cells as typed."""
     table.check_sizes()
     data = _read_fixed(table, reading) if table.fixed else _read_columns(table, reading)
-    notes = (*table.notes, *data.notes, *_gaps(table, data.samples))
-    return replace(data, name=table.name, layout=table.layout, notes=notes, index=table.index)
+    notes = (*table.notes, *data.notes, *_note_blanks(table, data.samples))
+    if data.kind == "text":
+        notes += _note_garbled(table, data.samples)
+    return replace(data, name=table.name, notes=notes, index=table.index)
 
 
 def _read_columns(table: RawTable, reading: Reading) -> Dataset:
@@ -133,8 +140,8 @@ def _read_fixed(table: RawTable, reading: Reading) -> Dataset:
         )
     if table.matrix is None:
         samples, columns = list(table.cells[0]), like or (Column("text", "text"),)
-    elif libsvm.LAYOUT in table.layout:
-        samples, columns = libsvm.fit_columns(table, like)
+    elif table.format is Format.LIBSVM:
+        samples, columns = sparse_columns(table, like)
     else:
         samples, width = table.matrix, table.matrix.shape[1]
         columns = like or tuple(Column(name, "number") for name in numbered_header(width))
@@ -147,7 +154,18 @@ def _read_fixed(table: RawTable, reading: Reading) -> Dataset:
     return Dataset(samples, list(table.cells[-1]), ids, columns, notes=tuple(notes))
 
 
-def _gaps(table: RawTable, samples: Samples) -> list[str]:
+def _note_garbled(table: RawTable, texts: list[str]) -> tuple[str, ...]:
+    """Note UTF-8 that another program read in the wrong encoding, before the file was saved."""
+    if not (found := _GARBLED.search("\n".join(filterfalse(str.isascii, texts)))):
+        return ()
+    rows = [row for row, text in enumerate(texts) if not text.isascii() and _GARBLED.search(text)]
+    return (
+        f"{table.name} has garbled characters such as {found[0]!r}: {table.places(rows)}. They "
+        "come from an earlier mix-up of encodings, and are read as they are.",
+    )
+
+
+def _note_blanks(table: RawTable, samples: Samples) -> list[str]:
     """Note empty texts and missing numbers."""
     if isinstance(samples, list):
         if all(map(str.strip, samples) if table.fixed else samples):

@@ -1,13 +1,13 @@
 """Give data the feature columns of a model, or of the training part."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from sentikit._columns import Column
 from sentikit.data.dataset import Dataset, Unlabelled
-from sentikit.data.names import name_key
-from sentikit.data.schema.guessing import guess_label, guess_text
+from sentikit.data.names import column_number, name_key
+from sentikit.data.schema.guess_label import guess_label
+from sentikit.data.schema.guess_text import guess_text
 from sentikit.data.schema.profiles import Profile
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
@@ -65,7 +65,7 @@ def _other_text(
 
 
 def match_dataset(data: Dataset, like: tuple[Column, ...]) -> Dataset:
-    """Do the same for a Dataset that is already loaded."""
+    """Give a Dataset that is already loaded the columns `like`."""
     same_kinds = [column.kind for column in data.columns] == [column.kind for column in like]
     by_position = data.kind == "text" or _unnamed(like) or _unnamed(data.columns)
     if data.columns == like or (same_kinds and by_position):
@@ -88,7 +88,7 @@ def _by_position(table: RawTable, free: list[Profile], label: int | None, count:
         return list(range(count))
     free = [column for column in free if column.filled]
     if label is None and len(free) > count:
-        label = guess_label(table, free, beside_text=False)
+        label = guess_label(table, free, beside_text=False, one_class=True)
     free = [column for column in free if column.position != label]
     if len(free) != count:
         free = [column for column in free if column.could_be_feature]
@@ -101,7 +101,7 @@ def _by_position(table: RawTable, free: list[Profile], label: int | None, count:
 
 
 def _unnamed(columns: Sequence[Column]) -> bool:
-    return all(re.fullmatch(r"column \d+", name) for c in columns for name in c.sources)
+    return all(column_number(name) is not None for c in columns for name in c.sources)
 
 
 def _lacking(name: str, missing: list[Column], header: list[str]) -> InputError:

@@ -1,13 +1,16 @@
-"""What a column looks like, judged by its name and a glimpse of its cells."""
+"""What a column looks like, judged by its name and a sample of its cells."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sentikit import limits
-from sentikit.data.cells import Cells, glimpse
-from sentikit.data.labels import label_key
+from sentikit.data.cells import Cells, sample_cells
+from sentikit.data.labels import is_list, label_key
 from sentikit.data.names import is_id_name, words
-from sentikit.data.numbers import as_number, mostly_numbers
+from sentikit.data.numbers import as_number, mostly_dates, mostly_numbers
+from sentikit.data.table import RawTable
+from sentikit.errors import InputError, some
 
 # A run of letters, or about a word's worth of a script that is written without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff]{1,4}|[\u3040-\u9fff]{1,2}|[^\W\d_][^\s\u3040-\u9fff]*")
@@ -17,7 +20,7 @@ _ROWS_TO_JUDGE_COUNTER = 5
 
 @dataclass(frozen=True)
 class Profile:
-    """A column at a glance."""
+    """The facts about a column from which its role is guessed."""
 
     position: int
     name: str
@@ -27,6 +30,9 @@ class Profile:
     whole: bool  # Whether all its numbers are whole.
     length: float  # The mean number of words in a cell.
     counter: bool  # Whether it numbers the rows.
+    dates: bool
+    lists: bool
+    constant: bool  # Whether it has several filled cells, all with the same value.
 
     @property
     def varied(self) -> bool:
@@ -35,7 +41,7 @@ class Profile:
 
     @property
     def is_id(self) -> bool:
-        """Whether it only tells rows apart."""
+        """Whether it only identifies the rows."""
         unnamed = self.position == 0 and not self.name and self.distinct == self.filled
         return is_id_name(self.name) or self.counter or (unnamed and self.length < 3)
 
@@ -43,7 +49,8 @@ class Profile:
     def is_prose(self) -> bool:
         """Whether its cells read like texts, not like names of classes."""
         named = words(self.name)[-1:] == ["name"]
-        return not (self.numeric or named) and self.length >= (1.5 if self.varied else 4)
+        other = self.numeric or self.dates or self.lists or named
+        return not other and self.length >= (1.5 if self.varied else 4)
 
     @property
     def could_be_feature(self) -> bool:
@@ -54,6 +61,8 @@ class Profile:
     @property
     def could_be_label(self) -> bool:
         """Whether its cells fall into a few classes."""
+        if self.dates or self.lists:
+            return False
         if self.numeric and not (self.whole and self.distinct <= _MOST_NUMBERED_CLASSES):
             return False
         if self.filled >= limits.ROWS_TO_JUDGE_LABELS:
@@ -62,8 +71,8 @@ class Profile:
 
 
 def profile(position: int, name: str, cells: Cells) -> Profile:
-    """Look at one column."""
-    values = glimpse(cells)
+    """Describe one column."""
+    values = sample_cells(cells)
     distinct = list(dict.fromkeys(value[:200] for value in values))
     numeric = mostly_numbers(values[:: max(1, len(values) // 100)])
     numbers = [as_number(value) for value in distinct] if numeric else []
@@ -77,6 +86,20 @@ def profile(position: int, name: str, cells: Cells) -> Profile:
         whole=all(number is None or number.is_integer() for number in numbers),
         length=0 if numeric else sum(len(_WORD.findall(s)) for s in starts) / max(1, len(starts)),
         counter=numeric and len(distinct) == len(values) and _counts_rows(cells),
+        dates=not numeric and mostly_dates(starts[:40]),
+        lists=2 * sum(map(is_list, values[:40])) > len(values[:40]),
+        constant=len(distinct) == 1 < len(values)
+        and len({c.strip() for c in set(cells)} - {""}) == 1,
+    )
+
+
+def ambiguous(table: RawTable, role: str, columns: Sequence[Profile]) -> InputError:
+    """Return the refusal to guess which of `columns` is the text, or the label."""
+    names = some(table.column_name(column.position)[:80] for column in columns)
+    joining = " Repeat it to join several." * (role == "text")
+    return InputError(
+        f"In {table.name}, the {role} could be any of {names}.",
+        fix=f"Choose one with --{role}-column, by its name or its position from 1.{joining}",
     )
 
 

@@ -6,8 +6,10 @@ from itertools import chain
 from sentikit._columns import Column
 from sentikit.data.names import name_key
 from sentikit.data.options import Name, Reading
-from sentikit.data.schema.guessing import guess_label, guess_text, repeats_label
+from sentikit.data.schema.guess_label import guess_label, repeats_label
+from sentikit.data.schema.guess_text import guess_text
 from sentikit.data.schema.matching import match_columns
+from sentikit.data.schema.own_output import added_columns
 from sentikit.data.schema.profiles import Profile, profile
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some, suggest
@@ -45,9 +47,12 @@ def find_schema(table: RawTable, reading: Reading) -> Schema:
     """Take the roles that the options give, and find the rest from names and contents."""
     schema, text, ignored = _from_options(table, reading)
     profiles = [profile(at, name, table.cells[at]) for at, name in enumerate(table.header)]
+    added = added_columns(table)
+    ignored += chain(*added.values())
     taken = {*text, *chain(*schema.features), schema.label, schema.id, schema.group, *ignored}
-    ids = [column for column in profiles if column.is_id and column.position not in taken]
-    free = [column for column in profiles if not column.is_id and column.position not in taken]
+    free = [c for c in profiles if c.position not in taken and table.kinds.get(c.name) != "unused"]
+    ids = [column for column in free if column.is_id and table.kinds.get(column.name) != "number"]
+    free = [column for column in free if column not in ids]
 
     if reading.like is None:
         _choose_features(table, profiles, free, schema, text)
@@ -57,7 +62,7 @@ def find_schema(table: RawTable, reading: Reading) -> Schema:
     features = set(chain(*schema.features))
     if reading.like is not None and schema.label is None and not reading.predicting:
         rest = [column for column in free if column.position not in features]
-        schema.label = guess_label(table, rest, beside_text=True)
+        schema.label = guess_label(table, rest, beside_text=True, one_class=True)
     if schema.id is None:
         ids.sort(key=lambda column: name_key(column.name) != "id")
         schema.id = next((each.position for each in ids if each.position not in features), None)
@@ -65,6 +70,7 @@ def find_schema(table: RawTable, reading: Reading) -> Schema:
         used = {*features, schema.label, schema.id, schema.group, *ignored}
         unused = [each.position for each in profiles if each.filled and each.position not in used]
         schema.notes[:0] = _describe(table, schema, unused, reading)
+        schema.notes[:0] = [_note_predictions(table, schema, at) for at in added["label"][-1:]]
     return schema
 
 
@@ -92,6 +98,8 @@ def _from_options(table: RawTable, reading: Reading) -> tuple[Schema, list[int],
             )
     if label is None and table.label not in (*text, *extra, *ignored, id, group):
         label = table.label
+    if not text and table.text is not None:
+        text = [table.text]
     return Schema([(at,) for at in extra], (), label, id, group), text, ignored
 
 
@@ -103,10 +111,16 @@ def _choose_features(
         text = [found]
     free = [column for column in free if column.position not in text]
     if schema.label is None:
-        schema.label = guess_label(table, free, beside_text=bool(text))
+        schema.label = guess_label(
+            table, free, bool(text), one_class=bool(text) and not table.named
+        )
     others = [at for (at,) in schema.features if at not in text]
     if not (text or others):
-        others = [c.position for c in free if c.could_be_feature and c.position != schema.label]
+        others = [
+            c.position
+            for c in free
+            if c.could_be_feature and not c.lists and c.position != schema.label
+        ]
         if schema.label is not None:
             label = profiles[schema.label]
             others = [at for at in others if not repeats_label(table, profiles[at], label)]
@@ -136,6 +150,14 @@ def _feature_column(table: RawTable, column: Profile) -> Column:
     if column.is_prose and column.varied and column.length >= 4:
         return Column(name, "text")
     return Column(name, "number" if column.numeric else "category")
+
+
+def _note_predictions(table: RawTable, schema: Schema, predicted: int) -> str:
+    name = table.header[predicted]
+    found = f"The column {name!r} of {table.name} holds predictions from `sentikit predict`"
+    if schema.label == predicted:
+        return f"{found}. Unless you have corrected them, they are not true labels."
+    return f"{found}, not true labels. If you have corrected them, use --label-column {name}."
 
 
 def _describe(table: RawTable, schema: Schema, unused: list[int], reading: Reading) -> list[str]:

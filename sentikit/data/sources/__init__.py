@@ -1,1 +1,1 @@
-"""Where data comes from: paths, archives, named corpora, the Hub and Python objects."""
+"""Where bytes come from: folders, archives, compressed files, named corpora and the Hub."""

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from sentikit import limits
 from sentikit._io.progress import track
-from sentikit.data.guards import check_memory, opening, parsing
+from sentikit.data.guards import check_members, check_memory, open_zip, opening, parsing
 from sentikit.data.names import UNLABELLED
 from sentikit.data.sources.trees import Tree
-from sentikit.data.sources.unpacking import Unpacked, check_members, open_zip
+from sentikit.data.sources.unpacking import Unpacked
 
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
 

@@ -3,6 +3,7 @@
 import hashlib
 import os
 import sys
+import time
 import tomllib
 from dataclasses import dataclass
 from importlib.util import find_spec
@@ -17,6 +18,8 @@ _PACKAGE = Path(__file__).parents[2]
 # A wheel has the folder inside the package, and a checkout has it beside.
 CORPORA = _PACKAGE / "corpora" if (_PACKAGE / "corpora").is_dir() else _PACKAGE.parent / "corpora"
 _TIMEOUT_SECONDS = (5, 30)  # To connect, and between two pieces of the file.
+_RETRY_STATUSES = (429, 500, 502, 503, 504)  # The server is busy, or is down for a moment.
+_RETRY_WAITS = (1, 3)  # In seconds.
 
 
 @dataclass(frozen=True)
@@ -100,20 +103,31 @@ def _download(corpus: NamedCorpus) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
     note(f"Downloading {corpus.name} ({corpus.size}) to {folder}. Terms: {corpus.terms}.")
     pooch.get_logger().setLevel("WARNING")
-    downloader = pooch.HTTPDownloader(
-        progressbar=_Progress(corpus), chunk_size=_Progress.STEP, timeout=_TIMEOUT_SECONDS
-    )
     by_hand = f"Download {corpus.url} yourself, and save it as {folder / corpus.file}."
-    try:  # pooch gives the file its name only once the checksum matches.
-        pooch.retrieve(corpus.url, corpus.sha256, corpus.file, folder, downloader=downloader)
-    except OSError as error:
-        cause = error.strerror if isinstance(error.strerror, str) else type(error).__name__
-        raise InputError(f"Could not download {corpus.name} ({cause}).", fix=by_hand) from error
-    except ValueError as error:
-        raise InputError(
-            f"The download of {corpus.name} has the wrong checksum, so it was deleted.", fix=by_hand
-        ) from error
-    return folder / corpus.file
+    waits = list(_RETRY_WAITS)
+    while True:
+        downloader = pooch.HTTPDownloader(
+            progressbar=_Progress(corpus), chunk_size=_Progress.STEP, timeout=_TIMEOUT_SECONDS
+        )
+        try:  # pooch gives the file its name only once the checksum matches.
+            pooch.retrieve(corpus.url, corpus.sha256, corpus.file, folder, downloader=downloader)
+            return folder / corpus.file
+        except OSError as error:
+            status, cause = _failure(error)
+            if not (waits and status in _RETRY_STATUSES):
+                raise InputError(f"Could not download {corpus.name} ({cause}).", by_hand) from error
+            note(f"The server answered {cause}. Trying again.")
+            time.sleep(waits.pop(0))
+        except ValueError as error:
+            problem = f"The download of {corpus.name} has the wrong checksum, so it was deleted."
+            raise InputError(problem, by_hand) from error
+
+
+def _failure(error: OSError) -> tuple[int | None, str]:
+    """Return the HTTP status of a failed download, if it has one, and its cause in words."""
+    if (response := getattr(error, "response", None)) is not None:
+        return response.status_code, f"HTTP {response.status_code} {response.reason:.60}".strip()
+    return None, error.strerror if isinstance(error.strerror, str) else type(error).__name__
 
 
 class _Progress:

@@ -8,8 +8,7 @@ from pathlib import Path
 
 from sentikit import limits
 from sentikit._io.progress import track
-from sentikit.data.guards import check_memory, opening
-from sentikit.data.sources.unpacking import check_members
+from sentikit.data.guards import check_members, check_memory, opening
 
 _SYSTEM_FILES = ("/thumbs.db", "/desktop.ini", "/icon\r", "/_success", "~")
 _READ_BYTES = os.O_RDONLY | getattr(os, "O_BINARY", 0)

@@ -5,15 +5,13 @@ import gzip
 import io
 import lzma
 import re
-import zipfile
 from collections.abc import Callable
 from typing import IO, Any
 
 from sentikit import limits
-from sentikit.data.guards import parsing, read_whole
-from sentikit.errors import InputError
+from sentikit.data.guards import open_zip, parsing, read_whole
 
-_ZIP64_END_BYTES = 98
+__all__ = ["Unpacked", "open_zip", "unpack"]
 
 
 def _open_zstd(stream: IO[bytes]) -> Any:
@@ -53,25 +51,3 @@ def unpack(data: bytes, name: str) -> bytes:
     with parsing(name, "a compressed file"):
         stream = Unpacked(io.BytesIO(data), len(data), name)
         return read_whole(stream, name) if stream.compressed else data
-
-
-def open_zip(stream: IO[bytes], name: str) -> zipfile.ZipFile:
-    """Open a zip file, unless the sizes that it declares are past the limits."""
-    packed = stream.seek(0, io.SEEK_END)
-    # Listing millions of members is slow, so first look up their number in the ZIP64 end record.
-    stream.seek(max(0, packed - _ZIP64_END_BYTES))
-    if (end := stream.read()).startswith(b"PK\6\6"):
-        check_members(int.from_bytes(end[32:40], "little"), name)
-    archive = zipfile.ZipFile(stream)
-    check_members(len(archive.infolist()), name)
-    limits.check_unpacked(sum(member.file_size for member in archive.infolist()), packed, name)
-    return archive
-
-
-def check_members(count: int, name: str) -> None:
-    """Refuse an archive or a folder with too many files."""
-    if count > limits.ARCHIVE_MEMBERS:
-        raise InputError(
-            f"{name} is past the limit of {limits.ARCHIVE_MEMBERS:,} members.",
-            fix="Put the texts in a table, such as CSV or Parquet.",
-        )

@@ -1,23 +1,26 @@
 """Data that is already in Python: a DataFrame, a dict of columns, a list or an array."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from sentikit import limits
-from sentikit.data.cells import Cells, NumberCells, as_cell, as_cells
+from sentikit._types import Array
+from sentikit.data.cells import Cells, NumberCells, as_cell, as_cells, decode_cells
 from sentikit.data.guards import check_cells
-from sentikit.data.table import RawTable, matrix_table, numbered_header, text_table
+from sentikit.data.options import Reading
+from sentikit.data.table import Format, RawTable, matrix_table, numbered_header, text_table
 from sentikit.errors import InputError
 
 _NAME = "data"
 _KINDS = "Give a path, a list of texts, rows of numbers, a DataFrame or a Hugging Face dataset."
 
 
-def read_object(source: Any, labels: Any) -> RawTable:
+def read_object(source: Any, labels: Any, reading: Reading) -> RawTable:
     """Make a table of `source`, with `labels` as its label column if they are given."""
-    table = _as_table(source)
+    table = _as_table(source, reading)
     if labels is not None:
         cells = _label_cells(labels)
         if len(cells) != len(table):
@@ -26,7 +29,7 @@ def read_object(source: Any, labels: Any) -> RawTable:
                 fix="Give one label for each sample, with None where it is unknown.",
             )
         if not table.named and all(isinstance(each, NumberCells) for each in table.cells):
-            table = _as_table(np.asarray(source))
+            table = _as_table(np.asarray(source), reading)
         if table.fixed:
             table.cells[-1] = cells
         else:
@@ -37,7 +40,9 @@ def read_object(source: Any, labels: Any) -> RawTable:
     return table
 
 
-def from_records(records: list[Mapping[Any, Any]], name: str, layout: str) -> RawTable:
+def from_records(
+    records: list[Mapping[Any, Any]], name: str, format: Format, reading: Reading
+) -> RawTable:
     """Make a table with a column for every key of any record."""
     keys = list(dict.fromkeys(key for record in records for key in record))
     check_cells(len(records), len(keys), name)
@@ -47,34 +52,55 @@ def from_records(records: list[Mapping[Any, Any]], name: str, layout: str) -> Ra
             f"past the limit of {limits.UNPACKED_RATIO} times as many as a record holds.",
             fix="Give every record the same keys, such as text and label.",
         )
-    cells: list[Cells] = [[as_cell(record.get(key)) for record in records] for key in keys]
-    return RawTable(name, layout, [str(key).strip() for key in keys], cells)
+    columns = ((key, [record.get(key) for record in records]) for key in keys)
+    return from_columns(columns, name, format, reading)
 
 
-def _as_table(source: Any) -> RawTable:
+def from_columns(
+    columns: Iterable[tuple[Any, Sequence[Any] | Array]],
+    name: str,
+    format: Format,
+    reading: Reading,
+) -> RawTable:
+    """Make a table of (name, values) pairs. A column of bytes that are not text is left out."""
+    table = RawTable(name, format, [], [])
+    for key, values in columns:
+        try:
+            cells, notes = decode_cells(values, f"The column {key!r} of {name}", reading.encoding)
+        except InputError as error:
+            table.notes.append(f"{error.problem} It was left out; if it is text, use --encoding.")
+            continue
+        table.header.append(str(key).strip())
+        table.cells.append(cells)
+        table.notes += notes
+    return table
+
+
+def _as_table(source: Any, reading: Reading) -> RawTable:
     if hasattr(source, "tocsr"):
         from scipy.sparse import csr_array
 
-        return _numbers(csr_array(source, dtype=float), "sparse matrix")
+        return _numbers(csr_array(source, dtype=float), Format.SPARSE)
     if hasattr(source, "columns") and hasattr(source, "iloc"):
-        return _from_frame(source)
+        return _from_frame(source, reading)
     if isinstance(source, Mapping):
-        cells = [as_cells(_listed(values)) for values in source.values()]
-        if len(set(map(len, cells))) > 1:
+        columns = {key: _listed(values) for key, values in source.items()}
+        if len(set(map(len, columns.values()))) > 1:
             raise InputError("The columns differ in length.", fix="Give each a value in every row.")
-        return RawTable(_NAME, "dict of columns", list(map(str, source)), cells)
+        return from_columns(columns.items(), _NAME, Format.COLUMNS, reading)
     if isinstance(source, np.ndarray) and source.ndim == 2 and source.dtype.kind in "biuf":
-        return _numbers(np.asarray(source, dtype=float), "array")
+        return _numbers(np.asarray(source, dtype=float), Format.ARRAY)
     rows = _listed(source)
     if rows and all(isinstance(row, Mapping) for row in rows):
-        return from_records(rows, _NAME, "list of records")
+        return from_records(rows, _NAME, Format.RECORDS, reading)
     if any(isinstance(row, list | tuple | np.ndarray) for row in rows):
-        return _from_rows([_listed(row) for row in rows])
+        return _from_rows([_listed(row) for row in rows], reading)
     if rows and all(isinstance(row, int | float | np.number) for row in rows):
         raise InputError(
             "The data is one list of numbers.", fix="Give a row for each sample: [[1, 2], [3, 4]]."
         )
-    return text_table(_NAME, "list of texts", as_cells(rows))
+    texts, notes = decode_cells(rows, "A text", reading.encoding)
+    return replace(text_table(_NAME, Format.TEXTS, texts), notes=notes)
 
 
 def _listed(values: Any) -> list[Any]:
@@ -84,15 +110,15 @@ def _listed(values: Any) -> list[Any]:
     return list(values)
 
 
-def _from_frame(frame: Any) -> RawTable:
-    header = [str(name).strip() for name in frame.columns]
-    cells = [as_cells(frame.iloc[:, at].to_numpy()) for at in range(len(header))]
-    if list(frame.columns) == list(range(len(header))):  # pandas' own numbering is no header.
-        return RawTable(_NAME, "DataFrame", numbered_header(len(header)), cells, named=False)
-    return RawTable(_NAME, "DataFrame", header, cells)
+def _from_frame(frame: Any, reading: Reading) -> RawTable:
+    width = len(frame.columns)
+    named = list(frame.columns) != list(range(width))  # pandas' own numbering is no header.
+    header = frame.columns if named else numbered_header(width)
+    columns = ((name, frame.iloc[:, at].to_numpy()) for at, name in enumerate(header))
+    return replace(from_columns(columns, _NAME, Format.DATA_FRAME, reading), named=named)
 
 
-def _from_rows(rows: list[list[Any]]) -> RawTable:
+def _from_rows(rows: list[list[Any]], reading: Reading) -> RawTable:
     width = len(rows[0])
     for number, row in enumerate(rows, 1):
         if len(row) != width:
@@ -101,18 +127,18 @@ def _from_rows(rows: list[list[Any]]) -> RawTable:
                 fix="Give every row the same columns; give a text as one string, not as tokens.",
             )
     if all(isinstance(value, int | float | np.number | None) for row in rows for value in row):
-        return _numbers(np.array(rows, dtype=float), "array")
-    cells = [as_cells(column) for column in zip(*rows, strict=True)]
-    return RawTable(_NAME, "list of rows", numbered_header(width), cells, named=False)
+        return _numbers(np.array(rows, dtype=float), Format.ARRAY)
+    columns = zip(numbered_header(width), zip(*rows, strict=True), strict=True)
+    return replace(from_columns(columns, _NAME, Format.ROWS, reading), named=False)
 
 
-def _numbers(matrix: Any, layout: str) -> RawTable:
+def _numbers(matrix: Any, format: Format) -> RawTable:
     values = matrix if isinstance(matrix, np.ndarray) else matrix.data
     if matrix.ndim != 2 or not matrix.shape[1]:
-        raise InputError(f"The {layout} has no columns.", fix="Give a row for each sample.")
+        raise InputError(f"The {format.value} has no columns.", fix="Give a row for each sample.")
     if np.isinf(values).any():
-        raise InputError(f"The {layout} holds infinity.", fix="Use NaN for a missing value.")
-    return matrix_table(_NAME, layout, matrix)
+        raise InputError(f"The {format.value} holds infinity.", fix="Use NaN for a missing value.")
+    return matrix_table(_NAME, format, matrix)
 
 
 def _label_cells(labels: Any) -> Cells:

@@ -1,34 +1,36 @@
-"""Whatever the user gave as data, to Parts."""
+"""Take whatever the user gave as data through its source, format and layout, to RawTables."""
 
 import os
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from sentikit.data.cells import as_cells
 from sentikit.data.formats import read_file
+from sentikit.data.formats.objects import read_object
 from sentikit.data.guards import read_bytes
 from sentikit.data.layouts import read_tree
-from sentikit.data.options import Reading
+from sentikit.data.layouts.splits import read_splits
+from sentikit.data.options import Labels, Reading, Source
+from sentikit.data.parts import Parts
 from sentikit.data.sources import catalogue, hugging_face
 from sentikit.data.sources.archives import open_archive
-from sentikit.data.sources.objects import read_object
 from sentikit.data.sources.trees import open_directory
-from sentikit.data.table import Parts, RawTable
+from sentikit.data.sources.unpacking import unpack
+from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError, some, suggest
 
 
-def source_name(source: Any) -> str:
+def source_name(source: Source) -> str:
     """Return what to call `source` in messages and reports."""
     return os.fsdecode(source) if isinstance(source, str | PathLike) else "data"
 
 
-def read_source(source: Any, labels: Any, reading: Reading) -> Parts:
+def read_source(source: Source, labels: Labels | None, reading: Reading) -> Parts:
     """Read a path, a name, or an object in memory."""
     if hugging_face.is_dataset(source) and labels is None:
-        return hugging_face.read_dataset(source, "data", reading)
+        return read_splits(source, "data", reading)
     if not isinstance(source, str | PathLike):
-        return Parts(read_object(source, labels))
+        return Parts(read_object(source, labels, reading))
     name = source_name(source)
     if labels is not None:
         raise InputError(
@@ -41,7 +43,7 @@ def read_source(source: Any, labels: Any, reading: Reading) -> Parts:
         parts.citation = corpus.citation if (corpus := catalogue.identify(path)) else ""
         return parts
     if name.startswith(hugging_face.PREFIX):
-        return hugging_face.read_dataset(hugging_face.download(name), name, reading)
+        return read_splits(hugging_face.download(name), name, reading)
     known = {corpus.name: corpus for corpus in catalogue.entries()}
     if name not in known:
         raise _not_found(path, name, list(known), reading)
@@ -61,7 +63,7 @@ def _read_path(path: Path, name: str, reading: Reading) -> Parts:
             f"--label-file goes with a folder of texts, but {name} is one file.",
             fix="Name the folder, or put the labels in a column of the table.",
         )
-    return Parts(read_file(read_bytes(path, name), name, reading))
+    return Parts(read_file(unpack(read_bytes(path, name), name), name, reading))
 
 
 def _from_scikit_learn(name: str) -> RawTable:
@@ -69,7 +71,7 @@ def _from_scikit_learn(name: str) -> RawTable:
 
     bunch = getattr(datasets, f"load_{name}")()
     cells = [as_cells(column) for column in (*bunch.data.T, bunch.target_names[bunch.target])]
-    return RawTable(name, "built-in table", [*bunch.feature_names, "label"], cells)
+    return RawTable(name, Format.BUILT_IN, [*bunch.feature_names, "label"], cells)
 
 
 def _not_found(path: Path, name: str, corpora: list[str], reading: Reading) -> InputError:

@@ -1,0 +1,143 @@
+"""Scan a workbook's XML for what the workbook library does not report.
+
+That library fills in every cell up to the furthest one, so a sheet's extent is checked first.
+"""
+
+import io
+import re
+import zipfile
+from collections import defaultdict
+from dataclasses import dataclass, field
+from typing import TypeAlias
+from xml.etree import ElementTree
+
+from sentikit import limits
+from sentikit.data.guards import check_cells, open_zip
+from sentikit.errors import InputError
+
+Cell: TypeAlias = tuple[int, int]  # A row and a column.
+
+_CELL = rb"""c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,8})(\d+)["']"""
+_FILLED_CELL = re.compile(_CELL + rb"[^<>]*+(?<!/)>(?!</)")
+_FORMULA = re.compile(_CELL + rb"([^<>]*+)><f\b[^<>]*+>(?:[^<>]*+</f>)?(?:<v>([^<]*+))?")
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+
+
+@dataclass
+class SheetScan:
+    """What was found in one sheet. Rows and columns count from 1, except in `merged`."""
+
+    filled: int = 0
+    lowest: Cell = (0, 0)
+    rightmost: Cell = (0, 0)
+    unsaved_formulas: list[int] = field(default_factory=list)  # Their columns.
+    merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # Corners, from 0. For ods.
+
+
+def scan_sheets(data: bytes, name: str) -> defaultdict[str, SheetScan]:
+    """Scan each sheet of an xlsx or ods file. An xls file is not XML, and gives nothing."""
+    if not data.startswith(b"PK"):
+        return defaultdict(SheetScan)
+    with open_zip(io.BytesIO(data), name) as archive:
+        for member in archive.infolist():  # This fails if it is larger than it claims to be.
+            with archive.open(member) as stream:
+                stream.read(member.file_size + 1)
+        if "xl/workbook.xml" in archive.namelist():
+            return defaultdict(SheetScan, _scan_xlsx(archive))
+        if "content.xml" not in archive.namelist():
+            raise not_a_workbook(name)
+        scans = _scan_ods(archive)
+    for title, scan in scans.items():  # The library reads every sheet of an ods file at once.
+        check_extent(scan, title, name)
+    return defaultdict(SheetScan, scans)
+
+
+def not_a_workbook(name: str) -> InputError:
+    """Return the refusal of a file that only starts like a workbook."""
+    return InputError(
+        f"{name} is not an xlsx, xls or ods workbook: it is of another kind, or has a password.",
+        fix="Save it as xlsx or CSV, without a password. If it is an archive, unpack it.",
+    )
+
+
+def check_extent(scan: SheetScan, title: str, name: str) -> None:
+    """Refuse a sheet that is too large, or that a stray cell makes so."""
+    rows, columns = scan.lowest[0], scan.rightmost[1]
+    allowed = max(limits.SHEET_FREE_CELLS, limits.SHEET_RATIO * scan.filled)
+    if rows * columns > min(allowed, limits.SHEET_CELLS):
+        corners = " and ".join(dict.fromkeys(map(_cell_name, (scan.lowest, scan.rightmost))))
+        raise InputError(
+            f"The sheet {title!r} of {name} reaches to {corners}: {rows:,} × {columns:,} cells, "
+            f"past the limit of {min(allowed, limits.SHEET_CELLS):,}.",
+            fix="Delete any stray cell far from the table, or save the table as CSV.",
+        )
+    check_cells(rows, columns, name)
+
+
+def _scan_xlsx(archive: zipfile.ZipFile) -> dict[str, SheetScan]:
+    book = archive.read("xl/workbook.xml")
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    targets = {link.get("Id"): link.get("Target", "") for link in links}
+    members = {member.lower().replace("\\", "/"): member for member in archive.namelist()}
+    # XlsxWriter saves 0 as the result of every formula, and asks Excel to calculate on opening.
+    unsaved = {b"", b"0"} if b'fullCalcOnLoad="1"' in book else {b""}
+    scans = {}
+    for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet"):
+        link = next(value for key, value in sheet.items() if key.endswith("}id"))
+        path = "xl/" + targets[link].lower().removeprefix("/").removeprefix("xl/")
+        xml = archive.read(members[path]) if path in members else b""
+        scans[sheet.get("name", "")] = _scan_xlsx_sheet(xml, unsaved)
+    return scans
+
+
+def _scan_xlsx_sheet(xml: bytes, unsaved: set[bytes]) -> SheetScan:
+    scan, last_rows = SheetScan(), dict[bytes, int]()
+    for cell in _FILLED_CELL.finditer(xml):
+        scan.filled += 1
+        last_rows[cell[1]] = max(last_rows.get(cell[1], 0), int(cell[2]))
+    cells = [(row, _column_number(letters)) for letters, row in last_rows.items()] or [(0, 0)]
+    scan.lowest, scan.rightmost = max(cells), max(cells, key=lambda cell: cell[1])
+    results = defaultdict(set)
+    for letters, _, attributes, value in _FORMULA.findall(xml) if b"<f" in xml else ():
+        results[_column_number(letters)].add(value or (b"empty text" * (b'"str"' in attributes)))
+    scan.unsaved_formulas = [
+        column for column, values in results.items() if b"" in values or values <= unsaved
+    ]
+    return scan
+
+
+def _scan_ods(archive: zipfile.ZipFile) -> dict[str, SheetScan]:
+    scans, scan, row = {}, SheetScan(), 0
+    with archive.open("content.xml") as stream:
+        for _, element in ElementTree.iterparse(stream):
+            if element.tag == f"{_ODS}table-row":
+                rows, column = int(element.get(f"{_ODS}number-rows-repeated", 1)), 0
+                for cell in element:
+                    if spanned := int(cell.get(f"{_ODS}number-rows-spanned", 0)):
+                        scan.merged.append(((row, column), (row + spanned - 1, column)))
+                    column += int(cell.get(f"{_ODS}number-columns-repeated", 1))
+                    if len(cell) or any(key.endswith("value-type") for key in cell.attrib):
+                        scan.filled, scan.lowest = scan.filled + 1, (row + rows, column)
+                        scan.rightmost = max(scan.rightmost, scan.lowest, key=lambda at: at[1])
+                row += rows
+                element.clear()
+            elif element.tag == f"{_ODS}table":
+                scans[element.get(f"{_ODS}name", "")], scan, row = scan, SheetScan(), 0
+    return scans
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((code - ord("@")) * 26**place for place, code in enumerate(letters.upper()[::-1]))
+
+
+def _cell_name(cell: Cell) -> str:
+    """Name a cell as a spreadsheet does.
+
+    >>> _cell_name((7, 28))
+    'AB7'
+    """
+    (row, column), letters = cell, ""
+    while column:
+        column, place = divmod(column - 1, 26)
+        letters = chr(ord("A") + place) + letters
+    return f"{letters}{row}"

@@ -1,0 +1,83 @@
+"""The extra header rows that Qualtrics, SurveyMonkey and Orange write below the columns' names."""
+
+import re
+from collections.abc import Sequence
+
+from sentikit.data.formats.header import (
+    Row,
+    asks_question,
+    filled_cells,
+    over_columns,
+    words_over_values,
+)
+from sentikit.data.names import QUESTION_CODE, words
+from sentikit.data.table import RawTable
+
+_IMPORT_ID = re.compile(r"""\{["']ImportId["']""")
+_ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time")
+_ORANGE_FLAGS = re.compile(r"(?:(?:[cimw]|class|ignore|meta|weight|[\w-]+=\S*)(?: +|$))*")
+
+
+def read_subheaders(table: RawTable, below: Sequence[Row]) -> int:
+    """Return how many of the rows below the header are part of it, and apply what they say."""
+    rows = [[cell.strip() for cell in cells] for _, cells in below]
+    if not rows or len(table.header) < 2:
+        return 0
+    count = _qualtrics(rows) or _orange(table, rows) or _second_header(table, rows)
+    if count:
+        numbers = " and ".join(str(number) for number, _ in below[:count])
+        plural = "s" * (count > 1)
+        table.notes.append(
+            f"Skipped {count} extra header row{plural} in {table.name}: "
+            f"{table.format.unit}{plural} {numbers}."
+        )
+    return count
+
+
+def _qualtrics(rows: list[list[str]]) -> int:
+    """A Qualtrics CSV file has the questions, then a row such as {"ImportId":"QID1"}."""
+    marked = (any(map(_IMPORT_ID.match, row)) for row in rows[:2])
+    return next((count for count, found in enumerate(marked, 1) if found), 0)
+
+
+def _orange(table: RawTable, rows: list[list[str]]) -> int:
+    """Orange has a row of types, where a category may list its values, then a row of roles."""
+    if len(rows) < 2 or not all(map(_ORANGE_FLAGS.fullmatch, rows[1])):
+        return 0
+    types, flags = rows[0], rows[1] + [""] * len(table.header)
+    lists = [cell for cell in filled_cells(types) if not _ORANGE_TYPE.fullmatch(cell)]
+    if not any(types) or (lists and not any(flags)) or not all(" " in cell for cell in lists):
+        return 0
+    for position, (name, kind) in enumerate(zip(table.header, types, strict=False)):
+        roles = set(flags[position].split())
+        if roles & {"c", "class"}:
+            table.label = position
+        elif kind in ("s", "string", "text") and not roles & {"i", "ignore"}:
+            table.kinds[name] = "text"
+        elif roles & {"i", "ignore", "m", "meta", "w", "weight"}:
+            table.kinds[name] = "unused"
+        elif kind in ("d", "discrete", *lists):
+            table.kinds[name] = "category"
+    return 2
+
+
+def _second_header(table: RawTable, rows: list[list[str]]) -> int:
+    """SurveyMonkey has a row of answer types. A Qualtrics workbook has a row of questions."""
+    row, names = rows[0], ["".join(words(name)) for name in table.header]
+    if len(row) != len(names) or not any(row) or row == table.header:
+        return 0
+    columns = over_columns(row, rows[1:])
+    unlike = words_over_values(columns)
+    restated = sum(
+        name == "".join(words(cell)) != "" for name, cell in zip(names, row, strict=True)
+    )
+    found = (
+        "Open-Ended Response" in row
+        or (not row[0] and (names[0] == "respondentid" or set(row) == {"", "Response"}))
+        or restated >= 2
+        or (len(unlike) >= 2 and all(unlike))
+        or (any(map(QUESTION_CODE.fullmatch, table.header)) and asks_question(columns))
+    )
+    if found:  # The parts of a question with several answers are named only in this row.
+        table.header = [name or cell for name, cell in zip(table.header, row, strict=True)]
+    return int(found)

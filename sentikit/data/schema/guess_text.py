@@ -1,0 +1,89 @@
+"""Guess which column is the text: by its name, then by its contents, or else refuse."""
+
+from collections.abc import Sequence
+
+from sentikit import limits
+from sentikit.data.names import (
+    LABEL,
+    TEXT,
+    TITLE,
+    is_answer_name,
+    is_detail_name,
+    is_question,
+    is_reply_name,
+    name_key,
+    words,
+)
+from sentikit.data.schema.profiles import Profile, ambiguous
+from sentikit.data.table import RawTable
+from sentikit.errors import InputError, some
+
+_CLEARLY_LONGER = 2  # As a review is than its title.
+_PHRASE_WORDS, _SENTENCE_WORDS = 4, 5
+
+
+def guess_text(
+    table: RawTable, columns: Sequence[Profile], labelled: bool, needed: bool = False
+) -> int | None:
+    """Return the position of the text among `columns`, or None for a table of features."""
+    found = _named_as_text(table, columns) or _holding_prose(table, columns, needed)
+    if not found and (needed or sum(bool(column.filled) for column in columns) <= 2 - labelled):
+        # One-word texts, with nothing beside them but a label.
+        found = [c for c in _candidates(columns) if c.varied or c.length > 1 or needed]
+        found = [column for column in found if not column.could_be_label] or found
+    if needed and not found:
+        raise InputError(
+            f"{table.name} has no column of texts among {some(table.header)}.",
+            fix="Name it with --text-column, or use --lines for one text a line.",
+        )
+    found = sorted(found, key=lambda column: -column.length)
+    if not all(_is_body_beside(table, found[0], other) for other in found[1:]):
+        raise ambiguous(table, "text", found)
+    return found[0].position if found else None
+
+
+def _candidates(columns: Sequence[Profile]) -> list[Profile]:
+    """Return the filled columns of words, without replies and constants unless they are all."""
+    found = [c for c in columns if c.filled and not c.numeric and name_key(c.name) not in LABEL]
+    others = [c for c in found if not (is_reply_name(c.name) or c.constant)]
+    return others if any(column.is_prose for column in others) else found
+
+
+def _named_as_text(table: RawTable, columns: Sequence[Profile]) -> list[Profile]:
+    """Return the columns with a name such as `review`, or failing that, such as `Review Text`."""
+    worded = [column for column in columns if not column.numeric and words(column.name)]
+    has_prose = any(column.is_prose for column in _candidates(columns))
+    if len(table) >= limits.ROWS_TO_JUDGE_LABELS and any(
+        column.is_prose and not is_reply_name(column.name) for column in _candidates(columns)
+    ):  # A column named `content` may hold "news" or "blog".
+        worded = [column for column in worded if column.is_prose or not column.could_be_label]
+    exact = [column for column in worded if name_key(column.name) in TEXT]
+    compound = [column for column in worded if TEXT.issuperset(words(column.name))]
+    filled = [c for c in exact if c.filled] or [c for c in compound if c.filled]
+    return filled or (compound[:1] if len(compound) == 1 or not has_prose else [])
+
+
+def _holding_prose(table: RawTable, columns: Sequence[Profile], needed: bool) -> list[Profile]:
+    candidates = _candidates(columns)
+    # Beside several numbers, a column of short phrases is one more feature.
+    shortest = _SENTENCE_WORDS if sum(c.numeric for c in columns) > 2 and not needed else 0
+    prose = [column for column in candidates if column.is_prose and column.length >= shortest]
+    prose = [column for column in prose if not is_detail_name(column.name)] or prose
+    hinted = [c for c in prose if TEXT.intersection(words(c.name)) and not _is_title(c)]
+    declared = [column for column in candidates if table.kinds.get(column.name) == "text"]
+    return hinted or declared or prose
+
+
+def _is_title(column: Profile) -> bool:
+    return not (is_question(column.name) or TITLE.isdisjoint(words(column.name)))
+
+
+def _is_body_beside(table: RawTable, longest: Profile, other: Profile) -> bool:
+    """Whether `other` is plainly a title or a short field. Length alone would pick a reply."""
+    if _is_title(other) and not (_is_title(longest) or is_answer_name(longest.name)):
+        return True
+    if longest.length < _CLEARLY_LONGER * other.length:
+        return False
+    # A company often leaves a review unanswered, or answers many in the same words.
+    like_replies = is_answer_name(longest.name) or 3 * longest.distinct < 2 * other.distinct
+    return not table.named or (other.length < _PHRASE_WORDS and not like_replies)

@@ -1,0 +1,15 @@
+"""Recognise the columns that `sentikit predict` added to a table."""
+
+from sentikit.data.table import RawTable
+
+_ADDED = ("label", "confidence", "no_known_terms", "explanation")
+_PREFIX = "predicted_"  # An added column gains this for as long as its name is taken.
+
+
+def added_columns(table: RawTable) -> dict[str, list[int]]:
+    """Return the positions of each kind of added column, with the latest run of `predict` last."""
+    positions: dict[str, list[int]] = {name: [] for name in _ADDED}
+    for position, name in enumerate(table.header):
+        positions.get(name.lower().replace(_PREFIX, ""), []).append(position)
+    runs = len(positions["no_known_terms"])  # Only we write this one.
+    return {name: found[-runs:] if runs else [] for name, found in positions.items()}

@@ -1,0 +1,90 @@
+"""Workbooks: their kinds, sheets, merged cells, formulas and stray cells."""
+
+import io
+import zipfile
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from sentikit._columns import Column
+from sentikit.data.inputs import read_inputs
+from sentikit.data.loading import load
+from sentikit.errors import InputError
+
+FORMATS = Path(__file__).parent / "formats"
+ROWS = [["text", "label"], ["A joy", "pos"], ["So dull", "neg"]]
+
+
+def workbook(cells=None, **sheets):
+    """Write `sheets`, and put `cells` in the last."""
+    book = openpyxl.Workbook()
+    for title, rows in sheets.items():
+        sheet = book.create_sheet(title)
+        for row in rows:
+            sheet.append(row)
+    for place, value in (cells or {}).items():
+        sheet[place] = value
+    book.save(out := io.BytesIO())
+    return out.getvalue()
+
+
+def rewritten(contents, old, new):
+    with (
+        zipfile.ZipFile(io.BytesIO(contents)) as source,
+        zipfile.ZipFile(out := io.BytesIO(), "w") as copy,
+    ):
+        for name in source.namelist():
+            copy.writestr(name, source.read(name).replace(old, new))
+    return out.getvalue()
+
+
+@pytest.mark.parametrize("file", ["merged.xls", "merged.ods"])
+def test_xls_and_ods_are_read_with_their_merged_cells(file):
+    data = load(FORMATS / file)
+
+    assert (data.samples, data.labels) == (["A joy", "Fine, é", "So dull"], ["1", "1", "0"])
+
+
+def test_several_sheets_are_one_table_and_each_row_knows_its_place(write):
+    june = [["Export"], [], ["label", "text"], ["neg", "Too long"]]
+    path = write(workbook(May=ROWS, June=june), "a.xlsx")
+
+    table = read_inputs(path, (Column("text", "text"),), sheet=["May", "june"]).table
+    sheet, row = table.locate(2)
+
+    assert load(path, sheet=["May", "june", "MAY"]).labels == ["pos", "neg", "neg"]
+    assert (sheet.sheet, sheet.header_number, sheet.numbers[row]) == ("June", 3, 4)
+    assert table.place(2) == "sheet 'June', row 4"
+
+
+def test_a_stray_cell_is_refused_by_name_but_only_in_a_sheet_that_is_read(read):
+    contents = workbook({"CL1000000": "x"}, May=ROWS, June=ROWS)
+
+    assert len(read(contents, sheet="May")) == 2
+    with pytest.raises(InputError, match=r"'June' .* reaches to CL1000000"):
+        read(contents, sheet="June")
+
+
+def test_a_stray_cell_in_an_ods_file_is_refused_by_name(read):
+    stray = (
+        b'<table:table-row table:number-rows-repeated="999995">'
+        b"<table:table-cell/></table:table-row>"
+        b'<table:table-row><table:table-cell table:number-columns-repeated="89"/>'
+        b'<table:table-cell office:value-type="float" office:value="1"/></table:table-row>'
+    )
+    end = b"</table:table>"
+
+    with pytest.raises(InputError, match="reaches to CL1000000"):
+        read(rewritten((FORMATS / "merged.ods").read_bytes(), end, stray + end))
+
+
+@pytest.mark.parametrize(("saved", "noted"), [(b"<v>0</v>", True), (b"<v>5</v>", False)])
+def test_formulas_are_noted_only_if_their_results_were_never_saved(read, saved, noted):
+    contents = rewritten((FORMATS / "formula.xlsx").read_bytes(), b"<v />", saved)
+
+    assert any("formulas" in note for note in read(contents).notes) == noted
+
+
+def test_excel_s_escape_for_a_carriage_return_is_a_line_break(read):
+    assert read(workbook({"A2": "A joy_x000D_\nTruly"}, May=ROWS)).samples[0] == "A joy\nTruly"
