@@ -1,9 +1,11 @@
 """Tables of text for the terminal and for notebooks, and the wording of their numbers."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
+from shutil import get_terminal_size
 
 from sentikit._io.escape import visible
 
@@ -22,7 +24,6 @@ class TextTable:
     def text(self) -> str:
         """Lay the table out for the terminal's width, with no control codes."""
         from io import StringIO
-        from shutil import get_terminal_size
 
         from rich import box, console, table, text
 
@@ -116,6 +117,12 @@ def percent(share: float | None) -> str:
 def figure(value: float | None) -> str:
     """Format a score between 0 and 1."""
     return "undefined" if value is None else f"{value:.3f}"
+
+
+def wrapped(text: str, indent: str = "") -> str:
+    """Wrap a paragraph at the terminal's width."""
+    width = max(get_terminal_size().columns, 40)
+    return textwrap.fill(visible(text), width, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def shorten(text: str, length: int) -> str:

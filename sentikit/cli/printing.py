@@ -1,14 +1,12 @@
 """Print results as JSON or as wrapped text, and check an output file before the work."""
 
 import json
-import textwrap
 from pathlib import Path
-from shutil import get_terminal_size
 from typing import Any
 
-from sentikit._io.escape import visible
 from sentikit._io.files import replacing
 from sentikit._io.inputs import mark_input, not_inputs
+from sentikit._io.tables import wrapped
 from sentikit.errors import InputError
 
 
@@ -19,8 +17,7 @@ def print_json(result: Any) -> None:
 
 def say(text: str, indent: str = "") -> None:
     """Print a paragraph at the terminal's width."""
-    width = max(get_terminal_size().columns, 40)
-    print(textwrap.fill(visible(text), width, subsequent_indent=indent, break_on_hyphens=False))
+    print(wrapped(text, indent))
 
 
 def check_output(path: Path, *inputs: object) -> None:
