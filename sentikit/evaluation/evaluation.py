@@ -168,13 +168,12 @@ class Evaluation(ShownAsTable):
         self, folder: str | PathLike[str], *, excerpts: bool = True, command: str | None = None
     ) -> Path:
         """Write the report into `folder`; return the path of its report.md."""
-        from sentikit.report.contents import contents
-        from sentikit.report.folder import check_folder, write_folder
+        from sentikit.report.contents import write
+        from sentikit.report.folder import check_folder
         from sentikit.report.subject import Subject
 
         check_folder(Path(folder))
-        write_folder(Path(folder), contents(Subject(self, command, excerpts)))
-        return Path(folder, "report.md")
+        return write(Subject(self, command, excerpts), Path(folder))
 
     @cached_property
     def _scores(self) -> dict[str, dict[str, Any]]:

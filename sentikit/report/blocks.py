@@ -1,17 +1,20 @@
-"""What a section is made of. All text is plain, and is escaped once, by whatever writes it out."""
+"""What a page is made of. All text is plain: whatever writes a block out escapes it, once."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
 from sentikit._io.tables import TextTable
-from sentikit.report.sheet import Sheet
+from sentikit.report.panels import Panels
 
 
 @dataclass(frozen=True)
 class Heading:
+    """A section's heading, or with `level` 3 a subsection's. Level 1 is the page's title."""
+
     text: str
-    level: int
+    level: int = 2
 
 
 @dataclass(frozen=True)
@@ -28,49 +31,64 @@ class Bullets:
 
 
 @dataclass(frozen=True)
+class Quote:
+    """A user's text, with where it comes from."""
+
+    text: str
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A formula on a line of its own. LaTeX is not escaped, so it must hold no user's text."""
+
+    latex: str
+
+
+@dataclass(frozen=True)
 class Command:
     line: str
 
 
 @dataclass(frozen=True)
-class Listing:
+class Table:
     """A numbered table. The page has its first `shown` rows, and tables/`name`.csv has all."""
 
     name: str
     caption: str
-    table: TextTable
+    cells: TextTable
     shown: int = 40
 
 
 @dataclass(frozen=True)
-class Chart:
-    """A numbered figure, in figures/`name`.png."""
+class Figure:
+    """A numbered figure, in figures/`name`.png. `alt` describes it to one who cannot see it."""
 
     name: str
     caption: str
-    sheet: Sheet
+    alt: str
+    panels: Panels
 
 
-Block: TypeAlias = Heading | Text | Bullets | Command | Listing | Chart
+Block: TypeAlias = Heading | Text | Bullets | Quote | Formula | Command | Table | Figure
 Blocks: TypeAlias = Iterator[Block]
 
 
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], words: int = 1) -> TextTable:
-    """Return a table whose first `words` columns hold words, and the others numbers."""
+    """Return cells whose first `words` columns hold words, and the others numbers."""
     return TextTable(header, rows, "l" * words + "r" * (len(header) - words))
 
 
-def counted(number: int, noun: str) -> str:
-    """Word a count.
-
-    >>> counted(1, "pair"), counted(2000, "instance")
-    ('1 pair', '2,000 instances')
-    """
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+def numbered(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:
+    """Give each block its number among those of its kind."""
+    seen: Counter[type] = Counter()
+    for block in blocks:
+        seen[type(block)] += 1
+        yield block, seen[type(block)]
 
 
 def listed(names: Sequence[str], most: int = 10) -> str:
-    """Word the first few `names`.
+    """Join the first few `names` as a sentence does.
 
     >>> listed("abc"), listed("abcd", most=2)
     ('a, b and c', 'a, b and 2 more')

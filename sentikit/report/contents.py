@@ -1,40 +1,30 @@
 """The bytes of every file of a report."""
 
 import json
-from collections.abc import Iterable, Iterator
-from io import StringIO
+from collections.abc import Iterator
+from pathlib import Path
 
-from sentikit._io.escape import visible
-from sentikit._io.rows import Block, write_block
-from sentikit._io.tables import TextTable
+from sentikit._io.rows import Block
 from sentikit.evaluation.evaluation import Evaluation
-from sentikit.report import latex, markdown
-from sentikit.report.blocks import Chart, Listing
+from sentikit.report.page import csv_file, write_page
 from sentikit.report.sections import compose
-from sentikit.report.sheet import house_style
 from sentikit.report.subject import Subject
 from sentikit.training.learner import reproducibly
 
 
-def contents(subject: Subject) -> dict[str, bytes]:
-    """Return each file by its path in the folder."""
-    files: dict[str, bytes] = {}
-    with house_style(), reproducibly():
-        blocks = list(compose(subject))
-        for block in blocks:
-            if isinstance(block, Chart):
-                drawn = block.sheet.files()
-                files |= {f"figures/{block.name}.{kind}": drawn[kind] for kind in drawn}
-            elif isinstance(block, Listing):
-                files[f"tables/{block.name}.csv"] = _table_csv(block.table)
-                files[f"tables/{block.name}.tex"] = latex.tabular(block.table).encode()
+def write(subject: Subject, folder: Path) -> Path:
     results = json.dumps(subject.results.to_dict(), indent=2, allow_nan=False) + "\n"
-    return {
-        "report.md": markdown.page(blocks).encode(),
+    files = {
         "results.json": results.encode(),
-        "predictions.csv": _csv(_predictions(subject.results), header=True),
-        **files,
+        "predictions.csv": csv_file(_predictions(subject.results), header=True),
     }
+    with reproducibly():
+        return write_page(
+            folder,
+            f"Classification report: {subject.results.data.name}",
+            compose(subject),
+            files=files,
+        )
 
 
 def _predictions(results: Evaluation) -> Iterator[Block]:
@@ -55,17 +45,3 @@ def _predictions(results: Evaluation) -> Iterator[Block]:
                 for c, label in enumerate(results.labels)
             },
         }
-
-
-def _table_csv(table: TextTable) -> bytes:
-    """The header goes as a row, since two columns may share a name."""
-    columns = enumerate(zip(table.header, *table.rows, strict=True))
-    return _csv([{str(j): list(map(visible, cells)) for j, cells in columns}], header=False)
-
-
-def _csv(blocks: Iterable[Block], *, header: bool) -> bytes:
-    file = StringIO(newline="")
-    for number, block in enumerate(blocks):
-        write_block(file, block, ",", header=header and not number)
-    text = file.getvalue()  # Without the mark of utf-8-sig, Excel assumes the local code page.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")

@@ -5,16 +5,12 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from filelock import FileLock
 
 from sentikit._io.files import keep_mode, remove_abandoned, rename_all, staging, undoing, writing
 from sentikit._io.inputs import mark_outputs, not_inputs
 from sentikit.errors import InputError
-
-if TYPE_CHECKING:
-    from sentikit.evaluation.results import Results
 
 PAGES = ("report.md", "report.html")
 _TOP_FILES = (*PAGES, "results.json", "predictions.csv")
@@ -23,16 +19,6 @@ _SUBFOLDER_FILE = re.compile(r"figures/[a-z0-9-]+\.(png|pdf|svg)|tables/[a-z0-9-
 _MANIFEST = ".sentikit-report"  # Lists the files that we wrote, one a line.
 _LOCK = ".sentikit-lock"
 _SIGNATURE = b"<!-- Written by sentikit. Writing the report again replaces this file. -->"
-
-
-def write_report(results: "Results", folder: Path, command: str | None, *, excerpts: bool) -> Path:
-    """Write the report of `results`; return the path of report.md."""
-    from sentikit.report.contents import contents
-    from sentikit.report.subject import Subject
-
-    check_folder(folder)
-    write_folder(folder, contents(Subject(results, command, excerpts)))
-    return folder / "report.md"
 
 
 def check_folder(folder: Path, names: Iterable[str] = _TOP_FILES) -> None:

@@ -1,12 +1,22 @@
 """Blocks to markdown that GitHub and pandoc read alike."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from sentikit._io.escape import visible
 from sentikit._io.tables import TextTable
-from sentikit.report.blocks import Block, Bullets, Chart, Command, Heading, Listing, Text
+from sentikit.report.blocks import (
+    Block,
+    Bullets,
+    Command,
+    Figure,
+    Formula,
+    Heading,
+    Quote,
+    Table,
+    Text,
+    numbered,
+)
 
 _CODE = re.compile(r"(`sentikit [a-z]+`|(?<!\S)--[a-z][a-z-]+(?![^\s.,;:]))")
 _MARKUP = re.compile(
@@ -38,14 +48,10 @@ def escape(text: str) -> str:
     return "".join(parts)
 
 
-def page(blocks: Iterable[Block]) -> str:
-    """Write the blocks, numbering the tables and the figures."""
-    seen: Counter[type] = Counter()
-    written = []
-    for block in blocks:
-        seen[type(block)] += 1
-        written.append(_block(block, seen[type(block)]))
-    return "\n\n".join(written) + "\n"
+def page(title: str, author: str, blocks: Iterable[Block]) -> str:
+    """Write the title, the author and the blocks."""
+    opening = [Heading(title, 1), *([Text(author)] if author else [])]
+    return "\n\n".join(_block(*each) for each in numbered([*opening, *blocks])) + "\n"
 
 
 def _block(block: Block, number: int) -> str:
@@ -56,15 +62,20 @@ def _block(block: Block, number: int) -> str:
             return _paragraph(block)
         case Bullets(items):
             return "\n".join(f"- {_paragraph(item)}" for item in items)
+        case Quote(text, source):
+            lines = [_paragraph(Text(text)), *([f"— {escape(source)}"] if source else [])]
+            return "\n>\n".join(f"> {line}" for line in lines)
+        case Formula(latex):
+            return f"$$\n{latex}\n$$"
         case Command(line):
             return f"```sh\n{visible(line)}\n```"
-        case Listing(name, caption, table, shown):
+        case Table(name, caption, table, shown):
             link = f"[tables/{name}.csv](tables/{name}.csv)"
             cut = f" All {len(table.rows):,} rows are in {link}." * (len(table.rows) > shown)
             return f"**Table {number}.** {escape(caption)}{cut}\n\n{_table(table, shown)}"
-        case Chart(name, caption, sheet):
-            caption = escape(caption + sheet.lettering.key())
-            return f"![{name}](figures/{name}.png)\\\n**Figure {number}.** {caption}"
+        case Figure(name, caption, alt, panels):
+            caption = escape(caption + panels.lettering.key())
+            return f"![{escape(alt)}](figures/{name}.png)\\\n**Figure {number}.** {caption}"
 
 
 def _paragraph(paragraph: Text) -> str:

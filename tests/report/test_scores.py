@@ -11,7 +11,7 @@ from sklearn.preprocessing import MultiLabelBinarizer
 
 import sentikit
 from sentikit.report.sections.reliability import binned
-from sentikit.report.sheet import thinned
+from sentikit.report.panels import thinned
 
 
 def columns(report, model):

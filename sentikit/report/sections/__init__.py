@@ -70,7 +70,6 @@ APPENDIX: Sections = {
 
 def compose(subject: Subject) -> Blocks:
     """Yield the whole report."""
-    yield Heading(f"Classification report: {subject.results.data.name}", 1)
     yield from _part(subject, MAIN, 2)
     yield Heading("Appendix", 2)
     yield from _part(subject, APPENDIX, 3)

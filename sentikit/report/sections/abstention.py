@@ -8,9 +8,9 @@ from matplotlib.ticker import MaxNLocator
 
 from sentikit._types import Bools, Floats
 from sentikit.evaluation.predictions import Predictions
-from sentikit.report.blocks import Blocks, Chart
+from sentikit.report.blocks import Blocks, Figure
+from sentikit.report.panels import Panels, stroke, thinned
 from sentikit.report.sections.thresholds import rates
-from sentikit.report.sheet import Sheet, stroke, thinned
 from sentikit.report.subject import Subject
 
 _LEAST = 0.02  # Of fewer answers, precision is mostly noise.
@@ -20,7 +20,7 @@ def section(subject: Subject) -> Blocks:
     results = subject.results
     if not subject.scored or results.data.multilabel:
         return
-    sheet, panels = Sheet(3), {}
+    sheet, panels = Panels(3), {}
     for number, (outcome, scores) in enumerate(subject.scored):
         share, precision = answering(_confidence(outcome, scores), outcome.correct(results.truth))
         share, precision = share[share >= _LEAST], precision[share >= _LEAST]
@@ -34,7 +34,7 @@ def section(subject: Subject) -> Blocks:
         "Each model answers its most confident instances and abstains on the others. Precision is "
         "correct / answered and recall is correct / all; with no abstention both equal accuracy."
     )
-    yield Chart("abstention", caption, sheet)
+    yield Figure("abstention", caption, caption, sheet)
 
 
 def answering(confidence: Floats, correct: Bools) -> tuple[Floats, Floats]:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from sentikit.report.blocks import Blocks, Bullets, Listing, Text, table
+from sentikit.report.blocks import Blocks, Bullets, Table, Text, table
 from sentikit.report.subject import Subject
 
 _WORDS = {"pass": "passed", "warn": "warned", "skip": "skipped"}
@@ -19,6 +19,4 @@ def section(subject: Subject) -> Blocks:
 
 def in_full(subject: Subject) -> Blocks:
     rows = [[check.name, _WORDS[check.status], check.message] for check in subject.results.checks]
-    yield Listing(
-        "checks", "What each check found.", table(["Check", "Status", "Finding"], rows, 3)
-    )
+    yield Table("checks", "What each check found.", table(["Check", "Status", "Finding"], rows, 3))

@@ -2,8 +2,9 @@
 
 from math import comb
 
+from sentikit._io.tables import counted
 from sentikit.evaluation.significance import LEVEL, PERMUTATIONS
-from sentikit.report.blocks import Blocks, Listing, counted, table
+from sentikit.report.blocks import Blocks, Table, table
 from sentikit.report.subject import Subject
 
 _TESTS = {
@@ -51,7 +52,7 @@ def section(subject: Subject) -> Blocks:
             "leader was picked by these same scores, which favours it."
         )
     header = ["A", "B", "Wins", "Losses", "Ties", "p", "Adjusted p", "Better"]
-    yield Listing("comparisons", caption, table(header, rows, 2), len(shown))
+    yield Table("comparisons", caption, table(header, rows, 2), len(shown))
 
 
 def _p(p: float) -> str:

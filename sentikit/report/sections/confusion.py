@@ -7,9 +7,9 @@ from matplotlib.axes import Axes
 
 from sentikit._types import Ints
 from sentikit.evaluation.predictions import Predictions
-from sentikit.report.blocks import Blocks, Chart, Listing, table
+from sentikit.report.blocks import Blocks, Figure, Table, table
 from sentikit.report.lettering import width
-from sentikit.report.sheet import LETTER, WIDTH, Sheet
+from sentikit.report.panels import LETTER, WIDTH, Panels
 from sentikit.report.subject import Subject
 
 _FEW, _SOME, _MOST = 4, 12, 30  # Classes: for three panels in a row, for two, and for one.
@@ -50,7 +50,7 @@ def in_full(subject: Subject) -> Blocks:
         length = size * (len(subject.compared) if size <= _FEW else 1)
         caption = "Instances by true class (rows) and predicted class (columns)."
         header = ["Model", "True class", *results.labels]
-        yield Listing("confusion", caption, table(header, rows, 2), length)
+        yield Table("confusion", caption, table(header, rows, 2), length)
 
 
 def _counts(subject: Subject, outcome: Predictions) -> Ints:
@@ -63,7 +63,9 @@ def _errors(subject: Subject, outcome: Predictions) -> Ints:
     return counts
 
 
-def _chart(name: str, caption: str, panels: list[tuple[str, Ints]], labels: Sequence[str]) -> Chart:
+def _chart(
+    name: str, caption: str, panels: list[tuple[str, Ints]], labels: Sequence[str]
+) -> Figure:
     first = panels[0][1]
     involved = first.sum(axis=0) + first.sum(axis=1) - 2 * first.diagonal()
     kept = np.sort(np.argsort(-involved, kind="stable")[:_MOST])
@@ -79,12 +81,12 @@ def _chart(name: str, caption: str, panels: list[tuple[str, Ints]], labels: Sequ
     widest = WIDTH / across if size > _FEW else 1.3 + margin
     upright = size * (longest + 1) * LETTER * 0.9 > min(widest, WIDTH / across) - margin
     below = margin if upright else 0.45
-    sheet = Sheet(len(panels), across, shape=1, left=margin, below=below, widest=widest)
+    sheet = Panels(len(panels), across, shape=1, left=margin, below=below, widest=widest)
     names = sheet.lettering.fit_all([labels[c] for c in kept], _NAME)
     for title, whole in panels:
         counts = whole[np.ix_(kept, kept)]
         _heat_map(sheet.panel(title, "Predicted", "True"), counts, names, sheet.side, upright)
-    return Chart(name, caption, sheet)
+    return Figure(name, caption, caption, sheet)
 
 
 def _heat_map(axes: Axes, counts: Ints, names: list[str], side: float, upright: bool) -> None:

@@ -9,8 +9,8 @@ from sklearn.metrics import precision_recall_curve, roc_curve
 
 from sentikit._types import Bools, Floats
 from sentikit.evaluation.scores import one_hot
-from sentikit.report.blocks import Blocks, Chart
-from sentikit.report.sheet import COLOURS, Sheet, stroke, thinned
+from sentikit.report.blocks import Blocks, Figure
+from sentikit.report.panels import COLOURS, Panels, stroke, thinned
 from sentikit.report.subject import Subject
 
 _GRID = np.linspace(0, 1, 201)
@@ -46,7 +46,7 @@ def section(subject: Subject) -> Blocks:
     actual = subject.results.truth == subject.positive
     if not subject.scored or actual.all() or not actual.any():
         return
-    sheet = Sheet(2)
+    sheet = Panels(2)
     for kind, chance in ((_PR, [actual.mean()] * 2), (_ROC, [0, 1])):
         axes = sheet.unit_panel(kind.title, kind.x, kind.y)
         for number, (outcome, scores) in enumerate(subject.scored):
@@ -58,7 +58,7 @@ def section(subject: Subject) -> Blocks:
         f"Precision against recall, and ROC, for the class {subject.results.positive}, as the "
         "threshold on each model's score (log-odds or margin) moves."
     )
-    yield Chart("precision-recall-roc", caption, sheet)
+    yield Figure("precision-recall-roc", caption, caption, sheet)
 
 
 def roc_by_class(subject: Subject) -> Blocks:
@@ -72,7 +72,7 @@ def _by_class(subject: Subject, kind: _Kind, name: str) -> Blocks:
     classes = np.flatnonzero(actual.any(axis=0) & ~actual.all(axis=0))
     if not subject.scored or not len(classes):
         return
-    sheet = Sheet(len(subject.scored))
+    sheet = Panels(len(subject.scored))
     for outcome, scores in subject.scored:
         axes = sheet.unit_panel(outcome.id, kind.x, kind.y)
         curves = {labels[c]: kind.points(actual[:, c], scores[:, c]) for c in classes}
@@ -85,11 +85,11 @@ def _by_class(subject: Subject, kind: _Kind, name: str) -> Blocks:
         f"{kind.title} for each class against the rest, from scores. The macro average is the mean "
         "height of the classes' curves; the micro average pools their decisions."
     )
-    yield Chart(name, caption, sheet)
+    yield Figure(name, caption, caption, sheet)
 
 
 def _draw_classes(
-    sheet: Sheet, axes: Axes, curves: dict[str, tuple[Floats, Floats]], kind: _Kind
+    sheet: Panels, axes: Axes, curves: dict[str, tuple[Floats, Floats]], kind: _Kind
 ) -> None:
     """Name each class if there are few. Many are one pale line, lifted between the classes."""
     if len(curves) <= len(COLOURS):

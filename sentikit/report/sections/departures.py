@@ -4,7 +4,7 @@ import numpy as np
 
 from sentikit._io.tables import percent
 from sentikit.evaluation.predictions import Predictions
-from sentikit.report.blocks import Blocks, Listing, Text, table
+from sentikit.report.blocks import Blocks, Table, Text, table
 from sentikit.report.subject import Subject
 
 _INSTANCES = 10
@@ -43,4 +43,4 @@ def _departures(
     ]
     listed = subject.with_texts(table(["Instance", "True", file.id, nearest.id], rows, 4), places)
     caption = f"Where {file.id} departs from {nearest.id}."
-    yield Listing(f"departures-{number}", caption, listed, _INSTANCES)
+    yield Table(f"departures-{number}", caption, listed, _INSTANCES)

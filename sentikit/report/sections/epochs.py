@@ -3,8 +3,8 @@
 import numpy as np
 from matplotlib.ticker import MaxNLocator
 
-from sentikit.report.blocks import Blocks, Chart, Listing, table
-from sentikit.report.sheet import Sheet, stroke, thinned
+from sentikit.report.blocks import Blocks, Figure, Table, table
+from sentikit.report.panels import Panels, stroke, thinned
 from sentikit.report.subject import Subject
 
 _MOST_FOLDS = 10
@@ -19,7 +19,7 @@ def section(subject: Subject) -> Blocks:
     shown = {outcome: own for outcome, own in histories.items() if outcome in subject.featured}
     if not shown:
         return
-    sheet = Sheet(len(shown), shape=0.65, left=0.62)
+    sheet = Panels(len(shown), shape=0.65, left=0.62)
     for outcome, own in shown.items():
         axes = sheet.panel(outcome.id, "Epoch", own[0].measure.capitalize())
         for fold, history in reversed(list(enumerate(own[:_MOST_FOLDS]))):
@@ -32,7 +32,7 @@ def section(subject: Subject) -> Blocks:
     several = len(subject.results.labels) > 2
     caption = "Training loss or mistakes in each epoch."
     caption += " Where a model is many binary classifiers, theirs are added." * several
-    yield Chart("epochs", caption, sheet)
+    yield Figure("epochs", caption, caption, sheet)
 
     rows = []
     for outcome, own in histories.items():
@@ -40,4 +40,4 @@ def section(subject: Subject) -> Blocks:
         epochs = "–".join(map(str, dict.fromkeys((lengths[0], lengths[-1]))))
         rows.append([outcome.id, epochs, f"{sum(h.converged for h in own)} of {len(own)}"])
     header = ["Model", "Epochs", "Fits that converged"]
-    yield Listing("convergence", "How long training took.", table(header, rows), len(shown))
+    yield Table("convergence", "How long training took.", table(header, rows), len(shown))

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from sentikit._io.tables import percent
+from sentikit._io.tables import counted, percent
 from sentikit._types import Ints
-from sentikit.report.blocks import Blocks, Listing, Text, counted, table
+from sentikit.report.blocks import Blocks, Table, Text, table
 from sentikit.report.subject import Subject
 
 _PAIRS, _INSTANCES = 5, 10
@@ -25,7 +25,7 @@ def confused_pairs(subject: Subject) -> Blocks:
     if rows:
         header = ["A", "B", "A taken for B", "B taken for A", "Both"]
         caption = f"The pairs of classes that {best.id} confuses most."
-        yield Listing("confused-pairs", caption, table(header, rows, 2))
+        yield Table("confused-pairs", caption, table(header, rows, 2))
 
 
 def hardest(subject: Subject) -> Blocks:
@@ -45,7 +45,7 @@ def hardest(subject: Subject) -> Blocks:
         f"The {counted(len(places), 'instance')} ({percent(len(places) / len(results.ids))}) that "
         "every model gets wrong, leaving the baseline aside."
     )
-    yield Listing(
+    yield Table(
         "all-wrong", caption, subject.with_texts(table(header, rows, 3), places), _INSTANCES
     )
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sentikit.report.blocks import Blocks, Listing, table
+from sentikit.report.blocks import Blocks, Table, table
 from sentikit.report.subject import Subject
 from sentikit.training.spec import worded
 
@@ -25,10 +25,10 @@ def section(subject: Subject) -> Blocks:
         f"{size} instances, with the mean and the sample standard deviation."
     )
     if n_folds <= _MOST_ACROSS:
-        yield Listing("folds", caption, table(rows[0], rows[1:]), len(subject.compared))
+        yield Table("folds", caption, table(rows[0], rows[1:]), len(subject.compared))
     else:
         header, *down, mean, sd = zip(*rows[: len(subject.compared) + 1], strict=True)
-        yield Listing("folds", caption, table(["Fold", *header[1:]], [mean, sd, *down]))
+        yield Table("folds", caption, table(["Fold", *header[1:]], [mean, sd, *down]))
 
 
 def choices(subject: Subject) -> Blocks:
@@ -40,4 +40,4 @@ def choices(subject: Subject) -> Blocks:
     ]
     if rows:
         caption = "What was chosen in each fold, from its training part alone."
-        yield Listing("choices", caption, table(["Model", "Fold", "Choice"], rows, 3))
+        yield Table("choices", caption, table(["Model", "Fold", "Choice"], rows, 3))

@@ -11,8 +11,8 @@ from matplotlib.ticker import MaxNLocator
 from sentikit._io.tables import percent
 from sentikit._settings import parse_value
 from sentikit.evaluation.predictions import Predictions
-from sentikit.report.blocks import Blocks, Chart, Listing, Text, table
-from sentikit.report.sheet import MARKERS, Sheet, stroke
+from sentikit.report.blocks import Blocks, Figure, Table, Text, table
+from sentikit.report.panels import MARKERS, Panels, stroke
 from sentikit.report.subject import Subject
 from sentikit.training.spec import worded
 
@@ -40,7 +40,7 @@ def section(subject: Subject) -> Blocks:
         against = f"{measure} (%) against {_AXES.get(name, name)}. The baseline has {baseline}."
         yield _pivot(slug, against, name, series)
         if _as_axis(results.plan.vary[name])[0]:
-            yield Chart(slug, against, _curves(name, series, measure))
+            yield Figure(slug, against, against, _curves(name, series, measure))
     best = max(cells, key=lambda cell: _score(subject, cell))
     yield Text(
         f"The best of the {len(cells):,} cells is {best.id}, with "
@@ -68,24 +68,24 @@ def _word(name: str, value: Any) -> str:
     return "all" if value is None and name in _AXES else worded({name: value}).partition("=")[2]
 
 
-def _pivot(slug: str, caption: str, name: str, series: Series) -> Listing:
+def _pivot(slug: str, caption: str, name: str, series: Series) -> Table:
     values = list(next(iter(series.values())))
     lines = [
         [f"{model} {others}".strip(), *(f"{100 * own[value]:.1f}" for value in values)]
         for (model, others), own in series.items()
     ]
     if len(values) <= max(_MOST_ACROSS, len(series)):
-        return Listing(slug, caption, table(["Model", *(f"{name}={v}" for v in values)], lines))
+        return Table(slug, caption, table(["Model", *(f"{name}={v}" for v in values)], lines))
     header, *rows = zip([name, *values], *lines, strict=True)
-    return Listing(slug, caption, table(header, rows))
+    return Table(slug, caption, table(header, rows))
 
 
-def _curves(name: str, series: Series, measure: str) -> Sheet:
+def _curves(name: str, series: Series, measure: str) -> Panels:
     """Draw a line for each model; if other settings vary too, a panel for each model."""
     models, others = (list(dict.fromkeys(names)) for names in zip(*series, strict=True))
     alone = others == [""]
     titles = [""] if alone else models
-    sheet = Sheet(len(titles), shape=0.62, widest=4.5)
+    sheet = Panels(len(titles), shape=0.62, widest=4.5)
     panels = {
         title: sheet.panel(title, _AXES.get(name, name), f"{measure} (%)") for title in titles
     }

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from sentikit.report.blocks import Blocks, Bullets, Text, counted, listed
+from sentikit._io.tables import counted
+from sentikit.report.blocks import Blocks, Bullets, Text, listed
 from sentikit.report.subject import Subject
 from sentikit.training.spec import worded
 

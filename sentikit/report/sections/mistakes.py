@@ -6,7 +6,7 @@ import numpy as np
 
 from sentikit._io.tables import TextTable, shorten
 from sentikit.evaluation.predictions import Mistake, Predictions
-from sentikit.report.blocks import Blocks, Bullets, Listing, Text
+from sentikit.report.blocks import Blocks, Bullets, Table, Text
 from sentikit.report.subject import Subject
 from sentikit.training.pipeline import Reasons
 
@@ -41,7 +41,7 @@ def signed(amounts: Sequence[float], total: float) -> list[str]:
     return [f"{value / 1000:+.3f}" for value in (*parts, whole - sum(parts), whole)]
 
 
-def _listing(subject: Subject, outcome: Predictions, name: str) -> Listing:
+def _listing(subject: Subject, outcome: Predictions, name: str) -> Table:
     results, mistakes = subject.results, outcome.mistakes
     explained = all(mistake.reasons for mistake in mistakes)
     rows = [
@@ -57,9 +57,9 @@ def _listing(subject: Subject, outcome: Predictions, name: str) -> Listing:
     header = ["Instance", "True", "Predicted"]
     if not explained:
         caption += " Its lead for the predicted class cannot be split among the features."
-        return Listing(name, caption, TextTable([*header, "Score"], rows, "lllr"))
+        return Table(name, caption, TextTable([*header, "Score"], rows, "lllr"))
     caption += _DUEL * any(map(_by_votes, mistakes))
-    return Listing(name, caption, TextTable([*header, "Pushes", "Score"], rows, "llllr"))
+    return Table(name, caption, TextTable([*header, "Pushes", "Score"], rows, "llllr"))
 
 
 def _pushes(reasons: Reasons) -> list[str]:

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from sentikit._io.tables import shorten
+from sentikit._io.tables import counted, shorten
 from sentikit._sparse import group_sums
 from sentikit._types import Array, Floats
 from sentikit.evaluation.predictions import Predictions
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Rows, TrainingSet
-from sentikit.report.blocks import Blocks, Listing, Text, counted, table
+from sentikit.report.blocks import Blocks, Table, Text, table
 from sentikit.report.sections.mistakes import signed
 from sentikit.report.subject import Subject
 from sentikit.training.learner import Learner
@@ -63,7 +63,7 @@ def section(subject: Subject) -> Blocks:
     rows += [["(rounding)", "", "", "", rounding]] * bool(float(rounding))
     header = ["w", "Value x", f"P(w | {a})", f"P(w | {b})", "x · ln ratio"]
     caption = f"The log-odds of {a} over {b}, with the most telling terms first."
-    yield Listing("naive-bayes", caption, table(header, [*rows, ["(sum)", "", "", "", total]]))
+    yield Table("naive-bayes", caption, table(header, [*rows, ["(sum)", "", "", "", total]]))
 
 
 def _decision(subject: Subject, outcome: Predictions) -> tuple[int, list[int]]:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sentikit.report.blocks import Blocks, Chart
-from sentikit.report.sheet import Sheet
+from sentikit.report.blocks import Blocks, Figure
+from sentikit.report.panels import Panels
 from sentikit.report.subject import Subject
 
 
@@ -14,7 +14,7 @@ def section(subject: Subject) -> Blocks:
         return
     height, width = shape
     step, most = width * 1.25, max(len(outcome.mistakes) for outcome in erring)
-    sheet = Sheet(len(erring), 2, shape=height / (most * step), left=0.12, below=0.38)
+    sheet = Panels(len(erring), 2, shape=height / (most * step), left=0.12, below=0.38)
     for outcome in erring:
         axes = sheet.panel(outcome.id)
         words = []
@@ -31,4 +31,4 @@ def section(subject: Subject) -> Blocks:
         axes.set(xlim=(-width / 8, most * step - width / 8), yticks=[], frame_on=False)
         axes.tick_params(length=0)
     caption = "Each model's most confident mistakes: true class → predicted class."
-    yield Chart("mistakes", caption, sheet)
+    yield Figure("mistakes", caption, caption, sheet)

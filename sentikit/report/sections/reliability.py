@@ -3,8 +3,8 @@
 import numpy as np
 
 from sentikit._types import Bools, Floats
-from sentikit.report.blocks import Blocks, Chart
-from sentikit.report.sheet import MARKERS, Sheet, stroke
+from sentikit.report.blocks import Blocks, Figure
+from sentikit.report.panels import MARKERS, Panels, stroke
 from sentikit.report.subject import Subject
 
 _BINS, _LEAST = 10, 5
@@ -20,7 +20,7 @@ def section(subject: Subject) -> Blocks:
             curves[number, outcome.id] = binned(claimed, claims == results.truth)
     if not any(len(x) for x, _ in curves.values()):
         return
-    sheet = Sheet(1)
+    sheet = Panels(1)
     axes = sheet.unit_panel("", "Probability claimed", "Share that came true")
     for (number, id), curve in curves.items():
         axes.plot(*curve, marker=MARKERS[number], label=sheet.named(id), **stroke(number))
@@ -30,7 +30,7 @@ def section(subject: Subject) -> Blocks:
         f"Reliability of the probability of {whose}, in {_BINS} bins of equal width. A bin with "
         f"fewer than {_LEAST} instances is left out."
     )
-    yield Chart("reliability", caption, sheet)
+    yield Figure("reliability", caption, caption, sheet)
 
 
 def binned(claimed: Floats, happened: Bools) -> tuple[Floats, Floats]:

@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 from sentikit._version import __version__
 from sentikit.features.settings import FEATURE_OPTIONS, TEXT_OPTIONS
-from sentikit.report.blocks import Blocks, Bullets, Command, Listing, Text, table
+from sentikit.report.blocks import Blocks, Bullets, Command, Table, Text, table
 from sentikit.report.subject import Subject
 from sentikit.training.spec import worded
 
@@ -30,7 +30,7 @@ def settings(subject: Subject) -> Blocks:
     if rows:
         shown = sum(bool(outcome.settings) for outcome in subject.featured)
         header = ["Model", "Its settings", "Its features"]
-        yield Listing("settings", "The settings in force.", table(header, rows, 3), shown)
+        yield Table("settings", "The settings in force.", table(header, rows, 3), shown)
 
 
 def section(subject: Subject) -> Blocks:

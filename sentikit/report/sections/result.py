@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from sentikit.report import terminal as headline
-from sentikit.report.blocks import Blocks, Listing, Text
+from sentikit.report.blocks import Blocks, Table, Text
 from sentikit.report.subject import Subject
 
 _MOST_ROWS = 13
@@ -22,13 +22,13 @@ def section(subject: Subject) -> Blocks:
     if results.data.multilabel:
         caption += " Subset accuracy is the share of instances whose labels are all right."
     if len(table.rows) <= _MOST_ROWS:
-        yield Listing("result", caption, table)
+        yield Table("result", caption, table)
     else:
         rows = dict(zip(results.models.values(), table.rows, strict=True))
         table = replace(table, rows=[rows[outcome] for outcome in subject.featured_first])
         which = "the best cell of each model" if results.plan.vary else "the best models"
         caption += f" This table and the figures show {which}."
-        yield Listing("result", caption, table, len(subject.compared))
+        yield Table("result", caption, table, len(subject.compared))
     yield Text("", lead=headline.verdict(results))
     overlap = ", and that the folds' training parts overlap" * (results.split.n_folds > 1)
     yield Text(f"{_IGNORED}{overlap}.")

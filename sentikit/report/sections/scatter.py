@@ -12,8 +12,8 @@ from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.ranking import count_tables
 from sentikit.features.settings import FeatureSettings
-from sentikit.report.blocks import Blocks, Chart
-from sentikit.report.sheet import COLOURS, MARKERS, Sheet
+from sentikit.report.blocks import Blocks, Figure
+from sentikit.report.panels import COLOURS, MARKERS, Panels
 from sentikit.report.subject import Subject
 from sentikit.training.classifier import ClassifierLearner
 from sentikit.training.learner import Learner
@@ -40,7 +40,7 @@ def section(subject: Subject) -> Blocks:
         return
     plane = _plane(subject)
     specs = {o.id: spec for o in subject.featured if (spec := _on_two_columns(o.learner))}
-    sheet = Sheet(len(specs) or 1, left=0.5)
+    sheet = Panels(len(specs) or 1, left=0.5)
     for title in specs or [""]:
         axes = sheet.panel(title, *plane.axes)
         if specs:
@@ -59,7 +59,7 @@ def section(subject: Subject) -> Blocks:
         "alone: they show its shape, not the model that was scored."
     )
     caption = f"{which} instances{largest} on {plane.chosen}.{regions * bool(specs)}"
-    yield Chart("scatter", caption, sheet)
+    yield Figure("scatter", caption, caption, sheet)
 
 
 def _plane(subject: Subject) -> _Plane:

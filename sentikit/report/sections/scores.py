@@ -3,7 +3,7 @@
 from typing import Any
 
 from sentikit._io.tables import figure
-from sentikit.report.blocks import Blocks, Listing, table
+from sentikit.report.blocks import Blocks, Table, table
 from sentikit.report.subject import Subject
 
 _RANKING = {"average_precision": "AP", "roc_auc": "ROC AUC"}
@@ -25,7 +25,7 @@ def section(subject: Subject) -> Blocks:
     ]
     caption = f"Scores for the class {results.positive}. {_TERMS}{_undefined(rows)}"
     header = ["Model", *columns.values()]
-    yield Listing("positive-class", caption, table(header, rows), len(subject.compared))
+    yield Table("positive-class", caption, table(header, rows), len(subject.compared))
 
 
 def in_full(subject: Subject) -> Blocks:
@@ -42,10 +42,10 @@ def in_full(subject: Subject) -> Blocks:
     length = min(len(shown) * len(results.labels), _MOST_ROWS)
     caption = f"Each class against the rest. {_TERMS}{_undefined(rows[:length])}"
     header = ["Model", "Class", "Size", *columns.values()]
-    yield Listing("per-class", caption, table(header, rows, 2), length)
+    yield Table("per-class", caption, table(header, rows, 2), length)
 
 
-def _averages(subject: Subject) -> Listing:
+def _averages(subject: Subject) -> Table:
     results, rates = subject.results, _rates(subject)
     several = results.data.multilabel
     short = {name: word if word.startswith("F") else word[0] for name, word in rates.items()}
@@ -64,7 +64,7 @@ def _averages(subject: Subject) -> Listing:
         + _undefined(rows)
     )
     header += ["Hamming loss"] * several
-    return Listing("averages", caption, table(header, rows), len(subject.compared))
+    return Table("averages", caption, table(header, rows), len(subject.compared))
 
 
 def _rates(subject: Subject) -> dict[str, str]:

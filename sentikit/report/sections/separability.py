@@ -4,7 +4,7 @@ from sentikit.errors import InputError
 from sentikit.explore.separability import Separability, Verdict, separability
 from sentikit.features.chain import learn_features
 from sentikit.features.settings import FeatureSettings
-from sentikit.report.blocks import Blocks, Listing, Text, listed, table
+from sentikit.report.blocks import Blocks, Table, Text, listed, table
 from sentikit.report.subject import Subject
 
 # Past these, the linear programmes take more than a few seconds.
@@ -55,7 +55,7 @@ def _summary(found: Separability) -> str:
     return " ".join(sentences)
 
 
-def _listing(found: dict[str, Separability], size: int, *, two_classes: bool) -> Listing:
+def _listing(found: dict[str, Separability], size: int, *, two_classes: bool) -> Table:
     questions = zip(*((*each.rest, *each.pairs) for each in found.values()), strict=True)
     # Pairs that are separable come last, where the page may leave them out.
     ordered = sorted(questions, key=lambda own: len(own[0].classes) == 2 and own[0].separable)
@@ -66,7 +66,7 @@ def _listing(found: dict[str, Separability], size: int, *, two_classes: bool) ->
         "checked hyperplane; a no has the least total violation in brackets."
     )
     answers = table(["Class", "Against", *found], rows[:1] if two_classes else rows, 2 + len(found))
-    return Listing("separability", caption, answers, 6 if len(rows) <= 6 else min(telling, 15))
+    return Table("separability", caption, answers, 6 if len(rows) <= 6 else min(telling, 15))
 
 
 def _answer(verdict: Verdict) -> str:

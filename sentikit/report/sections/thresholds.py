@@ -5,8 +5,8 @@ from matplotlib.ticker import MaxNLocator
 from sklearn.metrics import precision_recall_curve
 
 from sentikit._types import Bools, Floats
-from sentikit.report.blocks import Blocks, Chart
-from sentikit.report.sheet import Sheet, stroke, thinned
+from sentikit.report.blocks import Blocks, Figure
+from sentikit.report.panels import Panels, stroke, thinned
 from sentikit.report.subject import Subject
 
 
@@ -17,7 +17,7 @@ def section(subject: Subject) -> Blocks:
     actual = results.truth.ravel() if positive is None else results.truth == positive
     if not actual.any():
         return
-    sheet = Sheet(len(subject.scored), shape=0.6)
+    sheet = Panels(len(subject.scored), shape=0.6)
     for outcome, scores in subject.scored:
         own = scores.ravel() if positive is None else scores[:, positive]
         precision, recall, thresholds = precision_recall_curve(actual, own)
@@ -30,7 +30,7 @@ def section(subject: Subject) -> Blocks:
         axes.xaxis.set_major_locator(MaxNLocator(4))
     whose = "all labels pooled" if positive is None else f"the class {results.positive}"
     caption = f"Precision, recall and F for {whose}, against the threshold on the score."
-    yield Chart("thresholds", caption, sheet)
+    yield Figure("thresholds", caption, caption, sheet)
 
 
 def _telling(thresholds: Floats, positives: Floats) -> Bools:

@@ -1,7 +1,7 @@
 """The terms or features that go with each class, by χ² and by mutual information."""
 
 from sentikit.explore.top_terms import Ranking
-from sentikit.report.blocks import Blocks, Listing, table
+from sentikit.report.blocks import Blocks, Table, table
 from sentikit.report.subject import Subject
 
 _MEASURES = {"chi2": "χ²", "mi": "mutual information"}
@@ -24,7 +24,7 @@ def section(subject: Subject) -> Blocks:
         "model uses it."
     )
     header = ["Class", *(f"By {name}" for name in _MEASURES.values())]
-    yield Listing(f"top-{noun}", caption, table(header, rows, 3), 10)
+    yield Table(f"top-{noun}", caption, table(header, rows, 3), 10)
 
 
 def in_full(subject: Subject) -> Blocks:
@@ -34,7 +34,7 @@ def in_full(subject: Subject) -> Blocks:
             "with the term alone, C with the class alone and D with neither. χ² has no continuity "
             "correction."
         )
-        yield Listing(f"ranking-{by}", caption, ranking._table(), 20)
+        yield Table(f"ranking-{by}", caption, ranking._table(), 20)
 
 
 def _best(ranking: Ranking, label: str, most: int) -> str:

@@ -59,7 +59,7 @@ def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return x[kept], y[kept]
 
 
-class Sheet:
+class Panels:
     """`count` panels, at most `across` in a row, each with its own margins.
 
     `shape` is a panel's height over its `side`.
@@ -104,7 +104,7 @@ class Sheet:
         return " " + self.lettering.fit(name, 60)
 
     def files(self) -> dict[str, bytes]:
-        """Lay the sheet out, and return it as PNG and PDF, with no date in either."""
+        """Lay the figure out, and return it as PNG and PDF, with no date in either."""
         self._lay_out(self._add_legend())
         png, pdf = BytesIO(), BytesIO()
         self._figure.savefig(png, format="png")
