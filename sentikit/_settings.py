@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
-from sentikit.errors import InputError, require_choice
+from sentikit.errors import InputError, quoted, require_choice
 
 
 def _number(value: Any) -> bool:
@@ -17,9 +17,10 @@ def _whole(value: Any, least: int, most: float = math.inf) -> bool:
 
 
 _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
-    ("alpha C learning_rate smoothing f_beta", "a number above 0", lambda v: _number(v) and v > 0),
+    ("C learning_rate smoothing f_beta", "a number above 0", lambda v: _number(v) and v > 0),
     ("gamma", "a number above 0, or scale", lambda v: v == "scale" or (_number(v) and v > 0)),
-    ("tol coef0", "a number, 0 or more", lambda v: _number(v) and v >= 0),
+    ("alpha tol coef0 strong", "a number, 0 or more", lambda v: _number(v) and v >= 0),
+    ("threshold", "a number", _number),
     ("beta unlabelled_weight abstain", "from 0 to 1", lambda v: _number(v) and 0 <= v <= 1),
     ("hold_out", "above 0 and below 1, such as 0.2", lambda v: _number(v) and 0 < v < 1),
     ("max_epochs min_df top", "a whole number, 1 or more", lambda v: _whole(v, 1)),
@@ -68,7 +69,7 @@ def check_settings(**settings: Any) -> None:
             require_choice(name, value, CHOICES[name])
         for names, wanted, holds in _RULES:
             if name in names.split() and not holds(value):
-                raise InputError(f"{name} cannot be {value!r}.", fix=f"It must be {wanted}.")
+                raise InputError(f"{name} cannot be {quoted(value)}.", fix=f"It must be {wanted}.")
 
 
 def parse_value(typed: str) -> Any:

@@ -21,6 +21,7 @@ from sentikit._sparse import group_sums
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.scorers import Linear, OnPresence
+from sentikit.classifiers.unsmoothed import LOG_ZERO, Unsmoothed, log_ratio
 
 
 class BernoulliNB(Classifier):
@@ -29,7 +30,9 @@ class BernoulliNB(Classifier):
     Parameters
     ----------
     alpha
-        α in (2): the documents that we pretend to have seen with a word, and without it.
+        α in (2): the documents that we pretend to have seen with a word, and without it. With 0,
+        a class is impossible if a document has a word that it never had, or lacks one that it
+        always had.
     """
 
     def __init__(self, *, alpha: float = 1.0) -> None:
@@ -51,8 +54,10 @@ class BernoulliNB(Classifier):
 def bernoulli(containing: Floats, documents: Floats, alpha: float) -> OnPresence:
     """Smooth documents(w, c), a row for each class. Counts may be sums over parts of the data."""
     prior = documents / documents.sum()  # (1)
-    log_total = np.log(documents[:, None] + 2 * alpha)
-    log_present = np.log(containing + alpha) - log_total  # (2)
-    log_absent = np.log(documents[:, None] - containing + alpha) - log_total
+    total = documents[:, None] + 2 * alpha
+    log_present = log_ratio(containing + alpha, total)  # (2)
+    log_absent = log_ratio(documents[:, None] - containing + alpha, total)
     weights = log_present - log_absent  # (3)
-    return OnPresence(Linear(weights, np.log(prior) + log_absent.sum(axis=1)))  # (4)
+    bias = np.log(prior) + log_absent.sum(axis=1, where=log_absent > LOG_ZERO)  # (4)
+    scorer = Linear if alpha > 0 else Unsmoothed
+    return OnPresence(scorer(weights, bias))

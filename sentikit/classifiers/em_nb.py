@@ -38,6 +38,7 @@ class EMNaiveBayes(Classifier):
 
     _needs_counts = True
     _uses_unlabelled = True
+    _needs_smoothing = True
 
     def __init__(
         self, *, alpha: float = 1.0, unlabelled_weight: float = 0.1, common: int = 100,

@@ -16,6 +16,7 @@ from sentikit._sparse import group_sums
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.scorers import Linear
+from sentikit.classifiers.unsmoothed import Unsmoothed, log_ratio
 
 
 class MultinomialNB(Classifier):
@@ -24,7 +25,8 @@ class MultinomialNB(Classifier):
     Parameters
     ----------
     alpha
-        α in (2): how often we pretend to have seen every word in every class.
+        α in (2): how often we pretend to have seen every word in every class. With 0, a
+        word that a class never had makes that class impossible.
 
     Examples
     --------
@@ -51,5 +53,6 @@ def multinomial(counts: Floats, documents: Floats, alpha: float) -> Linear:
     """Smooth count(w, c), a row for each class. Counts may be sums over parts of the data."""
     smoothed = counts + alpha
     prior = documents / documents.sum()  # (1)
-    likelihood = smoothed / smoothed.sum(axis=1, keepdims=True)  # (2)
-    return Linear(np.log(likelihood), np.log(prior))
+    log_likelihood = log_ratio(smoothed, smoothed.sum(axis=1, keepdims=True))  # (2)
+    scorer = Linear if alpha > 0 else Unsmoothed
+    return scorer(log_likelihood, np.log(prior))

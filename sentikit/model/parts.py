@@ -1,9 +1,8 @@
 """The parts that a model file may hold, and how each becomes JSON and arrays.
 
-A part is written as its kind, under "part", and its fields, but for keyword-only ones.
-Only the kinds in this table are
-ever built, so a file names no code. The kinds and their fields' names are the file format: see
-docs/model-file.md.
+A part is written as its kind, under "part", and its fields, except keyword-only ones. Only the
+kinds in this table are ever built, so a file names no code. The kinds and their fields' names are
+the file format: see docs/model-file.md.
 """
 
 from collections.abc import Callable
@@ -33,6 +32,7 @@ KINDS = {
     "project": "sentikit.features.steps:Project",
     "poly2": "sentikit.features.steps:Poly2",
     "linear": f"{_SCORERS}:Linear",
+    "unsmoothed": "sentikit.classifiers.unsmoothed:Unsmoothed",
     "on-presence": f"{_SCORERS}:OnPresence",
     "votes": f"{_SCORERS}:Votes",
     "kernel": f"{_SCORERS}:Kernel",

@@ -11,6 +11,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 
 from sentikit._types import Array, Floats
+from sentikit.classifiers.unsmoothed import LOG_ZERO
 
 FEWEST_ROWS = 50  # With fewer held-out rows, T would be mostly noise.
 _REACH = 12.0  # log T is sought this far on each side of the scores' own scale.
@@ -18,8 +19,13 @@ _REACH = 12.0  # log T is sought this far on each side of the scores' own scale.
 
 def fit_temperature(scores: Floats, y: Array) -> float:
     """Return T for held-out `scores` and their true classes, or table of labels, `y`."""
-    if y.ndim == 2:  # Each label of each instance is a question of two classes.
+    if y.ndim == 2:  # Each label of each instance is a binary problem.
         scores, y = np.column_stack([np.zeros(y.size), scores.ravel()]), y.ravel().astype(np.int64)
+    # Without smoothing, a probability of zero stays zero, so such rows say nothing about T.
+    usable = (scores != LOG_ZERO).all(axis=1)
+    if not usable.all() and usable.sum() < FEWEST_ROWS:
+        return 1.0
+    scores, y = scores[usable], y[usable]
     scores = scores - scores.max(axis=1, keepdims=True)
     true = scores[np.arange(len(y)), y]
     # The rest of the target goes to the best other class.
