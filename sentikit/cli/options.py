@@ -60,6 +60,13 @@ FITTING = topic(
         "--metric NAME",
         "What tuning, auto and the winner go by: accuracy (default), macro-f1 or mae.",
     ),
+) + topic(
+    "Few labels",
+    encoder=(
+        str,
+        "--encoder NAME",
+        "Use a pretrained model's vectors: a Hub name, as in intfloat/e5-small-v2, or a folder.",
+    ),
 )
 CONFIDENCE = topic(
     "Confidence",

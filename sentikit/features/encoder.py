@@ -1,10 +1,9 @@
 """The encoder protocol: samples to a matrix."""
 
 from pkgutil import resolve_name
-from typing import ClassVar
 
 from sentikit._types import Bools, Ints, Matrix
-from sentikit.errors import InputError, require_choice
+from sentikit.errors import InputError
 from sentikit.features.corpus import Rows
 from sentikit.features.settings import FeatureSettings
 
@@ -15,15 +14,12 @@ ENCODERS = {
     "categories": "sentikit.features.columns:Categories",
     "side-by-side": "sentikit.features.columns:SideBySide",
     "constant": "sentikit.features.constant:Constant",
+    "pretrained": "sentikit.features.pretrained:Pretrained",
 }
 
 
 class Encoder:
     """The base of the encoders. Each is a frozen dataclass, whose fields a model file holds."""
-
-    # True if a sample's row does not depend on the training data. Then each sample is encoded once,
-    # and the result is shared by all the encoders that are equal.
-    cacheable: ClassVar[bool] = False
 
     @classmethod
     def learn(cls, train: Rows, settings: FeatureSettings) -> "Encoder":
@@ -60,20 +56,24 @@ class Encoder:
         """Whether the columns are character n-grams."""
         return False
 
+    @property
+    def pretrained(self) -> dict[str, str] | None:
+        """The name and revision of the pretrained model whose dimensions the columns are."""
+        return None
+
     def recognises(self, rows: Rows) -> Bools | None:
         """Say which texts hold anything that the encoder knows; None if it reads no text."""
         return None
 
     def matrix(self, rows: Rows) -> Matrix:
         """Return `encode(rows)`, from the cache if it is there."""
-        if not self.cacheable:
-            return rows.cache.get(self, lambda: self.encode(rows))
-        whole = rows.corpus.cache.get(self, lambda: self.encode(rows.corpus.everything()))
-        return rows.cache.get(self, lambda: whole[rows.rows])
+        return rows.cache.get(self, lambda: self.encode(rows))
 
 
 def text_encoder(name: str | None) -> type[Encoder]:
-    """Return the encoder that --encoder names; by default, the bag of words."""
-    require_choice("encoder", name or "terms", ENCODERS)
-    kind: type[Encoder] = resolve_name(ENCODERS[name or "terms"])
+    """Return the encoder that --encoder names; by default, the bag of words.
+
+    A name that is not in the table is a pretrained model's.
+    """
+    kind: type[Encoder] = resolve_name(ENCODERS.get(name or "terms", ENCODERS["pretrained"]))
     return kind

@@ -64,6 +64,8 @@ def feature_settings(given: Mapping[str, Any]) -> FeatureSettings:
     check_settings(**options)
     options["ngrams"] = ngram_range(options.get("ngrams", 1))
     options["stop_words"] = _stop_list(options.get("stop_words"))
+    if options.get("encoder") is not None:
+        options["encoder"] = str(options["encoder"])  # A folder may be given as a Path.
     settings = FeatureSettings(**options)
     _ = settings.tokeniser  # An unknown stemmer is refused now, before any work.
     return settings

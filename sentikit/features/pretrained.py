@@ -1,0 +1,82 @@
+"""Texts to vectors, by a pretrained sentence-transformers model. Its weights are never changed.
+
+    x = (v − centre) · scale
+
+v is the model's vector for a text, of unit length. Such vectors crowd together, so that a penalty
+meant for word counts would flatten any classifier. `learn` therefore centres them on the training
+texts and spreads them out.
+"""
+
+import re
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sentikit._types import Bools, Floats, Ints, Matrix
+from sentikit._validation import are_floats, require
+from sentikit.features.checkpoint import Checkpoint
+from sentikit.features.corpus import Rows
+from sentikit.features.encoder import Encoder
+from sentikit.features.network import open_network
+from sentikit.features.settings import FeatureSettings
+
+_SPREAD = 2.0  # The root mean square of ‖x‖ over the training texts.
+_E5 = re.compile(r"(?<![a-z0-9])e5-(small|base|large)(?!-instruct)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, eq=False)
+class Pretrained(Encoder):
+    """Encodes a text as a pretrained model's vector. A blank text is all zeros."""
+
+    name: str
+    revision: str
+    prefix: str  # Put before each text.
+    centre: Floats
+    scale: float = 1.0
+
+    @classmethod
+    def named(cls, name: str) -> "Pretrained":
+        """Return the encoder of a Hub model or a folder, which gives its unit vectors unchanged."""
+        checkpoint = Checkpoint.find(name)
+        prefix = "query: " if _E5.search(checkpoint.name) else ""  # As E5 was trained.
+        centre = np.zeros(open_network(checkpoint, prefix).width)
+        return cls(checkpoint.name, checkpoint.revision, prefix, centre)
+
+    @classmethod
+    def learn(cls, train: Rows, settings: FeatureSettings) -> "Pretrained":
+        """Centre and scale the vectors of the texts of `train`."""
+        plain = cls.named(str(settings.encoder))
+        V = plain.encode(train)[plain.recognises(train)]
+        if not len(V):
+            return plain
+        spread = float(np.sqrt(V.var(axis=0).sum()))
+        return replace(plain, centre=V.mean(axis=0), scale=_SPREAD / max(spread, 0.1))
+
+    @property
+    def width(self) -> int:
+        return len(self.centre)
+
+    @property
+    def pretrained(self) -> dict[str, str]:
+        return {"name": self.name, "revision": self.revision}
+
+    def names(self, columns: Ints) -> list[str]:
+        """One dimension means nothing to a reader, so all share a name, and their pushes add up."""
+        return ["(the text as a whole)"] * len(columns)
+
+    def encode(self, rows: Rows) -> Matrix:
+        X, known = np.zeros((len(rows), self.width)), self.recognises(rows)
+        if known.any():
+            network = open_network(Checkpoint(self.name, self.revision), self.prefix)
+            network.require_width(self.width)
+            X[known] = (network.vectors(rows.take(known)) - self.centre) * self.scale
+        return X
+
+    def recognises(self, rows: Rows) -> Bools:
+        return np.array([bool(text.strip()) for text in rows.samples()], np.bool_)
+
+    def validate(self, kinds: list[str]) -> None:
+        require(kinds == ["text"], "text column")
+        require(Checkpoint(self.name, self.revision).is_valid(), "encoder")
+        require(isinstance(self.prefix, str) and len(self.prefix) < 1_000, "encoder's prefix")
+        require(are_floats((self.width,), self.centre) and 0 < self.scale < 1e100, "encoder")
