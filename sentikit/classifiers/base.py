@@ -28,6 +28,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     _needs_counts: ClassVar[bool] = False  # Whether it refuses negative values.
     _needs_scaling: ClassVar[bool] = False  # Whether numeric columns are standardised for it.
+    _needs_smoothing: ClassVar[bool] = False  # Whether it refuses alpha=0.
     _uses_unlabelled: ClassVar[bool] = False
     _weighs_counts: ClassVar[bool] = False  # Whether it accepts any values, but is for counts.
 
@@ -86,8 +87,16 @@ class Classifier(ClassifierMixin, BaseEstimator):
             return scorer
         raise AttributeError("Only a linear model has weights.")
 
-    def _prepare(self, X: Any, y: Any) -> tuple[Matrix, Ints]:
+    def _check_settings(self) -> None:
         check_settings(**self.get_params())
+        if self._needs_smoothing and self.alpha == 0:
+            raise InputError(
+                f"alpha cannot be 0 for {type(self).__name__}, which needs smoothing.",
+                fix="Give a number above 0. Only multinomial-nb and bernoulli-nb take 0.",
+            )
+
+    def _prepare(self, X: Any, y: Any) -> tuple[Matrix, Ints]:
+        self._check_settings()
         X, y = validate_data(self, X, y, **_MATRIX)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)

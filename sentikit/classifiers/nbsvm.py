@@ -42,6 +42,7 @@ class NBSVM(Classifier):
     """
 
     _weighs_counts = True
+    _needs_smoothing = True
 
     def __init__(
         self, *, C: float = 1.0, alpha: float = 1.0, beta: float = 0.25, normalise: bool = False,

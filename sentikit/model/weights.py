@@ -46,10 +46,17 @@ class Weights(ShownAsTable):
 def weights_of(pipeline: Pipeline, labels: tuple[str, ...], top: int | None = None) -> Weights:
     """Return all the weights of `pipeline`, or those of each class's `top` terms.
 
-    A blend's weights are summed by term. Its character n-grams are left out.
+    A blend's weights are summed by term. Its character n-grams and pretrained encoder are left out.
     """
     check_settings(**({} if top is None else {"top": top}))
-    members = [m for m in pipeline.members if not m.features.encoder.by_letter] or pipeline.members
+    members = [m for m in pipeline.members if not m.features.encoder.pretrained]
+    if not members:
+        raise InputError(
+            "This model reads each text as a whole, with a pretrained encoder, so it has no weight "
+            "for each term.",
+            fix="Train it without --encoder.",
+        )
+    members = [m for m in members if not m.features.encoder.by_letter] or members
     places: dict[str, int] = {}
     parts = []
     for member in members:

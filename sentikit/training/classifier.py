@@ -44,6 +44,10 @@ class ClassifierLearner(Learner):
     def defaults(self) -> dict[str, Any]:
         return dict(self.template.get_params())
 
+    def check_settings(self) -> None:
+        super().check_settings()
+        self.classifier()._check_settings()
+
     def check(self, data: DataSummary, n_rows: int) -> None:
         super().check(data, n_rows)
         if self.own_settings.get("kernel", "linear") != "linear":

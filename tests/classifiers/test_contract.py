@@ -85,7 +85,7 @@ def test_stopping_early_is_said(kind):
     [
         (SVM(), [[1], [2]], ["a", "a"], "one class, 'a'"),
         (MultinomialNB(), [[1], [-2]], [0, 1], "needs counts"),
-        (MultinomialNB(alpha=0), [[1], [2]], [0, 1], "alpha cannot be 0"),
+        (MultinomialNB(alpha=-1), [[1], [2]], [0, 1], "alpha cannot be -1"),
         (SVM(C=float("nan")), [[1], [2]], [0, 1], "C cannot be nan"),
         (SVM(class_weight={"poss": 2}), [[1], [2]], ["neg", "pos"], "Did you mean 'pos'"),
         (SVM(kernel="poly", gamma=1), [[1e20], [2]], [0, 1], "too large"),
