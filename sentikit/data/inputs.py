@@ -2,8 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from io import BufferedIOBase
-from typing import Unpack
+from typing import Any, Unpack
 
 from sentikit import limits
 from sentikit._columns import Column
@@ -33,7 +32,7 @@ def read_inputs(
     return replace(data, labels=[""] * len(data), table=None if table.fixed else table)
 
 
-def stream_lines(stream: BufferedIOBase, encoding: str | None = None) -> Iterator[list[str]]:
+def stream_lines(stream: Any, encoding: str | None = None) -> Iterator[list[str]]:
     """Yield the lines of standard input in batches, as soon as they have arrived."""
     if encoding is not None:
         check_encoding(encoding)
@@ -52,7 +51,7 @@ def stream_lines(stream: BufferedIOBase, encoding: str | None = None) -> Iterato
             yield lines
 
 
-def _whole_lines(stream: BufferedIOBase, encoding: str | None) -> Iterator[bytes]:
+def _whole_lines(stream: Any, encoding: str | None) -> Iterator[bytes]:
     """Yield bytes up to the last line end that has arrived, or a line that is past the limit."""
     pending, wide = bytearray(), None
     while chunk := stream.read1(_CHUNK_BYTES):

@@ -79,6 +79,8 @@ class RawTable:
     encoding: str = ""  # Of a text file, as Python names it; "utf-8-sig" has a byte-order mark.
     shards: list["RawTable"] = field(default_factory=list)  # The files or sheets, if several.
 
+    longest: int | None = None  # No cell has more bytes than this, if the reader could tell.
+
     def __len__(self) -> int:
         return len(self.cells[0]) if self.cells else 0
 
@@ -89,7 +91,7 @@ class RawTable:
             kind = "shards" if self.shards[0].sheet is None else "sheets"
             return f"{len(self.shards):,} {kind} of {self.shards[0].description}"
         if self.format is not Format.DELIMITED:
-            return self.format.value
+            return str(self.format.value)
         kind = (SEPARATORS | {" ": "space"}).get(self.separator, repr(self.separator))
         return f"{kind}-separated table" if self.separator else "one-column table"
 
@@ -142,6 +144,8 @@ class RawTable:
 
     def check_sizes(self) -> None:
         """Refuse a cell past the document limit."""
+        if self.longest is not None and self.longest <= limits.DOCUMENT_BYTES:
+            return
         suspect = limits.DOCUMENT_BYTES // 4  # A character takes at most four bytes.
         for cells in self.cells:
             if not isinstance(cells, NumberCells) and max(map(len, cells), default=0) > suspect:
@@ -183,6 +187,7 @@ def stack(tables: Sequence[RawTable], name: str) -> RawTable:
         cells=cells,
         notes=notes,
         ids=None,
+        longest=None,
         numbers=None,
         sheet=None,
         shards=shards,

@@ -8,6 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sentikit._io.inputs import mark_input
 from sentikit.data.guards import opening
 from sentikit.data.layouts import find_parts
 from sentikit.data.layouts.folder import Folder, open_folder
@@ -49,6 +50,7 @@ def find_files(source: Any, reading: Reading) -> Files:
     with opening(name):
         path = catalogue.fetch(name) if name == "sample" and not path.exists() else path
         if path.is_file():
+            mark_input(path)
             return Files(name, [Shard(path.absolute(), name, {})], [], [])
         is_folder = name and path.is_dir()
         path, tree = (path, open_directory(path, name)) if is_folder else _matches(path, name)
@@ -59,6 +61,8 @@ def find_files(source: Any, reading: Reading) -> Files:
     if not train:
         raise InputError(f"{name} holds no files that are named like tables.", fix=NAME_SHARDS)
     used = {shard.name for shard in train + test}
+    for shard in train + test:
+        mark_input(shard.path)
     if unused := [file for file in folder.files if tree.path(file) not in used]:
         notes.append(f"Skipped files that are not tables to train or test on: {some(unused, 5)}.")
     return Files(name, train, test, notes)

@@ -8,9 +8,10 @@ import numpy as np
 
 from sentikit._types import Bools, Ints
 from sentikit.data.dataset import in_class_order
+from sentikit.data.labels import label_key
 from sentikit.data.schema.classes import find_classes
 from sentikit.distributed.counted import Counted
-from sentikit.distributed.source import Layout, Survey, survey_notes
+from sentikit.distributed.source import PartitionReader, Survey, survey_notes
 from sentikit.errors import InputError
 
 
@@ -28,27 +29,27 @@ class Census:
         return {cell: places[label] for cell, label in self.labels.items()}
 
 
-def take_census(layout: Layout, surveys: Sequence[Survey]) -> Census:
+def take_census(reader: PartitionReader, surveys: Sequence[Survey]) -> Census:
     """Merge, rename and drop labels as `load` does."""
     cells: Counter[str] = Counter()
     for survey in surveys:
         cells.update(survey.labels)
     found = find_classes(
-        cells, layout.reading, f"The column {layout.label_column!r} of {layout.name}"
+        cells, reader.reading, f"The column {reader.label_column!r} of {reader.name}"
     )
     labels = {cell: label for cell, label in found.labels.items() if isinstance(label, str)}
     if len(labels) < len(found.labels):
         raise InputError(
-            f"{layout.name} has several labels in a row, which does not work with --scheduler.",
+            f"{reader.name} has several labels in a row, which does not work with --scheduler.",
             fix="Give each row one label, or leave out --scheduler.",
         )
     classes = dict.fromkeys(in_class_order(labels.values()), 0)
     for cell, label in labels.items():
         classes[label] += cells[cell]
-    notes = survey_notes(layout, surveys) + found.notes
-    blank = sum(rows for cell, rows in cells.items() if not cell.strip())
+    notes = survey_notes(reader, surveys) + found.notes
+    blank = sum(rows for cell, rows in cells.items() if not label_key(cell))
     if blank and classes:
-        notes.append(f"Left out {blank:,} rows of {layout.name} that have no label.")
+        notes.append(f"Left out {blank:,} rows of {reader.name} that have no label.")
     return Census(classes, labels, blank, notes)
 
 

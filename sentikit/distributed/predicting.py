@@ -1,6 +1,5 @@
 """`predict`, over shards: one file of answers for each partition, in a folder made whole or not."""
 
-import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,15 +8,15 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from sentikit._io.files import undoing, writing
+from sentikit._io.files import remove_abandoned, staging, writing
 from sentikit._io.progress import tell
-from sentikit._io.rows import write_rows
+from sentikit._io.rows import note_guarded, write_rows
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Reading
 from sentikit.distributed.cluster import working
 from sentikit.distributed.files import find_files
 from sentikit.distributed.partitions import Partition
-from sentikit.distributed.source import Layout, open_source, survey, survey_notes
+from sentikit.distributed.source import PartitionReader, open_source, survey, survey_notes
 from sentikit.errors import InputError, some
 from sentikit.model.model import Model
 from sentikit.model.rows import as_rows
@@ -48,24 +47,29 @@ def predict_all(
     files = find_files(data, reading)
     with _building(request.folder) as scratch, working(client) as cluster:
         source = open_source(cluster, files.train, files.name, reading)
-        layout, partitions = source.layout, source.partitions
-        checks = [cluster.submit(survey, partition, layout) for partition in partitions]
+        reader, partitions = source.reader, source.partitions
+        checks = [cluster.submit(survey, partition, reader) for partition in partitions]
         surveys = cluster.gather(checks, "Checking partitions")
         numbered = not all(own.has_ids for own in surveys)
-        tell(files.notes + survey_notes(layout, surveys))
-        if numbered and layout.roles.id is not None:
-            name = layout.header[layout.roles.id]
+        tell(files.notes + survey_notes(reader, surveys))
+        if numbered and reader.schema.id is not None:
+            name = reader.header[reader.schema.id]
+            if reading.id_column is not None:
+                raise InputError(
+                    f"The column {name!r} of {files.name} has blanks or repeats.",
+                    fix="Give every row its own id, or leave out --id-column to use row numbers.",
+                )
             tell([f"The column {name!r} has blanks or repeats, so ids are row numbers."])
 
         digits, shared = max(5, len(str(len(partitions)))), cluster.share(model)
         names = [f"part-{number:0{digits}}{request.suffix}" for number in range(len(partitions))]
         firsts = accumulate((own.rows for own in surveys), initial=1)
-        given = layout, shared, request
+        given = reader, shared, request
         futures = [
             cluster.submit(_predict, partition, *given, first if numbered else None, scratch / name)
             for partition, first, name in zip(partitions, firsts, names, strict=False)
         ]
-        cluster.wait(futures, "Labelling partitions")
+        note_guarded(sum(cluster.gather(futures, "Labelling partitions")))
     return [request.folder / name for name in names]
 
 
@@ -79,33 +83,28 @@ def _building(folder: Path) -> Iterator[Path]:
                 f"{folder} already exists, and old shards must not mix with new ones.",
                 fix="Name a new or an empty folder.",
             )
-        parent = next(parent for parent in target.parents if parent.exists())
-        scratch = parent / f".sentikit-{secrets.token_hex(6)}.part"
-        scratch.mkdir()
+    with writing(folder), staging(target.parent) as scratch:
         (scratch / _OPEN).touch()
-    with undoing(lambda: _discard(scratch)):
-        yield scratch
-        with writing(folder):
-            for leftover in scratch.glob(".sentikit-*"):  # From a worker that died as it wrote.
-                leftover.unlink(missing_ok=True)
-            target.parent.mkdir(parents=True, exist_ok=True)
-            if target.exists():
-                target.rmdir()
-            scratch.rename(target)
-            (target / _OPEN).unlink()
-
-
-def _discard(scratch: Path) -> None:
-    (scratch / _OPEN).unlink(missing_ok=True)
-    shutil.rmtree(scratch, ignore_errors=True)
+        try:
+            yield scratch
+        finally:
+            (scratch / _OPEN).unlink()
+        remove_abandoned(scratch)  # What a worker left if it died as it wrote.
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if target.exists():
+            target.rmdir()
+        scratch.rename(target)
 
 
 def _predict(
-    partition: Partition, layout: Layout, model: Model, request: Request, first: int | None,
-    path: Path,
-) -> None:  # fmt: skip
-    """Write the answers to `path`. Their ids count from `first`, or are the table's own."""
-    rows = layout.read(partition)
+    partition: Partition, reader: PartitionReader, model: Model, request: Request,
+    first: int | None, path: Path,
+) -> int:  # fmt: skip
+    """Write the answers to `path`, and return how many cells got the guard against formulas.
+
+    The ids count from `first`, or are the table's own.
+    """
+    rows = reader.read(partition)
     ids = rows.ids if first is None else [str(first + row) for row in range(len(rows.texts))]
     inputs = Dataset(
         rows.texts, [""] * len(ids), ids, table=None if rows.table.fixed else rows.table
@@ -114,11 +113,11 @@ def _predict(
     block = as_rows(inputs, answers, keep_input=True)
     if not (path.parent / _OPEN).exists():
         raise InputError(
-            f"A worker cannot see the folder {path.parent.parent}.",
+            f"A worker cannot see the folder {request.folder.absolute().parent}.",
             fix="Write to a file system that the client and all the workers share.",
         )
     try:
-        write_rows(path, [block])
+        return write_rows(path, [block])
     finally:
         if not (path.parent / _OPEN).exists():  # The client gave up meanwhile.
-            _discard(path.parent)
+            shutil.rmtree(path.parent, ignore_errors=True)

@@ -30,7 +30,7 @@ class Survey:
     """What the client learns of a partition."""
 
     rows: int
-    labels: Counter[str]  # The label cells, as they are spelt.
+    labels: Counter[str]  # The label cells, as typed.
     has_ids: bool
     empty: int
     first_empty: str
@@ -49,29 +49,37 @@ class PartitionRows:
 
 
 @dataclass(frozen=True)
-class Layout:
+class PartitionReader:
     """How to read every partition of a source."""
 
     name: str
-    format: str  # In words, for users.
+    description: str  # Of the format, for users.
     header: list[str]
-    roles: Schema
+    schema: Schema
     reading: Reading
 
     @property
+    def roles(self) -> Schema:
+        return self.schema
+
+    @property
+    def format(self) -> str:
+        return self.description
+
+    @property
     def label_column(self) -> str | None:
-        return None if self.roles.label is None else self.header[self.roles.label]
+        return None if self.schema.label is None else self.header[self.schema.label]
 
     def read(self, partition: Partition) -> PartitionRows:
         """Return the texts, label cells and ids of `partition`."""
-        table, roles = read_partition(partition, self.reading), self.roles
+        table, schema = read_partition(partition, self.reading), self.schema
         table = self._aligned(table)
-        texts = read_samples(table, roles)
-        labels = [""] * len(table) if roles.label is None else list(table.cells[roles.label])
-        ids = [] if roles.id is None else list(map(str.strip, table.cells[roles.id]))
+        texts = read_samples(table, schema)
+        labels = [""] * len(table) if schema.label is None else list(table.cells[schema.label])
+        ids = [] if schema.id is None else list(map(str.strip, table.cells[schema.id]))
         cells = Counter(labels) if not self.reading.predicting else Counter[str]()
         if len(cells) > limits.CLASSES:  # Refuse a column of free text before it is sent anywhere.
-            find_classes(cells, replace(self.reading, like=roles.columns), table.name)
+            find_classes(cells, replace(self.reading, like=schema.columns), table.name)
         empty = [row for row, text in enumerate(texts) if not text]
         first = table.where(empty[0]) if empty else ""
         has_ids = len(set(ids) - {""}) == len(table)
@@ -84,7 +92,7 @@ class Layout:
         if keys == wanted:
             return table
         needed = {
-            wanted[at] for at in (*self.roles.features[0], self.roles.label) if at is not None
+            wanted[at] for at in (*self.schema.features[0], self.schema.label) if at is not None
         }
         alike = needed <= set(keys) if _is_json(table) else sorted(keys) == sorted(set(wanted))
         if len(table) and not alike:
@@ -97,20 +105,31 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Source:
+class PartitionedTable:
     """The partitions of some shards, in order."""
 
     partitions: list[Partition]
-    layout: Layout
+    reader: PartitionReader
+
+    @property
+    def layout(self) -> PartitionReader:
+        return self.reader
 
 
-def open_source(cluster: Workers, shards: list[Shard], name: str, reading: Reading) -> Source:
+Layout = PartitionReader
+Source = PartitionedTable
+
+
+def open_source(
+    cluster: Workers, shards: list[Shard], name: str, reading: Reading
+) -> PartitionedTable:
     """Cut `shards`, and judge the columns by rows from all over: they may be sorted by class."""
     for option in (option for option in _UNSUPPORTED if getattr(reading, option)):
         raise InputError(
             f"--{option.replace('_', '-').removesuffix('s')} does not work with --scheduler.",
             fix="Shards hold a text and one label in each row. They take --text-column, "
-            "--label-column, --ignore-column, --relabel, --encoding and --delimiter.",
+            "--label-column, --id-column, --ignore-column, --relabel, "
+            "--encoding and --delimiter.",
         )
     cuts = [
         cluster.submit(cutting.cut, shard, reading, cutting.PARTITION_BYTES) for shard in shards
@@ -119,15 +138,15 @@ def open_source(cluster: Workers, shards: list[Shard], name: str, reading: Readi
     filled = [partition for partition in every if partition.stop] or every
     places = np.unique(np.linspace(0, len(filled) - 1, _SAMPLED_PARTITIONS).round().astype(int))
     samples = [cluster.submit(_sample, filled[place], reading) for place in places]
-    return Source(every, cluster.submit(_settle, samples, name, reading).result())
+    return PartitionedTable(every, cluster.submit(_settle, samples, name, reading).result())
 
 
-def survey(partition: Partition, layout: Layout) -> Survey:
+def survey(partition: Partition, reader: PartitionReader) -> Survey:
     """Read `partition`, which checks its rows, and keep only what the client needs."""
-    return layout.read(partition).survey
+    return reader.read(partition).survey
 
 
-def survey_notes(layout: Layout, surveys: Sequence[Survey]) -> list[str]:
+def survey_notes(reader: PartitionReader, surveys: Sequence[Survey]) -> list[str]:
     """Return what was assumed in reading."""
     notes = list(dict.fromkeys(message for survey in surveys for message in survey.notes))
     if len(notes) > _MOST_NOTES:
@@ -135,7 +154,7 @@ def survey_notes(layout: Layout, surveys: Sequence[Survey]) -> list[str]:
     if empty := sum(survey.empty for survey in surveys):
         first = next(survey.first_empty for survey in surveys if survey.empty)
         notes.append(f"Kept {empty:,} empty text{'s' * (empty > 1)}, the first in {first}.")
-    return layout.roles.notes + notes
+    return reader.schema.notes + notes
 
 
 def _sample(partition: Partition, reading: Reading) -> RawTable:
@@ -149,18 +168,18 @@ def _sample(partition: Partition, reading: Reading) -> RawTable:
     return replace(table, cells=cells, numbers=None)
 
 
-def _settle(samples: list[RawTable], name: str, reading: Reading) -> Layout:
+def _settle(samples: list[RawTable], name: str, reading: Reading) -> PartitionReader:
     header = list(dict.fromkeys(key for each in samples if _is_json(each) for key in each.header))
     samples = [_with_columns(each, header) if _is_json(each) else each for each in samples]
     table = replace(stack(samples, name), name=name)
     if not len(table):
         raise InputError(f"{name} has no rows.", fix="Check that it was saved in full.")
     plain = Schema([(0,)], reading.like or (Column("text", "text"),), label=1)
-    roles = plain if table.fixed else find_schema(table, reading)
-    if [column.kind for column in roles.columns] != ["text"]:
+    schema = plain if table.fixed else find_schema(table, reading)
+    if [column.kind for column in schema.columns] != ["text"]:
         raise _not_text(name)
-    return Layout(
-        name, next(each.description for each in samples if each), table.header, roles, reading
+    return PartitionReader(
+        name, next(each.description for each in samples if each), table.header, schema, reading
     )
 
 

@@ -1,16 +1,17 @@
-"""Large delimited tables that keep strictly to the standard, at the speed of pyarrow.
+"""Read a large delimited table with pyarrow, if it keeps strictly to the standard.
 
-The start of the file is read in the usual way, which settles the separator and the header. pyarrow
-forgives faults that must be reported, so anything unusual leaves the whole file to that reader.
+The usual reader reads the start of the file, which settles the separator and the header. pyarrow
+accepts faults that must be reported, so a file with anything unusual is left to the usual reader.
 """
 
 import codecs
+from array import array
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
-from sentikit._types import Bools, Ints
+from sentikit._types import Ints
 from sentikit.data.formats.quotes import swallowed_rows, usual_cells
 from sentikit.data.options import Reading
 from sentikit.data.table import SEPARATORS, RawTable
@@ -29,35 +30,31 @@ def read_in_bulk(
         return None
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    if data.find(codecs.BOM_UTF8, 1) > 0:
-        return None
     raw = np.frombuffer(data, np.uint8)
     quotes, feeds = _positions(raw, _QUOTE), _positions(raw[:-1], _LINE_FEED)
-    ends = feeds[feeds < START_BYTES]
-    start = data[: ends[_outside(quotes, ends)].max(initial=0)]
+    ends_row = np.searchsorted(quotes, feeds) % 2 == 0  # For each line feed: is it outside quotes?
+    ends = feeds[ends_row]
+    start = data[: ends[ends < START_BYTES].max(initial=0)]
     try:
         table = read_start(start)
-        if not (
-            table.separator in SEPARATORS
-            and table.numbers
-            and _well_quoted(raw, quotes, table.separator)
-        ):
+        if not (table.separator in SEPARATORS and table.numbers):
             return None
-        first_line = table.numbers[0]
+        if not _well_quoted(raw, quotes, table.separator) or _has_later_bom(data, feeds):
+            return None
         usual = usual_cells(start.decode(), table.separator)
-        columns = _parse(data, table, skip=first_line - 1)
+        columns = _parse(data, table, table.numbers[0] - 1, multiline=len(ends) < len(feeds))
     except (InputError, ValueError):  # Among them pyarrow's, for a ragged row or another encoding.
         return None
     if _has_rows_to_skip(columns, table.header):
         return None
     table.cells = list(map(_cells, columns))
-    lines: Any = range(first_line, first_line + len(table))
-    if len(feeds) + 1 != lines[-1]:  # Some rows take several lines.
-        lines = np.append(1, np.flatnonzero(_outside(quotes, feeds)) + 2)[-len(table) :]
-        for row in np.flatnonzero(np.diff(lines, append=len(feeds) + 2) > 1).tolist():
-            if swallowed_rows([cells[row] for cells in table.cells], table.separator, usual):
-                return None
-    table.numbers = list(map(reading.line, map(int, lines))) if reading.omitted else lines
+    lines = np.append(1, np.flatnonzero(ends_row) + 2)[-len(table) :]
+    for row in np.flatnonzero(np.diff(lines, append=len(feeds) + 2) > 1).tolist():
+        if swallowed_rows([cells[row] for cells in table.cells], table.separator, usual):
+            return None
+    lines[lines >= reading.omitted.start] += len(reading.omitted)
+    table.numbers = array("q", lines.astype(np.int64).tobytes())
+    table.longest = int(np.diff(ends, prepend=0, append=len(data)).max())
     return table
 
 
@@ -67,8 +64,10 @@ def _positions(raw: Ints, byte: int) -> Ints:
     return np.concatenate([np.flatnonzero(raw[at : at + step] == byte) + at for at in starts])
 
 
-def _outside(quotes: Ints, positions: Ints) -> Bools:
-    return np.equal(np.searchsorted(quotes, positions) % 2, 0)
+def _has_later_bom(data: bytes, feeds: Ints) -> bool:
+    """Whether a line other than the first starts with a byte-order mark."""
+    suspects = feeds[np.frombuffer(data, np.uint8)[feeds + 1] == codecs.BOM_UTF8[0]]
+    return any(data.startswith(codecs.BOM_UTF8, feed + 1) for feed in suspects.tolist())
 
 
 def _well_quoted(raw: Ints, quotes: Ints, separator: str) -> bool:
@@ -80,7 +79,7 @@ def _well_quoted(raw: Ints, quotes: Ints, separator: str) -> bool:
     return len(quotes) % 2 == 0 and bool(edges[raw[before]].all() and edges[raw[after]].all())
 
 
-def _parse(data: bytes, table: RawTable, skip: int) -> list[Any]:
+def _parse(data: bytes, table: RawTable, skip: int, multiline: bool) -> list[Any]:
     import pyarrow
     from pyarrow import csv
 
@@ -89,7 +88,7 @@ def _parse(data: bytes, table: RawTable, skip: int) -> list[Any]:
         pyarrow.BufferReader(data),
         csv.ReadOptions(skip_rows=skip, column_names=names),
         csv.ParseOptions(
-            delimiter=table.separator, newlines_in_values=True, ignore_empty_lines=False
+            delimiter=table.separator, newlines_in_values=multiline, ignore_empty_lines=False
         ),
         csv.ConvertOptions(column_types=dict.fromkeys(names, pyarrow.string())),
     )

@@ -38,7 +38,8 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
     source = name if column is None else f"The column {column!r} of {name}"
     classes = find_classes(counts, reading, source)
     notes = [*(note for part in found for note in part.notes), *classes.notes]
-    data, *tests = [_labelled(part, classes, name, parts) for part in found]
+    complete = len(classes.labels) == len(counts)
+    data, *tests = [_labelled(part, classes, complete, name, parts) for part in found]
     if data._image_shape:
         notes.append("The 64 columns run from 0 to 16, so a report shows them as 8 × 8 pictures.")
     if tests and not len(tests[0]):
@@ -76,12 +77,13 @@ def _read_test(table: RawTable, first: RawTable, train: Dataset, alike: Reading)
     return read_instances(table, replace(alike, label_column=None, predicting=True))
 
 
-def _labelled(part: Dataset, classes: Classes, name: str, parts: Parts) -> Dataset:
-    """Keep the rows that have a class, and label them with it."""
-    labels = list(map(classes.labels.get, part.labels))
+def _labelled(part: Dataset, classes: Classes, complete: bool, name: str, parts: Parts) -> Dataset:
+    """Keep the rows that have a class, and label them. If `complete`, every row has one."""
+    as_typed = all(cell == label for cell, label in classes.labels.items())
+    labels = part.labels if as_typed and complete else list(map(classes.labels.get, part.labels))
     own = {"samples": part.samples, "labels": labels, "ids": part.ids}
     own |= {"groups": part.groups, "index": part.index}
-    if not all(labels):
+    if not complete:
         rows = [row for row, label in enumerate(labels) if label is not None]
         own = {field: take(values, rows) for field, values in own.items() if values is not None}
     return replace(

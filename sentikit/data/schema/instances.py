@@ -10,7 +10,7 @@ import numpy as np
 
 from sentikit._columns import Column
 from sentikit._types import Samples
-from sentikit.data.dataset import Dataset, take
+from sentikit.data.dataset import Dataset
 from sentikit.data.numbers import has_decimal_comma, read_numbers
 from sentikit.data.options import Reading
 from sentikit.data.schema.roles import Schema, find_schema
@@ -18,10 +18,9 @@ from sentikit.data.schema.sparse import sparse_columns
 from sentikit.data.table import Format, RawTable, numbered_header
 from sentikit.errors import InputError, some
 
+_TEXTS_TO_SEARCH = 50_000
 # Quote marks, accents and emoji in UTF-8, as Windows-1252 and Mac Roman show them.
 _GARBLED = re.compile("â€.|Ã[¡-¬®-º¼-¿]|ðŸ|‚Ä[ôúùò]")
-
-__all__ = ["read_instances", "read_samples", "take"]
 
 
 def read_instances(table: RawTable, reading: Reading) -> Dataset:
@@ -94,7 +93,7 @@ def _ids(table: RawTable, schema: Schema, reading: Reading) -> list[str]:
 
 
 def _row_numbers(table: RawTable) -> list[str]:
-    return [f"{row}" for row in range(1, len(table) + 1)]
+    return list(map(repr, range(1, len(table) + 1)))  # Twice as fast as str.
 
 
 def _groups(table: RawTable, schema: Schema, ids: list[str]) -> list[str] | None:
@@ -156,7 +155,8 @@ def _read_fixed(table: RawTable, reading: Reading) -> Dataset:
 
 def _note_garbled(table: RawTable, texts: list[str]) -> tuple[str, ...]:
     """Note UTF-8 that another program read in the wrong encoding, before the file was saved."""
-    if not (found := _GARBLED.search("\n".join(filterfalse(str.isascii, texts)))):
+    sample = texts[:: 1 + len(texts) // _TEXTS_TO_SEARCH]
+    if not (found := _GARBLED.search("\n".join(filterfalse(str.isascii, sample)))):
         return ()
     rows = [row for row, text in enumerate(texts) if not text.isascii() and _GARBLED.search(text)]
     return (
