@@ -77,6 +77,7 @@ class RawTable:
     sheet: str | None = None
     separator: str = ""  # Of a delimited table with several columns.
     encoding: str = ""  # Of a text file, as Python names it; "utf-8-sig" has a byte-order mark.
+    contents: bytes = field(default=b"", repr=False)  # The file, kept by `predict` to write back.
     shards: list["RawTable"] = field(default_factory=list)  # The files or sheets, if several.
 
     longest: int | None = None  # No cell has more bytes than this, if the reader could tell.
@@ -187,6 +188,7 @@ def stack(tables: Sequence[RawTable], name: str) -> RawTable:
         cells=cells,
         notes=notes,
         ids=None,
+        contents=b"",
         longest=None,
         numbers=None,
         sheet=None,

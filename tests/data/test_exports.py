@@ -208,7 +208,7 @@ def test_garbled_characters_are_noted_with_their_line(read, wrong):
 
 
 def test_our_own_predictions_are_not_taken_for_true_labels(read):
-    ours = "confidence|no_known_terms", "0.{n}|false"
+    ours = "confidence|probability_a|no_known_terms", "0.{n}|{odd}|false"
     alone = export(f"text|label|{ours[0]}", f"{{text}}|{{mood}}|{ours[1]}")
     beside = export(f"text|stars|label|{ours[0]}", f"{{text}}|{{stars}}|{{mood}}|{ours[1]}")
     renamed = beside.replace("stars,label", "label,predicted_label")

@@ -33,6 +33,13 @@ _TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], R
 
 def read_file(data: bytes, name: str, reading: Reading) -> RawTable:
     """Read the file called `name`, whose uncompressed contents are `data`."""
+    table = _read_any(data, name, reading)
+    if reading.predicting:
+        table.contents = data
+    return table
+
+
+def _read_any(data: bytes, name: str, reading: Reading) -> RawTable:
     for mark, read_binary in _BINARY.items():
         if data.startswith(mark):
             return read_binary(data, name, reading)

@@ -9,7 +9,12 @@ _PREFIX = "predicted_"  # An added column gains this for as long as its name is 
 def added_columns(table: RawTable) -> dict[str, list[int]]:
     """Return the positions of each kind of added column, with the latest run of `predict` last."""
     positions: dict[str, list[int]] = {name: [] for name in _ADDED}
+    probabilities = []
     for position, name in enumerate(table.header):
-        positions.get(name.lower().replace(_PREFIX, ""), []).append(position)
+        kind = name.lower().replace(_PREFIX, "")
+        (probabilities if kind.startswith("probability_") else positions.get(kind, [])).append(
+            position
+        )
     runs = len(positions["no_known_terms"])  # Only we write this one.
-    return {name: found[-runs:] if runs else [] for name, found in positions.items()}
+    added = {name: found[-runs:] if runs else [] for name, found in positions.items()}
+    return added | {"probability": probabilities if runs else []}
