@@ -3,9 +3,9 @@
     E: give each unlabelled document a share in each class, from the current model     (1)
     M: count again, with the unlabelled shares weighted by λ                           (2)
 
-Plain EM drifts from sentiment to topic and style. Three things hold it in place: λ below 1;
-shares that keep the labelled documents' class balance (3); and no weight for the commonest
-words (4), which carry style.
+Plain EM drifts from sentiment to topic and style. Three things prevent that: λ is below 1; the
+shares are shifted to match the labelled documents' class balance (3); and the commonest words,
+which carry style, get no weight (4).
 """
 
 from typing import Any, Self
@@ -31,7 +31,7 @@ class EMNaiveBayes(Classifier):
     unlabelled_weight
         λ in (2).
     common
-        The most words that (4) drops.
+        How many of the commonest words (4) may drop.
     max_epochs
         The rounds of EM. On reviews the first helps most, and later ones begin to drift.
     """
@@ -66,13 +66,15 @@ class EMNaiveBayes(Classifier):
         model = multinomial(counts, documents, self.alpha)
         for _ in range(self.max_epochs):
             scores = model.scores(U)
-            shares = softmax(scores + _balancing(scores, documents / len(y)))  # (1)
+            shares = softmax(scores + _prior_offsets(scores, documents / len(y)))  # (1)
             expected = self.unlabelled_weight * (U.T @ shares).T
             model = multinomial(counts + expected, documents, self.alpha)  # (2)
 
         weights = np.zeros((len(documents), X.shape[1]))
         weights[:, kept] = model.weights
-        self._scorer = Linear(weights, model.bias + _balancing(model.scores(U), documents / len(y)))
+        self._scorer = Linear(
+            weights, model.bias + _prior_offsets(model.scores(U), documents / len(y))
+        )
         return self
 
     def _uncommon_words(self, U: Matrix) -> Ints:
@@ -82,7 +84,7 @@ class EMNaiveBayes(Classifier):
         return np.delete(np.arange(U.shape[1]), dropped)
 
 
-def _balancing(scores: Floats, prior: Floats) -> Floats:
+def _prior_offsets(scores: Floats, prior: Floats) -> Floats:
     """Return the offsets to `scores` under which the classes' mean shares are `prior`: (3)."""
     offsets = -scores.mean(axis=0)
     for _ in range(_BALANCING_ROUNDS):

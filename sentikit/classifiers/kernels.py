@@ -17,7 +17,7 @@ from sentikit._types import Matrix
 from sentikit.classifiers.scorers import Kernel, KernelFunction, Linear, Votes
 from sentikit.errors import InputError
 
-_PROBE_ROWS = 300
+_SAMPLE_ROWS = 300
 
 
 def kernel_for(model: Any, X: Matrix) -> KernelFunction:
@@ -35,25 +35,25 @@ def kernel_for(model: Any, X: Matrix) -> KernelFunction:
         )
     if model.kernel == "rbf" and gamma * norms.max() > 1e12:  # Rounding would swamp ‖x − z‖².
         raise InputError(
-            "The rows are too far from 0 for the rbf kernel to measure between them.",
+            "The rows are too far from 0 for the rbf kernel to measure the distances between them.",
             fix="Lower gamma, or scale the features.",
         )
     return KernelFunction(model.kernel, float(gamma), int(model.degree), float(model.coef0))
 
 
 def is_degenerate(kernel: KernelFunction, X: Matrix) -> bool:
-    """Whether the kernel finds a typical row like no other, or all rows alike."""
-    probe = X[:: -(-X.shape[0] // _PROBE_ROWS)]
-    K = kernel.between(probe, probe)
+    """Whether the kernel is near 0 between a typical row and all others, or near 1 for all."""
+    sample = X[:: -(-X.shape[0] // _SAMPLE_ROWS)]
+    K = kernel.between(sample, sample)
     lengths = np.sqrt(np.maximum(K.diagonal(), 1e-300))
-    likeness = abs(K / lengths / lengths[:, None])
-    alike = likeness.min() > 0.999
-    np.fill_diagonal(likeness, 0)
-    return bool(alike or np.median(likeness.max(axis=1)) < 1e-3)
+    similarity = abs(K / lengths / lengths[:, None])
+    alike = similarity.min() > 0.999
+    np.fill_diagonal(similarity, 0)
+    return bool(alike or np.median(similarity.max(axis=1)) < 1e-3)
 
 
 def on_support(kernel: KernelFunction, X: Matrix, dual: Linear | Votes) -> Kernel:
-    """Keep only the rows of `X` to which the `dual` weights give a say."""
+    """Keep the support vectors: the rows of `X` whose `dual` weights are not all 0."""
     linear = dual.pairs if isinstance(dual, Votes) else dual
     support = np.flatnonzero(linear.weights.any(axis=0))
     linear = replace(linear, weights=linear.weights[:, support])

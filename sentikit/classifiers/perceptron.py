@@ -5,11 +5,14 @@
 
 It stops when an epoch's share of mistakes is at most `tol`, or after `max_epochs`.
 
-The averaged perceptron answers with the mean of w over all T steps. A change made after t steps
-stands in T − t of them, so that mean is w − Σ t · change / T.              (3)
+From zero weights, the rate r only multiplies w and b, so it cannot change a prediction. To keep
+rounding from doing so, we train with r = 1 and multiply the scores by r afterwards.
+
+The averaged perceptron predicts with the mean of w over all T steps. A change made after t steps
+counts in T − t of them, so that mean is w − Σ t · change / T.              (3)
 
 By (2), w is a sum of training rows, Σ_j a_j x_j. So w·x = Σ_j a_j x_j·x, and a kernel K(x_j, x)
-can stand in for x_j·x. A mistake on row i then changes only a_i.           (4)
+can replace x_j·x. A mistake on row i then changes only a_i.           (4)
 """
 
 from collections.abc import Callable, Mapping
@@ -25,7 +28,8 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers import kernels
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.multiclass import Boundary, Duel, combine
-from sentikit.classifiers.scorers import History, Scorer
+from sentikit.classifiers.scaled import Scaled
+from sentikit.classifiers.scorers import History, Linear, Scorer, Votes
 
 _GRAM_BLOCK = 500
 
@@ -36,9 +40,9 @@ class Perceptron(Classifier):
     Parameters
     ----------
     learning_rate
-        r in (2).
+        r in (2). It scales the weights and the scores, and changes no prediction.
     averaged
-        Answer with the mean of the weights over all steps, which is steadier.
+        Predict with the mean of the weights over all steps, which is steadier.
     shuffle
         Visit the instances in a new order each epoch, drawn from `random_state`.
     kernel
@@ -50,7 +54,7 @@ class Perceptron(Classifier):
 
     Examples
     --------
-    The first row is missed, so w = (1, 0) and b = 1. Then the second is, so w = (1, −1) and b = 0.
+    The first row is wrong, so w = (1, 0) and b = 1. Then the second is, so w = (1, −1) and b = 0.
 
     >>> model = Perceptron(shuffle=False).fit([[1, 0], [0, 1]], [1, 0])
     >>> model.coef_.tolist(), model.intercept_.tolist(), model.mistakes_
@@ -80,7 +84,19 @@ class Perceptron(Classifier):
         self.random_state = random_state
 
     def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
-        rates = self.learning_rate * self._row_weights(y)
+        scorer, self._rate = self._learn_at_rate_one(X, y), float(self.learning_rate)
+        by_votes = self.multiclass == "ovo" and n_classes > 2  # Votes do not grow with the rate.
+        return scorer if self._rate == 1 or by_votes else Scaled(scorer, self._rate)
+
+    def _linear(self) -> Linear:
+        scorer = self._scorer.inner if isinstance(self._scorer, Scaled) else self._scorer
+        linear = scorer.pairs if isinstance(scorer, Votes) else scorer
+        if not isinstance(linear, Linear):
+            raise AttributeError("Only a linear model has weights.")
+        return Linear(self._rate * linear.weights, self._rate * linear.bias)
+
+    def _learn_at_rate_one(self, X: Matrix, y: Ints) -> Scorer:
+        rates = self._row_weights(y)
         if self.kernel == "linear":
             sweep = partial(_sweep, *arrays(csr_array(X)))
             solve = partial(self._solve, sweep, X.shape[1], rates)
@@ -100,22 +116,22 @@ class Perceptron(Classifier):
 
     def _solve(self, sweep: Callable[..., int], width: int, rates: Floats, duel: Duel) -> Boundary:
         rng, y = np.random.default_rng(self.random_state), (duel.signs + 1) / 2
-        w, dated_changes = np.zeros((2, width + 1))  # The last place is b.
+        w, timed_changes = np.zeros((2, width + 1))  # The last place is b.
         mistakes: list[float] = []
         converged, steps = False, 0
         while not converged and len(mistakes) < self.max_epochs:
             order = rng.permutation(duel.rows) if self.shuffle else duel.rows
-            mistakes.append(sweep(y, rates, order, steps, w, dated_changes))
+            mistakes.append(sweep(y, rates, order, steps, w, timed_changes))
             converged, steps = mistakes[-1] / len(order) <= self.tol, steps + len(order)
         if self.averaged:
-            w -= dated_changes / steps  # (3)
+            w -= timed_changes / steps  # (3)
         return Boundary(w[:-1], w[-1], History("mistakes", tuple(mistakes), converged))
 
 
 @compiled
 def _sweep(
     starts: Ints, columns: Ints, values: Floats,
-    y: Floats, rates: Floats, order: Ints, steps: int, w: Floats, dated_changes: Floats,
+    y: Floats, rates: Floats, order: Ints, steps: int, w: Floats, timed_changes: Floats,
 ) -> int:  # fmt: skip
     """Run one epoch, updating `w` in place; return its mistakes."""
     mistakes = 0
@@ -128,16 +144,16 @@ def _sweep(
             mistakes += 1
             for k in range(starts[i], starts[i + 1]):
                 w[columns[k]] += change * values[k]  # (2)
-                dated_changes[columns[k]] += (steps + t) * change * values[k]
+                timed_changes[columns[k]] += (steps + t) * change * values[k]
             w[-1] += change
-            dated_changes[-1] += (steps + t) * change
+            timed_changes[-1] += (steps + t) * change
     return mistakes
 
 
 @compiled
 def _kernel_sweep(
     gram: Floats, y: Floats, rates: Floats, order: Ints, steps: int, a: Floats,
-    dated_changes: Floats,
+    timed_changes: Floats,
 ) -> int:  # fmt: skip
     """Run one epoch of (4). Mistakes are few, so every row's score is kept up to date."""
     scores = np.zeros(len(gram))
@@ -154,5 +170,5 @@ def _kernel_sweep(
                 scores[j] += change * gram[i, j]
             for place in (i, len(gram)):
                 a[place] += change  # (4)
-                dated_changes[place] += (steps + t) * change
+                timed_changes[place] += (steps + t) * change
     return mistakes

@@ -12,6 +12,7 @@ MODELS = {
     "nbsvm": "sentikit.classifiers.nbsvm:NBSVM",
     "em-nb": "sentikit.classifiers.em_nb:EMNaiveBayes",
     "cluster-label": "sentikit.classifiers.cluster_label:ClusterLabel",
+    "lexicon": "sentikit.model.lexicon:Lexicon",
     "auto": "sentikit.training.auto:Auto",
 }
 

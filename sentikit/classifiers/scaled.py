@@ -1,0 +1,33 @@
+"""Multiply a scorer's scores by a constant, without changing any prediction."""
+
+from dataclasses import dataclass, replace
+
+from sentikit._types import Floats, Matrix
+from sentikit._validation import require
+from sentikit.classifiers.scorers import Pushes, Scorer
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled(Scorer):
+    """score(c) = factor · inner score(c).
+
+    Scaling the weights instead would break ties: in floating point, 0.1 + 0.2 − 0.3 is above 0.
+    """
+
+    inner: Scorer
+    factor: float
+
+    def scores(self, X: Matrix) -> Floats:
+        return self.factor * self.inner.scores(X)
+
+    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes | None:
+        own = self.inner.pushes(x, winner, rival)
+        return own and replace(own, amounts=self.factor * own.amounts, bias=self.factor * own.bias)
+
+    def weights_by_class(self) -> Floats | None:
+        weights = self.inner.weights_by_class()
+        return None if weights is None else self.factor * weights
+
+    def validate(self, width: int) -> int:
+        require(isinstance(self.factor, float) and 0 < self.factor < 1e100, "factor")
+        return self.inner.validate(width)
