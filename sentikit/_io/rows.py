@@ -1,12 +1,13 @@
-"""Write rows as CSV or JSON Lines, a block at a time."""
+"""Write rows in the format that a file's name asks for. Text formats go a block at a time."""
 
 import csv
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from io import StringIO
 from itertools import chain, islice
+from operator import ne
 from pathlib import Path
-from typing import Any, TextIO, TypeAlias
+from typing import TYPE_CHECKING, Any, TextIO, TypeAlias
 
 from sentikit._io.escape import guard_cell, visible
 from sentikit._io.files import replacing
@@ -14,32 +15,80 @@ from sentikit._io.progress import tell
 from sentikit._io.tables import counted
 from sentikit.errors import InputError
 
+if TYPE_CHECKING:
+    from sentikit._io.xlsx import Sheet
+
 Block: TypeAlias = Mapping[str, Sequence[Any]]  # Some rows, as a sequence for each column.
-_DELIMITERS = {
-    ".csv": ",",
-    ".txt": ",",
-    "": ",",
-    ".tsv": "\t",
-    ".jsonl": "",
-    ".ndjson": "",
-    ".json": "",
-}
+DELIMITERS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t"}
+JSON_LINES = (".jsonl", ".ndjson", ".json")
+
+
+class Shares(list[float]):
+    """A column that a workbook shows as percentages."""
 
 
 def check_format(path: Path) -> None:
     """Refuse a file name whose extension is not a format that we write."""
-    if path.suffix.lower() not in _DELIMITERS:
+    if path.suffix.lower() not in (*DELIMITERS, *JSON_LINES, ".xlsx", ".parquet"):
         raise InputError(
             f"Cannot write {path}: {path.suffix} is not a format that sentikit writes.",
-            fix="End the name with .csv, which spreadsheets open, or with .tsv or .jsonl.",
+            fix="End the name with .xlsx, .csv, .tsv, .jsonl or .parquet.",
         )
 
 
 def write_rows(path: Path, blocks: Iterable[Block]) -> int:
     """Write a file atomically, in the format of its extension. Return the cells guarded."""
     check_format(path)
-    delimiter, guarded = _DELIMITERS[path.suffix.lower()], 0
-    rest = iter(blocks)
+    if path.suffix.lower() == ".xlsx":
+        from sentikit._io.xlsx import Workbook
+
+        book = Workbook()
+        book.add_sheet(as_sheet("Labels", _joined(blocks)))
+        book.save(path)
+    elif path.suffix.lower() == ".parquet":
+        from sentikit._io.parquet import write_parquet
+
+        write_parquet(path, _joined(blocks))
+    else:
+        return _write_text(path, blocks, DELIMITERS.get(path.suffix.lower(), ""))
+    return 0
+
+
+def as_sheet(title: str, block: Block) -> "Sheet":
+    """Make a sheet of `block`, unless it is too large for one."""
+    from sentikit._io.xlsx import Sheet, check_size
+
+    check_size(1 + max(map(len, block.values())), len(block))
+    return Sheet(title, sheet_rows(block), list(block))
+
+
+def sheet_rows(block: Block) -> Iterator[Sequence[Any]]:
+    """Yield the rows of `block` as a workbook holds them."""
+    from sentikit._io.xlsx import Share
+
+    columns = [
+        map(Share, values)
+        if isinstance(values, Shares)
+        else (as_text(v) if isinstance(v, list | tuple) else v for v in values)
+        for values in block.values()
+    ]
+    return zip(*columns, strict=True)
+
+
+def _joined(blocks: Iterable[Block]) -> Block:
+    first, *rest = blocks
+    if not rest:
+        return first
+    return {
+        name: (Shares if isinstance(values, Shares) else list)(
+            chain(values, *(block[name] for block in rest))
+        )
+        for name, values in first.items()
+    }
+
+
+def _write_text(path: Path, blocks: Iterable[Block], delimiter: str) -> int:
+    rest, guarded = iter(blocks), 0
     first = list(islice(rest, 1))  # Let a reader list its folder before we stage a file there.
     with (
         replacing(path) as temporary,
@@ -77,34 +126,44 @@ def write_block(
 ) -> int:
     """Write delimited rows, or JSON Lines if `delimiter` is empty. Return the cells guarded."""
     if not delimiter:
+        encode = json.JSONEncoder(default=vars).encode
         for row in zip(*block.values(), strict=True):
-            file.write(json.dumps(dict(zip(block, row, strict=True)), default=vars) + "\n")
+            file.write(encode(dict(zip(block, row, strict=True))) + "\n")
         return 0
     guarded = 0
 
-    def guard(value: Any) -> str:
+    def guard(values: Iterable[Any]) -> Iterable[Any]:
         nonlocal guarded
-        cell = visible(_cell(value)) if printed else _cell(value)  # A pipe may end at a terminal.
-        safe = guard_cell(cell)
-        guarded += safe != cell
+        if isinstance(values, Shares):
+            return values
+        cells = [value if type(value) is str else as_text(value) for value in values]
+        if printed and not "".join(cells).isprintable():  # A pipe may end at a terminal.
+            cells = list(map(visible, cells))
+        safe = list(map(guard_cell, cells))
+        guarded += sum(map(ne, safe, cells))
         return safe
 
     # The csv module quotes a carriage return only if that is part of its line end.
     writer = csv.writer(file, delimiter=delimiter, lineterminator="\n" if printed else "\r\n")
     if header:
-        writer.writerow(map(guard, block))
-    columns = [(v if type(v) is float else guard(v) for v in values) for values in block.values()]
-    writer.writerows(zip(*columns, strict=True))
+        writer.writerow(guard(block))
+    writer.writerows(zip(*map(guard, block.values()), strict=True))
     return guarded
 
 
-def _cell(value: Any) -> str:
-    if type(value) is str:
-        return value
-    if isinstance(value, list | tuple):
-        return json.dumps(value, ensure_ascii=False)
-    return "" if value is None else str(value).lower() if isinstance(value, bool) else str(value)
+def as_text(value: Any) -> str:
+    """Write a value as one cell of a text file.
+
+    >>> [as_text(value) for value in (None, True, 0.5, ("a", "b"))]
+    ['', 'true', '0.5', '["a", "b"]']
+    """
+    if value is None:
+        return ""
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | tuple) else str(value)
 
 
 def _is_ascii(block: Block) -> bool:
-    return all(str(value).isascii() for values in (block, *block.values()) for value in values)
+    columns = (values for values in block.values() if not isinstance(values, Shares))
+    return all(map(str.isascii, map(str, chain(block, *columns))))

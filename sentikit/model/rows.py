@@ -1,36 +1,82 @@
 """A model's answers as the columns of `sentikit predict`."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
-from sentikit._io.rows import Block
-from sentikit.data.dataset import Dataset
-from sentikit.model.answers import Answers
+from sentikit._io.rows import Block, Shares
+from sentikit.errors import InputError, quoted, suggest
+
+if TYPE_CHECKING:
+    from sentikit.data.dataset import Dataset
+    from sentikit.model.answers import Answers
+
+Columns: TypeAlias = Sequence[tuple[str, Sequence[Any]]]  # Unlike a Block's, names may repeat.
 
 
-def as_rows(inputs: Dataset, answers: Answers, *, keep_input: bool) -> Block:
-    """Return id, label, confidence and the rest; with `keep_input`, after the input's own columns.
+def as_rows(
+    inputs: "Dataset", answers: "Answers", *, keep_input: bool, probabilities: bool = False,
+    columns: Sequence[str] = (), own: Columns | None = None,
+) -> Block:  # fmt: skip
+    """Return the id, then with `keep_input` the input's columns, then ours; or just `columns`.
 
-    A new column whose name the input already has gains the prefix "predicted_".
+    `own` stands for the input's columns, where the caller has them with their types.
     """
+    own = input_columns(inputs) if own is None else own
+    if columns:
+        return _chosen(columns, inputs.ids, own, answers)
     block: dict[str, Sequence[Any]] = {}
-    table = inputs.table if keep_input else None
-    own = [] if table is None else list(zip(table.header, table.cells, strict=True))
-    if keep_input and not own and isinstance(inputs.samples, list):
-        own = [("text", inputs.samples)]
-    if "id" not in (name.lower() for name, _ in own):
+    if not (keep_input and any(name.lower() == "id" for name, _ in own)):
         block["id"] = inputs.ids
-    for name, cells in own:
+    for name, cells in own if keep_input else ():
         while name in block:
             name += "_"
         block[name] = cells
+    return block | answer_columns(answers, block, probabilities)
 
-    new: dict[str, Sequence[Any]] = {"label": answers.labels, "confidence": answers.confidence}
-    new["no_known_terms"] = answers.no_known_terms
+
+def input_columns(inputs: "Dataset") -> Columns:
+    """Return the columns that `inputs` were read from; or their texts, if they had no table."""
+    if inputs.table is not None:
+        return list(zip(inputs.table.header, inputs.table.cells, strict=True))
+    return [("text", inputs.samples)] if isinstance(inputs.samples, list) else []
+
+
+def answer_columns(
+    answers: "Answers", taken: Iterable[str], probabilities: bool
+) -> dict[str, Sequence[Any]]:
+    """Return our columns. One whose name is `taken`, in any case, gains the prefix "predicted_"."""
+    new = [("label", answers.labels), ("confidence", Shares(answers.confidence))]
+    if probabilities:
+        by_class = zip(answers.classes, answers.probabilities.T.tolist(), strict=True)
+        new += [(f"probability_{label}", Shares(values)) for label, values in by_class]
+    new.append(("no_known_terms", answers.no_known_terms))
     if answers.explanations:
-        new["explanation"] = answers.explanations
-    for name, values in new.items():
-        while name in map(str.lower, block):
+        new.append(("explanation", answers.explanations))
+    block: dict[str, Sequence[Any]] = {}
+    names = {name.strip().lower() for name in taken}
+    for name, values in new:
+        while name.lower() in names:
             name = f"predicted_{name}"
+        names.add(name.lower())
         block[name] = values
+    return block
+
+
+def _chosen(names: Sequence[str], ids: list[str], own: Columns, answers: "Answers") -> Block:
+    """Look each name up, in any case. Ours come first, so "label" is always the prediction."""
+    probabilities = any("probability_" in name.lower() for name in names)
+    ours = {"id": ids, **answer_columns(answers, (), probabilities)}
+    renamed = answer_columns(answers, dict(own), probabilities)
+    known = {**dict(reversed(own)), **renamed, **ours}
+    in_any_case = {name.lower(): values for name, values in (*known.items(), *ours.items())}
+    block = {}
+    for name in names:
+        if name.lower() not in in_any_case:
+            listed = [*ours, *dict(own), *(f"probability_{label}" for label in answers.classes)]
+            fix = suggest(name, dict.fromkeys(listed))
+            raise InputError(
+                f"--columns names {quoted(name)}, but there is no such column.",
+                fix="Add --explain." if name.lower() == "explanation" else fix,
+            )
+        block[name] = known[name] if name in known else in_any_case[name.lower()]
     return block

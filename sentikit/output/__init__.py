@@ -1,0 +1,1 @@
+"""Give the user's file back, with a model's answers in it."""

@@ -1,0 +1,57 @@
+"""The input's values with their own types. Reading turned them all into strings."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from sentikit.data.cells import Cells, NumberCells
+from sentikit.data.dataset import Dataset
+from sentikit.data.table import Format, RawTable
+from sentikit.model.rows import Columns, input_columns
+
+_PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
+_EXACT_DIGITS = 15
+
+
+def parquet_table(table: RawTable | None) -> Any:
+    """Return the pyarrow Table that `table` was read from, or None if it was not Parquet."""
+    files = [] if table is None else table.shards or [table]
+    if not files or not all(file.format is Format.PARQUET and file.contents for file in files):
+        return None
+    import pyarrow
+    import pyarrow.parquet
+
+    tables = [pyarrow.parquet.ParquetFile(pyarrow.BufferReader(f.contents)).read() for f in files]
+    try:
+        return pyarrow.concat_tables(tables, promote_options="permissive")
+    except pyarrow.ArrowException:  # The shards disagree about a column's type.
+        return None
+
+
+def typed_columns(inputs: Dataset) -> Columns:
+    """Return the input's columns for a workbook, in which a number must be stored as one."""
+    if inputs.table is None:
+        return input_columns(inputs)
+    if (arrow := parquet_table(inputs.table)) is not None:
+        return list(zip(arrow.column_names, (c.to_pylist() for c in arrow.columns), strict=True))
+    points = inputs.table.separator != ";"  # There, 1.250 may be a whole number.
+    return [(name, _numbers_or_text(cells, points)) for name, cells in input_columns(inputs)]
+
+
+def _numbers_or_text(cells: Cells, points: bool) -> Sequence[Any]:
+    """Make numbers of a column that holds nothing else, if that loses nothing.
+
+    >>> _numbers_or_text(["5", "", "4.5"], True), _numbers_or_text(["9.90", "1.25"], True)
+    ([5, None, 4.5], [9.9, 1.25])
+    >>> _numbers_or_text(["007", "12"], True), _numbers_or_text(["1.1", "1.10"], True)
+    (['007', '12'], ['1.1', '1.10'])
+    """
+    if isinstance(cells, NumberCells):
+        return list(cells.values.tolist())
+    numbers: dict[str, float] = {}
+    for cell in filter(None, dict.fromkeys(cells)):
+        found = _PLAIN_NUMBER.fullmatch(cell)
+        if not found or len(cell) > _EXACT_DIGITS or (found[2] and not points):
+            return cells
+        numbers[cell] = float(cell) if found[2] else int(cell)
+    return list(map(numbers.get, cells)) if len(set(numbers.values())) == len(numbers) else cells
