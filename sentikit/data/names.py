@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-_INVISIBLE = re.compile("[\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\xad]")
+_INVISIBLE = re.compile("[\0\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\xad]")
 _JOINERS = re.compile("[\u200c\u200d\ufe0f]")  # Unseen too, but some scripts and emoji need them.
 QUESTION_CODE = re.compile(r"Q(ID)?\d+([._#]\w+)*")  # As Qualtrics names a question's column.
 
@@ -16,8 +16,8 @@ def name_key(name: str) -> str:
 
 
 def visible_part(name: str) -> str:
-    """Remove byte-order marks, zero-width spaces, soft hyphens and marks of direction."""
-    return name if name.isascii() else _INVISIBLE.sub("", name)
+    """Remove NULs, byte-order marks, zero-width spaces, soft hyphens and marks of direction."""
+    return _INVISIBLE.sub("", name)
 
 
 def column_number(name: str) -> int | None:
@@ -77,6 +77,7 @@ _COMPANY = _listed(
     vendor support brand admin internal our entwicklers inhabers propriétaire propietario"""
 )
 ID = _listed("id idx index uuid guid row rowid rownames rowname no nr # № номер 编号 序号")
+TOTAL = frozenset(("total", "totals", "grand total", "sum"))
 LABEL_VALUES = _listed("pos neg neu positive negative neutral yes no true false spam ham")
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")

@@ -186,7 +186,7 @@ def test_a_class_too_rare_to_be_sampled_still_makes_a_label_column():
     assert load({"text": ["a b"] * 3000, "verdict": verdicts}).classes == {"bad": 1, "ok": 2999}
 
 
-@pytest.mark.parametrize("mark", ["\ufeff", "\u200b", "\u200e", "\u2060"])
+@pytest.mark.parametrize("mark", ["\ufeff", "\u200b", "\u200e", "\u2060", "\0"])
 def test_an_invisible_character_makes_no_class(read, mark):
     data = read(f"text,label\na b,pos\nc d,{mark}pos\ne f,pos{mark}\ng h,{mark}\n")
 
@@ -216,3 +216,40 @@ def test_our_own_predictions_are_not_taken_for_true_labels(read):
     assert (len(read(alone)), len(read(alone, label_column="label"))) == (0, 24)
     assert "predictions" in read(alone).notes[0] and "predictions" in read(beside).notes[0]
     assert read(beside).classes == read(renamed).classes == STARS
+
+
+@pytest.mark.parametrize(
+    ("above", "below", "note"),
+    [
+        ((), "Total,72,\n", "row of totals"),
+        (("-|stars|days",), "", "extra header row"),
+        (("|-|-",), "", "extra header row"),
+    ],
+)
+def test_a_row_of_totals_or_units_is_no_instance(read, above, below, note):
+    data = read(export("text|stars|wait", "{text}|{stars}|{odd}", *above) + below)
+
+    assert (data.classes, data.unlabelled.count) == (STARS, 0)
+    assert note in data.notes[0]
+
+
+def test_a_last_review_that_says_total_is_kept(read):
+    assert read(export("text|stars", "{text}|{stars}") + "Total,5\n").samples[-1] == "Total"
+
+
+def test_a_row_that_groups_the_columns_does_not_name_them(read):
+    contents = export("About|Figures|", "{text}|{stars}|{odd}", "review_body|star_rating|votes")
+
+    assert read(contents).reading == {"text_column": ["review_body"], "label_column": "star_rating"}
+
+
+def test_categories_that_are_single_letters_are_not_orange_s_header(read):
+    assert len(read("shape,label\nd,c\nc,m\nd,c\nc,m\n", feature_columns=["shape"])) == 4
+
+
+def test_ticked_boxes_that_repeat_their_column_s_name_are_data(read):
+    assert len(read(export("text|label|Price|Speed", "{text}|{mood}|Price|Speed"))) == 24
+
+
+def test_a_word_among_numeric_labels_is_pointed_out():
+    assert "except 'n/a'" in load(list("abcd"), [1, 2, 3, "n/a"]).notes[0]

@@ -1,5 +1,6 @@
 """Make a RawTable of a grid of rows, as a delimited file or a sheet gives them."""
 
+import math
 from array import array
 from collections.abc import Iterable
 from itertools import chain, compress, dropwhile, islice
@@ -7,6 +8,8 @@ from itertools import chain, compress, dropwhile, islice
 from sentikit.data.formats.header import Row, filled_cells, find_start
 from sentikit.data.formats.subheaders import read_subheaders
 from sentikit.data.guards import check_cells
+from sentikit.data.names import TOTAL, name_key
+from sentikit.data.numbers import as_number
 from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable, numbered_header
 from sentikit.errors import InputError, some
@@ -36,7 +39,24 @@ def read_grid(rows: Iterable[Row], name: str, format: Format, reading: Reading) 
     else:
         table.notes.append(f"{name} seems to have no header, so its first row is data.")
     _fill(table, chain(head[start:], rows), first if named else None, reading.predicting)
+    if named and _ends_in_totals(table):
+        table.notes.append(f"Skipped the row of totals in {table.where(len(table) - 1)}.")
+        table.cells, table.numbers = (
+            [cells[:-1] for cells in table.cells],
+            (table.numbers or [])[:-1],
+        )
     return table
+
+
+def _ends_in_totals(table: RawTable) -> bool:
+    """Whether the last row says "Total", and has the sum of some column."""
+    if len(table) < 3 or TOTAL.isdisjoint(name_key(c[-1][:20]).rstrip(":") for c in table.cells):
+        return False
+    return any(
+        math.isclose(total, sum(as_number(cell) or 0 for cell in cells[:-1]), rel_tol=1e-3)
+        for cells in table.cells
+        if (total := as_number(cells[-1]))
+    )
 
 
 def _fill(table: RawTable, rows: Iterable[Row], header: list[str] | None, predicting: bool) -> None:

@@ -11,6 +11,7 @@ from sentikit.data.formats.header import (
     words_over_values,
 )
 from sentikit.data.names import QUESTION_CODE, words
+from sentikit.data.numbers import as_number
 from sentikit.data.table import RawTable
 
 _IMPORT_ID = re.compile(r"""\{["']ImportId["']""")
@@ -20,18 +21,19 @@ _ORANGE_FLAGS = re.compile(r"(?:(?:[cimw]|class|ignore|meta|weight|[\w-]+=\S*)(?
 
 def read_subheaders(table: RawTable, below: Sequence[Row]) -> int:
     """Return how many of the rows below the header are part of it, and apply what they say."""
-    rows = [[cell.strip() for cell in cells] for _, cells in below]
+    filled = [(number, cells) for number, cells in below if filled_cells(cells)]
+    rows = [[cell.strip() for cell in cells] for _, cells in filled]
     if not rows or len(table.header) < 2:
         return 0
     count = _qualtrics(rows) or _orange(table, rows) or _second_header(table, rows)
-    if count:
-        numbers = " and ".join(str(number) for number, _ in below[:count])
-        plural = "s" * (count > 1)
-        table.notes.append(
-            f"Skipped {count} extra header row{plural} in {table.name}: "
-            f"{table.format.unit}{plural} {numbers}."
-        )
-    return count
+    if not count:
+        return 0
+    numbers, plural = [number for number, _ in filled[:count]], "s" * (count > 1)
+    table.notes.append(
+        f"Skipped {count} extra header row{plural} in {table.name}: "
+        f"{table.format.unit}{plural} {' and '.join(map(str, numbers))}."
+    )
+    return sum(number <= numbers[-1] for number, _ in below)
 
 
 def _qualtrics(rows: list[list[str]]) -> int:
@@ -42,11 +44,13 @@ def _qualtrics(rows: list[list[str]]) -> int:
 
 def _orange(table: RawTable, rows: list[list[str]]) -> int:
     """Orange has a row of types, where a category may list its values, then a row of roles."""
-    if len(rows) < 2 or not all(map(_ORANGE_FLAGS.fullmatch, rows[1])):
-        return 0
-    types, flags = rows[0], rows[1] + [""] * len(table.header)
+    has_roles = len(rows) > 1 and all(map(_ORANGE_FLAGS.fullmatch, rows[1]))
+    types, flags = rows[0], (rows[1] if has_roles else []) + [""] * len(table.header)
     lists = [cell for cell in filled_cells(types) if not _ORANGE_TYPE.fullmatch(cell)]
-    if not any(types) or (lists and not any(flags)) or not all(" " in cell for cell in lists):
+    if not has_roles and (lists or not all(types) or len(rows) < 2):
+        return 0
+    is_data = any(a == b != "" for row in rows[2:] for a, b in zip(types, row, strict=False))
+    if is_data or not all(" " in cell for cell in lists):
         return 0
     for position, (name, kind) in enumerate(zip(table.header, types, strict=False)):
         roles = set(flags[position].split())
@@ -58,26 +62,30 @@ def _orange(table: RawTable, rows: list[list[str]]) -> int:
             table.kinds[name] = "unused"
         elif kind in ("d", "discrete", *lists):
             table.kinds[name] = "category"
-    return 2
+    return 1 + has_roles
 
 
 def _second_header(table: RawTable, rows: list[list[str]]) -> int:
-    """SurveyMonkey has a row of answer types. A Qualtrics workbook has a row of questions."""
+    """SurveyMonkey has a row of answer types. Other files have one of questions or units."""
     row, names = rows[0], ["".join(words(name)) for name in table.header]
-    if len(row) != len(names) or not any(row) or row == table.header:
+    if len(row) != len(names) or row == table.header:
         return 0
     columns = over_columns(row, rows[1:])
     unlike = words_over_values(columns)
+    new = {cell for cell, values in columns if cell not in values}
     restated = sum(
-        name == "".join(words(cell)) != "" for name, cell in zip(names, row, strict=True)
+        cell in new and name == "".join(words(cell)) for name, cell in zip(names, row, strict=True)
     )
     found = (
         "Open-Ended Response" in row
         or (not row[0] and (names[0] == "respondentid" or set(row) == {"", "Response"}))
         or restated >= 2
-        or (len(unlike) >= 2 and all(unlike))
+        or (len(columns) >= 2 and not "".join(row).strip("-"))  # A rule under the header.
+        or (sum(unlike) >= 2 and all(as_number(cell) is None for cell in row))
         or (any(map(QUESTION_CODE.fullmatch, table.header)) and asks_question(columns))
     )
-    if found:  # The parts of a question with several answers are named only in this row.
+    if found and all(row) and not all(table.header):  # The upper row only groups the columns.
+        table.header = row
+    elif found:  # The parts of a question with several answers are named only in this row.
         table.header = [name or cell for name, cell in zip(table.header, row, strict=True)]
     return int(found)

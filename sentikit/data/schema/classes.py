@@ -65,7 +65,7 @@ def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Cl
         notes.append(f"--relabel dropped {rows:,} rows, labelled {some(sorted(dropped), 5)}.")
     names = set(spelling.values())
     _check_limits(len(names), 0 if several else sum(counts[cell] for cell in labels), source)
-    return Classes(labels, dropped, changes + notes + ([] if several else _combinations(names)))
+    return Classes(labels, dropped, changes + notes + ([] if several else _note_odd_class(names)))
 
 
 def _relabel(labels: set[str], reading: Reading, source: str) -> tuple[dict[str, str], list[str]]:
@@ -134,9 +134,12 @@ def _check_limits(classes: int, rows: int, source: str) -> None:
     )
 
 
-def _combinations(names: set[str]) -> list[str]:
-    """Point out a class that looks like a list of other classes."""
+def _note_odd_class(names: set[str]) -> list[str]:
+    """Point out a class that looks like a list of other classes, or a word among numbers."""
     for name in sorted(names):
         if (mark := re.search("[,;|]", name)) and names.issuperset(split_labels(name, mark[0])):
             return [f"{name!r} is one class. If it is several, use --label-separator '{mark[0]}'."]
+    worded = sorted(name for name in names if as_rating(name) is None)
+    if worded and 2 * len(worded) < len(names):
+        return [f"The labels are numbers, except {some(worded, 5)}. --relabel OLD= drops a label."]
     return []

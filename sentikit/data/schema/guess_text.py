@@ -30,6 +30,7 @@ def guess_text(
     if not found and (needed or sum(bool(column.filled) for column in columns) <= 2 - labelled):
         # One-word texts, with nothing beside them but a label.
         found = [c for c in _candidates(columns) if c.varied or c.length > 1 or needed]
+        found = [column for column in found if not column.dates]
         found = [column for column in found if not column.could_be_label] or found
     if needed and not found:
         raise InputError(
