@@ -2,7 +2,7 @@
 
 python benchmarks/load_csv.py [ROWS]
 
-The target is at most three times what pandas takes. Each figure is the best of three runs.
+Each figure is the best of three runs.
 pandas 3 keeps texts in Arrow arrays; with dtype=object it makes Python strings, as sentikit does.
 """
 

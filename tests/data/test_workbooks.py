@@ -66,6 +66,15 @@ def test_a_stray_cell_is_refused_by_name_but_only_in_a_sheet_that_is_read(read):
         read(contents, sheet="June")
 
 
+def test_a_stray_cell_near_the_table_adds_no_rows(write):
+    path = write(workbook({"H40": "x"}, May=ROWS), "a.xlsx")
+
+    inputs = read_inputs(path, (Column("text", "text"),))
+
+    assert (inputs.samples, load(path).unlabelled.count) == (["A joy", "So dull"], 0)
+    assert "stray cell" in inputs.notes[0] and "row 40" in inputs.notes[0]
+
+
 def test_a_stray_cell_in_an_ods_file_is_refused_by_name(read):
     stray = (
         b'<table:table-row table:number-rows-repeated="999995">'

@@ -81,23 +81,29 @@ def _fill(table: RawTable, rows: Iterable[Row], header: list[str] | None, predic
     table.cells = [flat[column::width] for column in range(width)]
     if repeats:
         table.notes.append(f"Skipped the header again in {table.name}: {unit} {some(repeats, 5)}.")
+    table.numbers = lines
     if blank:
         kept = _rows_to_keep(table, blank, predicting)
         spacing += [lines[row] for row in blank if not kept[row]]
         table.cells = [list(compress(cells, kept)) for cells in table.cells]
-        lines = array("q", compress(lines, kept))
+        table.numbers = lines = array("q", compress(lines, kept))
     if inside := sorted(line for line in spacing if lines and line < lines[-1]):
         table.notes.append(f"Skipped blank rows in {table.name}: {unit} {some(inside, 5)}.")
-    table.numbers = lines
 
 
 def _rows_to_keep(table: RawTable, blank: dict[int, bool], predicting: bool) -> list[bool]:
     """Decide which blank rows are data: those inside a table whose other rows have blanks too."""
     rows = end = len(table)
     alone = predicting and len(table.header) == 1  # Here a last empty text is written as "".
-    while end - 1 in blank and not (alone and blank[end - 1]):
+    own = [cells for name, cells in zip(table.header, table.cells, strict=True) if name]
+    while end - 1 in blank or (end - 2 in blank and not any(cells[end - 1] for cells in own)):
+        if end - 1 not in blank:
+            table.notes.append(f"Skipped a stray cell below the table: {table.where(end - 1)}.")
+        elif alone and blank[end - 1]:
+            break
         end -= 1
-    gaps = predicting or any(len(blank) < cells.count("") < rows for cells in table.cells)
+    inside = sum(row < end for row in blank)
+    gaps = predicting or any(inside < cells[:end].count("") < end for cells in table.cells)
     return [row < end and (gaps or row not in blank) for row in range(rows)]
 
 
