@@ -13,7 +13,7 @@ from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, count
 from sentikit.distributed.labelling import Labelling, take_census
 from sentikit.distributed.solvers import SOLVERS, Learned, ShardedTraining
-from sentikit.distributed.source import Source, Survey
+from sentikit.distributed.source import PartitionedTable, Survey
 from sentikit.distributed.tally import Tally, collect, sum_buckets
 from sentikit.features.chain import Features
 from sentikit.features.settings import FeatureSettings
@@ -39,23 +39,25 @@ class Fitted:
 class ShardedCorpus:
     """The partitions of `source`, counted as `settings` say."""
 
-    def __init__(self, cluster: Workers, source: Source, settings: FeatureSettings) -> None:
+    def __init__(
+        self, cluster: Workers, source: PartitionedTable, settings: FeatureSettings
+    ) -> None:
         self.cluster, self.source, self.settings = cluster, source, settings
         self.counted: list[Future] = []
         surveys = []
         for number, partition in enumerate(source.partitions):
-            self.counted.append(cluster.submit(count, number, partition, source.layout, settings))
+            self.counted.append(cluster.submit(count, number, partition, source.reader, settings))
             surveys.append(cluster.submit(_survey, self.counted[-1], urgency=1))
         found = cluster.gather(surveys, "Tokenising partitions")
-        self.census = take_census(source.layout, [survey for survey, _ in found])
+        self.census = take_census(source.reader, [survey for survey, _ in found])
         self.n_terms = sum(n_terms for _, n_terms in found)
 
     def summary(self) -> DataSummary:
         """Describe the data."""
-        layout, classes = self.source.layout, self.census.classes
+        reader, classes = self.source.reader, self.census.classes
         return DataSummary(
-            layout.name, f"{len(self.counted):,} partitions of {layout.format}",
-            layout.roles.columns, classes, n_train=sum(classes.values()),
+            reader.name, f"{len(self.counted):,} partitions of {reader.description}",
+            reader.schema.columns, classes, n_train=sum(classes.values()),
             n_unlabelled=self.census.unlabelled,
         )  # fmt: skip
 

@@ -9,7 +9,7 @@ import numpy as np
 from sentikit import _sparse
 from sentikit._types import Array, Floats, Ints, Matrix
 from sentikit.distributed.partitions import Partition
-from sentikit.distributed.source import Layout, Survey
+from sentikit.distributed.source import PartitionReader, Survey
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import Counts
@@ -69,9 +69,11 @@ class Counted:
         return len(self.words) + self.grams.nbytes + self.counts.__sizeof__() + self.labels.nbytes
 
 
-def count(number: int, partition: Partition, layout: Layout, settings: FeatureSettings) -> Counted:
+def count(
+    number: int, partition: Partition, reader: PartitionReader, settings: FeatureSettings
+) -> Counted:
     """Read and tokenise one partition."""
-    rows = layout.read(partition)
+    rows = reader.read(partition)
     counts = Corpus(rows.texts, jobs=1).counts(settings.tokeniser, settings.ngrams, None)
     words, grams = pickle.dumps(counts.vocabulary.words), counts.vocabulary.grams
     places = {cell: place for place, cell in enumerate(rows.survey.labels)}

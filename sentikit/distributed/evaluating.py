@@ -44,11 +44,11 @@ def evaluate_shards(
         check_distributable(learner)
     with working(client) as cluster:
         source, tested, notes = _open(cluster, data, test, reading, plan)
-        surveys = [cluster.submit(shards.survey, each, tested.layout) for each in tested.partitions]
-        census = take_census(tested.layout, cluster.gather(surveys, "Checking the test part"))
+        surveys = [cluster.submit(shards.survey, each, tested.reader) for each in tested.partitions]
+        census = take_census(tested.reader, cluster.gather(surveys, "Checking the test part"))
         if not census.classes:
             raise InputError(
-                f"{tested.layout.name} has no labelled instances to test on.",
+                f"{tested.reader.name} has no labelled instances to test on.",
                 fix="To label new data, use `sentikit train` and then `sentikit predict`.",
             )
         settings = learners[0].features if learners else FeatureSettings()
@@ -76,7 +76,7 @@ def evaluate_shards(
 
 def _open(
     cluster: Workers, data: Source, test: Source | None, reading: Reading, plan: Plan
-) -> tuple[shards.Source, shards.Source, list[str]]:
+) -> tuple[shards.PartitionedTable, shards.PartitionedTable, list[str]]:
     files = find_files(data, reading)
     other = files if test is None else find_files(test, reading)
     if (test is None and not files.test) or plan.asks_for_split:
@@ -85,9 +85,9 @@ def _open(
             fix="Name the test shards with --test, and give no --folds, --split or --hold-out.",
         )
     source = shards.open_source(cluster, files.train, files.name, reading)
-    alike = replace(reading, like=source.layout.roles.columns)
+    alike = replace(reading, like=source.reader.schema.columns)
     if test is None:
-        alike = replace(alike, label_column=source.layout.label_column)
+        alike = replace(alike, label_column=source.reader.label_column)
     tested = shards.open_source(cluster, other.test or other.train, other.name, alike)
     return source, tested, files.notes + other.notes
 
@@ -119,10 +119,10 @@ def _fit_all(
 
 
 def _test(
-    cluster: Workers, tested: shards.Source, codes: dict[str, int], fitted: Fitted
+    cluster: Workers, tested: shards.PartitionedTable, codes: dict[str, int], fitted: Fitted
 ) -> tuple[list[str], Ints, list[Predictions]]:
     """Return the ids and the classes of the labelled rows, and the predictions for them."""
-    given = tested.layout, codes, cluster.share(fitted)
+    given = tested.reader, codes, cluster.share(fitted)
     futures = [cluster.submit(_predict, partition, *given) for partition in tested.partitions]
     own_ids, labels, found = zip(*cluster.gather(futures, "Testing partitions"), strict=True)
     ids, y = [id for own in own_ids for id in own], np.concatenate(labels)
@@ -139,9 +139,9 @@ def _test(
 
 
 def _predict(
-    partition: Partition, layout: shards.Layout, codes: dict[str, int], fitted: Fitted
+    partition: Partition, reader: shards.PartitionReader, codes: dict[str, int], fitted: Fitted
 ) -> tuple[list[str], Ints, list[Predictions]]:
-    rows = layout.read(partition)
+    rows = reader.read(partition)
     y = np.array([codes.get(cell, -1) for cell in rows.labels], np.int64)
     test = Corpus(rows.texts, jobs=1).everything().take(y >= 0)
     found = [predict(candidate, pipeline, test, y[y >= 0]) for candidate, pipeline in fitted]

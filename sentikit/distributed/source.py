@@ -59,14 +59,6 @@ class PartitionReader:
     reading: Reading
 
     @property
-    def roles(self) -> Schema:
-        return self.schema
-
-    @property
-    def format(self) -> str:
-        return self.description
-
-    @property
     def label_column(self) -> str | None:
         return None if self.schema.label is None else self.header[self.schema.label]
 
@@ -110,14 +102,6 @@ class PartitionedTable:
 
     partitions: list[Partition]
     reader: PartitionReader
-
-    @property
-    def layout(self) -> PartitionReader:
-        return self.reader
-
-
-Layout = PartitionReader
-Source = PartitionedTable
 
 
 def open_source(

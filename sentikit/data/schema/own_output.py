@@ -9,7 +9,7 @@ _PREFIX = "predicted_"  # An added column gains this for as long as its name is 
 def added_columns(table: RawTable) -> dict[str, list[int]]:
     """Return the positions of each kind of added column, with the latest run of `predict` last."""
     positions: dict[str, list[int]] = {name: [] for name in _ADDED}
-    probabilities = []
+    probabilities: list[int] = []
     for position, name in enumerate(table.header):
         kind = name.lower().replace(_PREFIX, "")
         (probabilities if kind.startswith("probability_") else positions.get(kind, [])).append(
