@@ -32,6 +32,8 @@ class Request:
     suffix: str
     abstain: float
     explain: bool
+    probabilities: bool
+    columns: tuple[str, ...]
 
 
 def predict_all(
@@ -110,7 +112,13 @@ def _predict(
         rows.texts, [""] * len(ids), ids, table=None if rows.table.fixed else rows.table
     )
     answers = model.answer(rows.texts, abstain=request.abstain, explain=request.explain, jobs=1)
-    block = as_rows(inputs, answers, keep_input=True)
+    block = as_rows(
+        inputs,
+        answers,
+        keep_input=True,
+        probabilities=request.probabilities,
+        columns=request.columns,
+    )
     if not (path.parent / _OPEN).exists():
         raise InputError(
             f"A worker cannot see the folder {request.folder.absolute().parent}.",

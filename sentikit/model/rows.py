@@ -1,5 +1,6 @@
 """A model's answers as the columns of `sentikit predict`."""
 
+import csv
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -34,6 +35,21 @@ def as_rows(
     return block | answer_columns(answers, block, probabilities)
 
 
+def column_names(given: Sequence[str] | None) -> tuple[str, ...]:
+    """Return the names in --columns, where one that holds a comma stands in quotes.
+
+    >>> column_names('id, "Price, in euros",label')
+    ('id', 'Price, in euros', 'label')
+    """
+    if given is None:
+        return ()
+    if isinstance(given, str):
+        given = next(csv.reader([" ".join(given.splitlines())], skipinitialspace=True))
+    if not (names := tuple(str(name).strip() for name in given)) or not all(names):
+        raise InputError("--columns has a blank name.", fix="List the columns, as in id,label.")
+    return names
+
+
 def input_columns(inputs: "Dataset") -> Columns:
     """Return the columns that `inputs` were read from; or their texts, if they had no table."""
     if inputs.table is not None:
@@ -66,6 +82,8 @@ def _chosen(names: Sequence[str], ids: list[str], own: Columns, answers: "Answer
     """Look each name up, in any case. Ours come first, so "label" is always the prediction."""
     probabilities = any("probability_" in name.lower() for name in names)
     ours = {"id": ids, **answer_columns(answers, (), probabilities)}
+    if not len(answers):
+        ours["explanation"] = []
     renamed = answer_columns(answers, dict(own), probabilities)
     known = {**dict(reversed(own)), **renamed, **ours}
     in_any_case = {name.lower(): values for name, values in (*known.items(), *ours.items())}

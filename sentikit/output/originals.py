@@ -35,15 +35,15 @@ def typed_columns(inputs: Dataset) -> Columns:
     if (arrow := parquet_table(inputs.table)) is not None:
         return list(zip(arrow.column_names, (c.to_pylist() for c in arrow.columns), strict=True))
     points = inputs.table.separator != ";"  # There, 1.250 may be a whole number.
-    return [(name, _numbers_or_text(cells, points)) for name, cells in input_columns(inputs)]
+    return [(name, numbers_or_text(cells, points)) for name, cells in input_columns(inputs)]
 
 
-def _numbers_or_text(cells: Cells, points: bool) -> Sequence[Any]:
+def numbers_or_text(cells: Cells, points: bool) -> Sequence[Any]:
     """Make numbers of a column that holds nothing else, if that loses nothing.
 
-    >>> _numbers_or_text(["5", "", "4.5"], True), _numbers_or_text(["9.90", "1.25"], True)
+    >>> numbers_or_text(["5", "", "4.5"], True), numbers_or_text(["9.90", "1.25"], True)
     ([5, None, 4.5], [9.9, 1.25])
-    >>> _numbers_or_text(["007", "12"], True), _numbers_or_text(["1.1", "1.10"], True)
+    >>> numbers_or_text(["007", "12"], True), numbers_or_text(["1.1", "1.10"], True)
     (['007', '12'], ['1.1', '1.10'])
     """
     if isinstance(cells, NumberCells):

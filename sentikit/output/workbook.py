@@ -13,7 +13,7 @@ from sentikit.data.dataset import Dataset
 from sentikit.data.table import Format, RawTable
 from sentikit.model.answers import Answers
 from sentikit.model.rows import answer_columns, as_rows
-from sentikit.output.originals import typed_columns
+from sentikit.output.originals import numbers_or_text, typed_columns
 
 
 def write_workbook(
@@ -33,6 +33,8 @@ def write_workbook(
             inputs, answers, keep_input=True, probabilities=probabilities, columns=columns,
             own=typed_columns(inputs),
         )  # fmt: skip
+        if block.get("id") is inputs.ids:
+            block = {**block, "id": numbers_or_text(inputs.ids, points=False)}
         book = Workbook()
         book.add_sheet(as_sheet("Labels", block))
     for sheet in sheets:
