@@ -80,13 +80,15 @@ def _write_parquet(
     path: Path, inputs: Dataset, answers: Answers, probabilities: bool, columns: Sequence[str]
 ) -> None:
     from sentikit._io.parquet import write_parquet
-    from sentikit.output.originals import parquet_table
+    from sentikit.output.originals import parquet_table, typed_columns
 
     arrow = parquet_table(inputs.table)
     if arrow is not None and not columns:
         write_parquet(path, answer_columns(answers, arrow.column_names, probabilities), arrow)
     else:
-        own = None if arrow is None else list(zip(arrow.column_names, arrow.columns, strict=True))
+        own = (
+            typed_columns(inputs) if arrow is None else [(n, arrow[n]) for n in arrow.column_names]
+        )
         block = as_rows(
             inputs, answers, keep_input=True, probabilities=probabilities, columns=columns, own=own
         )

@@ -29,7 +29,7 @@ def parquet_table(table: RawTable | None) -> Any:
 
 
 def typed_columns(inputs: Dataset) -> Columns:
-    """Return the input's columns for a workbook, in which a number must be stored as one."""
+    """Return the input's columns for a format that tells numbers from text."""
     if inputs.table is None:
         return input_columns(inputs)
     if (arrow := parquet_table(inputs.table)) is not None:
@@ -51,7 +51,9 @@ def numbers_or_text(cells: Cells, points: bool) -> Sequence[Any]:
     numbers: dict[str, float] = {}
     for cell in filter(None, dict.fromkeys(cells)):
         found = _PLAIN_NUMBER.fullmatch(cell)
-        if not found or len(cell) > _EXACT_DIGITS or (found[2] and not points):
+        if not found or (found[2] and not points):
+            return cells
+        if len(cell) > _EXACT_DIGITS and repr(float(cell)) != cell:
             return cells
         numbers[cell] = float(cell) if found[2] else int(cell)
     return list(map(numbers.get, cells)) if len(set(numbers.values())) == len(numbers) else cells
