@@ -3,12 +3,16 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
+from typing import cast
 
 import numpy as np
 
+from sentikit._types import Samples
+from sentikit.data.options import Source
 from sentikit.errors import InputError, some
 from sentikit.model.file import read_model
 from sentikit.model.labels import sentiment_of
+from sentikit.model.language import note_other_languages
 from sentikit.model.model import Model
 from sentikit.training.names import BUILT_IN_MODELS
 
@@ -41,9 +45,18 @@ def built_in_file(name: str) -> Path:
     return Path(__file__).with_name(f"{name}.sentikit")
 
 
+class _EnglishModel(Model):
+    """A built-in model, which says when it is given another language."""
+
+    def _read(self, given: Source) -> tuple[Samples, object]:
+        texts, index = super()._read(given)
+        note_other_languages(self._pipeline, cast(list[str], texts))
+        return texts, index
+
+
 def _open_built_in(name: str) -> Model:
     """A text with no known term is neutral with probability ½, and otherwise neg or pos alike."""
-    model = Model(**read_model(built_in_file(name)))
+    model = _EnglishModel(**read_model(built_in_file(name)))
     odds = [2.0 if label == "neutral" else 1.0 for label in model.labels]
     fallback = (model._pipeline.temperature or 1.0) * np.log(odds)
     return replace(model, _pipeline=replace(model._pipeline, fallback=fallback))

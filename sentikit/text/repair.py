@@ -71,5 +71,4 @@ def _entity_character(match: re.Match[str]) -> str:
 
 
 def _decoded(match: re.Match[str]) -> str:
-    first, *rest = match[0]
-    return bytes([ord(first), *map(_BYTE_OF.__getitem__, rest)]).decode()
+    return bytes(_BYTE_OF.get(shown, ord(shown)) for shown in match[0]).decode()

@@ -16,6 +16,7 @@ from sentikit._threads import in_threads
 from sentikit._types import Ints
 from sentikit.errors import InputError, require_choice
 from sentikit.text import scanner
+from sentikit.text.informal import informal_text, informal_word
 from sentikit.text.negation import NEGATED, Scope
 from sentikit.text.repair import repair
 from sentikit.text.vocabulary import renumber
@@ -46,6 +47,7 @@ class Tokeniser:
     negation: bool = False
     stop_words: tuple[str, ...] = ()
     version: int = TOKENISER_VERSION  # Of the token rule. A saved model keeps its own.
+    informal: bool = False  # Whether to take the steps in `informal.py`.
 
     def __post_init__(self) -> None:
         check_settings(tokens=self.tokens, negation=self.negation)
@@ -59,6 +61,8 @@ class Tokeniser:
         words, places = scanner.join(scans)
 
         # The other steps work on distinct words, so each word is stemmed only once.
+        if self.informal:
+            words = list(map(informal_word, words))
         scope = Scope.of(words) if self.negation else None
         stop = {normalise(word, self.version) for word in self.stop_words} - {""}
         kept = np.array([word not in stop for word in words]) if stop else None
@@ -82,6 +86,8 @@ class Tokeniser:
         if self.tokens == "whitespace":
             return scanner.scan([text.lower() for text in texts], spaces_only=True)
         texts = [normalise(text, self.version) for text in texts]
+        if self.informal:
+            texts = list(map(informal_text, texts))
         if self.tokens == "words":
             return scanner.scan(texts, spaces_only=False)
         split = _splitter(self.tokens)

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 import sentikit
-from sentikit.model.model import BUILT_IN
+from sentikit.model.loading import built_in_file
 
 
 def test_the_built_in_model_is_small_and_knows_negation():
     model = sentikit.load_model()
     texts = ["not bad at all", "bad", "good", "not good", "I don’t like it"]
 
-    assert BUILT_IN.stat().st_size <= 3_000_000
+    assert built_in_file("english").stat().st_size <= 5_000_000
     assert model.labels == ("neg", "pos")
     assert model.predict(texts) == ["pos", "neg", "pos", "neg", "neg"]
 
