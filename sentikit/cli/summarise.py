@@ -1,0 +1,87 @@
+"""`sentikit summarise`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from sentikit._io.progress import note
+from sentikit.cli import options as o
+from sentikit.cli.command import Given, command, topic
+from sentikit.cli.printing import print_json, say
+from sentikit.cli.reading import READING
+
+if TYPE_CHECKING:
+    from sentikit.explore.summary import Summary
+
+_QUESTIONS = topic(
+    "What to report",
+    by=(
+        list[str],
+        "--by COLUMN",
+        "Give shares for each value. Date:month groups dates; also day, week, quarter and year. "
+        "Repeatable.",
+    ),
+    date_order=(str, "--date-order ORDER", "dmy or mdy, where 03/01/2025 could be either."),
+    topics=(list[str], "--topic NAME=WORD,WORD", "Track a topic of your own. Repeatable."),
+    ignore_topics=(list[str], "--ignore-topic WORD", "Do not list this as a topic. Repeatable."),
+    checked_column=(
+        str,
+        "--checked-column NAME",
+        "Labels that a person gave to a random sample of rows. They correct the shares.",
+    ),
+)
+_QUOTED_TOPICS = 3
+
+
+@command(_QUESTIONS, READING, o.JOBS)
+def summarise(
+    options: Given,
+    data: Annotated[str, typer.Argument(metavar="DATA", help="Reviews. They need no labels.")],
+    model: Annotated[
+        Path | None,
+        typer.Option("--model", "-m", metavar="FILE", help="Default: the built-in English model."),
+    ] = None,
+    report: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Write a page for a manager in this folder.")
+    ] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's title.")] = None,
+    json: o.Json = False,
+) -> None:
+    """Say how customers feel, about what, and how sure that is.
+
+    Example: sentikit summarise customers --by Product --by Date:month --report page
+    """
+    from sentikit.api.summarising import summarise
+
+    summary = summarise(data, model, **options)
+    if report is not None:
+        note(f"Wrote {summary.write_report(report, title=title).with_suffix('.html')}")
+    if json:
+        print_json(summary.to_dict())
+    else:
+        _show(summary)
+
+
+def _show(summary: "Summary") -> None:
+    from sentikit.report.summary import tables, wording
+
+    say(f"{wording.extent(summary)}. Brackets hold 95% intervals.")
+    if not summary.breakdowns:
+        print(f"\n{summary!r}")
+    for number, breakdown in enumerate(summary.breakdowns):
+        groups = tables.shown_groups(breakdown)
+        print(f"\n{tables.shares_table(summary, groups, overall=not number).text()}")
+        if len(groups) < len(breakdown.groups):
+            which = "latest" if breakdown.period else "largest"
+            say(f"These are the {which} of {len(breakdown.groups):,} groups; --json has them all.")
+    for topics, side in ((summary.complaints, -1), (summary.praise, 1)):
+        if topics:
+            print(f"\n{tables.side_table(summary, topics, side).text()}\n")
+        for each in topics[:_QUOTED_TOPICS]:
+            for _, text in each.quotes[:1]:
+                say(f'{each.name}: "{text}"', indent="  ")
+    if summary.topics:
+        print(f"\n{tables.topics_table(summary).text()}")
+    print()
+    say(wording.trust(summary))

@@ -1,0 +1,71 @@
+"""The shares of each class within groups of rows."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from sentikit._types import Ints
+from sentikit.explore.correction import Correction
+from sentikit.explore.grouping import Grouping
+from sentikit.explore.shares import Shares, as_shares, counted_shares, shares_dict
+
+
+@dataclass(frozen=True)
+class Group:
+    """The rows that have the values `by`, of which a person `checked` some."""
+
+    by: Mapping[str, str]
+    instances: int
+    checked: int
+    shares: Shares
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the group as JSON values."""
+        return {**vars(self), "by": dict(self.by), "shares": shares_dict(self.shares)}
+
+
+@dataclass(frozen=True)
+class Breakdown:
+    """The groups of one column. For dates, `steps` is every period from the first to the last."""
+
+    column: str
+    period: str | None
+    groups: Sequence[Group]
+    steps: Sequence[str]
+
+
+@dataclass(frozen=True, eq=False)
+class Labelled:
+    """The model's class for each row that has a text."""
+
+    classes: Sequence[str]
+    rows: Ints  # In the table.
+    predicted: Ints
+    correction: Correction | None
+
+    def groups(self, groupings: Sequence[Grouping]) -> list[Group]:
+        """Return a group for each combination of values that occurs; with no `groupings`, one."""
+        group, first = np.zeros(len(self.rows), np.int64), np.zeros(1, np.int64)
+        for grouping in groupings:
+            keys = group * len(grouping.values) + grouping.codes[self.rows]
+            _, first, group = np.unique(keys, return_index=True, return_inverse=True)
+        size, width = len(first), len(self.classes)
+        counts = np.bincount(group * width + self.predicted, minlength=size * width)
+        counts, checked = counts.reshape(size, width), np.zeros(size, np.int64)
+        if self.correction is None:
+            shares = counted_shares(self.classes, counts)
+        else:
+            shares = as_shares(self.classes, counts, *self.correction.shares(group, size))
+            checked = np.bincount(group[self.correction.checked >= 0], minlength=size)
+        by = [
+            {each.column: each.values[each.codes[row]] for each in groupings}
+            for row in self.rows[first].tolist()
+        ]
+        return list(map(Group, by, counts.sum(axis=1).tolist(), checked.tolist(), shares))
+
+    def breakdown(self, grouping: Grouping) -> Breakdown:
+        """Return the groups of one column."""
+        steps = grouping.values[:-1] if grouping.period else []
+        return Breakdown(grouping.column, grouping.period, self.groups([grouping]), steps)

@@ -1,0 +1,111 @@
+"""Cut reviews into clauses, so that "great food, rude staff" is two opinions.
+
+A review is first cut into pieces at punctuation and at words such as "but". Pieces that cannot
+stand alone then rejoin their neighbour in the sentence:
+
+    no verb and no describing word      "The food | and the wine were superb"         (1)
+    no subject                          "The soup was cold | bland | and came late"   (2)
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentikit._types import Bools, Ints
+from sentikit.explore.topics.words import Role, role_of, stem_of
+from sentikit.text.tokeniser import Tokeniser
+
+_END = "\0"  # Of a review.
+_CONTRAST = "but|however|although|though|whereas|while|yet|except|despite|unfortunately"
+_SUBJECT = "the|our|my|their|its|your|i|we|they|it|he|she"
+# Every branch follows one character of the first set, which the search can skip to quickly.
+_CUT = re.compile(
+    rf"""[\0\n.!?;…,:()–— ](?:
+        (?P<stop>(?<=[\0\n!?;…]) | (?<=\.)(?!\d|com\b)(?<!\b[MD]r\.)(?<!\bMrs\.))
+      | (?<=[()–—]) | (?<=[,:])(?![\d/]) | (?<=\ )-+(?=\ )
+      | (?<=\ )(?=[abdehtuwyABH])(?i:(?P<turn>{_CONTRAST})\b | and(?=\ (?:{_SUBJECT})\b))
+    )[ .!?,]*""",
+    re.VERBOSE,
+)
+_ADDRESS = re.compile(r"https?://\S+|www\.\S+|@\w[\w.]*")
+_PARTICLE = re.compile(r"-(?=(?:in|up|out|off|fi|mail)s?\b)", re.IGNORECASE)
+_DESCRIBING = (Role.OPINION, Role.QUALITY, Role.ADJECTIVE)
+_VERBS = (Role.COPULA, Role.AUXILIARY, Role.VERB, Role.FAULT)
+
+
+@dataclass(frozen=True, eq=False)
+class Clauses:
+    """The clauses of all the reviews in a row, and their tokens in another."""
+
+    joined: str  # All the reviews.
+    starts: Ints  # Of each clause, in `joined`.
+    stops: Ints
+    review: Ints  # Of each clause.
+    words: list[str]  # The distinct tokens.
+    stems: dict[str, int]  # A number for each distinct stem.
+    word: Ints  # Of each token. Word 0 ends a piece.
+    stem: Ints
+    role: Ints
+    clause: Ints
+
+    def texts(self, clauses: Ints) -> list[str]:
+        """Return `clauses` as their writers typed them."""
+        spans = zip(self.starts[clauses].tolist(), self.stops[clauses].tolist(), strict=True)
+        return [self.joined[start:stop].strip() for start, stop in spans]
+
+    def find(self, phrase: Sequence[int]) -> Ints:
+        """Return the position of the first token of each occurrence of some stems in a row."""
+        found = np.flatnonzero(self.stem == phrase[0])
+        for offset, stem in enumerate(phrase[1:], 1):
+            found = found[self.stem[found + offset] == stem]  # Word 0 stops it at the end.
+        return found
+
+
+def split_clauses(reviews: Sequence[str], jobs: int | None = None) -> Clauses:
+    """Cut `reviews` into clauses, and tokenise them."""
+    joined = _END.join(review.replace(_END, " ") for review in reviews) + _END
+    cuts = [(*cut.span(), cut.lastindex or 0) for cut in _CUT.finditer(joined)]
+    stops, resumes, cut_by = np.array(cuts, np.int64).T
+    starts = np.append(0, resumes[:-1])
+    review = np.searchsorted(np.cumsum([len(review) + 1 for review in reviews]), starts, "right")
+    pieces = [joined[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
+    words, word = tokens_of(pieces, jobs)
+
+    stems: dict[str, int] = {}
+    stem = np.array([stems.setdefault(stem_of(w), len(stems)) for w in words], np.int32)[word]
+    role = np.array([role_of(w) for w in words], np.uint8)[word]
+    piece = np.cumsum(word == 0, dtype=np.int32) - (word == 0)
+    ends = _ends_clause(role, piece, cut_by)
+    begins = np.append(True, ends[:-1])
+    clause = (np.cumsum(begins, dtype=np.int32) - 1)[piece]
+    return Clauses(
+        joined, starts[begins], stops[ends], review[begins], words, stems, word, stem, role, clause
+    )
+
+
+def tokens_of(texts: Sequence[str], jobs: int | None = None) -> tuple[list[str], Ints]:
+    """Tokenise without addresses, handles or hyphens. "check-in" becomes one word."""
+    texts = [
+        _PARTICLE.sub("", _ADDRESS.sub(" ", text)).replace("-", " ")
+        if "-" in text or "@" in text or "/" in text
+        else text
+        for text in texts
+    ]
+    tokens = Tokeniser().tokenise(texts, jobs)
+    return tokens.words, np.concatenate(tokens.chunks)
+
+
+def _ends_clause(role: Ints, piece: Ints, cut_by: Ints) -> Bools:
+    """Say which pieces are the last of their clause."""
+
+    def has(*roles: Role) -> Bools:
+        found = np.zeros(len(cut_by), np.bool_)
+        found[piece[np.isin(role, roles, kind="table")]] = True
+        return found
+
+    stop, turn = (cut_by == _CUT.groupindex[name] for name in ("stop", "turn"))
+    bare = ~has(*_DESCRIBING, *_VERBS, Role.NEGATOR)  # (1)
+    no_subject = ~has(Role.CONTENT, Role.VAGUE, Role.FAULT) & has(*_DESCRIBING, *_VERBS)  # (2)
+    return np.asarray(stop | ~(bare & ~turn | np.roll(no_subject, -1)))

@@ -1,0 +1,129 @@
+"""Find the things that reviews talk about, with no parser.
+
+A word is taken for a noun if it often stands where nouns do:
+
+    before a verb, as its subject                   "delivery was", "zip broke"      (1)
+    last in a phrase that "the" or the like opens   "the fabric.", "rude staff"      (2)
+
+A noun that mostly comes in one phrase takes the phrase's name, so that "battery", "life" and
+"battery life" are one topic.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentikit._types import Bools, Floats, Ints
+from sentikit.explore.topics.clauses import Clauses
+from sentikit.explore.topics.words import ATTRIBUTES, Role, stem_of
+
+Phrase = tuple[int, ...]  # Stems.
+
+_CANDIDATES = 80
+_AS_NOUN, _AS_ADJECTIVE, _IN_PHRASE = 0.25, 0.15, 0.35  # Shares of a word's occurrences.
+_DESCRIBING = (Role.OPINION, Role.QUALITY, Role.ADJECTIVE)
+_HYPHENATED = {"checkin": "check-in", "signin": "sign-in", "signup": "sign-up"}
+
+
+@dataclass(frozen=True)
+class Subject:
+    """A topic before it is judged. Any of its `phrases` is a mention; the first gives its name."""
+
+    name: str
+    phrases: tuple[Phrase, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class _Places:
+    """Each token that may be part of a topic, and how it stands."""
+
+    at: Ints
+    stem: Ints
+    subject: Bools  # (1)
+    opened: Bools  # (2)
+    closed: Bools  # (2)
+    described: Bools  # After an adjective.
+    graded: Bools  # After "very" or "was", as an adjective is.
+
+    @classmethod
+    def of(cls, clauses: Clauses) -> "_Places":
+        at = np.flatnonzero(clauses.role >= Role.FAULT)
+        at = at[clauses.role[at] != Role.VERB]
+        before, after = clauses.role[at - 1], clauses.role[at + 1]
+        described = np.isin(before, _DESCRIBING)
+        opened = described | (before == Role.DETERMINER)
+        acts = np.isin(after, (Role.VERB, Role.AUXILIARY, Role.FAULT, Role.ADJECTIVE))
+        subject = (after == Role.COPULA) | (acts & (opened | (clauses.word[at - 1] == 0)))
+        third_person = np.array([word.endswith("s") for word in clauses.words])
+        closed = (after < Role.OPINION) | third_person[clauses.word[at + 1]]
+        graded = np.isin(before, (Role.DEGREE, Role.COPULA))
+        return cls(at, clauses.stem[at], subject, opened, closed, described, graded)
+
+
+def discover(clauses: Clauses, least: int, ignored: Collection[str]) -> list[Subject]:
+    """Return the commonest subjects that occur `least` times or more, but for `ignored` words."""
+    places, size = _Places.of(clauses), len(clauses.stems)
+    role = clauses.role[places.at]
+    usable = ~np.isin(places.stem, [clauses.stems.get(stem_of(word), -1) for word in ignored])
+
+    def count(which: Bools) -> Floats:
+        return np.bincount(places.stem[which & usable], minlength=size).astype(float)
+
+    total = count(usable)
+    as_noun = count(places.subject | (places.opened & places.closed) | (role == Role.FAULT))
+    is_noun = (as_noun >= _AS_NOUN * total) & (count(places.graded) <= _AS_ADJECTIVE * total)
+    is_noun |= count(role == Role.FAULT) > 0
+    is_noun &= count(role != Role.VAGUE) >= least
+
+    phrases = _phrases(clauses, places, usable, least)
+    groups = _merge(clauses, total, is_noun, phrases)
+    commonest = sorted(groups, key=lambda name: -max(total[list(name)]))[:_CANDIDATES]
+    return [Subject(_spelt(clauses, name), tuple(groups[name])) for name in commonest]
+
+
+def _phrases(clauses: Clauses, places: _Places, usable: Bools, least: int) -> dict[Phrase, int]:
+    """Count the pairs of words that stand as one noun, commonest first."""
+    first = np.flatnonzero((np.diff(places.at) == 1) & usable[:-1] & usable[1:])
+    specific = clauses.role[places.at] != Role.VAGUE
+    attribute = np.isin(places.stem, [clauses.stems.get(stem_of(w), -1) for w in ATTRIBUTES])
+    first = first[specific[first + 1] | (specific[first] & attribute[first + 1])]
+    second, size = first + 1, len(clauses.stems)
+    keys = places.stem[first].astype(np.int64) * size + places.stem[second]
+    pairs, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
+    # "The battery drains" is no phrase: it is neither a subject nor described.
+    as_noun = places.subject[second] | (places.described[first] & places.closed[second])
+    kept = (counts >= least) & (np.bincount(which, as_noun, len(pairs)) >= _AS_ADJECTIVE * counts)
+    order = np.argsort(-counts[kept], kind="stable")
+    found = zip(pairs[kept][order].tolist(), counts[kept][order].tolist(), strict=True)
+    return {divmod(key, size): count for key, count in found}
+
+
+def _merge(
+    clauses: Clauses, total: Floats, is_noun: Bools, phrases: dict[Phrase, int]
+) -> dict[Phrase, list[Phrase]]:
+    """Return each topic's name, with all that counts as a mention. No two names share a word."""
+    attributes = {clauses.stems.get(stem_of(word)) for word in ATTRIBUTES}
+    groups: dict[Phrase, list[Phrase]] = {}
+    taken: set[int] = set()
+    nouns = set(np.flatnonzero(is_noun).tolist())
+    for phrase, count in phrases.items():
+        inside = [stem for stem in phrase if count >= _IN_PHRASE * total[stem]]
+        if not inside:
+            continue
+        if taken.isdisjoint(phrase) and nouns.intersection(phrase) <= set(inside):
+            groups[phrase] = [phrase, *((stem,) for stem in inside if stem in nouns)]
+            taken.update(phrase)
+        elif phrase[1] in attributes and phrase[0] in inside:
+            nouns.add(phrase[0])  # "Sound quality" is "sound" where "quality" is a topic too.
+        else:
+            taken.update(inside)  # "Wine list" is part of "wine".
+    return groups | {(stem,): [(stem,)] for stem in sorted(nouns - taken)}
+
+
+def _spelt(clauses: Clauses, phrase: Phrase) -> str:
+    """Spell `phrase` as most of its writers did."""
+    found = clauses.find(phrase)
+    commonest = (np.bincount(clauses.word[found + n]).argmax() for n in range(len(phrase)))
+    words = (clauses.words[word].removesuffix("'s") for word in commonest)
+    return " ".join(_HYPHENATED.get(word, word) for word in words)

@@ -1,0 +1,1 @@
+"""A summary of customers' opinions: in the terminal, as a page and as a worksheet."""
