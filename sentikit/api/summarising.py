@@ -29,6 +29,7 @@ from sentikit.explore.topics.names import names_in_columns, names_in_texts
 from sentikit.model.answers import Answers
 from sentikit.model.loading import is_built_in, load_model
 from sentikit.model.model import Model
+from sentikit.output.files import writing_to
 
 Topics = Mapping[str, str | Sequence[str]] | Sequence[str]
 
@@ -42,6 +43,7 @@ def summarise(
     ignore_topics: Sequence[str] = (),
     checked_column: Name | None = None,
     date_order: str | None = None,
+    output: str | PathLike[str] | None = None,
     jobs: int | None = None,
     **options: Unpack[ReadingOptions],
 ) -> Summary:
@@ -63,6 +65,8 @@ def summarise(
         A column that a person filled for a random sample of rows. It corrects the shares.
     date_order
         "dmy" or "mdy", for dates such as 03/01/2025 that their column does not settle.
+    output
+        An xlsx workbook to write: the input with its labels, and a sheet for the summary.
     options
         Reading options, as for `load`. `relabel` applies to the checked column.
     """
@@ -71,18 +75,37 @@ def summarise(
     if unknown := options.keys() - ReadingOptions.__annotations__:
         raise InputError(f"There is no option {some(unknown)}.", fix="See help(summarise).")
     tracked, relabel = _tracked(topics), options.pop("relabel", None)
-    loaded, model_name = _open(model)
-    inputs = read_inputs(data, loaded.columns, **options)
-    tell(inputs.notes)
-    rows = _filled_rows(inputs)
-    groupings = _groupings(inputs, [by] if isinstance(by, str | int) else by, date_order)
+    if output is not None and Path(output).suffix.lower() != ".xlsx":
+        raise InputError(
+            f"Cannot write {output}: summarise writes a workbook.",
+            fix="End the name with .xlsx. For labels in another format, use predict.",
+        )
+    with writing_to(output):
+        loaded, model_name = _open(model)
+        inputs = read_inputs(data, loaded.columns, **options)
+        tell(inputs.notes)
+        rows = _filled_rows(inputs)
+        groupings = _groupings(inputs, [by] if isinstance(by, str | int) else by, date_order)
+        answers = loaded.answer(inputs.samples, jobs=jobs)
+        labelled = _labelled(inputs, answers, rows, checked_column, relabel)
+        lists = _topics(inputs, loaded, answers, rows, tracked, ignore_topics, jobs)
+        summary = _summary(inputs, model_name, answers, labelled, groupings, lists)
+        if output is not None:
+            from sentikit.output.workbook import write_workbook
+            from sentikit.report.summary.sheet import summary_sheet
 
-    answers = loaded.answer(inputs.samples, jobs=jobs)
-    labelled = _labelled(inputs, answers, rows, checked_column, relabel)
+            write_workbook(Path(output), inputs, summary.answers, sheets=[summary_sheet(summary)])
+    return summary
+
+
+def _summary(
+    inputs: Dataset, model_name: str, answers: Answers, labelled: Labelled,
+    groupings: list[Grouping], lists: tuple[list[Topic], list[Topic], list[Topic]],
+) -> Summary:  # fmt: skip
+    rows = labelled.rows
     whole, sides = labelled.groups([])[0], sides_of(labelled.classes)
     breakdowns = [labelled.breakdown(grouping) for grouping in groupings]
     crossed = labelled.groups(groupings) if len(groupings) > 1 else None
-    lists = _topics(inputs, loaded, answers, rows, tracked, ignore_topics, jobs)
     filled = set(rows.tolist())
     labels = [label if row in filled else None for row, label in enumerate(answers.labels)]
     return Summary(
@@ -90,7 +113,7 @@ def summarise(
         checked=whole.checked, shares=whole.shares, breakdowns=breakdowns,
         groups=crossed or [group for each in breakdowns for group in each.groups],
         complaints=lists[0], praise=lists[1], topics=lists[2],
-        answers=replace(answers, labels=labels, index=inputs.index), _inputs=inputs,
+        answers=replace(answers, labels=labels, index=inputs.index),
         _sides={} if sides is None else dict(zip(labelled.classes, sides.tolist(), strict=True)),
     )  # fmt: skip
 

@@ -46,6 +46,12 @@ def summarise(
         Path | None, typer.Option(metavar="DIR", help="Write a page for a manager in this folder.")
     ] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's title.")] = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "--output", "-o", metavar="FILE", help="Write a labelled .xlsx with a summary sheet."
+        ),
+    ] = None,
     json: o.Json = False,
 ) -> None:
     """Say how customers feel, about what, and how sure that is.
@@ -54,7 +60,9 @@ def summarise(
     """
     from sentikit.api.summarising import summarise
 
-    summary = summarise(data, model, **options)
+    summary = summarise(data, model, output=output, **options)
+    if output is not None:
+        note(f"Wrote {output}")
     if report is not None:
         note(f"Wrote {summary.write_report(report, title=title).with_suffix('.html')}")
     if json:

@@ -9,7 +9,6 @@ import numpy as np
 from sentikit._io.progress import tell
 from sentikit._io.tables import counted
 from sentikit._types import Ints
-from sentikit.data.cells import glimpse
 from sentikit.data.dataset import in_class_order
 from sentikit.data.names import name_key
 from sentikit.data.schema.roles import find_column
@@ -46,7 +45,7 @@ def group_by(table: RawTable, by: str | int, date_order: str | None = None) -> G
         )
         raise InputError(
             f"The column {quoted(column)} does not give each row's {period or 'date'}: {where}.",
-            fix="Write dates such as 2025-01-31 or 31 Jan 2025, or give --by a column with no period.",
+            fix="Write dates such as 2025-01-31 or 31 Jan 2025, or leave out the period.",
         )
     if unread:
         tell([
@@ -79,9 +78,12 @@ def _split(table: RawTable, by: str | int) -> tuple[str | int, str | None]:
 
 def _holds_dates(cells: list[str]) -> bool:
     """Numbers and dotted versions, such as 3.1.10, are dates only if a period is asked for."""
-    seen = set(glimpse(cells, 200))
+    filled = list(filter(str.strip, cells))
+    seen = filled[:: 1 + len(filled) // 200]
     written = [cell for cell in seen if not cell.replace(".", "").isdecimal() or cell[-5:-4] == "."]
-    return len(dates.read_dates(written, "day")) > (1 - _UNREADABLE) * len(seen)
+    return sum(map(dates.read_dates(written, "day").__contains__, written)) > (
+        1 - _UNREADABLE
+    ) * len(seen)
 
 
 def _by_value(column: str, cells: list[str]) -> Grouping:

@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sentikit._io.tables import ShownAsTable, TextTable
-from sentikit.data.dataset import Dataset
 from sentikit.explore.breakdown import Breakdown, Group
 from sentikit.explore.shares import Shares, shares_dict
 from sentikit.explore.topics.listing import Topic
@@ -50,7 +49,6 @@ class Summary(ShownAsTable):
     topics: Sequence[Topic]
     answers: Answers
     _sides: Mapping[str, int] = field(default_factory=dict)  # Empty unless they are sentiments.
-    _inputs: Dataset
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `sentikit summarise --json` prints."""
@@ -66,7 +64,7 @@ class Summary(ShownAsTable):
         }
 
     def to_frame(self) -> "DataFrame":
-        """Return a row for each group and label, indexed by them; without groups, for each label."""
+        """Return the shares, with a row for each label in each group, indexed by both."""
         import pandas
 
         groups = self.groups or [Group({}, self.instances, self.checked, self.shares)]

@@ -1,4 +1,4 @@
-"""The charts of a summary. Negative is orange and positive blue, which all readers can tell apart."""
+"""The charts of a summary. Negative is orange and positive blue, for colour-blind readers."""
 
 from collections.abc import Sequence
 
