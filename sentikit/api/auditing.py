@@ -1,0 +1,57 @@
+"""`audit`."""
+
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Unpack
+
+from sentikit._io.rows import write_rows
+from sentikit._settings import check_settings
+from sentikit._types import Estimator
+from sentikit.api import sources
+from sentikit.data.options import Labels, Source
+from sentikit.explore.audit import Audit, find_suspects
+from sentikit.output.files import writing_to
+from sentikit.training.learner import reproducibly
+from sentikit.training.making import make_learner, shared_spec
+
+
+def audit(
+    data: Source,
+    labels: Labels | None = None,
+    *,
+    top: int | None = None,
+    output: str | PathLike[str] | None = None,
+    model: str | Estimator = "auto",
+    seed: int = 0,
+    jobs: int | None = None,
+    **options: Unpack[sources.Options],
+) -> Audit:
+    """Rank the labels of `data` that are most likely to be wrong.
+
+    Parameters
+    ----------
+    data, labels
+        A `Dataset`, or anything that `load` takes. A test part is audited too.
+    top
+        How many suspects to keep. By default, every label that the model disagrees with.
+    output
+        A .xlsx, .csv, .tsv, .jsonl or .parquet file for the suspects, with a column to fill in.
+    model
+        The model to train in each fold, as for `train`.
+    options
+        Reading and feature options, as for `train`.
+    """
+    check_settings(seed=seed, jobs=jobs, **({} if top is None else {"top": top}))
+    reading, given = sources.split_options(options)
+    sources.require_unread(reading, data)
+    learner = make_learner(model, replace(shared_spec(given), seed=seed))
+    learner.check_settings()
+    with writing_to(output):
+        dataset = sources.read(data, reading, labels=labels)
+        with reproducibly():
+            result = find_suspects(dataset, learner, top, jobs)
+        if output is not None:
+            block = {**result._columns(), "corrected": [None] * len(result)}
+            write_rows(Path(output), [block])
+    return result

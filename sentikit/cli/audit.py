@@ -1,0 +1,57 @@
+"""`sentikit audit`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import sentikit
+from sentikit._io.progress import note
+from sentikit._io.tables import counted
+from sentikit.cli import options as o
+from sentikit.cli.command import Given, command, topic
+from sentikit.cli.printing import print_json, say
+from sentikit.cli.reading import READING
+from sentikit.cli.start_up import import_scikit_learn
+
+_TOP = "Keep the N most suspect. Default: all, of which the terminal shows 20."
+_MODEL = "The model to train in each fold. Default: auto."
+_OUTPUT = "Write the suspects to a .xlsx, .csv, .tsv, .jsonl or .parquet file, to correct."
+_GROUPS = topic(
+    "Reading",
+    group_column=(str, "--group-column NAME", "Keep rows that share this value in one fold."),
+)
+
+
+@command(READING, _GROUPS, o.SEED, o.JOBS)
+def audit(
+    options: Given,
+    data: o.Data,
+    top: Annotated[int | None, typer.Option(metavar="N", help=_TOP)] = None,
+    model: Annotated[
+        str, typer.Option("--model", "-m", metavar="MODEL", help=_MODEL, show_default=False)
+    ] = "auto",
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT)
+    ] = None,
+    json: o.Json = False,
+) -> None:
+    """List the labels that are most likely to be wrong.
+
+    Example: sentikit audit sample --top 5
+    """
+    import_scikit_learn()
+    result = sentikit.audit(data, top=top, model=model, output=output, **options)
+    if output is not None:
+        note(f"Wrote {output}")
+    if json:
+        print_json(result.to_dict())
+        return
+    if result.suspects:
+        print(f"{result!r}\n")
+    say(
+        f"Trained on the other rows, the model disagrees with {result.disagreements:,} of "
+        f"{counted(result.instances, 'label')}."
+    )
+    if result.suspects:
+        say("Some of these are the model's own mistakes: read each one before you change it.")
