@@ -110,7 +110,7 @@ def _from_cells(separator: str, line: str) -> Entry | None:
         cells = line.rsplit(None, 1) if separator == " " else _split(line, separator)
     except csv.Error:
         return None
-    if len(cells) < 2:
+    if len(cells) < 2 or not cells[0]:
         return None
     word, score = " ".join(cells[0].split()), cells[1].lower().replace("−", "-")
     if separator == " " and re.search(r"\w[,;]$|\s[+-]?[\d.]+$", word):
@@ -121,6 +121,6 @@ def _from_cells(separator: str, line: str) -> Entry | None:
 
 
 def _split(line: str, separator: str) -> list[str]:
-    """Return the cells that are not blank."""
-    [cells] = csv.reader([line], delimiter=separator, skipinitialspace=True)
-    return [cell.strip() for cell in cells if cell.strip()] if cells[0].strip() else []
+    """Return the cells, without any blank ones at the end."""
+    [cells] = csv.reader([line.rstrip(separator)], delimiter=separator, skipinitialspace=True)
+    return [cell.strip() for cell in cells]

@@ -1,3 +1,6 @@
+import math
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
@@ -8,6 +11,8 @@ import sentikit
 from sentikit import train
 from sentikit.classifiers.cluster_label import ClusterLabel
 from sentikit.classifiers.em_nb import EMNaiveBayes
+from sentikit.classifiers.unsmoothed import LOG_ZERO
+from sentikit.training.calibration import fit_temperature
 
 
 @pytest.mark.parametrize(
@@ -72,3 +77,66 @@ def test_a_cluster_takes_the_name_of_its_labelled_members():
     model = ClusterLabel(clusters=2).fit([[0.0], [10.0]], ["low", "high"], unlabelled)
 
     assert model.predict([[6.5], [7.5]]).tolist() == ["low", "high"]
+
+
+def exact_joint(kind, X, y, x, c):
+    """Return P(c) · P(x|c) without smoothing, as a fraction."""
+    own = X[y == c]
+    if kind is sentikit.MultinomialNB:
+        shares = [Fraction(int(n), int(own.sum()) or 1) for n in own.sum(axis=0)]
+        factors = [p ** int(n) for p, n in zip(shares, x, strict=True)]
+    else:
+        shares = [Fraction(int(n), len(own)) for n in (own > 0).sum(axis=0)]
+        factors = [p if n else 1 - p for p, n in zip(shares, x, strict=True)]
+    return Fraction(len(own), len(y)) * math.prod(factors)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("form", [np.array, csr_array])
+@pytest.mark.parametrize("kind", [sentikit.MultinomialNB, sentikit.BernoulliNB])
+def test_without_smoothing_answers_are_those_of_exact_fractions(kind, form):
+    for seed in range(15):
+        rng, classes = np.random.default_rng(seed), range(2 + seed % 2)
+        X, y = rng.poisson(0.7, (30, 4)), np.arange(6) % len(classes)
+        joints = [[exact_joint(kind, X[:6], y, x, c) for c in classes] for x in X]
+        shares = [[p / sum(row) if any(row) else 1 / len(row) for p in row] for row in joints]
+
+        model = kind(alpha=0).fit(form(X[:6]), y)
+
+        assert model.predict(form(X)).tolist() == [row.index(max(row)) for row in joints]
+        assert_allclose(model.predict_proba(form(X)), np.array(shares, float), rtol=1e-8, atol=0)
+
+
+@pytest.mark.filterwarnings("error")
+def test_without_smoothing_a_class_with_no_words_takes_only_empty_documents():
+    model = sentikit.MultinomialNB(alpha=0).fit([[0, 0], [0, 0], [3, 1]], ["a", "a", "b"])
+
+    assert_allclose(np.exp(model.coef_), [[0, 0], [0.75, 0.25]])
+    assert model.predict([[0, 0], [1, 0]]).tolist() == ["a", "b"]
+
+
+@pytest.mark.parametrize("name", ["multinomial-nb", "bernoulli-nb"])
+def test_without_smoothing_the_explanation_names_the_words_that_rule_a_class_out(name):
+    texts = ["dull film", "slow film", "fine film", "fun film"]
+    model = train(texts, f"{name}:alpha=0", labels=["neg", "neg", "pos", "pos"])
+
+    one, both = model.explain("fine fun film"), model.explain("fine fun dull film")
+
+    assert (one.label, one.score, dict(one.terms)) == ("pos", 1e6, {"fine": 5e5, "fun": 5e5})
+    assert (both.label, both.score) == ("neg", 0)
+    assert dict(both.terms) == {"dull": 1e6, "fine": -5e5, "fun": -5e5}
+
+
+def test_calibration_is_fitted_on_the_rows_that_rule_no_class_out():
+    rng = np.random.default_rng(0)
+    scores, y = rng.normal(size=(80, 2)), rng.integers(2, size=120)
+    ruled_out = np.tile([0, LOG_ZERO], (40, 1))
+
+    assert fit_temperature(np.vstack([scores, ruled_out]), y) == fit_temperature(scores, y[:80])
+    assert fit_temperature(np.vstack([scores[:20], ruled_out]), y[:60]) == 1
+
+
+@pytest.mark.parametrize("name", ["nbsvm", "em-nb"])
+def test_models_that_need_smoothing_refuse_to_go_without_before_reading_data(name):
+    with pytest.raises(sentikit.InputError, match="alpha cannot be 0"):
+        train("no-such-file.csv", f"{name}:alpha=0")

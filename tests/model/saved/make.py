@@ -21,6 +21,8 @@ ORDERS = [
     {"text": "loved it", "price": 3, "colour": "red"},
     {"text": "", "price": None, "colour": "green"},
 ]
+DAMAGED = ["It isn&#39;t good &amp; clichÃ©d", "It isnâ€™t bad, I canÂ´t stop loving it"]
+TITLED = [{"title": "Wonderful", "body": "loved it"}, {"title": "", "body": "dull"}]
 
 # The name of each file: its data, its model and its options.
 RECIPES = {
@@ -40,6 +42,13 @@ RECIPES = {
     "sparse": ("sparse iris", "svm", {}),
     "mixed": ("orders", "logistic", {}),
     "auto": ("reviews", "auto", {}),
+    "unsmoothed": ("reviews", "multinomial-nb:alpha=0", {"weight": "count"}),
+    "unsmoothed-bernoulli": ("reviews", "bernoulli-nb:alpha=0", {"min_df": 3}),
+    "lexicon": ("reviews", f"lexicon:file={HERE / 'lexicon.txt'},threshold=1", {"negation": True}),
+    "learning-rate": ("iris", "perceptron:learning_rate=0.1", {}),
+    "precision": ("iris", "gaussian-nb", {"precision": {"virginica": 0.95}}),
+    "tokeniser-2": ("damaged reviews", "logistic", {}),  # With the fingerprints of its texts.
+    "joined-columns": ("titled reviews", "logistic", {}),
 }
 
 
@@ -49,7 +58,10 @@ def sources():
     texts, labels = [*sample.samples[:24], *TEXTS[2:]], [*sample.labels[:24], *["pos", "neg"] * 2]
     tags = [[label, *["long"] * (len(t) > 90)] for t, label in zip(texts, labels, strict=True)]
     orders = {"text": texts, "price": range(28), "colour": ["red", "blue"] * 14, "label": labels}
+    titled = {"title": [text[:12] for text in texts], "body": texts, "label": labels}
     return {
+        "damaged reviews": (sentikit.load(texts + DAMAGED, [*labels, "neg", "pos"]), DAMAGED),
+        "titled reviews": (sentikit.load(titled, text_column=["title", "body"]), TITLED),
         "reviews": (sentikit.load(texts, labels), TEXTS),
         "tagged": (sentikit.load(texts, tags), TEXTS),
         "iris": (sentikit.load(iris.samples[::3], iris.labels[::3]), FLOWERS),

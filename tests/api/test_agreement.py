@@ -1,0 +1,103 @@
+"""Fleiss' and Cohen's κ, and the tables that they are read from."""
+
+import numpy as np
+import pandas
+import pytest
+from sklearn.metrics import cohen_kappa_score
+
+import sentikit
+from sentikit import InputError
+
+# They agree on 3 of 4. Cohen's chance is ½ · ¼ + ½ · ¾ = ½, and Fleiss' is (3² + 5²) / 8².
+VOTES = {"Ann": ["pos", "pos", "neg", "neg"], "Bo": ["pos", "neg", "neg", "neg"]}
+EXPECTED = pytest.approx([4, 2, 3 / 4, 7 / 15, 1 / 2])
+
+
+def figures(result):
+    return list(result.to_dict().values())[:5]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        "Ann,Bo\npos,pos\npos,neg\nneg,neg\nneg,neg\n",
+        "pos,pos\npos,neg\nneg,neg\nneg,neg\n",
+        "\ufeffRater 1;Rater 2\r\nPos;pos \r\npos;NEG\r\nneg;neg\r\nneg;neg\r\n",
+        "id\ttext\tA\tB\n7\tFine\t1\t1.0\n8\tOdd\t1\t0\n9\tBad\t0\t0\n10\tDull\t0\t0\n",
+        "Essay,A,B\n1,2,2\n2,2,1\n3,1,1\n4,1,1\n",
+        ",A,B\n0,1,1\n1,1,0\n2,0,0\n3,0,0\n",
+        "Film,A,B,C\nUp,+,+,\nIt,+,-,\nUs,-,-,\nHer,-,-,\nBig,NA,+,\nElf,,,-\n",
+    ],
+)
+def test_a_table_gives_the_hand_calculation_however_it_was_saved(saved, tmp_path):
+    (tmp_path / "votes.csv").write_bytes(saved.encode())
+
+    assert figures(sentikit.agreement(tmp_path / "votes.csv")) == EXPECTED
+
+
+def test_python_objects_give_the_hand_calculation():
+    frame = pandas.DataFrame(VOTES)
+    numbers = np.vstack([frame == "pos", [np.nan, 1]])
+
+    for table in (VOTES, frame, frame.to_numpy().tolist(), numbers, pandas.DataFrame(numbers)):
+        assert figures(sentikit.agreement(table)) == EXPECTED
+    assert figures(sentikit.agreement(frame.T, "rows")) == EXPECTED
+
+
+def test_reading_options_choose_the_columns_and_merge_labels():
+    votes = VOTES | {"Bo": ["good", "neg", "neg", "neg"], "Cy": ["neg", "pos", "neg", "pos"]}
+
+    for options in ({"ignore_columns": ["Cy"]}, {"feature_columns": [1, 2]}, {"id_column": "Cy"}):
+        assert figures(sentikit.agreement(votes, relabel=["good=pos"], **options)) == EXPECTED
+
+
+def test_cohens_kappa_is_scikit_learns():
+    ratings = np.random.default_rng(0).choice(4, (200, 2), p=[0.6, 0.2, 0.1, 0.1])
+
+    assert sentikit.agreement(ratings).cohen_kappa == pytest.approx(cohen_kappa_score(*ratings.T))
+
+
+def test_an_item_with_a_missing_rating_counts_the_pairs_that_it_has():
+    """Items agree in 1 of 3 pairs and in 1 of 1. Chance is (4² + 1²) / 5²."""
+    result = sentikit.agreement([["a", "a", "b"], ["a", None, "a"]])
+
+    assert figures(result) == pytest.approx([2, 3, 2 / 3, -1 / 24, None])
+    assert result.to_frame().to_numpy().tolist() == [[2, 1, 1 / 3], [2, 0, 1]]
+
+
+def test_kappa_is_undefined_when_every_rating_is_the_same():
+    result = sentikit.agreement([["a", "a"], ["a", "a"]])
+
+    assert figures(result) == [2, 2, 1, None, None]
+    assert "undefined" in repr(result)
+
+
+def test_the_working_shows_each_step_and_keeps_labels_as_text():
+    assert "Cohen's κ = (0.7500 − 0.5000) / (1 − 0.5000) = 0.5000" in repr(
+        sentikit.agreement(VOTES)
+    )
+    assert "<b>" not in sentikit.agreement([["<b>", "<b>"], ["a", "<b>"]])._repr_html_()
+
+
+@pytest.mark.parametrize(
+    ("table", "problem"),
+    [
+        ({"Ann": ["pos", "neg"]}, "No item has ratings from two"),
+        (["pos", "neg"], "not a table of ratings"),
+        ({"item": [1, 1, 2, 2], "rater": list("abab"), "label": list("xyxx")}, "label in common"),
+    ],
+)
+def test_a_table_of_another_shape_is_refused(table, problem):
+    with pytest.raises(InputError, match=problem):
+        sentikit.agreement(table)
+
+
+@pytest.mark.parametrize(
+    ("reviews", "kappa"), [([], 0.645402), ([1, 2], 0.327546), ([3, 4], 0.906219)]
+)
+def test_a_classs_votes_give_the_kappa_of_statsmodels(reviews, kappa, shared):
+    path = shared / "wild" / "class_predictions.csv"
+
+    result = sentikit.agreement(path, raters="rows", feature_columns=reviews)
+
+    assert (result.raters, result.fleiss_kappa) == (105, pytest.approx(kappa, abs=1e-6))
