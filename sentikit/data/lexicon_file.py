@@ -113,7 +113,7 @@ def _from_cells(separator: str, line: str) -> Entry | None:
     if len(cells) < 2 or not cells[0]:
         return None
     word, score = " ".join(cells[0].split()), cells[1].lower().replace("−", "-")
-    if separator == " " and re.search(r"\w[,;]$|\s[+-]?[\d.]+$", word):
+    if separator == " " and re.search(r"\t|\w[,;]$|\s[+-]?[\d.]+$", cells[0]):
         return None  # The line has another separator, or more than one number.
     if _SCORE.fullmatch(score):
         return Entry(word, float(score.replace(",", ".")))

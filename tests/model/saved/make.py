@@ -46,7 +46,7 @@ RECIPES = {
     "unsmoothed-bernoulli": ("reviews", "bernoulli-nb:alpha=0", {"min_df": 3}),
     "lexicon": ("reviews", f"lexicon:file={HERE / 'lexicon.txt'},threshold=1", {"negation": True}),
     "learning-rate": ("iris", "perceptron:learning_rate=0.1", {}),
-    "precision": ("iris", "gaussian-nb", {"precision": {"virginica": 0.95}}),
+    "precision": ("iris", "logistic", {"precision": {"virginica": 0.9}}),
     "tokeniser-2": ("damaged reviews", "logistic", {}),  # With the fingerprints of its texts.
     "joined-columns": ("titled reviews", "logistic", {}),
 }
