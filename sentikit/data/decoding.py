@@ -33,7 +33,9 @@ def decode(
         except UnicodeError as error:
             number = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
             raise InputError(f"{name}, line {number} is not in {encoding}.", _NAME_IT) from None
-    elif not data or (len(data) <= 4 and data in _BYTE_ORDER_MARKS):
+    elif data.isascii() and b"\0" not in data:  # Nothing to detect. UTF-16 would have NULs.
+        text = data.decode()
+    elif len(data) <= 4 and data in _BYTE_ORDER_MARKS:
         text = ""  # Some versions of the library read no bytes as the text b''.
     else:
         from bs4.dammit import UnicodeDammit

@@ -82,7 +82,11 @@ def open_folder(tree: Tree) -> tuple[Folder, list[str]]:
     if tree.links:
         notes.append(f"Skipped {len(tree.links)} links in the archive: {some(tree.links, 5)}.")
     folder = Folder(tree, _without_metadata(tree.files))
-    other = {file for file in tree.files if file.lower().endswith(_NOT_DATA)}
+    other = {
+        file
+        for file in tree.files
+        if not file.endswith(".txt") and file.lower().endswith(_NOT_DATA)
+    }
     while True:
         other.update(f for f in folder.loose if _DOCUMENTATION.fullmatch(f[len(folder.prefix) :]))
         if other:

@@ -156,7 +156,8 @@ def _read_fixed(table: RawTable, reading: Reading) -> Dataset:
 def _note_garbled(table: RawTable, texts: list[str]) -> tuple[str, ...]:
     """Note UTF-8 that another program read in the wrong encoding, before the file was saved."""
     sample = texts[:: 1 + len(texts) // _TEXTS_TO_SEARCH]
-    if not (found := _GARBLED.search("\n".join(filterfalse(str.isascii, sample)))):
+    suspects = (t for t in filterfalse(str.isascii, sample) if any(map(t.__contains__, "âÃð‚")))
+    if not (found := _GARBLED.search("\n".join(suspects))):
         return ()
     rows = [row for row, text in enumerate(texts) if not text.isascii() and _GARBLED.search(text)]
     return (

@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 from sentikit import limits
@@ -27,9 +28,8 @@ class Tree:
     hidden: list[str] = field(init=False)
 
     def __post_init__(self) -> None:
-        hidden = {file for file in self.files if _is_hidden(file)}
-        self.hidden = sorted(hidden)
-        self.files = sorted(file for file in self.files if file not in hidden)
+        self.hidden = sorted(filter(_is_hidden, self.files))
+        self.files = sorted(filterfalse(set(self.hidden).__contains__, self.files))
 
     def read(self, files: Sequence[str], documents: bool = False) -> Iterator[bytes]:
         """Yield the contents of `files`, once their sizes are known to be within the limits."""
@@ -54,8 +54,10 @@ def open_directory(path: Path, name: str) -> Tree:
     def walk(folder: str, above: tuple[Path, ...]) -> None:
         with os.scandir(top + folder) as entries:
             for entry in entries:
-                if not entry.is_dir() or _is_hidden(entry.name):
-                    if entry.is_file() or entry.is_dir() or entry.is_symlink():  # Not a pipe.
+                if entry.is_file():
+                    files.append(folder + entry.name)
+                elif not entry.is_dir() or _is_hidden(entry.name):
+                    if entry.is_dir() or entry.is_symlink():  # A pipe is left out.
                         files.append(folder + entry.name)
                 elif (real := Path(entry.path).resolve()) not in above:  # A link may lead back up.
                     walk(f"{folder}{entry.name}/", (*above, real))
