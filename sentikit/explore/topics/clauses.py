@@ -19,13 +19,12 @@ from sentikit.text.tokeniser import Tokeniser
 
 _END = "\0"  # Of a review.
 _CONTRAST = "but|however|although|though|whereas|while|yet|except|despite|unfortunately"
-_SUBJECT = "the|our|my|their|its|your|i|we|they|it|he|she"
 # Every branch follows one character of the first set, which the search can skip to quickly.
 _CUT = re.compile(
-    rf"""[\0\n.!?;…,:()–— ](?:
+    rf"""[\0\n.!?;…,:()–— -](?:
         (?P<stop>(?<=[\0\n!?;…]) | (?<=\.)(?!\d|com\b)(?<!\b[MD]r\.)(?<!\bMrs\.))
-      | (?<=[()–—]) | (?<=[,:])(?![\d/]) | (?<=\ )-+(?=\ )
-      | (?<=\ )(?=[abdehtuwyABH])(?i:(?P<turn>{_CONTRAST})\b | and(?=\ (?:{_SUBJECT})\b))
+      | (?<=[()–—]) | (?<=[,:])(?![\d/]) | (?<=\ )-+(?=\ ) | (?<=-)-+
+      | (?<=\ )(?=[abdehtuwyABH])(?i:(?P<turn>{_CONTRAST})|and)(?=[ ,])
     )[ .!?,]*""",
     re.VERBOSE,
 )
@@ -108,4 +107,9 @@ def _ends_clause(role: Ints, piece: Ints, cut_by: Ints) -> Bools:
     stop, turn = (cut_by == _CUT.groupindex[name] for name in ("stop", "turn"))
     bare = ~has(*_DESCRIBING, *_VERBS, Role.NEGATOR)  # (1)
     no_subject = ~has(Role.CONTENT, Role.VAGUE, Role.FAULT) & has(*_DESCRIBING, *_VERBS)  # (2)
-    return np.asarray(stop | ~(bare & ~turn | np.roll(no_subject, -1)))
+    # A run of bare pieces is the subject of what follows only if that has a verb.
+    places = np.arange(len(bare))
+    following = np.minimum.accumulate(np.where(~bare | stop | turn, places, len(bare))[::-1])[::-1]
+    leads = bare & (has(*_VERBS)[following] | np.roll(stop, 1)) & ~turn
+    trails = bare & ~leads | no_subject
+    return np.asarray(stop | ~(leads | np.roll(trails, -1)))

@@ -67,9 +67,13 @@ class TopicFinder:
 
     def tracked(self, topics: Mapping[str, Sequence[str]]) -> list[Topic]:
         """Return the user's `topics`, most mentioned first."""
+        described = [self._topic(mentions, [-1, 1]) for mentions in self.judged(topics)]
+        return sorted(described, key=lambda topic: -topic.mentions)
+
+    def judged(self, topics: Mapping[str, Sequence[str]]) -> list[Mentions]:
+        """Find and label the mentions of each of the user's `topics`."""
         subjects = [Subject(name, self._phrases(words)) for name, words in topics.items()]
-        judged = judge(self.clauses, subjects, self.model, self.jobs)
-        return sorted((self._topic(each, [-1, 1]) for each in judged), key=lambda t: -t.mentions)
+        return judge(self.clauses, subjects, self.model, self.jobs)
 
     def _phrases(self, typed: Sequence[str]) -> tuple[Phrase, ...]:
         """Return the stems of each phrase that occurs. "check in" also finds "check-in"."""
