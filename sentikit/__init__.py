@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from sentikit.api.auto_classifier import AutoClassifier
     from sentikit.api.evaluating import evaluate
     from sentikit.api.exploring import cluster, rank, separable
-    from sentikit.api.predicting import predict_shards
+    from sentikit.api.predicting import predict, predict_shards
     from sentikit.api.training import train
     from sentikit.classifiers.bernoulli_nb import BernoulliNB
     from sentikit.classifiers.gaussian_nb import GaussianNB
@@ -31,7 +31,8 @@ if TYPE_CHECKING:
     from sentikit.explore.top_terms import RankedTerm, Ranking
     from sentikit.features.selector import SelectTop
     from sentikit.features.vectoriser import Vectoriser
-    from sentikit.model.answers import Answers, Explanation
+    from sentikit.model.answers import Answers
+    from sentikit.model.explanations import Explanation
     from sentikit.model.loading import load_model
     from sentikit.model.model import Model
     from sentikit.model.weights import Weights
@@ -50,7 +51,7 @@ _HOMES = {
     "Clustering": "explore.clustering",
     "Dataset": "data.dataset",
     "Evaluation": "evaluation.evaluation",
-    "Explanation": "model.answers",
+    "Explanation": "model.explanations",
     "GaussianNB": "classifiers.gaussian_nb",
     "LogisticRegression": "classifiers.logistic",
     "Model": "model.model",
@@ -69,6 +70,7 @@ _HOMES = {
     "evaluate": "api.evaluating",
     "load": "data.loading",
     "load_model": "model.loading",
+    "predict": "api.predicting",
     "predict_shards": "api.predicting",
     "rank": "api.exploring",
     "separable": "api.exploring",
@@ -80,7 +82,7 @@ __all__ = [
     "Evaluation", "Explanation", "GaussianNB", "InputError", "LogisticRegression", "Model",
     "MultinomialNB", "Perceptron", "Predictions", "RankedTerm", "Ranking", "SelectTop",
     "Separability", "Vectoriser", "Weights", "__version__", "cluster", "evaluate", "load",
-    "load_model", "predict_shards", "rank", "separable", "train",
+    "load_model", "predict", "predict_shards", "rank", "separable", "train",
 ]  # fmt: skip
 
 

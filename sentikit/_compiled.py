@@ -1,78 +1,55 @@
-"""Compile loops with numba: cached on disk, and free of the GIL."""
+"""Loops that numba compiles when they are first called.
 
-from collections.abc import Callable
-from contextlib import suppress
-from pathlib import Path
+Loading numba takes half a second. So for a few short texts the same functions run as plain Python,
+and give the same numbers.
+"""
+
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import wraps
 from typing import Any, TypeVar, cast
-
-import numba
-from numba.core import event
-from numba.core.caching import FunctionCache
-
-from sentikit._io.progress import note
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_COMPILING = "Compiling the inner loops for this machine."
-_SET_CACHE = "To do it only once, set NUMBA_CACHE_DIR to a writable folder with free space."
+HELPERS: list[Callable[..., Any]] = []  # Those that numba has not been told of yet.
+_interpreting = ContextVar("interpreting", default=False)
+_characters_left = 5_000  # More than this take longer in plain Python than loading numba does.
 
 
 def compiled(loop: F) -> F:
-    """Compile `loop` on its first call. It checks no bounds, so its caller must."""
-    dispatcher = numba.njit(nogil=True)(loop)
+    """Compile `loop`. It may not allocate arrays, and checks no bounds: its caller does both."""
+
+    @wraps(loop)
+    def run(*arguments: Any) -> Any:
+        if _interpreting.get():
+            return loop(*arguments)
+        from sentikit._numba import dispatcher
+
+        return dispatcher(loop)(*arguments)
+
+    return cast(F, run)
+
+
+def helper(function: F) -> F:
+    """Let compiled loops call `function`."""
+    HELPERS.append(function)
+    return function
+
+
+def interpreting() -> bool:
+    """Whether loops are running as plain Python."""
+    return _interpreting.get()
+
+
+@contextmanager
+def interpreted_if_quicker(characters: int) -> Iterator[None]:
+    """Run the loops as plain Python, if a job on this many `characters` then ends sooner."""
+    global _characters_left
+    _characters_left -= characters
+    token = _interpreting.set(_characters_left >= 0 and "sentikit._numba" not in sys.modules)
     try:
-        dispatcher._cache = _TolerantCache(loop)  # What cache=True does, with our class.
-    except RuntimeError:  # No folder is writable, so each run compiles afresh.
-        _notice.can_cache = False
-    return cast(F, dispatcher)
-
-
-class _TolerantCache(FunctionCache):
-    """A damaged cache or a full disk costs a compilation, but does not stop the program."""
-
-    def load_overload(self, sig: Any, target_context: Any) -> Any:
-        try:
-            return super().load_overload(sig, target_context)
-        except Exception:  # Unpickling damaged bytes can raise nearly anything.
-            self._remove_index()
-            return None
-
-    def save_overload(self, sig: Any, data: Any) -> None:
-        try:
-            super().save_overload(sig, data)
-        except Exception:  # Saving reads the index too.
-            self._remove_index()  # It may now point to code from an older version.
-            note(f"The compiled loops could not be saved. {_SET_CACHE}")
-
-    def _remove_index(self) -> None:
-        with suppress(OSError):
-            Path(self._cache_file._index_path).unlink()
-
-
-class _CompileNotice(event.Listener):
-    """Explains the long pause of the first run. Later runs compile a few loops at most."""
-
-    can_cache = True
-
-    def on_start(self, _: object) -> None:
-        if not self.can_cache:
-            note(f"{_COMPILING} {_SET_CACHE}")
-        elif _is_first_compilation():
-            note(f"{_COMPILING} Each is compiled once, when it is first needed.")
-
-    def on_end(self, _: object) -> None:
-        """Do nothing."""
-
-
-def _is_first_compilation() -> bool:
-    """Whether nothing was compiled since installing. A marker in the cache remembers the answer."""
-    installed = int(Path(__file__).stat().st_mtime)
-    try:
-        cache = Path(FunctionCache(compiled).cache_path)
-        (cache / f"compiled-{installed}-{numba.__version__}").touch(exist_ok=False)
-    except (OSError, RuntimeError) as error:
-        return not isinstance(error, FileExistsError)
-    return True
-
-
-event.register("numba:compile", _notice := _CompileNotice())
+        yield
+    finally:
+        _interpreting.reset(token)

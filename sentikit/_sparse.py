@@ -1,20 +1,52 @@
-"""The few operations on CSR matrices that every fold repeats, without SciPy's copies."""
+"""The few operations on CSR matrices that every fold repeats, without SciPy's copies.
+
+SciPy is imported only when it is needed, since that takes longer than labelling a few texts.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
 
 from sentikit import limits
-from sentikit._compiled import compiled
+from sentikit._compiled import compiled, interpreting
 from sentikit._threads import in_threads
 from sentikit._types import Floats, Ints, Matrix
 
 _ROWS_A_BLOCK = 10_000
 
 
+@dataclass(frozen=True, eq=False)
+class BareMatrix:
+    """The arrays of a CSR matrix, without SciPy. It serves a linear model on a few texts."""
+
+    data: Floats
+    indices: Ints
+    indptr: Ints
+    shape: tuple[int, int]
+
+
+def issparse(X: Matrix) -> bool:
+    """Whether `X` is a sparse matrix of any kind."""
+    return isinstance(X, BareMatrix) or hasattr(X, "tocsr")
+
+
+def as_csr(X: Matrix) -> Matrix:
+    """Return `X` as a CSR matrix, sharing its arrays if it is one."""
+    if isinstance(X, BareMatrix):
+        return X
+    from scipy.sparse import csr_array
+
+    return csr_array(X)
+
+
 def build(values: Floats, columns: Ints, starts: Ints, width: int) -> Matrix:
     """Wrap the three CSR arrays, with 32-bit indices where they fit."""
-    index = np.int32 if starts[-1] < 2**31 else np.int64
+    index: type[np.integer] = np.int32 if starts[-1] < 2**31 else np.int64
     arrays = values, columns.astype(index, copy=False), starts.astype(index, copy=False)
+    if interpreting():
+        return BareMatrix(*arrays, (len(starts) - 1, width))
+    from scipy.sparse import csr_array
+
     return csr_array(arrays, shape=(len(starts) - 1, width))
 
 
@@ -50,10 +82,12 @@ def take(X: Matrix, rows: Ints, places: Ints, width: int, jobs: int | None = 1) 
     blocks = np.array_split(rows, 1 + len(rows) // _ROWS_A_BLOCK)
     sizes = np.diff(X.indptr)
     room = np.cumsum([0, *(int(sizes[block].sum()) for block in blocks)])
-    columns, values = np.empty(room[-1], np.int32), np.empty(room[-1], X.dtype)
+    columns, values = np.empty(room[-1], np.int32), np.empty(room[-1], X.data.dtype)
 
     def fill(n: int) -> Ints:
-        return _take(*given, blocks[n], places, columns[room[n] :], values[room[n] :])
+        own = np.empty(len(blocks[n]) + 1, np.int64)
+        _take(*given, blocks[n], places, columns[room[n] :], values[room[n] :], own)
+        return own
 
     starts = [np.zeros(1, np.int64)]
     for n, own in enumerate(list(in_threads(fill, range(len(blocks)), jobs))):
@@ -67,13 +101,22 @@ def take(X: Matrix, rows: Ints, places: Ints, width: int, jobs: int | None = 1) 
     return build(values, columns, indptr, width)
 
 
+def rows_of(X: Matrix, rows: Ints) -> Matrix:
+    """Copy `rows` of `X`, keeping the order of the entries in each."""
+    if len(rows) == X.shape[0] and (rows == np.arange(len(rows))).all():
+        return X
+    if isinstance(X, BareMatrix):
+        return take(X, rows, np.arange(X.shape[1]), X.shape[1])
+    return X[rows]
+
+
 def group_sums(X: Matrix, groups: Ints, n_groups: int, *, of_presence: bool = False) -> Floats:
     """Sum the rows of `X`, or their presence, by group. Rows in group −1 are left out."""
     limits.check_dense(n_groups, X.shape[1], "The table of classes × features")
     if groups.shape != (X.shape[0],):
         raise ValueError(f"X has {X.shape[0]} rows but groups has shape {groups.shape}.")
     sums = np.zeros((n_groups, X.shape[1]))
-    _add_rows(*arrays(csr_array(X)), groups.astype(np.int64, copy=False), of_presence, sums)
+    _add_rows(*arrays(as_csr(X)), groups.astype(np.int64, copy=False), of_presence, sums)
     return sums
 
 
@@ -116,9 +159,8 @@ def scale_columns(X: Matrix, scales: Floats) -> Matrix:
 @compiled
 def _take(
     starts: Ints, columns: Ints, values: Floats, rows: Ints, places: Ints,
-    new_columns: Ints, new_values: Floats,
-) -> Ints:  # fmt: skip
-    new_starts = np.empty(len(rows) + 1, np.int64)
+    new_columns: Ints, new_values: Floats, new_starts: Ints,
+) -> None:  # fmt: skip
     new_starts[0] = used = 0
     for n, i in enumerate(rows):
         for k in range(starts[i], starts[i + 1]):
@@ -126,7 +168,6 @@ def _take(
             new_columns[used], new_values[used] = place, values[k]
             used += place >= 0  # Always writing and seldom keeping beats an unpredictable branch.
         new_starts[n + 1] = used
-    return new_starts
 
 
 @compiled

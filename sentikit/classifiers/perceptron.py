@@ -109,7 +109,7 @@ class Perceptron(Classifier):
         gram = np.empty((len(y), len(y)), np.float32)
         for i in range(0, len(y), _GRAM_BLOCK):
             gram[i : i + _GRAM_BLOCK] = kernel.between(X[i : i + _GRAM_BLOCK], X)
-        solve = partial(self._solve, partial(_kernel_sweep, gram), len(y), rates)
+        solve = partial(self._solve, partial(_kernel_sweep, gram, np.empty(len(y))), len(y), rates)
         dual, history = combine(solve, y, len(y), self.multiclass)
         self._record(history)
         return kernels.on_support(kernel, X, dual)
@@ -152,11 +152,12 @@ def _sweep(
 
 @compiled
 def _kernel_sweep(
-    gram: Floats, y: Floats, rates: Floats, order: Ints, steps: int, a: Floats,
+    gram: Floats, scores: Floats, y: Floats, rates: Floats, order: Ints, steps: int, a: Floats,
     timed_changes: Floats,
 ) -> int:  # fmt: skip
     """Run one epoch of (4). Mistakes are few, so every row's score is kept up to date."""
-    scores = np.zeros(len(gram))
+    for i in range(len(gram)):
+        scores[i] = 0.0
     for j in range(len(gram)):
         if a[j] != 0:
             for i in range(len(gram)):

@@ -1,6 +1,6 @@
 """Multiply a scorer's scores by a constant, without changing any prediction."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from sentikit._types import Floats, Matrix
 from sentikit._validation import require
@@ -20,9 +20,9 @@ class Scaled(Scorer):
     def scores(self, X: Matrix) -> Floats:
         return self.factor * self.inner.scores(X)
 
-    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes | None:
-        own = self.inner.pushes(x, winner, rival)
-        return own and replace(own, amounts=self.factor * own.amounts, bias=self.factor * own.bias)
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes | None:
+        own = self.inner.pushes(X, winner, rival)
+        return own and Pushes(self.factor * own.amounts, self.factor * own.bias)
 
     def weights_by_class(self) -> Floats | None:
         weights = self.inner.weights_by_class()

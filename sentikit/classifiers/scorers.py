@@ -9,9 +9,9 @@ from functools import cached_property
 from itertools import combinations
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
 
 from sentikit import _sparse
+from sentikit._sparse import issparse
 from sentikit._types import Array, Floats, Ints, Matrix
 from sentikit._validation import are_floats, require
 
@@ -20,11 +20,10 @@ _BLOCK_NUMBERS = 4_000_000  # The size of the dense tables that scoring makes on
 
 @dataclass(frozen=True, eq=False)
 class Pushes:
-    """Why one class beat another: `amounts` and `bias` sum to the gap between their scores."""
+    """Why one class beat another: each row of `amounts`, with its `bias`, sums to the lead."""
 
-    columns: Ints
-    amounts: Floats
-    bias: float
+    amounts: Matrix  # Sparse, with a column for each feature.
+    bias: Floats
 
 
 @dataclass(frozen=True)
@@ -47,8 +46,8 @@ class Scorer:
         """Return each row's class."""
         return np.asarray(scores.argmax(axis=1))
 
-    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes | None:
-        """Split `winner`'s lead over `rival` for the one row of `x`, if it is a sum."""
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes | None:
+        """Split `winner`'s lead over `rival` in each row of `X`, if it is a sum."""
         return None
 
     def weights_by_class(self) -> Floats | None:
@@ -89,10 +88,10 @@ class Linear(Scorer):
             return (scores[:, 1] >= scores[:, 0]).astype(np.int64)
         return super().decide(scores)
 
-    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
         signs = np.zeros(max(len(self.bias), 2))
         signs[winner], signs[rival] = 1, -1
-        return self.signed_pushes(x, signs[-len(self.bias) :])
+        return self.signed_pushes(X, signs[-len(self.bias) :])
 
     def weights_by_class(self) -> Floats:
         W = self.weights.astype(np.float64)
@@ -112,11 +111,15 @@ class Linear(Scorer):
         require(are_floats((rows,), self.bias), "bias")
         return max(rows, 2)
 
-    def signed_pushes(self, x: Matrix, signs: Floats) -> Pushes:
-        """Split Σ_c signs_c · margin(c) over the features of `x`."""
-        row = csr_array(x)
-        weights = (signs / self._lengths(x)).ravel() @ self.weights[:, row.indices]
-        return Pushes(row.indices, weights * row.data, float(signs @ self.bias))
+    def signed_pushes(self, X: Matrix, signs: Floats) -> Pushes:
+        """Split Σ_c signs_c · margin(c) over the features in each row of `X`."""
+        X = _sparse.as_csr(X)
+        factors = np.broadcast_to(signs / self._lengths(X), (X.shape[0], len(signs)))
+        sizes, weights = np.diff(X.indptr), np.zeros(len(X.data))
+        for c in np.flatnonzero(signs):
+            weights += np.repeat(factors[:, c], sizes) * self.weights[c].take(X.indices)
+        bias = np.full(X.shape[0], signs @ self.bias)
+        return Pushes(_sparse.with_values(X, weights * X.data), bias)
 
     def _lengths(self, X: Matrix) -> Floats:
         if self.ratios is None:
@@ -139,8 +142,8 @@ class OnPresence(Scorer):
     def scores(self, X: Matrix) -> Floats:
         return self.inner.scores(_sparse.presence(X))
 
-    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
-        return self.inner.pushes(_sparse.presence(x), winner, rival)
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
+        return self.inner.pushes(_sparse.presence(X), winner, rival)
 
     def weights_by_class(self) -> Floats:
         return self.inner.weights_by_class()
@@ -166,10 +169,10 @@ class Votes(Scorer):
             blocks.append((won + self.n_classes - 1) / 2 + total / (3 * (abs(total) + 1)))
         return np.vstack(blocks)
 
-    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
         """Explain the two classes' own classifier, since votes are not a sum over features."""
         sides = self._sides()[:, [winner, rival]].toarray()
-        return self.pairs.signed_pushes(x, sides[:, 0] * abs(sides[:, 1]))
+        return self.pairs.signed_pushes(X, sides[:, 0] * abs(sides[:, 1]))
 
     def weights_by_class(self) -> Floats:
         return np.asarray(self._sides().T @ self.pairs.weights / (self.n_classes - 1))
@@ -239,11 +242,11 @@ class Gaussian(Scorer):
         sums = [self._log_densities(X, c).sum(axis=1) for c in range(len(self.log_prior))]
         return np.asarray(np.column_stack(sums) + self.log_prior)
 
-    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
-        x = _sparse.dense(x, "gaussian-nb")
-        amounts = (self._log_densities(x, winner) - self._log_densities(x, rival))[0]
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
+        X = _sparse.dense(X, "gaussian-nb")
+        amounts = self._log_densities(X, winner) - self._log_densities(X, rival)
         bias = self.log_prior[winner] - self.log_prior[rival]
-        return Pushes(np.arange(len(amounts)), amounts, float(bias))
+        return Pushes(_sparse.as_csr(amounts), np.full(len(X), bias))
 
     def validate(self, width: int) -> int:
         shape = len(self.log_prior), width
@@ -267,7 +270,7 @@ class Nearest(Scorer):
 
     def scores(self, X: Matrix) -> Floats:
         if self.unit_rows:
-            X = _sparse.unit_rows(csr_array(X).astype(np.float64))
+            X = _sparse.unit_rows(_sparse.as_csr(X).astype(np.float64))
         squares = _sparse.squared_norms(X)[:, None] + _sparse.squared_norms(self.centres)
         distances = np.sqrt(np.maximum(squares - 2 * _sparse.dot(X, self.centres), 0))
         scores = np.repeat(-distances.max(axis=1, keepdims=True) - 1, self.n_classes, axis=1)
@@ -296,10 +299,10 @@ class PerLabel(Scorer):
     def decide(self, scores: Floats) -> Array:
         return scores > 0
 
-    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes | None:
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes | None:
         """Split the score of the label `winner`, which has no rival."""
-        own = self.scorers[winner].pushes(x, 1, 0)
-        return own and Pushes(own.columns, own.amounts, own.bias - self.thresholds[winner])
+        own = self.scorers[winner].pushes(X, 1, 0)
+        return own and Pushes(own.amounts, own.bias - self.thresholds[winner])
 
     def weights_by_class(self) -> Floats | None:
         tables = [scorer.weights_by_class() for scorer in self.scorers]
@@ -313,7 +316,7 @@ class PerLabel(Scorer):
 
 
 def softmax(scores: Floats) -> Floats:
-    """Return exp(score) / Σ exp(score) along each row, without overflow."""
+    """Return exp(score) / Σ exp(score) along each row. Importing SciPy's would slow `predict`."""
     powers = np.exp(scores - scores.max(axis=1, keepdims=True))
     return np.asarray(powers / powers.sum(axis=1, keepdims=True))
 

@@ -1,14 +1,15 @@
 """The one form of sparse matrix that the models and the ranking take."""
 
-from scipy.sparse import csr_array, issparse
-
+from sentikit._sparse import issparse
 from sentikit._types import Matrix
 
 
 def tidy(X: Matrix) -> Matrix:
-    """Make each column stand once in a row, as the compiled loops assume. `X` is left as it is."""
+    """Make each column occur once in a row, as the compiled loops assume. `X` is left as it is."""
     if not issparse(X):
         return X
+    from scipy.sparse import csr_array
+
     canonical = X.format == "csr" and X.has_canonical_format  # SciPy remembers the answer.
     X = csr_array(X, copy=not canonical)
     if not canonical:

@@ -38,17 +38,17 @@ class Unsmoothed(Linear):
         scores[scores > -_ROUNDING] = 0
         return np.where(possible, np.maximum(scores, LOG_ZERO / 2), LOG_ZERO)
 
-    def pushes(self, x: Matrix, winner: int, rival: int) -> Pushes:
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
         """If a class is impossible, divide LOG_ZERO equally among the words that rule it out."""
-        present, pair = _sparse.presence(x), [winner, rival]
-        n_zeros = self._zero_factors.margins(present)[0, pair]
-        if not n_zeros.any():
-            return self._other_factors.pushes(x, winner, rival)
-        columns = present.nonzero()[1]
-        rules_out = self.weights[np.ix_(pair, columns)] == LOG_ZERO
-        amounts = (np.array([LOG_ZERO, -LOG_ZERO]) / np.maximum(n_zeros, 1)) @ rules_out
-        scores = self.scores(x)[0]
-        return Pushes(columns, amounts, float(scores[winner] - scores[rival] - amounts.sum()))
+        X, pair = _sparse.as_csr(X), [winner, rival]
+        usual, scores = self._other_factors.pushes(X, winner, rival), self.scores(X)
+        row = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))  # Of each entry.
+        n_zeros = self._zero_factors.margins(_sparse.presence(X))[:, pair][row]
+        rules_out = (self.weights[np.ix_(pair, X.indices)] == LOG_ZERO).T & (X.data > 0)[:, None]
+        shares = (rules_out / np.maximum(n_zeros, 1)) @ np.array([LOG_ZERO, -LOG_ZERO])
+        amounts = np.where(n_zeros.any(axis=1), shares, usual.amounts.data)
+        bias = scores[:, winner] - scores[:, rival] - np.bincount(row, amounts, X.shape[0])
+        return Pushes(_sparse.with_values(X, amounts), bias)
 
     @cached_property
     def _zero_factors(self) -> Linear:

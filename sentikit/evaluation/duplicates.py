@@ -59,7 +59,7 @@ def near_pairs(counts: Counts, rows: Ints, jobs: int | None = None) -> Ints:
     used = np.minimum(one, other) != _EMPTY
     pairs = rows[places[(used & (one == other)).sum(axis=1) >= _AGREEING_SHARE * used.sum(axis=1)]]
     cosines = np.empty(len(pairs))
-    _cosines(*arrays(X), idf, pairs, cosines)
+    _cosines(*arrays(X), idf, pairs, np.zeros(len(idf)), cosines)
     return np.asarray(pairs[cosines >= NEAR])
 
 
@@ -83,9 +83,10 @@ def _sketch(starts: Ints, columns: Ints, rows: Ints, hashes: Ints, sketches: Int
 
 @compiled
 def _cosines(
-    starts: Ints, columns: Ints, counts: Floats, idf: Floats, pairs: Ints, cosines: Floats
-) -> None:
-    first = np.zeros(len(idf))  # One text's row, spread out.
+    starts: Ints, columns: Ints, counts: Floats, idf: Floats, pairs: Ints, first: Floats,
+    cosines: Floats,
+) -> None:  # fmt: skip
+    """`first` is all 0. It holds one text's row at a time, as a dense vector."""
     for pair in range(len(pairs)):
         i, j = pairs[pair, 0], pairs[pair, 1]
         product = own = other = 0.0

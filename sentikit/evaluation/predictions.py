@@ -8,7 +8,8 @@ import numpy as np
 
 from sentikit._types import Array, Floats
 from sentikit.training.learner import Learner, Role
-from sentikit.training.pipeline import Diagnostics, Pipeline, Reasons
+from sentikit.training.pipeline import Diagnostics, Pipeline
+from sentikit.training.reasons import Reasons
 
 
 @dataclass(frozen=True)

@@ -87,10 +87,11 @@ def _explain(
     wrong = np.flatnonzero(predicted != truth)
     leads = raw[wrong, predicted[wrong]] - raw[wrong, truth[wrong]]
     worst = _worst(leads, truth[wrong])
-    return [
-        Mistake(int(places[i]), lead, pipeline.explain(test, i, predicted[i], truth[i]))
-        for i, lead in zip(wrong[worst].tolist(), leads[worst].tolist(), strict=True)
-    ]
+    mistakes = []
+    for i, lead in zip(wrong[worst].tolist(), leads[worst].tolist(), strict=True):
+        table = pipeline.explain(test, np.array([i]), predicted[i], truth[i])
+        mistakes.append(Mistake(int(places[i]), lead, None if table is None else table[0]))
+    return mistakes
 
 
 def _worst(leads: Floats, truth: Ints) -> Ints:

@@ -29,7 +29,7 @@ def _read(
     path: Path, ids: Sequence[str], places: Mapping[str, int], positive: int | None
 ) -> Predictions:
     """Read one prediction for each of `ids`. `places` gives the class that each label means."""
-    rows = read_predictions(path)
+    rows = read_predictions(path, ids)
     wanted = set(ids)
     faults = {
         "has no prediction for": [id for id in ids if id not in rows],

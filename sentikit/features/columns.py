@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, hstack, issparse
 
 from sentikit import _sparse, limits
 from sentikit._columns import Column
+from sentikit._sparse import issparse
 from sentikit._types import Array, Floats, Ints, Matrix
 from sentikit._validation import are_floats, require
 from sentikit.errors import InputError
@@ -111,7 +111,9 @@ class SideBySide(Encoder):
         require(min(part.width for part in self.parts) > 0, "table")
 
     def encode(self, rows: Rows) -> Matrix:
-        X = hstack([csr_array(part.encode(rows)) for part in self.parts], format="csr")
+        from scipy.sparse import hstack
+
+        X = hstack([_sparse.as_csr(part.encode(rows)) for part in self.parts], format="csr")
         return _sparse.with_values(X, X.data) if self.sparse else _sparse.dense(X, "the table")
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from sentikit._columns import Column
 from sentikit._types import Array, Ints, Samples
 from sentikit.text.counting import Counts, count_ngrams
-from sentikit.text.tokeniser import Tokeniser
+from sentikit.text.tokeniser import Tokeniser, Tokens
 
 T = TypeVar("T")
 
@@ -64,6 +64,7 @@ class Corpus:
     y: Array = field(default_factory=lambda: np.empty(0, np.int64))  # Of the first two parts.
     ids: Sequence[str] = ()
     n_train: int = 0
+    predicting: bool = False  # Then nothing is learned from it, so only known terms are counted.
     counted: dict[tuple[Tokeniser, int | None, int, int], Counts] = field(default_factory=dict)
     cache: Cache = field(default_factory=Cache)
 
@@ -81,6 +82,11 @@ class Corpus:
         everything = Rows(self, np.append(rows, unlabelled)) if len(unlabelled) else labelled
         return TrainingSet(self.columns, self.classes, labelled, self.y[rows], everything)
 
+    def tokens(self, tokeniser: Tokeniser, column: int | None) -> Tokens:
+        """Tokenise every text, or one `column` of mixed samples."""
+        texts = self.samples if column is None else self.samples[:, column].tolist()
+        return tokeniser.tokenise(texts, self.jobs)
+
     def counts(self, tokeniser: Tokeniser, ngrams: tuple[int, int], column: int | None) -> Counts:
         """Count at least `ngrams` in every text, or in one `column` of mixed samples."""
         for (used, place, shortest, longest), counts in list(self.counted.items()):
@@ -89,8 +95,7 @@ class Corpus:
                 return counts
 
         def count() -> Counts:
-            texts = self.samples if column is None else self.samples[:, column].tolist()
-            return count_ngrams(tokeniser.tokenise(texts, self.jobs), ngrams, self.jobs)
+            return count_ngrams(self.tokens(tokeniser, column), ngrams, self.jobs)
 
         key = (tokeniser, column, *ngrams)
         return self.counted.setdefault(key, self.cache.get(key, count))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.sparse import issparse
 
+from sentikit._sparse import issparse
 from sentikit._types import Array, Ints, Matrix, Transformer
 from sentikit.classifiers.tidy import tidy
 from sentikit.features.corpus import Rows

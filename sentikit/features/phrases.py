@@ -41,12 +41,14 @@ class Phrases(Terms):
         words, grams = self.vocabulary.words, self.vocabulary.grams
         texts = rows.samples() if self.column is None else rows.samples()[:, self.column].tolist()
         tokens = self.tokeniser.tokenise(texts, rows.corpus.jobs)
-        numbers = {word: number for number, word in enumerate(words)}
-        renumbered = np.fromiter(map(numbers.get, tokens.words, repeat(-1)), np.int64)
+        renumbered = np.fromiter(
+            map(self.vocabulary.numbers.get, tokens.words, repeat(-1)), np.int64
+        )
         first_term = np.searchsorted(grams[:, 0], np.arange(len(words) + 1))
         blocks = []
         for chunk in tokens.chunks:
-            terms = _longest_matches(renumbered[chunk], grams, first_term)
+            terms = np.full(len(chunk), -1)
+            _longest_matches(renumbered[chunk], grams, first_term, terms)
             found = np.flatnonzero(terms >= 0)
             starts = np.append(0, np.searchsorted(found, np.flatnonzero(chunk == 0)))
             ones = np.ones(len(found), np.float32)
@@ -57,9 +59,8 @@ class Phrases(Terms):
 
 
 @compiled
-def _longest_matches(ids: Ints, grams: Ints, first_term: Ints) -> Ints:
-    """Return the term that starts at each token, or −1. Word 0 ends a text, and −1 is unlisted."""
-    terms = np.full(len(ids), -1)
+def _longest_matches(ids: Ints, grams: Ints, first_term: Ints, terms: Ints) -> None:
+    """Write the term that starts at each token. Word 0 ends a text, and −1 is not listed."""
     next_free = 0
     for start, word in enumerate(ids):
         if start < next_free or word <= 0:
@@ -70,4 +71,3 @@ def _longest_matches(ids: Ints, grams: Ints, first_term: Ints) -> Ints:
                 n += 1
             if n == grams.shape[1] or grams[term, n] == 0:
                 terms[start], next_free = term, start + n
-    return terms

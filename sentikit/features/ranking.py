@@ -15,9 +15,8 @@ A numeric feature is cut in two at the decile that scores highest, and "above th
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import issparse
 
-from sentikit._sparse import dense, group_sums
+from sentikit._sparse import dense, group_sums, issparse
 from sentikit._types import Array, Floats, Ints, Matrix
 from sentikit.features.corpus import class_sizes
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 import numpy as np
-from scipy.sparse import issparse
 
 from sentikit import _sparse, limits
+from sentikit._sparse import issparse
 from sentikit._types import Floats, Ints, Matrix
 from sentikit._validation import are_floats, require
 from sentikit.errors import InputError

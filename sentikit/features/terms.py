@@ -1,6 +1,7 @@
 """Texts to a bag of words, over a vocabulary that is learned from the training part alone."""
 
 from dataclasses import dataclass
+from functools import partial
 from operator import lt
 
 import numpy as np
@@ -11,10 +12,11 @@ from sentikit._settings import CHOICES
 from sentikit._types import Bools, Floats, Ints, Matrix
 from sentikit._validation import are_floats, require
 from sentikit.errors import InputError
-from sentikit.features.corpus import Rows
+from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.encoder import Encoder
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import ngram_range
+from sentikit.text.matching import count_known
 from sentikit.text.tokeniser import Tokeniser
 from sentikit.text.vocabulary import Vocabulary
 
@@ -60,11 +62,21 @@ class Terms(Encoder):
 
     def encode(self, rows: Rows) -> Matrix:
         """Return a sparse row for each text."""
+        if rows.corpus.predicting:
+            X = _sparse.rows_of(self._count_known(rows.corpus), rows.rows)
+            return self.weigh(_sparse.with_values(X, X.data.copy()))
         counts = rows.corpus.counts(self.tokeniser, self.ngrams, self.column)
         places = self.vocabulary.places_of(counts.vocabulary)
         return self.weigh(
             _sparse.take(counts.matrix, rows.rows, places, self.width, rows.corpus.jobs)
         )
+
+    def _count_known(self, corpus: Corpus) -> Matrix:
+        """The members of a blend share their tokens, and with one vocabulary their counts."""
+        how = self.tokeniser, self.column
+        tokens = corpus.cache.get(how, lambda: corpus.tokens(*how))
+        count = partial(count_known, tokens, self.vocabulary, corpus.jobs)
+        return corpus.cache.get((*how, self.vocabulary), count)
 
     def recognises(self, rows: Rows) -> Bools:
         return np.asarray(np.diff(self.matrix(rows).indptr) > 0)
@@ -88,7 +100,7 @@ class Terms(Encoder):
         if self.weight == "presence":
             X.data.fill(1)
         elif self.idf is not None:
-            _tfidf(*_sparse.arrays(X), self.idf, weights := np.empty(X.nnz))
+            _tfidf(*_sparse.arrays(X), self.idf, weights := np.empty(len(X.data)))
             X = _sparse.with_values(X, weights)
         return X
 

@@ -8,47 +8,14 @@ import numpy as np
 
 from sentikit._io.tables import ShownAsTable, TextTable, percent
 from sentikit._types import Floats
+from sentikit.model.explanations import Explanations
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
-_SHOWN, _ROWS_SHOWN = 5, 20
+    from sentikit.data.dataset import Dataset
 
-
-@dataclass(frozen=True, repr=False)
-class Explanation(ShownAsTable):
-    """Why `label` beat `rival`, the runner-up. The `terms`' pushes and `bias` sum to `score`."""
-
-    label: str
-    rival: str
-    score: float
-    bias: float
-    terms: tuple[tuple[str, float], ...]  # From the most for `label` to the most against.
-
-    def to_frame(self) -> "DataFrame":
-        """Return a row for each term, with its push."""
-        import pandas
-
-        return pandas.DataFrame(list(self.terms), columns=["term", "push"])
-
-    def _summary(self) -> list[tuple[str, float]]:
-        """Return the strongest pushes each way, the rest between, and the bias: the whole sum."""
-        towards = [term for term in self.terms[:_SHOWN] if term[1] > 0]
-        away = [term for term in self.terms[-_SHOWN:] if term[1] < 0]
-        others = self.terms[len(towards) : len(self.terms) - len(away)]
-        summed = f"({len(others)} others)", sum(push for _, push in others)
-        rest = [summed] if len(others) > 1 else others
-        return [*towards, *rest, *away, ("(bias)", self.bias)]
-
-    def _table(self) -> TextTable:
-        rows = [
-            [term, f"{push:+.3f}"] for term, push in (*self._summary(), ("(score)", self.score))
-        ]
-        return TextTable(["Term", f"For {self.label} over {self.rival}"], rows, "lr")
-
-    def __str__(self) -> str:
-        pushes = ", ".join(f"{term} {push:+.3f}" for term, push in self._summary())
-        return f"{self.label} over {self.rival} by {self.score:.3f}: {pushes}"
+_ROWS_SHOWN = 20
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -60,8 +27,9 @@ class Answers(ShownAsTable):
     confidence: list[float]
     probabilities: Floats  # A column for each of `classes`.
     no_known_terms: list[bool]
-    explanations: list[Explanation]  # Empty unless they were asked for.
+    explanations: Explanations  # Empty unless they were asked for.
     index: object = None  # That of the pandas object that the samples came from.
+    inputs: "Dataset | None" = None  # What `sentikit.predict` read: samples, ids and notes.
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -77,7 +45,7 @@ class Answers(ShownAsTable):
             [confidence for batch in batches for confidence in batch.confidence],
             np.vstack([np.empty((0, len(classes))), *(batch.probabilities for batch in batches)]),
             [unknown for batch in batches for unknown in batch.no_known_terms],
-            [explanation for batch in batches for explanation in batch.explanations],
+            Explanations([entry for batch in batches for entry in batch.explanations.entries]),
             index,
         )
 
@@ -91,7 +59,7 @@ class Answers(ShownAsTable):
         }
         columns["no_known_terms"] = self.no_known_terms
         if self.explanations:
-            columns["explanation"] = list(map(str, self.explanations))
+            columns["explanation"] = self.explanations.summaries()
         return pandas.DataFrame(columns, index=self.index)
 
     def _table(self) -> TextTable:

@@ -6,7 +6,8 @@ import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import cache, partial
+from functools import partial
+from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
@@ -17,9 +18,9 @@ from sentikit._columns import Column
 from sentikit._io.files import replacing
 from sentikit._types import Array, Ints
 from sentikit._validation import require
-from sentikit.data.sources.unpacking import open_zip
+from sentikit.data.guards import open_zip
 from sentikit.errors import InputError
-from sentikit.model.parts import from_json, to_json
+from sentikit.model.parts import PartReader, to_json
 from sentikit.model.signature import MANIFEST, looks_like_model
 from sentikit.text.tokeniser import TOKENISER_VERSION
 from sentikit.training.pipeline import Pipeline
@@ -34,10 +35,13 @@ def write_model(
     pipeline: Pipeline, fingerprints: Ints,
 ) -> None:  # fmt: skip
     """Write the parts of a model. The same model gives the same bytes."""
-    arrays: dict[int, tuple[str, Array]] = {}
+    arrays: dict[bytes, tuple[str, Array]] = {}
 
     def store(array: Array) -> str:
-        return arrays.setdefault(id(array), (f"arrays/{len(arrays)}.npy", array))[0]
+        """Equal arrays, such as the vocabularies of a blend, are stored once."""
+        array = np.ascontiguousarray(array)
+        key = f"{array.dtype}{array.shape}".encode() + sha256(array.data).digest()
+        return arrays.setdefault(key, (f"arrays/{len(arrays)}.npy", array))[0]
 
     manifest = {
         "format": _FORMAT,
@@ -54,7 +58,7 @@ def write_model(
         text = json.dumps(manifest, allow_nan=False, separators=(",", ":"))
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.values():
-            np.save(buffer := io.BytesIO(), np.ascontiguousarray(array), allow_pickle=False)
+            np.save(buffer := io.BytesIO(), array, allow_pickle=False)
             packing = zipfile.ZIP_DEFLATED if array.nbytes < _DEFLATE_BELOW else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), buffer.getvalue(), packing)
 
@@ -96,10 +100,10 @@ def _as_damage(path: Path) -> Iterator[None]:
 
 
 def _fields(manifest: dict[str, Any], archive: zipfile.ZipFile) -> dict[str, Any]:
-    fetch = cache(partial(_array, archive))
-    labels, columns = tuple(manifest["labels"]), from_json(manifest["columns"], fetch)
-    pipeline, temperature = from_json(manifest["predictor"], fetch), float(manifest["temperature"])
-    about, fingerprints = manifest["about"], from_json(manifest.get("fingerprints"), fetch)
+    read = PartReader(partial(_array, archive)).read
+    labels, columns = tuple(manifest["labels"]), read(manifest["columns"])
+    pipeline, temperature = read(manifest["predictor"]), float(manifest["temperature"])
+    about, fingerprints = manifest["about"], read(manifest.get("fingerprints"))
     require(set(map(type, labels)) == {str} and len(set(labels)) == len(labels), "list of labels")
     names = [name for column in columns for name in (column.name, *column.joined)]
     kinds = [column.kind for column in columns]

@@ -1,6 +1,7 @@
 """A trained model, ready to label new samples."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from sentikit._columns import Column
+from sentikit._compiled import interpreted_if_quicker
 from sentikit._io.progress import track
 from sentikit._io.tables import ShownAsTable, TextTable
 from sentikit._settings import check_settings
@@ -17,13 +19,15 @@ from sentikit._types import Array, Floats, Ints, Samples
 from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows
-from sentikit.model.answers import Answers, Explanation
+from sentikit.model.answers import Answers
+from sentikit.model.explanations import Explanation, Explanations
 from sentikit.model.file import write_model
 from sentikit.model.summary import summary
 from sentikit.model.weights import Weights, weights_of
 from sentikit.training.pipeline import Pipeline
+from sentikit.training.reasons import ReasonTable
 
-_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 10_000_000
+_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 20_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -82,10 +86,13 @@ class Model(ShownAsTable):
         spans = list(_batches(ready))
 
         def one_batch(span: slice) -> Answers:
-            return self._answer(Corpus(ready[span], jobs).everything(), abstain, explain)
+            corpus = Corpus(ready[span], jobs, predicting=True)
+            return self._answer(corpus.everything(), abstain, explain)
 
-        done = track(in_threads(one_batch, spans, jobs), "Labelling batches", len(spans))
-        return Answers.joined(self.labels, list(done), index)
+        few = self._pipeline.is_linear_bag and len(spans) == 1
+        with interpreted_if_quicker(sum(map(len, ready)) + len(ready)) if few else nullcontext():
+            done = list(track(in_threads(one_batch, spans, jobs), "Labelling batches", len(spans)))
+        return Answers.joined(self.labels, done, index)
 
     def weights(self, top: int | None = None) -> Weights:
         """Return a linear model's weight for each term: all, or the `top` ones for each class."""
@@ -130,22 +137,28 @@ class Model(ShownAsTable):
         guessed = unknown & (pipeline.fallback is not None and abstain > 0)
         for place in np.flatnonzero((confidence < abstain) | guessed).tolist():
             labels[place] = None
-        explained = range(len(rows) if explain else 0)
-        reasons = [self._explain(rows, row, scores[row], decided[row]) for row in explained]
-        return Answers(self.labels, labels, confidence.tolist(), P, unknown.tolist(), reasons)
+        explanations = self._explain(rows, scores, decided) if explain else Explanations([])
+        return Answers(self.labels, labels, confidence.tolist(), P, unknown.tolist(), explanations)
 
-    def _explain(self, rows: Rows, place: int, scores: Floats, decided: Array) -> Explanation:
-        multilabel = self._pipeline.multilabel
-        winner = int(scores.argmax() if multilabel else decided)
-        rival = int(np.where(np.arange(len(scores)) == winner, -np.inf, scores).argmax())
-        reasons = self._pipeline.explain(rows, place, winner, rival)
-        if reasons is None:
-            raise InputError(
-                "This model's score is not a sum over its features, so it cannot be explained.",
-                fix="Train a linear model, such as logistic or nbsvm.",
-            )
-        against = f"not {self.labels[winner]}" if multilabel else self.labels[rival]
-        return Explanation(self.labels[winner], against, reasons.score, reasons.bias, reasons.terms)
+    def _explain(self, rows: Rows, scores: Floats, decided: Array) -> Explanations:
+        """Explain together the rows that have the same label and the same runner-up."""
+        multilabel, n = self._pipeline.multilabel, len(self.labels)
+        winners = scores.argmax(axis=1) if multilabel else decided
+        rivals = np.where(np.arange(n) == winners[:, None], -np.inf, scores).argmax(axis=1)
+        pairs = winners * n + rivals
+        found: dict[int, tuple[str, str, ReasonTable, int]] = {}
+        for pair in set(pairs.tolist()):
+            places, (winner, rival) = np.flatnonzero(pairs == pair), divmod(pair, n)
+            table = self._pipeline.explain(rows, places, winner, rival)
+            if table is None:
+                raise InputError(
+                    "This model's score is not a sum over its features, so it cannot be explained.",
+                    fix="Train a linear model, such as logistic or nbsvm.",
+                )
+            label = self.labels[winner]
+            against = f"not {label}" if multilabel else self.labels[rival]
+            found |= {i: (label, against, table, row) for row, i in enumerate(places.tolist())}
+        return Explanations([found[place] for place in range(len(rows))])
 
     def _without(self, label: str) -> "Model":
         """Return a linear model with a row of weights for each class, less one of its classes."""

@@ -7,13 +7,14 @@ the file format: see docs/model-file.md.
 
 from collections.abc import Callable
 from dataclasses import fields
+from functools import cache
 from pkgutil import resolve_name
 from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
 
-from sentikit._types import Array
+from sentikit._sparse import issparse
+from sentikit._types import Array, Matrix
 from sentikit._validation import require
 from sentikit.errors import InputError
 from sentikit.features.encoder import ENCODERS
@@ -72,28 +73,46 @@ def to_json(part: Any, store: Callable[[Array], str]) -> Any:
     return {"part": _NAMES[home], **{name: to_json(getattr(part, name), store) for name in saved}}
 
 
-def from_json(described: Any, fetch: Callable[[str], Array]) -> Any:
-    """Undo `to_json`."""
-    if isinstance(described, list):
-        return tuple(from_json(item, fetch) for item in described)
-    if not isinstance(described, dict):
-        return described
-    kind = described["part"]
-    if kind == "strings":
-        if set(map(type, described["values"])) - {str}:
-            raise ValueError("a list of strings holds something else")
-        return list(described["values"])
-    if kind == "array":
-        return fetch(described["file"])
-    given = {name: from_json(value, fetch) for name, value in described.items() if name != "part"}
-    if kind == "sparse":
-        matrix = csr_array(given["arrays"], shape=given["shape"])
-        matrix.check_format(full_check=True)
-        if (np.diff(matrix.indptr) < 0).any():  # SciPy skips this if the last start is 0 or less.
-            raise ValueError("the rows of a sparse matrix run backwards")
-        return matrix
-    if kind == "tokeniser":
-        given.setdefault("version", 1)  # Format 1 had one token rule, and did not name it.
-    build = resolve_name(KINDS[kind])
-    require(given.keys() <= {field.name for field in fields(build) if not field.kw_only}, kind)
-    return build(**given)
+class PartReader:
+    """Undoes `to_json`. Equal vocabularies become one, so that a blend looks each term up once."""
+
+    def __init__(self, fetch: Callable[[str], Array]) -> None:
+        self.fetch = cache(fetch)
+        self.vocabularies: list[tuple[object, Vocabulary]] = []
+
+    def read(self, described: Any) -> Any:
+        """Build the part that is `described`."""
+        if isinstance(described, list):
+            return tuple(map(self.read, described))
+        if not isinstance(described, dict):
+            return described
+        kind = described["part"]
+        if kind == "strings":
+            require(set(map(type, described["values"])) <= {str}, "list of strings")
+            return list(described["values"])
+        if kind == "array":
+            return self.fetch(described["file"])
+        for other, vocabulary in self.vocabularies:
+            if other == described:
+                return vocabulary
+        given = {name: self.read(value) for name, value in described.items() if name != "part"}
+        if kind == "sparse":
+            return _sparse_matrix(given["arrays"], given["shape"])
+        if kind == "tokeniser":
+            given.setdefault("version", 1)  # Format 1 had one token rule, and did not name it.
+        build = resolve_name(KINDS[kind])
+        require(given.keys() <= {field.name for field in fields(build) if not field.kw_only}, kind)
+        part = build(**given)
+        if kind == "vocabulary":
+            self.vocabularies.append((described, part))
+        return part
+
+
+def _sparse_matrix(arrays: tuple[Array, ...], shape: tuple[int, int]) -> Matrix:
+    from scipy.sparse import csr_array
+
+    matrix = csr_array(arrays, shape=shape)
+    matrix.check_format(full_check=True)
+    # SciPy skips this check if the last start is 0 or less.
+    require((np.diff(matrix.indptr) >= 0).all(), "sparse matrix")
+    return matrix

@@ -13,7 +13,8 @@ from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.model.labels import sentiments
 from sentikit.model.model import Model
 from sentikit.training.learner import Learner, Reads, Role
-from sentikit.training.pipeline import Pipeline, Reasons
+from sentikit.training.pipeline import Pipeline
+from sentikit.training.reasons import ReasonTable
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,11 +78,11 @@ class Regrouped(Pipeline):
         decided = self.inner.decide(rows, self._inner_scores(rows))
         return decided[:, np.argsort(self.places)] if self.multilabel else self.places[decided]
 
-    def explain(self, rows: Rows, place: int, winner: int, rival: int) -> Reasons | None:
+    def explain(self, rows: Rows, places: Ints, winner: int, rival: int) -> ReasonTable | None:
         """A merged class is represented by its member that scores highest."""
-        own = self._inner_scores(rows)[place]
+        own = self._inner_scores(rows)[places].mean(axis=0)
         pair = [int(np.where(self.places == c, own, -np.inf).argmax()) for c in (winner, rival)]
-        return self.inner.explain(rows, place, *pair)
+        return self.inner.explain(rows, places, *pair)
 
     def _inner_scores(self, rows: Rows) -> Floats:
         return rows.cache.get(self.inner, lambda: self.inner.scores(rows))

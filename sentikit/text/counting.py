@@ -97,7 +97,10 @@ def _count_chunk(n_words: int, ngrams: tuple[int, int], ids: Ints) -> _Part:
     columns[-1] = 2**32 - 1  # A spare slot, which holds no term.
     grams, filled = np.empty((room[-1] + 1, longest), np.uint32), room[:-1].astype(np.uint32)
     latest = np.full((len(lengths), longest), room[-1], np.uint32)
-    n_terms = _count_sorted(ids, order, text_of, shortest, grams, latest, filled, columns, values)
+    current, terms = np.zeros((2, longest + 1), np.uint32)
+    n_terms = _count_sorted(
+        ids, order, text_of, shortest, current, terms, grams, latest, filled, columns, values
+    )
     used = _close_gaps(room, filled, columns, values)
     small = values[:used].astype(np.min_scalar_type(values[:used].max(initial=0)))
     return _Part(grams[:n_terms].copy(), filled - room[:-1], columns[:used].copy(), small)
@@ -118,17 +121,16 @@ def _sort_by(keys: Ints, unsorted: Ints, cursors: Ints, order: Ints) -> None:
 
 @compiled
 def _count_sorted(
-    ids: Ints, order: Ints, text_of: Ints, shortest: int, grams: Ints,
-    latest: Ints, filled: Ints, columns: Ints, values: Ints,
+    ids: Ints, order: Ints, text_of: Ints, shortest: int, current: Ints, terms: Ints,
+    grams: Ints, latest: Ints, filled: Ints, columns: Ints, values: Ints,
 ) -> int:  # fmt: skip
     """Write each new term to `grams`, and count it in its text's row; return how many there are.
 
-    `latest[text, d]` is the slot of the last term of d + 1 words that was seen in a text. Whether
-    a term is new is hard for the processor to predict, so arithmetic replaces branches.
+    `current` holds the words at the previous position, and `terms[d]` the term that its first d + 1
+    words make. `latest[text, d]` is the slot of the last term of d + 1 words seen in a text.
+    Whether a term is new is hard for the processor to predict, so arithmetic replaces branches.
     """
     longest = grams.shape[1]
-    current = np.zeros(longest + 1, np.uint32)  # The words at the previous position.
-    terms = np.zeros(longest, np.uint32)  # The term that its first d + 1 words make.
     n_terms = 0
     for position in order:
         text = text_of[position]

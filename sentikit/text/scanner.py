@@ -18,7 +18,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._compiled import compiled
+from sentikit._compiled import compiled, helper
 from sentikit._types import Ints
 from sentikit.limits import TOKEN_CHARACTERS
 from sentikit.text.characters import DIGIT, FLAG, LETTER, MARK, SPACE, SYMBOL, kinds_table
@@ -99,7 +99,7 @@ def _find_tokens(
     return found
 
 
-@compiled
+@helper
 def _joins(codes: Ints, kinds: Ints, i: int) -> bool:
     """Whether the character at `i` holds a word together, by (3)."""
     code, before, after = codes[i], kinds[codes[i - 1]], kinds[codes[i + 1]]
@@ -108,7 +108,7 @@ def _joins(codes: Ints, kinds: Ints, i: int) -> bool:
     return bool(before == DIGIT and after == DIGIT and code in (_DOT, _COMMA, _SLASH))
 
 
-@compiled
+@helper
 def _line_break_end(codes: Ints, i: int) -> int:
     """Return where the </?br ?/?> that starts at `i` ends, or 0."""
     i += 2 if codes[i + 1] == _SLASH else 1
@@ -119,7 +119,7 @@ def _line_break_end(codes: Ints, i: int) -> int:
     return i + 1 if codes[i] == _MORE else 0
 
 
-@compiled
+@helper
 def _emoticon_end(codes: Ints, kinds: Ints, i: int) -> int:
     """Return where the emoticon that starts at `i` ends, or 0, by (2)."""
     first, second = codes[i], codes[i + 1]
@@ -135,7 +135,7 @@ def _emoticon_end(codes: Ints, kinds: Ints, i: int) -> int:
     return last + 1 if matches and not LETTER <= kinds[codes[last + 1]] <= MARK else 0
 
 
-@compiled
+@helper
 def _symbol_end(codes: Ints, kinds: Ints, i: int) -> int:
     """Return where the token that starts at `i` ends, by (5)."""
     i += 2 if kinds[codes[i]] == FLAG and kinds[codes[i + 1]] == FLAG else 1

@@ -47,13 +47,15 @@ class Vocabulary:
         if other.words is self.words:
             renumbered = np.arange(len(self.words))
         else:
-            renumbered = np.fromiter(map(self._numbers.get, other.words, repeat(-1)), np.int64)
+            renumbered = np.fromiter(map(self.numbers.get, other.words, repeat(-1)), np.int64)
         places = np.full(len(other), -1, np.int32)
-        _look_up(self.grams, other.grams, renumbered, places)
+        wanted = np.zeros(max(self.grams.shape[1], other.grams.shape[1]), np.int64)
+        _look_up(self.grams, other.grams, renumbered, wanted, places)
         return places
 
     @cached_property
-    def _numbers(self) -> dict[str, int]:
+    def numbers(self) -> dict[str, int]:
+        """The index of each word."""
         return dict(zip(self.words, range(len(self.words)), strict=True))
 
 
@@ -99,9 +101,8 @@ def _merge(left: Ints, right: Ints, merged: Ints, from_left: Ints, from_right: I
 
 
 @compiled
-def _look_up(ours: Ints, theirs: Ints, renumbered: Ints, places: Ints) -> None:
+def _look_up(ours: Ints, theirs: Ints, renumbered: Ints, wanted: Ints, places: Ints) -> None:
     """Find each of `theirs` in `ours` by galloping search, so that a short list costs little."""
-    wanted = np.zeros(max(ours.shape[1], theirs.shape[1]), np.int64)
     low = 0
     for term in range(len(theirs)):
         known = True

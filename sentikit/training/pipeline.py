@@ -1,19 +1,22 @@
 """Fitted features and scorers: all that it takes to label a sample and to say why."""
 
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
-from sentikit._types import Array, Bools, Floats
+from sentikit._sparse import rows_of
+from sentikit._types import Array, Bools, Floats, Ints, Matrix
 from sentikit._validation import are_floats, require
-from sentikit.classifiers.scorers import History, PerLabel, Scorer, sigmoid, softmax
+from sentikit.classifiers.scorers import History, Linear, PerLabel, Scorer, sigmoid, softmax
 from sentikit.errors import InputError
 from sentikit.features.chain import Features
 from sentikit.features.corpus import Rows
+from sentikit.features.terms import Terms
 from sentikit.text.tokeniser import words_holding
+from sentikit.training.reasons import Reasons as Reasons
+from sentikit.training.reasons import ReasonTable
 
 _LARGEST_SCORE = 1e200
 
@@ -25,19 +28,6 @@ class Member:
     features: Features
     scorer: Scorer
     share: float = 1.0
-
-
-@dataclass(frozen=True)
-class Reasons:
-    """Each term's push towards one class and away from another, largest first, and the bias."""
-
-    terms: tuple[tuple[str, float], ...]
-    bias: float
-
-    @property
-    def score(self) -> float:
-        """The sum of the pushes and the bias: the one class's lead over the other."""
-        return self.bias + sum(amount for _, amount in self.terms)
 
 
 @dataclass(frozen=True)
@@ -83,6 +73,14 @@ class Pipeline:
         """Whether `scores` says more than which class was chosen."""
         return True
 
+    @property
+    def is_linear_bag(self) -> bool:
+        """Whether it is only sums of weights over terms, which need neither SciPy nor numba."""
+        return all(
+            (type(m.features.encoder), m.features.steps, type(m.scorer)) == (Terms, (), Linear)
+            for m in self.members
+        )
+
     def scores(self, rows: Rows) -> Floats:
         """Return a row for each sample, and a column for each class."""
         with np.errstate(all="ignore"):
@@ -115,24 +113,27 @@ class Pipeline:
         known = [found for e in encoders if (found := e.recognises(rows)) is not None]
         return np.asarray(~np.any(known, axis=0)) if known else np.zeros(len(rows), np.bool_)
 
-    def explain(self, rows: Rows, place: int, winner: int, rival: int) -> Reasons | None:
-        """Split `winner`'s lead over `rival` for one sample. None if the lead is not a sum."""
-        amounts: Counter[str] = Counter()
-        bias = 0.0 if self.offsets is None else self.offsets[winner] - self.offsets[rival]
-        if self.fallback is not None and self.unrecognised(rows)[place]:
-            return Reasons((), float(bias + self.fallback[winner] - self.fallback[rival]))
+    def explain(self, rows: Rows, places: Ints, winner: int, rival: int) -> ReasonTable | None:
+        """Split `winner`'s lead over `rival` for the rows at `places`. None if it is not a sum."""
+        names: dict[str, int] = {}
+        parts, bias = [], np.zeros(len(places))
+        unknown = self.unrecognised(rows)[places] & (self.fallback is not None)
         for member in self.members:
-            x = member.features.transform(rows)[place : place + 1]
-            pushes = member.scorer.pushes(x, winner, rival)
-            if pushes is None:
+            X = rows_of(member.features.transform(rows), places)
+            if (pushes := member.scorer.pushes(X, winner, rival)) is None:
                 return None
-            names, pushed = member.features.names(pushes.columns), member.share * pushes.amounts
+            starts, (own, terms) = pushes.amounts.indptr, _name_entries(member, pushes.amounts)
             if len(self.members) > 1 and member.features.encoder.by_letter:
-                names = words_holding(names, rows.take([place]).samples()[0])
-            for name, amount in zip(names, pushed.tolist(), strict=True):
-                amounts[name] += amount
+                own, terms = _as_words(own, terms, starts, rows.take(places))
+            numbers = np.array([names.setdefault(name, len(names)) for name in own], np.int32)
+            shares = np.repeat(member.share * ~unknown, np.diff(starts))
+            parts.append((starts, numbers[terms], shares * pushes.amounts.data))
             bias += member.share * pushes.bias
-        return Reasons(tuple(item for item in amounts.most_common() if item[1]), float(bias))
+        if self.fallback is not None:
+            bias[unknown] = self.fallback[winner] - self.fallback[rival]
+        if self.offsets is not None:
+            bias += self.offsets[winner] - self.offsets[rival]
+        return ReasonTable.summed(list(names), parts, bias)
 
     def for_classes(self, kept: Sequence[int]) -> "Pipeline":
         """Keep some classes of a pipeline whose scorers have a row of weights for each class."""
@@ -148,3 +149,19 @@ class Pipeline:
             require(0 < member.share < 1e300, "share")
         by_class = [each for each in (self.offsets, self.fallback) if each is not None]
         require(are_floats((n_classes,), *by_class), "list of offsets")
+
+
+def _name_entries(member: Member, X: Matrix) -> tuple[list[str], Ints]:
+    """Name the columns that the sparse `X` uses. Also return each entry's index among them."""
+    used = np.zeros(X.shape[1], np.bool_)
+    used[X.indices] = True
+    names = member.features.names(np.flatnonzero(used))
+    return names, np.cumsum(used, dtype=np.int32)[X.indices] - 1
+
+
+def _as_words(runs: list[str], terms: Ints, starts: Ints, rows: Rows) -> tuple[list[str], Ints]:
+    """Rename each character n-gram after the word of its own text that holds it."""
+    words = []
+    for text, own in zip(rows.samples(), np.split(terms, starts[1:-1]), strict=True):
+        words += words_holding([runs[term] for term in own.tolist()], text)
+    return words, np.arange(len(words))
