@@ -10,10 +10,14 @@ from sentikit._version import __version__
 from sentikit.errors import InputError
 
 if TYPE_CHECKING:
+    from sentikit.api.agreement import agreement
+    from sentikit.api.auditing import audit
     from sentikit.api.auto_classifier import AutoClassifier
     from sentikit.api.evaluating import evaluate
     from sentikit.api.exploring import cluster, rank, separable
+    from sentikit.api.inspecting import Inspection, inspect
     from sentikit.api.predicting import predict, predict_shards
+    from sentikit.api.summarising import summarise
     from sentikit.api.training import train
     from sentikit.classifiers.bernoulli_nb import BernoulliNB
     from sentikit.classifiers.gaussian_nb import GaussianNB
@@ -26,9 +30,13 @@ if TYPE_CHECKING:
     from sentikit.data.loading import load
     from sentikit.evaluation.evaluation import Evaluation
     from sentikit.evaluation.predictions import Predictions
+    from sentikit.explore.agreement import Agreement
+    from sentikit.explore.audit import Audit, Suspect
     from sentikit.explore.clustering import Clustering
     from sentikit.explore.separability import Separability
+    from sentikit.explore.summary import Summary
     from sentikit.explore.top_terms import RankedTerm, Ranking
+    from sentikit.explore.word_counts import WordCounts
     from sentikit.features.selector import SelectTop
     from sentikit.features.vectoriser import Vectoriser
     from sentikit.model.answers import Answers
@@ -45,7 +53,9 @@ else:  # Hidden from type checkers, so that they report a name that does not exi
 
 
 _HOMES = {
+    "Agreement": "explore.agreement",
     "Answers": "model.answers",
+    "Audit": "explore.audit",
     "AutoClassifier": "api.auto_classifier",
     "BernoulliNB": "classifiers.bernoulli_nb",
     "Clustering": "explore.clustering",
@@ -53,6 +63,7 @@ _HOMES = {
     "Evaluation": "evaluation.evaluation",
     "Explanation": "model.explanations",
     "GaussianNB": "classifiers.gaussian_nb",
+    "Inspection": "api.inspecting",
     "LogisticRegression": "classifiers.logistic",
     "Model": "model.model",
     "MultinomialNB": "classifiers.multinomial_nb",
@@ -64,25 +75,33 @@ _HOMES = {
     "SVM": "classifiers.svm",
     "SelectTop": "features.selector",
     "Separability": "explore.separability",
+    "Summary": "explore.summary",
+    "Suspect": "explore.audit",
     "Vectoriser": "features.vectoriser",
     "Weights": "model.weights",
+    "WordCounts": "explore.word_counts",
+    "agreement": "api.agreement",
+    "audit": "api.auditing",
     "cluster": "api.exploring",
     "evaluate": "api.evaluating",
+    "inspect": "api.inspecting",
     "load": "data.loading",
     "load_model": "model.loading",
     "predict": "api.predicting",
     "predict_shards": "api.predicting",
     "rank": "api.exploring",
     "separable": "api.exploring",
+    "summarise": "api.summarising",
     "train": "api.training",
 }
 
 __all__ = [
-    "NBSVM", "SVM", "Answers", "AutoClassifier", "BernoulliNB", "Clustering", "Dataset",
-    "Evaluation", "Explanation", "GaussianNB", "InputError", "LogisticRegression", "Model",
-    "MultinomialNB", "Perceptron", "Predictions", "RankedTerm", "Ranking", "SelectTop",
-    "Separability", "Vectoriser", "Weights", "__version__", "cluster", "evaluate", "load",
-    "load_model", "predict", "predict_shards", "rank", "separable", "train",
+    "NBSVM", "SVM", "Agreement", "Answers", "Audit", "AutoClassifier", "BernoulliNB", "Clustering",
+    "Dataset", "Evaluation", "Explanation", "GaussianNB", "InputError", "Inspection",
+    "LogisticRegression", "Model", "MultinomialNB", "Perceptron", "Predictions", "RankedTerm",
+    "Ranking", "SelectTop", "Separability", "Summary", "Suspect", "Vectoriser", "Weights",
+    "WordCounts", "__version__", "agreement", "audit", "cluster", "evaluate", "inspect", "load",
+    "load_model", "predict", "predict_shards", "rank", "separable", "summarise", "train",
 ]  # fmt: skip
 
 

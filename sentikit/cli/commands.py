@@ -5,7 +5,19 @@ from typing import Annotated
 import typer
 
 from sentikit._version import __version__
-from sentikit.cli import cluster, corpora, evaluate, inspect, predict, rank, separable, train
+from sentikit.cli import (
+    agreement,
+    audit,
+    cluster,
+    corpora,
+    evaluate,
+    inspect,
+    predict,
+    rank,
+    separable,
+    summarise,
+    train,
+)
 from sentikit.cli.command import NotingCommand
 
 app = typer.Typer(
@@ -18,8 +30,8 @@ app = typer.Typer(
 )
 for _topic, _commands in {
     "Experiment": (evaluate.evaluate, rank.rank, separable.separable, cluster.cluster),
-    "Use a model": (train.train, predict.predict),
-    "Data": (inspect.inspect, corpora.corpora),
+    "Use a model": (train.train, predict.predict, summarise.summarise),
+    "Data": (inspect.inspect, audit.audit, agreement.agreement, corpora.corpora),
 }.items():
     for _command in _commands:
         app.command(cls=NotingCommand, rich_help_panel=_topic)(_command)
