@@ -5,7 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from sentikit._io.rows import write_rows
+from sentikit._io.rows import as_sheet, write_rows
+from sentikit._io.xlsx import Paragraph, Workbook
 from sentikit._settings import check_settings
 from sentikit._types import Estimator
 from sentikit.api import sources
@@ -52,6 +53,15 @@ def audit(
         with reproducibly():
             result = find_suspects(dataset, learner, top, jobs)
         if output is not None:
-            block = {**result._columns(), "corrected": [None] * len(result)}
-            write_rows(Path(output), [block])
+            _write(Path(output), result)
     return result
+
+
+def _write(path: Path, result: Audit) -> None:
+    block = {**result._columns(), "corrected": [None] * len(result)}
+    if path.suffix.lower() == ".xlsx":
+        book = Workbook()
+        book.add_sheet(as_sheet("Suspects", block | {"text": list(map(Paragraph, block["text"]))}))
+        book.save(path)
+    else:
+        write_rows(path, [block])

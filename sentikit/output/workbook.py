@@ -10,6 +10,7 @@ from sentikit._io.progress import tell
 from sentikit._io.rows import Block, as_sheet, sheet_rows
 from sentikit._io.xlsx import Sheet, Workbook
 from sentikit.data.dataset import Dataset
+from sentikit.data.guards import parsing
 from sentikit.data.table import Format, RawTable
 from sentikit.model.answers import Answers
 from sentikit.model.rows import answer_columns, as_rows
@@ -24,8 +25,9 @@ def write_workbook(
     table = inputs.table
     from_workbook = table is not None and table.format is Format.WORKBOOK and not columns
     if from_workbook and table is not None and table.contents:
-        book = _copy(table, path)
-        _add_beside(book, table, answer_columns(answers, table.header, probabilities))
+        with parsing(table.name, "a workbook"):
+            book, titles = _copy(table, path)
+            _add_beside(book, titles, table, answer_columns(answers, table.header, probabilities))
     else:
         if from_workbook:
             tell([f"{path} joins several workbooks, so it keeps only their tables' values."])
@@ -42,27 +44,29 @@ def write_workbook(
     book.save(path)
 
 
-def _copy(table: RawTable, path: Path) -> Workbook:
-    """Copy an xlsx file whole. Of an xls or ods file, copy each sheet's values."""
+def _copy(table: RawTable, path: Path) -> tuple[Workbook, dict[str, str]]:
+    """Copy an xlsx file whole, or else each sheet's values. Also return any changed titles."""
     if table.contents.startswith(b"PK"):
         with zipfile.ZipFile(io.BytesIO(table.contents)) as archive:
             if "xl/workbook.xml" in archive.namelist():
-                return Workbook(table.contents)
+                return Workbook(table.contents), {}
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
     old, book = CalamineWorkbook.from_filelike(io.BytesIO(table.contents)), Workbook()
+    titles = {}
     for about in old.sheets_metadata:
         rows = old.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
-        book.add_sheet(Sheet(about.name, rows, hidden=about.visible != SheetVisibleEnum.Visible))
+        hidden = about.visible != SheetVisibleEnum.Visible
+        titles[about.name] = book.add_sheet(Sheet(about.name, rows, hidden=hidden))
     message = (
         f"{path} has the values of every sheet of {table.name}, but not its formulas, formats, "
         "column widths, merged cells, charts or images. To keep those, save it as .xlsx first."
     )
     tell([message])
-    return book
+    return book, titles
 
 
-def _add_beside(book: Workbook, table: RawTable, block: Block) -> None:
+def _add_beside(book: Workbook, titles: dict[str, str], table: RawTable, block: Block) -> None:
     """Put each row of `block` beside the row that it was read from. Blank rows stay blank."""
     answers = sheet_rows(block)
     for sheet in table.shards or [table]:
@@ -70,4 +74,5 @@ def _add_beside(book: Workbook, table: RawTable, block: Block) -> None:
         filled = map(any, zip(*sheet.cells, strict=True))
         rows = zip(sheet.numbers, islice(answers, len(sheet)), filled, strict=True)
         placed = {number: cells for number, cells, wanted in rows if wanted}
-        book.add_columns(sheet.sheet, list(block), sheet.header_number, placed)
+        title = titles.get(sheet.sheet, sheet.sheet)
+        book.add_columns(title, list(block), sheet.header_number, placed)

@@ -12,15 +12,17 @@ from sentikit._io.xlsx.parts import BOOK, MAIN, Package, append, find_all
 
 CELL_CHARACTERS = 32_767
 _LARGEST_EXACT = 10**15  # Excel keeps 15 digits.
-_DAY_ZERO, _FIRST_SAFE_DAY = datetime(1899, 12, 30), date(1900, 3, 1)
+_FIRST_SAFE_DAY = date(1900, 3, 1)  # Excel counts a 29 February 1900 that never was.
 # What XML cannot hold is written as _xHHHH_, so text that already looks like that is escaped too.
 _UNSAFE = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 _NUMBER_FORMATS = {"share": 10, "date": 14, "time": 21, "datetime": 22, "duration": 46}  # Built in.
+_PLAIN = 'numFmtId="0" fontId="0" fillId="0" borderId="0"'
 _PLAIN_STYLES = (
     f'<styleSheet xmlns="{MAIN}"><fonts count="1"><font><sz val="11"/><name val="Calibri"/></font>'
     '</fonts><fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill '
     'patternType="gray125"/></fill></fills><borders count="1"><border/></borders>'
-    '<cellStyleXfs count="1"><xf/></cellStyleXfs><cellXfs count="1"><xf xfId="0"/></cellXfs>'
+    f'<cellStyleXfs count="1"><xf {_PLAIN}/></cellStyleXfs>'
+    f'<cellXfs count="1"><xf {_PLAIN} xfId="0"/></cellXfs>'
     '<cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles>'
     "</styleSheet>"
 )
@@ -30,8 +32,15 @@ class Heading(str):
     """Text that is shown in bold."""
 
 
+class Paragraph(str):
+    """Text that is wrapped, so that all of it can be read."""
+
+
 class Share(float):
     """A number that is shown as a percentage."""
+
+
+_TEXT_STYLES: dict[type, str] = {Heading: "heading", Paragraph: "paragraph"}
 
 
 class CellWriter:
@@ -42,6 +51,9 @@ class CellWriter:
             package.add("xl/styles.xml", _PLAIN_STYLES, "styles")
         self._sheet = package.root(*package.linked(BOOK, "styles").values())
         self._styles: dict[str, int] = {}
+        settings = find_all(package.root(BOOK), "workbookPr")
+        from_1904 = any(each.getAttribute("date1904") in ("1", "true") for each in settings)
+        self._day_zero = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30)
         self.shortened = 0  # The number of texts that were too long for a cell.
 
     def cell(self, name: str, value: Any, style: str = "") -> str:
@@ -49,12 +61,12 @@ class CellWriter:
         if value is None or value == "" or value != value:
             return ""
         if isinstance(value, str):
-            style = style or (self._style("heading") if isinstance(value, Heading) else "")
+            style = style or self._style(_TEXT_STYLES.get(type(value), ""))
             text = f'<is><t xml:space="preserve">{self._text(value)}</t></is>'
             return f'<c r="{name}"{style} t="inlineStr">{text}</c>'
         if isinstance(value, bool):
             return f'<c r="{name}" t="b"><v>{value:d}</v></c>'
-        if (found := _as_number(value)) is None:
+        if (found := _as_number(value, self._day_zero)) is None:
             return self.cell(name, str(value))
         return f'<c r="{name}"{self._style(found[1])}><v>{found[0]}</v></c>'
 
@@ -71,10 +83,13 @@ class CellWriter:
         if kind and kind not in self._styles:
             font = self._add_bold_font() if kind == "heading" else 0
             formats = self._list("cellXfs", "xf")
-            append(
+            added = append(
                 formats, "xf", numFmtId=_NUMBER_FORMATS.get(kind, 0), fontId=font, fillId=0,
                 borderId=0, applyNumberFormat=1, applyFont=1,
             )  # fmt: skip
+            if kind == "paragraph":
+                added.setAttribute("applyAlignment", "1")
+                append(added, "alignment", wrapText=1)
             self._styles[kind] = _recount(formats, "xf") - 1
         return f' s="{self._styles[kind]}"' if kind else ""
 
@@ -104,7 +119,7 @@ def _recount(parent: Element, tag: str) -> int:
     return count
 
 
-def _as_number(value: Any) -> tuple[float, str] | None:
+def _as_number(value: Any, day_zero: datetime) -> tuple[float, str] | None:
     """Return the number that Excel keeps for `value`, and its style. None if there is none."""
     if isinstance(value, float):
         return (float(value), "share" * isinstance(value, Share)) if math.isfinite(value) else None
@@ -117,12 +132,12 @@ def _as_number(value: Any) -> tuple[float, str] | None:
     if getattr(value, "tzinfo", None):  # Excel has no time zones.
         return None
     if isinstance(value, time):
-        return (datetime.combine(_DAY_ZERO, value) - _DAY_ZERO) / timedelta(days=1), "time"
+        return (datetime.combine(day_zero, value) - day_zero) / timedelta(days=1), "time"
     if not isinstance(value, date) or value.toordinal() < _FIRST_SAFE_DAY.toordinal():
         return None
     if isinstance(value, datetime):
-        return (value - _DAY_ZERO) / timedelta(days=1), "datetime"
-    return (value - _DAY_ZERO.date()).days, "date"
+        return (value - day_zero) / timedelta(days=1), "datetime"
+    return (value - day_zero.date()).days, "date"
 
 
 @cache

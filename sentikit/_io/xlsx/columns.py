@@ -87,11 +87,18 @@ def _split_cells(cells: str) -> Iterator[tuple[int, re.Match[str]]]:
         yield column, cell
 
 
+def _may_pass(cells: str, column: int) -> bool:
+    """Whether a row may go on past `column`. A look at its last cell spares splitting most rows."""
+    tail = cells[cells.rfind("<c ") :]
+    stated = _POSITION.match(tail, len("<c"))
+    return not stated or "<c>" in tail or column_number(stated[1]) > column
+
+
 def _last_column(rows: Mapping[int, tuple[str, str]], sheet: Element, top: int) -> int:
     """Return the last column that has a value, a formula or a merged cell, from row `top` on."""
     last = 0
     for cells in (cells for number, (_, cells) in rows.items() if number >= top):
-        for column, cell in _split_cells(cells):
+        for column, cell in _split_cells(cells) if _may_pass(cells, last) else ():
             if column > last and _FILLED.search(cell[2] or ""):
                 last = column
     merged = [_corners(each.getAttribute("ref")) for each in find_all(sheet, "mergeCell")]
@@ -106,6 +113,8 @@ def _last_style(cells: str, last: int) -> str:
 
 def _insert(cells: str, added: str, last: int, count: int) -> str:
     """Put `added` after column `last`, in the place of any cells that have only a format."""
+    if cells.endswith(("</c>", "/>")) and not _may_pass(cells, last):
+        return cells + added
     placed = list(_split_cells(cells))
     start = max((cell.end() for column, cell in placed if column <= last), default=0)
     end = max((cell.end() for column, cell in placed if column <= last + count), default=0)

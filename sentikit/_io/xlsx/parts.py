@@ -9,11 +9,13 @@ from xml.dom.minidom import Document, Element, parseString
 
 _SCHEMAS = "http://schemas.openxmlformats.org"
 MAIN = f"{_SCHEMAS}/spreadsheetml/2006/main"
-LINKS = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_LINKS = f"{_SCHEMAS}/officeDocument/2006/relationships"
+_STRICT_LINKS = "http://purl.oclc.org/ooxml/officeDocument/relationships"
 BOOK = "xl/workbook.xml"
 _TYPES = "[Content_Types].xml"
 _TYPE = "application/vnd.openxmlformats-officedocument.spreadsheetml.{}+xml"
 _NO_LINKS = f'<Relationships xmlns="{_SCHEMAS}/package/2006/relationships"/>'
+_NO_SHEETS = "<bookViews><workbookView/></bookViews><sheets/>"
 _NO_TYPES = (
     f'<Types xmlns="{_SCHEMAS}/package/2006/content-types"><Default Extension="rels" '
     'ContentType="application/vnd.openxmlformats-package.relationships+xml"/></Types>'
@@ -27,7 +29,7 @@ class Package:
         self._parts: dict[str, bytes | Document] = {}
         if contents is None:
             self.write(_TYPES, _NO_TYPES)
-            book = f'<workbook xmlns="{MAIN}"><sheets/></workbook>'
+            book = f'<workbook xmlns="{MAIN}">{_NO_SHEETS}</workbook>'
             self.add(BOOK, book, "officeDocument", owner="")
         else:
             with zipfile.ZipFile(io.BytesIO(contents)) as archive:
@@ -36,6 +38,11 @@ class Package:
 
     def __contains__(self, name: str) -> bool:
         return self._stored(name) in self._parts
+
+    @property
+    def link_namespace(self) -> str:
+        """A workbook that was saved as "Strict Open XML" has other namespaces."""
+        return _LINKS if self.root(BOOK).namespaceURI == MAIN else _STRICT_LINKS
 
     def read(self, name: str) -> bytes:
         """Return a part as it would be saved."""
@@ -49,7 +56,7 @@ class Package:
     def root(self, name: str) -> Element:
         """Return a part's top element. Unlike ElementTree, minidom keeps namespace prefixes."""
         part = self._parts[name := self._stored(name)]
-        self._parts[name] = document = parseString(part) if isinstance(part, bytes) else part
+        self._parts[name] = document = _parse(part) if isinstance(part, bytes) else part
         assert document.documentElement is not None
         return document.documentElement
 
@@ -72,7 +79,7 @@ class Package:
         taken = {link.getAttribute("Id") for link in find_all(links, "Relationship")}
         id = next(f"rId{n}" for n in range(1, len(taken) + 2) if f"rId{n}" not in taken)
         target = posixpath.relpath(f"/{name}", f"/{posixpath.dirname(owner)}")
-        append(links, "Relationship", Id=id, Type=f"{LINKS}/{kind}", Target=target)
+        append(links, "Relationship", Id=id, Type=f"{self.link_namespace}/{kind}", Target=target)
         return id
 
     def remove(self, word: str) -> bool:
@@ -108,6 +115,15 @@ class Package:
         entries = (e for e in find_all(types, "*") if e.getAttribute("PartName") == f"/{name}")
         entry = next(entries, None) or append(types, "Override", PartName=f"/{name}")
         entry.setAttribute("ContentType", _TYPE.format(kind))
+
+
+def _parse(xml: bytes) -> Document:
+    """Put line breaks in attributes into Excel's own form: minidom would write them as spaces."""
+    document = parseString(xml)
+    for element in document.getElementsByTagName("*") if b"&#" in xml else ():
+        for name, value in element.attributes.items():
+            element.setAttribute(name, value.replace("\n", "_x000a_"))
+    return document
 
 
 def find_all(parent: Element, tag: str) -> list[Element]:

@@ -13,7 +13,7 @@ from sentikit._io.progress import tell
 from sentikit._io.tables import counted
 from sentikit._io.xlsx.cells import CELL_CHARACTERS, CellWriter, Heading, column_letters
 from sentikit._io.xlsx.columns import MOST_COLUMNS, NewColumns, add_columns, sheet_parts
-from sentikit._io.xlsx.parts import BOOK, LINKS, MAIN, Package, append, find_all
+from sentikit._io.xlsx.parts import BOOK, Package, append, find_all
 from sentikit.errors import InputError
 
 MOST_ROWS = 1_048_576
@@ -30,7 +30,7 @@ _DROPPED = {"vbaProject": "macros", "_xmlsignatures": "digital signature"}
 
 @dataclass(frozen=True)
 class Sheet:
-    """A new sheet. A cell is a string, number, bool, date, `Heading`, `Share` or None."""
+    """A new sheet. A cell is a string, number, bool, date, None, or a styled value."""
 
     title: str
     rows: Iterable[Sequence[Any]]
@@ -55,7 +55,8 @@ class Workbook:
             for n, width in enumerate(_widths(first), 1)
         )
         xml = (
-            f'<worksheet xmlns="{MAIN}">{_FROZEN_HEADER if sheet.header else ""}'
+            f'<worksheet xmlns="{package.root(BOOK).namespaceURI}">'
+            f"{_FROZEN_HEADER if sheet.header else ''}"
             f"{widths and f'<cols>{widths}</cols>'}"
             f"<sheetData>{''.join(self._rows(chain(first, rows)))}</sheetData></worksheet>"
         )
@@ -65,7 +66,7 @@ class Workbook:
         ids = [int(each.getAttribute("sheetId")) for each in find_all(listing, "sheet")]
         state = "hidden" if sheet.hidden else "visible"
         entry = append(listing, "sheet", name=title, sheetId=max(ids, default=0) + 1, state=state)
-        entry.setAttribute("xmlns:r", LINKS)
+        entry.setAttribute("xmlns:r", package.link_namespace)
         entry.setAttribute("r:id", link)
         return title
 
