@@ -22,6 +22,9 @@ from sentikit.training.names import MODELS
 SAVED = Path(__file__).with_name("saved")
 MAKER = runpy.run_path(str(SAVED / "make.py"))
 RECIPES = MAKER["RECIPES"]
+NEED_AN_EXTRA = {
+    "pretrained"
+}  # Such a model predicts only with an optional package and a download.
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +71,7 @@ def test_a_model_saved_earlier_still_predicts_the_same(name):
 def test_the_saved_models_cover_every_model_and_every_kind_of_part():
     manifests = b"".join(members(name)["model.json"] for name in RECIPES).decode()
 
-    assert set(re.findall('"part":"(.*?)"', manifests)) >= set(KINDS)
+    assert set(KINDS) - set(re.findall('"part":"(.*?)"', manifests)) == NEED_AN_EXTRA
     assert {model.partition(":")[0] for _, model, _ in RECIPES.values()} == set(MODELS)
 
 
