@@ -24,7 +24,7 @@ from sentikit.explore.grouping import Grouping, group_by
 from sentikit.explore.polarity import sides_of
 from sentikit.explore.summary import Summary
 from sentikit.explore.topics.clauses import split_clauses
-from sentikit.explore.topics.listing import Topic, TopicFinder
+from sentikit.explore.topics.listing import TopicFinder, TopicLists
 from sentikit.explore.topics.names import names_in_columns, names_in_texts
 from sentikit.model.answers import Answers
 from sentikit.model.loading import is_built_in, load_model
@@ -100,9 +100,9 @@ def summarise(
 
 def _summary(
     inputs: Dataset, model_name: str, answers: Answers, labelled: Labelled,
-    groupings: list[Grouping], lists: tuple[list[Topic], list[Topic], list[Topic]],
+    groupings: list[Grouping], lists: TopicLists,
 ) -> Summary:  # fmt: skip
-    rows = labelled.rows
+    rows, labelled = labelled.rows, replace(labelled, complainers=lists.complainers)
     whole, sides = labelled.groups([])[0], sides_of(labelled.classes)
     breakdowns = [labelled.breakdown(grouping) for grouping in groupings]
     crossed = labelled.groups(groupings) if len(groupings) > 1 else None
@@ -112,7 +112,7 @@ def _summary(
         name=inputs.name, model=model_name, instances=len(rows), blank=len(inputs) - len(rows),
         checked=whole.checked, shares=whole.shares, breakdowns=breakdowns,
         groups=crossed or [group for each in breakdowns for group in each.groups],
-        complaints=lists[0], praise=lists[1], topics=lists[2],
+        complaints=lists.complaints, praise=lists.praise, topics=lists.tracked,
         answers=replace(answers, labels=labels, index=inputs.index),
         _sides={} if sides is None else dict(zip(labelled.classes, sides.tolist(), strict=True)),
     )  # fmt: skip
@@ -208,7 +208,7 @@ def _labelled(
 def _topics(
     inputs: Dataset, model: Model, answers: Answers, rows: Ints, tracked: dict[str, list[str]],
     ignored: Sequence[str], jobs: int | None,
-) -> tuple[list[Topic], list[Topic], list[Topic]]:  # fmt: skip
+) -> TopicLists:  # fmt: skip
     """Return the complaints, the praise and the tracked topics."""
     if inputs.kind != "text":
         if tracked:
@@ -217,11 +217,11 @@ def _topics(
                 fix="Leave out --topic, or use a model that was trained on text alone.",
             )
         tell(["This model needs more than a text, so there are no complaints or praise."])
-        return [], [], []
+        return TopicLists()
     if sides_of(model.labels) is None:
         tell([f"{some(model.labels)} are not sentiments, so there are no complaints or praise."])
     texts, ids = take(inputs.samples, rows.tolist()), take(inputs.ids, rows.tolist())
     names = names_in_texts(texts) | set(names_in_columns(inputs.table) if inputs.table else ())
     names.update(" ".join([ignored] if isinstance(ignored, str) else ignored).lower().split())
     finder = TopicFinder(split_clauses(texts, jobs), ids, model, answers.probabilities[rows], jobs)
-    return *finder.complaints_and_praise(names), finder.tracked(tracked) if tracked else []
+    return finder.lists(tracked, names)

@@ -1,7 +1,8 @@
 """The shares of each class within groups of rows."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -10,6 +11,8 @@ from sentikit._types import Ints
 from sentikit.explore.correction import Correction
 from sentikit.explore.grouping import Grouping
 from sentikit.explore.shares import Shares, as_shares, counted_shares, shares_dict
+
+_COMPLAINTS = 3
 
 
 @dataclass(frozen=True)
@@ -20,6 +23,7 @@ class Group:
     instances: int
     checked: int
     shares: Shares
+    complaints: Mapping[str, int] = field(default_factory=dict)  # The commonest, with counts.
 
     def to_dict(self) -> dict[str, Any]:
         """Return the group as JSON values."""
@@ -44,6 +48,7 @@ class Labelled:
     rows: Ints  # In the table.
     predicted: Ints
     correction: Correction | None
+    complainers: Mapping[str, Ints] = field(default_factory=dict)  # Places in `rows`, by topic.
 
     def groups(self, groupings: Sequence[Grouping]) -> list[Group]:
         """Return a group for each combination of values that occurs; with no `groupings`, one."""
@@ -63,7 +68,17 @@ class Labelled:
             {each.column: each.values[each.codes[row]] for each in groupings}
             for row in self.rows[first].tolist()
         ]
-        return list(map(Group, by, counts.sum(axis=1).tolist(), checked.tolist(), shares))
+        sizes, complaints = counts.sum(axis=1).tolist(), self._complaints(group, size)
+        return list(map(Group, by, sizes, checked.tolist(), shares, complaints))
+
+    def _complaints(self, group: Ints, size: int) -> list[dict[str, int]]:
+        """Return the topics that each group blames most, if it does so more than once."""
+        found: list[Counter[str]] = [Counter() for _ in range(size)]
+        for name, places in self.complainers.items():
+            counts = np.bincount(group[places])
+            for at in np.flatnonzero(counts > 1).tolist():
+                found[at][name] = int(counts[at])
+        return [dict(counts.most_common(_COMPLAINTS)) for counts in found]
 
     def breakdown(self, grouping: Grouping) -> Breakdown:
         """Return the groups of one column."""

@@ -1,6 +1,6 @@
 """Cut reviews into clauses, so that "great food, rude staff" is two opinions.
 
-A review is first cut into pieces at punctuation and at words such as "but". Pieces that cannot
+A review is first cut into pieces at punctuation and at "and", "but" and the like. Pieces that cannot
 stand alone then rejoin their neighbour in the sentence:
 
     no verb and no describing word      "The food | and the wine were superb"         (1)
@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._types import Bools, Ints
-from sentikit.explore.topics.words import Role, role_of, stem_of
+from sentikit.explore.topics.words import DESCRIBING, Role, role_of, stem_of
 from sentikit.text.tokeniser import Tokeniser
 
 _END = "\0"  # Of a review.
@@ -30,7 +30,6 @@ _CUT = re.compile(
 )
 _ADDRESS = re.compile(r"https?://\S+|www\.\S+|@\w[\w.]*")
 _PARTICLE = re.compile(r"-(?=(?:in|up|out|off|fi|mail)s?\b)", re.IGNORECASE)
-_DESCRIBING = (Role.OPINION, Role.QUALITY, Role.ADJECTIVE)
 _VERBS = (Role.COPULA, Role.AUXILIARY, Role.VERB, Role.FAULT)
 
 
@@ -42,6 +41,7 @@ class Clauses:
     starts: Ints  # Of each clause, in `joined`.
     stops: Ints
     review: Ints  # Of each clause.
+    whole: Bools  # Whether each clause runs between full stops, or words such as "but".
     words: list[str]  # The distinct tokens.
     stems: dict[str, int]  # A number for each distinct stem.
     word: Ints  # Of each token. Word 0 ends a piece.
@@ -53,6 +53,12 @@ class Clauses:
         """Return `clauses` as their writers typed them."""
         spans = zip(self.starts[clauses].tolist(), self.stops[clauses].tolist(), strict=True)
         return [self.joined[start:stop].strip() for start, stop in spans]
+
+    def holding(self, *roles: Role) -> Bools:
+        """Say which clauses have a word in one of `roles`."""
+        found = np.zeros(len(self.starts), np.bool_)
+        found[self.clause[np.isin(self.role, roles, kind="table")]] = True
+        return found
 
     def find(self, phrase: Sequence[int]) -> Ints:
         """Return the position of the first token of each occurrence of some stems in a row."""
@@ -76,12 +82,13 @@ def split_clauses(reviews: Sequence[str], jobs: int | None = None) -> Clauses:
     stem = np.array([stems.setdefault(stem_of(w), len(stems)) for w in words], np.int32)[word]
     role = np.array([role_of(w) for w in words], np.uint8)[word]
     piece = np.cumsum(word == 0, dtype=np.int32) - (word == 0)
-    ends = _ends_clause(role, piece, cut_by)
+    stop, turn = (cut_by == _CUT.groupindex[name] for name in ("stop", "turn"))
+    ends = _ends_clause(role, piece, stop, turn)
     begins = np.append(True, ends[:-1])
     clause = (np.cumsum(begins, dtype=np.int32) - 1)[piece]
-    return Clauses(
-        joined, starts[begins], stops[ends], review[begins], words, stems, word, stem, role, clause
-    )
+    whole = (stop | turn)[ends] & np.roll(stop | turn, 1)[begins]
+    spans = starts[begins], stops[ends]
+    return Clauses(joined, *spans, review[begins], whole, words, stems, word, stem, role, clause)
 
 
 def tokens_of(texts: Sequence[str], jobs: int | None = None) -> tuple[list[str], Ints]:
@@ -96,17 +103,16 @@ def tokens_of(texts: Sequence[str], jobs: int | None = None) -> tuple[list[str],
     return tokens.words, np.concatenate(tokens.chunks)
 
 
-def _ends_clause(role: Ints, piece: Ints, cut_by: Ints) -> Bools:
-    """Say which pieces are the last of their clause."""
+def _ends_clause(role: Ints, piece: Ints, stop: Bools, turn: Bools) -> Bools:
+    """Say which pieces end a clause, given which come before a full stop or a "but"."""
 
     def has(*roles: Role) -> Bools:
-        found = np.zeros(len(cut_by), np.bool_)
+        found = np.zeros(len(stop), np.bool_)
         found[piece[np.isin(role, roles, kind="table")]] = True
         return found
 
-    stop, turn = (cut_by == _CUT.groupindex[name] for name in ("stop", "turn"))
-    bare = ~has(*_DESCRIBING, *_VERBS, Role.NEGATOR)  # (1)
-    no_subject = ~has(Role.CONTENT, Role.VAGUE, Role.FAULT) & has(*_DESCRIBING, *_VERBS)  # (2)
+    bare = ~has(*DESCRIBING, *_VERBS, Role.NEGATOR)  # (1)
+    no_subject = ~has(Role.CONTENT, Role.VAGUE, Role.FAULT) & has(*DESCRIBING, *_VERBS)  # (2)
     # A run of bare pieces is the subject of what follows only if that has a verb.
     places = np.arange(len(bare))
     following = np.minimum.accumulate(np.where(~bare | stop | turn, places, len(bare))[::-1])[::-1]

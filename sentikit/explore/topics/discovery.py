@@ -5,8 +5,8 @@ A word is taken for a noun if it often stands where nouns do:
     before a verb, as its subject                   "delivery was", "zip broke"      (1)
     last in a phrase that "the" or the like opens   "the fabric.", "rude staff"      (2)
 
-A noun that mostly comes in one phrase takes the phrase's name, so that "battery", "life" and
-"battery life" are one topic.
+A noun that mostly comes in one phrase takes the phrase's name, so that "battery" and "battery life"
+are one topic. A noun that often follows "this" is the thing under review, and no topic.
 """
 
 from collections.abc import Collection
@@ -16,13 +16,13 @@ import numpy as np
 
 from sentikit._types import Bools, Floats, Ints
 from sentikit.explore.topics.clauses import Clauses
-from sentikit.explore.topics.words import ATTRIBUTES, Role, stem_of
+from sentikit.explore.topics.words import ATTRIBUTES, DESCRIBING, PARTS, Role, stem_of
 
 Phrase = tuple[int, ...]  # Stems.
 
 _CANDIDATES = 80
-_AS_NOUN, _AS_ADJECTIVE, _IN_PHRASE = 0.25, 0.15, 0.35  # Shares of a word's occurrences.
-_DESCRIBING = (Role.OPINION, Role.QUALITY, Role.ADJECTIVE)
+# Shares of a word's occurrences.
+_AS_NOUN, _AS_ADJECTIVE, _IN_PHRASE, _AFTER_THIS = 0.25, 0.15, 0.45, 0.15
 _HYPHENATED = {"checkin": "check-in", "signin": "sign-in", "signup": "sign-up"}
 
 
@@ -31,6 +31,7 @@ class Subject:
     """A topic before it is judged. Any of its `phrases` is a mention; the first gives its name."""
 
     name: str
+    terms: tuple[str, ...]  # The phrases, spelt out.
     phrases: tuple[Phrase, ...]
 
 
@@ -51,7 +52,7 @@ class _Places:
         at = np.flatnonzero(clauses.role >= Role.FAULT)
         at = at[clauses.role[at] != Role.VERB]
         before, after = clauses.role[at - 1], clauses.role[at + 1]
-        described = np.isin(before, _DESCRIBING)
+        described = np.isin(before, DESCRIBING)
         opened = described | (before == Role.DETERMINER)
         acts = np.isin(after, (Role.VERB, Role.AUXILIARY, Role.FAULT, Role.ADJECTIVE))
         subject = (after == Role.COPULA) | (acts & (opened | (clauses.word[at - 1] == 0)))
@@ -65,7 +66,7 @@ def discover(clauses: Clauses, least: int, ignored: Collection[str]) -> list[Sub
     """Return the commonest subjects that occur `least` times or more, but for `ignored` words."""
     places, size = _Places.of(clauses), len(clauses.stems)
     role = clauses.role[places.at]
-    usable = ~np.isin(places.stem, [clauses.stems.get(stem_of(word), -1) for word in ignored])
+    usable = ~np.isin(places.stem, [*_stems(clauses, ignored), *_under_review(clauses, places)])
 
     def count(which: Bools) -> Floats:
         return np.bincount(places.stem[which & usable], minlength=size).astype(float)
@@ -79,14 +80,30 @@ def discover(clauses: Clauses, least: int, ignored: Collection[str]) -> list[Sub
     phrases = _phrases(clauses, places, usable, least)
     groups = _merge(clauses, total, is_noun, phrases)
     commonest = sorted(groups, key=lambda name: -max(total[list(name)]))[:_CANDIDATES]
-    return [Subject(_spelt(clauses, name), tuple(groups[name])) for name in commonest]
+    spelt = ([_spelt(clauses, phrase) for phrase in groups[name]] for name in commonest)
+    return [
+        Subject(terms[0], tuple(terms), tuple(groups[name]))
+        for name, terms in zip(commonest, spelt, strict=True)
+    ]
+
+
+def _stems(clauses: Clauses, words: Collection[str]) -> list[int]:
+    return [clauses.stems.get(stem_of(word), -1) for word in words]
+
+
+def _under_review(clauses: Clauses, places: _Places) -> set[int]:
+    """Return the stems that often follow "this" or "these"."""
+    pointer = np.array([word in ("this", "these") for word in clauses.words])
+    pointed = np.bincount(places.stem, pointer[clauses.word[places.at - 1]])
+    often = pointed >= np.maximum(_AFTER_THIS * np.bincount(places.stem), 3)
+    return set(np.flatnonzero(often).tolist()) - set(_stems(clauses, PARTS))
 
 
 def _phrases(clauses: Clauses, places: _Places, usable: Bools, least: int) -> dict[Phrase, int]:
     """Count the pairs of words that stand as one noun, commonest first."""
     first = np.flatnonzero((np.diff(places.at) == 1) & usable[:-1] & usable[1:])
     specific = clauses.role[places.at] != Role.VAGUE
-    attribute = np.isin(places.stem, [clauses.stems.get(stem_of(w), -1) for w in ATTRIBUTES])
+    attribute = np.isin(places.stem, _stems(clauses, ATTRIBUTES))
     first = first[specific[first + 1] | (specific[first] & attribute[first + 1])]
     second, size = first + 1, len(clauses.stems)
     keys = places.stem[first].astype(np.int64) * size + places.stem[second]
@@ -102,22 +119,24 @@ def _phrases(clauses: Clauses, places: _Places, usable: Bools, least: int) -> di
 def _merge(
     clauses: Clauses, total: Floats, is_noun: Bools, phrases: dict[Phrase, int]
 ) -> dict[Phrase, list[Phrase]]:
-    """Return each topic's name, with all that counts as a mention. No two names share a word."""
-    attributes = {clauses.stems.get(stem_of(word)) for word in ATTRIBUTES}
+    """Return each topic's name, with all that counts as a mention."""
+    attributes = _stems(clauses, ATTRIBUTES)
+    alone = total.copy()
+    for phrase, count in phrases.items():
+        alone[phrase[1]] -= count
+    nouns = set(np.flatnonzero(is_noun).tolist())
+    nouns -= {stem for stem in attributes if alone[stem] < (1 - _IN_PHRASE) * total[stem]}
     groups: dict[Phrase, list[Phrase]] = {}
     taken: set[int] = set()
-    nouns = set(np.flatnonzero(is_noun).tolist())
     for phrase, count in phrases.items():
-        inside = [stem for stem in phrase if count >= _IN_PHRASE * total[stem]]
-        if not inside:
-            continue
-        if taken.isdisjoint(phrase) and nouns.intersection(phrase) <= set(inside):
-            groups[phrase] = [phrase, *((stem,) for stem in inside if stem in nouns)]
-            taken.update(phrase)
-        elif phrase[1] in attributes and phrase[0] in inside:
-            nouns.add(phrase[0])  # "Sound quality" is "sound" where "quality" is a topic too.
+        inside = {stem for stem in phrase if count >= _IN_PHRASE * total[stem]} - set(attributes)
+        if inside and taken.isdisjoint(phrase) and nouns.intersection(phrase) <= inside:
+            groups[phrase] = [phrase, *((stem,) for stem in phrase if stem in nouns)]
+            taken |= set(phrase) - set(attributes)
+        elif phrase[1] in attributes:
+            nouns |= inside  # "Sound quality" is "sound" where "quality" is a topic too.
         else:
-            taken.update(inside)  # "Wine list" is part of "wine".
+            taken |= inside  # "Wine list" is part of "wine".
     return groups | {(stem,): [(stem,)] for stem in sorted(nouns - taken)}
 
 

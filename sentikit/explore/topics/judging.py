@@ -9,9 +9,13 @@ from sentikit._types import Floats, Ints
 from sentikit.explore.polarity import sides_of
 from sentikit.explore.topics.clauses import Clauses
 from sentikit.explore.topics.discovery import Subject
+from sentikit.explore.topics.words import Role
 from sentikit.model.model import Model
 
-_NEUTRAL_ABOVE = 0.6
+# A model leans to neutral on anything as short as a clause, so neutral needs more than a lead.
+_NEUTRAL_ABOVE = 0.55
+_CLEAR_LEAD = 0.1  # Of one side over the other, for a clause with no word of opinion.
+_OPINION_ROLES = (Role.OPINION, Role.QUALITY, Role.NEGATOR, Role.DEGREE, Role.FAULT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +23,8 @@ class Mentions:
     """Where one subject is mentioned, and what each review that mentions it thinks of it."""
 
     subject: Subject
-    tokens: Ints  # Where each mention starts.
+    starts: Ints  # The first token of each mention.
+    ends: Ints  # The token after it.
     clauses: Ints  # The distinct clauses that hold a mention.
     probabilities: Floats  # A row for each of `clauses`.
     reviews: Ints  # The distinct reviews.
@@ -30,32 +35,40 @@ def judge(
     clauses: Clauses, subjects: Sequence[Subject], model: Model, jobs: int | None = None
 ) -> list[Mentions]:
     """Label the mentions of all `subjects`. The model reads each clause once."""
-    tokens = [
-        np.concatenate([np.empty(0, np.int64), *map(clauses.find, subject.phrases)])
-        for subject in subjects
-    ]
-    holding = [np.unique(clauses.clause[found]) for found in tokens]
+    if not subjects:
+        return []
+    spans = [_spans(clauses, subject) for subject in subjects]
+    holding = [np.unique(clauses.clause[starts]) for starts, _ in spans]
     needed = np.zeros(len(clauses.starts), np.bool_)
     for own in holding:
         needed[own] = True
     row = np.cumsum(needed) - 1
     P = model.answer(clauses.texts(np.flatnonzero(needed)), jobs=jobs).probabilities
     sides = sides_of(model.labels)
+    if sides is not None and (sides == 0).any():
+        plain = ~clauses.holding(*_OPINION_ROLES)[needed] & (abs(P @ sides) < _CLEAR_LEAD)
+        P[plain] = (sides == 0) / np.count_nonzero(sides == 0)
 
     judged = []
-    for subject, found, own in zip(subjects, tokens, holding, strict=True):
+    for subject, (starts, ends), own in zip(subjects, spans, holding, strict=True):
         reviews, review = np.unique(clauses.review[own], return_inverse=True)
         summed = np.zeros((len(reviews), len(model.labels)))
         np.add.at(summed, review, P[row[own]])
-        judged.append(Mentions(subject, found, own, P[row[own]], reviews, _decide(summed, sides)))
+        labels = _decide(summed, sides)
+        judged.append(Mentions(subject, starts, ends, own, P[row[own]], reviews, labels))
     return judged
+
+
+def _spans(clauses: Clauses, subject: Subject) -> Ints:
+    """Return two rows: where each mention starts, and where it ends."""
+    found = [clauses.find(phrase) + np.array([[0], [len(phrase)]]) for phrase in subject.phrases]
+    return np.hstack([np.empty((2, 0), np.int64), *found])
 
 
 def _decide(summed: Floats, sides: Ints | None) -> Ints:
     """Choose the side first, so that one and two stars count together."""
     if sides is None:
         return np.asarray(summed.argmax(axis=1))
-    negative, neutral, positive = (summed[:, sides == side].sum(axis=1) for side in (-1, 0, 1))
-    # A clause is short, so a model is less sure of it than of a review, and leans to neutral.
-    side = np.where(positive > negative, 1, -1) * (neutral <= _NEUTRAL_ABOVE * summed.sum(axis=1))
+    negative, positive = (summed[:, sides == side].sum(axis=1) for side in (-1, 1))
+    side = np.where(positive > negative, 1, -1) * (negative + positive >= 1 - _NEUTRAL_ABOVE)
     return np.asarray(np.where(sides == side[:, None], summed, -1).argmax(axis=1))

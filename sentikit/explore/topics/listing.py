@@ -1,12 +1,12 @@
 """The lists of a summary: complaints, praise and the user's own topics."""
 
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from sentikit._types import Floats, Ints
+from sentikit._types import Bools, Floats, Ints
 from sentikit.explore.polarity import sides_of
 from sentikit.explore.shares import Shares, counted_shares, shares_dict
 from sentikit.explore.topics.clauses import Clauses, tokens_of
@@ -25,6 +25,7 @@ class Topic:
     """What the reviews that mention one thing think of it."""
 
     name: str
+    terms: tuple[str, ...]  # The words and phrases that count as a mention, with their plurals.
     mentions: int  # Reviews, not occurrences.
     shares: Shares
     words: tuple[str, ...]  # Those most used to describe it.
@@ -34,11 +35,22 @@ class Topic:
         """Return the topic as JSON values."""
         return {
             "name": self.name,
+            "terms": list(self.terms),
             "mentions": self.mentions,
             "shares": shares_dict(self.shares),
             "words": list(self.words),
             "quotes": [{"id": id, "text": text} for id, text in self.quotes],
         }
+
+
+@dataclass(frozen=True, eq=False)
+class TopicLists:
+    """`complainers` holds the reviews that blame each topic, even one too small to be listed."""
+
+    complaints: Sequence[Topic] = ()
+    praise: Sequence[Topic] = ()
+    tracked: Sequence[Topic] = ()
+    complainers: Mapping[str, Ints] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,29 +63,29 @@ class TopicFinder:
     probabilities: Floats  # Of each whole review.
     jobs: int | None = None
 
-    def complaints_and_praise(self, ignored: Collection[str]) -> tuple[list[Topic], list[Topic]]:
-        """Return the topics that draw most blame, and those that draw most praise."""
+    def lists(self, tracked: Mapping[str, Sequence[str]], ignored: Collection[str]) -> TopicLists:
+        """Find the complaints and the praise, but for `ignored` words, and judge `tracked`."""
+        own = [self._topic(mentions, [-1, 1]) for mentions in self.judged(tracked)]
+        own.sort(key=lambda topic: -topic.mentions)
         sides = sides_of(self.model.labels)
         if sides is None:
-            return [], []
+            return TopicLists(tracked=own)
         least = max(2, len(self.ids) // _REVIEWS_PER_MENTION)
-        subjects = discover(self.clauses, least, ignored)
-        judged = judge(self.clauses, subjects, self.model, self.jobs)
-        complaints, praise = (
-            [self._topic(each, [side]) for each in _weightiest(judged, sides == side)]
-            for side in (-1, 1)
-        )
-        return complaints, praise
-
-    def tracked(self, topics: Mapping[str, Sequence[str]]) -> list[Topic]:
-        """Return the user's `topics`, most mentioned first."""
-        described = [self._topic(mentions, [-1, 1]) for mentions in self.judged(topics)]
-        return sorted(described, key=lambda topic: -topic.mentions)
+        found = judge(self.clauses, discover(self.clauses, least, ignored), self.model, self.jobs)
+        blamed, praised = (_weightiest(found, sides == side) for side in (-1, 1))
+        complainers = {each.subject.name: each.reviews[sides[each.labels] < 0] for each in blamed}
+        return TopicLists(self._listed(blamed, -1), self._listed(praised, 1), own, complainers)
 
     def judged(self, topics: Mapping[str, Sequence[str]]) -> list[Mentions]:
         """Find and label the mentions of each of the user's `topics`."""
-        subjects = [Subject(name, self._phrases(words)) for name, words in topics.items()]
+        subjects = [Subject(name, tuple(own), self._phrases(own)) for name, own in topics.items()]
         return judge(self.clauses, subjects, self.model, self.jobs)
+
+    def _listed(self, weightiest: list[Mentions], side: int) -> list[Topic]:
+        """Describe the first few topics of one side, and order them by their count on it."""
+        topics = [self._topic(mentions, [side]) for mentions in weightiest[:_LISTED]]
+        on_side = sides_of(self.model.labels) == side
+        return sorted(topics, key=lambda t: -np.dot([s.count for s in t.shares.values()], on_side))
 
     def _phrases(self, typed: Sequence[str]) -> tuple[Phrase, ...]:
         """Return the stems of each phrase that occurs. "check in" also finds "check-in"."""
@@ -104,6 +116,7 @@ class TopicFinder:
             quotes += choose_quotes(self.clauses, mentions, strength, own, count)
         return Topic(
             mentions.subject.name,
+            mentions.subject.terms,
             len(mentions.reviews),
             counted_shares(labels, counts[None])[0],
             tuple(words),
@@ -111,12 +124,11 @@ class TopicFinder:
         )
 
 
-def _weightiest(judged: list[Mentions], on_side: Ints) -> list[Mentions]:
-    """Choose by count × share, so that a topic is not listed for being common; order by count."""
+def _weightiest(judged: list[Mentions], on_side: Bools) -> list[Mentions]:
+    """Rank by count × √share, so that a topic is not listed merely for being common."""
     counts = np.array([on_side[each.labels].sum() for each in judged])
     totals = np.array([len(each.labels) for each in judged])
     shares = counts / totals
     usual = counts.sum() / max(totals.sum(), 1)
-    weights = counts * shares * (counts >= 2) * (shares >= min(0.75 * usual, 0.25))
-    chosen = [at for at in np.argsort(-weights, kind="stable")[:_LISTED].tolist() if weights[at]]
-    return [judged[at] for at in sorted(chosen, key=lambda at: -counts[at])]
+    weights = counts * np.sqrt(shares) * (counts >= 2) * (shares >= min(usual / 2, 0.2))
+    return [judged[at] for at in np.argsort(-weights, kind="stable").tolist() if weights[at]]

@@ -1,5 +1,6 @@
 """Show what people say of a topic: the words that they use most, and quotes that use them."""
 
+import re
 from collections import Counter
 
 import numpy as np
@@ -7,32 +8,26 @@ import numpy as np
 from sentikit._types import Floats, Ints
 from sentikit.explore.topics.clauses import Clauses
 from sentikit.explore.topics.judging import Mentions
-from sentikit.explore.topics.words import Role
+from sentikit.explore.topics.words import DESCRIBING, Role
 
-_REACH = (-2, -1, 1, 2, 3, 4)  # Where a describing word may stand, from the topic's own.
 _WORDS_SHOWN, _SHORTLIST = 3, 150
-_SHORTEST, _LONGEST = 20, 110  # Characters in a quote that reads well.
+_SHORTEST, _LONGEST = 24, 100  # Characters in a quote that reads well.
 _LONGEST_QUOTE = 200
-_LOOSE_STARTS = ("and ", "so ", "which ", "that ", "or ", "as ", "with ", "because ", "if ", "@")
+_CONJUNCTION = re.compile(r"^(?:(?:and|but|yet|also|however|though|although|plus)\b[ ,]*)+", re.I)
+_ROUGH = re.compile(r"^(so|which|that|or|as|with|because|if|while|except)\b|[@#*()\n]|http| but ")
 
 
 def typical_words(clauses: Clauses, mentions: Mentions, leaning: Floats) -> list[str]:
-    """Return the describing words near a topic that belong to one side.
+    """Return the words that describe a topic on one side, and seldom on the other.
 
     `leaning` is how far each of the topic's clauses leans to that side, from −1 to 1.
     """
-    near = np.unique(np.clip(mentions.tokens[:, None] + _REACH, 0, len(clauses.word) - 1))
-    near = near[
-        (clauses.role[near] == Role.QUALITY) & np.isin(clauses.clause[near], mentions.clauses)
-    ]
-    for back in (1, 2, 3):
-        near = near[clauses.role[near - back] != Role.NEGATOR]
-    lean = leaning[np.searchsorted(mentions.clauses, clauses.clause[near])]
-    ours, theirs = (
-        Counter(clauses.word[near[side]].tolist()) for side in (lean > 0.2, lean < -0.2)
-    )
+    found = _describing(clauses, mentions)
+    found = found[clauses.role[found] == Role.QUALITY]
+    lean = leaning[np.searchsorted(mentions.clauses, clauses.clause[found])]
+    ours, theirs = (Counter(clauses.word[found[side]].tolist()) for side in (lean > 0, lean < 0))
     least = max(2, (leaning > 0).sum() / 100)
-    typical = [w for w, n in ours.most_common() if n >= least and n > 3 * theirs[w]]
+    typical = [w for w, count in ours.most_common() if count >= least and count > 3 * theirs[w]]
     return [clauses.words[word] for word in typical[:_WORDS_SHOWN]]
 
 
@@ -43,43 +38,44 @@ def choose_quotes(
 
     `strength` is how well each of the topic's clauses makes the point; 0 rules it out.
     """
-    own = mentions.clauses
+    own, phrase = mentions.clauses, mentions.subject.phrases[0]
     length = clauses.stops[own] - clauses.starts[own]
-    merit = strength - 0.3 * (length < _SHORTEST) - np.maximum(length / _LONGEST - 1, 0)
-    merit += 0.5 * np.isin(own, clauses.clause[_named(clauses, mentions)])
-    for word in words:
-        merit += 0.2 * np.isin(own, _holding(clauses, mentions, word))
-    merit[strength <= 0] = -np.inf
-    best = np.argsort(-merit, kind="stable")[: min(_SHORTLIST, np.count_nonzero(strength > 0))]
+    named, described = clauses.find(phrase), _describing(clauses, mentions)
+    subject = named[clauses.role[named + len(phrase)] == Role.COPULA]
+    typical = described[np.isin(clauses.word[described], list(map(clauses.words.index, words)))]
+    merit = strength + 0.4 * clauses.whole[own]
+    merit -= 0.3 * (length < _SHORTEST) + np.maximum(length / _LONGEST - 1, 0)
+    for tokens, worth in ((named, 1.0), (subject, 0.2), (described, 0.1), (typical, 0.2)):
+        merit += worth * np.isin(own, clauses.clause[tokens])
+    usable = np.flatnonzero(strength > 0)
+    best = usable[np.argsort(-merit[usable], kind="stable")[:_SHORTLIST]]
 
-    texts = clauses.texts(own[best])
-    merit = merit[best] - [0.4 * _reads_badly(text) for text in texts]
+    texts = [_CONJUNCTION.sub("", text) or text for text in clauses.texts(own[best])]
+    merit = merit[best] - [0.4 * bool(_ROUGH.search(text.lower())) for text in texts]
     reviews, bags = clauses.review[own[best]], [set(text.lower().split()) for text in texts]
     chosen: list[tuple[int, str]] = []
     while len(chosen) < count and np.isfinite(merit).any():
         top = int(merit.argmax())
         chosen.append((int(reviews[top]), _excerpt(texts[top], mentions.subject.name)))
         alike = np.array([len(bag & bags[top]) / len(bag | bags[top]) for bag in bags])
-        merit -= alike + [0.25 * len(bag & bags[top] & set(words)) for bag in bags]
+        merit -= alike / 2 + [0.3 * len(bag & bags[top] & set(words)) for bag in bags]
         merit[(alike > 0.8) | (reviews == reviews[top])] = -np.inf
     return chosen
 
 
-def _named(clauses: Clauses, mentions: Mentions) -> Ints:
-    """Return the mentions that use the topic's own name, as a noun."""
-    phrase = mentions.subject.phrases[0]
-    found = clauses.find(phrase)
-    return found[clauses.role[found + len(phrase)] != Role.CONTENT]
-
-
-def _holding(clauses: Clauses, mentions: Mentions, word: str) -> Ints:
-    near = np.clip(mentions.tokens[:, None] + _REACH, 0, len(clauses.word) - 1).ravel()
-    return clauses.clause[near[clauses.word[near] == clauses.words.index(word)]]
-
-
-def _reads_badly(text: str) -> bool:
-    unbalanced = text.count("(") != text.count(")") or text.count('"') % 2 == 1
-    return unbalanced or text.lower().startswith(_LOOSE_STARTS) or " but " in text or "http" in text
+def _describing(clauses: Clauses, mentions: Mentions) -> Ints:
+    """Return the adjectives in "slow service" and "service was very slow and rude"."""
+    role, found = clauses.role, [mentions.starts - 1]
+    at = mentions.ends[np.isin(role[mentions.ends], (Role.COPULA, Role.VERB))]
+    clause = clauses.clause[at]
+    for _ in range(6):
+        at = np.minimum(at + 1, len(role) - 1)
+        going = (clauses.clause[at] == clause) & (role[at] != Role.NEGATOR) & (role[at] < Role.VERB)
+        at, clause = at[going], clause[going]
+        found.append(at)
+    near = np.unique(np.concatenate(found))
+    negated = (role[near - 1] == Role.NEGATOR) | (role[near - 2] == Role.NEGATOR)
+    return near[np.isin(role[near], DESCRIBING) & ~negated]
 
 
 def _excerpt(text: str, name: str) -> str:

@@ -16,6 +16,7 @@ _DESCRIBES = re.compile(r".{3,}(ous|ful|less|ish|iest|[^te]able|ible)$|.{2,}[^e]
 _NOUNS_IN_LY = ("assembly", "supply", "reply", "belly", "jelly", "family")
 
 ATTRIBUTES = frozenset(_LISTS["attribute"].split())
+PARTS = frozenset(_LISTS["part"].split())
 
 
 class Role(IntEnum):
@@ -35,6 +36,9 @@ class Role(IntEnum):
     VERB = auto()
     VAGUE = auto()
     CONTENT = auto()
+
+
+DESCRIBING = (Role.OPINION, Role.QUALITY, Role.ADJECTIVE)
 
 
 def role_of(word: str) -> Role:
@@ -86,7 +90,7 @@ def _irregular() -> dict[str, str]:
 def _plurals(word: str) -> tuple[str, ...]:
     if word.endswith(("s", "ch", "sh", "x", "o")):
         return f"{word}es", f"{word}s"
-    return (f"{word[:-1]}ies",) if re.search("[^aeo]y$", word) else (f"{word}s",)
+    return (f"{word[:-1]}ies",) if re.search("[^aeou]y$", word) else (f"{word}s",)
 
 
 def _forms(verb: str) -> Iterator[str]:

@@ -63,10 +63,9 @@ def trend(summary: Summary, breakdown: Breakdown) -> Panels:
     axes, steps = panels.panel(""), breakdown.steps
     shares = {group.by[breakdown.column]: group.shares for group in breakdown.groups}
     for number, (label, colour) in enumerate(_colours(summary).items()):
-        found = (shares[step][label] if step in shares else None for step in steps)
-        share, low, high = np.array(
-            [(s.share, s.low, s.high) if s else [np.nan] * 3 for s in found]
-        ).T
+        found = [shares[step][label] if step in shares else None for step in steps]
+        points = [(s.share, s.low, s.high) if s else [np.nan] * 3 for s in found]
+        share, low, high = np.array(points).T
         axes.plot(
             share, color=colour, label=panels.named(wording.class_name(summary, label)),
             marker=MARKERS[number % len(MARKERS)], markersize=4 if len(steps) <= _MOST_MARKED else 1,
@@ -74,7 +73,7 @@ def trend(summary: Summary, breakdown: Breakdown) -> Panels:
         if label == wording.watched_label(summary):
             axes.fill_between(range(len(steps)), low, high, color=colour, alpha=0.15, linewidth=0)
     ticks = range(0, len(steps), -(-len(steps) // _MOST_TICKS))
-    axes.set_xticks(ticks, [steps[tick] for tick in ticks])
+    axes.set_xticks(ticks, [wording.group_name(breakdown, steps[tick]) for tick in ticks])
     margin = 0.06 * len(steps)
     axes.set(ylim=(0, 1.02), xlim=(-margin, len(steps) - 1 + margin))
     axes.yaxis.set_major_locator(MaxNLocator(5))

@@ -60,7 +60,15 @@ def _breakdown(summary: Summary, breakdown: Breakdown, name: str) -> Blocks:
         watched = wording.class_name(summary, wording.watched_label(summary))
         caption = f"Shares in each {by}. The band is the 95% interval for {watched}."
         yield Figure(name, caption, "A line for each class.", charts.trend(summary, breakdown))
-        return
+    else:
+        yield _bars(summary, breakdown, name)
+    if (complaints := tables.complaints_table(breakdown)).rows:
+        caption = f"The main complaints by {by}, with the number of reviews that make each."
+        yield Table(f"{name}-complaints", caption, complaints)
+
+
+def _bars(summary: Summary, breakdown: Breakdown, name: str) -> Figure:
+    by = wording.breakdown_name(breakdown)
     groups = tables.shown_groups(breakdown)
     bars = [
         (
@@ -73,7 +81,7 @@ def _breakdown(summary: Summary, breakdown: Breakdown, name: str) -> Blocks:
     caption = f"Shares by {by}, with the number of reviews in brackets."
     if len(groups) < len(breakdown.groups):
         caption += f" These are the largest {len(groups)} of {len(breakdown.groups):,} groups."
-    yield Figure(name, caption, "A divided bar for each group.", charts.share_bars(summary, bars))
+    return Figure(name, caption, "A divided bar for each group.", charts.share_bars(summary, bars))
 
 
 def _side(summary: Summary, heading: str, name: str, topics: Sequence[Topic], side: int) -> Blocks:
@@ -87,8 +95,9 @@ def _side(summary: Summary, heading: str, name: str, topics: Sequence[Topic], si
     for topic in topics[:_QUOTED_TOPICS]:
         count = wording.on_side(summary, topic.shares, side)
         called = f" Often called {listed(topic.words)}." if topic.words else ""
-        said = f"{count:,} of the {counted(topic.mentions, 'review')} that mention it are {kind}"
-        yield from _quoted(summary, topic, f"{said} about it.{called}")
+        terms = " or ".join(topic.terms)
+        said = f"Of {counted(topic.mentions, 'review')} that mention {terms}, {count:,} are {kind}"
+        yield from _quoted(topic, f"{said} about it.{called}")
     caption = f"The reviews that mention each topic, and how many are {kind} about it."
     yield Table(name, caption, tables.side_table(summary, topics, side))
 
@@ -102,11 +111,13 @@ def _tracked(summary: Summary) -> Blocks:
     caption = "What is said of each topic, with the number of reviews that mention it."
     yield Figure("tracked", caption, "A divided bar for each topic.", chart)
     for topic in summary.topics:
-        yield from _quoted(summary, topic, f"Mentioned in {counted(topic.mentions, 'review')}.")
+        yield from _quoted(
+            topic, f"Found in {counted(topic.mentions, 'review')}, as {listed(topic.terms)}."
+        )
     yield Table("tracked", "Tracked topics, with 95% intervals.", tables.topics_table(summary))
 
 
-def _quoted(summary: Summary, topic: Topic, said: str) -> Blocks:
+def _quoted(topic: Topic, said: str) -> Blocks:
     yield Heading(topic.name[:1].upper() + topic.name[1:], 3)
     yield Text(said)
     for id, text in topic.quotes:

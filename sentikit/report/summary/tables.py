@@ -41,6 +41,19 @@ def shown_groups(breakdown: Breakdown) -> Sequence[Group]:
     return [groups[at] for at in sorted(largest)]
 
 
+def complaints_table(breakdown: Breakdown) -> TextTable:
+    """Return what each group complains about most."""
+    rows = [
+        [
+            wording.group_name(breakdown, group.by[breakdown.column]),
+            ", ".join(f"{name} ({count:,})" for name, count in group.complaints.items()),
+        ]
+        for group in shown_groups(breakdown)
+        if group.complaints
+    ]
+    return TextTable([wording.value_name(breakdown.column), "Main complaints"], rows, "ll")
+
+
 def side_table(summary: Summary, topics: Sequence[Topic], side: int) -> TextTable:
     """Return the complaints (−1) or the praise (1)."""
     rows = []

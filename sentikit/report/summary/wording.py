@@ -1,6 +1,7 @@
 """What a summary says in words."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from sentikit._io.tables import counted, shorten
 from sentikit.explore.breakdown import Breakdown, Group
@@ -23,6 +24,13 @@ def class_name(summary: Summary, label: str) -> str:
 def value_name(value: str) -> str:
     """Return a group's value, short enough to show."""
     return shorten(value, _LONGEST_NAME) or "(blank)"
+
+
+def group_name(breakdown: Breakdown, value: str) -> str:
+    """Return a group's value as a reader would say it, such as "Jan 2025"."""
+    if value and breakdown.period == "month":
+        return f"{date.fromisoformat(f'{value}-01'):%b %Y}"
+    return value_name(value)
 
 
 def breakdown_name(breakdown: Breakdown) -> str:
@@ -97,16 +105,25 @@ def _leading(summary: Summary, topics: Sequence[Topic], side: int) -> str:
 
 
 def _standing_out(summary: Summary, breakdown: Breakdown, groups: list[Group]) -> str:
-    """Name the highest and the lowest group, but only if their intervals do not meet."""
+    """Compare the groups whose intervals are furthest apart, and the last two periods."""
     label = watched_label(summary)
     highest = max(groups, key=lambda group: group.shares[label].low)
     lowest = min(groups, key=lambda group: group.shares[label].high)
-    name = class_name(summary, label)
-    if highest.shares[label].low <= lowest.shares[label].high:
-        return f"no clear difference in the share that is {name}."
-    high, low = (
-        f"{group.shares[label].share:.0%} {'in' if breakdown.period else 'for'} "
-        f"{value_name(group.by[breakdown.column])}"
-        for group in (highest, lowest)
-    )
-    return f"the share that is {name} is {high}, against {low}."
+
+    def compare(*pair: Group) -> str:
+        one, other = (group.shares[label] for group in pair)
+        names = [group_name(breakdown, group.by[breakdown.column]) for group in pair]
+        place = "in" if breakdown.period else "for"
+        doubt = ", which may be chance" * (one.low <= other.high and other.low <= one.high)
+        return (
+            f"{one.share:.0%} {class_name(summary, label)} {place} {names[0]}, "
+            f"against {other.share:.0%} {place} {names[1]}{doubt}."
+        )
+
+    clear = highest.shares[label].low > lowest.shares[label].high
+    if not breakdown.period:
+        return compare(highest, lowest) if clear else "no clear difference."
+    latest = compare(groups[-1], groups[-2])
+    if clear and not (highest in groups[-2:] and lowest in groups[-2:]):
+        return f"{latest} The clearest difference is {compare(highest, lowest)}"
+    return latest
