@@ -1,6 +1,6 @@
 """Write columns as a Parquet file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +8,12 @@ import pyarrow
 import pyarrow.parquet
 
 from sentikit._io.files import replacing
+from sentikit._io.rows import Block, summarised
 
 
-def write_parquet(path: Path, block: Mapping[str, Sequence[Any]], beside: Any = None) -> None:
+def write_parquet(path: Path, block: Block, beside: Any = None) -> None:
     """Write `block`, after the columns of the pyarrow Table `beside` if there is one."""
-    columns = {name: _array(values) for name, values in block.items()}
+    columns = {name: _array(values) for name, values in summarised(block).items()}
     if beside is None:
         table = pyarrow.table(columns)
     else:

@@ -39,6 +39,7 @@ def check_format(path: Path) -> None:
 def write_rows(path: Path, blocks: Iterable[Block]) -> int:
     """Write a file atomically, in the format of its extension. Return the cells guarded."""
     check_format(path)
+    blocks = blocks if path.suffix.lower() in JSON_LINES else map(summarised, blocks)
     if path.suffix.lower() == ".xlsx":
         from sentikit._io.xlsx import Workbook
 
@@ -52,6 +53,14 @@ def write_rows(path: Path, blocks: Iterable[Block]) -> int:
     else:
         return _write_text(path, blocks, DELIMITERS.get(path.suffix.lower(), ""))
     return 0
+
+
+def summarised(block: Block) -> Block:
+    """Give a column of explanations as one line each. Only JSON has room for all their terms."""
+    return {
+        name: values.summaries() if hasattr(values, "summaries") else values
+        for name, values in block.items()
+    }
 
 
 def as_sheet(title: str, block: Block) -> "Sheet":
@@ -70,7 +79,7 @@ def sheet_rows(block: Block) -> Iterator[Sequence[Any]]:
         map(Share, values)
         if isinstance(values, Shares)
         else (as_text(v) if isinstance(v, list | tuple) else v for v in values)
-        for values in block.values()
+        for values in summarised(block).values()
     ]
     return zip(*columns, strict=True)
 
@@ -105,7 +114,7 @@ def _write_text(path: Path, blocks: Iterable[Block], delimiter: str) -> int:
 def print_rows(blocks: Iterable[Block], *, as_json: bool) -> None:
     """Print each block as soon as it is ready."""
     delimiter, guarded = "" if as_json else ",", 0
-    for number, block in enumerate(blocks):
+    for number, block in enumerate(blocks if as_json else map(summarised, blocks)):
         guarded += write_block(page := StringIO(), block, delimiter, not number, printed=True)
         print(page.getvalue(), end="", flush=True)
     note_guarded(guarded)

@@ -1,30 +1,39 @@
 """`sentikit predict`."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+import sentikit
 from sentikit._io.escape import visible
-from sentikit._io.progress import note, tell
+from sentikit._io.progress import note
 from sentikit._io.rows import check_format, print_rows, write_rows
-from sentikit._io.tables import shorten
+from sentikit._io.tables import counted, shorten
 from sentikit._settings import check_settings
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.printing import check_output
 from sentikit.cli.reading import READING
 from sentikit.errors import InputError, some
+from sentikit.model.rows import as_rows, column_names
 
 if TYPE_CHECKING:
-    from sentikit import Dataset, Model
-    from sentikit.model.answers import Answers
+    from sentikit import Answers, Dataset
 
-_OUTPUT = "Write a .csv, .tsv or .jsonl file; with --scheduler, a folder of them."
+_MODEL = "A saved model, or the built-in english (default) or english-large."
+_OUTPUT = "Write a .xlsx, .csv, .tsv, .jsonl or .parquet file; with --scheduler, a folder."
+_COLUMNS = "Write only these columns, such as id,label."
+_KEEP_FORMAT = "Write a CSV file with the input's own separator, encoding and columns."
+
+
+def _flag(name: str, help: str) -> Any:
+    return typer.Option(name, metavar="", help=help)
 
 
 @command(READING, o.JOBS, o.SCHEDULER)
@@ -38,121 +47,151 @@ def predict(
         list[str] | None, typer.Option("--text", "-t", metavar="TEXT", help="A text. Repeatable.")
     ] = None,
     model: Annotated[
-        Path | None,
-        typer.Option("--model", "-m", metavar="FILE", help="Default: the built-in English model."),
+        Path | None, typer.Option("--model", "-m", metavar="MODEL", help=_MODEL)
     ] = None,
-    explain: Annotated[
-        bool, typer.Option("--explain", metavar="", help="Show the terms for and against.")
-    ] = False,
+    neutral: Annotated[bool, _flag("--neutral", "Let a built-in model answer neutral.")] = False,
+    explain: Annotated[bool, _flag("--explain", "Show the terms for and against.")] = False,
+    probabilities: Annotated[bool, _flag("--probabilities", "Add one for each class.")] = False,
     abstain: Annotated[
         float, typer.Option(metavar="P", help="Withhold a label below this confidence.")
     ] = 0.0,
     output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT),
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT)
     ] = None,
+    columns: Annotated[str | None, typer.Option(metavar="A,B", help=_COLUMNS)] = None,
+    keep_format: Annotated[bool, _flag("--keep-format", _KEEP_FORMAT)] = False,
     json: o.Json = False,
 ) -> None:
     """Label new texts or rows.
 
     Example: sentikit predict -t "not bad at all" --explain
     """
-    from sentikit import load_model, predict_shards
-    from sentikit.model.rows import as_rows
-
+    names = column_names(columns)
+    asked: Given = {"neutral": neutral, "abstain": abstain, "explain": explain}
+    shape: Given = {"probabilities": probabilities, "columns": names or None}
+    from_file = data not in (None, "-")
+    _check_source(data, texts, keep_format and not from_file)
     if "scheduler" in options:
-        if data in (None, "-") or texts or output is None:
-            raise InputError(
-                "With --scheduler, predict reads shards and writes a folder of them.",
-                fix="Give DATA and -o FOLDER, and neither -t nor standard input.",
-            )
-        loaded, format = load_model(model), _shard_format(output, json)
-        with o.connected(options) as given:
-            asked = {"format": format, "abstain": abstain, "explain": explain, **given}
-            written = predict_shards(str(data), loaded, output, **asked)
-        note(f"Wrote {len(written):,} shard{'s' * (len(written) > 1)} in {output}")
+        _predict_shards(data, model, output, json, keep_format, options | asked | shape)
         return
-    jobs = options.pop("jobs", None)
-    check_settings(abstain=abstain, jobs=jobs)
-    if output is not None:
-        check_format(output)
-        check_output(output, data, model)
-    loaded = load_model(model)
-    answered = (
-        (inputs, loaded.answer(inputs.samples, abstain=abstain, explain=explain, jobs=jobs))
-        for inputs in _inputs(loaded, data, texts or [], options)
+    if data is not None and from_file:
+        asked |= {"output": output, "keep_format": keep_format, **(shape if output else {})}
+        answered: Iterable[Answers] = [sentikit.predict(data, model, **asked, **options)]
+    else:
+        answered = _answer_lines(model, texts, options, **asked)
+
+    blocks = (
+        as_rows(_inputs(a), a, keep_input=bool(output), probabilities=probabilities, columns=names)
+        for a in answered
     )
     if output is not None:
-        write_rows(output, (as_rows(*pair, keep_input=True) for pair in answered))
+        if not from_file:
+            check_format(output)
+            check_output(output)
+            write_rows(output, blocks)
         note(f"Wrote {output}")
-    elif json or not sys.stdout.isatty():
-        print_rows((as_rows(*pair, keep_input=False) for pair in answered), as_json=json)
+    elif json or names or not sys.stdout.isatty():
+        print_rows(blocks, as_json=json)
     else:
-        _show(answered, loaded.labels)
+        _show(answered, probabilities)
 
 
-def _shard_format(folder: Path, json: bool) -> str:
-    """A folder that is named like a table holds shards in that format."""
-    from sentikit.data.names import is_table_file
-
-    if is_table_file(folder.name):
-        check_format(folder)
-    ending = folder.suffix.lower()
-    return "jsonl" if json or "json" in ending else "tsv" if ending == ".tsv" else "csv"
-
-
-def _inputs(
-    model: "Model", data: str | None, texts: list[str], options: Given
-) -> Iterator["Dataset"]:
-    """Yield what there is to label; standard input, as it arrives."""
-    from sentikit import Dataset
-    from sentikit.data.inputs import read_inputs, stream_lines
-
-    columns = model.columns
+def _check_source(data: str | None, texts: list[str] | None, needs_file: bool) -> None:
     if (data is not None and texts) or (data is None and not texts and sys.stdin.isatty()):
         raise InputError(
             "Both DATA and -t were given." if texts else "There is nothing to label.",
             fix='Give one of: a file or folder, -t "a text", or - to read standard input.',
         )
-    if data not in (None, "-"):
-        inputs = read_inputs(data, columns, **options)
-        tell(inputs.notes)
-        yield inputs
-        return
-    if [column.kind for column in columns] != ["text"]:
+    if needs_file:
         raise InputError(
-            f"This model takes the columns {some(column.name for column in columns)}, not a text.",
+            "--keep-format is for a table, but here each line is a text.",
+            fix="Give the table as a file.",
+        )
+
+
+def _predict_shards(
+    data: str | None, model: Path | None, folder: Path | None, json: bool, keep_format: bool,
+    options: Given,
+) -> None:  # fmt: skip
+    from sentikit.data.names import is_table_file
+
+    if data is None or data == "-" or folder is None:
+        raise InputError(
+            "With --scheduler, predict reads shards and writes a folder of them.",
+            fix="Give DATA and -o FOLDER, and neither -t nor standard input.",
+        )
+    ending = folder.suffix.lower()  # A folder that is named like a table holds such shards.
+    if is_table_file(folder.name):
+        check_format(folder)
+    if keep_format or ending in (".xlsx", ".parquet"):
+        raise InputError(
+            f"{'--keep-format' if keep_format else f'Writing {ending}'} does not work with "
+            "--scheduler, which writes shards of plain CSV, TSV or JSON Lines.",
+            fix="Leave out one of the two.",
+        )
+    format = "jsonl" if json or "json" in ending else "tsv" if ending == ".tsv" else "csv"
+    loaded = sentikit.load_model(model, neutral=options.pop("neutral"))
+    with o.connected(options) as given:
+        written = sentikit.predict_shards(data, loaded, folder, format=format, **given)
+    note(f"Wrote {counted(len(written), 'shard')} in {folder}")
+
+
+def _answer_lines(
+    path: Path | None, texts: list[str] | None, options: Given, *, neutral: bool, abstain: float,
+    explain: bool,
+) -> Iterator["Answers"]:  # fmt: skip
+    """Answer `texts`, or else the lines of standard input as they arrive."""
+    check_settings(abstain=abstain, jobs=(jobs := options.get("jobs")))
+    model = sentikit.load_model(path, neutral=neutral)
+    if [column.kind for column in model.columns] != ["text"]:
+        raise InputError(
+            f"This model takes the columns {some(c.name for c in model.columns)}, not a text.",
             fix="Give it a table with those columns.",
         )
-    if unused := options.keys() - {"encoding", "lines"}:
+    if unused := options.keys() - {"encoding", "lines", "jobs"}:
         raise InputError(
             f"--{min(unused).replace('_', '-')} is for a table, but here each line is a text.",
             fix="Give the table as a file.",
         )
     done = 0
-    for lines in [texts] if texts else stream_lines(sys.stdin.buffer, options.get("encoding")):
-        yield Dataset(
-            lines, [""] * len(lines), [str(done + line) for line in range(1, len(lines) + 1)]
-        )
+    for lines in [texts] if texts else _standard_input(options.get("encoding")):
+        ids = [str(done + line) for line in range(1, len(lines) + 1)]
+        answers = model.answer(lines, abstain=abstain, explain=explain, jobs=jobs)
+        yield replace(answers, inputs=sentikit.Dataset(lines, [""] * len(lines), ids))
         done += len(lines)
-    if not done:
-        yield Dataset([], [], [])
 
 
-def _show(answered: Iterable[tuple["Dataset", "Answers"]], labels: Sequence[str]) -> None:
+def _standard_input(encoding: str | None) -> Iterator[list[str]]:
+    """Yield at least one batch of lines, so that even no input gets a header."""
+    from sentikit.data.inputs import stream_lines
+
+    batches = stream_lines(sys.stdin.buffer, encoding)
+    yield next(batches, [])
+    yield from batches
+
+
+def _inputs(answers: "Answers") -> "Dataset":
+    assert answers.inputs is not None
+    return answers.inputs
+
+
+def _show(answered: Iterable["Answers"], probabilities: bool) -> None:
     """Print a table a row at a time, so its columns are set before the rows are known."""
-    width = max(len("(abstain)"), *map(len, labels))
-    room = max(get_terminal_size().columns - width - 15, 20)
-    for number, (inputs, answers) in enumerate(answered):
-        if not number:  # After any notes on reading.
-            print(f"{'Label':{width}}  Confidence  Input")
+    for number, answers in enumerate(answered):
+        inputs, width = _inputs(answers), max(len("(abstain)"), *map(len, answers.classes))
+        titles = ["Confidence", *(f"{label:>6}" for label in answers.classes if probabilities)]
+        header = "  ".join([f"{'Label':{width}}", *titles, ""])
+        room = max(get_terminal_size().columns - len(header) - 1, 20)
+        if not number:
+            print(visible(f"{header}Input"))
         for row, label in enumerate(answers.labels):
             named = label if isinstance(label, str) else ", ".join(label or ()) or "(none)"
+            named = "(abstain)" if label is None else named
+            shares = answers.confidence[row], *answers.probabilities[row]
+            cells = [f"{p:{len(title)}.1%}" for title, p in zip(titles, shares, strict=False)]
             text = inputs.samples[row] if isinstance(inputs.samples, list) else ""
             text = "(no known terms) " * answers.no_known_terms[row] + text
             text = text if inputs.ids[row].isdecimal() and text else f"{inputs.ids[row]}: {text}"
-            named = "(abstain)" if label is None else named
-            line = f"{named:{width}}  {answers.confidence[row]:10.1%}  {shorten(text, room)}"
-            print(visible(line), flush=True)
+            print(visible("  ".join([f"{named:{width}}", *cells, shorten(text, room)])), flush=True)
             if answers.explanations:
                 print(indent(f"\n{answers.explanations[row]!r}\n", "    "))

@@ -223,7 +223,9 @@ def _note_unlearned(classes: Sequence[str], y: Ints, suggested: Ints) -> None:
 
 
 def _label(answer: Array, classes: Sequence[str]) -> str | tuple[str, ...]:
-    return tuple(classes[c] for c in np.flatnonzero(answer)) if answer.ndim else classes[answer]
+    if answer.ndim:
+        return tuple(classes[c] for c in np.flatnonzero(answer).tolist())
+    return classes[int(answer)]
 
 
 def _text(data: Dataset, row: int) -> str:

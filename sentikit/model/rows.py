@@ -61,7 +61,8 @@ def answer_columns(
     answers: "Answers", taken: Iterable[str], probabilities: bool
 ) -> dict[str, Sequence[Any]]:
     """Return our columns. One whose name is `taken`, in any case, gains the prefix "predicted_"."""
-    new = [("label", answers.labels), ("confidence", Shares(answers.confidence))]
+    new: list[tuple[str, Sequence[Any]]] = [("label", answers.labels)]
+    new.append(("confidence", Shares(answers.confidence)))
     if probabilities:
         by_class = zip(answers.classes, answers.probabilities.T.tolist(), strict=True)
         new += [(f"probability_{label}", Shares(values)) for label, values in by_class]

@@ -11,7 +11,7 @@ from typing import Any
 
 from sentikit._io.escape import guard_cell
 from sentikit._io.files import replacing
-from sentikit._io.rows import DELIMITERS, Block, Shares, as_text, note_guarded
+from sentikit._io.rows import DELIMITERS, Block, Shares, as_text, note_guarded, summarised
 from sentikit.data.cells import sample_cells
 from sentikit.data.numbers import as_number, has_decimal_comma, mostly_numbers
 from sentikit.data.table import RawTable
@@ -34,7 +34,7 @@ def write_like(path: Path, table: RawTable, block: Block, *, beside: bool) -> No
     above, line_end = _start_of(first, encoding)
 
     comma = _expects_decimal_comma(table, separator)
-    columns = [_as_cells(values, comma) for values in block.values()]
+    columns = [_as_cells(values, comma) for values in summarised(block).values()]
     head = _head(above, first, separator, list(block)) if beside else [list(block)]
     rows = zip(*(table.cells if beside else ()), *columns, strict=True)
     with (

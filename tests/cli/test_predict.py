@@ -4,8 +4,10 @@ import json
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
+import sentikit
 from sentikit.cli.predict import predict
 
 PREDICT = "predict -m films.sentikit"
@@ -86,3 +88,47 @@ def test_a_terminal_gets_a_table_with_no_control_codes(run, capsys, monkeypatch)
     printed = " ".join(capsys.readouterr().out.split())
     assert printed.startswith("Label Confidence Input pos") and r"% good\x1b[2J" in printed
     assert "For pos over neg" in printed and "(abstain) 50.0% (no known terms) zzz" in printed
+
+
+def test_a_submission_has_the_predictions_and_can_be_scored(run):
+    rows = [f"r{n},{('bad', 'good')[n % 2]} film {n},{('neg', 'pos')[n % 2]}" for n in range(19)]
+    table = "\n".join(["key,text,label", *rows, "r19,good film,neg"])
+    Path("new.csv").write_text(table, encoding="utf-8")
+    line = f"{PREDICT} new.csv --id-column key --columns id,label"
+
+    run(f"{line} -o out.tsv")
+
+    assert Path("out.tsv").read_text(encoding="utf-8").endswith("r18\tneg\nr19\tpos\n")
+    assert run(line).stdout.startswith("id,label\nr0,neg\n")
+    scored = run("evaluate new.csv --id-column key --predictions out.tsv -m logistic --folds 2")
+    assert any("out" in row and "95.0%" in row for row in scored.stdout.splitlines())
+
+
+def test_standard_input_takes_chosen_columns_and_any_format(run):
+    assert run(f"{PREDICT} --columns Text,Label", stdin="good\n").stdout == "Text,Label\ngood,pos\n"
+
+    run(f"{PREDICT} -o out.xlsx", stdin="good\nbad\n")
+
+    assert pd.read_excel("out.xlsx", engine="openpyxl")["label"].tolist() == ["pos", "neg"]
+
+
+def test_a_built_in_model_gives_a_probability_for_each_class(run):
+    [row] = json_lines(run("predict -m english -t superb --neutral --probabilities --json").stdout)
+
+    shares = [row[f"probability_{label}"] for label in sentikit.load_model(neutral=True).labels]
+    assert sum(shares) == pytest.approx(1) and max(shares) == shares[-1] == row["confidence"]
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("-t good --keep-format -o out.csv", "--keep-format is for a table"),
+        ("films.csv --keep-format", "Add -o FILE"),
+        ("films.csv --columns id,,label", "blank name"),
+        ("films.csv --neutral", "no neutral class"),
+        ("films.csv --scheduler local -o out --keep-format", "does not work with --scheduler"),
+        ("films.csv --scheduler local -o out.xlsx", "does not work with --scheduler"),
+    ],
+)
+def test_options_that_cannot_work_are_refused(run, line, problem):
+    assert problem in run(f"{PREDICT} {line}", status=2).stderr

@@ -1,0 +1,162 @@
+import re
+from datetime import date
+from decimal import Decimal
+from pathlib import Path
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+
+import sentikit
+
+OURS = ["label", "confidence", "no_known_terms"]
+
+
+def kept(model, contents, **options):
+    Path("in.csv").write_bytes(contents)
+    sentikit.predict("in.csv", model, output="out.csv", keep_format=True, **options)
+    return Path("out.csv").read_bytes()
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
+@pytest.mark.parametrize(
+    ("encoding", "mark"),
+    [("utf-8", ""), ("utf-8", "\ufeff"), ("cp1252", ""), ("utf-16-be", "\ufeff")],
+)
+def test_keep_format_only_adds_to_the_end_of_each_row(model, encoding, mark, line_end):
+    rows = ["Preis;Text", '-1,5;"good; fun\ncafé"', "2,25;bad dull"]
+    contents = (mark + line_end.join([*rows, ""])).encode(encoding)
+
+    written = kept(model, contents).decode(encoding)
+
+    added = [";label;confidence;no_known_terms", r";pos;0,\d+;false", r";neg;0,\d+;false"]
+    lines = (row + ours + line_end for row, ours in zip(rows, added, strict=True))
+    assert re.fullmatch(mark + "".join(lines), written)
+
+
+@pytest.mark.parametrize(
+    ("separator", "number", "mark"),
+    [(";", "4", ","), (";", "4.5", "."), ("\t", "4", "."), ("\t", "4,5", ","), (",", "4", ".")],
+)
+def test_the_decimal_mark_follows_the_files_own_numbers(model, separator, number, mark):
+    rows = f"text|stars\ngood fun|{number}\nbad dull|1\n".replace("|", separator)
+
+    assert f"pos{separator}0{mark}" in kept(model, rows.encode()).decode()
+
+
+def test_keep_format_keeps_the_lines_above_the_data_and_guards_formulas(model):
+    rows = b"sep=;\nMarch export\n\ntext;stars\n=good fun;5\nbad dull;1\n"
+
+    assert kept(model, rows).startswith(
+        b"sep=;\nMarch export\n\ntext;stars;label;confidence;no_known_terms\n'=good fun;5;pos;"
+    )
+
+
+def test_keep_format_takes_chosen_columns(model):
+    rows = b"key;text\na;good fun\nb;bad dull\n"
+
+    assert kept(model, rows, columns=["key", "label"]) == b"key;label\na;pos\nb;neg\n"
+
+
+def test_keep_format_refuses_another_format(model):
+    Path("in.csv").write_bytes(b"text,stars\ngood fun,5\nbad dull,1\n")
+
+    with pytest.raises(sentikit.InputError, match=r"End the name with \.csv"):
+        sentikit.predict("in.csv", model, output="out.xlsx", keep_format=True)
+
+
+@pytest.fixture
+def parquet():
+    columns = {
+        "text": ["good fun", "bad dull"],
+        "label": pa.array([1, None], pa.int8()),
+        "day": [date(2026, 3, 1), None],
+        "price": [Decimal("1.10"), Decimal("2.50")],
+        "user": [{"age": 30}, {"age": 40}],
+        "vector": [[0.5], [1.5]],
+    }
+    pq.write_table(pa.table(columns), "in.parquet")
+    return pq.read_table("in.parquet")
+
+
+def test_a_parquet_file_keeps_its_columns_and_their_types(model, parquet):
+    sentikit.predict("in.parquet", model, output="out.parquet", abstain=1)
+
+    table = pq.read_table("out.parquet")
+    assert table.select(parquet.column_names).equals(parquet)
+    assert table.column_names[6:] == ["predicted_label", *OURS[1:]]
+    assert table.schema.types[6:] == [pa.string(), pa.float64(), pa.bool_()]
+
+
+def test_a_parquet_files_types_reach_chosen_columns_and_workbooks(model, parquet):
+    sentikit.predict("in.parquet", model, output="out.parquet", columns=["day", "label"])
+    sentikit.predict("in.parquet", model, output="out.xlsx")
+
+    assert pq.read_table("out.parquet").to_pylist()[0] == {"day": date(2026, 3, 1), "label": "pos"}
+    first = pd.read_excel("out.xlsx", engine="openpyxl").iloc[0]
+    assert (first["day"], first["price"]) == (pd.Timestamp("2026-03-01"), 1.1)
+
+
+def test_answers_keep_a_data_frames_index(model):
+    frame = pd.DataFrame({"review": ["good fun", "bad dull"], "stars": [5, 1]}, index=[7, 3])
+
+    answers = sentikit.predict(frame, model, output="out.parquet", probabilities=True)
+
+    assert answers.to_frame()["label"].to_dict() == {7: "pos", 3: "neg"}
+    written = pd.read_parquet("out.parquet")
+    assert written["probability_pos"].tolist() == answers.probabilities[:, 1].tolist()
+    assert written["stars"].tolist() == [5, 1]
+
+
+@pytest.mark.parametrize(
+    ("data", "output"),
+    [("data/a.csv", "data/a.csv"), ("data", "data/a.csv"), ("data/a.csv", "model.csv")],
+)
+def test_python_never_overwrites_an_input(model, data, output):
+    Path("data").mkdir()
+    Path("data/a.csv").write_bytes(b"text,stars\ngood fun,5\nbad dull,1\n")
+    model.save("model.csv")
+    before = Path(output).read_bytes()
+
+    with pytest.raises(sentikit.InputError, match="would replace an input"):
+        sentikit.predict(data, "model.csv", output=output)
+    assert Path(output).read_bytes() == before
+
+
+def test_an_earlier_output_is_replaced(model):
+    sentikit.predict(["good"], model, output="out.tsv", columns=["id", "label"])
+    sentikit.predict(["bad"], model, output="out.tsv", columns=["id", "label"])
+
+    assert Path("out.tsv").read_bytes() == b"id\tlabel\r\n1\tneg\r\n"
+
+
+@pytest.mark.parametrize(
+    ("options", "problem"),
+    [
+        ({"text_colum": "a"}, "no option 'text_colum'"),
+        ({"columns": ["id"]}, "none is named"),
+        ({"keep_format": True}, "none is named"),
+        ({"columns": ["id", "lable"], "output": "out.csv"}, "Did you mean 'label'"),
+        ({"columns": ["explanation"], "output": "out.csv"}, "Add --explain"),
+        ({"output": "out.xls"}, r"End the name with \.xlsx"),
+        ({"neutral": True}, "already open"),
+    ],
+)
+def test_a_wrong_option_is_refused(model, options, problem):
+    with pytest.raises(sentikit.InputError, match=problem):
+        sentikit.predict(["good"], model, **options)
+
+
+@pytest.mark.parametrize(
+    ("name", "read"),
+    [
+        ("out.csv", pd.read_csv),
+        ("out.parquet", pd.read_parquet),
+        ("out.xlsx", lambda name: pd.read_excel(name, engine="calamine")),
+    ],
+)
+def test_a_table_gets_each_explanation_on_one_line(model, name, read):
+    answers = sentikit.predict(["good but dull", "bad"], model, output=name, explain=True)
+
+    assert read(name)["explanation"].tolist() == list(map(str, answers.explanations))
