@@ -1,4 +1,4 @@
-"""The objective of logistic regression, and two ways down it.
+"""The objective of logistic regression, and three ways to minimise it.
 
 θ has a column of weights for each class, and the biases as its last row. With two classes it has
 only the second's column. With P the predicted probabilities and Y the true ones (0 or 1):
@@ -17,6 +17,7 @@ from scipy.special import log_softmax
 
 from sentikit._sparse import with_values
 from sentikit._types import Floats, Ints, Matrix
+from sentikit.classifiers import lbfgs
 from sentikit.classifiers.scorers import History
 
 _HALVINGS = 60
@@ -101,6 +102,15 @@ def newton(objective: LogLoss, theta: Floats, tol: float, epochs: int) -> tuple[
         losses.append(loss)
         converged = bool(promised <= tol * loss)
     return theta, History("loss", tuple(losses), converged)
+
+
+def quasi_newton(
+    objective: LogLoss, theta: Floats, tol: float, epochs: int
+) -> tuple[Floats, History]:
+    """Use L-BFGS, which needs no H and so passes over the rows only once an epoch."""
+    moments = lbfgs.moments(objective.X, objective.costs)
+    problem = lbfgs.Objective(objective.of_rows, moments, penalise_bias=False)
+    return lbfgs.minimise(problem, theta, tol, epochs)
 
 
 def _step_down(

@@ -3,7 +3,8 @@
     minimise  ½‖w‖² + C · Σ_i −log P(y_i | x_i)
 
 The bias is not penalised, and C means what it does in scikit-learn. `log_loss.py` holds the
-objective, with gradient descent and Newton's method; `logistic_dual.py` a faster way for text.
+objective, with gradient descent, Newton's method and L-BFGS; `logistic_dual.py` a faster way for
+text.
 """
 
 from collections.abc import Mapping
@@ -16,10 +17,13 @@ from scipy.sparse import issparse
 
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.log_loss import LogLoss, gradient_descent, newton
+from sentikit.classifiers.log_loss import LogLoss, gradient_descent, newton, quasi_newton
 from sentikit.classifiers.logistic_dual import dual_descent
 from sentikit.classifiers.multiclass import Boundary, Duel, combine
 from sentikit.classifiers.scorers import History, Linear, Scorer
+
+_LARGE_ROWS = 30_000  # From here on, Newton's method takes too many passes over sparse rows.
+_WIDE = 10  # Features for each row. On large data, dual descent pays only past this.
 
 
 class LogisticRegression(Classifier):
@@ -31,12 +35,13 @@ class LogisticRegression(Classifier):
         The weight of the data against the penalty. Lower is more regularised.
     solver
         "gd" is the textbook's gradient descent and "newton" is Newton's method. "auto" is dual
-        coordinate descent for two classes and more sparse features than rows, else "newton".
+        coordinate descent for two classes and wide sparse data, L-BFGS for other large sparse
+        data, and else "newton".
     learning_rate
         The step of "gd", on the mean loss of a row. It is halved whenever the loss would rise.
     tol
-        Stop when the objective is within this share of its minimum; for "gd", when an epoch
-        lowers it by less than this share.
+        Stop when the objective is within this share of its minimum; for "gd" and L-BFGS, when
+        an epoch lowers it by less than this share.
     multiclass
         "auto" is the softmax; or "ovr" or "ovo".
     class_weight
@@ -83,12 +88,13 @@ class LogisticRegression(Classifier):
         losses: tuple[float, ...] = ()
         if self.solver == "gd":
             return gradient_descent(LogLoss(X, y, costs), theta, self)
-        if self.solver == "auto" and width == 1 and issparse(X) and X.shape[1] > X.shape[0]:
+        auto = self.solver == "auto" and issparse(X)
+        large = auto and len(y) >= _LARGE_ROWS
+        if auto and width == 1 and X.shape[1] > len(y) * (_WIDE if large else 1):
             theta, history = dual_descent(X, 2.0 * y - 1, costs, self)
             if history.converged:
                 return theta, history
-            losses = history.by_epoch  # It stalls on badly scaled data, so Newton finishes.
-        theta, history = newton(
-            LogLoss(X, y, costs), theta, self.tol, self.max_epochs - len(losses)
-        )
+            losses = history.by_epoch  # It stalls on badly scaled data, so another finishes.
+        solve = quasi_newton if large else newton
+        theta, history = solve(LogLoss(X, y, costs), theta, self.tol, self.max_epochs - len(losses))
         return theta, replace(history, by_epoch=losses + history.by_epoch)

@@ -11,6 +11,7 @@ from sentikit._sparse import group_sums
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers.bernoulli_nb import bernoulli
 from sentikit.classifiers.class_weights import by_name, class_weights
+from sentikit.classifiers.lbfgs import Objective, minimise, moments
 from sentikit.classifiers.log_loss import LogLoss
 from sentikit.classifiers.multiclass import total_history
 from sentikit.classifiers.multinomial_nb import multinomial
@@ -18,8 +19,7 @@ from sentikit.classifiers.nbsvm import interpolate, log_count_ratios
 from sentikit.classifiers.scorers import History, Linear, Scorer
 from sentikit.classifiers.squared_hinge import squared_hinge
 from sentikit.data.summary import DataSummary
-from sentikit.distributed.blocks import Blocks, Sum
-from sentikit.distributed.descent import Objective, minimise
+from sentikit.distributed.blocks import Blocks, Sum, Summand
 from sentikit.errors import InputError
 from sentikit.training.classifier import ClassifierLearner
 from sentikit.training.learner import Learner, check_features_suit
@@ -74,8 +74,10 @@ def _bernoulli_nb(model: Any, train: ShardedTraining) -> Learned:
 
 def _logistic(model: Any, train: ShardedTraining) -> Learned:
     costs, tol = train.costs(model), model.tol * train.slack
-    objective = Objective(partial(_log_loss, costs), costs, False, tol, model.max_epochs)
-    theta, history = minimise(train.blocks, objective, train.start)
+    objective = _objective(
+        train, train.blocks, partial(_log_loss, costs), costs, penalise_bias=False
+    )
+    theta, history = minimise(objective, train.start, tol, model.max_epochs)
     weights = np.ascontiguousarray(theta[:-1].T)
     return Learned(Linear(weights, theta[-1], second_wins_ties=len(weights) == 1), history, theta)
 
@@ -90,8 +92,8 @@ def _nbsvm(model: Any, train: ShardedTraining) -> Learned:
         shared = train.blocks.cluster.share(r)
         rows = replace(train.blocks, ratios=shared, normalise=model.normalise)
         loss = partial(_hinge_loss, signs, costs)
-        objective = Objective(loss, costs, True, tol, model.max_epochs)
-        theta[:, [row]], history = minimise(rows, objective, theta[:, [row]])
+        objective = _objective(train, rows, loss, costs, penalise_bias=True)
+        theta[:, [row]], history = minimise(objective, theta[:, [row]], tol, model.max_epochs)
         odds = totals[signs > 0].sum() / totals[signs < 0].sum()
         w, bias[row] = interpolate(theta[:-1, row], theta[-1, row], odds, model.beta)
         weights[row] = w * r
@@ -139,6 +141,17 @@ def check_distributable_features(spec: ModelSpec) -> None:
 
 def _refusal(what: str) -> InputError:
     return InputError(f"{what} cannot be distributed.", fix=_WHAT_WORKS)
+
+
+def _objective(
+    train: ShardedTraining, blocks: Blocks, loss: Summand, costs: Floats, *, penalise_bias: bool
+) -> Objective:
+    _, summed = blocks.sum(partial(_moments, costs), np.zeros((len(train.start), 2)))
+    return Objective(partial(blocks.sum, loss), summed, penalise_bias)
+
+
+def _moments(costs: Floats, X: Matrix, y: Ints, theta: Floats) -> Sum:
+    return 0.0, moments(X, costs[y])
 
 
 def _class_sums(X: Matrix, y: Ints, theta: Floats) -> Sum:

@@ -149,3 +149,15 @@ def test_xor_needs_a_kernel_or_a_map():
     assert not Perceptron().fit(X, y).converged_
     assert Perceptron(kernel="rbf").fit(X, y).score(X, y) == 1
     assert Perceptron().fit(PolynomialFeatures(2).fit_transform(X), y).converged_
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_l_bfgs_on_large_sparse_data_reaches_the_minimum_that_newton_does(monkeypatch, n_classes):
+    monkeypatch.setattr("sentikit.classifiers.logistic._LARGE_ROWS", 100)
+    rng = np.random.default_rng(0)
+    X, y = csr_array(rng.poisson(0.3, (300, 40))), rng.integers(n_classes, size=300)
+
+    ours, newton = (LogisticRegression(solver=s).fit(X, y) for s in ("auto", "newton"))
+
+    assert ours.n_iter_ > newton.n_iter_
+    assert ours.loss_[-1] == pytest.approx(newton.loss_[-1], rel=1e-5)

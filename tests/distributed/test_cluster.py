@@ -135,7 +135,7 @@ def test_ctrl_c_leaves_no_worker_and_no_file(write, reviews, tmp_path):
         env=os.environ | {"TMPDIR": str(spare)}, stderr=subprocess.PIPE, text=True,
         start_new_session=True,
     ) as process:  # fmt: skip
-        until(lambda: process.poll() is not None or any(spare.glob(".sentikit-*/part-*")))
+        until(lambda: process.poll() is not None or any(spare.glob(".sentikit-*/staged/part-*")))
         children = psutil.Process(process.pid).children()
         os.killpg(process.pid, signal.SIGINT)
         said = process.stderr.read()  # It ends only when every child has let go of it.

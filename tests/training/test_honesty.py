@@ -103,7 +103,7 @@ def test_only_the_semi_supervised_models_read_unlabelled_texts(model, learns):
 
 
 def test_with_few_labels_a_supervised_models_vocabulary_is_that_of_those_few():
-    data = sentikit.load([f"word{n}" for n in range(12)], ["neg", "pos"] * 6)
+    data = sentikit.load([f"word{n}" for n in range(10)], ["neg", "pos"] * 6)
 
     model = sentikit.train(data, "multinomial-nb", labelled=4)
 
@@ -128,3 +128,27 @@ def test_unlabelled_copies_of_test_texts_are_not_learned_from():
         return scores(data, "em-nb", test=test)
 
     assert_allclose(given(*test.samples), given())
+
+
+def test_the_held_out_accuracy_of_a_choice_is_not_the_score_that_made_it():
+    """On random labels the best of four cells scores well above a half. New rows do not."""
+    rng, found = np.random.default_rng(0), []
+    for _ in range(10):
+        data = sentikit.load(rng.random((40, 15)), np.repeat([0, 1], 20))
+        about = sentikit.train(data, "gaussian-nb", jobs=1, tune={"keep": [1, 2, 4, 8]}).about[
+            "held_out"
+        ]
+        found.append(about["accuracy"])
+
+    assert np.mean(found) == pytest.approx(0.5, abs=0.04)
+    assert not about["optimistic"]
+
+
+def test_on_large_data_the_score_that_made_a_choice_is_called_so(reviews, monkeypatch):
+    monkeypatch.setattr("sentikit.model.training._NESTED_ROWS", 10)
+
+    model = sentikit.train(reviews, "multinomial-nb", tune={"alpha": [1, 2]})
+
+    assert model.about["held_out"]["optimistic"]
+    assert "when choosing" in repr(model)
+    assert "held out" not in repr(model)

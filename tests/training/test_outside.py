@@ -4,11 +4,23 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 from sklearn import linear_model, naive_bayes, neighbors, svm
+from sklearn.calibration import CalibratedClassifierCV
+from sklearn.datasets import load_digits
+from sklearn.ensemble import VotingClassifier
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.metrics import roc_auc_score
-from sklearn.model_selection import GridSearchCV, StratifiedKFold, cross_val_predict
-from sklearn.pipeline import make_pipeline
+from sklearn.model_selection import (
+    FixedThresholdClassifier,
+    GridSearchCV,
+    RandomizedSearchCV,
+    StratifiedKFold,
+    cross_val_predict,
+)
+from sklearn.multiclass import OneVsRestClassifier
+from sklearn.naive_bayes import GaussianNB, MultinomialNB
+from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import SVC
 
 import sentikit
 from sentikit.training.spec import plain
@@ -134,3 +146,72 @@ def test_a_setting_that_is_a_type_is_shown_by_its_name():
     model = make_pipeline(CountVectorizer(dtype=np.float32), naive_bayes.MultinomialNB())
 
     assert plain(model.get_params())["countvectorizer__dtype"] == "float32"
+
+
+def text_pipeline(*first):
+    return make_pipeline(*first, CountVectorizer(), MultinomialNB())
+
+
+@pytest.mark.parametrize(
+    "estimator",
+    [
+        RandomizedSearchCV(text_pipeline(), {"multinomialnb__alpha": [1, 2]}, n_iter=2, cv=2),
+        CalibratedClassifierCV(text_pipeline(), cv=2),
+        FixedThresholdClassifier(text_pipeline(), threshold=0.7),
+        VotingClassifier([("a", text_pipeline()), ("b", text_pipeline())]),
+        OneVsRestClassifier(text_pipeline()),
+        make_pipeline(make_union(CountVectorizer(), CountVectorizer()), MultinomialNB()),
+        text_pipeline(FunctionTransformer(lambda texts: [text[:60] for text in texts])),
+        make_pipeline(FunctionTransformer(lambda texts: [[len(t)] for t in texts]), GaussianNB()),
+    ],
+    ids=lambda estimator: type(estimator).__name__,
+)
+def test_scikit_learns_forms_of_a_text_pipeline_are_given_the_texts(reviews, estimator):
+    folds = StratifiedKFold(2, shuffle=True, random_state=0)
+    theirs = cross_val_predict(estimator, reviews.samples, reviews.labels, cv=folds)
+
+    result = sentikit.evaluate(reviews, {"mine": estimator}, folds=2)
+
+    assert list(result.predictions("mine").values()) == theirs.tolist()
+
+
+def test_a_function_that_wants_the_matrix_still_gets_it(reviews):
+    rooted = make_pipeline(FunctionTransformer(np.sqrt), GaussianNB())
+
+    result = sentikit.evaluate(reviews, {"mine": rooted, "plain": GaussianNB()}, folds=2)
+
+    assert result.predictions("mine") == result.predictions("plain")
+
+
+def test_a_plain_class_can_say_that_it_reads_texts():
+    class Shouting:
+        reads = "texts"
+
+        def fit(self, texts, labels):
+            self.loud = labels[[text.isupper() for text in texts].index(True)]
+
+        def predict(self, texts):
+            return [self.loud if text.isupper() else "calm" for text in texts]
+
+    data = sentikit.load(["WHY", "why"] * 2, ["angry", "calm"] * 2)
+
+    assert sentikit.evaluate(data, Shouting(), folds=2)["Shouting"]["accuracy"] == 1
+
+
+def test_a_trained_outside_estimator_decides_by_its_own_predict():
+    data = sentikit.load("sample")
+    strict = FixedThresholdClassifier(text_pipeline(), threshold=0.999)
+
+    ours = sentikit.train(data, strict).predict(data.samples)
+
+    assert ours == strict.fit(data.samples, data.labels).predict(data.samples).tolist()
+    assert ours != strict.estimator_.predict(data.samples).tolist()
+
+
+@pytest.mark.parametrize("n_classes", [3, 4])
+def test_an_svc_that_scores_pairs_is_scored_by_class(n_classes):
+    X, y = load_digits(n_class=n_classes, return_X_y=True)
+
+    result = sentikit.evaluate(X[:200], SVC(decision_function_shape="ovo"), labels=y[:200], folds=2)
+
+    assert result["SVC"]["roc_auc"] > 0.99

@@ -9,9 +9,7 @@ from collections.abc import Callable
 from typing import IO, Any
 
 from sentikit import limits
-from sentikit.data.guards import open_zip, parsing, read_whole
-
-__all__ = ["Unpacked", "open_zip", "unpack"]
+from sentikit.data.guards import parsing, read_whole
 
 
 def _open_zstd(stream: IO[bytes]) -> Any:

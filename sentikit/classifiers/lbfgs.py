@@ -11,32 +11,28 @@ the search runs over u, as if the features were centred on their means μ and th
 which changes the way to the minimum, but not the minimum.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 from itertools import count
 from typing import Any
 
 import numpy as np
-from scipy.optimize import minimize
 
 from sentikit import _sparse
 from sentikit._io.progress import track
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._types import Floats, Matrix
 from sentikit.classifiers.scorers import History
-from sentikit.distributed.blocks import Blocks, Sum, Summand
 
 _CURVATURE = 0.03  # k in (1). It is small because most rows end up far from the boundary.
 
 
 @dataclass(frozen=True, eq=False)
 class Objective:
-    """What to minimise, and when to stop."""
+    """What to minimise. The rows may be in memory, or on the workers of a cluster."""
 
-    loss: Summand
-    costs: Floats  # C_i, for a row of each class.
+    loss: Callable[[Floats], tuple[float, Floats]]  # The sum over the rows at θ, and its gradient.
+    moments: Floats  # The function `moments`, summed over all the rows.
     penalise_bias: bool
-    tol: float  # Stop when an epoch lowers the objective by less than this share.
-    max_epochs: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -58,9 +54,13 @@ class _Coordinates:
         return ((by_theta - np.outer(self.means, by_theta[-1])) * self.scales).ravel()
 
 
-def minimise(blocks: Blocks, objective: Objective, start: Floats) -> tuple[Floats, History]:
-    """Return the best θ, searching from `start`."""
-    sums, squares = blocks.sum(partial(_moments, objective.costs), np.zeros((len(start), 2)))[1].T
+def minimise(
+    objective: Objective, start: Floats, tol: float, max_epochs: int
+) -> tuple[Floats, History]:
+    """Search from `start`, until an epoch lowers the objective by less than the share `tol`."""
+    from scipy.optimize import minimize
+
+    sums, squares = objective.moments.T
     means = np.append(sums[:-1] / sums[-1], 0)
     scales = 1 / np.sqrt(1 + _CURVATURE * np.maximum(squares - means * sums, 0))  # (1), (2)
     coordinates = _Coordinates(scales[:, None], means)
@@ -69,14 +69,14 @@ def minimise(blocks: Blocks, objective: Objective, start: Floats) -> tuple[Float
     def value_and_gradient(u: Floats) -> tuple[float, Floats]:
         next(passes)
         theta = coordinates.theta(u)
-        loss, gradient = blocks.sum(objective.loss, theta)
+        loss, gradient = objective.loss(theta)
         theta[-1] *= objective.penalise_bias
         return loss + 0.5 * float(np.vdot(theta, theta)), coordinates.gradient(gradient + theta)
 
     def record(intermediate_result: Any) -> None:  # SciPy looks for this name.
         losses.append(float(intermediate_result.fun))
 
-    options = {"ftol": objective.tol, "gtol": 1e-10, "maxiter": objective.max_epochs}
+    options = {"ftol": tol, "gtol": 1e-10, "maxiter": max_epochs}
     found = minimize(
         value_and_gradient, coordinates.u(start), jac=True, method="L-BFGS-B",
         callback=record, options=options,
@@ -85,7 +85,7 @@ def minimise(blocks: Blocks, objective: Objective, start: Floats) -> tuple[Float
     return coordinates.theta(found.x), History("loss", tuple(losses), not ran_out)
 
 
-def _moments(costs: Floats, X: Matrix, y: Ints, theta: Floats) -> Sum:
+def moments(X: Matrix, costs: Floats) -> Floats:
     """Return Σ C_i x_ij and Σ C_i x_ij², as two columns. The bias is a feature that is always 1."""
     powers = X, _sparse.with_values(X, X.data**2)
-    return 0.0, np.column_stack([np.append(P.T @ costs[y], costs[y].sum()) for P in powers])
+    return np.column_stack([np.append(P.T @ costs, costs.sum()) for P in powers])
