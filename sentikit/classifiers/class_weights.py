@@ -18,11 +18,11 @@ def class_weights(setting: Any, classes: Sequence[Any], sizes: Array) -> Floats:
     if setting == "balanced":
         return np.asarray(sizes.sum() / (len(sizes) * sizes))
     weights = setting or {}
-    strangers = [label for label in weights if label not in classes]
-    if strangers and any(label not in weights for label in classes):  # Else a fold only lacks it.
+    unknown = [label for label in weights if label not in classes]
+    if unknown and any(label not in weights for label in classes):  # Else a fold only lacks it.
         raise InputError(
-            f"class_weight names {strangers[0]!r}, which is no class.",
-            fix=suggest(strangers[0], classes),
+            f"class_weight names {unknown[0]!r}, which is not a class.",
+            fix=suggest(unknown[0], classes),
         )
     return np.array([weights.get(label, 1.0) for label in classes], float)
 

@@ -20,35 +20,37 @@ import numpy as np
 from sentikit._compiled import compiled
 from sentikit._sparse import arrays
 from sentikit._types import Floats, Ints, Matrix
-from sentikit.classifiers.multiclass import Boundary, Duel
+from sentikit.classifiers.multiclass import BinaryFit, BinaryTask
 from sentikit.classifiers.scorers import History
 
 _MOST_REPEATS = 20
 
 
-def minimise_hinge(X: Matrix, norms: Floats, costs: Floats, model: Any, duel: Duel) -> Boundary:
-    """Solve `duel` on the sparse `X`, given each row's ‖x‖² and C, under `model`'s settings."""
+def minimise_hinge(
+    X: Matrix, norms: Floats, costs: Floats, model: Any, task: BinaryTask
+) -> BinaryFit:
+    """Solve `task` on the sparse `X`, given each row's ‖x‖² and C, under `model`'s settings."""
     rng = np.random.default_rng(model.random_state)
     power = 1 if getattr(model, "loss", None) == "hinge" else 2
     upper = costs if power == 1 else np.full_like(costs, np.inf)
     diagonal = np.zeros_like(costs) if power == 1 else 0.5 / costs
     w, (alpha, margins) = np.zeros(X.shape[1] + 1), np.zeros((2, X.shape[0]))
-    problem = (*arrays(X), duel.signs, norms + 1 + diagonal, diagonal, upper)
+    problem = (*arrays(X), task.signs, norms + 1 + diagonal, diagonal, upper)
 
     # Looping here rather than in compiled code lets Ctrl-C through between epochs.
     losses: list[float] = []
     converged = False
     while not converged and len(losses) < model.max_epochs:
-        converged = _sweep(*problem, rng.permutation(duel.rows), alpha, w, margins) < model.tol
-        shortfalls = np.maximum(1 - margins[duel.rows], 0)  # As each row was met, so it is free.
-        losses.append(0.5 * w @ w + costs[duel.rows] @ shortfalls**power)
+        converged = _sweep(*problem, rng.permutation(task.rows), alpha, w, margins) < model.tol
+        shortfalls = np.maximum(1 - margins[task.rows], 0)  # From the sweep: no extra pass.
+        losses.append(0.5 * w @ w + costs[task.rows] @ shortfalls**power)
 
         # Most α rest at a bound. Spend about as long again on those that do not.
-        free = duel.rows[((alpha > 0) & (alpha < upper))[duel.rows]]
+        free = task.rows[((alpha > 0) & (alpha < upper))[task.rows]]
         if len(free) and not converged:
-            repeats = np.tile(free, (min(len(duel.rows) // len(free), _MOST_REPEATS), 1))
+            repeats = np.tile(free, (min(len(task.rows) // len(free), _MOST_REPEATS), 1))
             _sweep(*problem, rng.permuted(repeats, axis=1).ravel(), alpha, w, margins)
-    return Boundary(w[:-1], w[-1], History("loss", tuple(losses), converged))
+    return BinaryFit(w[:-1], w[-1], History("loss", tuple(losses), converged))
 
 
 @compiled

@@ -19,7 +19,7 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.log_loss import LogLoss, gradient_descent, newton, quasi_newton
 from sentikit.classifiers.logistic_dual import dual_descent
-from sentikit.classifiers.multiclass import Boundary, Duel, combine
+from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
 from sentikit.classifiers.scorers import History, Linear, Scorer
 
 _LARGE_ROWS = 30_000  # From here on, Newton's method takes too many passes over sparse rows.
@@ -77,11 +77,11 @@ class LogisticRegression(Classifier):
         self._record(history)
         return replace(scorer, second_wins_ties=True) if isinstance(scorer, Linear) else scorer
 
-    def _solve(self, X: Matrix, costs: Floats, duel: Duel) -> Boundary:
-        y = (duel.signs[duel.rows] > 0).astype(np.int64)
-        X = X if len(duel.rows) == X.shape[0] else X[duel.rows]
-        theta, history = self._minimise(X, y, costs[duel.rows], 1)
-        return Boundary(theta[:-1, 0], theta[-1, 0], history)
+    def _solve(self, X: Matrix, costs: Floats, task: BinaryTask) -> BinaryFit:
+        y = (task.signs[task.rows] > 0).astype(np.int64)
+        X = X if len(task.rows) == X.shape[0] else X[task.rows]
+        theta, history = self._minimise(X, y, costs[task.rows], 1)
+        return BinaryFit(theta[:-1, 0], theta[-1, 0], history)
 
     def _minimise(self, X: Matrix, y: Ints, costs: Floats, width: int) -> tuple[Floats, History]:
         theta: Floats = np.zeros((X.shape[1] + 1, width))

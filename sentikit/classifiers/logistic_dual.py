@@ -26,8 +26,8 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers.scorers import History
 
 _EPOCHS = 60
-_NEARLY = 4  # The gap as rows were met is up to this many times the exact one, which costs a pass.
-_START = -20.0  # t for an α that is all but 0, as suits w = 0.
+_NEARLY = 4  # The gap estimated in a sweep is up to this many times the exact one.
+_START = -20.0  # t for an α that is nearly 0, as suits w = 0.
 _BIAS_SHARE = 0.1  # The constant feature's square, as a share of the mean ‖x‖².
 
 
@@ -47,7 +47,7 @@ def dual_descent(X: Matrix, y: Floats, costs: Floats, model: Any) -> tuple[Float
         _sweep(*problem, rng.permutation(len(y)), t, alpha, w, margins)
         penalty, excess = 0.5 * w[:-1] @ w[:-1], alpha @ y
         drift = abs(excess) * (1 + abs(w[-1]))
-        losses.append(penalty - costs @ log_expit(margins))  # As each row was met, so it is free.
+        losses.append(penalty - costs @ log_expit(margins))  # From the sweep: no extra pass.
         if _gap(before, margins, costs) + drift <= _NEARLY * model.tol * losses[-1]:
             exact = y * (_sparse.dot(X, w[None, :-1])[:, 0] + w[-1])
             losses[-1] = penalty - costs @ log_expit(exact)

@@ -22,7 +22,7 @@ from sentikit import _sparse
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.hinge import minimise_hinge
-from sentikit.classifiers.multiclass import Boundary, Duel, combine
+from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
 from sentikit.classifiers.scorers import Linear
 
 
@@ -64,13 +64,13 @@ class NBSVM(Classifier):
         ratios = log_count_ratios(_sparse.group_sums(X, y, n_classes, of_presence=True), self.alpha)
         in_turn = iter(ratios)
 
-        def solve(duel: Duel) -> Boundary:
+        def solve(task: BinaryTask) -> BinaryFit:
             r = next(in_turn)
             rows = weigh(X, r, normalise=self.normalise)
-            svm = minimise_hinge(rows, _sparse.squared_norms(rows), costs, self, duel)  # (2)
-            odds = costs[duel.signs > 0].sum() / costs[duel.signs < 0].sum()
+            svm = minimise_hinge(rows, _sparse.squared_norms(rows), costs, self, task)  # (2)
+            odds = costs[task.signs > 0].sum() / costs[task.signs < 0].sum()
             w, b = interpolate(svm.w, svm.b, odds, self.beta)
-            return Boundary(w * r, b, svm.history)
+            return BinaryFit(w * r, b, svm.history)
 
         scorer, history = combine(solve, y, X.shape[1], "ovr")
         self._record(history)

@@ -27,7 +27,7 @@ from sentikit._sparse import arrays
 from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers import kernels
 from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.multiclass import Boundary, Duel, combine
+from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
 from sentikit.classifiers.scaled import Scaled
 from sentikit.classifiers.scorers import History, Linear, Scorer, Votes
 
@@ -114,18 +114,20 @@ class Perceptron(Classifier):
         self._record(history)
         return kernels.on_support(kernel, X, dual)
 
-    def _solve(self, sweep: Callable[..., int], width: int, rates: Floats, duel: Duel) -> Boundary:
-        rng, y = np.random.default_rng(self.random_state), (duel.signs + 1) / 2
+    def _solve(
+        self, sweep: Callable[..., int], width: int, rates: Floats, task: BinaryTask
+    ) -> BinaryFit:
+        rng, y = np.random.default_rng(self.random_state), (task.signs + 1) / 2
         w, timed_changes = np.zeros((2, width + 1))  # The last place is b.
         mistakes: list[float] = []
         converged, steps = False, 0
         while not converged and len(mistakes) < self.max_epochs:
-            order = rng.permutation(duel.rows) if self.shuffle else duel.rows
+            order = rng.permutation(task.rows) if self.shuffle else task.rows
             mistakes.append(sweep(y, rates, order, steps, w, timed_changes))
             converged, steps = mistakes[-1] / len(order) <= self.tol, steps + len(order)
         if self.averaged:
             w -= timed_changes / steps  # (3)
-        return Boundary(w[:-1], w[-1], History("mistakes", tuple(mistakes), converged))
+        return BinaryFit(w[:-1], w[-1], History("mistakes", tuple(mistakes), converged))
 
 
 @compiled

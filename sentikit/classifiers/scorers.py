@@ -15,7 +15,7 @@ from sentikit._sparse import issparse
 from sentikit._types import Array, Floats, Ints, Matrix
 from sentikit._validation import are_floats, require
 
-_BLOCK_NUMBERS = 4_000_000  # The size of the dense tables that scoring makes on its way.
+_BLOCK_NUMBERS = 4_000_000  # The largest dense table that scoring makes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -261,7 +261,7 @@ class Gaussian(Scorer):
 
 @dataclass(frozen=True, eq=False)
 class Nearest(Scorer):
-    """score(c) = −distance to the nearest centre that bears the name c."""
+    """score(c) = −distance to the nearest centre of class c."""
 
     centres: Floats
     names: Ints  # The class of each centre.

@@ -18,7 +18,7 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers import kernels
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.hinge import minimise_hinge
-from sentikit.classifiers.multiclass import Boundary, Duel, combine
+from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
 from sentikit.classifiers.scorers import History, KernelFunction, Scorer
 
 
@@ -77,14 +77,14 @@ class SVM(Classifier):
         return kernels.on_support(kernel, X, dual)
 
     def _solve_with_kernel(
-        self, kernel: KernelFunction, X: Matrix, costs: Floats, duel: Duel
-    ) -> Boundary:
+        self, kernel: KernelFunction, X: Matrix, costs: Floats, task: BinaryTask
+    ) -> BinaryFit:
         from sklearn.svm import SVC
 
         shape = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
-        steps = min(self.max_epochs * len(duel.rows), 2**31 - 1)
+        steps = min(self.max_epochs * len(task.rows), 2**31 - 1)
         solver = SVC(kernel=kernel.name, tol=self.tol / 10 or 1e-12, max_iter=steps, **shape)
-        solver.fit(X[duel.rows], duel.signs[duel.rows], sample_weight=costs[duel.rows])
+        solver.fit(X[task.rows], task.signs[task.rows], sample_weight=costs[task.rows])
         dual = np.zeros(X.shape[0])
-        dual[duel.rows[solver.support_]] = _sparse.dense(solver.dual_coef_, "a kernel")[0]
-        return Boundary(dual, solver.intercept_[0], History("loss", (), solver.fit_status_ == 0))
+        dual[task.rows[solver.support_]] = _sparse.dense(solver.dual_coef_, "a kernel")[0]
+        return BinaryFit(dual, solver.intercept_[0], History("loss", (), solver.fit_status_ == 0))

@@ -7,7 +7,7 @@ from typing import TypeAlias
 import numpy as np
 
 from sentikit import _sparse
-from sentikit._types import Floats, Ints
+from sentikit._types import Floats, Ints, Matrix
 from sentikit.classifiers.nbsvm import weigh
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, Packed

@@ -63,7 +63,7 @@ def sum_buckets(
     pieces: list[list[Future]] = [[] for _ in range(n_buckets)]
     sizes = []
     for group in groups:
-        dealt = cluster.submit(_deal, group, labelling, n_buckets)
+        dealt = cluster.submit(_into_buckets, group, labelling, n_buckets)
         sizes.append(cluster.submit(getitem, dealt, -1, urgency=1))
         for bucket, own in enumerate(pieces):
             own.append(cluster.submit(getitem, dealt, bucket, urgency=1))
@@ -98,7 +98,7 @@ def merge(tallies: list[Tally]) -> Tally:
     return Tally(Vocabulary(words, grams), documents)
 
 
-def _deal(group: list[Counted], labelling: Labelling, n_buckets: int) -> list[Any]:
+def _into_buckets(group: list[Counted], labelling: Labelling, n_buckets: int) -> list[Any]:
     """Return the tally of some partitions in each bucket, and last the sizes of its groups."""
     tally = merge([_tally(counted, labelling) for counted in group])
     words, grams = tally.vocabulary.words, tally.vocabulary.grams

@@ -1,4 +1,4 @@
-"""Can a hyperplane part two sets of instances? A linear programme decides:
+"""Can a hyperplane separate two sets of instances? A linear programme decides:
 
     minimise  Σ_i ξ_i    subject to    y_i (w·x_i + b) ≥ 1 − ξ_i,    ξ_i ≥ 0           (1)
 
@@ -30,7 +30,7 @@ from sentikit.features.settings import FeatureSettings
 
 @dataclass(frozen=True, eq=False)
 class Verdict:
-    """Whether `classes[0]` can be parted from `classes[1]`, or from the rest if there is none.
+    """Whether `classes[0]` can be separated from `classes[1]`, or from the rest if there is none.
 
     For a yes, weights · x + bias has been checked to be above 0 for that class alone.
     """

@@ -1,4 +1,4 @@
-"""Each class's most telling terms, with the counts behind them."""
+"""Each class's highest-scoring terms, with the counts behind them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -100,7 +100,7 @@ def rank_tables(
     tables: Tables, names: Callable[[Ints], list[str]], classes: Sequence[str], by: str, top: int,
     show: str | None = None,
 ) -> Ranking:  # fmt: skip
-    """List each class's `top` terms. A term stands under a class only where AD > BC."""
+    """List each class's `top` terms. A term is listed under a class only where AD > BC."""
     shown = None if show is None else _find(show, names(np.arange(tables.A.shape[1])))
     found = []
     for c, label in enumerate(classes):

@@ -18,7 +18,7 @@ class SelectTop(SelectorMixin, BaseEstimator):
     """Keeps the features that say most about some class. Ties go to the earlier column.
 
     A sparse matrix is ranked by presence. A dense one holds measurements, and each is cut in two
-    at its most telling decile.
+    at the decile that scores highest.
 
     Parameters
     ----------
