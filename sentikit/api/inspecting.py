@@ -112,8 +112,9 @@ def _open(data: Any, options: ReadingOptions) -> "Dataset | Model":
 
 def _texts(data: Dataset) -> list[str]:
     """Return the texts of the training part, the test part and the unlabelled part, in turn."""
-    parts = [data.samples, [] if data.test is None else data.test.samples]
-    parts = [part for part in (*parts, data.unlabelled.read()[0]) if getattr(part, "shape", part)]
+    parts = [part.samples for part in (data, data.test) if part]
+    if data.unlabelled.count:
+        parts.append(data.unlabelled.read()[0])
     if data.kind == "text":
         return [text for part in parts for text in part]
     columns = [at for at, column in enumerate(data.columns) if column.kind == "text"]

@@ -75,7 +75,7 @@ class WordCounts(ShownAsParagraphs):
     def heaps(self) -> PowerLaw | None:
         """Types against tokens, whose exponent is β. None with fewer than two tokens."""
         used = self.tokens_read >= (_HEAPS_FROM if self.tokens >= 4 * _HEAPS_FROM else 1)
-        return _fit(self.tokens_read[used], self.types_seen[used], np.ones(used.sum()))  # (2)
+        return _fit(self.tokens_read[used], self.types_seen[used], np.ones(used.sum(), int))  # (2)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the `words` field of `sentikit inspect --words --json`."""
@@ -144,7 +144,7 @@ def count_words(texts: Sequence[str], split_by: str, jobs: int | None) -> WordCo
     return WordCounts(len(texts), split_by, words, frequencies[order], steps, seen)
 
 
-def _fit(x: Ints, y: Ints, weights: Floats) -> PowerLaw | None:
+def _fit(x: Ints, y: Ints, weights: Ints) -> PowerLaw | None:
     if len(x) < 2:
         return None
     # NumPy weights each error before squaring it.
