@@ -1,70 +1,119 @@
-"""Run the manual's examples, with the sample in place of corpora that need a download."""
+"""Run the manual's examples, and compare what they print with what the manual shows.
 
+A ```text block straight after a ```sh or ```python block is that block's output. Spacing is ignored,
+and "..." stands for whatever is left out.
+"""
+
+import os
 import re
 import shlex
+import shutil
+import sys
+import types
+from importlib.util import find_spec
 from pathlib import Path
 
-import openpyxl
 import pytest
 from typer.testing import CliRunner
 
 import sentikit
+from sentikit._io import progress
 from sentikit.cli import app
+from sentikit.features.encoder import ENCODERS
+from sentikit.training.names import MODELS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-# Their examples need the reader's own files or cluster; the readers and Dask have their own tests.
-OF_OTHER_FILES = {"data.md", "dask.md"}
+NEEDS_A_CLUSTER = "dask.md"  # Dask has its own tests.
+FENCE = re.compile(
+    r'^```(\w+)(?: title="([\w.-]+)")?\n(.*?)^```\n(?:\n```text\n(.*?)^```)?', re.M | re.S
+)
+RUNNABLE = [
+    page
+    for page in PAGES
+    if page.name != NEEDS_A_CLUSTER
+    and re.search(r"^(sentikit |```python)", page.read_text("utf-8"), re.M)
+]
 
 
-def blocks(page, language):
-    return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+def squeezed(text):
+    return " ".join(re.sub("─+", "", text).split())
 
 
-def commands(page):
-    lines = "".join(blocks(page, "sh")).replace("movie-reviews", "sample").splitlines()
-    return [shlex.split(line, comments=True)[1:] for line in lines if line.startswith("sentikit ")]
+def assert_shows(printed, shown):
+    rest = squeezed(printed)
+    for piece in map(squeezed, re.split(r"(?m)^\s*\.\.\.$", shown)):
+        assert piece in rest, f"The manual shows:\n{shown}\nbut this was printed:\n{printed}"
+        rest = rest[rest.index(piece) + len(piece) :]
 
 
-def pages_with(examples):
-    found = [page for page in PAGES if page.name not in OF_OTHER_FILES and examples(page)]
-    return pytest.mark.parametrize("page", found, ids=lambda page: page.name)
+def run_commands(block):
+    printed = ""
+    for line in block.replace("\\\n", " ").splitlines():
+        if line.startswith("sentikit "):
+            result = CliRunner().invoke(app, shlex.split(line, comments=True)[1:])
+            assert result.exit_code == 0, (line, result.output, result.exception)
+            printed += result.output
+    return printed
 
 
 @pytest.fixture
 def desk(tmp_path, monkeypatch):
-    """A folder with the spreadsheets that the manual speaks of."""
+    """An empty folder but for the repository's example files, with a terminal 80 columns wide."""
     monkeypatch.chdir(tmp_path)
-    data = sentikit.load("sample")
-    stars = [row % 3 + (3 if label == "pos" else 1) for row, label in enumerate(data.labels)]
-    for name, rows in {
-        "reviews.xlsx": [("review", "stars"), *zip(data.samples, stars, strict=True)],
-        "new.xlsx": [("customer", "review"), ("A", "A wonderful film"), ("B", "Dull and boring")],
-    }.items():
-        book = openpyxl.Workbook()
-        for row in rows:
-            book.active.append(row)
-        book.save(name)
+    monkeypatch.setenv("COLUMNS", "80")
+    monkeypatch.setattr(progress, "_on", False)  # Commands switch it on; this puts it back.
+    for folder in ("corpora", "tests/data/exports"):
+        shutil.copytree(ROOT / folder, folder)
 
 
-@pages_with(commands)
-def test_the_commands_succeed(page, desk):
-    for words in commands(page):
-        result = CliRunner().invoke(app, words)
+@pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
+def test_the_examples_run_and_print_what_is_shown(page, desk, request, capsys):
+    text, names = page.read_text("utf-8"), {}
+    if re.search(r"^sentikit .*movie-reviews", text, re.M) and os.environ.get("SENTIKIT_SHARED"):
+        shutil.copytree(request.getfixturevalue("polarity_folder"), "movie-reviews")
 
-        assert result.exit_code == 0, (words, result.output, result.exception)
+    for language, file, body, shown in FENCE.findall(text):
+        needs_encoder = "--encoder" in body or "english-large" in body
+        if needs_encoder and not (os.environ.get("SENTIKIT_ENCODER") and find_spec("torch")):
+            continue
+        if "movie-reviews" in body and not Path("movie-reviews").exists():
+            body, shown = (
+                body.replace("movie-reviews", "sample").replace("published", "stratified"),
+                "",
+            )
+        if file:
+            Path(file).write_text(body, encoding="utf-8")
+        elif language == "sh":
+            assert_shows(run_commands(body), shown)
+        elif language == "python":
+            progress._on = False
+            exec(body, names)
+            assert_shows(capsys.readouterr().out, shown)
 
 
-@pages_with(lambda page: blocks(page, "python"))
-def test_the_python_runs(page, desk):
-    names = {}
-    exec("".join(blocks(page, "python")), names)
+def test_the_encoder_and_the_learner_of_the_architecture_page_work(monkeypatch, tmp_path):
+    page = (ROOT / "docs" / "architecture.md").read_text("utf-8")
+    for file, code in re.findall(r"`(sentikit/[\w/]+)\.py`:\n\n```py\n(.*?)```", page, re.S):
+        module = types.ModuleType(file.replace("/", "."))
+        monkeypatch.setitem(sys.modules, module.__name__, module)
+        exec(code, vars(module))
+    for name, home, table in re.findall(r'Add `"(.*?)": "(.*?)"` to `(\w+)`', page):
+        monkeypatch.setitem({"ENCODERS": ENCODERS, "MODELS": MODELS}[table], name, home)
+    data = sentikit.load(["no", "a long and happy review"] * 4, ["neg", "pos"] * 4)
 
-    assert names["sentikit"] is sentikit
+    result = sentikit.evaluate(data, ["by-length", "logistic:encoder=length"], folds=2)
+
+    assert [result[id]["accuracy"] for id in result] == [1, 1, 0.5]
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for target, anchor in re.findall(
+        r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")
+    ):
+        file = page.parent / target if target else page
+        assert file.exists(), target
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", file.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", each).replace(" ", "-") for each in headings]

@@ -68,7 +68,9 @@ def cluster(
     dataset, settings = _prepare(data, options, labelled=False)
     settings = replace(settings, weight=options.get("weight") or "tfidf")
     with reproducibly():
-        return find_clusters(make_corpus(dataset, jobs, unlabelled=True), settings, clusters, seed)
+        found = find_clusters(make_corpus(dataset, jobs, unlabelled=True), settings, clusters, seed)
+    complete = dataset.index is not None and len(dataset.index) == len(found.ids)
+    return replace(found, _index=dataset.index) if complete else found
 
 
 def _prepare(

@@ -1,7 +1,7 @@
 """Group instances by k-means without their labels, and then see how the groups fit those."""
 
-from dataclasses import asdict, dataclass, replace
-from typing import Any
+from dataclasses import asdict, dataclass, field, replace
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import issparse
@@ -18,6 +18,9 @@ from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.settings import FeatureSettings
 from sentikit.training.sampling import inner_folds
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 _TOP_FEATURES = 8
 _MOST_TRIED = 10
@@ -45,6 +48,7 @@ class Clustering(ShownAsTable):
     silhouette: float | None
     agreement: dict[str, float] | None  # ARI, NMI and purity, where there are labels.
     held_out: dict[str, float] | None  # Their means over five folds that were not clustered on.
+    _index: Any = field(default=None, compare=False)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the output of `sentikit cluster --json`."""
@@ -54,6 +58,13 @@ class Clustering(ShownAsTable):
             "held_out": self.held_out,
             "silhouette": self.silhouette,
         }
+
+    def to_frame(self) -> "DataFrame":
+        """Return each instance's cluster. Instances from a DataFrame keep its index."""
+        import pandas
+
+        index = pandas.Index(self.ids, name="id") if self._index is None else self._index
+        return pandas.DataFrame({"cluster": self.assignments}, index)
 
     def _table(self) -> TextTable:
         rows = [

@@ -8,7 +8,7 @@ least 1, since every hyperplane then leaves some instance on the wrong side.
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.optimize import linprog
@@ -26,6 +26,9 @@ from sentikit.evaluation.scores import one_hot
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FeatureSettings
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +77,14 @@ class Separability(ShownAsTable):
             "features": list(self.features),
             "notes": list(self.notes),
         }
+
+    def to_frame(self) -> "DataFrame":
+        """Return a row for each class against the rest, and for each pair."""
+        import pandas
+
+        verdicts = (*self.rest, *self.pairs)
+        rows = [(*(*v.classes, "the rest")[:2], v.separable, v.violation) for v in verdicts]
+        return pandas.DataFrame(rows, columns=["class", "against", "separable", "violation"])
 
     def _table(self) -> TextTable:
         rows = [

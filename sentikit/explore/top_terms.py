@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,6 +14,9 @@ from sentikit.features.corpus import TrainingSet
 from sentikit.features.ranking import MEASURES, Tables, chi2, mi, mi_parts
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.tokeniser import normalise
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,13 @@ class Ranking(ShownAsTable):
             for t in self.terms
         ]
         return {"terms": terms}
+
+    def to_frame(self) -> "DataFrame":
+        """Return a row for each term and class, with its 2 × 2 table and its scores."""
+        import pandas
+
+        rows = [(t.wording, t.label, *t.cells, t.chi2, t.mi) for t in self.terms]
+        return pandas.DataFrame(rows, columns=["term", "class", *"ABCD", "chi2", "mi"])
 
     def _table(self) -> TextTable:
         rows = [

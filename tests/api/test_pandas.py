@@ -77,3 +77,12 @@ def test_the_weights_of_naive_bayes_are_its_log_ratios():
 
     assert weights.top("pos") == [("great", pytest.approx(np.log(0.5 / 0.2)))]
     assert weights.to_frame().neg["great"] == pytest.approx(np.log(0.2 / 0.5))
+
+
+def test_the_other_results_are_frames_too(frame):
+    ranking = sentikit.rank(frame, label_column="feedback", top=3)
+    verdicts = sentikit.separable("iris").to_frame().set_index("class")
+
+    assert ranking.to_frame().chi2.tolist() == [term.chi2 for term in ranking]
+    assert verdicts.separable.to_dict() == {"setosa": True, "versicolor": False, "virginica": False}
+    assert sentikit.cluster(frame, label_column="feedback").to_frame().index.equals(frame.index)
