@@ -1,7 +1,7 @@
 """Cut reviews into clauses, so that "great food, rude staff" is two opinions.
 
-A review is first cut into pieces at punctuation and at "and", "but" and the like. Pieces that cannot
-stand alone then rejoin their neighbour in the sentence:
+A review is first cut into pieces at punctuation, and at "and", "but" and the like. Pieces that
+cannot stand alone then rejoin their neighbour in the sentence:
 
     no verb and no describing word      "The food | and the wine were superb"         (1)
     no subject                          "The soup was cold | bland | and came late"   (2)

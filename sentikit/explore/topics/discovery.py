@@ -131,7 +131,8 @@ def _merge(
     for phrase, count in phrases.items():
         inside = {stem for stem in phrase if count >= _IN_PHRASE * total[stem]} - set(attributes)
         if inside and taken.isdisjoint(phrase) and nouns.intersection(phrase) <= inside:
-            groups[phrase] = [phrase, *((stem,) for stem in phrase if stem in nouns)]
+            parts = [(stem,) for stem in phrase if stem in nouns and total[stem] > count]
+            groups[phrase] = [phrase, *parts]
             taken |= set(phrase) - set(attributes)
         elif phrase[1] in attributes:
             nouns |= inside  # "Sound quality" is "sound" where "quality" is a topic too.

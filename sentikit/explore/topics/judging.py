@@ -12,9 +12,10 @@ from sentikit.explore.topics.discovery import Subject
 from sentikit.explore.topics.words import Role
 from sentikit.model.model import Model
 
-# A model leans to neutral on anything as short as a clause, so neutral needs more than a lead.
-_NEUTRAL_ABOVE = 0.55
-_CLEAR_LEAD = 0.1  # Of one side over the other, for a clause with no word of opinion.
+# A model's neutral also means mixed, and it leans that way on anything as short as a clause. So a
+# clause is neutral only if the model is nearly sure; or if it has no word of opinion, and neither
+# side has a clear lead.
+_SURELY_NEUTRAL, _CLEAR_LEAD = 0.8, 0.1
 _OPINION_ROLES = (Role.OPINION, Role.QUALITY, Role.NEGATOR, Role.DEGREE, Role.FAULT)
 
 
@@ -46,8 +47,9 @@ def judge(
     P = model.answer(clauses.texts(np.flatnonzero(needed)), jobs=jobs).probabilities
     sides = sides_of(model.labels)
     if sides is not None and (sides == 0).any():
-        plain = ~clauses.holding(*_OPINION_ROLES)[needed] & (abs(P @ sides) < _CLEAR_LEAD)
-        P[plain] = (sides == 0) / np.count_nonzero(sides == 0)
+        undecided = ~clauses.holding(*_OPINION_ROLES)[needed] & (abs(P @ sides) < _CLEAR_LEAD)
+        neutral = undecided | (P[:, sides == 0].sum(axis=1) > _SURELY_NEUTRAL)
+        P = P * ((sides == 0) == neutral[:, None])
 
     judged = []
     for subject, (starts, ends), own in zip(subjects, spans, holding, strict=True):
@@ -66,9 +68,9 @@ def _spans(clauses: Clauses, subject: Subject) -> Ints:
 
 
 def _decide(summed: Floats, sides: Ints | None) -> Ints:
-    """Choose the side first, so that one and two stars count together."""
+    """Choose the side first, so that one and two stars count together. Any opinion beats none."""
     if sides is None:
         return np.asarray(summed.argmax(axis=1))
     negative, positive = (summed[:, sides == side].sum(axis=1) for side in (-1, 1))
-    side = np.where(positive > negative, 1, -1) * (negative + positive >= 1 - _NEUTRAL_ABOVE)
+    side = np.where(positive > negative, 1, -1) * (negative + positive > 0)
     return np.asarray(np.where(sides == side[:, None], summed, -1).argmax(axis=1))

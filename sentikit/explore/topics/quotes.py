@@ -11,7 +11,7 @@ from sentikit.explore.topics.judging import Mentions
 from sentikit.explore.topics.words import DESCRIBING, Role
 
 _WORDS_SHOWN, _SHORTLIST = 3, 150
-_SHORTEST, _LONGEST = 24, 100  # Characters in a quote that reads well.
+_SHORTEST, _LONGEST = 36, 100  # Characters in a quote that reads well.
 _LONGEST_QUOTE = 200
 _CONJUNCTION = re.compile(r"^(?:(?:and|but|yet|also|however|though|although|plus)\b[ ,]*)+", re.I)
 _ROUGH = re.compile(r"^(so|which|that|or|as|with|because|if|while|except)\b|[@#*()\n]|http| but ")
@@ -44,7 +44,7 @@ def choose_quotes(
     subject = named[clauses.role[named + len(phrase)] == Role.COPULA]
     typical = described[np.isin(clauses.word[described], list(map(clauses.words.index, words)))]
     merit = strength + 0.4 * clauses.whole[own]
-    merit -= 0.3 * (length < _SHORTEST) + np.maximum(length / _LONGEST - 1, 0)
+    merit -= np.maximum(1 - length / _SHORTEST, 0) + np.maximum(length / _LONGEST - 1, 0)
     for tokens, worth in ((named, 1.0), (subject, 0.2), (described, 0.1), (typical, 0.2)):
         merit += worth * np.isin(own, clauses.clause[tokens])
     usable = np.flatnonzero(strength > 0)

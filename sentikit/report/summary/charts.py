@@ -58,7 +58,7 @@ def topic_bars(summary: Summary) -> Panels:
 
 
 def trend(summary: Summary, breakdown: Breakdown) -> Panels:
-    """Draw each class's share over time, with its interval. A period with no reviews is a gap."""
+    """Draw each class's share over time. A period with no reviews is a gap."""
     panels = Panels(1, shape=0.3, widest=WIDTH, left=0.5, below=0.3)
     axes, steps = panels.panel(""), breakdown.steps
     shares = {group.by[breakdown.column]: group.shares for group in breakdown.groups}
