@@ -1,6 +1,5 @@
 """`audit`."""
 
-from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
@@ -10,11 +9,13 @@ from sentikit._io.xlsx import Paragraph, Workbook
 from sentikit._settings import check_settings
 from sentikit._types import Estimator
 from sentikit.api import sources
-from sentikit.data.options import Labels, Source
+from sentikit.data.options import Labels, ReadingOptions, Source
+from sentikit.errors import InputError, some
 from sentikit.explore.audit import Audit, find_suspects
 from sentikit.output.files import writing_to
 from sentikit.training.learner import reproducibly
-from sentikit.training.making import make_learner, shared_spec
+from sentikit.training.making import make_learner
+from sentikit.training.spec import ModelSpec
 
 
 def audit(
@@ -23,10 +24,10 @@ def audit(
     *,
     top: int | None = None,
     output: str | PathLike[str] | None = None,
-    model: str | Estimator = "auto",
+    model: str | Estimator | None = None,
     seed: int = 0,
     jobs: int | None = None,
-    **options: Unpack[sources.Options],
+    **options: Unpack[ReadingOptions],
 ) -> Audit:
     """Rank the labels of `data` that are most likely to be wrong.
 
@@ -39,19 +40,25 @@ def audit(
     output
         A .xlsx, .csv, .tsv, .jsonl or .parquet file for the suspects, with a column to fill in.
     model
-        The model to train in each fold, as for `train`.
+        The model to train in each fold, as for `train`. By default, texts get a blend of linear
+        models, and other data gets "auto".
     options
-        Reading and feature options, as for `train`.
+        Reading options, as for `load`.
     """
     check_settings(seed=seed, jobs=jobs, **({} if top is None else {"top": top}))
-    reading, given = sources.split_options(options)
+    reading, unknown = sources.split_options(options)
+    if unknown:
+        raise InputError(
+            f"There is no option {some(unknown)}.", fix="Give those that `load` takes."
+        )
     sources.require_unread(reading, data)
-    learner = make_learner(model, replace(shared_spec(given), seed=seed))
-    learner.check_settings()
+    learner = None if model is None else make_learner(model, ModelSpec("", seed=seed))
+    if learner is not None:
+        learner.check_settings()
     with writing_to(output):
         dataset = sources.read(data, reading, labels=labels)
         with reproducibly():
-            result = find_suspects(dataset, learner, top, jobs)
+            result = find_suspects(dataset, learner, top, seed, jobs)
         if output is not None:
             _write(Path(output), result)
     return result

@@ -15,7 +15,7 @@ from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 
 _TOP = "Keep the N most suspect. Default: all, of which the terminal shows 20."
-_MODEL = "The model to train in each fold. Default: auto."
+_MODEL = "The model to train in each fold. Default: for text, a blend; otherwise auto."
 _OUTPUT = "Write the suspects to a .xlsx, .csv, .tsv, .jsonl or .parquet file, to correct."
 _GROUPS = topic(
     "Reading",
@@ -29,8 +29,8 @@ def audit(
     data: o.Data,
     top: Annotated[int | None, typer.Option(metavar="N", help=_TOP)] = None,
     model: Annotated[
-        str, typer.Option("--model", "-m", metavar="MODEL", help=_MODEL, show_default=False)
-    ] = "auto",
+        str | None, typer.Option("--model", "-m", metavar="MODEL", help=_MODEL)
+    ] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT)
     ] = None,

@@ -9,8 +9,7 @@ With several labels an instance, (1) is taken for each label, and the largest co
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
 
 import numpy as np
 from scipy.sparse import coo_array
@@ -18,8 +17,6 @@ from scipy.sparse.csgraph import connected_components
 from sklearn.linear_model import LogisticRegression
 
 from sentikit._io.progress import tell, track
-from sentikit._io.rows import Block, Shares
-from sentikit._io.tables import ShownAsTable, TextTable, percent, shorten
 from sentikit._threads import in_threads
 from sentikit._types import Array, Floats, Ints
 from sentikit.classifiers.scorers import sigmoid, softmax
@@ -28,92 +25,45 @@ from sentikit.data.dataset import Dataset, stack_samples
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.evaluation.duplicates import first_equal
+from sentikit.explore.audit_result import Audit, Suspect
 from sentikit.features.corpus import TrainingSet
+from sentikit.training.blending import blend
 from sentikit.training.calibration import fit_temperature
 from sentikit.training.corpus import make_corpus
 from sentikit.training.learner import Learner, count_ahead
+from sentikit.training.making import make_learner
+from sentikit.training.pipeline import HeldOut
 from sentikit.training.sampling import deal, strata
+from sentikit.training.spec import ModelSpec
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
+__all__ = ["Audit", "Suspect", "find_suspects"]
 
 _FOLDS = 5
+_WORD_MODELS = (
+    "nbsvm:normalise=true,beta=0.5,ngrams=1-2,negation=true",
+    "svm:weight=tfidf,ngrams=1-2,negation=true",
+    "multinomial-nb:ngrams=1-2,negation=true",
+)
+_LETTERS = "nbsvm:normalise=true,beta=0.5,tokens=characters,ngrams=1-5,min_df=2"
+_LARGE_CHARACTERS = 5_000_000  # Past this, character n-grams and rare terms cost too much.
 _ROWS_A_WEIGHT = 50
-_ROWS_SHOWN, _CHARACTERS_SHOWN, _FEATURES_SHOWN = 20, 160, 20
+_FEATURES_SHOWN = 20
 
 
-@dataclass(frozen=True)
-class Suspect:
-    """A label that the model disagrees with."""
-
-    id: str
-    given: str | tuple[str, ...]
-    suggested: str | tuple[str, ...]
-    confidence: float  # That the given label is wrong.
-    text: str  # For other data than text, the first features.
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Audit(ShownAsTable):
-    """The labels that are most likely to be wrong, most suspect first."""
-
-    suspects: tuple[Suspect, ...]
-    instances: int  # How many were checked.
-    disagreements: int  # How many suspects there are in all.
-    index: Any = None  # The suspects' entries in the index of a DataFrame.
-    _shown: int = field(default=_ROWS_SHOWN)
-
-    def __len__(self) -> int:
-        return len(self.suspects)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Return the output of `sentikit audit --json`."""
-        suspects = [
-            {name: list(v) if isinstance(v, tuple) else v for name, v in vars(suspect).items()}
-            for suspect in self.suspects
-        ]
-        return {
-            "instances": self.instances,
-            "disagreements": self.disagreements,
-            "suspects": suspects,
-        }
-
-    def to_frame(self) -> "DataFrame":
-        """Return a row for each suspect, under the index that it came with."""
-        import pandas
-
-        columns = {name: list(values) for name, values in self._columns().items()}
-        return pandas.DataFrame(columns, index=self.index)
-
-    def _columns(self) -> Block:
-        names = ("id", "given", "suggested", "confidence", "text")
-        block = {name: [getattr(suspect, name) for suspect in self.suspects] for name in names}
-        return block | {"confidence": Shares(block["confidence"])}
-
-    def _table(self) -> TextTable:
-        def named(label: str | tuple[str, ...]) -> str:
-            return label if isinstance(label, str) else ", ".join(label) or "(none)"
-
-        rows = [
-            [s.id, named(s.given), named(s.suggested), percent(s.confidence),
-             shorten(s.text, _CHARACTERS_SHOWN)]
-            for s in self.suspects[: self._shown]
-        ]  # fmt: skip
-        if len(self) > len(rows):
-            rows.append(["", "", "", "", f"and {len(self) - len(rows):,} more"])
-        return TextTable(["Id", "Given", "Suggested", "Confidence", "Instance"], rows, "lllrl")
-
-
-def find_suspects(data: Dataset, learner: Learner, top: int | None, jobs: int | None) -> Audit:
+def find_suspects(
+    data: Dataset, learner: Learner | None, top: int | None, seed: int, jobs: int | None
+) -> Audit:
     """Audit the training and test parts of `data` together."""
     data = _pooled(data)
     summary = DataSummary.of(data)
     summary.require_classes()
-    learner.check(summary, len(data))
+    spec = ModelSpec("", seed=seed)
+    learners = [learner] if learner else [make_learner(m, spec) for m in _default_models(data)]
+    learners[0].check(summary, len(data))
     train = make_corpus(data, jobs).training()
-    folds = _folds(data, train.y, learner.spec.seed)
+    folds = _folds(data, train.y, seed)
     rows = np.flatnonzero(folds >= 0)
-    y, scores = train.y[rows], _out_of_fold(learner, train, folds)[rows]
+    y, scores = train.y[rows], _out_of_fold(learners, train, folds)
 
     scores /= fit_temperature(scores, y)
     if data.multilabel:
@@ -133,7 +83,7 @@ def find_suspects(data: Dataset, learner: Learner, top: int | None, jobs: int | 
         )
     )
     index = None if data.index is None else data.index[rows[ranked]]
-    return Audit(suspects, len(rows), int(disagrees.sum()), index, top or _ROWS_SHOWN)
+    return Audit(suspects, len(rows), int(disagrees.sum()), index, top)
 
 
 def _pooled(data: Dataset) -> Dataset:
@@ -184,19 +134,30 @@ def _folds(data: Dataset, y: Array, seed: int) -> Ints:
     return folds
 
 
-def _out_of_fold(learner: Learner, train: TrainingSet, folds: Ints) -> Floats:
-    """Score the rows of each fold with a model that was fitted to all the other rows."""
+def _default_models(data: Dataset) -> list[str]:
+    """For text, `auto` would cross-validate again inside each fold, at six times the cost."""
+    if data.kind != "text" or data.multilabel:
+        return ["auto"]
+    large = sum(map(len, data.samples)) > _LARGE_CHARACTERS
+    return [f"{model},min_df=2" for model in _WORD_MODELS] if large else [*_WORD_MODELS, _LETTERS]
+
+
+def _out_of_fold(learners: Sequence[Learner], train: TrainingSet, folds: Ints) -> Floats:
+    """Score the rows of each fold with models that were fitted to all the other rows, and blend."""
     held = [np.flatnonzero(folds == fold) for fold in np.unique(folds[folds >= 0])]
 
     def one_fold(rows: Ints) -> Floats:
-        pipeline = learner.fit(train.part(np.delete(np.arange(len(folds)), rows)))
-        return pipeline.scores(train.labelled.take(rows))
+        others, own = train.part(np.delete(np.arange(len(folds)), rows)), train.labelled.take(rows)
+        return np.array([learner.fit(others).scores(own) for learner in learners])
 
-    count_ahead([learner], train.labelled.corpus)
-    scores = np.zeros((len(folds), len(train.classes)))
+    count_ahead(learners, train.labelled.corpus)
     done = track(in_threads(one_fold, held, train.jobs), "Folds", len(held))
-    scores[np.concatenate(held)] = np.vstack(list(done))
-    return scores
+    scores = np.hstack(list(done))[:, np.argsort(np.concatenate(held))]  # (models, rows, classes)
+    y = train.y[folds >= 0]
+    shares = (
+        blend([HeldOut(y, own, own.argmax(axis=1)) for own in scores])[1] if learners[1:] else [1]
+    )
+    return np.tensordot(shares, scores, 1)
 
 
 def _probabilities(scores: Floats, y: Ints) -> Floats:
