@@ -13,6 +13,7 @@ from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json
 from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
+from sentikit.errors import InputError
 from sentikit.training.names import BUILT_IN_MODELS, MODELS
 
 _MODEL_HELP = (
@@ -36,6 +37,8 @@ def evaluate(
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a report into this folder.")
     ] = None,
+    title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.")] = None,
+    author: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's author.")] = None,
     no_excerpts: Annotated[
         bool,
         typer.Option(
@@ -54,12 +57,17 @@ def evaluate(
         from sentikit.report.folder import check_folder
 
         check_folder(report)
+    elif title or author:
+        raise InputError("--title and --author are for the report.", fix="Add --report DIR.")
     import_scikit_learn()
     with o.connected(options) as given:
         evaluation = sentikit.evaluate(data, models, **given)
     if report is not None:
         typed = shlex.join(["sentikit", *sys.argv[1:]])
-        note(f"Wrote {evaluation.write_report(report, excerpts=not no_excerpts, command=typed)}")
+        page = evaluation.write_report(
+            report, excerpts=not no_excerpts, title=title, author=author, command=typed
+        )
+        note(f"Wrote {page} and {page.with_suffix('.html')}")
     if json:
         print_json(evaluation.to_dict())
     else:

@@ -7,7 +7,6 @@ import numpy as np
 
 from sentikit._io.tables import counted
 from sentikit._types import Ints
-from sentikit.errors import some
 from sentikit.evaluation.duplicates import NEAR, first_equal, near_pairs
 from sentikit.evaluation.evaluation import Check, Evaluation, Status
 from sentikit.evaluation.significance import LEVEL
@@ -15,11 +14,14 @@ from sentikit.features.corpus import Corpus
 from sentikit.model.provenance import share_seen
 from sentikit.model.saved import Saved
 
-Found: TypeAlias = tuple[Status, str] | tuple[Status, str, str]  # The last is the advice.
+# The fields of a Check, after its name.
+Found: TypeAlias = (
+    tuple[Status, str] | tuple[Status, str, str] | tuple[Status, str, str, dict[str, str]]
+)
 _IMBALANCE = 1.5  # The largest class over the smallest.
 _OVERCONFIDENCE = 0.05  # Mean confidence over accuracy.
 _SEEN = 0.05  # The share of tested texts that a saved model may have been trained on.
-_NO_TEXTS: Found = "skip", "It compares texts, which stay on the workers with --scheduler."
+_NO_TEXTS: Found = "skip", "It compares texts, which stayed on the cluster's workers."
 
 
 def duplicates(result: Evaluation) -> Found:
@@ -30,9 +32,10 @@ def duplicates(result: Evaluation) -> Found:
     if seen := [id for id, learner in saved.items() if _has_seen(learner, result, corpus)]:
         return (
             "warn",
-            f"Trained on the very data that is tested here, or on part of it: {some(seen, 4)}. "
-            "That flatters the scores.",
+            "Trained on the very data that is tested here, or on part of it, which flatters the "
+            "scores",
             "Test on other data.",
+            dict.fromkeys(seen, ""),
         )
     if result.split.kind == "saved":
         return "skip", "A saved model does not keep its training instances to compare with."
@@ -116,8 +119,9 @@ def baseline(result: Evaluation) -> Found:
         return "pass", f"Every model beats the baseline (adjusted p < {LEVEL})."
     return (
         "warn",
-        f"Not shown to be better than the baseline: {some(weak, 4)}.",
+        "Not shown to be better than the baseline",
         "Check the labels and the features, or get more data.",
+        dict.fromkeys(weak, ""),
     )
 
 
@@ -129,16 +133,15 @@ def overconfidence(result: Evaluation) -> Found:
     ]
     if not claims:
         return "skip", "No model here gives probabilities."
-    bold = [
-        f"{id} claims {c:.0%} and gets {a:.0%}" for id, c, a in claims if c - a > _OVERCONFIDENCE
-    ]
+    bold = {id: f"{c:.0%} sure but {a:.0%} right" for id, c, a in claims if c - a > _OVERCONFIDENCE}
     if not bold:
         points = _OVERCONFIDENCE * 100
         return "pass", f"Mean confidence is at most {points:.0f} points over accuracy."
     return (
         "warn",
-        f"Overconfident on average: {'; '.join(bold[:3])}{' and others' * (len(bold) > 3)}.",
+        "Overconfident on average",
         "Do not read these probabilities as chances; `sentikit train` calibrates them.",
+        bold,
     )
 
 
@@ -154,21 +157,21 @@ def convergence(result: Evaluation) -> Found:
             " A perceptron never converges on classes that no line separates; averaged=true "
             "steadies it."
         )
-    return "warn", f"Did not converge: {some(unsettled, 4)}.", advice
+    return "warn", "Did not converge", advice, dict.fromkeys(unsettled, "")
 
 
 def kernel(result: Evaluation) -> Found:
     fits = [(id, fit) for id, own in result.models.items() for fit in own.diagnostics]
     if all(fit.degenerate_kernel is None for _, fit in fits):
         return "skip", "None of sentikit's kernel models is fitted here."
-    flat = dict.fromkeys(id for id, fit in fits if fit.degenerate_kernel)
+    flat = {id: "" for id, fit in fits if fit.degenerate_kernel}
     if not flat:
         return "pass", "Every kernel tells near instances from far ones."
     return (
         "warn",
-        f"Degenerate kernel in {some(flat, 4)}: it finds all instances unlike each other, or all "
-        "alike.",
+        "Degenerate kernel, which finds all instances unlike each other or all alike",
         "Leave gamma at its default, which follows the data's scale.",
+        flat,
     )
 
 
@@ -183,8 +186,9 @@ def submitted_scores(result: Evaluation) -> Found:
         if len(first) and len(second) and np.quantile(first, 0.75) > np.quantile(second, 0.25):
             return (
                 "warn",
-                f"The scores in {file.id} do not follow its predictions, so its curves mislead.",
+                "Scores that do not follow the predictions, and so give misleading curves",
                 f"A higher score must speak for {result.positive!r}, whatever was predicted.",
+                {file.id: ""},
             )
     return "pass", "The scores in each predictions file follow its predictions."
 

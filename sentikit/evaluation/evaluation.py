@@ -12,7 +12,7 @@ import numpy as np
 from sentikit._io.tables import ShownAsTable, TextTable
 from sentikit._types import Array
 from sentikit.data.summary import DataSummary
-from sentikit.errors import InputError
+from sentikit.errors import InputError, some, suggest
 from sentikit.evaluation.plan import Plan
 from sentikit.evaluation.predictions import Predictions
 from sentikit.evaluation.scores import score
@@ -20,11 +20,13 @@ from sentikit.evaluation.significance import Standings, rank_models
 from sentikit.evaluation.splits import Split
 from sentikit.features.corpus import Corpus
 from sentikit.features.settings import FeatureSettings
+from sentikit.model.saved import Saved
 from sentikit.model.weights import Weights, weights_of
 from sentikit.training.learner import reproducibly
 from sentikit.training.spec import plain
 
 if TYPE_CHECKING:
+    from matplotlib.axes import Axes
     from pandas import DataFrame
 
 Status: TypeAlias = Literal["pass", "warn", "skip"]
@@ -32,17 +34,23 @@ Status: TypeAlias = Literal["pass", "warn", "skip"]
 
 @dataclass(frozen=True)
 class Check:
-    """What a check found, and for a warning what to do."""
+    """What a check found, and for a warning what to do.
+
+    If the finding is about some `models`, it introduces them. They are ids, each with a remark.
+    """
 
     name: str
     status: Status
     finding: str
     advice: str = ""
+    models: Mapping[str, str] = field(default_factory=dict)
 
     @property
     def message(self) -> str:
         """The finding, then the advice."""
-        return f"{self.finding} {self.advice}".rstrip()
+        remarks = [f"{id} ({remark})" for id, remark in self.models.items() if remark]
+        named = ", ".join(remarks[:3]) + " and others" * (len(remarks) > 3) or some(self.models, 4)
+        return f"{self.finding}{f': {named}.' * bool(self.models)} {self.advice}".rstrip()
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -108,7 +116,11 @@ class Evaluation(ShownAsTable):
 
         After cross-validation, the model is first fitted on all the data.
         """
-        own = self.models[id]
+        own = self._model(id)
+        if isinstance(saved := own.learner, Saved):
+            labels = tuple(saved.meanings.get(label, label) for label in saved.model.labels)
+            if len(set(labels)) == len(labels):  # Merged classes have no weights of their own.
+                return weights_of(saved.model._pipeline, labels, top)
         if own.role != "model" or own.learner is None or not (own._pipeline or self.corpus):
             raise InputError(
                 f"The weights of {id} are not at hand.", fix="Use `weights` of a trained model."
@@ -165,15 +177,50 @@ class Evaluation(ShownAsTable):
         return summary(self)
 
     def write_report(
-        self, folder: str | PathLike[str], *, excerpts: bool = True, command: str | None = None
-    ) -> Path:
-        """Write the report into `folder`; return the path of its report.md."""
-        from sentikit.report.contents import write
-        from sentikit.report.folder import check_folder
-        from sentikit.report.subject import Subject
+        self, folder: str | PathLike[str], *, excerpts: bool = True, title: str | None = None,
+        author: str | None = None, command: str | None = None,
+    ) -> Path:  # fmt: skip
+        """Write the report into `folder`. Return the path of report.md; report.html is beside it.
 
-        check_folder(Path(folder))
-        return write(Subject(self, command, excerpts), Path(folder))
+        Without `excerpts`, it quotes no text. `command` is shown as the way to reproduce it.
+        """
+        from sentikit.report.report import Report
+        from sentikit.report.write import write_report
+
+        return write_report(Report(self, excerpts, command), Path(folder), title, author)
+
+    def plot_confusion(self, id: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw a model's confusion matrix on `ax`, or in a new figure. By default, the best's."""
+        from sentikit.report.report import Report
+        from sentikit.report.sections import confusion
+
+        return confusion.plot(Report(self), id, ax)
+
+    def plot_precision_recall(self, id: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw each model's curve, or one's: for the positive class, or else macro-averaged."""
+        from sentikit.report.report import Report
+        from sentikit.report.sections import curves
+
+        return curves.plot(Report(self), curves.PRECISION_RECALL, id, ax)
+
+    def plot_roc(self, id: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw each model's curve, or one's: for the positive class, or else macro-averaged."""
+        from sentikit.report.report import Report
+        from sentikit.report.sections import curves
+
+        return curves.plot(Report(self), curves.ROC, id, ax)
+
+    def plot_setting(self, setting: str | None = None, ax: "Axes | None" = None) -> "Axes":
+        """Draw each model's accuracy, or the chosen metric, against a setting that was varied."""
+        from sentikit.report.report import Report
+        from sentikit.report.sections import grid
+
+        return grid.plot(Report(self), setting, ax)
+
+    def _model(self, id: str) -> Predictions:
+        if id not in self.models:
+            raise InputError(f"There is no model {id!r} here.", fix=suggest(id, self.models))
+        return self.models[id]
 
     @cached_property
     def _scores(self) -> dict[str, dict[str, Any]]:

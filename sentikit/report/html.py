@@ -19,7 +19,7 @@ def page(title: str, author: str, blocks: Sequence[Block], files: Mapping[str, b
         author=author,
         blocks=[(type(block).__name__, block, number) for block, number in numbered(blocks)],
         image=lambda name: Markup(b64encode(files[f"figures/{name}.png"]).decode()),
-        mathml=lambda latex: Markup(convert(latex, display="block")),
+        mathml=lambda latex: Markup(convert(latex)),
     )
 
 

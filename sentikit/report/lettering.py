@@ -1,6 +1,7 @@
 """Fit users' names into a figure, whatever their length and script."""
 
 import re
+import textwrap
 from collections.abc import Sequence
 from functools import cache
 
@@ -59,20 +60,20 @@ def width(text: str) -> int:
     return sum(2 if character >= "\u2e80" else 1 for character in text)
 
 
-def wrapped(id: str, length: int) -> list[str]:
-    """Break a model's id into lines, between its settings.
+def wrapped(name: str, length: int) -> list[str]:
+    """Break a model's name into lines: before its settings, then between words.
 
-    >>> wrapped("svm:kernel=rbf[C=1,keep=100]", 16)
-    ['svm:kernel=rbf', '[C=1,keep=100]']
+    >>> wrapped("Perceptron (RBF kernel, one-vs-one)", 20)
+    ['Perceptron', '(RBF kernel,', 'one-vs-one)']
     """
-    if width(id) <= length:
-        return [id]
-    lines = [""]
-    for piece in re.split(r"(?=\[)|(?<=[:,])", id):
-        if lines[-1] and (piece.startswith("[") or width(lines[-1] + piece) > length):
-            lines.append("")
-        lines[-1] += piece
-    return lines
+    if width(name) <= length:
+        return [name]
+    parts = re.split(r" (?=\()", name, maxsplit=1)
+    return [
+        line
+        for part in parts
+        for line in textwrap.wrap(part, length, break_long_words=False, break_on_hyphens=False)
+    ]
 
 
 @cache

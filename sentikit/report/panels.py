@@ -12,6 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from sentikit._io.escape import visible
 from sentikit._types import Floats
 from sentikit.report.lettering import Lettering, fonts, width, wrapped
 
@@ -59,6 +60,22 @@ def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     return x[kept], y[kept]
 
 
+def users_axes(ax: Axes | None) -> Axes:
+    """Return `ax`, or else the axes of a new figure that a notebook will show."""
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.figure(layout="constrained").add_subplot()
+
+
+def literal(name: str) -> str:
+    """Keep a name as text on a user's axes, where $ starts a formula and _ hides a label."""
+    text = visible(name)
+    text = text.replace("$", r"\$") if matplotlib.rcParams["text.parse_math"] else text
+    return f" {text}" if text.startswith("_") else text
+
+
 class Panels:
     """`count` panels, at most `across` in a row, each with its own margins.
 
@@ -80,10 +97,10 @@ class Panels:
         self._panels: list[Axes] = []
 
     def panel(self, title: str, x: str = "", y: str = "") -> Axes:
-        """Add the next panel. A long title is broken where a model's settings begin or part."""
+        """Add the next panel. A long title is wrapped."""
         room = int(min(self._cell, self.side + 0.24) / LETTER)
         lines = wrapped(title, room)
-        fits = len(lines) <= 3 and all(width(line) <= room + 2 for line in lines)
+        fits = len(lines) <= 4 and all(width(line) <= room + 2 for line in lines)
         axes = self._figure.add_axes((0, 0, 1, 1))
         axes.set_title("\n".join(self.lettering.fit_all(lines if fits else [title], room + 2)))
         axes.set_xlabel(self.lettering.fit(x, room + 6))
@@ -101,7 +118,7 @@ class Panels:
 
     def named(self, name: str) -> str:
         """Fit `name` into the legend. The space stops matplotlib from hiding a `_name`."""
-        return " " + self.lettering.fit(name, 60)
+        return " " + self.lettering.fit(name, 90)
 
     def files(self) -> dict[str, bytes]:
         """Lay the figure out, and return it as PNG and PDF, with no date in either."""

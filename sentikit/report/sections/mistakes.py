@@ -1,38 +1,117 @@
-"""Each model's most confident mistakes, with what pushed it each way."""
+"""Single instances: confident mistakes, those that all models make, and a file's disagreements."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from sentikit._io.tables import TextTable, shorten
+from sentikit._io.tables import TextTable, counted, percent, shorten
+from sentikit._types import Ints
 from sentikit.evaluation.predictions import Mistake, Predictions
-from sentikit.report.blocks import Blocks, Bullets, Table, Text
-from sentikit.report.subject import Subject
+from sentikit.report.blocks import Blocks, Figure, Quote, Table, Text, table
+from sentikit.report.names import capitalised
+from sentikit.report.panels import Panels
+from sentikit.report.report import Report, is_unsmoothed
 from sentikit.training.pipeline import Reasons
+from sentikit.training.sampling import places_in_class
 
 _TERMS = 3  # Each way.
+_EXAMPLES, _QUOTED, _INSTANCES = 4, 2, 10
+_INFINITE = 500  # Unsmoothed naive Bayes shares out a huge number in the place of log 0.
 _READING = (
-    "Score is the predicted class's lead over the true one. The strongest pushes towards it (+) "
-    "and against it (-), the bias and the others (with any rounding) sum to it."
+    "The lead is the predicted class's score less the true class's. It is the sum of the strongest "
+    "pushes for the prediction (+) and against it (−), the bias, and the rest, with any rounding."
 )
-_DUEL = " It votes by pairs, and the score is the margin of this pair's classifier."
+_BY_VOTES = " It votes by pairs, so the lead is the margin of this pair's classifier."
 
 
-def section(subject: Subject) -> Blocks:
-    if any(outcome.mistakes for outcome in subject.featured):
+def examples(report: Report) -> Blocks:
+    """Show the best model's most confident mistakes, from each class in turn."""
+    evaluation, best = report.evaluation, report.best
+    if not best.mistakes:
+        return
+    places = np.array([mistake.place for mistake in best.mistakes])
+    order = _by_class_in_turn(report, places)[: max(_EXAMPLES, len(evaluation.labels))]
+    mistakes = [best.mistakes[i] for i in order]
+    caption = f"The most confident mistakes of {report.phrase(best)}, from each class in turn"
+    if evaluation.data.image_shape is not None and evaluation.corpus is not None:
+        yield _images(report, mistakes, f"{caption}: true class → predicted class.")
+        return
+    explained = all(mistake.reasons for mistake in mistakes)
+    rows = [_row(report, best, mistake, explained, amounts=False) for mistake in mistakes]
+    caption += f", with the {report.noun}s that pushed most each way." if explained else "."
+    yield Table("mistakes", caption, _cells(rows))
+    for mistake in mistakes[:_QUOTED]:  # The opening of a long text seldom shows what went wrong.
+        yield from _quote(report, mistake.place, only_whole=True)
+
+
+def in_full(report: Report) -> Blocks:
+    erring = [model for model in report.featured if model.mistakes]
+    if any(mistake.reasons for model in erring for mistake in model.mistakes):
         yield Text(_READING)
-    for number, outcome in enumerate(subject.featured, 1):
-        if outcome.mistakes:
-            yield _listing(subject, outcome, f"mistakes-{number}")
-    places = dict.fromkeys(m.place for outcome in subject.featured for m in outcome.mistakes)
-    texts = [Text(subject.excerpt(place), f"{subject.results.ids[place]}:") for place in places]
-    if any(text.text for text in texts):
-        yield Text("How those texts begin:")
-        yield Bullets(texts)
+    for model in erring:
+        explained = all(mistake.reasons for mistake in model.mistakes)
+        rows = [_row(report, model, mistake, explained, amounts=True) for mistake in model.mistakes]
+        caption = f"The most confident mistakes of {report.phrase(model)}."
+        if not explained:
+            caption += " Its lead cannot be split among the features."
+        elif is_unsmoothed(model):
+            caption += " A push of ∞ is a term whose zero count rules a class out."
+        elif any(
+            m.reasons and not np.isclose(m.reasons.score, m.lead, 1e-4) for m in model.mistakes
+        ):
+            caption += _BY_VOTES
+        yield Table(f"mistakes-{report.featured.index(model) + 1}", caption, _cells(rows), 6)
+    for mistake in report.best.mistakes:
+        yield from _quote(report, mistake.place)
+
+
+def hardest(report: Report) -> Blocks:
+    evaluation, best = report.evaluation, report.best
+    right = [model.correct(evaluation.truth) for model in report.models]
+    places = np.flatnonzero(~np.any(right, axis=0))
+    if len(report.models) == 1 or not len(places):
+        return
+    places = places[_by_class_in_turn(report, places)]
+    rows = [
+        [evaluation.ids[i], report.label(evaluation.truth, i), report.label(best.predicted, i)]
+        for i in places.tolist()
+    ]
+    caption = (
+        f"The {counted(len(places), 'instance')} ({percent(len(places) / len(evaluation.ids))}) "
+        f"that every model but the baseline gets wrong, with the answer of {report.phrase(best)}."
+    )
+    cells = report.with_texts(table(["Instance", "True", "Predicted"], rows, 3), places)
+    yield Table("all-wrong", caption, cells, _INSTANCES)
+
+
+def departures(report: Report) -> Blocks:
+    """Compare each submitted file with the model that is most like it."""
+    evaluation = report.evaluation
+    ours = [model for model in report.models if model.role != "file"] or [report.baseline]
+    for number, file in enumerate((m for m in report.models if m.role == "file"), 1):
+        nearest = min(ours, key=lambda model: np.count_nonzero(model.predicted != file.predicted))
+        places = np.flatnonzero(nearest.predicted != file.predicted)
+        theirs, other = report.phrase(file), report.phrase(nearest)
+        if not len(places):
+            yield Text(f"{capitalised(theirs)} agrees with {other} on every instance.")
+            continue
+        wins, losses = (int(m.correct(evaluation.truth)[places].sum()) for m in (file, nearest))
+        yield Text(
+            f"{capitalised(theirs)} is most like {other}. They differ on {len(places):,} of "
+            f"{len(evaluation.ids):,} instances; of those, the file is right on {wins:,} and the "
+            f"model on {losses:,}."
+        )
+        places = places[_by_class_in_turn(report, places)]
+        answers = evaluation.truth, file.predicted, nearest.predicted
+        rows = [
+            [evaluation.ids[i], *(report.label(a, i) for a in answers)] for i in places.tolist()
+        ]
+        cells = report.with_texts(table(["Instance", "True", "File", "Model"], rows, 4), places)
+        yield Table(f"departures-{number}", f"Where {theirs} differs from {other}.", cells, 6)
 
 
 def signed(amounts: Sequence[float], total: float) -> list[str]:
-    """Word `amounts`, what they leave of `total`, and `total`: the printed figures add up exactly.
+    """Format `amounts`, what they leave of `total`, and `total`, so that the figures add up.
 
     >>> signed([1 / 3, 1 / 3], 1)
     ['+0.333', '+0.333', '+0.334', '+1.000']
@@ -41,35 +120,74 @@ def signed(amounts: Sequence[float], total: float) -> list[str]:
     return [f"{value / 1000:+.3f}" for value in (*parts, whole - sum(parts), whole)]
 
 
-def _listing(subject: Subject, outcome: Predictions, name: str) -> Table:
-    results, mistakes = subject.results, outcome.mistakes
-    explained = all(mistake.reasons for mistake in mistakes)
-    rows = [
-        [
-            results.ids[m.place],
-            subject.label(results.truth, m.place),
-            subject.label(outcome.predicted, m.place),
-            *(_pushes(m.reasons) if explained and m.reasons else [f"{m.lead:+.3f}"]),
-        ]
-        for m in mistakes
-    ]
-    caption = f"The most confident mistakes of {outcome.id}."
-    header = ["Instance", "True", "Predicted"]
-    if not explained:
-        caption += " Its lead for the predicted class cannot be split among the features."
-        return Table(name, caption, TextTable([*header, "Score"], rows, "lllr"))
-    caption += _DUEL * any(map(_by_votes, mistakes))
-    return Table(name, caption, TextTable([*header, "Pushes", "Score"], rows, "llllr"))
+def _by_class_in_turn(report: Report, places: Ints) -> Ints:
+    """Return the order that takes one of `places` from each class, then another, and so on."""
+    truth = report.evaluation.truth[places]
+    classes = truth if truth.ndim == 1 else truth.argmax(axis=1)
+    return np.argsort(places_in_class(classes), kind="stable")
 
 
-def _pushes(reasons: Reasons) -> list[str]:
+def _row(
+    report: Report, model: Predictions, mistake: Mistake, explained: bool, *, amounts: bool
+) -> dict[str, str]:
+    evaluation, place = report.evaluation, mistake.place
+    true, said = report.label(evaluation.truth, place), report.label(model.predicted, place)
+    row = {"Instance": evaluation.ids[place], "True": true, "Predicted": said}
+    if not explained or mistake.reasons is None:
+        return row | {"Lead": f"{mistake.lead:+.3f}"}
+    towards, away, rest = _pushes(mistake.reasons, amounts, is_unsmoothed(model))
+    pushes = {said: towards, true: away}
+    if report.positive is not None:
+        row |= {f"Towards {label}": pushes[label] for label in evaluation.labels}
+    else:
+        row |= {"For": f"towards {said}: {towards}", "Against": f"towards {true}: {away}"}
+    return row | rest
+
+
+def _pushes(reasons: Reasons, amounts: bool, unsmoothed: bool) -> tuple[str, str, dict[str, str]]:
+    """Return the strongest terms for the prediction, those against it, and the other cells."""
     towards = [term for term in reasons.terms[:_TERMS] if term[1] > 0]
     away = [term for term in reasons.terms[::-1][:_TERMS] if term[1] < 0]
-    names, pushes = zip(*towards, *away, ("(bias)", reasons.bias), strict=True)
-    *amounts, score = signed(pushes, reasons.score)
-    parts = zip([*names, "(others)"], amounts, strict=True)
-    return [" · ".join(f"{shorten(name, 40)} {amount}" for name, amount in parts), score]
+    words, others = [shorten(name, 40) for name, _ in (*towards, *away)], {}
+    if amounts:
+        pushes = [*(push for _, push in (*towards, *away)), reasons.bias]
+        numbers = signed(pushes, reasons.score)
+        if unsmoothed:
+            numbers = [n if abs(float(n)) < _INFINITE else f"{n[0]}∞" for n in numbers]
+        *numbers, bias, rest, lead = numbers
+        words = [f"{word} {number}" for word, number in zip(words, numbers, strict=True)]
+        others = {"Bias": bias, "Rest": rest, "Lead": lead}
+    first, second = words[: len(towards)], words[len(towards) :]
+    return " · ".join(first) or "–", " · ".join(second) or "–", others
 
 
-def _by_votes(mistake: Mistake) -> bool:
-    return mistake.reasons is not None and not np.isclose(mistake.reasons.score, mistake.lead, 1e-4)
+def _cells(rows: list[dict[str, str]]) -> TextTable:
+    header = list(rows[0])
+    words = len([name for name in header if name not in ("Bias", "Rest", "Lead")])
+    return table(header, [list(row.values()) for row in rows], words)
+
+
+def _quote(report: Report, place: int, *, only_whole: bool = False) -> Blocks:
+    if excerpt := report.excerpt(place, only_whole=only_whole):
+        true = report.label(report.evaluation.truth, place)
+        yield Quote(excerpt, f"Instance {report.evaluation.ids[place]}, labelled {true}")
+
+
+def _images(report: Report, mistakes: list[Mistake], caption: str) -> Figure:
+    evaluation, shape = report.evaluation, report.evaluation.data.image_shape
+    assert evaluation.corpus is not None and shape is not None
+    (height, width), step = shape, shape[1] * 1.25
+    length = len(mistakes) * step
+    panels = Panels(1, shape=height / length, left=0.12, below=0.38, widest=0.65 * len(mistakes))
+    axes, words = panels.panel(""), []
+    for number, mistake in enumerate(mistakes):
+        pixels = evaluation.corpus.samples[evaluation.split.tested[mistake.place]]
+        x, y = number * step + np.arange(width + 1), -np.arange(height + 1)
+        axes.pcolormesh(x, y, pixels.reshape(shape), cmap="Greys")
+        sides = [report.label(a, mistake.place) for a in (evaluation.truth, report.best.predicted)]
+        true, said = panels.lettering.fit_all(sides, 7)
+        words.append(f"{true} → {said}" if len(true + said) <= 5 else f"{true}\n→ {said}")
+    axes.set_xticks(np.arange(len(words)) * step + width / 2, words)
+    axes.set(xlim=(-width / 8, length - width / 8), yticks=[], frame_on=False)
+    axes.tick_params(length=0)
+    return Figure("mistakes", caption, f"A row of {counted(len(words), 'misread image')}.", panels)

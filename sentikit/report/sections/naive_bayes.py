@@ -7,99 +7,121 @@ from scipy.sparse import csr_array
 
 from sentikit._io.tables import counted, shorten
 from sentikit._sparse import group_sums
-from sentikit._types import Array, Floats
+from sentikit._types import Floats
 from sentikit.evaluation.predictions import Predictions
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Rows, TrainingSet
-from sentikit.report.blocks import Blocks, Table, Text, table
+from sentikit.features.settings import feature_settings
+from sentikit.report.blocks import Blocks, Quote, Table, Text, table
+from sentikit.report.names import capitalised, kind_of
+from sentikit.report.report import Report
 from sentikit.report.sections.mistakes import signed
-from sentikit.report.subject import Subject
-from sentikit.training.learner import Learner
 from sentikit.training.sampling import with_few_labels
+from sentikit.training.spec import ModelSpec
 
 _TERMS = 8
-_FORMULAS = {
-    "multinomial-nb": "P(w | c) = (count of w in c + α) / (all counts in c + α · vocabulary size)",
-    "bernoulli-nb": "P(w | c) = (instances of c with w + α) / (instances of c + 2α)",
-}
+_KINDS = ("multinomial-nb", "bernoulli-nb")
 
 
 @dataclass(frozen=True)
 class _Step:
-    """A row of the working: what is weighed, and what it adds to the log-odds."""
+    """A row of the working, and the log-probability that it gives to each of two classes."""
 
     cells: tuple[str, str, str, str]
-    amount: float
+    logs: Floats
 
 
-def section(subject: Subject) -> Blocks:
-    results = subject.results
-    known = [
-        (o, o.learner)
-        for o in subject.featured
-        if o.learner and o.learner.spec.name in _FORMULAS and o.role == "model"
+def decision(report: Report) -> Blocks:
+    evaluation, corpus = report.evaluation, report.evaluation.corpus
+    models = [
+        m for m in report.featured if kind_of(m) in _KINDS and not m.settings.get("start_from")
     ]
-    if not known or results.data.multilabel or results.corpus is None:
+    if not models or evaluation.data.multilabel or corpus is None:
         return
-    outcome, spec = known[0]
-    place, pair = _decision(subject, outcome)
-    fold = int(results.split.fold[place])
-    spec = getattr(spec, "inner", spec).where(**outcome.diagnostics[fold].chosen)
-    train = results.corpus.training(results.split.trained[fold])
-    train = with_few_labels(train, spec.spec.labelled, spec.spec.seed)
-    steps = _steps(spec, train, Rows(results.corpus, results.split.tested[[place]]), pair)
-    *amounts, rounding, total = signed([s.amount for s in steps], sum(s.amount for s in steps))
-
-    a, b = (results.labels[c] for c in pair)
-    tested = f" in fold {fold + 1}" * (results.split.n_folds > 1)
-    yield Text(
-        f"{outcome.id} gives instance {results.ids[place]} the class {a}{tested}; its true class "
-        f"is {subject.label(results.truth, place)}. Here {_FORMULAS[spec.spec.name]}, "
-        f"with α = {spec.own_settings['alpha']:g}."
+    model = models[0]
+    assert model.learner is not None
+    place, pair = _choose(report, model)
+    fold = int(evaluation.split.fold[place])
+    chosen = model.diagnostics[fold].chosen
+    spec, alpha = model.learner.spec.where(**chosen), {**model.settings, **chosen}["alpha"]
+    train = with_few_labels(
+        corpus.training(evaluation.split.trained[fold]), spec.labelled, spec.seed
     )
-    if excerpt := subject.excerpt(place):
-        yield Text(excerpt, "The text:")
-    rows = [[*step.cells, amount] for step, amount in zip(steps, amounts, strict=True)]
-    rows += [["(rounding)", "", "", "", rounding]] * bool(float(rounding))
-    header = ["w", "Value x", f"P(w | {a})", f"P(w | {b})", "x · ln ratio"]
-    caption = f"The log-odds of {a} over {b}, with the most telling terms first."
-    yield Table("naive-bayes", caption, table(header, [*rows, ["(sum)", "", "", "", total]]))
+    steps = _steps(spec, alpha, train, Rows(corpus, evaluation.split.tested[[place]]), pair)
+
+    a, b = (evaluation.labels[c] for c in pair)
+    tested = f" in fold {fold + 1}" * (evaluation.split.n_folds > 1)
+    yield Text(
+        f"{capitalised(report.phrase(model))} gives instance {evaluation.ids[place]} the class {a}"
+        f"{tested}; its true class is {report.label(evaluation.truth, place)}. The fractions are "
+        f"those of its formula, with α = {alpha:g}."
+    )
+    if excerpt := report.excerpt(place):
+        yield Quote(excerpt)
+    header = ["t", "Value x", f"P(t | {a})", f"P(t | {b})", "x · ln ratio"]
+    caption = f"The log-odds of {a} over {b}, with the most telling {report.noun}s first."
+    totals = np.sum([step.logs for step in steps], axis=0)
+    if np.isinf(totals).all():
+        caption += " Both classes have probability zero. They tie, and the first class wins."
+    elif np.isinf(totals).any():
+        caption += f" A zero count gives {b} probability zero."
+    yield Table("naive-bayes", caption, table(header, _rows(steps, totals)))
 
 
-def _decision(subject: Subject, outcome: Predictions) -> tuple[int, list[int]]:
-    """Choose the most confident mistake, else the first instance; its answer, and the rival."""
-    place = outcome.mistakes[0].place if outcome.mistakes else 0
-    said, true = int(outcome.predicted[place]), int(subject.results.truth[place])
+def _choose(report: Report, model: Predictions) -> tuple[int, list[int]]:
+    """Return the most confident mistake, or else the first instance; its answer, and the rival."""
+    place = model.mistakes[0].place if model.mistakes else 0
+    said, true = int(model.predicted[place]), int(report.evaluation.truth[place])
     return place, [said, true if true != said else int(said == 0)]
 
 
-def _steps(spec: Learner, train: TrainingSet, instance: Rows, pair: list[int]) -> list[_Step]:
-    features = learn_features(train, spec.features, spec.spec.transformer)
-    bernoulli, alpha = spec.spec.name == "bernoulli-nb", spec.own_settings["alpha"]
+def _steps(
+    spec: ModelSpec, alpha: float, train: TrainingSet, instance: Rows, pair: list[int]
+) -> list[_Step]:
+    features = learn_features(train, feature_settings(spec.options), spec.transformer)
+    bernoulli = spec.name == "bernoulli-nb"
     X, x = features.transform(train.labelled), csr_array(features.transform(instance)).toarray()[0]
-    counts = group_sums(X, train.y, len(train.classes), of_presence=bernoulli)[pair]
+    tops = group_sums(X, train.y, len(train.classes), of_presence=bernoulli)[pair] + alpha
     sizes = np.bincount(train.y)[pair]
-    tops = counts + alpha
-    bottoms = (sizes + 2 * alpha if bernoulli else tops.sum(axis=1))[:, None]
+    bottoms = sizes + 2 * alpha if bernoulli else tops.sum(axis=1)
+    chances = tops / np.where(bottoms > 0, bottoms, 1)[:, None]
 
-    x = (x > 0) * 1.0 if bernoulli else x
-    amounts, present = x * _log_ratio(tops / bottoms), np.flatnonzero(x)
-    shown, rest = np.split(present[np.argsort(-abs(amounts[present]), kind="stable")], [_TERMS])
+    present = np.flatnonzero(x)
+    values = np.ones(len(present)) if bernoulli else x[present]
+    with np.errstate(divide="ignore", invalid="ignore"):  # log 0 is −∞, and comes first.
+        logs, absent = values * np.log(chances[:, present]), np.log1p(-chances[:, x == 0])
+        order = np.argsort(-np.nan_to_num(abs(logs[0] - logs[1]), nan=np.inf), kind="stable")
+    shown, rest = np.split(order, [_TERMS])
     a, b = (_fraction(size, len(train.y)) for size in sizes)
-    steps = [_Step(("(prior)", "", a, b), float(_log_ratio(sizes)))]
-    for j, term in zip(shown, features.names(shown), strict=True):
-        a, b = map(_fraction, tops[:, j], bottoms[:, 0])
-        steps.append(_Step((shorten(term, 40), f"{x[j]:.4g}", a, b), amounts[j]))
+    steps = [_Step(("(prior)", "", a, b), np.log(sizes))]
+    for i, term in zip(shown, features.names(present[shown]), strict=True):
+        a, b = map(_fraction, tops[:, present[i]], bottoms)
+        steps.append(_Step((shorten(term, 40), f"{values[i]:.4g}", a, b), logs[:, i]))
     if len(rest):
-        steps.append(_Step((f"({counted(len(rest), 'other')})", "", "", ""), amounts[rest].sum()))
+        steps.append(_Step((f"({counted(len(rest), 'other')})", "", "", ""), logs[:, rest].sum(1)))
     if bernoulli:
-        absent = _log_ratio(1 - tops[:, x == 0] / bottoms)
-        steps.append(_Step((f"({len(absent):,} absent)", "", "1 − P", "1 − P"), absent.sum()))
+        steps.append(_Step((f"({absent.shape[1]:,} absent)", "", "1 − P", "1 − P"), absent.sum(1)))
     return steps
 
 
-def _log_ratio(pair: Array) -> Floats:
-    return np.asarray(np.log(pair[0]) - np.log(pair[1]))
+def _rows(steps: list[_Step], totals: Floats) -> list[list[str]]:
+    if np.isinf(totals).any():
+        rows = [[*step.cells, _log_ratio(step.logs)] for step in steps]
+        return [*rows, ["(sum)", "", "", "", _log_ratio(totals)]]
+    ratios = [step.logs[0] - step.logs[1] for step in steps]
+    *amounts, rounding, total = signed(ratios, sum(ratios))
+    rows = [[*step.cells, amount] for step, amount in zip(steps, amounts, strict=True)]
+    rows += [["(rounding)", "", "", "", rounding]] * bool(float(rounding))
+    return [*rows, ["(sum)", "", "", "", total]]
+
+
+def _log_ratio(logs: Floats) -> str:
+    """Format the difference of two logarithms, either of which may be log 0.
+
+    >>> [_log_ratio(np.array(logs)) for logs in ([-1, -3], [-1, -np.inf], [-np.inf, -np.inf])]
+    ['+2.000', '+∞', 'both zero']
+    """
+    return "both zero" if np.isinf(logs).all() else f"{logs[0] - logs[1]:+.3f}".replace("inf", "∞")
 
 
 def _fraction(top: float, bottom: float) -> str:

@@ -1,24 +1,25 @@
-"""Which classes a hyperplane can part, and what the degree-2 map changes."""
+"""Which classes a hyperplane can separate, and what the degree-2 map changes."""
 
 from sentikit.errors import InputError
 from sentikit.explore.separability import Separability, Verdict, separability
 from sentikit.features.chain import learn_features
 from sentikit.features.settings import FeatureSettings
 from sentikit.report.blocks import Blocks, Table, Text, listed, table
-from sentikit.report.subject import Subject
+from sentikit.report.paths import without_folders
+from sentikit.report.report import Report
 
 # Past these, the linear programmes take more than a few seconds.
 _MOST_ROWS, _MOST_WORK = 5_000, 1_500_000  # Work is instances × features × classes.
 _MOST_FOR_PAIRS, _MOST_FOR_MAP = 12, 10  # Classes, and features.
-_SKIPPED = "Skipped: the data is too large for a quick answer. Ask `sentikit separable`."
+_SKIPPED = "The data is too large to test quickly for linear separability."
 
 
-def section(subject: Subject) -> Blocks:
-    data, n_classes = subject.results.data, len(subject.results.labels)
+def verdicts(report: Report) -> Blocks:
+    data, n_classes = report.evaluation.data, len(report.evaluation.labels)
     if not data.n_train or any(column.kind == "text" for column in data.columns):
         return
-    assert subject.results.corpus is not None  # Numbers are never left on a cluster.
-    train = subject.results.corpus.training()
+    assert report.evaluation.corpus is not None  # Numbers are never left on a cluster.
+    train = report.evaluation.corpus.training()
     width = learn_features(train, FeatureSettings()).transform(train.labelled).shape[1]
     if data.n_train > _MOST_ROWS or data.n_train * width * n_classes > _MOST_WORK:
         yield Text(_SKIPPED)
@@ -36,12 +37,14 @@ def section(subject: Subject) -> Blocks:
             settings = FeatureSettings(scale=True, map="poly2")
             found["With a degree-2 map"] = separability(train, settings, pairs=pairs)
     except InputError as error:
-        yield Text(error.problem)
+        yield Text(without_folders(error.problem))
         return
-    two_classes = subject.positive is not None
+    two_classes = report.positive is not None
     verdict = f"The two classes are {'not ' * (not plain.rest[0].separable)}linearly separable."
-    yield Text(" ".join([verdict if two_classes else _summary(plain), *plain.notes]))
-    yield _listing(found, data.n_train, two_classes=two_classes)
+    yield Text(
+        " ".join([verdict if two_classes else _summary(plain), *plain.notes]), "Separability."
+    )
+    yield _table(found, data.n_train, two_classes=two_classes)
 
 
 def _summary(found: Separability) -> str:
@@ -49,13 +52,15 @@ def _summary(found: Separability) -> str:
     sentences = [f"Linearly separable from the rest: {listed(yes) or 'none'}."]
     sentences += [f"Not separable: {listed(no)}."] * bool(no)
     if stuck := [" from ".join(v.classes) for v in found.pairs if not v.separable]:
-        sentences += [f"Of the {len(found.pairs)} pairs, no hyperplane parts {listed(stuck, 5)}."]
+        sentences += [
+            f"Of the {len(found.pairs)} pairs, no hyperplane separates {listed(stuck, 5)}."
+        ]
     elif found.pairs:
         sentences += [f"All {len(found.pairs)} pairs of classes are separable."]
     return " ".join(sentences)
 
 
-def _listing(found: dict[str, Separability], size: int, *, two_classes: bool) -> Table:
+def _table(found: dict[str, Separability], size: int, *, two_classes: bool) -> Table:
     questions = zip(*((*each.rest, *each.pairs) for each in found.values()), strict=True)
     # Pairs that are separable come last, where the page may leave them out.
     ordered = sorted(questions, key=lambda own: len(own[0].classes) == 2 and own[0].separable)

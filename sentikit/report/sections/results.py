@@ -1,0 +1,91 @@
+"""The headline scores, how clear the best model's lead is, and the accuracy in each fold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sentikit._io.tables import counted, figure, p_value, percent
+from sentikit.evaluation.predictions import Predictions
+from sentikit.report.blocks import Blocks, Table, Text, table
+from sentikit.report.names import capitalised
+from sentikit.report.report import Report
+from sentikit.report.sections import scores
+from sentikit.report.sections.testing import is_ordinal
+
+_MOST_ACROSS = 12
+
+
+def headline(report: Report) -> Blocks:
+    evaluation = report.evaluation
+    if lead := " ".join(_lead(report)):
+        yield Text(lead)
+    rows = [_row(report, model) for model in report.everything]
+    pooled = ", pooled over the folds" * (evaluation.split.n_folds > 1)
+    caption = f"Scores on {counted(len(evaluation.ids), 'test instance')}{pooled}."
+    if not evaluation.data.multilabel:
+        caption += " Micro precision, recall and F1 all equal accuracy."
+    caption += " The interval is Wilson's."
+    if len(rows) > len(report.tabled):
+        caption += " Tables and figures show the best variant of each model."
+    cells = table(list(rows[0]), [list(row.values()) for row in rows])
+    yield Table("result", caption, cells, len(report.tabled))
+    if scores.positive_class_matters(report):
+        yield scores.positive_class(report)
+
+
+def _row(report: Report, model: Predictions) -> dict[str, str]:
+    own, several = report.evaluation[model.id], report.evaluation.data.multilabel
+    row = {"Model": report.title(model)}
+    row["Features"] = f"{own['features']:,}" if own["features"] else "–"
+    row["Subset accuracy" if several else "Accuracy"] = percent(own["accuracy"])
+    row["95% interval"] = "–".join(f"{100 * end:.1f}" for end in own["accuracy_interval"])
+    for kind in ("macro", "micro") if several else ("macro",):
+        for name, word in {"precision": "P", "recall": "R", "f1": "F1"}.items():
+            row[f"{kind.title()} {word}"] = figure(own[kind][name])
+    if is_ordinal(report):
+        row |= {"MAE": figure(own["mae"]), "Quadratic κ": figure(own["quadratic_kappa"])}
+    return row
+
+
+def _lead(report: Report) -> Iterator[str]:
+    """Compare the best model with the next best."""
+    standings, best = report.evaluation.standings, report.best
+    others = [id for id in standings.ranked if id != best.id]
+    pair = standings.between(best.id, others[0]) if others else None
+    if pair is None:
+        return
+    rival = report.evaluation.models[others[0]]
+    wins, losses = (pair.wins, pair.losses) if pair.a == best.id else (pair.losses, pair.wins)
+    yield (
+        f"By {report.metric}, {report.phrase(best)} scores {report.score(best)}, and its closest "
+        f"rival, {report.phrase(rival)}, scores {report.score(rival)}."
+    )
+    yield f"The first alone is right on {counted(wins, 'instance')}, the second on {losses:,}."
+    significant = standings.beats(best.id, rival.id) or standings.beats(rival.id, best.id)
+    p = p_value(pair.p_adjusted, "adjusted p")
+    yield f"The difference is {'' if significant else 'not '}significant ({p})."
+
+
+def folds(report: Report) -> Blocks:
+    evaluation, n_folds = report.evaluation, report.evaluation.split.n_folds
+    if n_folds == 1:
+        return
+    rows = [["Model", *map(str, range(1, n_folds + 1)), "Mean", "SD"]]
+    for model in dict.fromkeys([*report.featured, *report.models]):
+        own = evaluation[model.id]
+        shares = [*own["folds"], own["fold_mean"], own["fold_sd"]]
+        rows.append([report.title(model), *(f"{100 * share:.1f}" for share in shares)])
+    sizes = np.bincount(evaluation.split.fold)
+    size = f"{sizes.min():,} to " * int(sizes.min() < sizes.max()) + counted(
+        sizes.max(), "instance"
+    )
+    measure = "subset accuracy" if evaluation.data.multilabel else "accuracy"
+    caption = (
+        f"{capitalised(measure)} (%) in each fold of {size}, with the mean "
+        "and sample standard deviation."
+    )
+    if n_folds <= _MOST_ACROSS:
+        yield Table("folds", caption, table(rows[0], rows[1:]), len(report.featured))
+    else:
+        header, *down, mean, sd = zip(*rows[: len(report.featured) + 1], strict=True)
+        yield Table("folds", caption, table(["Fold", *header[1:]], [mean, sd, *down]), 22)
