@@ -50,7 +50,7 @@ def escape(text: str) -> str:
 
 def page(title: str, author: str, blocks: Iterable[Block]) -> str:
     """Write the title, the author and the blocks."""
-    opening = [Heading(title, 1), *([Text(author)] if author else [])]
+    opening: list[Block] = [Heading(title, 1), *([Text(author)] if author else [])]
     return "\n\n".join(_block(*each) for each in numbered([*opening, *blocks])) + "\n"
 
 

@@ -8,7 +8,7 @@ from sentikit._io.tables import counted
 from sentikit.evaluation.candidates import unique
 from sentikit.evaluation.evaluation import Evaluation
 from sentikit.evaluation.predictions import Predictions
-from sentikit.report.models import DESCRIPTIONS, KERNELS
+from sentikit.report.models import DESCRIPTIONS
 from sentikit.report.paths import without_folders
 from sentikit.training.names import BUILT_IN_MODELS
 from sentikit.training.spec import plain
@@ -28,7 +28,7 @@ _SETTINGS = {
 _PHRASES: dict[str, dict[str | bool | None, str]] = {
     "multiclass": {"ovr": "one-vs-rest", "ovo": "one-vs-one"},
     "weight": {"presence": "presence", "count": "counts", "tfidf": "tf-idf"},
-    "kernel": {"linear": "linear"} | {key: f"{name} kernel" for key, (name, _) in KERNELS.items()},
+    "kernel": {"linear": "linear", "poly": "polynomial kernel", "rbf": "RBF kernel"},
     "negation": {True: "negation marked", False: "negation unmarked"},
     "averaged": {True: "averaged", False: "not averaged"},
     "shuffle": {True: "shuffled", False: "in a fixed order"},

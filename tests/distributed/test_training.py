@@ -2,9 +2,11 @@ import json
 
 import numpy as np
 import pytest
+from typer.testing import CliRunner
 
 import sentikit
 from sentikit import InputError
+from sentikit.cli import app
 
 THREE_CLASSES = {"label_column": "stars", "relabel": ["1..2=low", "3=middle", "4=", "5=high"]}
 
@@ -94,8 +96,23 @@ def test_an_evaluation_equals_the_one_made_in_memory(client, shards, reviews, wr
     assert ours.predictions("majority") == usual.predictions("majority")
     assert [check["status"] for check in found["checks"][:3]] == ["skip"] * 3
     assert found["checks"][3:] == wanted["checks"][3:]
-    with pytest.raises(InputError, match="A report needs the texts"):
-        ours.write_report(tmp_path / "report")
+
+
+def test_a_report_leaves_out_and_names_the_sections_that_need_the_texts(
+    client, shards, reviews, write, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("sentikit.report.panels.Panels.files", lambda _: {"png": b"", "pdf": b""})
+    test = write(tmp_path / "new.jsonl", reviews[::3])
+    address, ours, usual = client.scheduler.address, tmp_path / "ours", tmp_path / "usual"
+    command = ["evaluate", str(shards), "-m", "multinomial-nb", "--test", str(test), "--report"]
+    for options in ([str(ours), "--scheduler", address], [str(usual)]):
+        assert CliRunner().invoke(app, [*command, *options]).exit_code == 0
+
+    for table in ("tables/result.csv", "tables/heaviest-terms.csv", "tables/confusion.csv"):
+        assert (ours / table).read_bytes() == (usual / table).read_bytes()
+    page = (ours / "report.md").read_text(encoding="utf-8")
+    assert "leaves out the sections that need them: the χ² and MI rankings" in page
+    assert "One naive Bayes decision" not in page
 
 
 def test_a_folder_is_tested_on_its_own_test_part(client, reviews, write, tmp_path):

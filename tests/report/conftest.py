@@ -21,6 +21,14 @@ class Report:
         return (self.folder / "report.md").read_text(encoding="utf-8")
 
     @property
+    def paper(self):
+        return self.page.partition("\n## Appendix\n")[0]
+
+    @property
+    def html(self):
+        return (self.folder / "report.html").read_text(encoding="utf-8")
+
+    @property
     def headings(self):
         return [line.lstrip("# ") for line in self.page.splitlines() if line.startswith("#")]
 
@@ -31,6 +39,9 @@ class Report:
     def rows(self, path):
         with (self.folder / path).open(encoding="utf-8-sig", newline="") as file:
             return list(csv.DictReader(file))
+
+    def id(self, name):
+        return next(row["Id"] for row in self.table("settings") if row["Model"] == name)
 
     def table(self, name):
         return self.rows(f"tables/{name}.csv")

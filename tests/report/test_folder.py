@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 import sentikit
-from sentikit.report.folder import check_folder, write_folder, write_report
+from sentikit.report.folder import check_folder, write_folder
 
 REPORTS = Path(__file__).parents[2] / "reports"
 
@@ -27,8 +27,8 @@ def test_the_same_command_gives_the_same_bytes_whatever_the_date_and_style(tmp_p
     (tmp_path / "matplotlibrc").write_text("text.usetex: True\nfont.size: 30\nsavefig.bbox: tight")
     env = os.environ | {"PYTHONHASHSEED": "1", "SOURCE_DATE_EPOCH": "0"}
     subprocess.run([sys.executable, "-m", *command.split()], cwd=tmp_path, env=env, check=True)
-    results = sentikit.evaluate("sample", "multinomial-nb", folds=2)._results
-    write_report(results, tmp_path / "here", command, excerpts=True)
+    evaluation = sentikit.evaluate("sample", "multinomial-nb", folds=2)
+    evaluation.write_report(tmp_path / "here", command=command)
     here, there = (read(tmp_path / name) for name in ("here", "there"))
 
     assert here.files() == there.files()

@@ -7,6 +7,7 @@ import subprocess
 import warnings
 
 import pytest
+from bs4 import BeautifulSoup
 
 import sentikit
 from sentikit.report import markdown
@@ -19,7 +20,7 @@ HOSTILE = [
     "www.example.com", "1. one", "- two", "(a) three", "Table: four", "> five", ":smile: {.six}",
 ]  # fmt: skip
 LABELS = [*HOSTILE[:5], "\x1b[31mred"]
-PLAIN_NODES = {"Str", "Space", "SoftBreak", "Span", "Plain", "Para", "BulletList"}
+PLAIN_NODES = {"Str", "Space", "SoftBreak", "Span", "Plain", "Para", "Header", "BulletList"}
 
 
 def dataset(labels, each=4, extra=()):
@@ -33,38 +34,51 @@ def dataset(labels, each=4, extra=()):
 def report(write):
     data = dataset(LABELS, extra=[*HOSTILE, "\x1b[2J"])
     return write(
-        sentikit.evaluate(data, {"$m$|<b>": "multinomial-nb"}, folds=2, tokens="whitespace")
+        sentikit.evaluate(data, {"$m$|<b>": "multinomial-nb"}, folds=2, tokens="whitespace"),
+        title=HOSTILE[1],
+        author='"><img src=x onerror=alert(1)>',
     )
 
 
 @pytest.mark.parametrize("dialect", ["gfm", "markdown"])
 def test_a_paragraph_or_bullet_reads_back_as_it_was_written(read, tmp_path, dialect):
     paragraphs = [Text(text) for text in HOSTILE]
-    (tmp_path / "report.md").write_text(markdown.page([*paragraphs, Bullets(paragraphs)]))
+    (tmp_path / "report.md").write_text(
+        markdown.page("Title", "", [*paragraphs, Bullets(paragraphs)])
+    )
     page = read(tmp_path)
     nodes = set(re.findall(r'"t":"(\w+)"', page.pandoc("-f", dialect, "-t", "json")))
     lines = page.pandoc("-f", dialect, "-t", "plain", "--wrap=none").splitlines()
 
     assert nodes - {"RawInline"} <= PLAIN_NODES  # The raw one is the span around a $.
-    assert [line for line in lines if line][: len(HOSTILE)] == HOSTILE
+    assert [line for line in lines if line][1 : len(HOSTILE) + 1] == HOSTILE
 
 
 @pytest.mark.parametrize("dialect", ["gfm", "markdown"])
 def test_labels_stay_in_their_cells_and_make_no_markup(report, dialect):
-    page = report.pandoc("-f", dialect, "-t", "html", "--wrap=none")
+    page = report.pandoc("-f", dialect, "-t", "html", "--wrap=none", "--mathjax")
     cells = {
         html.unescape(re.sub("</?span>", "", cell))
         for cell in re.findall(r"<td[^>]*>(.*?)</td>", page)
     }
 
     assert {*HOSTILE[:5], r"\x1b[31mred"} <= cells
-    assert not re.search(r'<(script|em|del|sup|b)\b|class="(math|citation)|href="http', page)
+    assert not re.search(r'<(script|em|del|sup|b)\b|class="(math inline|citation)|href="http', page)
+
+
+def test_the_html_has_no_element_but_ours_and_keeps_the_text(report):
+    page = BeautifulSoup(report.html, "html.parser")
+
+    assert not page.select("script, a, b, link, [onerror]")
+    assert all(image["src"].startswith("data:image/png") for image in page.select("img"))
+    assert page.title.text == page.h1.text == HOSTILE[1]
+    assert {*HOSTILE[:5], r"\x1b[31mred"} <= {cell.text for cell in page.select("td")}
 
 
 def test_no_page_or_table_holds_a_terminal_escape(report):
     names = [name for name, content in report.files().items() if b"\x1b" in content]
 
-    assert [name for name in names if name.endswith((".md", ".tex", ".json"))] == []
+    assert [name for name in names if name.endswith((".md", ".html", ".tex", ".json"))] == []
     assert [name for name in names if name.startswith("tables/")] == []
 
 

@@ -10,12 +10,13 @@ from sklearn.calibration import calibration_curve
 from sklearn.preprocessing import MultiLabelBinarizer
 
 import sentikit
-from sentikit.report.sections.reliability import binned
 from sentikit.report.panels import thinned
+from sentikit.report.sections.confidence import binned
 
 
-def columns(report, model):
-    rows = [row for row in report.rows("predictions.csv") if row["model"] == model]
+def columns(report, name):
+    id = report.id(name)
+    rows = [row for row in report.rows("predictions.csv") if row["model"] == id]
     return {name: np.array([row[name] for row in rows]) for name in rows[0]}
 
 
@@ -30,11 +31,14 @@ def report(request):
 
 def test_the_headline_follows_from_the_predictions(report):
     for row in report.table("result"):
-        own = columns(report, row["Model"].split(" (")[0])
+        own = columns(report, row["Model"])
         right = own["truth"] == own["prediction"]
         low, high = binomtest(right.sum(), len(right)).proportion_ci(method="wilson")
 
         assert row["Accuracy"] == f"{right.mean():.1%}"
+        assert row["Macro F1"] == printed(
+            metrics.f1_score(own["truth"], own["prediction"], average="macro")
+        )
         assert row["95% interval"] == f"{100 * low:.1f}–{100 * high:.1f}"
 
 
@@ -60,7 +64,7 @@ def test_each_class_is_scored_as_scikit_learn_scores_it(report):
         }
 
 
-@pytest.mark.parametrize("average", ["macro", "micro", "weighted"])
+@pytest.mark.parametrize("average", ["macro", "weighted"])
 def test_the_averages_are_scikit_learns(report, average):
     for row in report.table("averages")[:-1]:  # The baseline's precision is undefined.
         own = columns(report, row["Model"])
@@ -108,13 +112,13 @@ def test_several_labels_are_json_lists_that_give_the_same_scores(sketch, sample)
     ]
     data = sentikit.Dataset(sample.samples, labels, sample.ids)
     report = sketch(sentikit.evaluate(data, "multinomial-nb", folds=2))
-    own, row = columns(report, "multinomial-nb"), report.table("averages")[0]
+    own, row = columns(report, "Multinomial naive Bayes"), report.table("averages")[0]
     table = MultiLabelBinarizer().fit(labels).transform
     actual, said = (table(map(json.loads, own[name])) for name in ("truth", "prediction"))
 
     assert row["Micro F1"] == printed(metrics.f1_score(actual, said, average="micro"))
-    assert row["Hamming loss"] == f"{metrics.hamming_loss(actual, said):.4f}"
-    assert "Confusion" not in report.headings
+    assert row["Hamming loss"] == printed(metrics.hamming_loss(actual, said))
+    assert "Confusion in full" not in report.headings
 
 
 def test_reliability_bins_are_scikit_learns():

@@ -13,11 +13,10 @@ from sklearn.naive_bayes import BernoulliNB, MultinomialNB
 import sentikit
 
 
-def test_the_result_comes_first_and_what_does_not_apply_is_absent(text_report, iris_report):
-    assert text_report.headings[1] == iris_report.headings[1] == "Result"
-    assert "Top terms" in text_report.headings
-    assert not {"Separability", "Experiments", "Choices in each fold"} & {*text_report.headings}
-    assert not {"Top terms", "Thresholds", "One naive Bayes decision"} & {*iris_report.headings}
+def test_what_does_not_apply_is_absent(text_report, iris_report):
+    assert "Separability" not in text_report.page
+    assert "tables/choices.csv" not in text_report.files()
+    assert "One naive Bayes decision" not in iris_report.headings
 
 
 def test_every_numbered_table_and_figure_has_both_its_files(text_report):
@@ -34,13 +33,13 @@ def test_every_numbered_table_and_figure_has_both_its_files(text_report):
 def test_the_report_converts_with_pandoc(text_report, tmp_path):
     text_report.pandoc("-o", tmp_path / "report.docx")
 
-    assert text_report.pandoc("-t", "html").count("<table") == text_report.page.count("**Table ")
+    assert text_report.pandoc("-t", "html", "--mathml").count("<table") == text_report.page.count(
+        "**Table "
+    )
 
 
-def test_non_convergence_stands_in_the_first_table(iris_report):
-    models = [row["Model"] for row in iris_report.table("result")]
-
-    assert models == ["gaussian-nb", "perceptron (not converged)", "majority (baseline)"]
+def test_non_convergence_is_a_limitation_without_its_advice(iris_report):
+    assert "- Did not converge: the perceptron.\n" in iris_report.paper
 
 
 def test_only_setosa_is_separable_until_the_degree_2_map(iris_report):
@@ -58,13 +57,13 @@ def test_separability_is_skipped_with_a_sentence_on_large_data(sketch, tmp_path)
     (tmp_path / "large.csv").write_text("\n".join(["u,v,label", *rows]))
     report = sketch(sentikit.evaluate(tmp_path / "large.csv", "gaussian-nb", folds=2))
 
-    assert "## Separability\n\nSkipped: the data is too large" in report.page
+    assert "too large to test quickly for linear separability" in report.page
 
 
-def test_mistakes_on_digits_are_shown_as_images(write):
-    report = write(sentikit.evaluate("digits", "gaussian-nb", positive="5", folds=2))
+def test_mistakes_on_digits_are_shown_as_images(sketch):
+    report = sketch(sentikit.evaluate("digits", "gaussian-nb", positive="5", folds=2))
 
-    assert report.files()["figures/mistakes.png"].startswith(b"\x89PNG")
+    assert "(figures/mistakes.png)" in report.paper
 
 
 def test_the_printed_pushes_sum_exactly_to_the_score_in_the_predictions(text_report):
@@ -74,8 +73,8 @@ def test_the_printed_pushes_sum_exactly_to_the_score_in_the_predictions(text_rep
             parts = " ".join(row[name] for name in list(row)[3:-1])
             score = predictions[model, row["Instance"]][f"score:{row['Predicted']}"]
 
-            assert sum(map(Decimal, re.findall(r"[+-]\d+\.\d{3}", parts))) == Decimal(row["Score"])
-            assert float(row["Score"]) == pytest.approx(float(score), abs=0.001)
+            assert sum(map(Decimal, re.findall(r"[+-]\d+\.\d{3}", parts))) == Decimal(row["Lead"])
+            assert float(row["Lead"]) == pytest.approx(float(score), abs=0.001)
 
 
 def test_the_instances_that_all_get_wrong_are_those_in_the_predictions(text_report, sample):
@@ -100,26 +99,40 @@ def test_the_worked_decision_has_scikit_learns_fractions(sketch, sample, model, 
 
     assert float(total["x · ln ratio"]) == pytest.approx(joint[c] - joint[1 - c], abs=0.001)
     for row in (row for row in terms if row["Value x"]):
-        expected = np.exp(fitted.feature_log_prob_[c, counter.vocabulary_[row["w"]]])
-        assert Fraction(row[f"P(w | {said})"].replace(" ", "")) == pytest.approx(expected)
+        expected = np.exp(fitted.feature_log_prob_[c, counter.vocabulary_[row["t"]]])
+        assert Fraction(row[f"P(t | {said})"].replace(" ", "")) == pytest.approx(expected)
 
 
-def test_a_grid_has_a_table_a_curve_and_an_optimistic_best_cell(write, sample):
+@pytest.mark.parametrize("model", ["multinomial-nb", "bernoulli-nb"])
+def test_without_smoothing_a_zero_count_is_shown_and_nothing_is_nan(sketch, sample, model):
+    report = sketch(sentikit.evaluate(sample, model, vary={"alpha": [0, 1]}, folds=2))
+    rows = report.table("naive-bayes")
+
+    assert "a zero count gives probability zero" in report.paper
+    assert "a tie goes to the first class, neg" in report.paper
+    assert any(cell.startswith("0 / ") for row in rows for cell in row.values())
+    assert rows[-1]["x · ln ratio"] in ("+∞", "both zero")
+    assert not re.search(r"\b(nan|inf)\b|00000\.", report.page.partition("### Reproduction")[0])
+
+
+def test_a_grid_has_a_table_a_curve_and_an_optimistic_best_cell(sketch, sample):
     vary = {"select": ["chi2", "mi"], "keep": [5, 10, 20, 50, 100, None]}
     result = sentikit.evaluate(sample, ["multinomial-nb", "bernoulli-nb"], vary=vary, folds=2)
-    report, cell = write(result), result["bernoulli-nb[select=mi,keep=20]"]
+    report, cell = sketch(result), result["bernoulli-nb[select=mi,keep=20]"]
     grid = {row["Model"]: row for row in report.table("grid-keep")}
 
-    assert grid["bernoulli-nb select=mi"]["keep=20"] == f"{100 * cell['accuracy']:.1f}"
+    assert (
+        grid["Bernoulli naive Bayes (terms ranked by MI)"]["20"] == f"{100 * cell['accuracy']:.1f}"
+    )
     assert "figures/grid-keep.pdf" in report.files()
-    assert re.search("The best of the 24 cells .* optimistic", report.page)
+    assert "The best variant's score is optimistic" in report.paper
     assert len(report.table("result")) == 25
-    assert report.page.partition("## Checks")[0].count("% |") == 3
+    assert report.paper.count("% |") == 3
 
 
 def test_each_folds_tuning_is_listed(sketch, sample):
     result = sentikit.evaluate(sample, "multinomial-nb", tune={"alpha": [0.5, 5]}, folds=3)
-    chosen = [f"alpha={choice['alpha']}" for choice in result["multinomial-nb"]["chosen"]]
+    chosen = [f"α = {choice['alpha']}" for choice in result["multinomial-nb"]["chosen"]]
 
     assert [row["Choice"] for row in sketch(result).table("choices")] == chosen
 
@@ -134,8 +147,8 @@ def test_a_submitted_file_is_compared_with_the_model_most_like_it(
     models = ["multinomial-nb", "logistic"]
     report = sketch(sentikit.evaluate(sample, models, folds=4, predictions=tmp_path / "mine.csv"))
 
-    assert "is most like logistic. They differ on 2 of" in report.page
-    assert [row["Instance"] for row in report.table("departures-1")] == changed
+    assert "is most like logistic regression. They differ on 2 of" in report.page
+    assert {row["Instance"] for row in report.table("departures-1")} == {*changed}
 
 
 def test_no_excerpts_keeps_every_text_out_of_every_file(sketch, reviews, text_report, sample):
@@ -152,7 +165,7 @@ def test_the_baseline_alone_and_a_saved_model_each_get_a_report(sketch, sample):
     saved = sketch(sentikit.evaluate(sample, sentikit.train(sample, "multinomial-nb")))
 
     assert "Only the baseline was run." in alone.page
-    assert "Folds" not in saved.headings
+    assert "tables/folds.csv" not in saved.files()
     assert "learned from the training part" not in saved.page
 
 

@@ -64,7 +64,9 @@ def top_terms(report: Report) -> Blocks:
         f"{'training ' * (evaluation.data.n_test > 0)}data; no model uses it."
     )
     caption += " Each number is cut in two at its most telling decile." * (report.noun != "term")
-    yield Table(f"top-{report.noun}s", caption, table(["Class", *columns], rows, 3), 10)
+    yield Table(
+        f"top-{report.noun}s", caption, table(["Class", *columns], rows, 1 + len(columns)), 10
+    )
 
 
 def rankings(report: Report) -> Blocks:

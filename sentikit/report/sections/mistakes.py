@@ -11,7 +11,7 @@ from sentikit.report.blocks import Blocks, Figure, Quote, Table, Text, table
 from sentikit.report.names import capitalised
 from sentikit.report.panels import Panels
 from sentikit.report.report import Report, is_unsmoothed
-from sentikit.training.pipeline import Reasons
+from sentikit.training.reasons import Reasons
 from sentikit.training.sampling import places_in_class
 
 _TERMS = 3  # Each way.

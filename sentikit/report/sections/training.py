@@ -38,9 +38,11 @@ def epochs(report: Report) -> Blocks:
     axes = {measure: panels.panel("", "Epoch", measure.capitalize()) for measure in measures}
     for model, history in shown.items():
         y = np.array(history.by_epoch)
-        look = stroke(report.featured.index(model)) | {"marker": "." if len(y) < 30 else ""}
+        look = stroke(report.featured.index(model))
         line = thinned(np.arange(1.0, len(y) + 1), y)
-        axes[history.measure].plot(*line, label=panels.named(report.title(model)), **look)
+        axes[history.measure].plot(
+            *line, marker="." * (len(y) < 30), label=panels.named(report.title(model)), **look
+        )
     for each in axes.values():
         each.xaxis.set_major_locator(MaxNLocator(5, integer=True, min_n_ticks=1))
         each.yaxis.set_major_locator(MaxNLocator(4))
