@@ -7,12 +7,14 @@ from typing import Any
 from sentikit._io.tables import TextTable, figure, percent, shorten
 from sentikit._types import Array, Floats, Ints
 from sentikit.errors import InputError
+from sentikit.evaluation.candidates import unique
 from sentikit.evaluation.evaluation import Evaluation
 from sentikit.evaluation.predictions import Predictions
 from sentikit.explore.top_terms import Ranking, rank_terms
 from sentikit.model.weights import Weights
 from sentikit.report.models import DESCRIPTIONS
 from sentikit.report.names import MEASURES, Name, feature_noun, kind_of, model_names
+from sentikit.report.paths import without_folders
 from sentikit.training.metrics import METRIC_NAMES
 
 _MOST_FEATURED = 6
@@ -74,6 +76,12 @@ class Report:
     def names(self) -> dict[str, Name]:
         """Each model's readable name, by its id."""
         return model_names(self.evaluation)
+
+    @cached_property
+    def ids(self) -> dict[str, str]:
+        """Each model's id as the report's files give it: without the folders of any path."""
+        short = unique([without_folders(id) for id in self.evaluation])
+        return dict(zip(self.evaluation, short, strict=True))
 
     def title(self, model: Predictions) -> str:
         """Name a model in a table or a figure."""

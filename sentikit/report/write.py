@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from sentikit._io import rows
-from sentikit.evaluation.candidates import unique
 from sentikit.evaluation.evaluation import Evaluation
 from sentikit.report.blocks import Blocks, Heading
 from sentikit.report.folder import check_folder
@@ -70,12 +69,11 @@ def write_report(report: Report, folder: Path, title: str | None, author: str | 
     """Write every file of `report` into `folder`. Return the path of report.md."""
     check_folder(folder)
     evaluation = report.evaluation
-    ids = dict(zip(evaluation, unique([without_folders(id) for id in evaluation]), strict=True))
     kept = {label: label for label in evaluation.labels}  # A label may only look like a path.
-    as_json = _without_paths(evaluation.to_dict(), ids | kept)
+    as_json = _without_paths(evaluation.to_dict(), report.ids | kept)
     files = {
         "results.json": (json.dumps(as_json, indent=2, allow_nan=False) + "\n").encode(),
-        "predictions.csv": csv_file(_predictions(evaluation, ids), header=True),
+        "predictions.csv": csv_file(_predictions(evaluation, report.ids), header=True),
     }
     title = title or summary.default_title(report)
     with reproducibly():

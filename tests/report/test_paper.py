@@ -99,9 +99,8 @@ def test_a_name_says_what_sets_a_model_apart(sketch, sample, models, options, ex
 
 
 def test_no_id_or_option_is_shown_before_the_settings(sketch, sample):
-    data = sentikit.load(sample.samples, sample.labels, relabel={"odd": "pos"})
     vary = {"keep": [5, 50], "select": ["chi2", "mi"]}
-    report = sketch(sentikit.evaluate(data, [NB, "perceptron:max_epochs=1"], vary=vary, folds=2))
+    report = sketch(sentikit.evaluate(sample, [NB, "perceptron:max_epochs=1"], vary=vary, folds=2))
     page = report.page.partition("### Reproduction")[0]
 
     assert "Did not converge: the perceptron (epoch limit = 1, top 5 terms by χ²)" in page

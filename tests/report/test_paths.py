@@ -23,7 +23,7 @@ from sentikit.report.paths import command_without_folders, without_folders
         (r"\\server\share\data.csv", "data.csv"),
         ("Skipped " + repr(r"C:\Users\jo\a.txt") + ".", "Skipped 'a.txt'."),
         ("file:///home/jo/a.csv", "a.csv"),
-        ("Read /a/b.csv as one text a line, unlike pos/c.txt.", "Read b.csv as one text a line, unlike pos/c.txt."),
+        ("Read /a/b.csv and not pos/c.txt.", "Read b.csv and not pos/c.txt."),
         (r"stop_words=/a/b.txt,/c/d.txt,C:\e\f.txt", "stop_words=b.txt,d.txt,f.txt"),
         ("lexicon:file=/a/b.txt,stop_words=c/d.txt", "lexicon:file=b.txt,stop_words=c/d.txt"),
     ],

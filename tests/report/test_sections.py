@@ -111,7 +111,7 @@ def test_without_smoothing_a_zero_count_is_shown_and_nothing_is_nan(sketch, samp
     assert "a zero count gives probability zero" in report.paper
     assert "a tie goes to the first class, neg" in report.paper
     assert any(cell.startswith("0 / ") for row in rows for cell in row.values())
-    assert rows[-1]["x · ln ratio"] in ("+∞", "both zero")
+    assert rows[-1]["x · ln ratio"] in ("'+∞", "both zero")
     assert not re.search(r"\b(nan|inf)\b|00000\.", report.page.partition("### Reproduction")[0])
 
 

@@ -99,8 +99,8 @@ def _remarks(report: Report) -> Iterator[str]:
     evaluation, fitted = report.evaluation, [m for m in report.models if m.role == "model"]
     for start in values_of(fitted, "start_from"):
         yield (
-            f"Training starts from the model {without_folders(start)}: its scores are combined "
-            "with what is learned from this data."
+            f"Training starts from the model {without_folders(start)}: its weights are "
+            "corrected on this data, and its scores are then blended with those of the model above."
         )
     if evaluation.data.multilabel and fitted:
         yield "Each label has its own classifier, with a threshold chosen on the training part."

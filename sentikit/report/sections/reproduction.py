@@ -31,7 +31,7 @@ def settings(report: Report) -> Blocks:
         words = {name: without_folders(worded({name: value})) for name, value in used.items()}
         own = ", ".join(word for name, word in words.items() if name not in FEATURE_OPTIONS)
         features = ", ".join(word for name, word in words.items() if name in FEATURE_OPTIONS)
-        rows.append([report.title(model), own or "–", features or "–", without_folders(model.id)])
+        rows.append([report.title(model), own or "–", features or "–", report.ids[model.id]])
     caption = "Each model's settings, and its id in results.json and predictions.csv."
     cells = table(["Model", "Settings", "Features", "Id"], rows, 4)
     yield Table("settings", caption, cells, len(report.tabled))
