@@ -28,8 +28,9 @@ _CUT = re.compile(
     )[ .!?,]*""",
     re.VERBOSE,
 )
-_ADDRESS = re.compile(r"https?://\S+|www\.\S+|@\w[\w.]*")
+_ADDRESS = re.compile(r"https?://[^\s\0]+|www\.[^\s\0]+|@\w+(?:\.[a-z]+)*")
 _PARTICLE = re.compile(r"-(?=(?:in|up|out|off|fi|mail)s?\b)", re.IGNORECASE)
+_GRADED = 0.3
 _VERBS = (Role.COPULA, Role.AUXILIARY, Role.VERB, Role.FAULT)
 
 
@@ -71,16 +72,17 @@ class Clauses:
 def split_clauses(reviews: Sequence[str], jobs: int | None = None) -> Clauses:
     """Cut `reviews` into clauses, and tokenise them."""
     joined = _END.join(review.replace(_END, " ") for review in reviews) + _END
-    cuts = [(*cut.span(), cut.lastindex or 0) for cut in _CUT.finditer(joined)]
+    plain = _without_addresses(joined)
+    cuts = [(*cut.span(), cut.lastindex or 0) for cut in _CUT.finditer(plain)]
     stops, resumes, cut_by = np.array(cuts, np.int64).T
     starts = np.append(0, resumes[:-1])
     review = np.searchsorted(np.cumsum([len(review) + 1 for review in reviews]), starts, "right")
-    pieces = [joined[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
+    pieces = [plain[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
     words, word = tokens_of(pieces, jobs)
 
     stems: dict[str, int] = {}
     stem = np.array([stems.setdefault(stem_of(w), len(stems)) for w in words], np.int32)[word]
-    role = np.array([role_of(w) for w in words], np.uint8)[word]
+    role = _roles(words, word)
     piece = np.cumsum(word == 0, dtype=np.int32) - (word == 0)
     stop, turn = (cut_by == _CUT.groupindex[name] for name in ("stop", "turn"))
     ends = _ends_clause(role, piece, stop, turn)
@@ -92,15 +94,33 @@ def split_clauses(reviews: Sequence[str], jobs: int | None = None) -> Clauses:
 
 
 def tokens_of(texts: Sequence[str], jobs: int | None = None) -> tuple[list[str], Ints]:
-    """Tokenise without addresses, handles or hyphens. "check-in" becomes one word."""
-    texts = [
-        _PARTICLE.sub("", _ADDRESS.sub(" ", text)).replace("-", " ")
-        if "-" in text or "@" in text or "/" in text
-        else text
-        for text in texts
-    ]
+    """Tokenise without hyphens. "check-in" becomes one word."""
+    texts = [_PARTICLE.sub("", text).replace("-", " ") if "-" in text else text for text in texts]
     tokens = Tokeniser().tokenise(texts, jobs)
     return tokens.words, np.concatenate(tokens.chunks)
+
+
+def _without_addresses(text: str) -> str:
+    """Blank out links and handles, leaving all else in its place."""
+    if "@" in text or "://" in text or "www." in text:
+        return _ADDRESS.sub(lambda found: " " * len(found[0]), text)
+    return text
+
+
+def _roles(words: list[str], word: Ints) -> Ints:
+    """Give each token its role. An unlisted word that often follows "very" or "was" describes."""
+    roles = np.array([role_of(each) for each in words], np.uint8)
+    grades = np.isin(roles, (Role.DEGREE, Role.COPULA))
+    graded = np.bincount(word[1:][grades[word[:-1]]], minlength=len(words))
+    often = graded > _GRADED * np.bincount(word, minlength=len(words))
+    roles[often & (roles == Role.CONTENT)] = Role.ADJECTIVE
+    return roles[word]
+
+
+def distinct(numbers: Ints) -> Ints:
+    """Return `np.unique(numbers)`. Sorting is several times as fast as its hash table."""
+    ordered = np.sort(numbers)
+    return ordered[np.diff(ordered, prepend=-2) > 0]
 
 
 def _ends_clause(role: Ints, piece: Ints, stop: Bools, turn: Bools) -> Bools:

@@ -22,7 +22,8 @@ Phrase = tuple[int, ...]  # Stems.
 
 _CANDIDATES = 80
 # Shares of a word's occurrences.
-_AS_NOUN, _AS_ADJECTIVE, _IN_PHRASE, _AFTER_THIS = 0.25, 0.15, 0.45, 0.15
+_AS_NOUN, _AS_VERDICT, _AFTER_THIS = 0.25, 0.3, 0.15
+_IN_PHRASE, _PHRASE_AS_NOUN = 0.45, 0.15
 _HYPHENATED = {"checkin": "check-in", "signin": "sign-in", "signup": "sign-up"}
 
 
@@ -45,7 +46,7 @@ class _Places:
     opened: Bools  # (2)
     closed: Bools  # (2)
     described: Bools  # After an adjective.
-    graded: Bools  # After "very" or "was", as an adjective is.
+    verdict: Bools  # As in "very cheap" and "is a disgrace", which say nothing of what about.
 
     @classmethod
     def of(cls, clauses: Clauses) -> "_Places":
@@ -58,8 +59,11 @@ class _Places:
         subject = (after == Role.COPULA) | (acts & (opened | (clauses.word[at - 1] == 0)))
         third_person = np.array([word.endswith("s") for word in clauses.words])
         closed = (after < Role.OPINION) | third_person[clauses.word[at + 1]]
-        graded = np.isin(before, (Role.DEGREE, Role.COPULA))
-        return cls(at, clauses.stem[at], subject, opened, closed, described, graded)
+        article = np.array([word in ("a", "an") for word in clauses.words])[clauses.word[at - 1]]
+        verdict = (before == Role.DEGREE) | (
+            article & closed & (clauses.role[at - 2] == Role.COPULA)
+        )
+        return cls(at, clauses.stem[at], subject, opened, closed, described, verdict)
 
 
 def discover(clauses: Clauses, least: int, ignored: Collection[str]) -> list[Subject]:
@@ -73,7 +77,7 @@ def discover(clauses: Clauses, least: int, ignored: Collection[str]) -> list[Sub
 
     total = count(usable)
     as_noun = count(places.subject | (places.opened & places.closed) | (role == Role.FAULT))
-    is_noun = (as_noun >= _AS_NOUN * total) & (count(places.graded) <= _AS_ADJECTIVE * total)
+    is_noun = (as_noun >= _AS_NOUN * total) & (count(places.verdict) <= _AS_VERDICT * total)
     is_noun |= count(role == Role.FAULT) > 0
     is_noun &= count(role != Role.VAGUE) >= least
 
@@ -110,7 +114,7 @@ def _phrases(clauses: Clauses, places: _Places, usable: Bools, least: int) -> di
     pairs, which, counts = np.unique(keys, return_inverse=True, return_counts=True)
     # "The battery drains" is no phrase: it is neither a subject nor described.
     as_noun = places.subject[second] | (places.described[first] & places.closed[second])
-    kept = (counts >= least) & (np.bincount(which, as_noun, len(pairs)) >= _AS_ADJECTIVE * counts)
+    kept = (counts >= least) & (np.bincount(which, as_noun, len(pairs)) >= _PHRASE_AS_NOUN * counts)
     order = np.argsort(-counts[kept], kind="stable")
     found = zip(pairs[kept][order].tolist(), counts[kept][order].tolist(), strict=True)
     return {divmod(key, size): count for key, count in found}

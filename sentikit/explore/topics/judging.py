@@ -7,7 +7,7 @@ import numpy as np
 
 from sentikit._types import Floats, Ints
 from sentikit.explore.polarity import sides_of
-from sentikit.explore.topics.clauses import Clauses
+from sentikit.explore.topics.clauses import Clauses, distinct
 from sentikit.explore.topics.discovery import Subject
 from sentikit.explore.topics.words import Role
 from sentikit.model.model import Model
@@ -39,7 +39,7 @@ def judge(
     if not subjects:
         return []
     spans = [_spans(clauses, subject) for subject in subjects]
-    holding = [np.unique(clauses.clause[starts]) for starts, _ in spans]
+    holding = [distinct(clauses.clause[starts]) for starts, _ in spans]
     needed = np.zeros(len(clauses.starts), np.bool_)
     for own in holding:
         needed[own] = True

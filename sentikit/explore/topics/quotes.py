@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from sentikit._types import Floats, Ints
-from sentikit.explore.topics.clauses import Clauses
+from sentikit.explore.topics.clauses import Clauses, distinct
 from sentikit.explore.topics.judging import Mentions
 from sentikit.explore.topics.words import DESCRIBING, Role
 
@@ -73,7 +73,7 @@ def _describing(clauses: Clauses, mentions: Mentions) -> Ints:
         going = (clauses.clause[at] == clause) & (role[at] != Role.NEGATOR) & (role[at] < Role.VERB)
         at, clause = at[going], clause[going]
         found.append(at)
-    near = np.unique(np.concatenate(found))
+    near = distinct(np.concatenate(found))
     negated = (role[near - 1] == Role.NEGATOR) | (role[near - 2] == Role.NEGATOR)
     return near[np.isin(role[near], DESCRIBING) & ~negated]
 

@@ -1,0 +1,144 @@
+"""`sentikit summarise`, from an export to the page and the workbook."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+
+import openpyxl
+import pandas as pd
+import pytest
+
+import sentikit
+
+ROWS = [
+    ("Product", "Date", "Review", "Stars"),
+    ("Kettle", datetime(2025, 1, 3), "Wonderful, I love the design", 5),
+    ("kettle ", datetime(2025, 3, 9), "Terrible. The delivery was awful", 1),
+    ("Toaster", datetime(2025, 3, 30), "The delivery was horrible", 2),
+    ("Toaster", datetime(2025, 3, 31), None, 3),
+    (None, None, "The design is excellent", 5),
+]
+
+
+@pytest.fixture
+def export(run):
+    book = openpyxl.Workbook()
+    for row in ROWS:
+        book.active.append(row)
+    book.create_sheet("Notes").append(["Exported on Monday"])
+    book.save("export.xlsx")
+
+
+def groups(run, options):
+    found = json.loads(run(f"summarise export.xlsx --json {options}").stdout)["groups"]
+    return [(*group["by"].values(), group["instances"]) for group in found]
+
+
+def test_the_json_counts_blank_texts_apart(run, export):
+    summary = json.loads(run("summarise export.xlsx --json").stdout)
+
+    assert (summary["instances"], summary["blank"], summary["groups"]) == (4, 1, [])
+    assert {c: s["count"] for c, s in summary["shares"].items()} == {
+        "neg": 2,
+        "neutral": 0,
+        "pos": 2,
+    }
+    assert [topic["name"] for topic in summary["complaints"] + summary["praise"]] == [
+        "delivery",
+        "design",
+    ]
+    assert {"id": "3", "text": "The delivery was horrible"} in summary["complaints"][0]["quotes"]
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        ("--by product", [("Kettle", 2), ("Toaster", 1), ("", 1)]),
+        ("--by Stars", [("1", 1), ("2", 1), ("5", 2)]),
+        ("--by Date:month", [("2025-01", 1), ("2025-03", 2), ("", 1)]),
+        ("--by Date", [("2025-W01", 1), ("2025-W10", 1), ("2025-W13", 1), ("", 1)]),
+        (
+            "--by Product --by Date:quarter",
+            [("Kettle", "2025-Q1", 2), ("Toaster", "2025-Q1", 1), ("", "", 1)],
+        ),
+    ],
+)
+def test_groups(run, export, options, expected):
+    assert groups(run, options) == expected
+
+
+@pytest.mark.parametrize(
+    ("options", "said"),
+    [
+        ("--by Prodcut", "Did you mean 'Product'"),
+        ("--by Date:monht", "Did you mean 'month'"),
+        ("--by Product:month", "row 2 has 'Kettle'"),
+        ("--topic post=", "needs a name and some words"),
+        ("--checked-column Stars", "--relabel 1..2=neg"),
+        ("-o out.csv", ".xlsx"),
+        ("-o export.xlsx", "export.xlsx"),
+    ],
+)
+def test_refusals_name_the_cause(run, export, options, said):
+    assert said in run(f"summarise export.xlsx {options}", status=2).stderr
+
+
+def test_the_workbook_gains_labels_and_a_summary(run, export):
+    run("summarise export.xlsx --by Product -o out.xlsx")
+
+    book = openpyxl.load_workbook("out.xlsx")
+    assert book.sheetnames == ["Sheet", "Notes", "Summary"]
+    assert [cell.value for cell in book["Sheet"]["E"]] == [
+        "label",
+        "pos",
+        "neg",
+        "neg",
+        None,
+        "pos",
+    ]
+    assert [cell.value for cell in book["Summary"][2][:3]] == ["All reviews", 4, 0.5]
+
+
+def test_the_output_says_whether_the_shares_were_checked(run, export):
+    checks = "--checked-column Stars --relabel 1..2=neg --relabel 4..5=pos"
+
+    assert "nobody has checked" in run("summarise export.xlsx").stdout
+    assert "corrected by 4 rows" in run(f"summarise export.xlsx {checks}").stdout
+
+
+def test_users_text_stays_text(run):
+    hostile = "=1+1 <script>x</script> $\\bad$ \x1b[31m"
+    rows = {
+        "shop": hostile,
+        "day": "2025-01-03",
+        "review": [f"The {hostile} delivery was awful"] * 3,
+    }
+    pd.DataFrame(rows).to_csv("odd.csv", index=False)
+
+    printed = run(
+        "summarise odd.csv --by shop --by day --topic '<b>=delivery' --report r -o o.xlsx"
+    )
+
+    page = Path("r/report.html").read_text("utf-8")
+    assert "\x1b" not in printed.stdout + page
+    assert "&lt;script&gt;" in page and "<script" not in page
+    assert "nobody has checked" in page and "Tracked topics" in page
+    cells = [cell for row in openpyxl.load_workbook("o.xlsx")["Summary"] for cell in row]
+    assert [cell.data_type for cell in cells if str(cell.value).startswith("=")] == ["s"] * 2
+
+
+def test_a_frame_gives_a_frame_and_its_answers_keep_their_index():
+    table = pd.DataFrame(ROWS[1:], list("abcde"), ROWS[0])
+
+    summary = sentikit.summarise(table, by="Product")
+
+    assert summary.to_frame().loc[("Kettle", "neg"), "share"] == 0.5
+    assert summary.answers.to_frame().loc["c", "label"] == "neg"
+    assert "Toaster" in repr(summary)
+
+
+def test_very_many_groups_are_cut_short_in_the_terminal_alone(run):
+    pd.DataFrame({"review": "It is great", "who": range(300)}).to_csv("many.csv", index=False)
+
+    assert "largest of 300 groups" in run("summarise many.csv --by who").stdout
+    assert len(sentikit.summarise("many.csv", by="who").groups) == 300
