@@ -78,7 +78,7 @@ def sheet_rows(block: Block) -> Iterator[Sequence[Any]]:
     columns = [
         map(Share, values)
         if isinstance(values, Shares)
-        else (as_text(v) if isinstance(v, list | tuple) else v for v in values)
+        else (as_text(v) if isinstance(v, list | tuple | dict) else v for v in values)
         for values in summarised(block).values()
     ]
     return zip(*columns, strict=True)
@@ -170,7 +170,9 @@ def as_text(value: Any) -> str:
         return ""
     if isinstance(value, bool):
         return "true" if value else "false"
-    return json.dumps(value, ensure_ascii=False) if isinstance(value, list | tuple) else str(value)
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    return str(value)
 
 
 def _is_ascii(block: Block) -> bool:

@@ -153,7 +153,8 @@ def _widen_ranges(package: Package, part: str, new: NewColumns, last: int) -> No
     sheet, letters = package.root(part), column_letters(last + len(new.names))
 
     def adjoins(element: Element) -> bool:
-        return _corners(element.getAttribute("ref"))[:2] == (new.header_row, last)
+        top, right, _ = _corners(element.getAttribute("ref"))
+        return top == new.header_row and last <= right < last + len(new.names)
 
     def widen(element: Element) -> None:
         element.setAttribute("ref", _RANGE_END.sub(rf"\1{letters}", element.getAttribute("ref")))
