@@ -1,7 +1,7 @@
 """Run the manual's examples, and compare what they print with what the manual shows.
 
-A ```text block straight after a ```sh or ```python block is that block's output. Spacing is ignored,
-and "..." stands for whatever is left out.
+A ```text block straight after a ```sh or ```python block is that block's output. Spacing is
+ignored, and "..." stands for whatever is left out.
 """
 
 import os

@@ -3,6 +3,7 @@
 Prediction needs no other terms, so this is quicker than counting all of them by sorting.
 """
 
+from dataclasses import dataclass
 from itertools import repeat
 from weakref import WeakKeyDictionary
 
@@ -15,40 +16,54 @@ from sentikit._types import Floats, Ints, Matrix
 from sentikit.text.tokeniser import Tokens
 from sentikit.text.vocabulary import Vocabulary, renumber
 
-_tables: WeakKeyDictionary[Vocabulary, Ints] = WeakKeyDictionary()
+
+@dataclass(frozen=True, eq=False)
+class _Index:
+    """Where the terms of a vocabulary are. Both arrays hold a term's index + 1, or 0 for none."""
+
+    by_word: Ints  # The terms of one word. Its last entry is for unknown words.
+    table: Ints  # A hash table of the longer terms, under half full.
+
+    @classmethod
+    def of(cls, vocabulary: Vocabulary, terms: Ints) -> "_Index":
+        grams = vocabulary.grams
+        longer = grams[terms, 1] > 0 if grams.shape[1] > 1 else np.zeros(len(terms), np.bool_)
+        by_word = np.zeros(len(vocabulary.words) + 1, np.uint32)
+        by_word[grams[terms[~longer], 0]] = terms[~longer] + 1
+        table = np.zeros(2 << int(longer.sum()).bit_length(), np.uint32)
+        _fill(grams, terms[longer], table)
+        return cls(by_word, table)
+
+
+_indexes: WeakKeyDictionary[Vocabulary, _Index] = WeakKeyDictionary()
 
 
 def count_known(tokens: Tokens, vocabulary: Vocabulary, jobs: int | None = None) -> Matrix:
     """Return a row for each text. A row's columns are in the order that its terms first occur."""
     grams, unknown = vocabulary.grams, len(vocabulary.words)
     numbers = np.fromiter(map(vocabulary.numbers.get, tokens.words, repeat(unknown)), np.uint32)
-    if interpreting():  # Filling the whole table would be slow, and few of the terms can occur.
-        occurs = np.isin(np.arange(unknown), numbers)
-        table = _table(grams, np.flatnonzero(occurs[grams[:, 0]] & occurs[grams[:, -1]]))
-    elif (table := _tables.get(vocabulary, np.empty(0, np.uint32))).size == 0:
-        table = _tables[vocabulary] = _table(grams, np.arange(len(grams)))
+    if interpreting():  # Indexing every term would be slow, and few of them can occur.
+        occurs = np.zeros(unknown + 1, np.bool_)
+        occurs[numbers] = True
+        index = _Index.of(vocabulary, np.flatnonzero(occurs[grams[:, 0]] & occurs[grams[:, -1]]))
+    else:
+        index = _indexes.get(vocabulary) or _Index.of(vocabulary, np.arange(len(grams)))
+        _indexes[vocabulary] = index
 
     def one_chunk(chunk: Ints) -> tuple[Ints, Ints, Floats]:
         ids = np.zeros(len(chunk) + grams.shape[1], np.uint32)
         renumber(chunk, numbers, ids)
         found = np.empty((len(chunk), grams.shape[1]), np.uint32)
-        _find(ids, grams, table, unknown, found)
+        _find(ids, grams, index.by_word, index.table, found)
         ends = np.flatnonzero(chunk == 0) * grams.shape[1]
         counts, slots = np.empty(found.size + 1, np.float32), np.zeros(len(grams) + 1, np.uint32)
         columns = np.empty(found.size + 1, np.uint32)
         used = _count(found.ravel(), ends, slots, columns, counts)
-        return np.diff(ends, prepend=1), columns[1:used].copy(), counts[1:used].copy()
+        return np.diff(ends, prepend=1), columns[1:used], counts[1:used]
 
     parts = zip(*in_threads(one_chunk, tokens.chunks, jobs), strict=True)
     sizes, columns, counts = map(np.concatenate, parts)
     return _sparse.build(counts, columns.view(np.int32), np.append(0, sizes.cumsum()), len(grams))
-
-
-def _table(grams: Ints, terms: Ints) -> Ints:
-    """Return a hash table of `terms`. It holds a term's index + 1, or 0 in a free slot."""
-    table = np.zeros(4 << len(terms).bit_length() >> 1, np.uint32)
-    _fill(grams, terms, table)
-    return table
 
 
 @helper
@@ -71,24 +86,29 @@ def _fill(grams: Ints, terms: Ints, table: Ints) -> None:
 
 
 @compiled
-def _find(ids: Ints, grams: Ints, table: Ints, unknown: int, found: Ints) -> None:
+def _find(ids: Ints, grams: Ints, by_word: Ints, table: Ints, found: Ints) -> None:
     """Set `found[i, n]` to the index + 1 of the term of n + 1 words at position i, or to 0."""
     longest = grams.shape[1]
+    # First read each n-gram's slot. With no branches, the processor waits for many reads at once.
     for i in range(len(found)):
-        digest, possible = 0, True
-        for n in range(longest):
-            possible = possible and 0 < ids[i + n] < unknown
+        found[i, 0], digest = by_word[ids[i]], _hashed(0, ids[i])
+        for n in range(1, longest):
+            digest = _hashed(digest, ids[i + n])
+            found[i, n] = table[(digest * len(table)) >> 32] * (ids[i + n] > 0)
+    # Then check that it holds that very n-gram, and if not, try the slots after it.
+    for i in range(len(found)):
+        digest = _hashed(0, ids[i])
+        for n in range(1, longest):
             digest = _hashed(digest, ids[i + n])
             slot = (digest * len(table)) >> 32
-            found[i, n] = 0
-            while possible and table[slot]:
-                differs, term = False, table[slot] - 1
+            while found[i, n]:
+                differs = False
                 for d in range(longest):
-                    differs |= grams[term, d] != ids[i + d] * (d <= n)
+                    differs |= grams[found[i, n] - 1, d] != ids[i + d] * (d <= n)
                 if not differs:
-                    found[i, n] = table[slot]
                     break
                 slot = (slot + 1) & (len(table) - 1)
+                found[i, n] = table[slot]
 
 
 @compiled

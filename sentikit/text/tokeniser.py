@@ -29,7 +29,7 @@ _CHUNK_CHARACTERS = 1_000_000
 class Tokens:
     """All the texts in a row, as indices into `words`. Word 0 is "", which ends each text."""
 
-    words: list[str]  # In alphabetical order.
+    words: list[str]  # Distinct and in alphabetical order, if they were sorted.
     chunks: list[Ints]  # Each holds whole texts.
 
 
@@ -54,8 +54,10 @@ class Tokeniser:
         if self.stem is not None:
             _stemmer(self.stem)
 
-    def tokenise(self, texts: Sequence[str], jobs: int | None = None) -> Tokens:
-        """Tokenise `texts`, in chunks spread over threads."""
+    def tokenise(
+        self, texts: Sequence[str], jobs: int | None = None, *, sort: bool = True
+    ) -> Tokens:
+        """Tokenise `texts`, in chunks spread over threads. Looking words up needs no `sort`."""
         chunks = _chunks(texts)
         scans = list(track(in_threads(self._scan, chunks, jobs), "Tokenising chunks", len(chunks)))
         words, places = scanner.join(scans)
@@ -69,7 +71,8 @@ class Tokeniser:
         if self.stem is not None:
             stem = _stemmer(self.stem)
             words = [stem(word) or word for word in words]
-        ordered, ranks = _alphabetical(words, ("", NEGATED) if scope else ("",))
+        spellings = words + [word + NEGATED for word in words] if scope else words
+        spellings, ranks = _alphabetical(spellings, len(words)) if sort else (spellings, None)
 
         def finish(chunk: int) -> Ints:
             ids = scans[chunk].ids
@@ -77,10 +80,11 @@ class Tokeniser:
             wanted = slice(None) if kept is None else kept[ids]
             if scope is not None:
                 ids += scope.negated(ids) * np.uint32(len(words))
-            renumber(ids, ranks, ids)
+            if ranks is not None:
+                renumber(ids, ranks, ids)
             return ids[wanted]
 
-        return Tokens(ordered, list(in_threads(finish, range(len(scans)), jobs)))
+        return Tokens(spellings, list(in_threads(finish, range(len(scans)), jobs)))
 
     def _scan(self, texts: Sequence[str]) -> scanner.Scan:
         if self.tokens == "whitespace":
@@ -135,12 +139,14 @@ def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
     return [texts[start:stop] for start, stop in pairwise(cuts)]
 
 
-def _alphabetical(words: list[str], endings: tuple[str, ...]) -> tuple[list[str], Ints]:
-    """Return the distinct spellings, sorted, and the index among them of each word + ending."""
-    spellings = [word + ending for ending in endings for word in words]
-    order = sorted(range(len(words)), key=words.__getitem__)
-    if len(endings) > 1:  # Python's sort is quick on runs that are nearly sorted.
-        order = [n * len(words) + word for n in range(len(endings)) for word in order]
+def _alphabetical(spellings: list[str], n_words: int) -> tuple[list[str], Ints]:
+    """Return the distinct `spellings`, sorted, and each one's index among them.
+
+    The first `n_words` may be followed by the same words, negated.
+    """
+    order = sorted(range(n_words), key=spellings.__getitem__)
+    if len(spellings) > n_words:  # Python's sort is quick on runs that are nearly sorted.
+        order += [n_words + word for word in order]
         order.sort(key=spellings.__getitem__)
     ordered = list(map(spellings.__getitem__, order))
     distinct = [True, *map(ne, ordered, ordered[1:])]  # Words may share a stem.

@@ -56,7 +56,7 @@ train films.csv --tune keep=1,2 -o out | 'keep' to tune | auto tunes itself
 train films.csv -o films.csv | replace an input | another name
 train films.csv -o empty | is a folder | Name a file
 train films.csv -o films.csv/inside | Cannot write | write to
-cluster iris -o out.xlsx | not a format | .csv
+cluster iris -o out.xls | not a format | .csv
 predict -m missing -t a | no model file | sentikit train
 predict -m films.csv -t a | not a model | sentikit train
 predict -m cut.sentikit -t a | damaged | again
