@@ -148,7 +148,9 @@ def write_block(
         cells = [value if type(value) is str else as_text(value) for value in values]
         if printed and not "".join(cells).isprintable():  # A pipe may end at a terminal.
             cells = list(map(visible, cells))
-        safe = list(map(guard_cell, cells))
+        safe = [
+            c if type(v) is float else guard_cell(c) for v, c in zip(values, cells, strict=True)
+        ]
         guarded += sum(map(ne, safe, cells))
         return safe
 

@@ -45,6 +45,7 @@ _WORD_MODELS = (
     "multinomial-nb:ngrams=1-2,negation=true",
 )
 _LETTERS = "nbsvm:normalise=true,beta=0.5,tokens=characters,ngrams=1-5,min_df=2"
+_ROWS_FOR_LETTERS = 20
 _LARGE_CHARACTERS = 5_000_000  # Past this, character n-grams and rare terms cost too much.
 _ROWS_A_WEIGHT = 50
 _FEATURES_SHOWN = 20
@@ -138,8 +139,9 @@ def _default_models(data: Dataset) -> list[str]:
     """For text, `auto` would cross-validate again inside each fold, at six times the cost."""
     if data.kind != "text" or data.multilabel:
         return ["auto"]
-    large = sum(map(len, data.samples)) > _LARGE_CHARACTERS
-    return [f"{model},min_df=2" for model in _WORD_MODELS] if large else [*_WORD_MODELS, _LETTERS]
+    if sum(map(len, data.samples)) > _LARGE_CHARACTERS:
+        return [f"{model},min_df=2" for model in _WORD_MODELS]
+    return [*_WORD_MODELS, _LETTERS] if len(data) >= _ROWS_FOR_LETTERS else list(_WORD_MODELS)
 
 
 def _out_of_fold(learners: Sequence[Learner], train: TrainingSet, folds: Ints) -> Floats:

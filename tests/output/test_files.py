@@ -9,6 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import sentikit
+from sentikit._io.rows import write_rows
 
 OURS = ["label", "confidence", "no_known_terms"]
 
@@ -160,3 +161,9 @@ def test_a_table_gets_each_explanation_on_one_line(model, name, read):
     answers = sentikit.predict(["good but dull", "bad"], model, output=name, explain=True)
 
     assert read(name)["explanation"].tolist() == list(map(str, answers.explanations))
+
+
+def test_a_negative_number_is_never_guarded():
+    write_rows(Path("out.csv"), [{"score": [float("-inf"), -1e-5, "-x", None], "n": [1, 2, 3, 4]}])
+
+    assert Path("out.csv").read_bytes() == b"score,n\r\n-inf,1\r\n-1e-05,2\r\n'-x,3\r\n,4\r\n"
