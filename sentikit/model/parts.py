@@ -36,6 +36,7 @@ KINDS = {
     "linear": f"{_SCORERS}:Linear",
     "unsmoothed": "sentikit.classifiers.unsmoothed:Unsmoothed",
     "scaled": "sentikit.classifiers.scaled:Scaled",
+    "stacked": "sentikit.classifiers.stacked:Stacked",
     "on-presence": f"{_SCORERS}:OnPresence",
     "votes": f"{_SCORERS}:Votes",
     "kernel": f"{_SCORERS}:Kernel",

@@ -24,10 +24,14 @@ def text_fingerprints(texts: Iterable[str], kept: int | None = _KEPT) -> Ints:
 
 
 def share_seen(fingerprints: Ints, texts: Iterable[str]) -> float:
-    """Estimate the share of `texts` that are among those which gave `fingerprints`."""
+    """Estimate the share of `texts` that are among those which gave `fingerprints`.
+
+    A model that started from another holds its own sample and then that model's, each rising.
+    """
     if not len(fingerprints):
         return 0.0
-    hashes = text_fingerprints(texts, None)
-    if len(fingerprints) >= _KEPT:
-        hashes = hashes[hashes <= fingerprints.max()]
-    return float(np.isin(hashes, fingerprints).mean()) if len(hashes) else 0.0
+    hashes, shares = text_fingerprints(texts, None), [0.0]
+    for sample in np.split(fingerprints, np.flatnonzero(fingerprints[1:] <= fingerprints[:-1]) + 1):
+        tested = hashes[hashes <= sample[-1]] if len(sample) >= _KEPT else hashes
+        shares += [float(np.isin(tested, sample).mean())] if len(tested) else []
+    return max(shares)

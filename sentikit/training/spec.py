@@ -24,13 +24,17 @@ class ModelSpec:
     labelled: int | None = None
     seed: int = 0
     metric: str = "accuracy"  # What any choice between candidates aims at.
+    start_from: object = None  # A trained model, its file or its name.
 
     def where(self, **changes: Any) -> "ModelSpec":
         """Return a copy with other settings or feature options."""
         check_settings(labelled=(labelled := changes.pop("labelled", self.labelled)))
+        start = changes.pop("start_from", self.start_from)
         options = {name: changes.pop(name) for name in FEATURE_OPTIONS if name in changes}
         settings, options = {**self.settings, **changes}, {**self.options, **options}
-        return replace(self, settings=settings, options=options, labelled=labelled)
+        return replace(
+            self, settings=settings, options=options, labelled=labelled, start_from=start
+        )
 
 
 def parse_model(typed: str) -> tuple[str, dict[str, Any]]:
