@@ -119,7 +119,7 @@ def check_distributable(learner: Learner) -> None:
     if learner.spec.name not in SOLVERS:
         raise _refusal(f"The model {learner.spec.name}")
     if not isinstance(learner, ClassifierLearner):
-        raise _refusal("--tune" if learner.chooses else "--start-from")
+        raise _refusal("--start-from" if learner.spec.start_from else "--tune")
     own = learner.own_settings
     for name, usual in {"solver": "auto", "multiclass": "auto", "learning_rate": 1.0}.items():
         if own.get(name, usual) != usual:

@@ -13,14 +13,15 @@ import numpy as np
 from scipy.sparse import issparse
 
 from sentikit._compiled import compiled
-from sentikit._sparse import arrays, group_sums, take
-from sentikit._types import Floats, Ints, Samples
+from sentikit._sparse import arrays, group_sums, take, with_values
+from sentikit._types import Floats, Ints, Matrix, Samples
 from sentikit.text.counting import Counts
 
 NEAR = 0.9
 _BANDS, _BAND_BINS = 16, 3
 _COMMON_SHARE = 0.02
 _AGREEING_SHARE = 0.3  # Of the bins in use, for a pair to be worth its cosine.
+_PAIRS_AT_ONCE = 5_000
 _EMPTY = np.iinfo(np.uint32).max
 
 
@@ -58,9 +59,16 @@ def near_pairs(counts: Counts, rows: Ints, jobs: int | None = None) -> Ints:
     one, other = sketches[places[:, 0]], sketches[places[:, 1]]
     used = np.minimum(one, other) != _EMPTY
     pairs = rows[places[(used & (one == other)).sum(axis=1) >= _AGREEING_SHARE * used.sum(axis=1)]]
-    cosines = np.empty(len(pairs))
-    _cosines(*arrays(X), idf, pairs, np.zeros(len(idf)), cosines)
-    return np.asarray(pairs[cosines >= NEAR])
+    blocks = np.array_split(pairs, 1 + len(pairs) // _PAIRS_AT_ONCE)
+    return np.concatenate([block[_cosines(X, idf, block) >= NEAR] for block in blocks])
+
+
+def _cosines(X: Matrix, idf: Floats, pairs: Ints) -> Floats:
+    """Return the cosine of the tf-idf rows of each pair, given the counts `X`."""
+    sides = X[pairs[:, 0]], X[pairs[:, 1]]
+    one, other = (with_values(R, (1 + np.log(R.data)) * idf[R.indices]) for R in sides)
+    lengths = np.sqrt((one * one).sum(axis=1) * (other * other).sum(axis=1))
+    return np.asarray((one * other).sum(axis=1) / lengths)
 
 
 def _neighbours(band: Ints) -> Ints:
@@ -79,23 +87,3 @@ def _sketch(starts: Ints, columns: Ints, rows: Ints, hashes: Ints, sketches: Int
             hashed = hashes[columns[k]]
             slot = hashed % (_BANDS * _BAND_BINS)
             sketches[place, slot] = min(sketches[place, slot], hashed)
-
-
-@compiled
-def _cosines(
-    starts: Ints, columns: Ints, counts: Floats, idf: Floats, pairs: Ints, first: Floats,
-    cosines: Floats,
-) -> None:  # fmt: skip
-    """`first` is all 0. It holds one text's row at a time, as a dense vector."""
-    for pair in range(len(pairs)):
-        i, j = pairs[pair, 0], pairs[pair, 1]
-        product = own = other = 0.0
-        for k in range(starts[i], starts[i + 1]):
-            first[columns[k]] = (1 + np.log(counts[k])) * idf[columns[k]]
-            own += first[columns[k]] ** 2
-        for k in range(starts[j], starts[j + 1]):
-            weight = (1 + np.log(counts[k])) * idf[columns[k]]
-            product, other = product + weight * first[columns[k]], other + weight**2
-        for k in range(starts[i], starts[i + 1]):
-            first[columns[k]] = 0.0
-        cosines[pair] = product / (own * other) ** 0.5
