@@ -89,7 +89,7 @@ class CellWriter:
             )  # fmt: skip
             if kind == "paragraph":
                 added.setAttribute("applyAlignment", "1")
-                append(added, "alignment", wrapText=1)
+                append(added, "alignment", vertical="top", wrapText=1)
             self._styles[kind] = _recount(formats, "xf") - 1
         return f' s="{self._styles[kind]}"' if kind else ""
 

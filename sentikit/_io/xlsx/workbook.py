@@ -11,7 +11,7 @@ from typing import Any
 from sentikit._io.files import replacing
 from sentikit._io.progress import tell
 from sentikit._io.tables import counted
-from sentikit._io.xlsx.cells import CELL_CHARACTERS, CellWriter, Heading, column_letters
+from sentikit._io.xlsx.cells import CELL_CHARACTERS, CellWriter, Heading, Paragraph, column_letters
 from sentikit._io.xlsx.columns import MOST_COLUMNS, NewColumns, add_columns, sheet_parts
 from sentikit._io.xlsx.parts import BOOK, Package, append, find_all
 from sentikit.errors import InputError
@@ -20,6 +20,7 @@ MOST_ROWS = 1_048_576
 _TITLE_CHARACTERS = 31
 _NOT_IN_TITLES = re.compile(r"[\x00-\x1f\\/?*:\[\]]|^'|'$")
 _ROWS_TO_MEASURE, _NARROWEST, _WIDEST = 200, 9, 60
+_LINE_POINTS, _TALLEST = 15, 409
 _FROZEN_HEADER = (
     '<sheetViews><sheetView workbookViewId="0"><pane ySplit="1" topLeftCell="A2" '
     'activePane="bottomLeft" state="frozen"/></sheetView></sheetViews>'
@@ -98,7 +99,7 @@ class Workbook:
             if number > MOST_ROWS or len(row) > MOST_COLUMNS:
                 check_size(number, len(row))
             cells = [cell(f"{column_letters(n)}{number}", value) for n, value in enumerate(row, 1)]
-            yield f'<row r="{number}">{"".join(cells)}</row>'
+            yield f'<row r="{number}"{_height(row)}>{"".join(cells)}</row>'
 
     def _free_title(self, wanted: str) -> str:
         taken = {title.lower() for title in sheet_parts(self._package)}
@@ -115,6 +116,15 @@ def check_size(rows: int, columns: int) -> None:
             f"The table is past Excel's limit of {MOST_ROWS:,} rows and {MOST_COLUMNS:,} columns.",
             fix="Write a .csv or .parquet file.",
         )
+
+
+def _height(row: Sequence[Any]) -> str:
+    """Make room for wrapped text. Not every program does so on opening the file."""
+    texts = [value for value in row if type(value) is Paragraph]
+    if not texts:
+        return ""
+    lines = max(len(text) // _WIDEST + text.count("\n") + 1 for text in texts)
+    return f' ht="{min(lines * _LINE_POINTS, _TALLEST)}" customHeight="1"'
 
 
 def _widths(rows: Sequence[Sequence[Any]]) -> list[int]:
