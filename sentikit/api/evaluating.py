@@ -15,6 +15,7 @@ from sentikit.evaluation.evaluation import Evaluation
 from sentikit.evaluation.experiment import run_experiment, with_test
 from sentikit.evaluation.plan import Plan, Splitter
 from sentikit.model.saved import Saved
+from sentikit.model.starting import StartLike
 from sentikit.training.making import shared_spec
 from sentikit.training.tuning import Grid
 
@@ -35,6 +36,7 @@ def evaluate(
     seed: int = 0,
     positive: str | int | None = None,
     labelled: int | None = None,
+    start_from: StartLike | None = None,
     vary: Grid | None = None,
     tune: Grid | None = None,
     metric: str | None = None,
@@ -66,6 +68,9 @@ def evaluate(
         The positive class. With more than two, the task becomes that class against the rest.
     labelled
         Hide all but this many labels of each training part.
+    start_from
+        "english", a model's file or a `Model`. Each model begins with its knowledge, which the
+        labels then correct.
     vary, tune
         Values for each setting: to report every combination, or to choose one inside each fold.
     metric
@@ -78,7 +83,8 @@ def evaluate(
     client
         A `distributed.Client`. Its workers read `data` and `test`: files, folders or globs.
     options
-        Feature options, such as `ngrams="1-2"` or `keep=1000`; and reading options, as for `load`.
+        Feature options, such as `ngrams="1-2"`, `keep=1000` or `encoder="intfloat/e5-small-v2"`;
+        and reading options, as for `load`.
     """
     if labels is None and sources.are_labels(models, data):
         labels, models = cast(Labels, models), None
@@ -91,7 +97,7 @@ def evaluate(
     )  # fmt: skip
     reading, given = sources.split_options(options)
     sources.require_unread(reading, data, test)
-    shared = shared_spec(given, features)
+    shared = replace(shared_spec(given, features), start_from=start_from)
     shared = replace(shared, labelled=labelled, seed=seed, metric=metric or "accuracy")
     named = open_models(cast(Models, models), shared)
     if client is not None:
@@ -110,7 +116,7 @@ def evaluate(
     if test is not None:
         dataset = with_test(dataset, sources.read_test(test, reading, dataset.columns))
     if not named:
-        asked = {**shared.options, **plan.vary, **plan.tune}
+        asked = {"start_from": start_from, **shared.options, **plan.vary, **plan.tune}
         named = open_models(default_models(DataSummary.of(dataset), asked), shared)
     return run_experiment(dataset, line_up(named, plan), plan)
 

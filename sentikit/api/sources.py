@@ -47,6 +47,8 @@ def read_for(
     known = model.about.get("reading")
     known = known if isinstance(known, Mapping) and not isinstance(source, Dataset) else {}
     remembered = {name: known[name] for name in _ABOUT_LABELS if name in known.keys() - reading}
+    if str(remembered.get("label_column")).lower() == "label":
+        del remembered["label_column"]  # Naming it would let our own predictions pass as the truth.
     while remembered:  # The last is given up first: this data may have other names.
         with suppress(InputError):
             data = read(source, remembered | dict(reading), model.columns, labels)

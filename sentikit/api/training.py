@@ -9,6 +9,7 @@ from sentikit._types import Estimator, Transformer
 from sentikit.api import sources
 from sentikit.data.options import Labels, Reading, Source
 from sentikit.model.model import Model
+from sentikit.model.starting import StartLike, started
 from sentikit.model.training import Finishing, train_model
 from sentikit.training.making import make_learner, shared_spec
 from sentikit.training.tuning import Grid, check_grid, tuned
@@ -25,6 +26,7 @@ def train(
     features: Transformer | None = None,
     seed: int = 0,
     labelled: int | None = None,
+    start_from: StartLike | None = None,
     tune: Grid | None = None,
     metric: str = "accuracy",
     calibration: bool = True,
@@ -57,11 +59,12 @@ def train(
     finishing = Finishing(calibration, precision or {})
     reading, given = sources.split_options(options)
     sources.require_unread(reading, data)
-    shared = replace(shared_spec(given, features), labelled=labelled, seed=seed, metric=metric)
+    shared = shared_spec(given, features)
+    shared = replace(shared, labelled=labelled, seed=seed, metric=metric, start_from=start_from)
     default = "auto" if client is None else sources.DISTRIBUTED_MODEL
     learner = make_learner(default if model is None else cast(Estimator, model), shared)
     check_grid(tune or {}, [learner], "tune")
-    learner = tuned(learner, tune or {})
+    learner = started(tuned(learner, tune or {}))
     learner.check_settings()
     if client is not None:
         from sentikit.distributed.training import train_shards

@@ -62,6 +62,11 @@ FITTING = topic(
     ),
 ) + topic(
     "Few labels",
+    start_from=(
+        str,
+        "--start-from MODEL",
+        "Begin with english or a saved model, and let your labels correct it.",
+    ),
     encoder=(
         str,
         "--encoder NAME",

@@ -13,6 +13,7 @@ from sentikit.evaluation.plan import Plan
 from sentikit.model.loading import is_built_in, load_model
 from sentikit.model.model import Model
 from sentikit.model.saved import Saved
+from sentikit.model.starting import started
 from sentikit.training.learner import Learner
 from sentikit.training.making import make_learner, name_of
 from sentikit.training.names import MODELS
@@ -36,6 +37,8 @@ class Candidate:
 
 def default_models(data: DataSummary, options: Mapping[str, Any]) -> list[str]:
     """Return the models that suit `data`, under the feature `options`."""
+    if options.get("start_from") is not None:
+        return ["auto"]  # With few labels, every model would give the starting model's answers.
     wide = data.has_text or len(data.columns) > 10_000
     bayes = ["multinomial-nb", "bernoulli-nb"] if data.kind == "text" else []
     if options.get("reduce") is not None or not wide:
@@ -67,7 +70,7 @@ def line_up(models: Named, plan: Plan) -> list[Candidate]:
     for name, learner in models:
         for cell in grid({k: v for k, v in plan.vary.items() if learner.takes(k)}):
             id = f"{name}[{worded(cell)}]" if cell else name
-            own = tuned(learner.where(**cell), plan.tune)
+            own = started(tuned(learner.where(**cell), plan.tune))
             own.check_settings()
             candidates.append(Candidate(id, name, own, plain(cell)))
     ids = unique([candidate.id for candidate in candidates])

@@ -4,9 +4,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from scipy.sparse import issparse
 
 from sentikit import limits
+from sentikit._sparse import issparse
 from sentikit._types import Ints, Matrix, Transformer
 from sentikit.errors import InputError
 from sentikit.features.columns import learn_columns

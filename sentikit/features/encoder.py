@@ -1,6 +1,7 @@
 """The encoder protocol: samples to a matrix."""
 
 from pkgutil import resolve_name
+from typing import ClassVar
 
 from sentikit._types import Bools, Ints, Matrix
 from sentikit.errors import InputError
@@ -20,6 +21,10 @@ ENCODERS = {
 
 class Encoder:
     """The base of the encoders. Each is a frozen dataclass, whose fields a model file holds."""
+
+    # True if a sample's row does not depend on the training data. Then each sample is encoded once,
+    # and the result is shared by all the encoders that are equal.
+    cacheable: ClassVar[bool] = False
 
     @classmethod
     def learn(cls, train: Rows, settings: FeatureSettings) -> "Encoder":
@@ -67,7 +72,10 @@ class Encoder:
 
     def matrix(self, rows: Rows) -> Matrix:
         """Return `encode(rows)`, from the cache if it is there."""
-        return rows.cache.get(self, lambda: self.encode(rows))
+        if not self.cacheable:
+            return rows.cache.get(self, lambda: self.encode(rows))
+        whole = rows.corpus.cache.get(self, lambda: self.encode(rows.corpus.everything()))
+        return rows.cache.get(self, lambda: whole[rows.rows])
 
 
 def text_encoder(name: str | None) -> type[Encoder]:

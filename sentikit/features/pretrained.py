@@ -26,7 +26,10 @@ _E5 = re.compile(r"(?<![a-z0-9])e5-(small|base|large)(?!-instruct)", re.IGNORECA
 
 @dataclass(frozen=True, eq=False)
 class Pretrained(Encoder):
-    """Encodes a text as a pretrained model's vector. A blank text is all zeros."""
+    """Encodes a text as a pretrained model's vector. A blank text is all zeros.
+
+    It is not `cacheable`, since each fold has its own centre. The folds share v, in `network.py`.
+    """
 
     name: str
     revision: str
@@ -55,6 +58,10 @@ class Pretrained(Encoder):
     @property
     def width(self) -> int:
         return len(self.centre)
+
+    @property
+    def n_numeric(self) -> int:
+        return self.width
 
     @property
     def pretrained(self) -> dict[str, str]:

@@ -1,8 +1,14 @@
 """Match a user's labels with a model's: `Negative`, `NEG` and `-1` all mean `neg`."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+import numpy as np
+
+from sentikit._io.progress import tell
+from sentikit._types import Floats
 from sentikit.data.labels import label_key
+from sentikit.errors import InputError, some
+from sentikit.training.metrics import as_numbers
 
 _WORDS = {
     "neg": "neg negative - -ve bad unfavourable unfavorable dissatisfied unhappy dislike rotten",
@@ -43,3 +49,43 @@ def match_labels(labels: Collection[str], known: Sequence[str]) -> dict[str, str
         return matched  # One side tells apart such words as "good" and "positive".
     by_sentiment = {sentiment: label for label, sentiment in theirs.items()}
     return {label: by_sentiment[s] for label, s in ours.items() if s in by_sentiment} | matched
+
+
+def map_classes(classes: Sequence[str], known: Sequence[str], owner: str) -> Floats:
+    """Return a row for each of `classes`: how much of each of the `known` labels' scores it takes.
+
+    Ratings lie between neg and pos. Any other class that matches none takes the mean of the rest.
+
+    >>> map_classes(["1", "2", "5"], ["neg", "neutral", "pos"], "english").tolist()
+    [[1.0, 0.0, 0.0], [0.5, 0.5, 0.0], [0.0, 0.0, 1.0]]
+    """
+    matched, values = match_labels(classes, known), as_numbers(classes)
+    places = {sentiment: known.index(label) for label, sentiment in sentiments(known).items()}
+    unmatched = [label for label in classes if label not in matched]
+    if unmatched and values is not None and np.ptp(values) and {"neg", "pos"} <= places.keys():
+        worst, best = classes[values.argmin()], classes[values.argmax()]
+        tell([f"For {owner}, read the labels as ratings, from {worst} (neg) to {best} (pos)."])
+        scale = sorted(places, key=list(_WORDS).index)  # Each is evenly spaced along the ratings.
+        steps, rows = np.linspace(values.min(), values.max(), len(scale)), np.eye(len(known))
+        corners = rows[[places[sentiment] for sentiment in scale]]
+        return np.column_stack([np.interp(values, steps, column) for column in corners.T])
+    opposites = [f"not {label}" for label in matched]  # As --positive makes them.
+    if len(matched) < 2 and unmatched != opposites:
+        raise InputError(
+            f"{owner} tells apart {some(known)}, but the data has {some(classes)}.",
+            fix=f"Match them with --relabel, as in --relabel '{unmatched[0]}={known[0]}'; or leave "
+            "out --start-from.",
+        )
+    note_matches(matched, owner)
+    if unmatched and unmatched != opposites:
+        tell([f"{owner} does not know {some(unmatched)}, so that is learned from your labels."])
+    mapping = np.array([[matched.get(label) == own for own in known] for label in classes], float)
+    rest = ~mapping.any(axis=0) if unmatched == opposites else np.ones(len(known))
+    mapping[~mapping.any(axis=1)] = rest / rest.sum()
+    return mapping
+
+
+def note_matches(matched: Mapping[str, str], owner: str) -> None:
+    """Tell the user which labels were taken to mean others of `owner`."""
+    pairs = [f"{a!r} as {b!r}" for a, b in matched.items() if label_key(a) != label_key(b)]
+    tell([f"For {owner}, read {', '.join(pairs)}."] if pairs else [])

@@ -13,9 +13,10 @@ from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS
-from sentikit.model.labels import match_labels
+from sentikit.model.labels import match_labels, sentiments
 from sentikit.model.model import Model
 from sentikit.model.provenance import text_fingerprints
+from sentikit.model.starting import starting_models
 from sentikit.training.calibration import FEWEST_ROWS, fit_temperature
 from sentikit.training.corpus import make_corpus
 from sentikit.training.held_out import ENOUGH_ROWS, cross_validate
@@ -28,6 +29,7 @@ from sentikit.training.thresholds import offsets_for_precision
 # The score that made a choice flatters it, most of all on little data. Up to this many rows, the
 # whole choice is cross-validated again, which takes six times as long.
 _NESTED_ROWS = 1_000
+_FEW_LABELS = 1_000
 
 
 @dataclass(frozen=True)
@@ -81,7 +83,17 @@ def train_model(data: Dataset, learner: Learner, finishing: Finishing, jobs: int
     summary = replace(summary, n_train=len(train.y), classes=sizes)
     model = finish(learner, pipeline, summary, measured, finishing)
     seen = text_fingerprints(train.labelled.samples() if train.is_text else ())
-    return replace(model, _fingerprints=seen)
+    inherited = [start.model._fingerprints for start in starting_models(learner)]
+    if not inherited and learner.role == "model":
+        _suggest_starting(train)
+    return replace(model, _fingerprints=np.concatenate([seen, *inherited]))
+
+
+def _suggest_starting(train: TrainingSet) -> None:
+    few = train.is_text and train.y.ndim == 1 and len(train.y) <= _FEW_LABELS
+    if few and {"neg", "pos"} <= set(sentiments(train.classes).values()):
+        advice = "If the texts are English, --start-from english is likely to do better."
+        tell([f"There are only {len(train.y):,} labels. {advice}"])
 
 
 def finish(
@@ -104,6 +116,9 @@ def finish(
         "held_out": held and _describe(measured or held, classes, learner, measured is None),
         "sentikit": __version__,
     }
+    encoders = (member.features.encoder.pretrained for member in pipeline.members)
+    if encoder := next(filter(None, encoders), None):
+        about["encoder"] = encoder
     pipeline = replace(pipeline, temperature=_temperature(held, finishing), held_out=None)
     if target := finishing.target(data):
         pipeline, about["threshold"] = _with_precision(pipeline, held, classes, *target)

@@ -11,15 +11,15 @@ import numpy as np
 from sentikit._threads import in_threads
 from sentikit._types import Array
 from sentikit.features.corpus import TrainingSet
-from sentikit.features.settings import FeatureSettings
-from sentikit.training.blending import blend
+from sentikit.features.settings import TEXT_OPTIONS, FeatureSettings
+from sentikit.training.blending import blend, blended
 from sentikit.training.held_out import ENOUGH_ROWS, cross_validate
 from sentikit.training.learner import Learner, count_ahead
 from sentikit.training.making import make_learner
 from sentikit.training.metrics import merit
 from sentikit.training.pipeline import Diagnostics, HeldOut, Pipeline
 from sentikit.training.spec import plain, worded
-from sentikit.training.thresholds import offsets_for_metric
+from sentikit.training.thresholds import with_offsets
 
 _LARGE_CHARACTERS = 5_000_000  # Past this, rare terms are dropped and 3-grams begin to pay.
 _MANY_CLASSES = 10
@@ -86,9 +86,13 @@ class Auto(Learner):
 
     def _learners(self, candidates: list[Candidate]) -> dict[str, Learner]:
         """Return each candidate's learner, by how it would be typed."""
+        given = {name: value for name, value in self.spec.options.items() if name != "encoder"}
+        candidates = [(model, own | given) for model, own in candidates]  # The user's options win.
+        if self.spec.options.get("encoder"):
+            vectors = {k: v for k, v in self.spec.options.items() if k not in TEXT_OPTIONS}
+            candidates.append(("logistic", vectors))
         learners = {}
-        for model, own in candidates:
-            options = own | dict(self.spec.options)  # What the user gave is kept.
+        for model, options in candidates:
             spec = replace(self.spec, options=options, labelled=None)
             learners[_with_settings(model, worded(options))] = make_learner(model, spec)
         return learners
@@ -99,30 +103,19 @@ class Auto(Learner):
         if not held:
             return _fit_one(learners, next(iter(learners)), train, None)
         weights, shares = blend(held)
-        used = [(name, w, s) for name, w, s in zip(learners, weights, shares, strict=True) if w]
+        used = np.flatnonzero(weights).tolist()
+        names = [list(learners)[m] for m in used]
 
         def fit(name: str) -> Pipeline:  # With its own copy of the rows, and so its own cache.
             return learners[name].fit(train.part(np.arange(len(train.y))))
 
-        fitted = list(in_threads(fit, [name for name, _, _ in used], train.jobs))
-        members = tuple(
-            replace(member, share=member.share * float(share))
-            for pipeline, (_, _, share) in zip(fitted, used, strict=True)
-            for member in pipeline.members
-        )
-        scores = np.tensordot(shares, [each.scores for each in held], 1)
-        blended, offsets = replace(held[0], scores=scores, predicted=scores.argmax(axis=1)), None
-        if self.spec.metric != "accuracy":
-            offsets = offsets_for_metric(self.spec.metric, blended, train.classes)
-            blended = replace(blended, predicted=(scores + offsets).argmax(axis=1))
-        parts = [f"{weight / weights.sum():.2f} × {name}" for name, weight, _ in used]
-        chosen = {"blend": " + ".join(parts)} if used[1:] else {"model": used[0][0]}
-        n_features = max(pipeline.diagnostics.n_features or 0 for pipeline in fitted)
-        # Weights that minimise log-loss make the blend's softmax a probability.
-        return Pipeline(
-            members, offsets, temperature=1.0, held_out=blended,
-            diagnostics=Diagnostics(n_features, chosen=chosen),
-        )  # fmt: skip
+        fitted = list(in_threads(fit, names, train.jobs))
+        pipeline = blended(fitted, [held[m] for m in used], shares[used])
+        parts = zip(weights[used] / weights.sum(), names, strict=True)
+        recipe = " + ".join(f"{weight:.2f} × {name}" for weight, name in parts)
+        chosen = {"blend": recipe} if names[1:] else {"model": names[0]}
+        pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
+        return with_offsets(pipeline, self.spec.metric, train)
 
     def _pick(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
         """Fit the best. A kernel cannot explain its answers, so it must clearly win."""

@@ -80,7 +80,9 @@ class Learner:
 
     def takes(self, setting: str) -> bool:
         """Whether `setting` means something to it."""
-        shared = (*FEATURE_OPTIONS, "labelled") if self.reads != "nothing" else ()
+        shared = (*FEATURE_OPTIONS, "labelled", "start_from") if self.reads != "nothing" else ()
+        if setting == "encoder" and self.reads == "counts":
+            return False
         return setting in shared or setting in self.defaults()
 
     def where(self, **changes: Any) -> Self:
@@ -90,6 +92,8 @@ class Learner:
     def settings(self) -> dict[str, Any]:
         """Return the model's settings and the feature options in use, as JSON can hold them."""
         features = asdict(self.features) if self.reads in ("counts", "rows") else {}
+        if features.get("encoder"):
+            features = {name: value for name, value in features.items() if name not in TEXT_OPTIONS}
         if features and self.spec.transformer is not None:
             features = {**self.spec.options, "features": self.spec.transformer}
         settings: dict[str, Any] = plain(self.own_settings | features)
@@ -113,7 +117,6 @@ class Learner:
             causes = {
                 "--reduce gives": self.features.reduce is not None,
                 "--scale gives": self.features.scale and not data.sparse,
-                "--encoder gives": self.features.encoder is not None,
                 f"{data.name} has": data.has_negative_values,
             }
             for cause in (cause for cause, holds in causes.items() if holds):

@@ -5,10 +5,11 @@ from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any
 
+from sentikit._io.progress import tell
 from sentikit._types import Estimator, Transformer
 from sentikit.classifiers.base import Classifier
-from sentikit.errors import InputError, suggest
-from sentikit.features.settings import FEATURE_OPTIONS
+from sentikit.errors import InputError, some, suggest
+from sentikit.features.settings import FEATURE_OPTIONS, TEXT_OPTIONS
 from sentikit.features.vectoriser import Vectoriser
 from sentikit.training.classifier import ClassifierLearner
 from sentikit.training.learner import Learner
@@ -35,7 +36,7 @@ def shared_spec(options: Mapping[str, Any], features: Transformer | None = None)
 def make_learner(model: str | Estimator, shared: ModelSpec) -> Learner:
     """Return the learner of `model`, with the options of `shared`."""
     if isinstance(model, str):
-        return _typed(model, shared)
+        return _suited(_typed(model, shared))
     if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
         raise InputError(
             f"{model!r:.80} is not a model.",
@@ -43,7 +44,7 @@ def make_learner(model: str | Estimator, shared: ModelSpec) -> Learner:
         )
     spec = replace(shared, name=name_of(model))
     if isinstance(model, Classifier):
-        return ClassifierLearner(spec, model)
+        return _suited(ClassifierLearner(spec, model))
     from sentikit.training.outside import OutsideLearner
 
     return OutsideLearner(spec, model)
@@ -56,6 +57,19 @@ def name_of(estimator: object) -> str:
     return next((name for name, known in MODELS.items() if known == home), kind.__name__)
 
 
+def _suited(learner: Learner) -> Learner:
+    """A pretrained encoder's vectors are not counts, and have no terms for the text options."""
+    name, options = learner.spec.name, learner.spec.options
+    if not options.get("encoder") or learner.reads == "nothing" or learner.chooses:
+        return learner
+    if learner.reads == "counts":
+        tell([f"{name} needs counts of terms, so it does not use the encoder."])
+        return learner.where(encoder=None)
+    if unused := [option for option in TEXT_OPTIONS if option in options]:
+        tell([f"With the encoder, {name} does not use {some(unused)}."])
+    return learner
+
+
 def _typed(typed: str, shared: ModelSpec) -> Learner:
     name = typed.partition(":")[0].strip()
     if name not in MODELS:
@@ -65,7 +79,7 @@ def _typed(typed: str, shared: ModelSpec) -> Learner:
     kind, spec = resolve_name(MODELS[name]), replace(shared, name=name)
     learner: Learner = kind(spec) if issubclass(kind, Learner) else ClassifierLearner(spec, kind())
     settings, own = parse_model(typed)[1], learner.defaults()
-    for setting in settings.keys() - {*own, *FEATURE_OPTIONS, "labelled"}:
+    for setting in settings.keys() - {*own, *FEATURE_OPTIONS, "labelled", "start_from"}:
         capital = setting == "c" and "C" in own
         fix = "Did you mean 'C'?" if capital else suggest(setting, [*own, *FEATURE_OPTIONS])
         raise InputError(f"{name} has no setting {setting!r}.", fix=fix)

@@ -1,18 +1,43 @@
 """Move the boundaries between classes, by offsets to their scores that are chosen out of fold."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from sentikit._io.tables import percent
-from sentikit._types import Floats
+from sentikit._types import Floats, Ints
 from sentikit.errors import InputError
+from sentikit.features.corpus import TrainingSet
 from sentikit.training.metrics import merit
-from sentikit.training.pipeline import HeldOut
+from sentikit.training.pipeline import HeldOut, Pipeline
 
+_SEARCH_ROWS = 2_000  # With fewer, a search for macro-F1's offsets fits noise.
 _ROWS_A_CLASS = 20  # A class with fewer held-out rows is too small for an offset of its own.
 _MOST_SEARCHED = 20  # Classes.
 _STEPS = (0.0, -0.1, 0.1, -0.25, 0.25, -0.5, 0.5)  # The smaller move wins a tie.
+
+
+def with_offsets(
+    pipeline: Pipeline, metric: str, train: TrainingSet, share: float = 0.8
+) -> Pipeline:
+    """Return `pipeline`, whose scores are log-probabilities, set to do well by `metric`.
+
+    With few rows, macro-F1 is served by taking off a fixed `share` of the log prior.
+    """
+    held = pipeline.held_out
+    if metric == "macro-f1" and len(train.y) < _SEARCH_ROWS:
+        offsets = -share * _log_prior(train.sizes())
+    elif metric != "accuracy" and held is not None:
+        offsets = offsets_for_metric(metric, held, train.classes)
+    else:
+        return pipeline
+    held = held and replace(held, predicted=(held.scores + offsets).argmax(axis=1))
+    return replace(pipeline, offsets=offsets, held_out=held)
+
+
+def _log_prior(sizes: Ints) -> Floats:
+    return np.asarray(np.log((sizes + 1) / (sizes + 1).max()))
 
 
 def offsets_for_metric(metric: str, held: HeldOut, classes: Sequence[str]) -> Floats:
@@ -27,8 +52,7 @@ def offsets_for_metric(metric: str, held: HeldOut, classes: Sequence[str]) -> Fl
         return choices[int(np.argmax([merit(metric, each, held.y, classes) for each in decided]))]
 
     sizes = np.bincount(held.y, minlength=len(classes))
-    log_prior = np.log((sizes + 1) / (sizes + 1).max())
-    offsets = best([-share * log_prior for share in np.linspace(0, 1, 11)])
+    offsets = best([-share * _log_prior(sizes) for share in np.linspace(0, 1, 11)])
     if len(classes) <= _MOST_SEARCHED:
         for direction in np.tile(np.eye(len(classes))[sizes >= _ROWS_A_CLASS], (2, 1)):
             offsets = best([offsets + step * direction for step in _STEPS])

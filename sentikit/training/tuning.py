@@ -82,10 +82,12 @@ def tuned(learner: Learner, values: Grid) -> Learner:
 def check_grid(values: Grid, learners: Sequence[Learner], verb: str) -> None:
     """Refuse a setting to "vary" or "tune" that no learner takes, or that has no values."""
     cells = 1
+    if verb == "tune" and "start_from" in values:
+        raise InputError("The starting model cannot be tuned.", fix="Compare them with --vary.")
     for name, listed in values.items():
         if not any(each.takes(name) and not (verb == "tune" and each.chooses) for each in learners):
             known = {setting for learner in learners for setting in learner.defaults()}
-            known |= {*FEATURE_OPTIONS, "labelled"}
+            known |= {*FEATURE_OPTIONS, "labelled", "start_from"}
             fix = "Name a model with -m; auto tunes itself."
             raise InputError(
                 f"No model here has a setting {name!r} to {verb}.",

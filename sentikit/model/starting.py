@@ -1,0 +1,171 @@
+"""`--start-from`: correct a trained model with new labels, then blend in what they teach alone."""
+
+from dataclasses import dataclass, replace
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from sentikit._io.progress import tell
+from sentikit._types import Floats
+from sentikit.data.summary import DataSummary
+from sentikit.errors import InputError, quoted
+from sentikit.features.chain import learn_features
+from sentikit.features.corpus import TrainingSet
+from sentikit.features.settings import FeatureSettings
+from sentikit.model.labels import map_classes
+from sentikit.model.loading import is_built_in, load_model
+from sentikit.model.model import Model
+from sentikit.model.saved import Saved
+from sentikit.training.blending import blend, blended
+from sentikit.training.correction import KNOWN_FEATURES, NEW_WORDS, Adjustable, correct
+from sentikit.training.held_out import ENOUGH_ROWS, cross_validate
+from sentikit.training.learner import Learner, Reads
+from sentikit.training.pipeline import Diagnostics, Pipeline
+from sentikit.training.spec import ModelSpec, worded
+from sentikit.training.thresholds import with_offsets
+
+StartLike: TypeAlias = str | PathLike[str] | Model
+
+_WORDS = FeatureSettings(weight="tfidf", negation=True)
+# How far a class's bias may move: if the starting model has that very class, and if it has not.
+_KNOWN_BIAS, _NEW_BIAS = 0.45, 2.0
+_PRIOR_SHARE = 0.6  # Less than for auto, which knows less and so leans more on the class sizes.
+_SHARE_OF_TWO = 0.55  # Two models often agree, so their sum would be too confident.
+
+
+@dataclass(frozen=True, eq=False)
+class Corrected(Learner):
+    """Adjusts the weights of `starts`, and learns some for the words and vectors that they lack."""
+
+    starts: tuple[Saved, ...]
+
+    def learn(self, train: TrainingSet) -> Pipeline:
+        parts, exact = list[Adjustable](), True
+        for start in self.starts:
+            pipeline = start.model._pipeline
+            mapping = map_classes(train.classes, start.model.labels, start.spec.name)
+            exact &= bool((mapping.max(axis=1) == 1).all())
+            mapping *= (_SHARE_OF_TWO if self.starts[1:] else 1) / (pipeline.temperature or 1)
+            variance = KNOWN_FEATURES / len(pipeline.members)
+            parts += [Adjustable.of(m, mapping, train.labelled, variance) for m in pipeline.members]
+        if train.is_text:
+            parts.append(Adjustable.blank(learn_features(train, _WORDS), train, NEW_WORDS))
+        encoder = self.spec.options.get("encoder")
+        if encoder and not any(_uses(start.model, encoder) for start in self.starts):
+            vectors = learn_features(train, FeatureSettings(encoder=str(encoder)))
+            parts.append(Adjustable.blank(vectors, train, 2 * KNOWN_FEATURES))
+        members = correct(parts, train.y, _KNOWN_BIAS if exact else _NEW_BIAS)
+        widest = max(part.X.shape[1] for part in parts)
+        return Pipeline(members, temperature=1.0, diagnostics=Diagnostics(widest))
+
+
+@dataclass(frozen=True, eq=False)
+class Started(Learner):
+    """Blends the corrected model with `inner`, which must earn its weight on held-out rows."""
+
+    inner: Learner
+    corrected: Corrected
+
+    @property
+    def reads(self) -> Reads:
+        return self.inner.reads
+
+    @property
+    def uses_unlabelled(self) -> bool:
+        return self.inner.uses_unlabelled
+
+    @property
+    def chooses(self) -> bool:
+        return True
+
+    @property
+    def features(self) -> FeatureSettings:
+        return self.inner.features
+
+    def settings(self) -> dict[str, Any]:
+        return self.inner.settings() | {"start_from": self.corrected.starts[0].spec.name}
+
+    def check_settings(self) -> None:
+        self.inner.check_settings()
+
+    def check(self, data: DataSummary, n_rows: int) -> None:
+        self.inner.check(data, n_rows)
+        for start in self.corrected.starts:
+            if data.multilabel or start.model._pipeline.multilabel:
+                raise InputError(
+                    "--start-from needs one label for each instance.", fix="Leave it out."
+                )
+            start.check(data, n_rows)
+            map_classes(list(data.classes), start.model.labels, start.spec.name)
+
+    def bags_of_words(self) -> list[FeatureSettings]:
+        return self.inner.bags_of_words()
+
+    def learn(self, train: TrainingSet) -> Pipeline:
+        pipeline = self.corrected.learn(train)
+        held = cross_validate([self.corrected], train, ENOUGH_ROWS)
+        shares, chosen = np.array([1.0, 0.0]), {}
+        if held:
+            own = self.inner.fit(train)
+            alone = own.held_out or cross_validate([self.inner], train, ENOUGH_ROWS)[0]
+            # Both come from the same folds in the same order, but tuning goes on to use them all.
+            held.append(replace(held[0], scores=alone.scores[: len(held[0].y)]))
+            weights, shares = blend(held, trust_first=True)
+            pipeline, chosen = blended([pipeline, own], held, shares), own.diagnostics.chosen
+            shares = weights / weights.sum()
+        chosen = self._described(shares, dict(chosen))
+        pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
+        return with_offsets(pipeline, self.spec.metric, train, _PRIOR_SHARE)
+
+    def _described(self, shares: Floats, chosen: dict[str, Any]) -> dict[str, Any]:
+        """Say what share each side has, and what `inner` chose if it has any."""
+        starts = " and ".join(start.spec.name for start in self.corrected.starts)
+        tuned = {k: v for k, v in chosen.items() if k not in ("blend", "model")}
+        if not shares[1]:
+            return {"model": f"{starts} (corrected)"} | tuned
+        own = f"{self.inner.spec.name}:{worded(tuned)}".rstrip(":")
+        recipe = f"{shares[0]:.2f} × {starts} (corrected) + {shares[1]:.2f} × {own}"
+        return {"blend": recipe} | tuned
+
+
+def started(learner: Learner) -> Learner:
+    """Return `learner`, starting from the model that its spec names, if any."""
+    spec = learner.spec
+    if spec.start_from is None or learner.reads == "nothing":
+        return learner
+    starts = [_open(spec.start_from)]
+    if (encoder := spec.options.get("encoder")) and _is_english(spec.start_from):
+        large = _open("english-large")
+        if _uses(large.model, encoder):
+            starts.append(large)
+            tell([f"Starting from english-large too, since it has learned to read {encoder}."])
+    return Started(spec, learner, Corrected(replace(spec, labelled=None), tuple(starts)))
+
+
+def starting_models(learner: Learner | None) -> tuple[Saved, ...]:
+    """Return the trained models whose knowledge is in the answers of `learner`."""
+    if isinstance(learner, Started):
+        return learner.corrected.starts
+    return (learner,) if isinstance(learner, Saved) else ()
+
+
+def _open(start: object) -> Saved:
+    if isinstance(start, Model):
+        return Saved(ModelSpec("the given model"), start)
+    if not isinstance(start, str | PathLike):
+        raise InputError(
+            f"Cannot start from {quoted(start)}.", fix="Give 'english', a model file or a Model."
+        )
+    name = Path(fspath(start)).name  # A saved model must not tell where its maker keeps files.
+    return Saved(ModelSpec(name), load_model(start, neutral=is_built_in(start)))
+
+
+def _is_english(start: object) -> bool:
+    return start == "english" and is_built_in(start)
+
+
+def _uses(model: Model, encoder: object) -> bool:
+    used = (member.features.encoder.pretrained for member in model._pipeline.members)
+    return any(each and each["name"] == str(encoder) for each in used)

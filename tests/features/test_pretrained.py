@@ -1,0 +1,200 @@
+"""--encoder. Tests of the real model need the extra, and SENTIKIT_ENCODER=1."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from collections import Counter
+from dataclasses import replace
+from importlib.util import find_spec
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+import sentikit
+from sentikit._io import progress
+from sentikit.classifiers.scorers import Linear
+from sentikit.cli import app
+from sentikit.errors import InputError
+from sentikit.features import checkpoint, network
+from sentikit.features.chain import Features
+from sentikit.features.checkpoint import Checkpoint
+from sentikit.features.corpus import Corpus
+from sentikit.features.pretrained import Pretrained
+from sentikit.training.pipeline import Member, Pipeline
+
+E5 = "intfloat/e5-small-v2"
+THINGS = ["food", "film", "phone", "room", "book", "staff"]
+TEXTS = [f"The {thing} was {word}." for thing in THINGS for word in ("awful", "lovely")]
+LABELS = ["neg", "pos"] * len(THINGS)
+
+
+@pytest.fixture(scope="module")
+def e5():
+    if find_spec("sentence_transformers") is None:
+        pytest.skip("the extra sentikit[encoder] is not installed")
+    if not os.environ.get("SENTIKIT_ENCODER"):
+        pytest.skip(f"set SENTIKIT_ENCODER=1 to test with {E5}, which may be downloaded")
+    return Checkpoint.find(E5)
+
+
+@pytest.fixture
+def encoded(e5, monkeypatch):
+    """How often each text has gone through the real model."""
+    counts, encode = Counter(), network.Network._encode
+
+    def counting(self, texts, jobs):
+        counts.update(texts)
+        return encode(self, texts, jobs)
+
+    monkeypatch.setattr(network.Network, "_encode", counting)
+    return counts
+
+
+@pytest.fixture
+def folder(e5, tmp_path):
+    """A user's own copy of the model."""
+    return shutil.copytree(e5.folder(), tmp_path / "my-e5-small", copy_function=link_weights)
+
+
+def link_weights(source, target):
+    (os.symlink if source.endswith(".safetensors") else shutil.copy)(source, target)
+
+
+def save_with(path, name=E5, revision="0" * 40):
+    """Write a model file that names an encoder, without running one."""
+    member = Member(
+        Features(Pretrained(name, revision, "", np.zeros(3))), Linear(np.ones((1, 3)), np.zeros(1))
+    )
+    model = sentikit.train(TEXTS, "logistic", labels=LABELS)
+    replace(model, _pipeline=Pipeline((member,), temperature=1.0)).save(path)
+    return path
+
+
+def test_without_the_extra_a_model_opens_and_then_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint, "find_spec", lambda name: None)
+    model = sentikit.load_model(save_with(tmp_path / "a.sentikit"))
+
+    for use in (lambda: model.predict(["fine"]), lambda: sentikit.train("sample", encoder=E5)):
+        with pytest.raises(InputError, match=r"(?s)sentikit\[encoder\].*install \"sentence-tr"):
+            use()
+
+
+@pytest.mark.parametrize(("name", "revision"), [(E5, "main"), ("../up/there", "0" * 40), (3, 4)])
+def test_a_file_must_name_one_version_of_its_encoder(name, revision, tmp_path):
+    with pytest.raises(InputError, match="damaged"):
+        sentikit.load_model(save_with(tmp_path / "a.sentikit", name, revision))
+
+
+def test_pickled_weights_are_not_opened(tmp_path):
+    (tmp_path / "2_Dense").mkdir()
+    (tmp_path / "model.safetensors").touch()
+    (tmp_path / "2_Dense" / "pytorch_model.bin").touch()
+
+    with pytest.raises(InputError, match="Pickled weights"):
+        network._load(tmp_path, "mine")
+
+
+def test_nothing_else_imports_pytorch():
+    code = (
+        "import sys, sentikit; sentikit.train(['bad', 'good'], labels=['neg', 'pos'], "
+        "start_from='english'); print({'torch', 'transformers'} & set(sys.modules))"
+    )
+
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_the_vectors_are_those_of_sentence_transformers_with_the_prefix(e5):
+    from sentence_transformers import SentenceTransformer
+
+    theirs = SentenceTransformer(str(e5.folder())).encode([f"query: {text}" for text in TEXTS[:3]])
+
+    ours = Pretrained.named(E5).encode(Corpus([*TEXTS[:3], " "]).everything())
+
+    assert ours == pytest.approx(np.vstack([theirs, np.zeros(384)]), abs=1e-5)
+
+
+def test_each_text_is_encoded_once_for_all_folds_and_models(encoded):
+    models = ["multinomial-nb", "logistic", "svm", "english-large", "svm:start_from=english-large"]
+
+    result = sentikit.evaluate(TEXTS * 2, models, labels=LABELS * 2, encoder=E5, folds=3, jobs=2)
+
+    assert encoded == Counter(TEXTS)
+    encoders = [result[id]["settings"]["encoder"] for id in models[:3]]
+    assert encoders == [None, E5, E5]
+
+
+def test_texts_whose_labels_are_hidden_are_not_encoded(encoded):
+    sentikit.train(TEXTS, "logistic", labels=LABELS, labelled=4, encoder=E5)
+
+    assert encoded.total() == 4
+
+
+@pytest.mark.parametrize("name", ["logistic", "svm", "auto"])
+def test_a_saved_model_understands_new_words_with_no_network(name, e5, tmp_path, monkeypatch):
+    monkeypatch.setattr(socket, "getaddrinfo", None)
+    sentikit.train(TEXTS, name, labels=LABELS, encoder=E5).save(tmp_path / "a.sentikit")
+
+    model = sentikit.load_model(tmp_path / "a.sentikit")
+    answers = model.answer(["Terrible service \ud83d", "A wonderful hotel", ""], explain=True)
+
+    assert answers.labels[:2] == ["neg", "pos"]
+    assert answers.unrecognised == [False, False, True]
+    assert dict(answers.explanations[1].terms)["(the text as a whole)"] > 0
+    assert model.about["encoder"] == {"name": E5, "revision": e5.revision}
+
+
+def test_starting_from_english_with_its_encoder_adds_english_large(encoded):
+    model = sentikit.train(TEXTS, labels=LABELS, start_from="english", encoder=E5)
+
+    assert "english and english-large" in str(model.about["chosen"])
+    assert encoded == Counter(TEXTS)
+
+
+def test_the_user_hears_of_long_texts_and_of_models_that_keep_their_terms(
+    e5, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(progress, "_on", False)  # The command switches it on; this puts it back.
+    rows = zip([*TEXTS[:5], "so good " * 300], LABELS, strict=False)
+    (data := tmp_path / "a.csv").write_text("text,label\n" + "\n".join(map(",".join, rows)))
+
+    result = CliRunner().invoke(app, ["evaluate", str(data), "--encoder", E5, "--folds", "2"])
+
+    assert result.exit_code == 0
+    assert result.stderr.count("longer than the 512 tokens") == 1
+    assert "multinomial-nb needs counts of terms" in result.stderr
+
+
+def test_a_folder_serves_until_its_weights_change(folder, tmp_path):
+    model = sentikit.train(TEXTS, "logistic", labels=LABELS, encoder=folder)
+    assert model.predict(["Terrible service"]) == ["neg"]
+
+    (folder / "more.safetensors").touch()
+
+    with pytest.raises(InputError, match="missing or has changed"):
+        Checkpoint(**model.about["encoder"]).folder()
+
+
+def test_a_folder_s_own_code_is_not_run(folder):
+    (folder / "mine.py").write_text(f"open({str(folder / 'ran')!r}, 'w')\nclass Mine: pass\n")
+    modules = json.loads((folder / "modules.json").read_text())
+    modules[-1]["type"] = "mine.Mine"
+    (folder / "modules.json").write_text(json.dumps(modules))
+
+    with pytest.raises(InputError, match="no code of its own"):
+        Pretrained.named(str(folder))
+    assert not (folder / "ran").exists()
+
+
+def test_a_download_is_announced_even_in_python(e5, monkeypatch, caplog):
+    def unavailable(name, **options):
+        raise ConnectionError
+
+    monkeypatch.setattr("huggingface_hub.snapshot_download", unavailable)
+
+    with pytest.raises(InputError, match="Could not download"):
+        Checkpoint.find("someone/something")
+    assert "Downloading the encoder someone/something" in caplog.text
