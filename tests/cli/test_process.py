@@ -45,11 +45,7 @@ def test_help_imports_nothing_heavy():
 
 
 def test_predict_imports_only_what_scoring_needs(model_file):
-    assert imported("predict", "-m", model_file, "-t", "good") & HEAVY == {
-        "numpy",
-        "scipy",
-        "numba",
-    }
+    assert imported("predict", "-m", model_file, "-t", "good") & HEAVY == {"numpy"}
 
 
 def test_scikit_learn_is_imported_without_pandas_which_can_still_follow():
@@ -106,6 +102,7 @@ LOOPS = """
 import sys
 from sentikit._compiled import compiled
 from sentikit._io import progress
+from sentikit._numba import dispatcher
 
 @compiled
 def double(x):
@@ -114,6 +111,9 @@ def double(x):
 @compiled
 def triple(x):
     return 3 * x
+
+def hits(loop):
+    return dispatcher(loop.__wrapped__).stats.cache_hits
 
 progress.switch_on()
 exec(sys.argv[1])
@@ -136,7 +136,7 @@ def run_loops(tmp_path, monkeypatch):
 
 
 def test_compiling_is_announced_once_and_a_damaged_cache_is_rebuilt(run_loops, tmp_path):
-    both = "print(double(1), triple(1), len(double.stats.cache_hits), len(triple.stats.cache_hits))"
+    both = "print(double(1), triple(1), *(len(hits(loop)) for loop in (double, triple)))"
     assert run_loops("print(double(1))")[1].count("Compiling") == 1
     assert run_loops(both) == ("2 3 1 0", "")
 
@@ -226,3 +226,16 @@ def test_a_refusal_ends_the_process_with_status_2():
 def test_a_bug_of_ours_has_status_1_and_keeps_its_traceback(capsys):
     assert _run(lambda: 1 / 0) == 1
     assert "ZeroDivisionError" in capsys.readouterr().err
+
+
+def test_scipy_stats_is_put_off_but_still_works_for_scikit_learn():
+    code = (
+        "import sys; from sentikit.cli.start_up import import_scikit_learn; import_scikit_learn();"
+        "print('scipy.stats' in sys.modules);"
+        "from sklearn.metrics import label_ranking_average_precision_score as by_ranks;"
+        "print(by_ranks([[1, 0]], [[0, 1]])); from scipy.stats import norm; print(norm.cdf(0))"
+    )
+
+    printed = subprocess.check_output([sys.executable, "-c", code])
+
+    assert printed.split() == [b"False", b"0.5", b"0.5"]
