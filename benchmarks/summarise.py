@@ -1,10 +1,12 @@
 """Measure `summarise`: its topics' labels, its corrected intervals and its time.
 
-    python benchmarks/summarise.py topics MODERN MODEL     a model that never saw restaurants.csv
-    python benchmarks/summarise.py coverage MODERN MODEL   one that never saw the files in SAMPLED
+    python benchmarks/summarise.py topics MODERN MODELS
+    python benchmarks/summarise.py coverage MODERN MODELS
     python benchmarks/summarise.py time MODERN
 
-MODERN is the folder that holds restaurants.csv, clothing.csv and the tweets.
+MODERN is the folder that holds restaurants.csv, clothing.csv and everyday-tweets.csv. MODELS
+holds the builds of the built-in model that each leave one corpus out: in this folder, run
+`python -m english.build --keep MODELS`.
 """
 
 import resource
@@ -29,20 +31,24 @@ WIDER = {
     "food": ["food", "meal", "dish", "entree", "appetizer", "dessert"],
     "service": ["service", "staff", "waiter", "waitress", "server"],
 }
-SAMPLED = ("restaurants", "finance-tweets")
-CHECKED, DRAWS = 200, 4000
+SAMPLED = ("clothing", "restaurants", "everyday-tweets")
+CHECKED, DRAWS = 200, 2000
 
 
 def read(folder: str, name: str) -> pd.DataFrame:
     return pd.read_csv(Path(folder, f"{name}.csv"), keep_default_na=False)
 
 
-def topics(folder: str, model_file: str, half: str = "odd") -> None:
+def left_out(models: str, name: str) -> sentikit.Model:
+    return sentikit.load_model(Path(models, f"english-without-{name}.sentikit"))
+
+
+def topics(folder: str, models: str, half: str = "odd") -> None:
     """Compare topics' labels with people's, where the opinions of food and service differ.
 
     The clause rules were chosen on the even-numbered groups. A neutral label counts as wrong.
     """
-    model, data = sentikit.load_model(model_file), read(folder, "restaurants")
+    model, data = left_out(models, "restaurants"), read(folder, "restaurants")
     food, service = data.food.map(SIDES), data.service.map(SIDES)
     data = data[(food * service == -1) & (data.group % 2 == (half == "odd"))]
     texts, sides = data.text.tolist(), sides_of(model.labels)
@@ -60,33 +66,44 @@ def topics(folder: str, model_file: str, half: str = "odd") -> None:
         )
 
 
-def coverage(folder: str, model_file: str) -> None:
+def coverage(folder: str, models: str) -> None:
     """Draw the checked rows many times, and count the intervals that hold the file's true share."""
-    model, random = sentikit.load_model(model_file), np.random.default_rng(0)
-    places = {side: place for place, side in enumerate(sides_of(model.labels).tolist())}
     print("Data, class: true share, counted share, coverage, width, width from the checks alone")
     for name in SAMPLED:
-        data = read(folder, name)
-        truth = data.label.map(SIDES).map(lambda side: places.get(side, len(places))).to_numpy()
-        f = np.pad(model.predict_proba(data.text.tolist()), ((0, 0), (0, 3 - len(places))))
-        others = np.flatnonzero(truth != places[-1])
-        rare = np.append(others, np.flatnonzero(truth == places[-1])[: len(others) * 8 // 92])
-        for title, rows in ((name, slice(None)), (f"{name}, 8% negative", rare)):
-            _draw(title, f[rows], truth[rows], [*model.labels, "neutral"], random)
+        model, data = left_out(models, name), read(folder, name)
+        truth = data.label.map(SIDES).to_numpy() + 1  # The model's order is neg, neutral, pos.
+        f, others = model.predict_proba(data.text.tolist()), np.flatnonzero(truth > 0)
+        rare = np.append(others, np.flatnonzero(truth == 0)[: len(others) * 8 // 92])
+        for title, rows in ((name, slice(None)), (f"{name} at 8% negative", rare)):
+            counted = np.bincount(f[rows].argmax(axis=1), minlength=3) / len(f[rows])
+            true, *drawn = draw(f[rows], truth[rows], np.zeros(len(f[rows]), np.int64))
+            columns = (true[0], counted, *(each[0] for each in drawn))
+            for label, *figures in zip(SIDES, *columns, strict=True):
+                print(f"{title}, {label}:", *(f"{figure:.1%}" for figure in figures))
+        if "product" in data:
+            covered = draw(f, truth, pd.factorize(data["product"])[0])[1]
+            print(
+                f"{name} by product: mean coverage {covered.mean():.1%}, least {covered.min():.1%}"
+            )
 
 
-def _draw(title, f, truth, labels, random) -> None:
-    true = np.bincount(truth, minlength=3) / len(truth)
-    counted = np.bincount(f.argmax(axis=1), minlength=3) / len(truth)
-    results = []
+def draw(f: np.ndarray, truth: np.ndarray, group: np.ndarray) -> list[np.ndarray]:
+    """Return the true shares, the coverage and both mean widths, for each group and class."""
+    random, groups, results = np.random.default_rng(0), group.max() + 1, []
+
+    def shares(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        counts = np.bincount(group[rows] * 3 + truth[rows], minlength=groups * 3).reshape(-1, 3)
+        sizes = counts.sum(axis=1, keepdims=True)
+        return counts / np.maximum(sizes, 1), sizes
+
+    true, _ = shares(np.arange(len(truth)))
     for _ in range(DRAWS):
         rows, checked = random.choice(len(truth), CHECKED, replace=False), np.full(len(truth), -1)
         checked[rows] = truth[rows]
-        _, low, high = Correction(f, checked).shares(np.zeros(len(truth), np.int64), 1)
-        alone = wilson(np.bincount(truth[rows], minlength=3) / CHECKED, np.array(CHECKED))
-        results.append([(low[0] <= true) & (true <= high[0]), (high - low)[0], alone[1] - alone[0]])
-    for label, *figures in zip(labels, true, counted, *np.mean(results, axis=0), strict=False):
-        print(f"{title}, {label}:", *(f"{figure:.1%}" for figure in figures))
+        _, low, high = Correction(f, checked).shares(group, groups)
+        alone = wilson(*shares(rows))
+        results.append([(low <= true) & (true <= high), high - low, alone[1] - alone[0]])
+    return [true, *np.mean(results, axis=0)]
 
 
 def time(folder: str) -> None:

@@ -80,10 +80,11 @@ def discover(clauses: Clauses, least: int, ignored: Collection[str]) -> list[Sub
     is_noun = (as_noun >= _AS_NOUN * total) & (count(places.verdict) <= _AS_VERDICT * total)
     is_noun |= count(role == Role.FAULT) > 0
     is_noun &= count(role != Role.VAGUE) >= least
+    is_noun &= 2 * total > np.bincount(clauses.stem)  # Not "highs", which is mostly "high".
 
     phrases = _phrases(clauses, places, usable, least)
     groups = _merge(clauses, total, is_noun, phrases)
-    commonest = sorted(groups, key=lambda name: -max(total[list(name)]))[:_CANDIDATES]
+    commonest = sorted(groups, key=lambda name: -min(total[list(name)]))[:_CANDIDATES]
     spelt = ([_spelt(clauses, phrase) for phrase in groups[name]] for name in commonest)
     return [
         Subject(terms[0], tuple(terms), tuple(groups[name]))
@@ -109,6 +110,9 @@ def _phrases(clauses: Clauses, places: _Places, usable: Bools, least: int) -> di
     specific = clauses.role[places.at] != Role.VAGUE
     attribute = np.isin(places.stem, _stems(clauses, ATTRIBUTES))
     first = first[specific[first + 1] | (specific[first] & attribute[first + 1])]
+    gerund = np.array([word.endswith("ing") for word in clauses.words])[clauses.word[places.at]]
+    fault = clauses.role[places.at] == Role.FAULT  # It stands alone, but for "noise cancelling".
+    first = first[~fault[first] & (gerund | ~fault)[first + 1]]
     second, size = first + 1, len(clauses.stems)
     keys = places.stem[first].astype(np.int64) * size + places.stem[second]
     pairs, which, counts = np.unique(keys, return_inverse=True, return_counts=True)

@@ -75,7 +75,7 @@ def _describing(clauses: Clauses, mentions: Mentions) -> Ints:
         found.append(at)
     near = distinct(np.concatenate(found))
     negated = (role[near - 1] == Role.NEGATOR) | (role[near - 2] == Role.NEGATOR)
-    return near[np.isin(role[near], DESCRIBING) & ~negated]
+    return np.asarray(near[np.isin(role[near], DESCRIBING) & ~negated])
 
 
 def _excerpt(text: str, name: str) -> str:

@@ -66,10 +66,9 @@ def trend(summary: Summary, breakdown: Breakdown) -> Panels:
         found = [shares[step][label] if step in shares else None for step in steps]
         points = [(s.share, s.low, s.high) if s else [np.nan] * 3 for s in found]
         share, low, high = np.array(points).T
-        axes.plot(
-            share, color=colour, label=panels.named(wording.class_name(summary, label)),
-            marker=MARKERS[number % len(MARKERS)], markersize=4 if len(steps) <= _MOST_MARKED else 1,
-        )  # fmt: skip
+        name = panels.named(wording.class_name(summary, label))
+        marker, size = MARKERS[number % len(MARKERS)], 4 if len(steps) <= _MOST_MARKED else 1.5
+        axes.plot(share, color=colour, label=name, marker=marker, markersize=size)
         if label == wording.watched_label(summary):
             axes.fill_between(range(len(steps)), low, high, color=colour, alpha=0.15, linewidth=0)
     ticks = range(0, len(steps), -(-len(steps) // _MOST_TICKS))

@@ -15,10 +15,12 @@ _LONGEST_NAME = 60
 
 
 def class_name(summary: Summary, label: str) -> str:
-    """Spell out "neg" and "pos", and say what 0 and 1 mean."""
-    if len(summary._sides) == 2 and label.lstrip("-").isdecimal():
-        return f"{'negative' if summary._sides[label] < 0 else 'positive'} ({label})"
-    return _IN_FULL.get(label, label)
+    """Spell out "neg" and "pos", and say what a number means."""
+    if not (summary._sides and label.lstrip("-").isdecimal()):
+        return _IN_FULL.get(label, label)
+    if len(set(summary._sides.values())) < len(summary._sides):  # A scale, such as stars.
+        return f"rated {label}"
+    return f"{('negative', 'neutral', 'positive')[summary._sides[label] + 1]} ({label})"
 
 
 def value_name(value: str) -> str:
