@@ -110,7 +110,7 @@ class Panels:
 
     def unit_panel(self, title: str, x: str, y: str, *, across: bool = True) -> Axes:
         """Add a panel that runs from 0 to 1 upwards, and `across` too."""
-        axes, ticks = self.panel(title, x, y), [0, 0.25, 0.5, 0.75, 1]
+        axes, ticks = self.panel(title, x, y), [0, 0.5, 1]
         for axis in (axes.yaxis, axes.xaxis)[: 1 + across]:
             axis.set_ticks(ticks, [f"{tick:g}" for tick in ticks])
         axes.set(ylim=(-0.02, 1.02), **({"xlim": (-0.02, 1.02)} if across else {}))
@@ -124,7 +124,7 @@ class Panels:
         """Lay the figure out, and return it as PNG and PDF, with no date in either."""
         self._lay_out(self._add_legend())
         png, pdf = BytesIO(), BytesIO()
-        self._figure.savefig(png, format="png")
+        self._figure.savefig(png, format="png", metadata={"Software": None})
         self._figure.savefig(pdf, format="pdf", metadata={"CreationDate": None})
         return {"png": png.getvalue(), "pdf": pdf.getvalue()}
 

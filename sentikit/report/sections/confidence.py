@@ -15,30 +15,30 @@ _BINS, _LEAST_IN_BIN = 10, 5
 
 
 def thresholds(report: Report) -> Blocks:
+    """Draw only the best model with scores: each model's scores have their own scale."""
     evaluation, positive = report.evaluation, report.positive
-    scored = {model: own for model, own in report.scored.items() if not is_unsmoothed(model)}
-    if not scored or (positive is None and not evaluation.data.multilabel):
+    models = [model for model in report.scored if not is_unsmoothed(model)]
+    if not models or (positive is None and not evaluation.data.multilabel):
         return
+    model = max(models, key=lambda model: evaluation.standings.merits[model.id])
+    scores = report.scored[model].ravel() if positive is None else report.scored[model][:, positive]
     actual = evaluation.truth.ravel() if positive is None else evaluation.truth == positive
     if not actual.any():
         return
-    panels = Panels(len(scored), shape=0.55)
-    for model, scores in scored.items():
-        own = scores.ravel() if positive is None else scores[:, positive]
-        precision, recall, cuts = precision_recall_curve(actual, own)
-        shown = _where_recall_moves(cuts, own[actual])
-        axes = panels.unit_panel(report.title(model), "Threshold", "", across=False)
-        for number, (name, y) in enumerate(_rates(report, precision[:-1], recall[:-1]).items()):
-            axes.plot(*thinned(cuts[shown], y[shown]), label=name, **stroke(number))
-        if model.role != "file":
-            axes.axvline(0, color="0.6", linewidth=0.6, label="Threshold in use")
-        axes.xaxis.set_major_locator(MaxNLocator(4))
+    precision, recall, cuts = precision_recall_curve(actual, scores)
+    shown, panels = _where_recall_moves(cuts, scores[actual]), Panels(1, shape=0.45, widest=4.5)
+    axes = panels.unit_panel("", "Threshold", "", across=False)
+    for number, (name, y) in enumerate(_rates(report, precision[:-1], recall[:-1]).items()):
+        axes.plot(*thinned(cuts[shown], y[shown]), label=name, **stroke(number))
+    if model.role != "file":
+        axes.axvline(0, color="0.6", linewidth=0.6, label="Threshold in use")
+    axes.xaxis.set_major_locator(MaxNLocator(4))
     whose = "all labels pooled" if positive is None else f"the class {evaluation.positive}"
     caption = (
-        f"Precision, recall and F for {whose}, against the threshold on the score. Each model's "
-        "scores have their own scale."
+        f"Precision, recall and F for {whose}, against the threshold on the score of "
+        f"{report.phrase(model)}."
     )
-    alt = "A line chart for each model, of precision, recall and F against the threshold."
+    alt = "Line chart of precision, recall and F against the threshold."
     yield Figure("thresholds", caption, alt, panels)
 
 
