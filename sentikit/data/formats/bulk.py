@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from sentikit._threads import in_threads
 from sentikit._types import Ints
 from sentikit.data.formats.quotes import swallowed_rows, usual_cells
 from sentikit.data.options import Reading
@@ -31,7 +32,9 @@ def read_in_bulk(
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     raw = np.frombuffer(data, np.uint8)
-    quotes, feeds = _positions(raw, _QUOTE), _positions(raw[:-1], _LINE_FEED)
+    quotes, feeds = in_threads(
+        lambda pair: _positions(*pair), [(raw, _QUOTE), (raw[:-1], _LINE_FEED)], None
+    )
     ends_row = np.searchsorted(quotes, feeds) % 2 == 0  # For each line feed: is it outside quotes?
     ends = feeds[ends_row]
     start = data[: ends[ends < START_BYTES].max(initial=0)]

@@ -93,7 +93,7 @@ def _ids(table: RawTable, schema: Schema, reading: Reading) -> list[str]:
 
 
 def _row_numbers(table: RawTable) -> list[str]:
-    return list(map(repr, range(1, len(table) + 1)))  # Twice as fast as str.
+    return [f"{row}" for row in range(1, len(table) + 1)]  # Quicker than str.
 
 
 def _groups(table: RawTable, schema: Schema, ids: list[str]) -> list[str] | None:
