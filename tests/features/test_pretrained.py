@@ -9,6 +9,7 @@ import sys
 from collections import Counter
 from dataclasses import replace
 from importlib.util import find_spec
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -145,6 +146,15 @@ def test_a_saved_model_understands_new_words_with_no_network(name, e5, tmp_path,
     assert answers.unrecognised == [False, False, True]
     assert dict(answers.explanations[1].terms)["(the text as a whole)"] > 0
     assert model.about["encoder"] == {"name": E5, "revision": e5.revision}
+
+
+def test_a_model_saved_earlier_still_predicts_the_same(e5):
+    saved = Path(__file__).parents[1] / "model" / "saved" / "pretrained.sentikit"
+    expected = json.loads(saved.with_suffix(".json").read_text(encoding="utf-8"))
+
+    found = sentikit.load_model(saved).predict_proba(expected["samples"])
+
+    assert found == pytest.approx(np.array(expected["probabilities"]), abs=1e-4)
 
 
 def test_starting_from_english_with_its_encoder_adds_english_large(encoded):

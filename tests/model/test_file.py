@@ -22,9 +22,7 @@ from sentikit.training.names import MODELS
 SAVED = Path(__file__).with_name("saved")
 MAKER = runpy.run_path(str(SAVED / "make.py"))
 RECIPES = MAKER["RECIPES"]
-NEED_AN_EXTRA = {
-    "pretrained"
-}  # Such a model predicts only with an optional package and a download.
+NEED_AN_EXTRA = {"pretrained"}  # tests/features/test_pretrained.py opens the model that has one.
 
 
 @pytest.fixture(scope="module")

@@ -49,7 +49,9 @@ RECIPES = {
     "precision": ("iris", "logistic", {"precision": {"virginica": 0.9}}),
     "tokeniser-2": ("damaged reviews", "logistic", {}),  # With the fingerprints of its texts.
     "joined-columns": ("titled reviews", "logistic", {}),
+    "started": ("reviews", "logistic", {"start_from": HERE / "nbsvm.sentikit"}),
 }
+WITH_THE_EXTRA = {"pretrained": ("reviews", "logistic", {"encoder": "intfloat/e5-small-v2"})}
 
 
 def sources():
@@ -72,7 +74,7 @@ def sources():
 
 def main():
     data = sources()
-    for name, (source, model, options) in RECIPES.items():
+    for name, (source, model, options) in (RECIPES | WITH_THE_EXTRA).items():
         path, (training, samples) = HERE / f"{name}.sentikit", data[source]
         if not path.exists():
             trained = sentikit.train(training, model, **options)
