@@ -20,7 +20,7 @@ from sentikit.features.encoder import Encoder
 from sentikit.features.network import open_network
 from sentikit.features.settings import FeatureSettings
 
-_SPREAD = 2.0  # The root mean square of ‖x‖ over the training texts.
+_SPREAD = 1.5  # The root mean square of ‖x‖ over the training texts.
 _E5 = re.compile(r"(?<![a-z0-9])e5-(small|base|large)(?!-instruct)", re.IGNORECASE)
 
 

@@ -1,7 +1,7 @@
 """`--start-from`: correct a trained model with new labels, then blend in what they teach alone."""
 
 from dataclasses import dataclass, replace
-from os import PathLike, fspath
+from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -32,28 +32,26 @@ _WORDS = FeatureSettings(weight="tfidf", negation=True)
 # How far a class's bias may move: if the starting model has that very class, and if it has not.
 _KNOWN_BIAS, _NEW_BIAS = 0.45, 2.0
 _PRIOR_SHARE = 0.6  # Less than for auto, which knows less and so leans more on the class sizes.
-_SHARE_OF_TWO = 0.55  # Two models often agree, so their sum would be too confident.
 
 
 @dataclass(frozen=True, eq=False)
 class Corrected(Learner):
-    """Adjusts the weights of `starts`, and learns some for the words and vectors that they lack."""
+    """Adjusts the weights of `start`, and learns some for the words and vectors that it lacks."""
 
-    starts: tuple[Saved, ...]
+    start: Saved
 
     def learn(self, train: TrainingSet) -> Pipeline:
-        parts, exact = list[Adjustable](), True
-        for start in self.starts:
-            pipeline = start.model._pipeline
-            mapping = map_classes(train.classes, start.model.labels, start.spec.name)
-            exact &= bool((mapping.max(axis=1) == 1).all())
-            mapping *= (_SHARE_OF_TWO if self.starts[1:] else 1) / (pipeline.temperature or 1)
-            variance = KNOWN_FEATURES / len(pipeline.members)
-            parts += [Adjustable.of(m, mapping, train.labelled, variance) for m in pipeline.members]
+        model, parts = self.start.model, list[Adjustable]()
+        mapping = map_classes(train.classes, model.labels, self.start.spec.name)
+        exact = (mapping.max(axis=1) == 1).all()
+        mapping /= model._pipeline.temperature or 1
+        for member in model._pipeline.members:  # Those of a blend share the room to change.
+            sharing = 1 if member.features.encoder.pretrained else len(model._pipeline.members)
+            parts.append(Adjustable.of(member, mapping, train.labelled, KNOWN_FEATURES / sharing))
         if train.is_text:
             parts.append(Adjustable.blank(learn_features(train, _WORDS), train, NEW_WORDS))
         encoder = self.spec.options.get("encoder")
-        if encoder and not any(_uses(start.model, encoder) for start in self.starts):
+        if encoder and not _uses(model, encoder):
             vectors = learn_features(train, FeatureSettings(encoder=str(encoder)))
             parts.append(Adjustable.blank(vectors, train, 2 * KNOWN_FEATURES))
         members = correct(parts, train.y, _KNOWN_BIAS if exact else _NEW_BIAS)
@@ -85,20 +83,19 @@ class Started(Learner):
         return self.inner.features
 
     def settings(self) -> dict[str, Any]:
-        return self.inner.settings() | {"start_from": self.corrected.starts[0].spec.name}
+        asked = _name(self.spec.start_from)
+        return self.inner.settings() | {"start_from": asked}
 
     def check_settings(self) -> None:
         self.inner.check_settings()
 
     def check(self, data: DataSummary, n_rows: int) -> None:
         self.inner.check(data, n_rows)
-        for start in self.corrected.starts:
-            if data.multilabel or start.model._pipeline.multilabel:
-                raise InputError(
-                    "--start-from needs one label for each instance.", fix="Leave it out."
-                )
-            start.check(data, n_rows)
-            map_classes(list(data.classes), start.model.labels, start.spec.name)
+        start = self.corrected.start
+        if data.multilabel or start.model._pipeline.multilabel:
+            raise InputError("--start-from needs one label for each instance.", fix="Leave it out.")
+        start.check(data, n_rows)
+        map_classes(list(data.classes), start.model.labels, start.spec.name)
 
     def bags_of_words(self) -> list[FeatureSettings]:
         return self.inner.bags_of_words()
@@ -121,12 +118,12 @@ class Started(Learner):
 
     def _described(self, shares: Floats, chosen: dict[str, Any]) -> dict[str, Any]:
         """Say what share each side has, and what `inner` chose if it has any."""
-        starts = " and ".join(start.spec.name for start in self.corrected.starts)
+        start = self.corrected.start.spec.name
         tuned = {k: v for k, v in chosen.items() if k not in ("blend", "model")}
         if not shares[1]:
-            return {"model": f"{starts} (corrected)"} | tuned
+            return {"model": f"{start} (corrected)"} | tuned
         own = f"{self.inner.spec.name}:{worded(tuned)}".rstrip(":")
-        recipe = f"{shares[0]:.2f} × {starts} (corrected) + {shares[1]:.2f} × {own}"
+        recipe = f"{shares[0]:.2f} × {start} (corrected) + {shares[1]:.2f} × {own}"
         return {"blend": recipe} | tuned
 
 
@@ -135,35 +132,34 @@ def started(learner: Learner) -> Learner:
     spec = learner.spec
     if spec.start_from is None or learner.reads == "nothing":
         return learner
-    starts = [_open(spec.start_from)]
-    if (encoder := spec.options.get("encoder")) and _is_english(spec.start_from):
+    start, encoder = _open(spec.start_from), spec.options.get("encoder")
+    if encoder and spec.start_from == "english" and is_built_in("english"):
         large = _open("english-large")
         if _uses(large.model, encoder):
-            starts.append(large)
-            tell([f"Starting from english-large too, since it has learned to read {encoder}."])
-    return Started(spec, learner, Corrected(replace(spec, labelled=None), tuple(starts)))
+            start = large
+            tell([f"Starting from english-large, which is english with a head on {encoder}."])
+    return Started(spec, learner, Corrected(replace(spec, labelled=None), start))
 
 
 def starting_models(learner: Learner | None) -> tuple[Saved, ...]:
     """Return the trained models whose knowledge is in the answers of `learner`."""
     if isinstance(learner, Started):
-        return learner.corrected.starts
+        return (learner.corrected.start,)
     return (learner,) if isinstance(learner, Saved) else ()
 
 
 def _open(start: object) -> Saved:
-    if isinstance(start, Model):
-        return Saved(ModelSpec("the given model"), start)
-    if not isinstance(start, str | PathLike):
+    if not isinstance(start, str | PathLike | Model):
         raise InputError(
             f"Cannot start from {quoted(start)}.", fix="Give 'english', a model file or a Model."
         )
-    name = Path(fspath(start)).name  # A saved model must not tell where its maker keeps files.
-    return Saved(ModelSpec(name), load_model(start, neutral=is_built_in(start)))
+    model = start if isinstance(start, Model) else load_model(start, neutral=is_built_in(start))
+    return Saved(ModelSpec(_name(start)), model)
 
 
-def _is_english(start: object) -> bool:
-    return start == "english" and is_built_in(start)
+def _name(start: object) -> str:
+    """Leave out a file's folder, since a model that is passed on should not show it."""
+    return Path(start).name if isinstance(start, str | PathLike) else "the given model"
 
 
 def _uses(model: Model, encoder: object) -> bool:

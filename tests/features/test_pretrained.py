@@ -157,10 +157,10 @@ def test_a_model_saved_earlier_still_predicts_the_same(e5):
     assert found == pytest.approx(np.array(expected["probabilities"]), abs=1e-4)
 
 
-def test_starting_from_english_with_its_encoder_adds_english_large(encoded):
+def test_starting_from_english_with_its_encoder_uses_english_large(encoded):
     model = sentikit.train(TEXTS, labels=LABELS, start_from="english", encoder=E5)
 
-    assert "english and english-large" in str(model.about["chosen"])
+    assert "english-large (corrected)" in str(model.about["chosen"])
     assert encoded == Counter(TEXTS)
 
 

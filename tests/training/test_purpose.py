@@ -124,7 +124,7 @@ def test_a_model_is_not_scored_against_its_own_predictions(tmp_path):
     arguments = ["predict", str(data), "-m", str(saved), "-o", str(out)]
     assert CliRunner().invoke(app, arguments).exit_code == 0
 
-    with pytest.raises(InputError, match="predict"):
+    with pytest.raises(InputError, match="no labelled instances"):
         sentikit.evaluate(out, saved)
 
 
