@@ -1,7 +1,9 @@
 """Measure accuracy against published figures: python benchmarks/accuracy.py [PART]..."""
 
+import random
 import sys
 import time
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,7 +12,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 import sentikit
-from corpora import SIX, corpus, shared, split_of, unpacked
+from corpora import SIX, corpus, imdb_folder, shared, split_of, unpacked
 
 # Wang and Manning (2012), tables 2 and 3, in the order of SIX.
 PAPER = {
@@ -20,6 +22,7 @@ PAPER = {
     "nbsvm:ngrams=1-2": (89.45, 91.22, 79.38, 93.18, 81.75, 86.32),
 }
 SIGNIFICANT_GAP = (1.5, 0.4, 0.8, 0.8, 1.3, 0.8)
+DISTILBERT = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 
 
 def accuracies(name: str, models: list[str]) -> list[float]:
@@ -67,27 +70,78 @@ def calibration() -> None:
     print(f"IMDB: trained in {seconds:.0f} s; accuracy {right.mean():.2%}; ECE {error:.4f}")
 
 
-def built_in() -> None:
-    """The built-in model, VADER and TextBlob, on data that none of them was trained on."""
+def ready_made() -> dict[str, Callable[[list[str]], list[bool]]]:
+    """Return the models that need no training, each as a test of which texts are positive."""
     from textblob import TextBlob
+    from transformers import pipeline
     from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-    vader, model = SentimentIntensityAnalyzer(), sentikit.load_model()
-    files = [shared() / "wild" / f"{name}_labelled.txt" for name in ("imdb", "amazon_cells")]
-    sets = [sentikit.load(file, relabel={0: "neg", 1: "pos"}) for file in files]
-    for name, data in zip(
-        ["IMDB", *(f.name for f in files)], [corpus("IMDB").test, *sets], strict=True
+    vader, tuned = SentimentIntensityAnalyzer(), pipeline(model=DISTILBERT, device="cpu")
+
+    def ours(name: str) -> Callable[[list[str]], list[bool]]:
+        model = sentikit.load_model(name)
+        return lambda texts: [label == "pos" for label in model.answer(texts, jobs=1).labels]
+
+    def distilbert(texts: list[str]) -> list[bool]:
+        ordered = sorted(set(texts), key=len)  # So that a batch needs little padding.
+        said = dict(zip(ordered, tuned(ordered, batch_size=8, truncation=True), strict=True))
+        return [said[text]["label"] == "POSITIVE" for text in texts]
+
+    return {
+        "VADER": lambda texts: [vader.polarity_scores(text)["compound"] > 0 for text in texts],
+        "TextBlob": lambda texts: [TextBlob(text).sentiment.polarity > 0 for text in texts],
+        "english": ours("english"),
+        "english-large": ours("english-large"),
+        "DistilBERT": distilbert,
+    }
+
+
+def unseen() -> dict[str, list[tuple[str, bool]]]:
+    """Return texts that none of those models was trained on, and whether each is positive."""
+    sets = {}
+    for name, file, separator in (
+        ("phones", "amazon_cells_labelled.txt", "\t"),
+        ("restaurants", "restaurant_unquoted_commas.csv", ","),
+        ("films", "imdb_labelled.txt", "\t"),
     ):
-        positive = np.array(data.labels) == "pos"
-        P = model.predict_proba(data.samples)[:, 1]
-        answers = (
-            P > 0.5,
-            np.array([vader.polarity_scores(text)["compound"] for text in data.samples]) > 0,
-            np.array([TextBlob(text).sentiment.polarity for text in data.samples]) > 0,
-        )
-        cells = [f"{100 * (said == positive).mean():.1f}" for said in answers]
-        confidence = 100 * np.maximum(P, 1 - P).mean()
-        print(f"| {name} | {' | '.join(cells)} | mean confidence {confidence:.1f} |", flush=True)
+        text = (shared() / "wild" / file).read_bytes().decode(errors="replace")
+        rows = (line.strip().rpartition(separator) for line in text.split("\n"))
+        sets[name] = [(text, label == "1") for text, _, label in rows if label in ("0", "1")]
+    files = random.Random(0).sample(sorted(imdb_folder().glob("test/*/*.txt")), 500)
+    return sets | {"IMDB": [(file.read_text("utf-8"), file.parent.name == "pos") for file in files]}
+
+
+def built_in() -> None:
+    """The built-in models and their rivals, on data that none of them was trained on."""
+    sets = unseen()
+    print("| Model |", *(f"{name} ({len(rows):,}) |" for name, rows in sets.items()))
+    for name, positive in ready_made().items():
+        columns = (zip(*rows, strict=True) for rows in sets.values())
+        found = [np.equal(positive(list(texts)), truth).mean() for texts, truth in columns]
+        print(f"| {name} |", *(f"{100 * share:.1f} |" for share in found), flush=True)
+    test = corpus("IMDB").test
+    right = np.array(sentikit.load_model().predict(test.samples)) == test.labels
+    print(f"english on all of IMDB's test part: {right.mean():.2%}")
+
+
+def built_in_speed() -> None:
+    """Texts for each second of CPU time, on one thread, once the model is open."""
+    import torch
+
+    torch.set_num_threads(1)
+    sets = {name: [text for text, _ in rows] for name, rows in unseen().items()}
+    reviews = sets.pop("IMDB")
+    sentences = random.Random(0).sample([text for texts in sets.values() for text in texts], 3000)
+    print("| Model | Sentences | Reviews |")
+    for name, positive in ready_made().items():
+        step = 10 if name in ("english-large", "DistilBERT") else 1  # A tenth is slow enough.
+        positive(sentences[1::step])  # Warm up.
+        cells = []
+        for texts in (sentences[::step], reviews[::step]):
+            start = time.process_time()
+            positive(texts)
+            cells.append(f"{len(texts) / (time.process_time() - start):,.1f} |")
+        print(f"| {name} |", *cells, flush=True)
 
 
 def languages() -> None:
@@ -120,7 +174,17 @@ def many_labels() -> None:
 
 
 PARTS = {
-    f.__name__: f for f in (paper, auto, calibration, built_in, languages, few_labels, many_labels)
+    f.__name__: f
+    for f in (
+        paper,
+        auto,
+        calibration,
+        built_in,
+        built_in_speed,
+        languages,
+        few_labels,
+        many_labels,
+    )
 }
 
 if __name__ == "__main__":

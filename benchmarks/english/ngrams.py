@@ -22,7 +22,7 @@ from sentikit.text.counting import Counts
 from sentikit.text.negation import NEGATED
 from sentikit.training.pipeline import Member
 
-C = np.array([[1.0], [0.15]], np.float32)  # For p and n. Neutrality carries over less well.
+C = np.array([[1.4], [0.15]], np.float32)  # For p and n. Neutrality carries over less well.
 RATING_SCALE, MEANING_SCALE = 1.3, 0.06
 
 

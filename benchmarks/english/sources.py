@@ -1,6 +1,7 @@
 """The labelled texts that the built-in models learn from. See docs/english-model.md."""
 
 import csv
+import random
 import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -16,7 +17,10 @@ MODERN = (
     "restaurants", "dynasent", "finance-tweets", "everyday-tweets", "clothing",
     "vader-tweets", "vader-products", "vader-editorials",
 )  # fmt: skip
-EMPHASIS = {"film-reviews": 3, "pros-and-cons": 0.5, "finance-tweets": 0.6, "goemotions": 0.7}
+EMPHASIS = {
+    "film-reviews": 5, "phrases": 1.5, "goemotions": 0.7, "finance-tweets": 0.6,
+    "pros-and-cons": 0.5, "negations": 0.35,
+}  # fmt: skip
 
 # GoEmotions' own grouping of its emotions. Surprise, curiosity and the like have no polarity.
 EMOTIONS = {
@@ -26,6 +30,11 @@ EMOTIONS = {
     POS: "admiration amusement approval caring desire excitement gratitude joy love optimism pride "
     "relief",
 }
+
+NEGATIONS = (
+    "not {}", "not {} at all", "not at all {}", "it is not {}", "it was not {}", "this isn't {}",
+    "they weren't {}", "it wasn't {}", "never {}", "not a {} one", "not too {}", "not that {}",
+)  # fmt: skip
 
 Example = tuple[str, int]
 
@@ -42,6 +51,10 @@ class Examples:
     def of(cls, rows: Iterable[tuple[str, str, int]]) -> "Examples":
         texts, corpora, labels = zip(*rows, strict=True)
         return cls(list(texts), np.array(corpora), np.array(labels))
+
+    def only(self, corpora: Collection[str]) -> "Examples":
+        rows = zip(self.texts, self.corpora, self.labels, strict=True)
+        return Examples.of(row for row in rows if row[1] in corpora)
 
     def weights(self, left_out: Collection[str] = ()) -> np.ndarray:
         """Give a corpus a total weight of 100 √size, shared equally among its classes."""
@@ -66,7 +79,8 @@ def examples() -> Examples:
         for text, label in source:
             if text.strip():
                 first.setdefault("".join(text.lower().split()), (text, name, label))
-    return Examples.of(first.values())
+    made = negated_adjectives(text for text, _, _ in first.values())
+    return Examples.of([*first.values(), *((text, "negations", label) for text, label in made)])
 
 
 def sources() -> dict[str, Iterator[Example]]:
@@ -123,7 +137,7 @@ def pros_and_cons() -> Iterator[Example]:
     folder = unpacked("product-opinions") / "product-opinions" / "pros_cons"
     for side, label in (("Pros", POS), ("Cons", NEG)):
         for line in lines(folder / f"Integrated{side}.txt"):
-            yield re.sub(f"</?{side}>", "", line), label
+            yield re.sub(f"</?{side}>", "", line).strip(), label
 
 
 def phrases() -> Iterator[Example]:
@@ -132,3 +146,15 @@ def phrases() -> Iterator[Example]:
         for line in lines(Path(__file__).parent / "phrases" / f"{name}.txt"):
             for phrase in line.split(" | "):
                 yield phrase, label
+
+
+def negated_adjectives(texts: Iterable[str]) -> Iterator[Example]:
+    """Negate Hu and Liu's adjectives, and reverse their labels. Few real texts negate blame."""
+    graded = re.compile(r"\b(?:very|so|too|quite|pretty|extremely|was) ([a-z]+)[.,!]")
+    adjectives = {word for text in texts for word in graded.findall(text.replace(" .", "."))}
+    folder = unpacked("product-opinions") / "product-opinions" / "opinion_lexicon"
+    rng = random.Random(0)
+    for side, label in (("positive", NEG), ("negative", POS)):
+        for word in sorted(adjectives.intersection(lines(folder / f"{side}-words.txt"))):
+            for frame in rng.sample(NEGATIONS, 6):
+                yield frame.format(word), label
