@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 
 import sentikit
+from sentikit.report.summary.wording import findings
 
 ROWS = [
     ("Product", "Date", "Review", "Stars"),
@@ -142,3 +143,28 @@ def test_very_many_groups_are_cut_short_in_the_terminal_alone(run):
 
     assert "largest of 300 groups" in run("summarise many.csv --by who").stdout
     assert len(sentikit.summarise("many.csv", by="who").groups) == 300
+
+
+@pytest.mark.parametrize(
+    ("shops", "said"), [(2, "70% negative for 0"), (20, "no clear difference")]
+)
+def test_a_difference_must_be_larger_to_stand_out_among_many_groups(shops, said):
+    negative = [21, 12, *[16] * (shops - 2)]  # Of 30. For the first two, z is 2.3.
+    rows = [
+        ("Awful, I hate it" if n < count else "Great, I love it", shop)
+        for shop, count in enumerate(negative)
+        for n in range(30)
+    ]
+
+    summary = sentikit.summarise(pd.DataFrame(rows, columns=["review", "shop"]), by="shop")
+
+    assert said in dict(findings(summary))["By shop:"]
+
+
+def test_each_group_has_its_own_main_complaints():
+    reviews = ["The lid is awful", "The strap is terrible"] * 3
+    table = pd.DataFrame({"review": reviews, "shop": list("ABABAA")})
+
+    found = [group.complaints for group in sentikit.summarise(table, by="shop").groups]
+
+    assert found == [{"lid": 3}, {"strap": 2}]

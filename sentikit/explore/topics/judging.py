@@ -1,6 +1,6 @@
 """Judge each mention of a topic by its clause, and each review by its mentions."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,6 +16,7 @@ from sentikit.model.model import Model
 # clause is neutral only if the model is nearly sure; or if it has no word of opinion, and neither
 # side has a clear lead.
 _SURELY_NEUTRAL, _CLEAR_LEAD = 0.8, 0.1
+_ODDS_REMOVED = 1 / 3  # As a power. Taking out all of them would make every clause a complaint.
 _OPINION_ROLES = (Role.OPINION, Role.QUALITY, Role.NEGATOR, Role.DEGREE, Role.FAULT)
 
 
@@ -46,6 +47,8 @@ def judge(
     row = np.cumsum(needed) - 1
     P = model.answer(clauses.texts(np.flatnonzero(needed)), jobs=jobs).probabilities
     sides = sides_of(model.labels)
+    if sides is not None:
+        P = _evened(P, sides, model)
     if sides is not None and (sides == 0).any():
         undecided = ~clauses.holding(*_OPINION_ROLES)[needed] & (abs(P @ sides) < _CLEAR_LEAD)
         neutral = undecided | (P[:, sides == 0].sum(axis=1) > _SURELY_NEUTRAL)
@@ -59,6 +62,18 @@ def judge(
         labels = _decide(summed, sides)
         judged.append(Mentions(subject, starts, ends, own, P[row[own]], reviews, labels))
     return judged
+
+
+def _evened(P: Floats, sides: Ints, model: Model) -> Floats:
+    """Take out some of the training odds: a model that saw mostly praise finds it in any clause."""
+    trained_on = model.about.get("trained_on")
+    counts = trained_on.get("classes") if isinstance(trained_on, Mapping) else None
+    if not isinstance(counts, Mapping):
+        return P
+    sizes = np.array([counts.get(label, 0) + 1 for label in model.labels])
+    odds = (sizes[sides > 0].sum() / sizes[sides < 0].sum()) ** _ODDS_REMOVED
+    P = P * odds ** (-sides / 2)
+    return np.asarray(P / P.sum(axis=1, keepdims=True))
 
 
 def _spans(clauses: Clauses, subject: Subject) -> Ints:

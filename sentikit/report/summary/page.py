@@ -10,7 +10,6 @@ from sentikit.explore.summary import Summary
 from sentikit.explore.topics.listing import Topic
 from sentikit.report.blocks import Blocks, Bullets, Figure, Heading, Quote, Table, Text, listed
 from sentikit.report.page import write_page
-from sentikit.report.paths import without_folders
 from sentikit.report.summary import charts, tables, wording
 
 _QUOTED_TOPICS = 5
@@ -37,7 +36,7 @@ def _blocks(summary: Summary) -> Blocks:
 def _overview(summary: Summary) -> Blocks:
     ordered = sorted(summary.shares.items(), key=lambda item: -item[1].share)
     shares = listed([f"{s.share:.0%} {wording.class_name(summary, c)}" for c, s in ordered])
-    source = f"From {wording.extent(summary)}, in {without_folders(summary.name)}."
+    source = f"From {wording.extent(summary)}, in {Path(summary.name).name}."
     yield Text(source, lead=f"Reviews are {shares}.")
     basis = (
         f"corrected by {counted(summary.checked, 'checked row')}"
@@ -79,6 +78,8 @@ def _bars(summary: Summary, breakdown: Breakdown, name: str) -> Figure:
         for group in groups
     ]
     caption = f"Shares by {by}, with the number of reviews in brackets."
+    if any(wording.borrows(summary, group) for group in groups):
+        caption += " A group marked * has few checked rows."
     if len(groups) < len(breakdown.groups):
         caption += f" These are the largest {len(groups)} of {len(breakdown.groups):,} groups."
     return Figure(name, caption, "A divided bar for each group.", charts.share_bars(summary, bars))

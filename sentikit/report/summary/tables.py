@@ -9,6 +9,7 @@ from sentikit.explore.topics.listing import Topic
 from sentikit.report.summary import wording
 
 MOST_GROUPS = 24
+_PERIODS_WITH_COMPLAINTS = 12
 
 
 def shares_table(
@@ -48,7 +49,7 @@ def complaints_table(breakdown: Breakdown) -> TextTable:
             wording.group_name(breakdown, group.by[breakdown.column]),
             ", ".join(f"{name} ({count:,})" for name, count in group.complaints.items()),
         ]
-        for group in shown_groups(breakdown)
+        for group in shown_groups(breakdown)[-_PERIODS_WITH_COMPLAINTS if breakdown.period else 0 :]
         if group.complaints
     ]
     return TextTable([wording.value_name(breakdown.column), "Main complaints"], rows, "ll")

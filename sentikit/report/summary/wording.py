@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import date
+from math import comb, hypot
+from statistics import NormalDist
 
 from sentikit._io.tables import counted, shorten
 from sentikit.explore.breakdown import Breakdown, Group
 from sentikit.explore.correction import ENOUGH
-from sentikit.explore.shares import Share, Shares
+from sentikit.explore.shares import Share, Shares, Z
 from sentikit.explore.summary import Summary
 from sentikit.explore.topics.listing import Topic
 
@@ -116,16 +118,23 @@ def _standing_out(summary: Summary, breakdown: Breakdown, groups: list[Group]) -
         one, other = (group.shares[label] for group in pair)
         names = [group_name(breakdown, group.by[breakdown.column]) for group in pair]
         place = "in" if breakdown.period else "for"
-        doubt = ", which may be chance" * (one.low <= other.high and other.low <= one.high)
+        doubt = ", which may be chance" * (not _differ(one, other, 1))
         return (
             f"{one.share:.0%} {class_name(summary, label)} {place} {names[0]}, "
             f"against {other.share:.0%} {place} {names[1]}{doubt}."
         )
 
-    clear = highest.shares[label].low > lowest.shares[label].high
+    clear = _differ(highest.shares[label], lowest.shares[label], comb(len(groups), 2))
     if not breakdown.period:
         return compare(highest, lowest) if clear else "no clear difference."
     latest = compare(groups[-1], groups[-2])
     if clear and not (highest in groups[-2:] and lowest in groups[-2:]):
         return f"{latest} The clearest difference is {compare(highest, lowest)}"
     return latest
+
+
+def _differ(one: Share, other: Share, pairs: int) -> bool:
+    """Test a difference from its two intervals (Newcombe 1998), as the largest of `pairs`."""
+    lower, higher = sorted((one, other), key=lambda each: each.share)
+    margin = hypot(higher.share - higher.low, lower.high - lower.share)
+    return higher.share - lower.share > margin * NormalDist().inv_cdf(1 - 0.025 / pairs) / Z
