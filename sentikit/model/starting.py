@@ -31,7 +31,9 @@ StartLike: TypeAlias = str | PathLike[str] | Model
 _WORDS = FeatureSettings(weight="tfidf", negation=True)
 # How far a class's bias may move: if the starting model has that very class, and if it has not.
 _KNOWN_BIAS, _NEW_BIAS = 0.45, 2.0
-_PRIOR_SHARE = 0.6  # Less than for auto, which knows less and so leans more on the class sizes.
+# By the number of labels, the share of the log prior to take off for macro-F1. It starts small,
+# since the corrected model has hardly learned the class sizes.
+_PRIOR_SHARES = ([30, 100], [0.35, 0.6])
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +116,8 @@ class Started(Learner):
             shares = weights / weights.sum()
         chosen = self._described(shares, dict(chosen))
         pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
-        return with_offsets(pipeline, self.spec.metric, train, _PRIOR_SHARE)
+        share = float(np.interp(len(train.y), *_PRIOR_SHARES))
+        return with_offsets(pipeline, self.spec.metric, train, share)
 
     def _described(self, shares: Floats, chosen: dict[str, Any]) -> dict[str, Any]:
         """Say what share each side has, and what `inner` chose if it has any."""
