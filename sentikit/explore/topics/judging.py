@@ -5,17 +5,14 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._types import Floats, Ints
+from sentikit._types import Bools, Floats, Ints
 from sentikit.explore.polarity import sides_of
 from sentikit.explore.topics.clauses import Clauses, distinct
 from sentikit.explore.topics.discovery import Subject
 from sentikit.explore.topics.words import Role
 from sentikit.model.model import Model
 
-# A model's neutral also means mixed, and it leans that way on anything as short as a clause. So a
-# clause is neutral only if the model is nearly sure; or if it has no word of opinion, and neither
-# side has a clear lead.
-_SURELY_NEUTRAL, _CLEAR_LEAD = 0.8, 0.1
+_SURELY_NEUTRAL, _CLEAR_LEAD, _FAINT_PRAISE = 0.8, 0.1, 0.2
 _ODDS_REMOVED = 1 / 3  # As a power. Taking out all of them would make every clause a complaint.
 _OPINION_ROLES = (Role.OPINION, Role.QUALITY, Role.NEGATOR, Role.DEGREE, Role.FAULT)
 
@@ -50,9 +47,8 @@ def judge(
     if sides is not None:
         P = _evened(P, sides, model)
     if sides is not None and (sides == 0).any():
-        undecided = ~clauses.holding(*_OPINION_ROLES)[needed] & (abs(P @ sides) < _CLEAR_LEAD)
-        neutral = undecided | (P[:, sides == 0].sum(axis=1) > _SURELY_NEUTRAL)
-        P = P * ((sides == 0) == neutral[:, None])
+        vague = clauses.holding(Role.OPINION, Role.COPULA) & ~clauses.holding(Role.QUALITY)
+        P = _taking_sides(P, sides, clauses.holding(*_OPINION_ROLES)[needed], vague[needed])
 
     judged = []
     for subject, (starts, ends), own in zip(subjects, spans, holding, strict=True):
@@ -74,6 +70,21 @@ def _evened(P: Floats, sides: Ints, model: Model) -> Floats:
     odds = (sizes[sides > 0].sum() / sizes[sides < 0].sum()) ** _ODDS_REMOVED
     P = P * odds ** (-sides / 2)
     return np.asarray(P / P.sum(axis=1, keepdims=True))
+
+
+def _taking_sides(P: Floats, sides: Ints, opinion: Bools, vague: Bools) -> Floats:
+    """Leave each clause either its neutral probability or the others.
+
+    A model leans to neutral on anything as short as a clause. So a clause is neutral only if the
+    model is nearly sure, or if it has no word of `opinion` and neither side has a clear lead.
+    A `vague`, lukewarm opinion, such as "the food was average", is closer to blame than to praise.
+    """
+    lukewarm = P[:, sides == 0].sum(axis=1)
+    neutral = (lukewarm > _SURELY_NEUTRAL) | (~opinion & (abs(P @ sides) < _CLEAR_LEAD))
+    mildest_blame = np.flatnonzero(sides < 0)[-1]
+    P = P.copy()
+    P[:, mildest_blame] += _FAINT_PRAISE * lukewarm * vague
+    return np.asarray(P * ((sides == 0) == neutral[:, None]))
 
 
 def _spans(clauses: Clauses, subject: Subject) -> Ints:
