@@ -1,6 +1,7 @@
 """The committed reports say what the code gives now."""
 
 import json
+import re
 import runpy
 from pathlib import Path
 
@@ -24,6 +25,16 @@ def headline(results):
             ("auc", model["roc_auc"]),
         )
     }
+
+
+@pytest.mark.parametrize("name", COMMANDS)
+def test_a_committed_report_has_its_files_and_quotes_no_text(name):
+    folder = REPORTS / name
+    page, html = ((folder / file).read_text("utf-8") for file in ("report.md", "report.html"))
+
+    assert all((folder / link).is_file() for link in re.findall(r"\]\(([^)]+)\)", page))
+    assert html.count("<img ") == page.count("**Figure ") > 0
+    assert "<blockquote>" not in html and "<th>Text</th>" not in html
 
 
 @pytest.mark.parametrize("name", COMMANDS)

@@ -13,6 +13,7 @@ from sentikit.evaluation.significance import LEVEL
 from sentikit.features.corpus import Corpus
 from sentikit.model.provenance import share_seen
 from sentikit.model.saved import Saved
+from sentikit.model.starting import starting_models
 
 # The fields of a Check, after its name.
 Found: TypeAlias = (
@@ -27,9 +28,8 @@ _NO_TEXTS: Found = "skip", "It compares texts, which stayed on the cluster's wor
 def duplicates(result: Evaluation) -> Found:
     if (corpus := result.corpus) is None:
         return _NO_TEXTS
-    learners = {id: own.learner for id, own in result.models.items()}
-    saved = {id: learner for id, learner in learners.items() if isinstance(learner, Saved)}
-    if seen := [id for id, learner in saved.items() if _has_seen(learner, result, corpus)]:
+    starts = [(id, s) for id, own in result.models.items() for s in starting_models(own.learner)]
+    if seen := [id for id, saved in starts if _has_seen(saved, result, corpus)]:
         return (
             "warn",
             "Trained on the very data that is tested here, or on part of it, which flatters the "
@@ -133,7 +133,9 @@ def overconfidence(result: Evaluation) -> Found:
     ]
     if not claims:
         return "skip", "No model here gives probabilities."
-    bold = {id: f"{c:.0%} sure but {a:.0%} right" for id, c, a in claims if c - a > _OVERCONFIDENCE}
+    bold = {
+        id: f"claims {c:.0%} and gets {a:.0%}" for id, c, a in claims if c - a > _OVERCONFIDENCE
+    }
     if not bold:
         points = _OVERCONFIDENCE * 100
         return "pass", f"Mean confidence is at most {points:.0f} points over accuracy."

@@ -48,8 +48,8 @@ class Check:
     @property
     def message(self) -> str:
         """The finding, then the advice."""
-        remarks = [f"{id} ({remark})" for id, remark in self.models.items() if remark]
-        named = ", ".join(remarks[:3]) + " and others" * (len(remarks) > 3) or some(self.models, 4)
+        remarks = [f"{id} {remark}" for id, remark in self.models.items() if remark]
+        named = "; ".join(remarks[:3]) + " and others" * (len(remarks) > 3) or some(self.models, 4)
         return f"{self.finding}{f': {named}.' * bool(self.models)} {self.advice}".rstrip()
 
 

@@ -87,11 +87,11 @@ def numbered(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:
         yield block, seen[type(block)]
 
 
-def listed(names: Sequence[str], most: int = 10) -> str:
+def listed(names: Sequence[str], most: int = 10, last: str = "and") -> str:
     """Join the first few `names` as a sentence does.
 
     >>> listed("abc"), listed("abcd", most=2)
     ('a, b and c', 'a, b and 2 more')
     """
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

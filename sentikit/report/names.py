@@ -8,6 +8,7 @@ from sentikit._io.tables import counted
 from sentikit.evaluation.candidates import unique
 from sentikit.evaluation.evaluation import Evaluation
 from sentikit.evaluation.predictions import Predictions
+from sentikit.model.model import Model
 from sentikit.report.models import DESCRIPTIONS
 from sentikit.report.paths import without_folders
 from sentikit.training.names import BUILT_IN_MODELS
@@ -84,11 +85,14 @@ def model_name(evaluation: Evaluation, model: Predictions, without: Collection[s
         return Name.of(f"the submitted file {given}")
     if model.role == "saved":
         built_in = model.name in BUILT_IN_MODELS
-        return Name.of(f"the {'built-in' if built_in else 'saved'} model {given}")
+        given = "" if given == Model.__name__ else given  # It was given as an object, not a file.
+        return Name.of(f"the {'built-in' if built_in else 'saved'} model {given}".rstrip())
     name = Name(given, given)  # The user's own name for it, or the class of an outside estimator.
     if model.name.partition(":")[0].strip() == kind:
         name = Name.of(DESCRIPTIONS[kind].name) if kind in DESCRIPTIONS else name
         settings = _distinctive(evaluation, model) | settings
+    if start := model.settings.get("start_from"):
+        settings["start_from"] = start
     if "select" in settings and "keep" not in without:
         settings["keep"] = model.settings.get("keep")
     kept = {setting: value for setting, value in settings.items() if setting not in without}

@@ -110,7 +110,7 @@ class Panels:
 
     def unit_panel(self, title: str, x: str, y: str, *, across: bool = True) -> Axes:
         """Add a panel that runs from 0 to 1 upwards, and `across` too."""
-        axes, ticks = self.panel(title, x, y), [0, 0.5, 1]
+        axes, ticks = self.panel(title, x, y), [0, 0.25, 0.5, 0.75, 1]
         for axis in (axes.yaxis, axes.xaxis)[: 1 + across]:
             axis.set_ticks(ticks, [f"{tick:g}" for tick in ticks])
         axes.set(ylim=(-0.02, 1.02), **({"xlim": (-0.02, 1.02)} if across else {}))

@@ -91,6 +91,7 @@ def test_a_saved_model_that_is_tested_on_its_training_data_is_a_leak():
 
     assert check("duplicates", CLEAN, model).startswith("warn: Trained on the very data")
     assert check("duplicates", other, model, test=CLEAN).startswith("warn: Trained on the very")
+    assert check("duplicates", CLEAN, start_from=model).startswith("warn: Trained on the very")
     assert check("duplicates", other, model).startswith("skip")
 
 

@@ -55,8 +55,8 @@ def test_the_command_line_gives_the_title_and_author(sketch, read, tmp_path):
     assert "<h1>Task 1</h1>\n<p>Ada</p>" in read(tmp_path).html
 
 
-def test_every_model_has_a_description_with_a_reference():
-    assert set(DESCRIPTIONS) == set(MODELS) - {"majority"}
+def test_every_description_is_of_a_model_and_has_a_reference():
+    assert set(DESCRIPTIONS) <= set(MODELS)
     assert {each.reference for each in DESCRIPTIONS.values()} <= set(REFERENCES)
 
 
@@ -90,6 +90,7 @@ def test_each_kind_of_model_is_named_described_and_cited(sketch, sample, tmp_pat
             ["Multinomial naive Bayes", "Multinomial naive Bayes (α = 0.5, unigrams and bigrams)"],
         ),
         ([NB, NB], {}, ["Multinomial naive Bayes", "Multinomial naive Bayes #2"]),
+        (NB, {"start_from": "english"}, ["Multinomial naive Bayes (started from english)"]),
         ({"my model": NB}, {}, ["my model"]),
         ([sentikit.SVM(C=1), sentikit.SVM(C=2)], {}, ["SVM (C = 1)", "SVM (C = 2)"]),
     ],

@@ -10,6 +10,7 @@ from sentikit.report.models import DESCRIPTIONS, KERNELS
 from sentikit.report.names import capitalised, describe, kind_of
 from sentikit.report.paths import without_folders
 from sentikit.report.report import Report, is_unsmoothed, shared_settings, values_of
+from sentikit.training.outside import OutsideLearner
 
 _MULTICLASS = {
     "ovr": "One-vs-rest trains a classifier for each class, and the highest score wins.",
@@ -23,7 +24,8 @@ def models(report: Report) -> Blocks:
     groups: dict[str, list[Predictions]] = {}
     for model in report.models:
         kind = kind_of(model)
-        groups.setdefault(kind if kind in DESCRIPTIONS else model.name, []).append(model)
+        other = model.name if model.varied else model.id
+        groups.setdefault(kind if kind in DESCRIPTIONS else other, []).append(model)
     for kind, group in groups.items():
         if group[0].role == "model" and kind in DESCRIPTIONS:
             yield from _algorithm(report, kind, group)
@@ -87,10 +89,12 @@ def _outside(report: Report, model: Predictions) -> str:
         return (
             "holds the answers of a classifier that was run elsewhere. They are only scored here."
         )
-    estimator = type(getattr(model.learner, "estimator", model.learner))
+    estimator = model.learner.estimator if isinstance(model.learner, OutsideLearner) else None
     whose = "the author's own classifier"
-    if estimator.__module__.startswith("sklearn."):
-        whose = f"scikit-learn's {estimator.__name__} {report.cite('Pedregosa et al. 2011')}"
+    if type(estimator).__module__.startswith("sklearn."):
+        steps = [type(step).__name__ for _, step in getattr(estimator, "steps", [])]
+        name = type(estimator).__name__ + f" of {listed(steps)}" * bool(steps)
+        whose = f"scikit-learn's {name} {report.cite('Pedregosa et al. 2011')}"
     return f"is {whose}, fitted and tested on the same instances as the other models."
 
 
@@ -100,7 +104,7 @@ def _remarks(report: Report) -> Iterator[str]:
     for start in values_of(fitted, "start_from"):
         yield (
             f"Training starts from the model {without_folders(start)}: its weights are "
-            "corrected on this data, and its scores are then blended with those of the model above."
+            "corrected on this data, and then blended with the model that is trained here."
         )
     if evaluation.data.multilabel and fitted:
         yield "Each label has its own classifier, with a threshold chosen on the training part."

@@ -39,13 +39,15 @@ def features(report: Report) -> Blocks:
 
 def _features(report: Report) -> Iterator[str]:
     """Describe the feature options that the models share. Their names give the others."""
-    fitted = [m for m in report.models if m.role == "model" and "tokens" in m.settings]
+    fitted = [m for m in report.models if kind_of(m) not in ("", "auto") and "tokens" in m.settings]
     if any("features" in model.settings for model in report.models):
         yield "The features x come from the author's own transformer."
     elif fitted:
         bagged = [model for model in fitted if not model.settings.get("encoder")]
         bagged = [model for model in bagged if "ngrams" in model.settings] or bagged
         yield from _shared_features(report, bagged)
+    if fitted and any(kind_of(model) == "auto" for model in report.models):
+        yield "The automatic model chooses its own features."
     for encoder in values_of(report.models, "encoder"):
         yield (
             f"The pretrained encoder {without_folders(encoder)} turns a whole text into a vector x "

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from sentikit._io.tables import counted
 from sentikit.evaluation.evaluation import Check
 from sentikit.report.blocks import Blocks, Bullets, Table, Text, listed, table
 from sentikit.report.paths import without_folders
@@ -64,8 +65,9 @@ def notes(report: Report) -> Blocks:
 def _finding(report: Report, check: Check) -> str:
     if not check.models:
         return without_folders(check.finding)
-    names = [
-        report.names[id].phrase + f" ({remark})" * bool(remark)
-        for id, remark in check.models.items()
-    ]
+    ids = [model.id for model in report.everything if model.id in check.models]
+    names = [f"{report.names[id].phrase} {check.models[id]}".rstrip() for id in ids]
+    if any(check.models.values()):
+        others = f"; and {counted(len(names) - 2, 'other')} likewise" * (len(names) > 2)
+        return f"{check.finding}: {'; '.join(names[:2])}{others}."
     return f"{check.finding}: {listed(names, 3)}."

@@ -48,9 +48,10 @@ def _row(report: Report, model: Predictions) -> dict[str, str]:
 
 
 def _lead(report: Report) -> Iterator[str]:
-    """Compare the best model with the next best."""
+    """Compare the best model with the next best, or the next that it is not shown to beat."""
     standings, best = report.evaluation.standings, report.best
     others = [id for id in standings.ranked if id != best.id]
+    others.sort(key=lambda id: standings.beats(best.id, id))
     pair = standings.between(best.id, others[0]) if others else None
     if pair is None:
         return
@@ -60,7 +61,10 @@ def _lead(report: Report) -> Iterator[str]:
         f"By {report.metric}, {report.phrase(best)} scores {report.score(best)}, and its closest "
         f"rival, {report.phrase(rival)}, scores {report.score(rival)}."
     )
-    yield f"The first alone is right on {counted(wins, 'instance')}, the second on {losses:,}."
+    yield (
+        f"The first is right on {counted(wins, 'instance')} that the second gets wrong, and wrong "
+        f"on {losses:,} that it gets right."
+    )
     significant = standings.beats(best.id, rival.id) or standings.beats(rival.id, best.id)
     p = p_value(pair.p_adjusted, "adjusted p")
     yield f"The difference is {'' if significant else 'not '}significant ({p})."
@@ -73,8 +77,8 @@ def folds(report: Report) -> Blocks:
     rows = [["Model", *map(str, range(1, n_folds + 1)), "Mean", "SD"]]
     for model in dict.fromkeys([*report.featured, *report.models]):
         own = evaluation[model.id]
-        shares = [*own["folds"], own["fold_mean"], own["fold_sd"]]
-        rows.append([report.title(model), *(f"{100 * share:.1f}" for share in shares)])
+        spread = [f"{100 * own[name]:.2f}" for name in ("fold_mean", "fold_sd")]
+        rows.append([report.title(model), *(f"{100 * each:.1f}" for each in own["folds"]), *spread])
     sizes = np.bincount(evaluation.split.fold)
     size = f"{sizes.min():,} to " * int(sizes.min() < sizes.max()) + counted(
         sizes.max(), "instance"

@@ -33,7 +33,7 @@ def verdict(report: Report) -> str:
     subject = f"{capitalised(report.phrase(best))} is" if _tied(report) else "It is"
     if level:
         return (
-            f"{subject} not significantly better than {listed(level, 2)} ({test}, adjusted "
+            f"{subject} not significantly better than {listed(level, 2, 'or')} ({test}, adjusted "
             f"p ≥ {LEVEL}){', so there is no clear winner' * (len(report.models) > 1)}."
         )
     pairs = [pair for id in others if (pair := standings.between(best.id, id))]
@@ -53,7 +53,7 @@ def _task(report: Report) -> str:
         compares = f"compares {len(report.models)} variants of {counted(kinds, 'classifier')}"
     instances = counted(data.n_train + data.n_test, "text" if data.kind == "text" else "instance")
     labels = evaluation.labels
-    task = f"as {', '.join(labels[:-1])} or {labels[-1]}"
+    task = f"as {listed(labels, last='or')}"
     if data.multilabel or len(labels) > 5:
         task = f"with {'any' if data.multilabel else 'one'} of {len(labels):,} classes"
     return (

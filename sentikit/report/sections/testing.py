@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sentikit.evaluation.significance import LEVEL, PERMUTATIONS
 from sentikit.report.blocks import Blocks, Bullets, Formula, Text, listed
 from sentikit.report.models import REFERENCES
-from sentikit.report.names import describe, setting_name
+from sentikit.report.names import describe
 from sentikit.report.report import Report, shared_settings
 
 # Each test's name, and what it does.
@@ -81,9 +81,12 @@ def _splitting(report: Report) -> Iterator[str]:
         yield "Everything, features included, is learned from the training part alone."
     if labelled := _labelled(report):
         yield f"The models get only {labelled:,} of its {len(split.trained[0]):,} labels."
+    for name, values in plan.vary.items():
+        tried = listed([describe({name: value}, report.noun) for value in values], 8)
+        yield f"Variants are run with {tried}."
     for name, values in plan.tune.items():
-        tried = listed([describe({name: value}, report.noun) for value in values])
-        yield f"An inner cross-validation tunes the {setting_name(name)}, trying {tried}."
+        tried = listed([describe({name: value}, report.noun) for value in values], 8)
+        yield f"An inner cross-validation chooses between {tried}."
 
 
 def _metrics(report: Report) -> Iterator[str]:

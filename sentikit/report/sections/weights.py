@@ -23,6 +23,7 @@ def heaviest(report: Report) -> Blocks:
         rows = [[label, _terms(found[model], label, most)] for label in labels]
     refitted = report.evaluation.split.n_folds > 1 and any(m.role == "model" for m in found)
     caption = f"The heaviest {report.noun}s of {whose}{', refitted on all the data' * refitted}."
+    caption += " A high value speaks for the class." * (report.noun != "term")
     if any(map(is_unsmoothed, found)):
         caption += " Without smoothing, any term that a class never has weighs infinitely."
     yield Table(
