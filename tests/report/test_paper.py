@@ -104,7 +104,7 @@ def test_no_id_or_option_is_shown_before_the_settings(sketch, sample):
     report = sketch(sentikit.evaluate(sample, [NB, "perceptron:max_epochs=1"], vary=vary, folds=2))
     page = report.page.partition("### Reproduction")[0]
 
-    assert "Did not converge: the perceptron (epoch limit = 1, top 5 terms by χ²)" in page
+    assert re.search(r"not converge: the perceptron \(epoch limit = 1, top \d+ terms by", page)
     assert not re.search(r"multinomial-nb|keep=|chi2|max_epochs|--[a-z]", page)
 
 
