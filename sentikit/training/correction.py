@@ -23,6 +23,7 @@ from sentikit.classifiers.scorers import Linear, Scorer
 from sentikit.classifiers.stacked import Stacked, centred
 from sentikit.features.chain import Features
 from sentikit.features.corpus import Rows, TrainingSet
+from sentikit.features.pretrained import Pretrained
 from sentikit.training.pipeline import Member
 
 # The variance of the change to a typical text's score, from the weights of single features.
@@ -43,6 +44,7 @@ class Adjustable:
     @classmethod
     def of(cls, member: Member, mapping: Floats, rows: Rows, variance: float) -> "Adjustable":
         """Take `member` to the new classes, each a row of `mapping` over the old ones."""
+        member = _recentred(member, rows)
         X, scorer = member.features.transform(rows), member.scorer
         mapping = member.share * centred(mapping)
         if type(scorer) is not Linear or scorer.ratios is not None:
@@ -89,6 +91,19 @@ def correct(parts: Sequence[Adjustable], y: Ints, bias_spread: float) -> tuple[M
         linear = linear if members else replace(linear, bias=linear.bias + bias)
         members.append(Member(part.features, Stacked(part.inner, linear) if part.inner else linear))
     return tuple(members)
+
+
+def _recentred(member: Member, rows: Rows) -> Member:
+    """Measure a pretrained model's vectors from the mean of `rows`, which changes no text's score.
+
+    A blank text, which is all zeros, then counts as a typical one, and the bias stays meaningful.
+    """
+    encoder, scorer = member.features.encoder, member.scorer
+    if not isinstance(encoder, Pretrained) or member.features.steps or type(scorer) is not Linear:
+        return member
+    mean = member.features.transform(rows).mean(axis=0)
+    features = Features(replace(encoder, centre=encoder.centre + mean / encoder.scale))
+    return Member(features, replace(scorer, bias=scorer.bias + scorer.weights @ mean), member.share)
 
 
 def _one_by_one(X: Matrix, scales: Floats, variance: float) -> Matrix:

@@ -60,6 +60,11 @@ class Learner:
         return False
 
     @property
+    def needs_terms(self) -> bool:
+        """Whether it works on the terms of a text, and so cannot use an encoder."""
+        return self.reads in ("counts", "texts") or self.spec.name == "bernoulli-nb"
+
+    @property
     def chooses(self) -> bool:
         """Whether it chooses between candidates by cross-validation."""
         return False
@@ -81,7 +86,7 @@ class Learner:
     def takes(self, setting: str) -> bool:
         """Whether `setting` means something to it."""
         shared = (*FEATURE_OPTIONS, "labelled", "start_from") if self.reads != "nothing" else ()
-        if setting == "encoder" and self.reads == "counts":
+        if setting == "encoder" and self.needs_terms:
             return False
         return setting in shared or setting in self.defaults()
 

@@ -62,8 +62,8 @@ def _suited(learner: Learner) -> Learner:
     name, options = learner.spec.name, learner.spec.options
     if not options.get("encoder") or learner.reads == "nothing" or learner.chooses:
         return learner
-    if learner.reads == "counts":
-        tell([f"{name} needs counts of terms, so it does not use the encoder."])
+    if learner.needs_terms:
+        tell([f"{name} learns from terms, so it does not use the encoder."])
         return learner.where(encoder=None)
     if unused := [option for option in TEXT_OPTIONS if option in options]:
         tell([f"With the encoder, {name} does not use {some(unused)}."])

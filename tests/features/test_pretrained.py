@@ -143,7 +143,7 @@ def test_a_saved_model_understands_new_words_with_no_network(name, e5, tmp_path,
     answers = model.answer(["Terrible service \ud83d", "A wonderful hotel", ""], explain=True)
 
     assert answers.labels[:2] == ["neg", "pos"]
-    assert answers.unrecognised == [False, False, True]
+    assert answers.no_known_terms == [False, False, True]
     assert dict(answers.explanations[1].terms)["(the text as a whole)"] > 0
     assert model.about["encoder"] == {"name": E5, "revision": e5.revision}
 
@@ -162,6 +162,7 @@ def test_starting_from_english_with_its_encoder_uses_english_large(encoded):
 
     assert "english-large (corrected)" in str(model.about["chosen"])
     assert encoded == Counter(TEXTS)
+    assert model.predict_proba([""]).max() < 0.7
 
 
 def test_the_user_hears_of_long_texts_and_of_models_that_keep_their_terms(
@@ -175,7 +176,7 @@ def test_the_user_hears_of_long_texts_and_of_models_that_keep_their_terms(
 
     assert result.exit_code == 0
     assert result.stderr.count("longer than the 512 tokens") == 1
-    assert "multinomial-nb needs counts of terms" in result.stderr
+    assert result.stderr.count("-nb learns from terms") == 2
 
 
 def test_a_folder_serves_until_its_weights_change(folder, tmp_path):
