@@ -63,7 +63,7 @@ def map_classes(classes: Sequence[str], known: Sequence[str], owner: str) -> Flo
     places = {sentiment: known.index(label) for label, sentiment in sentiments(known).items()}
     unmatched = [label for label in classes if label not in matched]
     if unmatched and values is not None and np.ptp(values) and {"neg", "pos"} <= places.keys():
-        worst, best = classes[values.argmin()], classes[values.argmax()]
+        worst, best = min(classes, key=float), max(classes, key=float)
         tell([f"For {owner}, read the labels as ratings, from {worst} (neg) to {best} (pos)."])
         scale = sorted(places, key=list(_WORDS).index)  # Each is evenly spaced along the ratings.
         steps, rows = np.linspace(values.min(), values.max(), len(scale)), np.eye(len(known))

@@ -105,16 +105,16 @@ class Started(Learner):
     def learn(self, train: TrainingSet) -> Pipeline:
         pipeline = self.corrected.learn(train)
         held = cross_validate([self.corrected], train, ENOUGH_ROWS)
-        shares, chosen = np.array([1.0, 0.0]), {}
+        shares, chosen = np.array([1.0, 0.0]), dict[str, Any]()
         if held:
             own = self.inner.fit(train)
             alone = own.held_out or cross_validate([self.inner], train, ENOUGH_ROWS)[0]
             # Both come from the same folds in the same order, but tuning goes on to use them all.
             held.append(replace(held[0], scores=alone.scores[: len(held[0].y)]))
             weights, shares = blend(held, trust_first=True)
-            pipeline, chosen = blended([pipeline, own], held, shares), own.diagnostics.chosen
-            shares = weights / weights.sum()
-        chosen = self._described(shares, dict(chosen))
+            pipeline = blended([pipeline, own], held, shares)
+            shares, chosen = weights / weights.sum(), dict(own.diagnostics.chosen)
+        chosen = self._described(shares, chosen)
         pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
         share = float(np.interp(len(train.y), *_PRIOR_SHARES))
         return with_offsets(pipeline, self.spec.metric, train, share)
