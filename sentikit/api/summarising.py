@@ -103,9 +103,10 @@ def _summary(
     groupings: list[Grouping], lists: TopicLists,
 ) -> Summary:  # fmt: skip
     rows, labelled = labelled.rows, replace(labelled, complainers=lists.complainers)
-    whole, sides = labelled.groups([])[0], sides_of(labelled.classes)
+    whole, sides = labelled.groups([])[0], sides_of(answers.classes)
     breakdowns = [labelled.breakdown(grouping) for grouping in groupings]
     crossed = labelled.groups(groupings) if len(groupings) > 1 else None
+    signs = [] if sides is None else [*sides.tolist(), 0]  # A class that checks add is neutral.
     filled = set(rows.tolist())
     labels = [label if row in filled else None for row, label in enumerate(answers.labels)]
     return Summary(
@@ -114,7 +115,7 @@ def _summary(
         groups=crossed or [group for each in breakdowns for group in each.groups],
         complaints=lists.complaints, praise=lists.praise, topics=lists.tracked,
         answers=replace(answers, labels=labels, index=inputs.index),
-        _sides={} if sides is None else dict(zip(labelled.classes, sides.tolist(), strict=True)),
+        _sides=dict(zip(whole.shares, signs, strict=False)),
     )  # fmt: skip
 
 

@@ -168,3 +168,15 @@ def test_each_group_has_its_own_main_complaints():
     found = [group.complaints for group in sentikit.summarise(table, by="shop").groups]
 
     assert found == [{"lid": 3}, {"strap": 2}]
+
+
+def test_a_checked_neutral_joins_a_model_of_zeros_and_ones(run):
+    data = sentikit.load(["rude", "great"] * 6, [0, 1] * 6)
+    sentikit.train(data, "logistic").save("own.sentikit")
+    checks = {"review": "Great food, rude staff", "ok": ["negative", "Neutral", "pos", "pos"]}
+    pd.DataFrame(checks).to_csv("new.csv", index=False)
+
+    printed = run("summarise new.csv -m own.sentikit --checked-column ok").stdout
+
+    assert "Negative (0) Positive (1) Neutral" in " ".join(printed.split())
+    assert "25% (5–70) 50% (15–85) 25% (5–70)" in " ".join(printed.split())
