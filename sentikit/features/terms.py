@@ -20,6 +20,8 @@ from sentikit.text.matching import count_known
 from sentikit.text.tokeniser import Tokeniser
 from sentikit.text.vocabulary import Vocabulary
 
+_HUGE = 50_000_000  # With more entries than this, tf-idf weights overwrite the 32-bit counts.
+
 
 @dataclass(frozen=True, eq=False)
 class Terms(Encoder):
@@ -100,7 +102,8 @@ class Terms(Encoder):
         if self.weight == "presence":
             X.data.fill(1)
         elif self.idf is not None:
-            _tfidf(*_sparse.arrays(X), self.idf, weights := np.empty(len(X.data)))
+            weights = X.data if len(X.data) > _HUGE else np.empty(len(X.data))
+            _tfidf(*_sparse.arrays(X), self.idf, weights)
             X = _sparse.with_values(X, weights)
         return X
 

@@ -16,11 +16,14 @@ import numpy as np
 
 from sentikit import _sparse, limits
 from sentikit._compiled import compiled
+from sentikit._memory import release_freed_memory
 from sentikit._threads import in_threads
 from sentikit._types import Ints, Matrix
 from sentikit.errors import InputError
 from sentikit.text.tokeniser import Tokens
 from sentikit.text.vocabulary import Vocabulary, renumber, union
+
+_CHUNKS_BETWEEN_RELEASES = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,20 +56,24 @@ def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = Non
     words = tokens.words
     parts = list(in_threads(partial(_count_chunk, len(words), ngrams), tokens.chunks, jobs))
     del tokens
-    grams, places = union([part.grams for part in parts], jobs)
+    if len(parts) > _CHUNKS_BETWEEN_RELEASES:
+        release_freed_memory()
+    grams, moves = union([part.grams for part in parts], jobs)
 
     starts = np.append(0, np.cumsum(np.concatenate([part.sizes for part in parts])))
     columns, values = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
     bounds = np.cumsum([0, *(len(part.values) for part in parts)])
-    waiting = dict(enumerate(parts))
-    parts.clear()
+    waiting, places = dict(enumerate(parts)), dict(enumerate(moves))
+    del parts, moves
 
     def copy(chunk: int) -> None:  # Each part is freed in turn, so the matrix is never held twice.
         part, span = waiting.pop(chunk), slice(bounds[chunk], bounds[chunk + 1])
-        renumber(part.columns, places[chunk], columns[span])
+        renumber(part.columns, places.pop(chunk), columns[span])
         values[span] = part.values
 
-    list(in_threads(copy, list(waiting), jobs))
+    for chunk, _ in enumerate(in_threads(copy, list(waiting), jobs), 1):
+        if chunk % _CHUNKS_BETWEEN_RELEASES == 0:
+            release_freed_memory()
     matrix = _sparse.build(values, columns.view(np.int32), starts, len(grams))
     return Counts(Vocabulary(words, grams), matrix)
 

@@ -22,6 +22,8 @@ from sentikit.training.spec import plain, worded
 from sentikit.training.thresholds import with_offsets
 
 _LARGE_CHARACTERS = 5_000_000  # Past this, rare terms are dropped and 3-grams begin to pay.
+_HUGE_CHARACTERS = 150_000_000  # Past this, 3-grams or two fits at once would take gigabytes.
+_CHOOSING_ROWS = 50_000  # On huge data, the candidates are compared on this many.
 _MANY_CLASSES = 10
 _KERNEL_ROWS = 5_000
 _CLEAR_LEAD = 2.58  # Standard errors: p < 0.01.
@@ -51,14 +53,14 @@ class Auto(Learner):
         return self._pick(self._learners(self._for_the_rest(train)), train)
 
     def _for_text(self, train: TrainingSet) -> list[Candidate]:
-        large = sum(map(len, train.labelled.samples())) > _LARGE_CHARACTERS
+        large, huge = (_characters(train) > size for size in (_LARGE_CHARACTERS, _HUGE_CHARACTERS))
         words = {"ngrams": (1, 2), "negation": True} | ({"min_df": 2} if large else {})
         candidates: list[Candidate] = [
             (_NBSVM, words),
             ("svm", words | {"weight": "tfidf"}),
             ("multinomial-nb", words),
         ]
-        if len(train.classes) > _MANY_CLASSES:
+        if len(train.classes) > _MANY_CLASSES or huge:
             return candidates
         if large:
             return [*candidates, (_NBSVM, words | {"ngrams": (1, 3)})]
@@ -99,7 +101,9 @@ class Auto(Learner):
 
     def _blend(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
         count_ahead(list(learners.values()), train.labelled.corpus)
-        held = cross_validate(list(learners.values()), train, ENOUGH_ROWS)
+        huge = _characters(train) > _HUGE_CHARACTERS
+        most = _CHOOSING_ROWS if huge else None
+        held = cross_validate(list(learners.values()), train, ENOUGH_ROWS, most)
         if not held:
             return _fit_one(learners, next(iter(learners)), train, None)
         weights, shares = blend(held)
@@ -109,7 +113,7 @@ class Auto(Learner):
         def fit(name: str) -> Pipeline:  # With its own copy of the rows, and so its own cache.
             return learners[name].fit(train.part(np.arange(len(train.y))))
 
-        fitted = list(in_threads(fit, names, train.jobs))
+        fitted = list(in_threads(fit, names, 1 if huge else train.jobs))
         pipeline = blended(fitted, [held[m] for m in used], shares[used])
         parts = zip(weights[used] / weights.sum(), names, strict=True)
         recipe = " + ".join(f"{weight:.2f} × {name}" for weight, name in parts)
@@ -138,6 +142,10 @@ def _fit_one(
     pipeline = learners[name].fit(train)
     diagnostics = Diagnostics(pipeline.diagnostics.n_features, chosen={"model": name})
     return replace(pipeline, diagnostics=diagnostics, held_out=held)
+
+
+def _characters(train: TrainingSet) -> int:
+    return sum(map(len, train.labelled.samples()))
 
 
 def _with_settings(model: str, settings: str) -> str:

@@ -10,16 +10,20 @@ from sentikit._types import Array, Floats, Ints
 from sentikit.features.corpus import TrainingSet
 from sentikit.training.learner import Learner
 from sentikit.training.pipeline import HeldOut
-from sentikit.training.sampling import inner_folds
+from sentikit.training.sampling import inner_folds, with_few_labels
 
 ENOUGH_ROWS = 10_000  # More held-out rows than this hardly change a choice or a temperature.
 _FOLDS = 5
 
 
 def cross_validate(
-    learners: Sequence[Learner], train: TrainingSet, enough: int | None = None
-) -> list[HeldOut]:
-    """Use five folds, or only as many as hold out `enough` rows. Empty if `train` is too small."""
+    learners: Sequence[Learner], train: TrainingSet, enough: int | None = None,
+    most: int | None = None,
+) -> list[HeldOut]:  # fmt: skip
+    """Use five folds, or only as many as hold out `enough` rows. Empty if `train` is too small.
+
+    Each fold learns from at `most` that many labels.
+    """
     folds = inner_folds(train.y, _FOLDS, learners[0].spec.seed)
     if not folds:
         return []
@@ -27,7 +31,8 @@ def cross_validate(
         folds = folds[: -(-enough // len(folds[0][1]))]
 
     def one_fold(fold: tuple[Ints, Ints]) -> list[tuple[Floats, Array]]:
-        part, held, answers = train.part(fold[0]), train.labelled.take(fold[1]), []
+        part = with_few_labels(train.part(fold[0]), most, learners[0].spec.seed)
+        held, answers = train.labelled.take(fold[1]), []
         for learner in learners:
             pipeline = learner.fit(part)
             scores = pipeline.scores(held)

@@ -51,6 +51,8 @@ def read_in_bulk(
     if _has_rows_to_skip(columns, table.header):
         return None
     table.cells = list(map(_cells, columns))
+    del columns
+    _release_arrow_memory()
     lines = np.append(1, np.flatnonzero(ends_row) + 2)[-len(table) :]
     for row in np.flatnonzero(np.diff(lines, append=len(feeds) + 2) > 1).tolist():
         if swallowed_rows([cells[row] for cells in table.cells], table.separator, usual):
@@ -96,6 +98,12 @@ def _parse(data: bytes, table: RawTable, skip: int, multiline: bool) -> list[Any
         csv.ConvertOptions(column_types=dict.fromkeys(names, pyarrow.string())),
     )
     return list(parsed.columns)
+
+
+def _release_arrow_memory() -> None:
+    import pyarrow
+
+    pyarrow.default_memory_pool().release_unused()
 
 
 def _has_rows_to_skip(columns: list[Any], header: list[str]) -> bool:
