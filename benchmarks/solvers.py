@@ -1,15 +1,17 @@
 """Time each solver to within 0.1% of the best objective, at the loosest tolerance that will do."""
 
+import json
 import time
 import warnings
 from functools import partial
 
 import numpy as np
+from dask_scale import generate
 from sklearn.linear_model import LogisticRegression
 from sklearn.svm import LinearSVC
 
 import sentikit
-from corpora import corpus
+from corpora import corpus, scratch
 
 TOLERANCES = [step * 10.0**-power for power in range(7) for step in (3, 1)]
 LOGISTIC = partial(LogisticRegression, max_iter=1000, random_state=0)
@@ -50,6 +52,24 @@ def time_to_reach(goal, kind, make, X, y, give_up):
     return np.inf
 
 
+def half_a_million(imdb) -> None:
+    """Fit once at the defaults: a search over tolerances would take an hour at this size."""
+    shards = generate(imdb, 500_000, scratch() / "generated-500000")
+    rows = [json.loads(line) for shard in shards for line in shard.read_text("utf-8").splitlines()]
+    X = sentikit.Vectoriser().fit_transform([row["text"] for row in rows]).astype(np.float64)
+    y = np.array([1 if row["label"] == "pos" else -1 for row in rows])
+    del rows
+    for name, model in {
+        "sentikit": sentikit.LogisticRegression(),
+        "liblinear": LogisticRegression(solver="liblinear"),
+        "liblinear, dual": LogisticRegression(solver="liblinear", dual=True, random_state=0),
+    }.items():
+        start = time.perf_counter()
+        model.fit(X, y)
+        seconds, reached = time.perf_counter() - start, objective("logistic", model, X, y)
+        print(f"500,000 reviews, {name}: {seconds:.1f} s; objective {reached:,.0f}", flush=True)
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     data = corpus("IMDB")
@@ -69,6 +89,7 @@ def main() -> None:
             f"{kind}: {seconds:.2f} s; {best} {theirs[best]:.2f} s: {ratio:.1f} times as fast",
             flush=True,
         )
+    half_a_million(data)
 
 
 if __name__ == "__main__":

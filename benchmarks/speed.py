@@ -2,15 +2,17 @@
 
 import argparse
 import compileall
+import csv
 import os
 import sys
 import tempfile
 from importlib.util import find_spec
+from itertools import cycle, islice
 from pathlib import Path
 
 from measuring import Command, in_turn, job, run, sentikit
 
-from corpora import imdb_folder, polarity_folder, scratch
+from corpora import imdb_folder, polarity_folder, scratch, unpacked
 
 Race = tuple[str, dict[str, Command]]  # Its first command is the one that the rest are held to.
 
@@ -62,6 +64,16 @@ def predict() -> list[Race]:
     return [("predict 25,000 reviews", commands)]
 
 
+def explain() -> list[Race]:
+    rows = scratch() / "explain.csv"
+    with (unpacked("modern") / "modern" / "clothing.csv").open(encoding="utf-8") as file:
+        reviews = [row["text"] for row in csv.DictReader(file)]
+    with rows.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([["text"], *([text] for text in islice(cycle(reviews), 50_000))])
+    plain = sentikit("predict", rows, "-o", scratch() / "explained.csv")
+    return [("predict 50,000 rows", {"plain": plain, "--explain": [*plain, "--explain"]})]
+
+
 def start_up() -> list[Race]:
     blob = "from textblob import TextBlob; print(TextBlob('not bad at all').sentiment)"
     one = sentikit("predict", "-t", "not bad at all")
@@ -73,7 +85,11 @@ def start_up() -> list[Race]:
                 "sentikit": sentikit("--help"),
             },
         ),
-        ("one sentence", {"sentikit": one, "TextBlob": [sys.executable, "-c", blob]}),
+        (
+            "one sentence",
+            {"import numpy": [sys.executable, "-c", "import numpy"], "sentikit": one}
+            | {"TextBlob": [sys.executable, "-c", blob]},
+        ),
     ]
 
 
@@ -86,7 +102,8 @@ def first_run() -> list[Race]:
 
 
 def main() -> None:
-    parts = {f.__name__: f for f in (vectoriser, polarity, imdb, predict, start_up, first_run)}
+    every = vectoriser, polarity, imdb, predict, explain, start_up, first_run
+    parts = {part.__name__: part for part in every}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))
     parser.add_argument("--rounds", type=int, default=3)

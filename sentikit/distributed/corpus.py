@@ -7,6 +7,7 @@ import numpy as np
 
 from sentikit._io.progress import tell
 from sentikit._types import Floats, Ints
+from sentikit.data.schema.classes import relabel_rules
 from sentikit.data.summary import DataSummary
 from sentikit.distributed.blocks import Blocks, encode
 from sentikit.distributed.cluster import Future, Workers
@@ -59,6 +60,7 @@ class ShardedCorpus:
             reader.name, f"{len(self.counted):,} partitions of {reader.description}",
             reader.schema.columns, classes, n_train=sum(classes.values()),
             n_unlabelled=self.census.unlabelled,
+            reading={"relabel": rules} if (rules := relabel_rules(reader.reading)) else {},
         )  # fmt: skip
 
     def as_labelled(self) -> Labelling:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sentikit._io.progress import tell
 from sentikit._types import Array
 from sentikit.data.dataset import in_class_order
 from sentikit.data.labels import label_key
@@ -13,7 +12,7 @@ from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.evaluation.candidates import Candidate
 from sentikit.evaluation.plan import Plan
-from sentikit.model.labels import match_labels, sentiment_of
+from sentikit.model.labels import match_labels, note_matches, sentiment_of
 from sentikit.model.saved import Saved
 from sentikit.training.corpus import code_labels
 from sentikit.training.metrics import check_metric
@@ -87,7 +86,7 @@ def _spelling(labels: list[str], classes: list[str], name: str, owner: str) -> d
             f"{some(classes)}.",
             fix=f"Rename or drop it with --relabel, as in --relabel {unknown[0]}={classes[0]}.",
         )
-    _note_matches(spelling, owner)
+    note_matches(spelling, owner)
     return spelling
 
 
@@ -98,17 +97,12 @@ def _answering(saved: Saved, merged: Mapping[str, str], task: Task) -> Saved:
         for meanings in (merged, dict(zip(task.classes, task.classes, strict=True))):
             matched = match_labels(meanings, own)
             if len(matched) == len(meanings) and sorted(matched.values()) == sorted(own):
-                _note_matches(matched, saved.spec.name)
+                note_matches(matched, saved.spec.name)
                 return replace(saved, meanings={matched[k]: v for k, v in meanings.items()})
     raise InputError(
         f"{saved.spec.name} tells apart {some(own)}, but this task has {some(task.classes)}.",
         fix="Match the labels with --relabel, or --label-separator for several at once.",
     )
-
-
-def _note_matches(matched: Mapping[str, str], owner: str) -> None:
-    pairs = [f"{a!r} as {b!r}" for a, b in matched.items() if label_key(a) != label_key(b)]
-    tell([f"For {owner}, read {', '.join(pairs)}."] if pairs else [])
 
 
 def _find(typed: object, classes: list[str]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from sentikit._memory import release_freed_memory
 from sentikit._threads import in_threads
 from sentikit._types import Array
 from sentikit.features.corpus import TrainingSet
@@ -111,6 +112,8 @@ class Auto(Learner):
         names = [list(learners)[m] for m in used]
 
         def fit(name: str) -> Pipeline:  # With its own copy of the rows, and so its own cache.
+            if huge:
+                release_freed_memory()
             return learners[name].fit(train.part(np.arange(len(train.y))))
 
         fitted = list(in_threads(fit, names, 1 if huge else train.jobs))

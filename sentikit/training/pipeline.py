@@ -15,7 +15,6 @@ from sentikit.features.chain import Features
 from sentikit.features.corpus import Rows
 from sentikit.features.terms import Terms
 from sentikit.text.tokeniser import words_holding
-from sentikit.training.reasons import Reasons as Reasons
 from sentikit.training.reasons import ReasonTable
 
 _LARGEST_SCORE = 1e200
