@@ -7,7 +7,7 @@ import numpy as np
 
 from sentikit._io.tables import counted
 from sentikit._types import Ints
-from sentikit.evaluation.duplicates import NEAR, first_equal, near_pairs
+from sentikit.evaluation.duplicates import NEAR, first_copies, similar_texts
 from sentikit.evaluation.evaluation import Check, Evaluation, Status
 from sentikit.evaluation.significance import LEVEL
 from sentikit.features.corpus import Corpus
@@ -39,7 +39,7 @@ def duplicates(result: Evaluation) -> Found:
         )
     if result.split.kind == "saved":
         return "skip", "A saved model does not keep its training instances to compare with."
-    first, side = _first_equal(corpus), _sides(result, corpus)
+    first, side = first_copies(corpus), _sides(result, corpus)
     lowest, highest = np.full(len(first), side.max()), np.full(len(first), side.min())
     np.minimum.at(lowest, first, side)
     np.maximum.at(highest, first, side)
@@ -61,9 +61,7 @@ def near_duplicates(result: Evaluation) -> Found:
         return _NO_TEXTS
     if result.data.kind != "text" or result.split.kind == "saved":
         return "skip", "It applies to texts that are both trained and tested on here."
-    counts = corpus.counts(result._feature_settings.tokeniser, (1, 1), None)
-    pairs = near_pairs(counts, np.unique(_first_equal(corpus)), corpus.jobs)
-    side = _sides(result, corpus)
+    pairs, side = similar_texts(corpus), _sides(result, corpus)
     crossing = pairs[side[pairs[:, 0]] != side[pairs[:, 1]]]
     if not len(crossing):
         return "pass", f"No near-duplicates (tf-idf cosine ≥ {NEAR}) cross from training to test."
@@ -79,7 +77,7 @@ def near_duplicates(result: Evaluation) -> Found:
 def conflicting_labels(result: Evaluation) -> Found:
     if (corpus := result.corpus) is None:
         return _NO_TEXTS
-    first, y = _first_equal(corpus), corpus.y
+    first, y = first_copies(corpus), corpus.y
     differing = np.flatnonzero((y != y[first]).reshape(len(y), -1).any(axis=1))
     if not len(differing):
         return "pass", "Equal instances have equal labels."
@@ -226,19 +224,6 @@ def _taking(result: Evaluation, setting: str, ids: list[str]) -> list[str]:
     """Name those of sentikit's models among `ids` that have `setting`."""
     fitted = (own for own in map(result.models.__getitem__, ids) if own.role == "model")
     return [own.learner.spec.name for own in fitted if own.learner and setting in own.settings]
-
-
-def _first_equal(corpus: Corpus) -> Ints:
-    """For each labelled row, the first that equals it. An empty text is a copy of nothing."""
-
-    def find() -> Ints:
-        first = first_equal(corpus.samples, len(corpus.y))
-        if isinstance(corpus.samples, list):
-            empty = [row for row in range(len(first)) if not corpus.samples[row]]
-            first[empty] = empty
-        return first
-
-    return corpus.cache.get(first_equal, find)
 
 
 def _sides(result: Evaluation, corpus: Corpus) -> Ints:

@@ -15,7 +15,9 @@ from scipy.sparse import issparse
 from sentikit._compiled import compiled
 from sentikit._sparse import arrays, group_sums, take, with_values
 from sentikit._types import Floats, Ints, Matrix, Samples
+from sentikit.features.corpus import Corpus
 from sentikit.text.counting import Counts
+from sentikit.text.tokeniser import Tokeniser
 
 NEAR = 0.9
 _BANDS, _BAND_BINS = 16, 3
@@ -23,6 +25,31 @@ _COMMON_SHARE = 0.02
 _AGREEING_SHARE = 0.3  # Of the bins in use, for a pair to be worth its cosine.
 _PAIRS_AT_ONCE = 5_000
 _EMPTY = np.iinfo(np.uint32).max
+
+
+def first_copies(corpus: Corpus) -> Ints:
+    """For each labelled row, the first that equals it. An empty text is a copy of nothing."""
+
+    def find() -> Ints:
+        first = first_equal(corpus.samples, len(corpus.y))
+        if isinstance(corpus.samples, list):
+            empty = [row for row in range(len(first)) if not corpus.samples[row]]
+            first[empty] = empty
+        return first
+
+    return corpus.cache.get(first_copies, find)
+
+
+def similar_texts(corpus: Corpus) -> Ints:
+    """Return the pairs of labelled texts that are near-duplicates but not copies."""
+
+    def find() -> Ints:
+        # Any tokens but characters will do, so use those that the models have already counted.
+        counted = (key[0] for key in list(corpus.counted) if key[0].tokens != "characters")
+        counts = corpus.counts(next(counted, Tokeniser()), (1, 1), None)
+        return near_pairs(counts, np.unique(first_copies(corpus)), corpus.jobs)
+
+    return corpus.cache.get(similar_texts, find)
 
 
 def first_equal(samples: Samples, size: int) -> Ints:

@@ -1,6 +1,7 @@
 """From data and models to an evaluation: settle the task, refuse what cannot work, then run."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from sentikit import limits
@@ -11,7 +12,7 @@ from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
 from sentikit.evaluation.candidates import Candidate, unique
 from sentikit.evaluation.checks import run_checks
-from sentikit.evaluation.duplicates import first_equal
+from sentikit.evaluation.duplicates import first_equal, similar_texts
 from sentikit.evaluation.evaluation import Evaluation
 from sentikit.evaluation.plan import Plan
 from sentikit.evaluation.predictions import Predictions
@@ -51,8 +52,10 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
     ids = [corpus.ids[row] for row in split.tested.tolist()]
     files = read_submitted(plan.predictions, ids, task)
 
-    with reproducibly():
+    with reproducibly(), ThreadPoolExecutor(1) as spare:
         count_ahead(learners, corpus)
+        if split.n_folds == 1 and plan.jobs != 1 and corpus.counted:  # One fit leaves a core idle.
+            spare.submit(similar_texts, corpus)  # The checks will find the result in the cache.
         models = run(candidates, corpus, split)
     index = (data if data.test is None else data.test).index
     if index is not None and data.test is None:
