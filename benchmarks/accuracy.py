@@ -105,7 +105,7 @@ def unseen() -> dict[str, list[tuple[str, bool]]]:
         ("films", "imdb_labelled.txt", "\t"),
     ):
         text = (shared() / "wild" / file).read_bytes().decode(errors="replace")
-        rows = (line.strip().rpartition(separator) for line in text.split("\n"))
+        rows = (line.strip().strip('"').rpartition(separator) for line in text.split("\n"))
         sets[name] = [(text, label == "1") for text, _, label in rows if label in ("0", "1")]
     files = random.Random(0).sample(sorted(imdb_folder().glob("test/*/*.txt")), 500)
     return sets | {"IMDB": [(file.read_text("utf-8"), file.parent.name == "pos") for file in files]}
