@@ -116,6 +116,8 @@ class Started(Learner):
             shares, chosen = weights / weights.sum(), dict(own.diagnostics.chosen)
         chosen = self._described(shares, chosen)
         pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
+        if any(member.features.encoder.pretrained for member in pipeline.members):
+            pipeline = replace(pipeline, fallback=np.log(train.sizes() + 1.0))  # For blank texts.
         share = float(np.interp(len(train.y), *_PRIOR_SHARES))
         return with_offsets(pipeline, self.spec.metric, train, share)
 

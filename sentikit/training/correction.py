@@ -96,7 +96,7 @@ def correct(parts: Sequence[Adjustable], y: Ints, bias_spread: float) -> tuple[M
 def _recentred(member: Member, rows: Rows) -> Member:
     """Measure a pretrained model's vectors from the mean of `rows`, which changes no text's score.
 
-    A blank text, which is all zeros, then counts as a typical one, and the bias stays meaningful.
+    An explanation then shows how a text differs from a typical one, and not a large bias.
     """
     encoder, scorer = member.features.encoder, member.scorer
     if not isinstance(encoder, Pretrained) or member.features.steps or type(scorer) is not Linear:

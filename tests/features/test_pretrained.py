@@ -162,7 +162,7 @@ def test_starting_from_english_with_its_encoder_uses_english_large(encoded):
 
     assert "english-large (corrected)" in str(model.about["chosen"])
     assert encoded == Counter(TEXTS)
-    assert model.predict_proba([""]).max() < 0.7
+    assert model.predict_proba([""]).tolist() == [[0.5, 0.5]]
 
 
 def test_the_user_hears_of_long_texts_and_of_models_that_keep_their_terms(
