@@ -112,3 +112,11 @@ def test_the_version_is_printed(run):
 )
 def test_each_commands_help_has_an_example(run, command):
     assert f"Example: sentikit {command}" in run(f"{command} --help").stdout
+
+
+def test_evaluating_the_built_in_model_on_another_language_gets_a_note(run, tmp_path):
+    rows = "text,label\nla comida es muy mala,Negative\nel servicio fue muy bueno,Positive\n"
+    (tmp_path / "spanish.csv").write_text(rows, encoding="utf-8")
+
+    assert "does not look like English" in run("evaluate spanish.csv -m english").stderr
+    assert "does not look like English" not in run("evaluate films.csv -m english").stderr
