@@ -65,6 +65,8 @@ def paths(value, path):
 
 def json_fields():
     with tempfile.TemporaryDirectory() as folder:
+        votes = Path(folder, "votes.csv")
+        votes.write_text("ann,bob\npos,pos\nneg,pos\nneg,neg\n", "utf-8")
         for words in (
             ["inspect", "sample"],
             ["evaluate", "sample", "--folds", "2", "--f-beta", "2", "-m", "logistic"],
@@ -74,6 +76,10 @@ def json_fields():
             ["train", "sample", "-m", "nbsvm", "-o", str(Path(folder, "model"))],
             ["predict", "-t", "fine", "--explain"],
             ["corpora"],
+            ["inspect", "sample", "--words"],
+            ["summarise", "customers", "--by", "Product"],
+            ["audit", "sample"],
+            ["agreement", str(votes)],
         ):
             printed = CliRunner().invoke(app, [*words, "--json"]).stdout
             yield from paths(json.loads(printed), f"json {words[0]}")
