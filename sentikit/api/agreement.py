@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from sentikit._io.progress import tell
 from sentikit.data.options import Name, Reading, Relabel, Source
-from sentikit.data.ratings import read_ratings
+from sentikit.data.rating_counts import read_counts
+from sentikit.data.ratings import read_ratings, read_table
 from sentikit.errors import require_choice
-from sentikit.explore.agreement import Agreement, measure_agreement
+from sentikit.explore.agreement import Agreement, agreement_of_counts, measure_agreement
 
 
 def agreement(
@@ -28,7 +29,9 @@ def agreement(
     table
         A file, a DataFrame, a dict of columns or a list of rows. A blank cell is a missing rating.
     raters
-        "columns" if each rater has a column and each item a row; "rows" for the reverse.
+        "columns" if each rater has a column and each item a row; "rows" for the reverse; "counts"
+        if each label has a column that counts its raters. A table with a row for each rating, and
+        a column named like `rater` or `annotator`, is recognised.
     id_column
         The column that names each row. Columns of ids or texts are found if it is not given.
     feature_columns, ignore_columns
@@ -44,11 +47,15 @@ def agreement(
     >>> agreement(votes).cohen_kappa
     0.5
     """
-    require_choice("raters", raters, ("columns", "rows"))
+    require_choice("raters", raters, ("columns", "rows", "counts"))
     reading = Reading(
         id_column=id_column, feature_columns=feature_columns, ignore_columns=ignore_columns,
         relabel=relabel, encoding=encoding, delimiter=delimiter, sheet=sheet,
     )  # fmt: skip
-    result = measure_agreement(read_ratings(table, raters, reading))
+    cells = read_table(table, reading)
+    if raters == "counts":
+        result = agreement_of_counts(read_counts(cells, reading))
+    else:
+        result = measure_agreement(read_ratings(cells, raters, reading))
     tell(result.notes)
     return result

@@ -77,7 +77,7 @@ _COMPANY = _listed(
     vendor support brand admin internal our entwicklers inhabers propriétaire propietario"""
 )
 ID = _listed("id idx index uuid guid row rowid rownames rowname no nr # № номер 编号 序号")
-TOTAL = frozenset(("total", "totals", "grand total", "sum"))
+TOTAL = frozenset(("total", "totals", "grand total", "sum", "average", "mean"))
 LABEL_VALUES = _listed("pos neg neu positive negative neutral yes no true false spam ham")
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")

@@ -5,10 +5,13 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from os import PathLike
 
-from sentikit.data.cells import Cells, as_cells
+from sentikit.data.cells import as_cells
+from sentikit.data.formats.grid import no_header_note
 from sentikit.data.labels import label_key
 from sentikit.data.names import is_id_name, is_text_name, name_key
 from sentikit.data.options import Reading, Source
+from sentikit.data.rating_counts import counts_up, refuse_counts
+from sentikit.data.rating_rows import widen
 from sentikit.data.reading import read_source
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.schema.roles import find_column
@@ -30,11 +33,20 @@ class Ratings:
     notes: list[str]
 
 
-def read_ratings(source: Source, raters: str, reading: Reading) -> Ratings:
-    """Read `source`, whose raters are its "columns" or its "rows"."""
+def read_table(source: Source, reading: Reading) -> RawTable:
+    """Read `source` as plain columns, with no text or label among them."""
     table = _as_grid(read_source(source, None, reading).train)
-    if isinstance(source, str | PathLike) and not table.named:
-        table = _with_header(table)
+    return _with_header(table) if isinstance(source, str | PathLike) and not table.named else table
+
+
+def read_ratings(table: RawTable, raters: str, reading: Reading) -> Ratings:
+    """Read `table`, whose raters are its "columns" or its "rows", or are named in one column."""
+    if wide := widen(table, reading):
+        table, raters = wide, "columns"
+        columns = list(range(2, len(wide.header) + 1))
+        reading = replace(reading, id_column=1, feature_columns=columns, ignore_columns=())
+    elif raters == "columns" and not reading.feature_columns:
+        refuse_counts(table, reading)
     rated, id_column, notes = _choose_columns(table, reading)
     cells = Counter(chain.from_iterable(table.cells[at] for at in rated))
     filled = {cell: n for cell, n in cells.items() if name_key(cell) not in _NO_RATING}
@@ -70,11 +82,11 @@ def _with_header(table: RawTable) -> RawTable:
     first = [cells[0].strip() for cells in table.cells]
     below = set(map(label_key, set(chain.from_iterable(cells[1:] for cells in table.cells))))
     unseen = sum(label_key(cell) not in below for cell in first)
-    numbered = len(first) > 2 and _counts_up(first)
+    numbered = len(first) > 2 and counts_up(first)
     if len(table) < 2 or len(set(first)) < len(first) or not (numbered or 2 * unseen > len(first)):
         return table
     notes = [f"Read the first row of {table.name} as its header: {some(first, 5)}."]
-    notes += [note for note in table.notes if "no header" not in note]
+    notes += [note for note in table.notes if note != no_header_note(table.name)]
     return replace(table, header=first, cells=[cells[1:] for cells in table.cells], notes=notes)
 
 
@@ -102,14 +114,10 @@ def _describes_rows(table: RawTable, at: int, values: set[str], columns_with: Co
     named_so = is_id_name(name) or is_text_name(name) or name_key(name) in _ROW_NAMES
     if len(values) == rows and (named_so or (at == 0 and not name)):
         return True
-    if at == 0 and rows > 3 and len(table.header) > 2 and _counts_up(table.cells[at]):
+    if at == 0 and rows > 3 and len(table.header) > 2 and counts_up(table.cells[at]):
         return True
     own = sum(columns_with[value] == 1 for value in values)  # Values that no other column has.
     return rows > 2 and 2 * own > rows and (own == len(values) or len(values) == rows)
-
-
-def _counts_up(cells: Cells) -> bool:
-    return all(cell.strip() == str(number) for number, cell in enumerate(cells, 1))
 
 
 def _check_labels(columns: list[list[str | None]], names: list[str], table: RawTable) -> list[str]:

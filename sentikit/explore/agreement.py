@@ -20,6 +20,7 @@ from sentikit._io.paragraphs import Paragraph, ShownAsParagraphs
 from sentikit._io.tables import TextTable, counted, shorten
 from sentikit._types import Floats, Ints
 from sentikit.data.dataset import in_class_order
+from sentikit.data.rating_counts import RatingCounts
 from sentikit.data.ratings import Ratings
 from sentikit.errors import InputError
 
@@ -34,7 +35,7 @@ class Agreement(ShownAsParagraphs):
     """What `sentikit.agreement` returns. It prints with its working.
 
     A κ is None if it is undefined: when every rating is the same, or for Cohen's κ, when there
-    are more than two raters.
+    are more than two raters or only their counts are known.
     """
 
     labels: tuple[str, ...]
@@ -51,8 +52,8 @@ class Agreement(ShownAsParagraphs):
 
     @property
     def raters(self) -> int:
-        """The number of raters."""
-        return len(self.rater_names)
+        """The number of raters; if only counts are known, the most that any item has."""
+        return len(self.rater_names) or int(self.by_item.sum(axis=1).max())
 
     @property
     def observed(self) -> float:
@@ -67,7 +68,7 @@ class Agreement(ShownAsParagraphs):
     @property
     def cohen_kappa(self) -> float | None:
         """Two raters' agreement beyond chance, where chance follows each one's own shares."""
-        return self._kappa(self._cohen_chance()) if self.raters == 2 else None
+        return self._kappa(self._cohen_chance()) if len(self.by_rater) == 2 else None
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `sentikit agreement --json` prints."""
@@ -78,7 +79,7 @@ class Agreement(ShownAsParagraphs):
             "fleiss_kappa": self.fleiss_kappa,
             "cohen_kappa": self.cohen_kappa,
             "fleiss_chance": self._fleiss_chance(),
-            "cohen_chance": self._cohen_chance() if self.raters == 2 else None,
+            "cohen_chance": self._cohen_chance() if len(self.by_rater) == 2 else None,
             "ratings": dict(zip(self.labels, self.by_item.sum(axis=0).tolist(), strict=True)),
             "notes": list(self.notes),
         }
@@ -111,7 +112,7 @@ class Agreement(ShownAsParagraphs):
         yield [f"Observed agreement, the mean share of agreeing pairs: {self.observed:.4f}"]
         squares = [f"{p:.4f}²" for p in _shares(self.by_item.sum(axis=0))]
         yield self._working("Fleiss'", squares, self._fleiss_chance())
-        if self.raters == 2:
+        if len(self.by_rater) == 2:
             products = [f"{a:.4f} × {b:.4f}" for a, b in _shares(self.by_rater).T]
             yield self._working("Cohen's", products, self._cohen_chance())
 
@@ -144,16 +145,9 @@ def measure_agreement(ratings: Ratings) -> Agreement:
     labels = in_class_order({label for row in ratings.labels for label in row if label is not None})
     numbers = {None: -1} | {label: number for number, label in enumerate(labels)}
     given = np.array([[numbers[label] for label in row] for row in ratings.labels], ndmin=2)
-    items = np.flatnonzero((given >= 0).sum(axis=0) >= 2)
-    if not len(items):
-        raise InputError(
-            "No item has ratings from two raters.",
-            fix="Give each rater a column and each item a row, or the reverse with --raters rows.",
-        )
+    items, notes = _comparable((given >= 0).sum(axis=0))
     raters = np.flatnonzero((given[:, items] >= 0).any(axis=1))
-    given, notes = given[np.ix_(raters, items)], list(ratings.notes)
-    if unrated := len(ratings.items) - len(items):
-        notes.append(f"Left out {counted(unrated, 'item')} with fewer than two ratings.")
+    given = given[np.ix_(raters, items)]
     if absent := len(ratings.raters) - len(raters):
         notes.append(f"Left out {counted(absent, 'rater')} with no rating to compare.")
     if blanks := int((given < 0).sum()):
@@ -165,8 +159,29 @@ def measure_agreement(ratings: Ratings) -> Agreement:
         tuple(ratings.raters[r] for r in raters),
         _count_rows(given.T, len(labels)),
         _count_rows(given, len(labels)),
-        tuple(notes),
+        (*ratings.notes, *notes),
     )
+
+
+def agreement_of_counts(table: RatingCounts) -> Agreement:
+    """Measure agreement where it is not known which rater gave which label."""
+    items, notes = _comparable(table.counts.sum(axis=1))
+    names, by_rater = tuple(table.items[i] for i in items), table.counts[:0]
+    return Agreement(
+        tuple(table.labels), names, (), table.counts[items], by_rater, (*table.notes, *notes)
+    )
+
+
+def _comparable(n_i: Ints) -> tuple[Ints, list[str]]:
+    """Return the items that have two or more ratings, and a note of any others."""
+    items = np.flatnonzero(n_i >= 2)
+    if not len(items):
+        raise InputError(
+            "No item has ratings from two raters.",
+            fix="Give each rater a column and each item a row, or the reverse with --raters rows.",
+        )
+    note = f"Left out {counted(len(n_i) - len(items), 'item')} with fewer than two ratings."
+    return items, [note] if len(items) < len(n_i) else []
 
 
 def _count_rows(given: Ints, n_labels: int) -> Ints:

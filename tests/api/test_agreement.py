@@ -27,6 +27,9 @@ def figures(result):
         "Essay,A,B\n1,2,2\n2,2,1\n3,1,1\n4,1,1\n",
         ",A,B\n0,1,1\n1,1,0\n2,0,0\n3,0,0\n",
         "Film,A,B,C\nUp,+,+,\nIt,+,-,\nUs,-,-,\nHer,-,-,\nBig,NA,+,\nElf,,,-\n",
+        "item,rater,label\n1,1,1\n1,2,1\n2,1,1\n2,2,2\n3,1,2\n3,2,2\n4,1,2\n4,2,2\n",
+        "id,annotator_id,text,sentiment,seconds\n1,A,Up,+,3\n2,A,It,+,3\n3,A,Us,-,4\n4,A,Her,-,9\n"
+        "5,B,Her,-,2\n6,B,Us,-,3\n7,B,It,-,8\n8,B,Up,+,3\n",
     ],
 )
 def test_a_table_gives_the_hand_calculation_however_it_was_saved(saved, tmp_path):
@@ -49,6 +52,35 @@ def test_reading_options_choose_the_columns_and_merge_labels():
 
     for options in ({"ignore_columns": ["Cy"]}, {"feature_columns": [1, 2]}, {"id_column": "Cy"}):
         assert figures(sentikit.agreement(votes, relabel=["good=pos"], **options)) == EXPECTED
+
+
+@pytest.mark.parametrize("header", ["", "1,2,3,4,5\n", "awful,poor,fair,good,great\n"])
+def test_a_table_of_counts_gives_the_published_kappa_and_is_never_read_as_labels(header, tmp_path):
+    """The worked example of Wikipedia's article on Fleiss' kappa: 14 raters and κ = 0.210."""
+    rows = "0,0,0,0,14 0,2,6,4,2 0,0,3,5,6 0,3,9,2,0 2,2,8,1,1 7,7,0,0,0 3,2,6,3,0 2,5,3,2,2 "
+    rows += "6,5,2,1,0 0,2,2,3,7"
+    (path := tmp_path / "counts.csv").write_text(header + rows.replace(" ", "\n"))
+
+    result = sentikit.agreement(path, "counts")
+
+    assert figures(result) == pytest.approx([10, 14, 0.378, 0.210, None], abs=5e-4)
+    with pytest.raises(InputError, match="--raters counts"):
+        sentikit.agreement(path)
+
+
+def test_counts_leave_out_ids_and_totals_and_give_no_cohens_kappa():
+    counts = {"Film": [1, 2, 3, 4], "yes": [2, 1, None, 0], "no": [0, 1, 2, 2], "Total": [2] * 4}
+
+    result = sentikit.agreement(counts, "counts")
+
+    assert figures(result) == pytest.approx([4, 2, 3 / 4, 7 / 15, None])
+    assert "Cohen" not in repr(result)
+
+
+def test_ratings_that_look_like_counts_are_read_once_their_columns_are_named():
+    opposed = {"A": [1, 2, 1, 2], "B": [2, 1, 2, 1]}
+
+    assert sentikit.agreement(opposed, feature_columns=["A", "B"]).cohen_kappa == -1
 
 
 def test_cohens_kappa_is_scikit_learns():
@@ -84,7 +116,9 @@ def test_the_working_shows_each_step_and_keeps_labels_as_text():
     [
         ({"Ann": ["pos", "neg"]}, "No item has ratings from two"),
         (["pos", "neg"], "not a table of ratings"),
-        ({"item": [1, 1, 2, 2], "rater": list("abab"), "label": list("xyxx")}, "label in common"),
+        ({"A": list("abab"), "B": list("xyxx")}, "label in common"),
+        ({"item": [1, 1, 1], "rater": list("aba"), "label": list("xyx")}, "'a' rates '1' again"),
+        ({"pos": [3, 0], "neg": [1, 2]}, "--raters counts"),
     ],
 )
 def test_a_table_of_another_shape_is_refused(table, problem):

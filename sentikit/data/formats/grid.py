@@ -5,6 +5,7 @@ from array import array
 from collections.abc import Iterable
 from itertools import chain, compress, dropwhile, islice
 
+from sentikit.data.cells import Cells
 from sentikit.data.formats.header import Row, filled_cells, find_start
 from sentikit.data.formats.subheaders import read_subheaders
 from sentikit.data.guards import check_cells
@@ -37,26 +38,39 @@ def read_grid(rows: Iterable[Row], name: str, format: Format, reading: Reading) 
         table.header_number, start = head[start][0], start + 1
         start += read_subheaders(table, head[start:])
     else:
-        table.notes.append(f"{name} seems to have no header, so its first row is data.")
+        table.notes.append(no_header_note(name))
     _fill(table, chain(head[start:], rows), first if named else None, reading.predicting)
     if named and _ends_in_totals(table):
         table.notes.append(f"Skipped the row of totals in {table.where(len(table) - 1)}.")
-        table.cells, table.numbers = (
-            [cells[:-1] for cells in table.cells],
-            (table.numbers or [])[:-1],
-        )
+        table.cells = [cells[:-1] for cells in table.cells]
+        table.numbers = (table.numbers or [])[:-1]
     return table
 
 
+def no_header_note(name: str) -> str:
+    """Return the note for a table whose first row is read as data."""
+    return f"{name} seems to have no header, so its first row is data."
+
+
 def _ends_in_totals(table: RawTable) -> bool:
-    """Whether the last row says "Total", and has the sum of some column."""
-    if len(table) < 3 or TOTAL.isdisjoint(name_key(c[-1][:20]).rstrip(":") for c in table.cells):
+    """Whether only the last row says "Total" or "Average", and it has a column's sum or mean."""
+    if len(table) < 3:
         return False
-    return any(
-        math.isclose(total, sum(as_number(cell) or 0 for cell in cells[:-1]), rel_tol=1e-3)
-        for cells in table.cells
-        if (total := as_number(cells[-1]))
+    captions = [cells for cells in table.cells if name_key(cells[-1][:20]).rstrip(":") in TOTAL]
+    return any(cells[-1] not in cells[:-1] for cells in captions) and any(
+        map(_ends_in_sum_or_mean, table.cells)
     )
+
+
+def _ends_in_sum_or_mean(cells: Cells) -> bool:
+    if not (last := as_number(cells[-1])):
+        return False
+    above = [number for number in map(as_number, cells[:-1]) if number is not None]
+    if math.isclose(last, sum(above), rel_tol=1e-3):
+        return True
+    # A review may say just "Average" and give three stars, but not 3.4. Means are often rounded.
+    mean = sum(above) / max(len(above), 1)
+    return last not in above and math.isclose(last, mean, rel_tol=0.015)
 
 
 def _fill(table: RawTable, rows: Iterable[Row], header: list[str] | None, predicting: bool) -> None:
