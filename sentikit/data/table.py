@@ -46,8 +46,9 @@ class Format(Enum):
     @property
     def unit(self) -> str:
         """What messages call the place of a row in this format."""
-        units = {Format.WORKBOOK: "row", Format.PARQUET: "row", Format.JSON: "item"}
-        return units.get(self, "line")
+        if self in (Format.WORKBOOK, Format.PARQUET, Format.DATA_FRAME):
+            return "row"
+        return "item" if self is Format.JSON else "line"
 
 
 @dataclass

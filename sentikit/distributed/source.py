@@ -137,7 +137,7 @@ def survey_notes(reader: PartitionReader, surveys: Sequence[Survey]) -> list[str
         notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES:,} more notes on shards."]
     if empty := sum(survey.empty for survey in surveys):
         first = next(survey.first_empty for survey in surveys if survey.empty)
-        notes.append(f"Kept {empty:,} empty text{'s' * (empty > 1)}, the first in {first}.")
+        notes.append(f"Found {empty:,} empty text{'s' * (empty > 1)}, the first in {first}.")
     return reader.schema.notes + notes
 
 

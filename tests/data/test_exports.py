@@ -4,6 +4,7 @@ import csv
 import io
 from pathlib import Path
 
+import pandas
 import pytest
 
 from sentikit._columns import Column
@@ -222,6 +223,7 @@ def test_our_own_predictions_are_not_taken_for_true_labels(read):
     ("above", "below", "note"),
     [
         ((), "Total,72,\n", "row of totals"),
+        ((), "Average:,3.0,\n", "row of totals"),
         (("-|stars|days",), "", "extra header row"),
         (("|-|-",), "", "extra header row"),
     ],
@@ -235,6 +237,34 @@ def test_a_row_of_totals_or_units_is_no_instance(read, above, below, note):
 
 def test_a_last_review_that_says_total_is_kept(read):
     assert read(export("text|stars", "{text}|{stars}") + "Total,5\n").samples[-1] == "Total"
+    assert read("text,stars\nBad,1\nFine,3\nGood,5\nAverage,3\n").samples[-1] == "Average"
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        "d\tstring\t\nclass\t\t\n",
+        "d\tstring\t\n\t\t\n",
+        "d\tstring\n",
+        "d\tstring\t0\nclass\tmeta\t0\n",
+        "neg pos\tstring\tweb\nclass\tmeta\tweb\n",
+    ],
+)
+def test_an_orange_file_may_have_a_column_that_was_added_by_hand(read, extra):
+    rows = f"pos\t{KETTLE}\tweb\nneg\t{LID}\tweb\n" * 6
+
+    assert read(f"Category\tText\tSource\n{extra}{rows}").classes == {"neg": 6, "pos": 6}
+
+
+@pytest.mark.parametrize("file", ["qualtrics.csv", "surveymonkey.csv", "orange.tab"])
+def test_extra_header_rows_are_skipped_in_a_data_frame_too(file):
+    path = HERE / "exports" / file
+    frame = pandas.read_csv(path, sep="\t" if file.endswith(".tab") else ",")
+
+    data = load(frame)
+
+    assert (data.samples, data.labels) == (load(path).samples, load(path).labels)
+    assert list(data.index) == list(frame.index[-24:])
 
 
 def test_a_row_that_groups_the_columns_does_not_name_them(read):

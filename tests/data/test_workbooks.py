@@ -6,7 +6,9 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+from openpyxl.worksheet.table import Table
 
+import sentikit
 from sentikit._columns import Column
 from sentikit.data.inputs import read_inputs
 from sentikit.data.loading import load
@@ -97,3 +99,16 @@ def test_formulas_are_noted_only_if_their_results_were_never_saved(read, saved, 
 
 def test_excel_s_escape_for_a_carriage_return_is_a_line_break(read):
     assert read(workbook({"A2": "A joy_x000D_\nTruly"}, May=ROWS)).samples[0] == "A joy\nTruly"
+
+
+@pytest.mark.parametrize(("totals", "rows"), [(1, 2), (0, 3)])
+def test_an_excel_table_s_totals_row_is_no_review_in_any_language(tmp_path, totals, rows):
+    book = openpyxl.Workbook()
+    for row in ([], ["", "text", "stars"], ["", "Gut", 5], ["", "Mies", 1], ["", "Ergebnis", 2]):
+        book.active.append([cell or None for cell in row])
+    book.active.add_table(Table(displayName="Reviews", ref="B2:C5", totalsRowCount=totals))
+    book.save(path := tmp_path / "reviews.xlsx")
+
+    assert load(path).samples == ["Gut", "Mies", "Ergebnis"][:rows]
+    assert len(sentikit.predict(path).labels) == rows
+    assert ("row of totals" in " ".join(load(path).notes)) == bool(totals)

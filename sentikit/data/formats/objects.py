@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -9,12 +10,14 @@ import numpy as np
 from sentikit import limits
 from sentikit._types import Array
 from sentikit.data.cells import Cells, NumberCells, as_cell, as_cells, decode_cells
+from sentikit.data.formats.subheaders import read_subheaders
 from sentikit.data.guards import check_cells
 from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable, matrix_table, numbered_header, text_table
 from sentikit.errors import InputError
 
 _NAME = "data"
+_ROWS_TO_JUDGE = 50
 _KINDS = "Give a path, a list of texts, rows of numbers, a DataFrame or a Hugging Face dataset."
 
 
@@ -37,7 +40,20 @@ def read_object(source: Any, labels: Any, reading: Reading) -> RawTable:
             table.header.append("given label" if "label" in table.header else "label")
             table.cells.append(cells)
     table.index = source.index if hasattr(source, "iloc") else None
+    if table.format is Format.DATA_FRAME and labels is None and not reading.predicting:
+        _drop_subheaders(table)
     return table
+
+
+def _drop_subheaders(table: RawTable) -> None:
+    """pandas reads the extra header rows of a survey's export as data."""
+    if not table.named or any(isinstance(c, NumberCells) and len(c) and c[0] for c in table.cells):
+        return  # A row that holds a number is data.
+    head = islice(zip(*table.cells, strict=True), _ROWS_TO_JUDGE)
+    if count := read_subheaders(table, list(enumerate(map(list, head), 1))):
+        table.numbers = range(count + 1, len(table) + 1)
+        table.cells = [list(cells)[count:] for cells in table.cells]
+        table.index = table.index[count:]
 
 
 def from_records(

@@ -20,6 +20,8 @@ Cell: TypeAlias = tuple[int, int]  # A row and a column.
 _CELL = rb"""c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,8})(\d+)["']"""
 _FILLED_CELL = re.compile(_CELL + rb"[^<>]*+(?<!/)>(?!</)")
 _FORMULA = re.compile(_CELL + rb"([^<>]*+)><f\b[^<>]*+>(?:[^<>]*+</f>)?(?:<v>([^<]*+))?")
+_TABLE_LINK = re.compile(rb"""tables/[^"'<>/]+\.xml""")
+_RANGE = re.compile(rb"([A-Z]+)\d+:([A-Z]+)(\d+)")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -32,6 +34,7 @@ class SheetScan:
     rightmost: Cell = (0, 0)
     unsaved_formulas: list[int] = field(default_factory=list)  # Their columns.
     merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # Corners, from 0. For ods.
+    totals: list[tuple[Cell, Cell]] = field(default_factory=list)  # Ends of tables' totals rows.
 
 
 def scan_sheets(data: bytes, name: str) -> defaultdict[str, SheetScan]:
@@ -86,8 +89,21 @@ def _scan_xlsx(archive: zipfile.ZipFile) -> dict[str, SheetScan]:
         link = next(value for key, value in sheet.items() if key.endswith("}id"))
         path = "xl/" + targets[link].lower().removeprefix("/").removeprefix("xl/")
         xml = archive.read(members[path]) if path in members else b""
-        scans[sheet.get("name", "")] = _scan_xlsx_sheet(xml, unsaved)
+        scan = scans[sheet.get("name", "")] = _scan_xlsx_sheet(xml, unsaved)
+        if own_links := members.get("{}/_rels/{}.rels".format(*path.rsplit("/", 1))):
+            for table in _TABLE_LINK.findall(archive.read(own_links).lower()):
+                if member := members.get(f"xl/{table.decode()}"):
+                    scan.totals += _totals_row(ElementTree.fromstring(archive.read(member)))
     return scans
+
+
+def _totals_row(table: ElementTree.Element) -> list[tuple[Cell, Cell]]:
+    """Return the first and last cell of an Excel table's totals row, if it shows one."""
+    corners = _RANGE.fullmatch(table.get("ref", "").encode())
+    if not corners or table.get("totalsRowCount", "0") == "0":
+        return []
+    row = int(corners[3])
+    return [((row, _column_number(corners[1])), (row, _column_number(corners[2])))]
 
 
 def _scan_xlsx_sheet(xml: bytes, unsaved: set[bytes]) -> SheetScan:

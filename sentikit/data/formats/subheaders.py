@@ -44,16 +44,18 @@ def _qualtrics(rows: list[list[str]]) -> int:
 
 def _orange(table: RawTable, rows: list[list[str]]) -> int:
     """Orange has a row of types, where a category may list its values, then a row of roles."""
+    own = _orange_columns(len(table.header), rows)
+    rows = [[row[at] if at < len(row) else "" for at in own] for row in rows]
     has_roles = len(rows) > 1 and all(map(_ORANGE_FLAGS.fullmatch, rows[1]))
-    types, flags = rows[0], (rows[1] if has_roles else []) + [""] * len(table.header)
+    types, flags = rows[0], rows[1] if has_roles else [""] * len(own)
     lists = [cell for cell in filled_cells(types) if not _ORANGE_TYPE.fullmatch(cell)]
     if not has_roles and (lists or not all(types) or len(rows) < 2):
         return 0
-    is_data = any(a == b != "" for row in rows[2:] for a, b in zip(types, row, strict=False))
-    if is_data or not all(" " in cell for cell in lists):
+    is_data = any(a == b != "" for row in rows[2:] for a, b in zip(types, row, strict=True))
+    if is_data or not any(types + flags) or not all(" " in cell for cell in lists):
         return 0
-    for position, (name, kind) in enumerate(zip(table.header, types, strict=False)):
-        roles = set(flags[position].split())
+    for position, kind, flag in zip(own, types, flags, strict=True):
+        name, roles = table.header[position], set(flag.split())
         if roles & {"c", "class"}:
             table.label = position
         elif kind in ("s", "string", "text") and not roles & {"i", "ignore"}:
@@ -63,6 +65,19 @@ def _orange(table: RawTable, rows: list[list[str]]) -> int:
         elif kind in ("d", "discrete", *lists):
             table.kinds[name] = "category"
     return 1 + has_roles
+
+
+def _orange_columns(width: int, rows: list[list[str]]) -> Sequence[int]:
+    """Return the columns that Orange would have written, without any that were added by hand."""
+    flags = (rows[1] if len(rows) > 1 else []) + [""] * len(rows[0])
+    typed = {at for at, cell in enumerate(rows[0][:width]) if _ORANGE_TYPE.fullmatch(cell)}
+    listing = {
+        at
+        for at, cell in enumerate(rows[0][:width])
+        if " " in cell and _ORANGE_FLAGS.fullmatch(flags[at])
+    }
+    own = sorted(typed | listing)
+    return own if typed and len(own) >= max(2, width / 2) else range(width)
 
 
 def _second_header(table: RawTable, rows: list[list[str]]) -> int:

@@ -67,6 +67,7 @@ def _open_sheets(
 def _read_sheet(sheet: Any, scan: SheetScan, name: str, reading: Reading) -> RawTable:
     table = read_grid(_rows(sheet, scan), name, Format.WORKBOOK, reading)
     table.sheet, table.first_column = sheet.name, sheet.start[1] + 1
+    table.notes += [f"Skipped the row of totals in {name}, row {r}." for (r, _), _ in scan.totals]
     positions = [column - table.first_column for column in scan.unsaved_formulas]
     if names := [table.column_name(at) for at in positions if 0 <= at < len(table.header)]:
         table.notes.append(
@@ -77,12 +78,16 @@ def _read_sheet(sheet: Any, scan: SheetScan, name: str, reading: Reading) -> Raw
 
 
 def _rows(sheet: Any, scan: SheetScan) -> Iterator[Row]:
-    """Yield the rows. A merged cell gives its value to every row that it spans."""
+    """Yield the rows, with totals blanked. A merged cell gives its value to every row it spans."""
     grid, (top, left) = sheet.to_python(skip_empty_area=True), sheet.start
     for (first, column), (last, _) in sheet.merged_cell_ranges or scan.merged:
         if 0 <= first - top < len(grid) and 0 <= column - left < sheet.width:
             for row in grid[first - top + 1 : last - top + 1]:
                 row[column - left] = grid[first - top][column - left]
+    for (number, first), (_, last) in scan.totals:
+        if 0 < number - top <= len(grid):
+            for column in range(max(first - 1 - left, 0), min(last - left, sheet.width)):
+                grid[number - top - 1][column] = ""
     for number, row in enumerate(grid, top + 1):
         yield number, [as_cell(value).replace("\r\n", "\n") for value in row]
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sentikit._columns import Column
+from sentikit._io.tables import counted
 from sentikit._types import Samples
 from sentikit.data.dataset import Dataset
 from sentikit.data.numbers import has_decimal_comma, read_numbers
@@ -172,10 +173,10 @@ def _note_blanks(table: RawTable, samples: Samples) -> list[str]:
         if all(map(str.strip, samples) if table.fixed else samples):
             return []
         rows = [row for row, text in enumerate(samples) if not text.strip()]
-        what = "empty text" + "s" * (len(rows) > 1)
+        what = counted(len(rows), "empty text")
     elif isinstance(samples, np.ndarray):
         rows = np.flatnonzero((samples != samples).any(axis=1)).tolist()
-        what = f"row{'s' * (len(rows) > 1)} with a missing number"
+        what = f"{counted(len(rows), 'row')} with a missing number"
     else:
         return []
-    return [f"Kept {len(rows):,} {what} in {table.name}: {table.places(rows)}."] if rows else []
+    return [f"Found {what} in {table.name}: {table.places(rows)}."] if rows else []
