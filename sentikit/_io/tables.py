@@ -1,11 +1,12 @@
-"""Tables of text for the terminal and for notebooks, and the wording of their numbers."""
+"""Show results in a terminal or a notebook: tables, paragraphs and formatted numbers."""
 
 import re
 import textwrap
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
 from shutil import get_terminal_size
+from typing import TypeAlias
 
 from sentikit._io.escape import visible
 
@@ -92,17 +93,43 @@ def _break_names(cell: str, width: int) -> str:
     return " ".join(words)
 
 
-class ShownAsTable:
-    """A result that prints as its `_table`, in a terminal and in a notebook."""
+Paragraph: TypeAlias = list[str] | TextTable  # Lines of text, or a table.
+
+
+class ShownAsParagraphs:
+    """A result that prints as its `_paragraphs`, in a terminal and in a notebook."""
+
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        return "\n\n".join(_as_text(each) for each in self._paragraphs() if each)
+
+    def _repr_html_(self) -> str:
+        return "".join(_as_html(each) for each in self._paragraphs() if each)
+
+
+class ShownAsTable(ShownAsParagraphs):
+    """A result whose only paragraph is its `_table`."""
 
     def _table(self) -> TextTable:
         raise NotImplementedError
 
-    def __repr__(self) -> str:
-        return self._table().text()
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        yield self._table()
 
-    def _repr_html_(self) -> str:
-        return self._table().html()
+
+def _as_text(paragraph: Paragraph) -> str:
+    if isinstance(paragraph, TextTable):
+        return paragraph.text()
+    return "\n".join(wrapped(line, "  ") for line in paragraph)
+
+
+def _as_html(paragraph: Paragraph) -> str:
+    if isinstance(paragraph, TextTable):
+        return paragraph.html()
+    lines = "<br>".join(escape(visible(line)) for line in paragraph)
+    return f'<p class="tex2jax_ignore mathjax_ignore">{lines}</p>'
 
 
 def percent(share: float | None) -> str:

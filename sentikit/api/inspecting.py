@@ -7,8 +7,7 @@ from pathlib import Path
 from statistics import median
 from typing import TYPE_CHECKING, Any, Unpack
 
-from sentikit._io.paragraphs import Paragraph, ShownAsParagraphs
-from sentikit._io.tables import TextTable, percent, shorten
+from sentikit._io.tables import Paragraph, ShownAsParagraphs, TextTable, percent, shorten
 from sentikit._settings import check_settings
 from sentikit.data.dataset import Dataset
 from sentikit.data.loading import load

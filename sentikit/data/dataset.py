@@ -2,9 +2,8 @@
 
 import hashlib
 import json
-import math
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain
@@ -14,6 +13,8 @@ import numpy as np
 
 from sentikit._columns import Column
 from sentikit._types import Samples
+from sentikit.data.labels import in_class_order as in_class_order
+from sentikit.data.summary import DataSummary, kind_of
 from sentikit.data.table import RawTable
 
 
@@ -89,8 +90,7 @@ class Dataset:
     @property
     def kind(self) -> str:
         """One of "text", "numeric" and "mixed"."""
-        kinds = [column.kind for column in self.columns]
-        return "text" if kinds == ["text"] else "numeric" if set(kinds) == {"number"} else "mixed"
+        return kind_of(self.columns)
 
     @property
     def multilabel(self) -> bool:
@@ -104,19 +104,7 @@ class Dataset:
 
     def summary(self) -> dict[str, Any]:
         """Describe the data as `sentikit inspect --json` does. Counts include the test part."""
-        tested = self.test.labels if self.test is not None else []
-        return {
-            "name": self.name,
-            "layout": self.layout,
-            "kind": self.kind,
-            "instances": len(self) + len(tested),
-            "test_instances": len(tested),
-            "classes": count_classes(self.labels + tested),
-            "multilabel": self.multilabel,
-            "unlabelled": self.unlabelled.count,
-            "features": len(self.columns),
-            "notes": list(self.notes),
-        }
+        return DataSummary.of(self).to_dict()
 
     def _fingerprint(self) -> str:
         """Return a SHA-256 of the samples and labels, the same on every machine."""
@@ -154,20 +142,6 @@ def stack_samples(parts: Sequence[Samples]) -> Samples:
     from scipy.sparse import vstack
 
     return vstack(parts, format="csr")
-
-
-def in_class_order(labels: Iterable[str]) -> list[str]:
-    """Sort the distinct labels, by value where all are numbers.
-
-    >>> in_class_order(["10", "9", "-1"]), in_class_order(["pos", "neg"])
-    (['-1', '9', '10'], ['neg', 'pos'])
-    """
-    names = sorted(set(labels))
-    try:
-        numbers = all(math.isfinite(float(name)) for name in names)
-    except ValueError:
-        numbers = False
-    return sorted(names, key=float) if numbers else names
 
 
 def count_classes(labels: Sequence[Any]) -> dict[str, int]:

@@ -1,9 +1,10 @@
 """How labels are spelt, and which spellings are one label."""
 
+import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from sentikit.data.names import name_key, visible_part
 
@@ -65,3 +66,17 @@ def _tidy(label: str) -> str:
     if "e" in label and "." in label and _NUMBER.fullmatch(label):  # As NumPy's savetxt writes.
         return label_key(label)
     return whole[1] if (whole := _WHOLE.fullmatch(label)) else label
+
+
+def in_class_order(labels: Iterable[str]) -> list[str]:
+    """Sort the distinct labels, by value where all are numbers.
+
+    >>> in_class_order(["10", "9", "-1"]), in_class_order(["pos", "neg"])
+    (['-1', '9', '10'], ['neg', 'pos'])
+    """
+    names = sorted(set(labels))
+    try:
+        numbers = all(math.isfinite(float(name)) for name in names)
+    except ValueError:
+        numbers = False
+    return sorted(names, key=float) if numbers else names

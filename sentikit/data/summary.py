@@ -1,15 +1,18 @@
 """What is known about data without holding its samples."""
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sentikit._columns import Column
-from sentikit.data.dataset import Dataset, in_class_order
+from sentikit.data.labels import in_class_order
 from sentikit.errors import InputError, some
+
+if TYPE_CHECKING:
+    from sentikit.data.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class DataSummary:
     test_fingerprint: Callable[[], str] | None = None  # Of the test part, if any; else of all.
 
     @classmethod
-    def of(cls, data: Dataset) -> "DataSummary":
+    def of(cls, data: "Dataset") -> "DataSummary":
         """Summarise data that is in memory."""
         test = data.test
         return cls(
@@ -52,8 +55,7 @@ class DataSummary:
     @property
     def kind(self) -> str:
         """One of "text", "numeric" and "mixed"."""
-        kinds = [column.kind for column in self.columns]
-        return "text" if kinds == ["text"] else "numeric" if set(kinds) == {"number"} else "mixed"
+        return kind_of(self.columns)
 
     @property
     def has_text(self) -> bool:
@@ -96,9 +98,15 @@ class DataSummary:
         }
 
 
-def _has_negative_values(data: Dataset) -> bool:
+def kind_of(columns: Sequence[Column]) -> str:
+    """Return "text" for one text, "numeric" for only numbers, and otherwise "mixed"."""
+    kinds = [column.kind for column in columns]
+    return "text" if kinds == ["text"] else "numeric" if set(kinds) == {"number"} else "mixed"
+
+
+def _has_negative_values(data: "Dataset") -> bool:
     numeric = [place for place, column in enumerate(data.columns) if column.kind == "number"]
     if not (numeric and len(data)):
         return False
     values = data.samples.data if hasattr(data.samples, "indptr") else data.samples[:, numeric]
-    return bool((values.astype(np.float64) < 0).any())
+    return bool((values.astype(np.float64, copy=False) < 0).any())

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._types import Bools, Ints
-from sentikit.data.dataset import in_class_order
-from sentikit.data.labels import label_key
+from sentikit.data.labels import in_class_order, label_key
 from sentikit.data.schema.classes import find_classes
 from sentikit.distributed.counted import Counted
 from sentikit.distributed.source import PartitionReader, Survey, survey_notes

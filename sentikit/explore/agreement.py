@@ -16,10 +16,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sentikit import limits
-from sentikit._io.paragraphs import Paragraph, ShownAsParagraphs
-from sentikit._io.tables import TextTable, counted, shorten
+from sentikit._io.tables import Paragraph, ShownAsParagraphs, TextTable, counted, shorten
 from sentikit._types import Floats, Ints
-from sentikit.data.dataset import in_class_order
+from sentikit.data.labels import in_class_order
 from sentikit.data.rating_counts import RatingCounts
 from sentikit.data.ratings import Ratings
 from sentikit.errors import InputError

@@ -13,8 +13,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sentikit._io.paragraphs import Paragraph, ShownAsParagraphs
-from sentikit._io.tables import TextTable, counted, percent, shorten
+from sentikit._io.tables import Paragraph, ShownAsParagraphs, TextTable, counted, percent, shorten
 from sentikit._types import Floats, Ints
 from sentikit.text.tokeniser import Tokeniser
 

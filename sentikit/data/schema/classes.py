@@ -8,8 +8,7 @@ from dataclasses import dataclass
 
 from sentikit import limits
 from sentikit.data.cells import as_cell
-from sentikit.data.dataset import in_class_order
-from sentikit.data.labels import is_list, label_key, spellings, split_labels
+from sentikit.data.labels import in_class_order, is_list, label_key, spellings, split_labels
 from sentikit.data.numbers import as_number, as_rating
 from sentikit.data.options import Reading
 from sentikit.errors import InputError, some
