@@ -73,10 +73,10 @@ def as_sheet(title: str, block: Block) -> "Sheet":
 
 def sheet_rows(block: Block) -> Iterator[Sequence[Any]]:
     """Yield the rows of `block` as a workbook holds them."""
-    from sentikit._io.xlsx import Share
+    from sentikit._io.xlsx import Percentage
 
     columns = [
-        map(Share, values)
+        map(Percentage, values)
         if isinstance(values, Shares)
         else (as_text(v) if isinstance(v, list | tuple | dict) else v for v in values)
         for values in summarised(block).values()

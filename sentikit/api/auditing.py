@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from sentikit._io.rows import as_sheet, write_rows
-from sentikit._io.xlsx import Paragraph, Workbook
+from sentikit._io.xlsx import Workbook, WrappedText
 from sentikit._settings import check_settings
 from sentikit._types import Estimator
 from sentikit.api import sources
@@ -68,7 +68,9 @@ def _write(path: Path, result: Audit) -> None:
     block = {**result._columns(), "corrected": [None] * len(result)}
     if path.suffix.lower() == ".xlsx":
         book = Workbook()
-        book.add_sheet(as_sheet("Suspects", block | {"text": list(map(Paragraph, block["text"]))}))
+        book.add_sheet(
+            as_sheet("Suspects", block | {"text": list(map(WrappedText, block["text"]))})
+        )
         book.save(path)
     else:
         write_rows(path, [block])

@@ -13,7 +13,7 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 import sentikit
-from sentikit._io.xlsx import Heading, Share, Sheet, Workbook, workbook
+from sentikit._io.xlsx import BoldText, Percentage, Sheet, Workbook, workbook
 from sentikit.output.workbook import write_workbook
 
 OURS = ("label", "confidence", "no_known_terms")
@@ -222,7 +222,15 @@ def test_any_text_comes_back_as_it_was_written():
 def test_values_keep_their_types_and_a_taken_title_gains_a_number(model):
     make([["Review"], [GOOD], [BAD]])
     answers = sentikit.predict("in.xlsx", model)
-    row = [Heading("All"), Share(0.25), 3, True, datetime(2026, 3, 1, 9, 30), time(8, 15), None]
+    row = [
+        BoldText("All"),
+        Percentage(0.25),
+        3,
+        True,
+        datetime(2026, 3, 1, 9, 30),
+        time(8, 15),
+        None,
+    ]
 
     write_workbook(Path("out.xlsx"), answers.inputs, answers, sheets=[Sheet("reviews", [row])])
 

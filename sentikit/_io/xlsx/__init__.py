@@ -4,7 +4,18 @@ A workbook is a zip file of XML parts (ECMA-376). We edit the few parts that mus
 the rest. A workbook library would rebuild them all, and lose charts and formulas' saved values.
 """
 
-from sentikit._io.xlsx.cells import Heading, Paragraph, Share
+from sentikit._io.xlsx.cells import BoldText, Percentage, WrappedText
 from sentikit._io.xlsx.workbook import Sheet, Workbook, check_size
 
-__all__ = ["Heading", "Paragraph", "Share", "Sheet", "Workbook", "check_size"]
+Heading, Share = BoldText, Percentage
+
+__all__ = [
+    "BoldText",
+    "Heading",
+    "Percentage",
+    "Share",
+    "Sheet",
+    "Workbook",
+    "WrappedText",
+    "check_size",
+]

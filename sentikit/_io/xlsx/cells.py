@@ -28,19 +28,19 @@ _PLAIN_STYLES = (
 )
 
 
-class Heading(str):
+class BoldText(str):
     """Text that is shown in bold."""
 
 
-class Paragraph(str):
+class WrappedText(str):
     """Text that is wrapped, so that all of it can be read."""
 
 
-class Share(float):
+class Percentage(float):
     """A number that is shown as a percentage."""
 
 
-_TEXT_STYLES: dict[type, str] = {Heading: "heading", Paragraph: "paragraph"}
+_TEXT_STYLES: dict[type, str] = {BoldText: "heading", WrappedText: "paragraph"}
 
 
 class CellWriter:
@@ -122,7 +122,11 @@ def _recount(parent: Element, tag: str) -> int:
 def _as_number(value: Any, day_zero: datetime) -> tuple[float, str] | None:
     """Return the number that Excel keeps for `value`, and its style. None if there is none."""
     if isinstance(value, float):
-        return (float(value), "share" * isinstance(value, Share)) if math.isfinite(value) else None
+        return (
+            (float(value), "share" * isinstance(value, Percentage))
+            if math.isfinite(value)
+            else None
+        )
     if isinstance(value, int):
         return (value, "") if abs(value) < _LARGEST_EXACT else None
     if isinstance(value, Decimal):

@@ -11,7 +11,13 @@ from typing import Any
 from sentikit._io.files import replacing
 from sentikit._io.progress import tell
 from sentikit._io.tables import counted
-from sentikit._io.xlsx.cells import CELL_CHARACTERS, CellWriter, Heading, Paragraph, column_letters
+from sentikit._io.xlsx.cells import (
+    CELL_CHARACTERS,
+    BoldText,
+    CellWriter,
+    WrappedText,
+    column_letters,
+)
 from sentikit._io.xlsx.columns import MOST_COLUMNS, NewColumns, add_columns, sheet_parts
 from sentikit._io.xlsx.parts import BOOK, Package, append, find_all
 from sentikit.errors import InputError
@@ -49,7 +55,7 @@ class Workbook:
     def add_sheet(self, sheet: Sheet) -> str:
         """Add a last sheet. Return its title, which gains a number if it is taken."""
         package, title = self._package, self._free_title(sheet.title)
-        rows = chain([list(map(Heading, sheet.header))] if sheet.header else [], sheet.rows)
+        rows = chain([list(map(BoldText, sheet.header))] if sheet.header else [], sheet.rows)
         first = list(islice(rows, _ROWS_TO_MEASURE))
         widths = "".join(
             f'<col min="{n}" max="{n}" width="{width}" customWidth="1"/>'
@@ -120,7 +126,7 @@ def check_size(rows: int, columns: int) -> None:
 
 def _height(row: Sequence[Any]) -> str:
     """Make room for wrapped text. Not every program does so on opening the file."""
-    texts = [value for value in row if type(value) is Paragraph]
+    texts = [value for value in row if type(value) is WrappedText]
     if not texts:
         return ""
     lines = max(len(text) // _WIDEST + text.count("\n") + 1 for text in texts)
