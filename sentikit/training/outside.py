@@ -142,9 +142,6 @@ class OutsidePipeline(Pipeline):
             return super().probabilities(rows, scores)
         return self._scorer.by_class("predict_proba", self.members[0].features.transform(rows))
 
-    def explain(self, rows: Rows, places: Ints, winner: int, rival: int) -> None:
-        return None
-
 
 def _reads_texts(estimator: object) -> bool:
     """Whether it says so, holds a vectoriser, or starts with a step that makes numbers of texts."""

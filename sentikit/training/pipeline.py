@@ -118,8 +118,9 @@ class Pipeline:
         parts, bias = [], np.zeros(len(places))
         unknown = self.unrecognised(rows)[places] & (self.fallback is not None)
         for member in self.members:
-            X = rows_of(member.features.transform(rows), places)
-            if (pushes := member.scorer.pushes(X, winner, rival)) is None:
+            if isinstance(X := member.features.transform(rows), list):  # It scores raw texts.
+                return None
+            if (pushes := member.scorer.pushes(rows_of(X, places), winner, rival)) is None:
                 return None
             starts, (own, terms) = pushes.amounts.indptr, _name_entries(member, pushes.amounts)
             if len(self.members) > 1 and member.features.encoder.by_letter:

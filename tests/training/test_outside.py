@@ -215,3 +215,15 @@ def test_an_svc_that_scores_pairs_is_scored_by_class(n_classes):
     result = sentikit.evaluate(X[:200], SVC(decision_function_shape="ovo"), labels=y[:200], folds=2)
 
     assert result["SVC"]["roc_auc"] > 0.99
+
+
+def test_a_text_pipeline_can_be_blended_with_a_starting_model():
+    texts, labels = ["FILM", "film"] * 200, ["pos", "neg"] * 200
+    labels[0] = "neg"  # A mistake, which the evaluation tries to explain.
+    start = sentikit.train(["good film", "bad film"] * 3, "logistic", labels=["pos", "neg"] * 3)
+    sees_case = make_pipeline(CountVectorizer(lowercase=False), MultinomialNB())
+
+    result = sentikit.evaluate(texts, sees_case, labels=labels, start_from=start, folds=2)
+
+    assert "blend" in result["Pipeline"]["chosen"][0]
+    assert result["Pipeline"]["accuracy"] == 399 / 400
