@@ -14,6 +14,7 @@ from sentikit._compiled import interpreted_if_quicker
 from sentikit._io.progress import track
 from sentikit._io.tables import ShownAsTable, TextTable
 from sentikit._settings import check_settings
+from sentikit._sparse import issparse
 from sentikit._threads import in_threads
 from sentikit._types import Array, Floats, Ints, Samples
 from sentikit.data.options import Source
@@ -68,7 +69,7 @@ class Model(ShownAsTable):
     def explain(self, sample: Source) -> Explanation:
         """Say what pushed one sample towards its label, and what pushed it away."""
         listed = len(np.shape(np.asarray(sample, object))) > (0 if self._takes_text else 1)
-        several = listed or hasattr(sample, "indptr")
+        several = listed or issparse(sample)
         explanations = self.answer(sample if several else [sample], explain=True).explanations
         if len(explanations) != 1:
             raise InputError(

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
+from scipy import sparse
 from scipy.special import softmax
 
 import sentikit
@@ -190,3 +191,11 @@ def test_answers_do_not_depend_on_how_the_texts_are_batched(monkeypatch):
     monkeypatch.setattr("sentikit.model.model._CHARACTERS_AT_ONCE", 1000)
 
     assert (trained.predict(texts), trained.predict_proba(texts).tolist()) == whole
+
+
+@pytest.mark.parametrize("kind", ["csr_array", "csr_matrix", "coo_matrix", "lil_array"])
+def test_a_sparse_row_of_any_format_is_explained_like_a_dense_one(kind):
+    X = np.array([[1.0, 0], [0, 1], [2, 0], [0, 2]])
+    model = sentikit.train(X, "multinomial-nb", labels=list("abab"))
+
+    assert model.explain(getattr(sparse, kind)(X[:1])) == model.explain(X[0])
