@@ -6,7 +6,7 @@ from operator import lt
 
 import numpy as np
 
-from sentikit import _sparse
+from sentikit import _sparse, limits
 from sentikit._compiled import compiled
 from sentikit._settings import CHOICES
 from sentikit._types import Bools, Floats, Ints, Matrix
@@ -17,7 +17,7 @@ from sentikit.features.encoder import Encoder
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import ngram_range
 from sentikit.text.matching import count_known
-from sentikit.text.tokeniser import Tokeniser
+from sentikit.text.tokeniser import TOKENISER_VERSION, Tokeniser
 from sentikit.text.vocabulary import Vocabulary
 
 _HUGE = 50_000_000  # With more entries than this, tf-idf weights overwrite the 32-bit counts.
@@ -41,12 +41,11 @@ class Terms(Encoder):
     def learn(cls, train: Rows, settings: FeatureSettings, column: int | None = None) -> "Terms":
         """Keep the terms that occur in at least `min_df` of the texts of `train`."""
         counts = train.corpus.counts(settings.tokeniser, settings.ngrams, column)
-        n_texts = counts.matrix.shape[0]
-        if len(train) == n_texts and settings.min_df == 1 and settings.weight != "tfidf":
+        groups = np.full(counts.matrix.shape[0], -1)
+        groups[train.rows] = 0  # A splitter may repeat rows, so their number proves nothing.
+        if not groups.any() and settings.min_df == 1 and settings.weight != "tfidf":
             frequency = np.ones(len(counts.vocabulary))  # Every term is kept, so 1 will do.
         else:
-            groups = np.full(n_texts, -1)
-            groups[train.rows] = 0
             frequency = _sparse.group_sums(counts.matrix, groups, 1, of_presence=True)[0]
         return terms_from_frequency(counts.vocabulary, frequency, len(train), settings, column)
 
@@ -87,11 +86,13 @@ class Terms(Encoder):
         words, grams, place = self.vocabulary.words, self.vocabulary.grams, self.column
         require(words[0] == "" and all(map(lt, words, words[1:])), "list of words")
         require(grams.dtype == np.uint32 and grams.ndim == 2, "n-grams")
-        require(grams.max() < len(words), "n-grams")
+        require(grams.max() < len(words) and grams.shape[1] <= limits.NGRAM_LENGTH, "n-grams")
         require(ngram_range(self.ngrams) == self.ngrams, "n-gram range")
         require(self.weight in CHOICES["weight"], "weighting")
         require((self.weight == "tfidf") == (self.idf is not None), "idf")
         require(self.idf is None or are_floats((len(grams),), self.idf), "idf")
+        require(self.idf is None or (self.idf > 0).all(), "idf")
+        require(self.tokeniser.version in range(1, TOKENISER_VERSION + 1), "token rule")
         require(all(isinstance(word, str) for word in self.tokeniser.stop_words), "stop list")
         require((place is None) == (kinds == ["text"]), "text column")
         require(place is None or (type(place) is int and kinds[place] == "text"), "text column")

@@ -16,7 +16,9 @@ from sklearn.preprocessing import (
 
 import sentikit
 from sentikit.features.chain import learn_features
-from sentikit.features.settings import feature_settings
+from sentikit.features.corpus import Corpus, Rows
+from sentikit.features.settings import FeatureSettings, feature_settings
+from sentikit.features.terms import Terms
 from sentikit.training.corpus import make_corpus
 
 
@@ -107,3 +109,11 @@ def test_a_transformer_without_names_has_its_columns_numbered(iris):
 def test_a_value_whose_square_would_overflow_is_refused_by_its_column(form):
     with pytest.raises(sentikit.InputError, match="'column 2' holds a value past the limit"):
         encoded(numbers(form([[1.0, 2.0], [3.0, -1e200]])), 2, scale=True)
+
+
+def test_repeated_training_rows_do_not_let_in_the_words_of_other_rows():
+    corpus = Corpus(["good", "bad", "secret"])
+
+    terms = Terms.learn(Rows(corpus, np.array([0, 1, 1])), FeatureSettings())
+
+    assert terms.names(np.arange(terms.width)) == ["bad", "good"]

@@ -150,6 +150,10 @@ def test_a_file_that_is_cut_short_or_has_a_changed_byte_is_damaged(tmp_path):
         ("logistic", "weights", lambda a: a * np.nan),
         ("logistic", "weights", lambda a: a.astype(object)),  # NumPy would unpickle it.
         ("logistic", "grams", lambda a: a + 1),
+        ("logistic", "grams", lambda a: np.tile(a, 11)),  # Memory grows with the width.
+        ("logistic", "idf", lambda a: a * 0),
+        ("lexicon", "version", "2"),
+        ("lexicon", "version", 99),
         ("bernoulli-nb", "steps", [{"part": "poly2", "n_features": 2}]),
         ("cluster-label", "names", lambda a: a + 3),
         ("gaussian-nb", "variances", lambda a: -a),
