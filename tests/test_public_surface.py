@@ -55,7 +55,7 @@ def options():
 
 def paths(value, path):
     yield path
-    if isinstance(value, dict):
+    if isinstance(value, dict) and not path.endswith(".complaints"):  # Those keys are topics.
         for key, item in value.items():
             yield from paths(item, f"{path}.{key}")
     elif isinstance(value, list):

@@ -1,5 +1,6 @@
 """`sentikit evaluate`."""
 
+import re
 import shlex
 import sys
 from pathlib import Path
@@ -59,6 +60,10 @@ def evaluate(
         check_folder(report)
     elif title or author:
         raise InputError("--title and --author are for the report.", fix="Add --report DIR.")
+    if re.fullmatch(r"0?\.\d+", test := str(options.get("test"))) and not Path(test).exists():
+        raise InputError(
+            "--test takes a file or folder.", fix=f"To test on that share, use --hold-out {test}."
+        )
     import_scikit_learn()
     with o.connected(options) as given:
         evaluation = sentikit.evaluate(data, models, **given)

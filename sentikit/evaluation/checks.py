@@ -115,12 +115,10 @@ def baseline(result: Evaluation) -> Found:
     weak = [id for id in others if not result.standings.beats(id, result.standings.baseline)]
     if not weak:
         return "pass", f"Every model beats the baseline (adjusted p < {LEVEL})."
-    return (
-        "warn",
-        "Not shown to be better than the baseline",
-        "Check the labels and the features, or get more data.",
-        dict.fromkeys(weak, ""),
-    )
+    advice = "Check the labels and the features, or get more data."
+    if all(result.models[id].settings.get("alpha") == 0 for id in weak):
+        advice = "With alpha=0, one word unseen in a class rules that class out. Raise alpha."
+    return "warn", "Not shown to be better than the baseline", advice, dict.fromkeys(weak, "")
 
 
 def overconfidence(result: Evaluation) -> Found:

@@ -3,13 +3,14 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
+from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
-from sentikit._io.tables import ShownAsTable, TextTable
+from sentikit._io.tables import TextTable, counted
 from sentikit._types import Array
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
@@ -54,7 +55,7 @@ class Check:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Evaluation(ShownAsTable):
+class Evaluation:
     """How some models did on the same instances. It reads like a dict of scores, by model.
 
     Attributes
@@ -89,6 +90,13 @@ class Evaluation(ShownAsTable):
             "varied": dict(own.varied), "converged": own.converged, "features": own.n_features,
             "chosen": [dict(fit.chosen) for fit in own.diagnostics if fit.chosen],
         }  # fmt: skip
+
+    def __repr__(self) -> str:
+        return "\n\n".join([self._table().text(), self._conclusion()])
+
+    def _repr_html_(self) -> str:
+        paragraph = f'<p class="tex2jax_ignore mathjax_ignore">{escape(self._conclusion())}</p>'
+        return self._table().html() + paragraph
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.models)
@@ -245,6 +253,13 @@ class Evaluation(ShownAsTable):
         from sentikit.report.terminal import scores_table
 
         return scores_table(self)
+
+    def _conclusion(self) -> str:
+        from sentikit.report.terminal import verdict, wrapped
+
+        warnings = sum(check.status == "warn" for check in self.checks)
+        more = f" summary() gives {counted(warnings, 'warning')}." if warnings else ""
+        return wrapped(verdict(self) + more)
 
 
 def _flattened(scores: Mapping[str, Any]) -> dict[str, Any]:

@@ -135,6 +135,8 @@ def _notes(data: Dataset, candidates: list[Candidate], plan: Plan, split: Split)
         unused = "--hold-out is" if plan.hold_out else "--folds and --split are"
         unused = unused if plan.asks_for_split else "--group-column is"
         notes.append(f"{unused} not used: models are {split.describe()}.")
+    elif (plan.hold_out or 0) > 0.5:
+        notes.append(f"--hold-out is the share to test on, so only {rows:,} rows are trained on.")
     if any((candidate.learner.spec.labelled or 0) > rows for candidate in candidates):
         notes.append(f"A training part has {rows:,} labels, so a larger --labelled keeps them all.")
     if len(split.first_tests) < len(split.tested):

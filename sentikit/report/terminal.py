@@ -2,6 +2,7 @@
 
 import textwrap
 from collections import Counter
+from itertools import combinations
 from shutil import get_terminal_size
 
 from sentikit._io.escape import visible
@@ -12,6 +13,7 @@ from sentikit.training.metrics import METRIC_NAMES
 from sentikit.training.spec import worded
 
 _TEST_NAMES = {"mcnemar": "exact McNemar", "sign": "sign", "permutation": "permutation"}
+_MOST_PAIRS = 10
 _MOST_CLASSES = 12  # In a confusion matrix that fits a terminal.
 
 
@@ -25,7 +27,7 @@ def summary(result: Evaluation) -> str:
     if len(models) == 1:
         parts += [table.text() for table in _by_class(result, models[0])]
     warnings = [f"Warning: {check.message}" for check in result.checks if check.status == "warn"]
-    lines = [*closest_pair(result), *choices(result), *warnings]
+    lines = [*pair_tests(result), *choices(result), *warnings]
     parts.append("\n".join([wrapped(verdict(result)), *(wrapped(line, "  ") for line in lines)]))
     return "\n\n".join(parts)
 
@@ -55,7 +57,7 @@ def verdict(result: Evaluation) -> str:
             f"No clear winner: {leader} has the {best}, but is not shown to beat "
             f"{_listed(standings.contenders)} ({test} p ≥ {LEVEL})."
         )
-    if any(own.varied for own in result.models.values()):
+    if any(own.varied.keys() - {"labelled"} for own in result.models.values()):
         said += " The best cell of a grid is optimistic: --tune gives an honest figure."
     return said
 
@@ -103,14 +105,20 @@ def scores_table(result: Evaluation) -> TextTable:
     return TextTable(header, [list(row.values()) for row in rows], "l".ljust(len(header), "r"))
 
 
-def closest_pair(result: Evaluation) -> list[str]:
-    """Give the test between the two best, if there are two."""
-    pair = result.standings.between(*result.standings.ranked[:2]) if len(result) > 1 else None
-    if pair is None:
-        return []
-    counts = counted(pair.wins, "win"), counted(pair.losses, "loss"), counted(pair.ties, "tie")
-    tests = f"{p_value(pair.p)}, adjusted {p_value(pair.p_adjusted)}"
-    return [f"{pair.a} against {pair.b}: {_listed(list(counts))}; {tests}."]
+def pair_tests(result: Evaluation) -> list[str]:
+    """Give the test between the two best. If the sign test was asked for, give more pairs."""
+    standings, lines = result.standings, []
+    ranked = [id for id in standings.ranked if id != standings.baseline]
+    if result.plan.test != "sign" or len(ranked) < 2:
+        ranked = standings.ranked[:2]
+    for better, worse in combinations(ranked, 2):
+        if (pair := standings.between(better, worse)) is None:
+            continue
+        wins, losses = (pair.wins, pair.losses) if pair.a == better else (pair.losses, pair.wins)
+        counts = [counted(wins, "win"), counted(losses, "loss"), counted(pair.ties, "tie")]
+        tests = f"{p_value(pair.p)}, adjusted {p_value(pair.p_adjusted)}"
+        lines.append(f"{better} against {worse}: {_listed(counts)}; {tests}.")
+    return lines[:_MOST_PAIRS] + ["--json gives the other pairs."] * (len(lines) > _MOST_PAIRS)
 
 
 def _by_class(result: Evaluation, id: str) -> list[TextTable]:

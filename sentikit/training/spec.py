@@ -48,6 +48,11 @@ def parse_model(typed: str) -> tuple[str, dict[str, Any]]:
     for pair in filter(str.strip, listed.split(",")):
         name, equals, value = pair.partition("=")
         name = name.strip().replace("-", "_")
+        if not equals and model.strip() == "lexicon":
+            raise InputError(
+                f"Cannot read {pair!r} in the model {typed!r}.",
+                fix=f"To name the word list, write lexicon:file={pair.strip()}.",
+            )
         if not equals or name in settings:
             raise InputError(
                 f"Cannot read {pair!r} in the model {typed!r}.",

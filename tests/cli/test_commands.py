@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,36 @@ def test_evaluate_prints_a_table_a_verdict_and_its_warnings(run):
     assert "10 wins, 0 losses and 10 ties; p = 0.002" in result.stdout  # Twice 1 / 2^10.
     assert "multinomial-nb chose alpha=1 (in 2 of 2)." in lines
     assert "\x1b" not in result.output
+
+
+def test_the_sign_test_is_printed_for_each_pair_with_the_better_model_first(run):
+    grid = "-m multinomial-nb --vary labelled=2,10 --vary alpha=1,2"
+    printed = " ".join(run(f"evaluate sample {grid} --significance sign").stdout.split())
+
+    counts = re.findall(r"against .*?: (\d+) wins?, (\d+) loss", printed)
+    assert len(counts) == 6  # Four models.
+    assert all(int(wins) >= int(losses) for wins, losses in counts)
+
+
+@pytest.mark.parametrize(
+    ("typed", "status", "hint"),
+    [
+        ("--test 0.2", 2, "use --hold-out 0.2"),
+        ("-m lexicon:words.txt", 2, "write lexicon:file=words.txt"),
+        ("-m logistic --hold-out 0.8", 0, "only 4 rows are trained on"),
+    ],
+)
+def test_a_likely_slip_gets_a_hint(run, typed, status, hint):
+    assert hint in run(f"evaluate films.csv {typed}", status).stderr
+
+
+def test_an_evaluation_prints_its_verdict_and_counts_its_warnings():
+    texts, labels = [f"word{n} good" for n in range(12)], ["pos"] * 9 + ["neg"] * 3
+    result = sentikit.evaluate(texts, "logistic", labels=labels, folds=3)
+
+    assert "No clear winner" in repr(result)
+    assert "summary() gives 2 warnings." in " ".join(repr(result).split())
+    assert "No clear winner" in result._repr_html_()
 
 
 def test_evaluate_prints_as_json_what_python_returns(run):
