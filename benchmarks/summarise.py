@@ -19,9 +19,9 @@ import numpy as np
 import pandas as pd
 
 import sentikit
+from sentikit._wilson import wilson
 from sentikit.explore.correction import Correction
 from sentikit.explore.polarity import sides_of
-from sentikit.explore.shares import wilson
 from sentikit.explore.topics.clauses import split_clauses
 from sentikit.explore.topics.listing import TopicFinder
 

@@ -1,6 +1,6 @@
 """`summarise`."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
@@ -16,9 +16,10 @@ from sentikit.data.inputs import read_inputs
 from sentikit.data.options import Name, ReadingOptions, Relabel, Source
 from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable
-from sentikit.errors import InputError, quoted, require_choice, some
-from sentikit.explore.breakdown import Labelled
-from sentikit.explore.correction import Correction, read_checked
+from sentikit.errors import InputError, require_choice, some
+from sentikit.explore.breakdown import LabelledRows
+from sentikit.explore.checked import read_checked
+from sentikit.explore.correction import Correction
 from sentikit.explore.dates import ORDERS
 from sentikit.explore.grouping import Grouping, group_by
 from sentikit.explore.polarity import sides_of
@@ -26,12 +27,11 @@ from sentikit.explore.summary import Summary
 from sentikit.explore.topics.clauses import split_clauses
 from sentikit.explore.topics.listing import TopicFinder, TopicLists
 from sentikit.explore.topics.names import names_in_columns, names_in_texts
+from sentikit.explore.topics.tracked import Topics, read_topics
 from sentikit.model.answers import Answers
 from sentikit.model.loading import is_built_in, load_model
 from sentikit.model.model import Model
 from sentikit.output.files import writing_to
-
-Topics = Mapping[str, str | Sequence[str]] | Sequence[str]
 
 
 def summarise(
@@ -74,7 +74,7 @@ def summarise(
     require_choice("date_order", date_order, (*ORDERS, None))
     if unknown := options.keys() - ReadingOptions.__annotations__:
         raise InputError(f"There is no option {some(unknown)}.", fix="See help(summarise).")
-    tracked, relabel = _tracked(topics), options.pop("relabel", None)
+    tracked, relabel = read_topics(topics), options.pop("relabel", None)
     if output is not None and Path(output).suffix.lower() != ".xlsx":
         raise InputError(
             f"Cannot write {output}: summarise writes a workbook.",
@@ -99,7 +99,7 @@ def summarise(
 
 
 def _summary(
-    inputs: Dataset, model_name: str, answers: Answers, labelled: Labelled,
+    inputs: Dataset, model_name: str, answers: Answers, labelled: LabelledRows,
     groupings: list[Grouping], lists: TopicLists,
 ) -> Summary:  # fmt: skip
     rows, labelled = labelled.rows, replace(labelled, complainers=lists.complainers)
@@ -136,26 +136,6 @@ def _open(model: Model | str | PathLike[str] | None) -> tuple[Model, str]:
     return loaded, name
 
 
-def _tracked(topics: Topics) -> dict[str, list[str]]:
-    """Read a mapping, or items such as "NAME=WORD,WORD". A name alone is its own word."""
-    if isinstance(topics, Mapping):
-        given = list(topics.items())
-    else:
-        items = [topics] if isinstance(topics, str) else topics
-        given = [(item.partition("=")[0], item.split("=", 1)[-1]) for item in items]
-    tracked: dict[str, list[str]] = {}
-    for name, listed in given:
-        words = listed.split(",") if isinstance(listed, str) else listed
-        words = [word.strip() for word in words if word.strip()]
-        if not (words and name.strip()):
-            raise InputError(
-                f"The topic {quoted(name)} needs a name and some words.",
-                fix='Write it as in --topic "delivery=courier,parcel,next day".',
-            )
-        tracked.setdefault(name.strip(), []).extend(words)
-    return tracked
-
-
 def _filled_rows(inputs: Dataset) -> Ints:
     texts = inputs.samples if inputs.kind == "text" else None
     rows = np.flatnonzero([bool(text.strip()) for text in texts] if texts else [1] * len(inputs))
@@ -190,20 +170,20 @@ def _groupings(inputs: Dataset, by: Sequence[Name], date_order: str | None) -> l
 
 def _labelled(
     inputs: Dataset, answers: Answers, rows: Ints, column: Name | None, relabel: Relabel | None
-) -> Labelled:
+) -> LabelledRows:
     places = {label: place for place, label in enumerate(answers.classes)}
     predicted = np.array([places[label] for label in answers.labels])[rows]
     if column is None:
         tell(
             ["--relabel is for the labels of --checked-column, so it did nothing."] * bool(relabel)
         )
-        return Labelled(answers.classes, rows, predicted, None)
+        return LabelledRows(answers.classes, rows, predicted, None)
     table = _table(inputs, "--checked-column")
     at = find_column(column, table)
     cells = take(list(table.cells[at]), rows.tolist())
     classes, checked = read_checked(cells, table.column_name(at), answers.classes, relabel)
     f = np.pad(answers.probabilities[rows], ((0, 0), (0, len(classes) - len(places))))
-    return Labelled(classes, rows, predicted, Correction(f, checked))
+    return LabelledRows(classes, rows, predicted, Correction(f, checked))
 
 
 def _topics(

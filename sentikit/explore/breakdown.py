@@ -41,7 +41,7 @@ class Breakdown:
 
 
 @dataclass(frozen=True, eq=False)
-class Labelled:
+class LabelledRows:
     """The model's class for each row that has a text."""
 
     classes: Sequence[str]

@@ -1,9 +1,4 @@
-"""The share of each class, with Wilson's (1927) 95% interval.
-
-For a share p of n rows, the interval is
-
-    (p + z²/2n ± z · √(p(1 − p)/n + z²/4n²)) / (1 + z²/n)                      (1)
-"""
+"""The share of each class, with Wilson's (1927) 95% interval."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -11,9 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sentikit._types import Array, Floats, Ints
-
-Z = 1.959963984540054
+from sentikit._types import Array, Ints
+from sentikit._wilson import wilson
 
 
 @dataclass(frozen=True)
@@ -27,17 +21,6 @@ class Share:
 
 
 Shares: TypeAlias = Mapping[str, Share]
-
-
-def wilson(p: Floats, n: Array) -> tuple[Floats, Floats]:
-    """Return the ends of (1). With no rows they are 0 and 1.
-
-    >>> np.round(wilson(np.array(81 / 263), np.array(263)), 4).tolist()  # Newcombe (1998).
-    [0.2553, 0.3662]
-    """
-    centre, spread = n * p + Z**2 / 2, Z * np.sqrt(n * p * (1 - p) + Z**2 / 4)
-    low, high = (centre - spread) / (n + Z**2), (centre + spread) / (n + Z**2)
-    return np.clip(low, 0, p), np.clip(high, p, 1)
 
 
 def counted_shares(labels: Sequence[str], counts: Ints) -> list[Shares]:

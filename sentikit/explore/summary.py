@@ -31,7 +31,7 @@ class Summary(ShownAsTable):
     breakdowns
         The same for each column of `by` on its own.
     complaints, praise, topics
-        The topics that were found, and those that were asked for, weightiest first.
+        The topics that were found, and those that were asked for, commonest first.
     answers
         The model's answer for every row. A blank row's label is None.
     """
@@ -48,7 +48,8 @@ class Summary(ShownAsTable):
     praise: Sequence[Topic]
     topics: Sequence[Topic]
     answers: Answers
-    _sides: Mapping[str, int] = field(default_factory=dict)  # Empty unless they are sentiments.
+    # −1, 0 or 1 for each label, from negative to positive. Empty if they are not sentiments.
+    _sides: Mapping[str, int] = field(default_factory=dict)
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `sentikit summarise --json` prints."""

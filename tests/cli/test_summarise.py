@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import sentikit
-from sentikit.report.summary.wording import findings
+from sentikit.report.summary.findings import findings
 
 ROWS = [
     ("Product", "Date", "Review", "Stars"),

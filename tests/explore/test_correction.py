@@ -5,8 +5,10 @@ import pytest
 from scipy.stats import binomtest
 
 from sentikit import InputError
-from sentikit.explore.correction import Correction, read_checked
-from sentikit.explore.shares import counted_shares, wilson
+from sentikit._wilson import wilson
+from sentikit.explore.checked import read_checked
+from sentikit.explore.correction import Correction
+from sentikit.explore.shares import counted_shares
 
 LABELS = ["neg", "neutral", "pos"]
 

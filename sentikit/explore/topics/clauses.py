@@ -30,13 +30,13 @@ _CUT = re.compile(
 )
 _ADDRESS = re.compile(r"https?://[^\s\0]+|www\.[^\s\0]+|@\w+(?:\.[a-z]+)*")
 _PARTICLE = re.compile(r"-(?=(?:in|up|out|off|fi|mail)s?\b)", re.IGNORECASE)
-_GRADED = 0.3
+_GRADED = 0.3  # A word is an adjective if it follows "very" or "was" this often.
 _VERBS = (Role.COPULA, Role.AUXILIARY, Role.VERB, Role.FAULT)
 
 
 @dataclass(frozen=True, eq=False)
 class Clauses:
-    """The clauses of all the reviews in a row, and their tokens in another."""
+    """All the reviews end to end, as arrays with an entry for each clause or each token."""
 
     joined: str  # All the reviews.
     starts: Ints  # Of each clause, in `joined`.
@@ -57,9 +57,7 @@ class Clauses:
 
     def holding(self, *roles: Role) -> Bools:
         """Say which clauses have a word in one of `roles`."""
-        found = np.zeros(len(self.starts), np.bool_)
-        found[self.clause[np.isin(self.role, roles, kind="table")]] = True
-        return found
+        return _holding(roles, self.role, self.clause, len(self.starts))
 
     def find(self, phrase: Sequence[int]) -> Ints:
         """Return the position of the first token of each occurrence of some stems in a row."""
@@ -108,7 +106,7 @@ def _without_addresses(text: str) -> str:
 
 
 def _roles(words: list[str], word: Ints) -> Ints:
-    """Give each token its role. An unlisted word that often follows "very" or "was" describes."""
+    """Give each token its role, from the word lists or else from the words that it follows."""
     roles = np.array([role_of(each) for each in words], np.uint8)
     grades = np.isin(roles, (Role.DEGREE, Role.COPULA))
     graded = np.bincount(word[1:][grades[word[:-1]]], minlength=len(words))
@@ -123,13 +121,18 @@ def distinct(numbers: Ints) -> Ints:
     return ordered[np.diff(ordered, prepend=-2) > 0]
 
 
+def _holding(wanted: Sequence[Role], role: Ints, part: Ints, parts: int) -> Bools:
+    """Say which parts of the text have a `wanted` role, given each token's `role` and `part`."""
+    found = np.zeros(parts, np.bool_)
+    found[part[np.isin(role, wanted, kind="table")]] = True
+    return found
+
+
 def _ends_clause(role: Ints, piece: Ints, stop: Bools, turn: Bools) -> Bools:
     """Say which pieces end a clause, given which come before a full stop or a "but"."""
 
     def has(*roles: Role) -> Bools:
-        found = np.zeros(len(stop), np.bool_)
-        found[piece[np.isin(role, roles, kind="table")]] = True
-        return found
+        return _holding(roles, role, piece, len(stop))
 
     bare = ~has(*DESCRIBING, *_VERBS, Role.NEGATOR)  # (1)
     no_subject = ~has(Role.CONTENT, Role.VAGUE, Role.FAULT) & has(*DESCRIBING, *_VERBS)  # (2)

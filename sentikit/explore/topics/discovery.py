@@ -38,7 +38,7 @@ class Subject:
 
 @dataclass(frozen=True, eq=False)
 class _Places:
-    """Each token that may be part of a topic, and how it stands."""
+    """Each token that may be part of a topic, and its place in its sentence."""
 
     at: Ints
     stem: Ints
@@ -46,7 +46,7 @@ class _Places:
     opened: Bools  # (2)
     closed: Bools  # (2)
     described: Bools  # After an adjective.
-    verdict: Bools  # As in "very cheap" and "is a disgrace", which say nothing of what about.
+    verdict: Bools  # As in "very cheap" and "is a disgrace", which are opinions, not topics.
 
     @classmethod
     def of(cls, clauses: Clauses) -> "_Places":
@@ -67,7 +67,7 @@ class _Places:
 
 
 def discover(clauses: Clauses, least: int, ignored: Collection[str]) -> list[Subject]:
-    """Return the commonest subjects that occur `least` times or more, but for `ignored` words."""
+    """Return the commonest subjects that occur `least` times or more, without `ignored` words."""
     places, size = _Places.of(clauses), len(clauses.stems)
     role = clauses.role[places.at]
     usable = ~np.isin(places.stem, [*_stems(clauses, ignored), *_under_review(clauses, places)])

@@ -12,8 +12,10 @@ from sentikit.explore.topics.discovery import Subject
 from sentikit.explore.topics.words import Role
 from sentikit.model.model import Model
 
-_SURELY_NEUTRAL, _CLEAR_LEAD, _FAINT_PRAISE = 0.8, 0.1, 0.2
-_ODDS_REMOVED = 1 / 3  # As a power. Taking out all of them would make every clause a complaint.
+_SURELY_NEUTRAL = 0.8  # The probability above which any clause is neutral.
+_CLEAR_LEAD = 0.1  # The gap in probability between negative and positive that shows an opinion.
+_FAINT_PRAISE = 0.2  # The part of a vague opinion's neutral probability that counts as negative.
+_ODDS_REMOVED = 1 / 3  # A power of the training odds. At 1, every clause would be a complaint.
 _OPINION_ROLES = (Role.OPINION, Role.QUALITY, Role.NEGATOR, Role.DEGREE, Role.FAULT)
 
 
@@ -45,7 +47,7 @@ def judge(
     P = model.answer(clauses.texts(np.flatnonzero(needed)), jobs=jobs).probabilities
     sides = sides_of(model.labels)
     if sides is not None:
-        P = _evened(P, sides, model)
+        P = _rebalanced(P, sides, model)
     if sides is not None and (sides == 0).any():
         vague = clauses.holding(Role.OPINION, Role.COPULA) & ~clauses.holding(Role.QUALITY)
         P = _taking_sides(P, sides, clauses.holding(*_OPINION_ROLES)[needed], vague[needed])
@@ -60,8 +62,8 @@ def judge(
     return judged
 
 
-def _evened(P: Floats, sides: Ints, model: Model) -> Floats:
-    """Take out some of the training odds: a model that saw mostly praise finds it in any clause."""
+def _rebalanced(P: Floats, sides: Ints, model: Model) -> Floats:
+    """Partly undo unequal training classes: a model that saw mostly praise finds it anywhere."""
     trained_on = model.about.get("trained_on")
     counts = trained_on.get("classes") if isinstance(trained_on, Mapping) else None
     if not isinstance(counts, Mapping):
@@ -73,7 +75,7 @@ def _evened(P: Floats, sides: Ints, model: Model) -> Floats:
 
 
 def _taking_sides(P: Floats, sides: Ints, opinion: Bools, vague: Bools) -> Floats:
-    """Leave each clause either its neutral probability or the others.
+    """Decide whether each clause is neutral, and set the probabilities that disagree to 0.
 
     A model leans to neutral on anything as short as a clause. So a clause is neutral only if the
     model is nearly sure, or if it has no word of `opinion` and neither side has a clear lead.

@@ -64,7 +64,7 @@ class TopicFinder:
     jobs: int | None = None
 
     def lists(self, tracked: Mapping[str, Sequence[str]], ignored: Collection[str]) -> TopicLists:
-        """Find the complaints and the praise, but for `ignored` words, and judge `tracked`."""
+        """Find the complaints and the praise, without `ignored` words, and judge `tracked`."""
         own = [self._topic(mentions, [-1, 1]) for mentions in self.judged(tracked)]
         own.sort(key=lambda topic: -topic.mentions)
         sides = sides_of(self.model.labels)
@@ -72,7 +72,7 @@ class TopicFinder:
             return TopicLists(tracked=own)
         least = max(2, len(self.ids) // _REVIEWS_PER_MENTION)
         found = judge(self.clauses, discover(self.clauses, least, ignored), self.model, self.jobs)
-        blamed, praised = (_weightiest(found, sides == side) for side in (-1, 1))
+        blamed, praised = (_ranked(found, sides == side) for side in (-1, 1))
         complainers = {each.subject.name: each.reviews[sides[each.labels] < 0] for each in blamed}
         return TopicLists(self._listed(blamed, -1), self._listed(praised, 1), own, complainers)
 
@@ -81,9 +81,9 @@ class TopicFinder:
         subjects = [Subject(name, tuple(own), self._phrases(own)) for name, own in topics.items()]
         return judge(self.clauses, subjects, self.model, self.jobs)
 
-    def _listed(self, weightiest: list[Mentions], side: int) -> list[Topic]:
+    def _listed(self, ranked: list[Mentions], side: int) -> list[Topic]:
         """Describe the first few topics of one side, and order them by their count on it."""
-        topics = [self._topic(mentions, [side]) for mentions in weightiest[:_LISTED]]
+        topics = [self._topic(mentions, [side]) for mentions in ranked[:_LISTED]]
         on_side = sides_of(self.model.labels) == side
         return sorted(topics, key=lambda t: -np.dot([s.count for s in t.shares.values()], on_side))
 
@@ -124,7 +124,7 @@ class TopicFinder:
         )
 
 
-def _weightiest(judged: list[Mentions], on_side: Bools) -> list[Mentions]:
+def _ranked(judged: list[Mentions], on_side: Bools) -> list[Mentions]:
     """Rank by count × √share, so that a topic is not listed merely for being common."""
     counts = np.array([on_side[each.labels].sum() for each in judged])
     totals = np.array([len(each.labels) for each in judged])

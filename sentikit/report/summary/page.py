@@ -11,6 +11,7 @@ from sentikit.explore.topics.listing import Topic
 from sentikit.report.blocks import Blocks, Bullets, Figure, Heading, Quote, Table, Text, listed
 from sentikit.report.page import write_page
 from sentikit.report.summary import charts, tables, wording
+from sentikit.report.summary.findings import findings
 
 _QUOTED_TOPICS = 5
 
@@ -45,7 +46,7 @@ def _overview(summary: Summary) -> Blocks:
     )
     bar = charts.share_bars(summary, [("All reviews", summary.shares)])
     yield Figure("shares", f"All reviews, {basis}.", f"One bar: {shares}.", bar)
-    if points := [Text(text, lead=lead) for lead, text in wording.findings(summary)]:
+    if points := [Text(text, lead=lead) for lead, text in findings(summary)]:
         yield Bullets(points)
     if summary.complaints or summary.praise:
         caption = "The number of reviews that blame or praise each topic."

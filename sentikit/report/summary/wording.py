@@ -1,16 +1,12 @@
-"""What a summary says in words."""
+"""How a summary names its classes and groups, and says what its shares rest on."""
 
-from collections.abc import Iterator, Sequence
 from datetime import date
-from math import comb, hypot
-from statistics import NormalDist
 
 from sentikit._io.tables import counted, shorten
 from sentikit.explore.breakdown import Breakdown, Group
 from sentikit.explore.correction import ENOUGH
-from sentikit.explore.shares import Share, Shares, Z
+from sentikit.explore.shares import Share, Shares
 from sentikit.explore.summary import Summary
-from sentikit.explore.topics.listing import Topic
 
 _IN_FULL = {"neg": "negative", "pos": "positive"}
 _LONGEST_NAME = 60
@@ -87,54 +83,3 @@ def trust(summary: Summary) -> str:
 def borrows(summary: Summary, group: Group) -> bool:
     """Whether a group has too few checked rows for a correction of its own."""
     return bool(summary.checked) and group.checked < min(ENOUGH, group.instances)
-
-
-def findings(summary: Summary) -> Iterator[tuple[str, str]]:
-    """Yield the main points, each with a word or two to lead it."""
-    for lead, topics, side in (
-        ("Complaints", summary.complaints, -1),
-        ("Praise", summary.praise, 1),
-    ):
-        if topics:
-            yield f"{lead}:", _leading(summary, topics, side)
-    for breakdown in summary.breakdowns:
-        if len(groups := [g for g in breakdown.groups if g.by[breakdown.column]]) > 1:
-            yield f"By {breakdown_name(breakdown)}:", _standing_out(summary, breakdown, groups)
-
-
-def _leading(summary: Summary, topics: Sequence[Topic], side: int) -> str:
-    counts = [on_side(summary, topic.shares, side) for topic in topics[:3]]
-    numbers = [counted(counts[0], "review"), *(f"{count:,}" for count in counts[1:])]
-    return ", ".join(f"{t.name} ({n})" for t, n in zip(topics, numbers, strict=False)) + "."
-
-
-def _standing_out(summary: Summary, breakdown: Breakdown, groups: list[Group]) -> str:
-    """Compare the groups whose intervals are furthest apart, and the last two periods."""
-    label = watched_label(summary)
-    highest = max(groups, key=lambda group: group.shares[label].low)
-    lowest = min(groups, key=lambda group: group.shares[label].high)
-
-    def compare(*pair: Group) -> str:
-        one, other = (group.shares[label] for group in pair)
-        names = [group_name(breakdown, group.by[breakdown.column]) for group in pair]
-        place = "in" if breakdown.period else "for"
-        doubt = ", which may be chance" * (not _differ(one, other, 1))
-        return (
-            f"{one.share:.0%} {class_name(summary, label)} {place} {names[0]}, "
-            f"against {other.share:.0%} {place} {names[1]}{doubt}."
-        )
-
-    clear = _differ(highest.shares[label], lowest.shares[label], comb(len(groups), 2))
-    if not breakdown.period:
-        return compare(highest, lowest) if clear else "no clear difference."
-    latest = compare(groups[-1], groups[-2])
-    if clear and not (highest in groups[-2:] and lowest in groups[-2:]):
-        return f"{latest} The clearest difference is {compare(highest, lowest)}"
-    return latest
-
-
-def _differ(one: Share, other: Share, pairs: int) -> bool:
-    """Test a difference from its two intervals (Newcombe 1998), as the largest of `pairs`."""
-    lower, higher = sorted((one, other), key=lambda each: each.share)
-    margin = hypot(higher.share - higher.low, lower.high - lower.share)
-    return higher.share - lower.share > margin * NormalDist().inv_cdf(1 - 0.025 / pairs) / Z
