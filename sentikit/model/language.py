@@ -10,6 +10,11 @@ from sentikit.text.informal import informal_text, informal_word
 from sentikit.text.tokeniser import normalise
 from sentikit.training.pipeline import Pipeline
 
+OTHER_LANGUAGES = (
+    "Some of the text does not look like English, and the built-in model knows no other "
+    "language. Its labels for that text mean little: train a model on your own labels."
+)
+
 _TEXTS, _CHARACTERS = 100, 300  # How much is looked at.
 _WORD = re.compile(r"[^\W\d_]{2,}")
 # Common in English and rare elsewhere, unlike "a", "in" and "no".
@@ -25,16 +30,18 @@ _FOREIGN_TEXTS = 0.1  # A smaller share may be no more than names and misspellin
 
 
 def note_other_languages(pipeline: Pipeline, texts: Sequence[str]) -> None:
-    """Tell the user if a tenth of `texts`, or more, do not look like English."""
+    """Tell the user if many of `texts` do not look like English."""
+    if has_other_languages(pipeline, texts):
+        tell([OTHER_LANGUAGES])
+
+
+def has_other_languages(pipeline: Pipeline, texts: Sequence[str]) -> bool:
+    """Whether a tenth of `texts`, or more, do not look like English."""
     encoders = (member.features.encoder for member in pipeline.members)
     known = next(each.vocabulary.words for each in encoders if isinstance(each, Terms))
     sample = texts[:: len(texts) // _TEXTS + 1]
     foreign = sum(looks_foreign(text[:_CHARACTERS], known) for text in sample)
-    if foreign and foreign >= _FOREIGN_TEXTS * len(sample):
-        tell([
-            "Some of the text does not look like English, and the built-in model knows no other "
-            "language. Its labels for that text mean little: train a model on your own labels."
-        ])  # fmt: skip
+    return foreign > 0 and foreign >= _FOREIGN_TEXTS * len(sample)
 
 
 def looks_foreign(text: str, known: Sequence[str]) -> bool:
