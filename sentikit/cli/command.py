@@ -1,6 +1,7 @@
 """Make a command of a function: shared options, protected inputs, and errors as messages."""
 
 import inspect
+import os
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -28,8 +29,9 @@ class NotingCommand(TyperCommand):
         if ctx.resilient_parsing:  # The shell is asking for completions.
             return super().parse_args(ctx, args)
         values, extra, typed = self.make_parser(ctx).parse_args(list(args))
-        if len(extra) > _EXTRA_ARGUMENTS_SHOWN:  # Typer would quote every match of a glob.
-            ctx.fail(f"Got unexpected extra arguments: {some(extra, _EXTRA_ARGUMENTS_SHOWN)}.")
+        if extra and not values.get("help"):  # Typer would quote every match of a glob.
+            listed, advice = some(extra, _EXTRA_ARGUMENTS_SHOWN), _advice(values.get("data"), extra)
+            ctx.fail(f"Got unexpected extra arguments: {listed}. {advice}".strip())
         progress.switch_on()
         progress.tell(
             f"{option.opts[0]} takes one value but was given {times}. "
@@ -40,6 +42,20 @@ class NotingCommand(TyperCommand):
             and not (option.multiple or option.is_flag)
         )
         return super().parse_args(ctx, args)
+
+
+def _advice(data: object, extra: list[str]) -> str:
+    """Say what was probably meant by several arguments in the place of DATA."""
+    if not isinstance(data, str):
+        return ""
+    from sentikit.model.signature import looks_like_model
+
+    paths = [Path(each) for each in (data, *extra)]
+    if models := [str(path) for path in paths if looks_like_model(path)]:
+        return f"A model goes after -m: -m {quoted(models[0])}."
+    if all(map(os.path.exists, paths)) and len({path.parent for path in paths}) == 1:
+        return f"To read them together, name their folder: {quoted(str(paths[0].parent))}."
+    return "DATA is one file or folder. Put quotes around a name or text that has spaces."
 
 
 def topic(title: str, **options: tuple[Any, str, str]) -> list[inspect.Parameter]:

@@ -41,7 +41,8 @@ def inspect(
     else:
         print(repr(inspection))
     if report is not None:
-        note(f"Wrote {inspection.write_report(report)}")
+        page = inspection.write_report(report)
+        note(f"Wrote {page} and {page.with_suffix('.html')}")
 
 
 def show_model(model: "Model", *, json: bool) -> None:

@@ -89,7 +89,8 @@ def predict(
             check_format(output)
             check_output(output)
             write_rows(output, blocks)
-        note(f"Wrote {output}")
+        default = ", labelled by the built-in English model; -m names another."
+        note(f"Wrote {output}{default if model is None else ''}")
     elif json or names or not sys.stdout.isatty():
         print_rows(blocks, as_json=json)
     else:

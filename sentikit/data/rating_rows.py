@@ -10,7 +10,10 @@ from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 
-_RATER = frozenset(("rater", "annotator", "coder", "judge", "worker", "labeller", "labeler"))
+_RATER = {
+    "rater", "annotator", "coder", "judge", "worker", "labeller", "labeler", "student", "person",
+    "participant", "reviewer", "user",
+}  # fmt: skip
 _ITEM = TEXT | {"item", "subject", "unit", "task"}
 
 

@@ -9,6 +9,7 @@ from sentikit.data.cells import as_cells
 from sentikit.data.formats.grid import no_header_note
 from sentikit.data.labels import label_key
 from sentikit.data.names import is_id_name, is_text_name, name_key
+from sentikit.data.numbers import as_number, mostly_numbers
 from sentikit.data.options import Reading, Source
 from sentikit.data.rating_counts import counts_up, refuse_counts
 from sentikit.data.rating_rows import widen
@@ -31,6 +32,7 @@ class Ratings:
     items: list[str]
     labels: list[list[str | None]]
     notes: list[str]
+    raters_in: str | None  # "columns" or "rows"; None if the table had a row for each rating.
 
 
 def read_table(source: Source, reading: Reading) -> RawTable:
@@ -43,8 +45,8 @@ def read_ratings(table: RawTable, raters: str, reading: Reading) -> Ratings:
     """Read `table`, whose raters are its "columns" or its "rows", or are named in one column."""
     if wide := widen(table, reading):
         table, raters = wide, "columns"
-        columns = list(range(2, len(wide.header) + 1))
-        reading = replace(reading, id_column=1, feature_columns=columns, ignore_columns=())
+        after_items = list(range(2, len(wide.header) + 1))
+        reading = replace(reading, id_column=1, feature_columns=after_items, ignore_columns=())
     elif raters == "columns" and not reading.feature_columns:
         refuse_counts(table, reading)
     rated, id_column, notes = _choose_columns(table, reading)
@@ -55,13 +57,14 @@ def read_ratings(table: RawTable, raters: str, reading: Reading) -> Ratings:
     columns = [[meaning.get(cell) for cell in table.cells[at]] for at in rated]
     column_names = [table.column_name(at) for at in rated]
     notes = [*table.notes, *notes, *classes.notes, *_check_labels(columns, column_names, table)]
-    if table.named and set(column_names) <= filled.keys():
+    if table.named and not wide and set(column_names) <= filled.keys():
         notes.append(f"Read {some(column_names, 5)} as the header, though they are also labels.")
     numbers = [str(row + 1) for row in range(len(table))]
     row_names = numbers if id_column is None else list(table.cells[id_column])
     if raters == "columns":
-        return Ratings(column_names, row_names, columns, notes)
-    return Ratings(row_names, column_names, list(map(list, zip(*columns, strict=True))), notes)
+        return Ratings(column_names, row_names, columns, notes, None if wide else raters)
+    rows = list(map(list, zip(*columns, strict=True)))
+    return Ratings(row_names, column_names, rows, notes, raters)
 
 
 def _as_grid(table: RawTable) -> RawTable:
@@ -82,7 +85,11 @@ def _with_header(table: RawTable) -> RawTable:
     first = [cells[0].strip() for cells in table.cells]
     below = set(map(label_key, set(chain.from_iterable(cells[1:] for cells in table.cells))))
     unseen = sum(label_key(cell) not in below for cell in first)
-    numbered = len(first) > 2 and counts_up(first)
+    # As in "Subject,1,2,3". Above a column of names, the word may be the first item's name.
+    corner = as_number(first[0]) is None and (
+        mostly_numbers(table.cells[0][1:]) or name_key(first[0]) in _ROW_NAMES
+    )
+    numbered = len(first) > 2 and counts_up(first[1:] if corner else first)
     if len(table) < 2 or len(set(first)) < len(first) or not (numbered or 2 * unseen > len(first)):
         return table
     notes = [f"Read the first row of {table.name} as its header: {some(first, 5)}."]

@@ -10,7 +10,7 @@ Item i has n_i ratings, and n_ic of them are the label c.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -43,6 +43,7 @@ class Agreement(ShownAsParagraphs):
     by_item: Ints  # (items, labels): n_ic.
     by_rater: Ints  # (raters, labels): how often each rater gave each label.
     notes: tuple[str, ...]
+    raters_in: str | None = None  # The table's "columns" or "rows".
 
     @property
     def items(self) -> int:
@@ -105,8 +106,9 @@ class Agreement(ShownAsParagraphs):
         return (self.observed - chance) / (1 - chance) if chance < 1 else None  # (5)
 
     def _paragraphs(self) -> Iterator[Paragraph]:
-        sizes = {"item": self.items, "rater": self.raters, "label": len(self.labels)}
-        yield [", ".join(counted(n, noun) for noun, n in sizes.items()) + "."]
+        where = f" (the {self.raters_in})" if self.raters_in else ""
+        items, raters = counted(self.items, "item"), counted(self.raters, "rater")
+        yield [f"{items}, {raters}{where}, {counted(len(self.labels), 'label')}."]
         yield self._item_table()
         yield [f"Observed agreement, the mean share of agreeing pairs: {self.observed:.4f}"]
         squares = [f"{p:.4f}²" for p in _shares(self.by_item.sum(axis=0))]
@@ -152,14 +154,20 @@ def measure_agreement(ratings: Ratings) -> Agreement:
     if blanks := int((given < 0).sum()):
         notes.append(f"Skipped {counted(blanks, 'missing rating')}.")
     limits.check_dense(max(given.shape), len(labels), "The table of counts", "Merge some labels.")
-    return Agreement(
+    result = Agreement(
         tuple(labels),
         tuple(ratings.items[i] for i in items),
         tuple(ratings.raters[r] for r in raters),
         _count_rows(given.T, len(labels)),
         _count_rows(given, len(labels)),
         (*ratings.notes, *notes),
+        ratings.raters_in,
     )
+    if ratings.raters_in and (result.fleiss_kappa or 0) < 0:
+        other = "rows" if ratings.raters_in == "columns" else "columns"
+        doubt = f"Agreement is below chance. If the raters are the {other}, use --raters {other}."
+        return replace(result, notes=(*result.notes, doubt))
+    return result
 
 
 def agreement_of_counts(table: RatingCounts) -> Agreement:

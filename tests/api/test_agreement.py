@@ -24,6 +24,7 @@ def figures(result):
         "pos,pos\npos,neg\nneg,neg\nneg,neg\n",
         "\ufeffRater 1;Rater 2\r\nPos;pos \r\npos;NEG\r\nneg;neg\r\nneg;neg\r\n",
         "id\ttext\tA\tB\n7\tFine\t1\t1.0\n8\tOdd\t1\t0\n9\tBad\t0\t0\n10\tDull\t0\t0\n",
+        "Essay,1,2\n1,2,2\n2,2,1\n3,1,1\n4,1,1\n",
         "Essay,A,B\n1,2,2\n2,2,1\n3,1,1\n4,1,1\n",
         ",A,B\n0,1,1\n1,1,0\n2,0,0\n3,0,0\n",
         "Film,A,B,C\nUp,+,+,\nIt,+,-,\nUs,-,-,\nHer,-,-,\nBig,NA,+,\nElf,,,-\n",

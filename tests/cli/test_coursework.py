@@ -3,6 +3,8 @@
 import json
 from pathlib import Path
 
+import pytest
+
 
 def test_inspect_counts_words_and_draws_both_laws(run):
     """Twenty texts of four words. The types are good, bad, film, number and ten digits."""
@@ -32,3 +34,37 @@ def test_smoothing_can_be_varied_down_to_none(run):
 
     assert [model["settings"]["alpha"] for model in models[:4]] == [0, 1, 0, 1]
     assert models[1]["accuracy"] == 1
+
+
+def test_agreement_below_chance_suggests_that_the_raters_are_the_rows(run):
+    Path("votes.csv").write_text("rater,a,b,c\n" + "".join(f"{r},pos,neg,pos\n" for r in "WXYZ"))
+
+    wrong, right = run("agreement votes.csv"), run("agreement votes.csv --raters rows")
+
+    assert "3 raters (the columns)" in wrong.stdout and "use --raters rows" in wrong.stderr
+    assert "4 raters (the rows)" in right.stdout and "--raters" not in right.stderr
+
+
+@pytest.mark.parametrize("command", ["evaluate", "predict", "audit", "summarise", "agreement"])
+def test_a_model_given_as_data_is_refused(run, command):
+    assert "is a saved model, not data" in run(f"{command} films.sentikit", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("line", "advice"),
+    [
+        ("predict films.sentikit films.csv", "-m 'films.sentikit'"),
+        ("evaluate D/pos D/neg", "name their folder: 'D'"),
+        ("evaluate my reviews.csv", "Put quotes"),
+    ],
+)
+def test_a_second_argument_gets_advice(run, line, advice):
+    for folder in ("D/pos", "D/neg"):
+        Path(folder).mkdir(parents=True)
+
+    assert advice in " ".join(run(line, status=2).stderr.replace("│", " ").split())
+
+
+def test_predict_says_when_it_wrote_the_built_in_model_s_labels(run):
+    assert "built-in" in run("predict films.csv -o a.csv").stderr
+    assert "built-in" not in run("predict films.csv -m films.sentikit -o a.csv").stderr

@@ -7,6 +7,7 @@ from functools import cache, partial
 
 import numpy as np
 
+from sentikit._io.tables import counted
 from sentikit._types import Samples
 from sentikit.data.dataset import Dataset, Unlabelled, stack_samples, take
 from sentikit.data.labels import label_key
@@ -49,7 +50,7 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
     learnable = found[:1] if tests else found
     blank = {cell for cell in counts if not label_key(cell)}
     if tests and blank and (lost := len(_rows_with(blank, found[1]))):
-        notes.append(f"Left out {lost:,} rows of the test part that have no label.")
+        notes.append(f"Left out {counted(lost, 'row')} of the test part with no label.")
     if len(data) and blank and (rows := _rows_with(blank, train)):
         notes.append(f"Unlabelled, with a blank label: {len(rows):,} ({parts.train.places(rows)}).")
     labelling = {"relabel": relabel_rules(reading), "label_separator": reading.label_separator}

@@ -12,8 +12,10 @@ from sentikit.data.guards import check_members, check_memory, open_zip, opening,
 from sentikit.data.names import UNLABELLED
 from sentikit.data.sources.trees import Tree
 from sentikit.data.sources.unpacking import Unpacked
+from sentikit.errors import InputError
 
 _WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+_MODEL_MEMBER = "model.json"
 
 
 def open_archive(path: Path, name: str) -> Tree | None:
@@ -38,6 +40,11 @@ def _zip(path: Path, name: str) -> Tree | None:
                 with archive.open(members[file]) as stream:
                     yield stream.read(members[file].file_size + 1)
 
+    if _MODEL_MEMBER in members:
+        raise InputError(
+            f"{name} is a saved model, not data.",
+            fix="Give the model with -m, after the data. In Python, open it with load_model.",
+        )
     if _WORKBOOK_MEMBERS.intersection(members):
         return None
     return Tree(name, list(members), lambda file: members[file].file_size, fetch, packed=True)
