@@ -18,7 +18,7 @@ from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, require_choice, some
 from sentikit.explore.breakdown import LabelledRows
-from sentikit.explore.checked import read_checked
+from sentikit.explore.checked import note_unless_random, read_checked
 from sentikit.explore.correction import Correction
 from sentikit.explore.dates import ORDERS
 from sentikit.explore.grouping import Grouping, group_by
@@ -174,14 +174,14 @@ def _labelled(
     places = {label: place for place, label in enumerate(answers.classes)}
     predicted = np.array([places[label] for label in answers.labels])[rows]
     if column is None:
-        tell(
-            ["--relabel is for the labels of --checked-column, so it did nothing."] * bool(relabel)
-        )
+        if relabel:
+            tell(["--relabel is for the labels of --checked-column, so it did nothing."])
         return LabelledRows(answers.classes, rows, predicted, None)
     table = _table(inputs, "--checked-column")
     at = find_column(column, table)
     cells = take(list(table.cells[at]), rows.tolist())
     classes, checked = read_checked(cells, table.column_name(at), answers.classes, relabel)
+    note_unless_random(answers.classes, predicted, checked)
     f = np.pad(answers.probabilities[rows], ((0, 0), (0, len(classes) - len(places))))
     return LabelledRows(classes, rows, predicted, Correction(f, checked))
 

@@ -40,7 +40,12 @@ def summarise(
     data: Annotated[str, typer.Argument(metavar="DATA", help="Reviews. They need no labels.")],
     model: Annotated[
         Path | None,
-        typer.Option("--model", "-m", metavar="FILE", help="Default: the built-in English model."),
+        typer.Option(
+            "--model",
+            "-m",
+            metavar="MODEL",
+            help="A saved model, english (default) or english-large.",
+        ),
     ] = None,
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a page for a manager in this folder.")

@@ -7,10 +7,14 @@ import numpy as np
 
 from sentikit._io.progress import tell
 from sentikit._types import Ints
+from sentikit._wilson import wilson
 from sentikit.data.options import Reading, Relabel
 from sentikit.data.schema.classes import find_classes
 from sentikit.errors import InputError, quoted, some
 from sentikit.model.labels import match_labels, sentiment_of, sentiments
+
+_STARS = "--relabel 1..2=neg --relabel 3=neutral --relabel 4..5=pos"
+_UNLIKELY_Z = 3.5  # Standard errors.
 
 
 def read_checked(
@@ -29,10 +33,11 @@ def read_checked(
         )
     meant = _match(set(names.values()), labels)
     if unknown := sorted(set(names.values()) - meant.keys()):
+        example = _STARS if all(map(str.isdecimal, unknown)) else "--relabel OLD=NEW"
         raise InputError(
-            f"The column {quoted(column)} has {some(unknown, 6)}, which the model does not: "
-            f"its labels are {some(labels)}.",
-            fix="Correct those cells, or say what they mean, as in --relabel 1..2=neg. "
+            f"The column {quoted(column)} has {some(unknown, 6)}, "
+            f"but the model's labels are {some(labels)}.",
+            fix=f"Correct those cells, or say what they mean, as in {example}. "
             "Leave a row blank if nobody checked it.",
         )
     classes = list(dict.fromkeys([*labels, *meant.values()]))
@@ -40,6 +45,22 @@ def read_checked(
         tell([f"No checked row is {some(unused)}, so the corrected share of that is about 0."])
     places = {cell: classes.index(meant[name]) for cell, name in names.items()}
     return classes, np.array([places.get(cell, -1) for cell in cells], np.int64)
+
+
+def note_unless_random(labels: Sequence[str], predicted: Ints, checked: Ints) -> None:
+    """Tell the user if the model reads the checked rows very differently from all the rows."""
+    sample = predicted[checked >= 0]
+    ours, overall = (np.bincount(p, minlength=len(labels)) / len(p) for p in (sample, predicted))
+    low, high = wilson(ours, len(sample), _UNLIKELY_Z)
+    # A count or two of a rare class proves nothing, though it lies outside the interval.
+    unlikely = ((overall < low) | (overall > high)) & (abs(ours - overall) * len(sample) > 5)
+    if unlikely.any():
+        at = (ours - overall).argmax()
+        tell([
+            f"The checked rows do not look random: the model calls {ours[at]:.0%} of them "
+            f"{quoted(labels[at])}, against {overall[at]:.0%} of all rows. Unless they were chosen "
+            "at random, the corrected shares cannot be trusted."
+        ])  # fmt: skip
 
 
 def _match(names: set[str], labels: Sequence[str]) -> dict[str, str]:

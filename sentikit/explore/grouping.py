@@ -55,9 +55,8 @@ def group_by(table: RawTable, by: str | int, date_order: str | None = None) -> G
     days = dates.settle_order(readings, column, date_order, period)
     if period is None:
         period = dates.fitting_period(days.values())
-        tell(
-            [f"Grouped {quoted(column)} by {period}. --by COLUMN:week and the like choose another."]
-        )
+        other = "week" if period == "month" else "month"
+        tell([f'Grouped {quoted(column)} by {period}. For {other}s, give --by "{column}:{other}".'])
     named = {day: dates.PERIODS[period](day) for day in set(days.values())}
     values = dates.periods_between(min(named), max(named), period)
     return _coded(column, cells, {cell: named[day] for cell, day in days.items()}, values, period)
@@ -66,7 +65,10 @@ def group_by(table: RawTable, by: str | int, date_order: str | None = None) -> G
 def _split(table: RawTable, by: str | int) -> tuple[str | int, str | None]:
     """Take the period off `by`, unless the colon is part of a column's name."""
     name, colon, period = str(by).rpartition(":")
-    if not colon or table.named_column(str(by)) is not None:
+    if table.named_column(str(by)) is not None:
+        return by, None
+    _refuse_misuse(table, str(by))
+    if not colon:
         return by, None
     if (period := period.strip().lower()) not in dates.PERIODS:
         find_column(name, table)
@@ -76,14 +78,27 @@ def _split(table: RawTable, by: str | int) -> tuple[str | int, str | None]:
     return name, period
 
 
+def _refuse_misuse(table: RawTable, by: str) -> None:
+    """Explain a period with no column, as in "month", and a list, as in "Product,Date"."""
+    problem = f"{table.name} has no column {quoted(by)}."
+    if (period := by.strip().lower()) in dates.PERIODS:
+        dated = (at for at, cells in enumerate(table.cells) if _holds_dates(list(cells)))
+        column = next(map(table.column_name, dated), "COLUMN")
+        raise InputError(
+            problem, fix=f'Name the column of dates too, as in --by "{column}:{period}".'
+        )
+    first, comma, _ = by.partition(",")
+    if comma and table.named_column(first.partition(":")[0]) is not None:
+        raise InputError(problem, fix="Repeat --by for each column.")
+
+
 def _holds_dates(cells: list[str]) -> bool:
     """Numbers and dotted versions, such as 3.1.10, are dates only if a period is asked for."""
     filled = list(filter(str.strip, cells))
     seen = filled[:: 1 + len(filled) // 200]
     written = [cell for cell in seen if not cell.replace(".", "").isdecimal() or cell[-5:-4] == "."]
-    return sum(map(dates.read_dates(written, "day").__contains__, written)) > (
-        1 - _UNREADABLE
-    ) * len(seen)
+    readings = dates.read_dates(written, "day")
+    return sum(cell in readings for cell in written) > (1 - _UNREADABLE) * len(seen)
 
 
 def _by_value(column: str, cells: list[str]) -> Grouping:
@@ -95,7 +110,7 @@ def _by_value(column: str, cells: list[str]) -> Grouping:
         value_of[cell] = spellings.setdefault(name_key(cell), cell.strip())
         sizes[value_of[cell]] += count
     if merged := [cell for cell, value in value_of.items() if value and cell.strip() != value]:
-        tell([f"In {quoted(column)}, {some(merged, 5)} joined groups spelt almost alike."])
+        tell([f"In {quoted(column)}, ignored the capitals and spacing of {some(merged, 5)}."])
     del sizes[""]
     values = in_class_order(sizes)
     if not all(value[-1].isdecimal() and not value[0].isalpha() for value in values):

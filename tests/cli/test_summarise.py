@@ -74,8 +74,12 @@ def test_groups(run, export, options, expected):
         ("--by Prodcut", "Did you mean 'Product'"),
         ("--by Date:monht", "Did you mean 'month'"),
         ("--by Product:month", "row 2 has 'Kettle'"),
+        ("--by Month", '--by "Date:month"'),
+        ("--by Product,Date:month", "Repeat --by"),
+        ("--topic 'post: courier, parcel'", "joined by ="),
+        ("--topic post=ship*", "only whole words match"),
         ("--topic post=", "needs a name and some words"),
-        ("--checked-column Stars", "--relabel 1..2=neg"),
+        ("--checked-column Stars", "--relabel 3=neutral"),
         ("-o out.csv", ".xlsx"),
         ("-o export.xlsx", "export.xlsx"),
     ],
@@ -180,3 +184,31 @@ def test_a_checked_neutral_joins_a_model_of_zeros_and_ones(run):
 
     assert "Negative (0) Positive (1) Neutral" in " ".join(printed.split())
     assert "25% (5–70) 50% (15–85) 25% (5–70)" in " ".join(printed.split())
+
+
+def test_a_tracked_word_that_is_never_used_is_named(run, export):
+    noted = run("summarise export.xlsx --topic post=deliveries,curier").stderr
+
+    assert "No review mentions 'curier'." in noted
+
+
+@pytest.mark.parametrize(("checked", "noted"), [(range(40), True), (range(0, 200, 5), False)])
+def test_checking_only_the_complaints_gets_a_note(run, checked, noted):
+    rows = [("Awful, I hate it", "neg")] * 40 + [("Great, I love it", "pos")] * 160
+    table = pd.DataFrame(rows, columns=["review", "ok"])
+    table.loc[~table.index.isin(checked), "ok"] = ""
+    table.to_csv("new.csv", index=False)
+
+    said = run("summarise new.csv --checked-column ok").stderr
+
+    assert ("calls 100% of them 'neg', against 20% of all" in said) == noted
+    assert ("do not look random" in said) == noted
+
+
+@pytest.mark.parametrize(("in_july", "said"), [(4, True), (5, False)])
+def test_a_last_period_with_few_reviews_is_pointed_out(in_july, said):
+    table = pd.DataFrame({"review": "Great", "on": ["2025-06-20"] * 10 + ["2025-07-01"] * in_july})
+
+    found = dict(findings(sentikit.summarise(table, by="on:month")))["By month:"]
+
+    assert found.endswith(f"Jul 2025 has only {in_july} reviews.") == said

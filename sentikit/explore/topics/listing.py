@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from sentikit._io.progress import tell
 from sentikit._types import Bools, Floats, Ints
+from sentikit.errors import some
 from sentikit.explore.polarity import sides_of
 from sentikit.explore.shares import Shares, counted_shares, shares_dict
 from sentikit.explore.topics.clauses import Clauses, tokens_of
@@ -67,6 +69,8 @@ class TopicFinder:
         """Find the complaints and the praise, without `ignored` words, and judge `tracked`."""
         own = [self._topic(mentions, [-1, 1]) for mentions in self.judged(tracked)]
         own.sort(key=lambda topic: -topic.mentions)
+        if absent := [term for topic in own for term in topic.terms if not self._occurs(term)]:
+            tell([f"No review mentions {some(absent)}. Only whole words match."])
         sides = sides_of(self.model.labels)
         if sides is None:
             return TopicLists(tracked=own)
@@ -86,6 +90,9 @@ class TopicFinder:
         topics = [self._topic(mentions, [side]) for mentions in ranked[:_LISTED]]
         on_side = sides_of(self.model.labels) == side
         return sorted(topics, key=lambda t: -np.dot([s.count for s in t.shares.values()], on_side))
+
+    def _occurs(self, typed: str) -> bool:
+        return any(len(self.clauses.find(phrase)) for phrase in self._phrases([typed]))
 
     def _phrases(self, typed: Sequence[str]) -> tuple[Phrase, ...]:
         """Return the stems of each phrase that occurs. "check in" also finds "check-in"."""

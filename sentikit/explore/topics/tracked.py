@@ -18,10 +18,15 @@ def read_topics(topics: Topics) -> dict[str, list[str]]:
     for name, listed in given:
         words = listed.split(",") if isinstance(listed, str) else listed
         words = [word.strip() for word in words if word.strip()]
-        if not (words and name.strip()):
+        if not (words and name.strip()) or (":" in name and listed == name):
             raise InputError(
-                f"The topic {quoted(name)} needs a name and some words.",
+                f"The topic {quoted(name)} needs a name and some words, joined by =.",
                 fix='Write it as in --topic "delivery=courier,parcel,next day".',
+            )
+        if pattern := next((word for word in words if "*" in word or "|" in word), None):
+            raise InputError(
+                f"The topic {quoted(name)} has {quoted(pattern)}, but only whole words match.",
+                fix='List each form, as in --topic "shipping=ship,shipped,shipping".',
             )
         tracked.setdefault(name.strip(), []).extend(words)
     return tracked

@@ -71,6 +71,9 @@ def trend(summary: Summary, breakdown: Breakdown) -> Panels:
         axes.plot(share, color=colour, label=name, marker=marker, markersize=size)
         if label == wording.watched_label(summary):
             axes.fill_between(range(len(steps)), low, high, color=colour, alpha=0.15, linewidth=0)
+            gap = np.pad(np.isnan(share), 1, constant_values=True)
+            alone = np.flatnonzero(gap[:-2] & ~gap[1:-1] & gap[2:])  # A band needs two periods.
+            axes.vlines(alone, low[alone], high[alone], color=colour, alpha=0.15, linewidth=8)
     ticks = range(0, len(steps), -(-len(steps) // _MOST_TICKS))
     axes.set_xticks(ticks, [wording.group_name(breakdown, steps[tick]) for tick in ticks])
     margin = 0.06 * len(steps)

@@ -57,7 +57,11 @@ def _standing_out(summary: Summary, breakdown: Breakdown, groups: list[Group]) -
     clear = _differ(highest.shares[label], lowest.shares[label], comb(len(groups), 2))
     if not breakdown.period:
         return compare(highest, lowest) if clear else "no clear difference."
-    latest = compare(groups[-1], groups[-2])
+    before, last = groups[-2:]
+    latest = compare(last, before)
+    if last.instances < before.instances / 2:  # An export often ends early in a period.
+        name = group_name(breakdown, last.by[breakdown.column])
+        latest += f" {name} has only {counted(last.instances, 'review')}."
     if clear and not (highest in groups[-2:] and lowest in groups[-2:]):
         return f"{latest} The clearest difference is {compare(highest, lowest)}"
     return latest

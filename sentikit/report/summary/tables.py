@@ -52,7 +52,8 @@ def complaints_table(breakdown: Breakdown) -> TextTable:
         for group in shown_groups(breakdown)[-_PERIODS_WITH_COMPLAINTS if breakdown.period else 0 :]
         if group.complaints
     ]
-    return TextTable([wording.value_name(breakdown.column), "Main complaints"], rows, "ll")
+    lead = (breakdown.period or "").capitalize() or wording.value_name(breakdown.column)
+    return TextTable([lead, "Main complaints"], rows, "ll")
 
 
 def side_table(summary: Summary, topics: Sequence[Topic], side: int) -> TextTable:

@@ -70,8 +70,8 @@ def trust(summary: Summary) -> str:
         )
     groups = [*summary.groups, *(group for each in summary.breakdowns for group in each.groups)]
     marked = (
-        f" A group marked * has fewer than {ENOUGH} checked rows: its shares take the correction "
-        "of all the rows, and its intervals are wide."
+        f" A group marked * has fewer than {ENOUGH} checked rows: its shares are corrected by "
+        "those of all the groups, and its intervals are wide."
     )
     return (
         f"The shares are corrected by {counted(summary.checked, 'row')} that a person checked. If "
