@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from sentikit._io.tables import TextTable
@@ -19,10 +19,14 @@ class Heading:
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph, which may open with a `lead` in bold."""
+    """A paragraph, which may open with a `lead` in bold.
+
+    `see` names the tables and figures that it is about, as in "tables/result".
+    """
 
     text: str
     lead: str = ""
+    see: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,21 @@ def numbered(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:
     for block in blocks:
         seen[type(block)] += 1
         yield block, seen[type(block)]
+
+
+def with_references(blocks: Sequence[Block]) -> Blocks:
+    """End each paragraph with the numbers of those of its tables and figures that the page has."""
+    numbers = {}
+    for block, number in numbered(blocks):
+        if isinstance(block, Table):
+            numbers[f"tables/{block.name}"] = f"Table {number}"
+        elif isinstance(block, Figure):
+            numbers[f"figures/{block.name}"] = f"Figure {number}"
+    for block in blocks:
+        if isinstance(block, Text) and (seen := [numbers[n] for n in block.see if n in numbers]):
+            yield replace(block, text=f"{block.text} See {listed(seen)}.")
+        else:
+            yield block
 
 
 def listed(names: Sequence[str], most: int = 10, last: str = "and") -> str:

@@ -13,6 +13,8 @@ REFERENCES = {
     "Scandinavian Journal of Statistics 6(2).",
     "Manning et al. 2008": "Manning, C., Raghavan, P. and Schütze, H. (2008). Introduction to "
     "Information Retrieval. Cambridge University Press.",
+    "McNemar 1947": "McNemar, Q. (1947). Note on the sampling error of the difference between "
+    "correlated proportions or percentages. Psychometrika 12(2).",
     "Nigam et al. 2000": "Nigam, K., McCallum, A., Thrun, S. and Mitchell, T. (2000). Text "
     "classification from labeled and unlabeled documents using EM. Machine Learning 39.",
     "Pedregosa et al. 2011": "Pedregosa, F. et al. (2011). Scikit-learn: machine learning in "
@@ -25,6 +27,8 @@ REFERENCES = {
     "Lexicon-based methods for sentiment analysis. Computational Linguistics 37(2).",
     "Wang and Manning 2012": "Wang, S. and Manning, C. (2012). Baselines and bigrams: simple, "
     "good sentiment and topic classification. ACL.",
+    "Wilson 1927": "Wilson, E. (1927). Probable inference, the law of succession, and statistical "
+    "inference. JASA 22(158).",
     "Wolpert 1992": "Wolpert, D. (1992). Stacked generalization. Neural Networks 5(2).",
     "Zhu and Goldberg 2009": "Zhu, X. and Goldberg, A. (2009). Introduction to Semi-Supervised "
     "Learning. Morgan & Claypool.",

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from statistics import fmean
 from typing import Any
 
 from sentikit._io.tables import counted
@@ -95,8 +96,15 @@ def model_name(evaluation: Evaluation, model: Predictions, without: Collection[s
         settings["start_from"] = start
     if "select" in settings and "keep" not in without:
         settings["keep"] = model.settings.get("keep")
-    kept = {setting: value for setting, value in settings.items() if setting not in without}
+    kept = {k: as_used(evaluation, k, value) for k, value in settings.items() if k not in without}
     return name + f" ({describe(kept, feature_noun(evaluation))})" if kept else name
+
+
+def as_used(evaluation: Evaluation, setting: str, value: Any) -> Any:
+    """Cut a number of labels down to what the training parts have, on average."""
+    if setting != "labelled" or value is None:
+        return value
+    return round(fmean(min(value, len(part)) for part in evaluation.split.trained))
 
 
 def kind_of(model: Predictions) -> str:

@@ -8,7 +8,7 @@ from sentikit._io import rows
 from sentikit._io.escape import visible
 from sentikit._io.tables import TextTable
 from sentikit.report import html, latex, markdown
-from sentikit.report.blocks import Blocks, Figure, Table
+from sentikit.report.blocks import Blocks, Figure, Table, with_references
 from sentikit.report.folder import write_folder
 from sentikit.report.panels import house_style
 
@@ -27,7 +27,7 @@ def write_page(
     """
     written = dict(files or {})
     with house_style():
-        page = list(blocks)
+        page = list(with_references(list(blocks)))
         for block in page:
             if isinstance(block, Figure):
                 for kind, content in block.panels.files().items():

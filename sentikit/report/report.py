@@ -1,10 +1,11 @@
 """What each section of a report is given."""
 
+import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from sentikit._io.tables import TextTable, figure, percent, shorten
+from sentikit._io.tables import TextTable, shorten
 from sentikit._types import Array, Floats, Ints
 from sentikit.errors import InputError
 from sentikit.evaluation.candidates import unique
@@ -15,10 +16,12 @@ from sentikit.model.weights import Weights
 from sentikit.report.models import DESCRIPTIONS
 from sentikit.report.names import MEASURES, Name, feature_noun, kind_of, model_names
 from sentikit.report.paths import without_folders
+from sentikit.report.rounding import figure, percent
 from sentikit.training.metrics import METRIC_NAMES
 
 _MOST_FEATURED = 6
 _EXCERPT = 200
+_CUT_WORD = re.compile(r" \S{0,30}…$")
 _HEAVIEST = 10
 
 
@@ -154,7 +157,9 @@ class Report:
         if not self.excerpts or evaluation.data.kind != "text" or evaluation.corpus is None:
             return ""
         text = evaluation.corpus.samples[evaluation.split.tested[place]]
-        return "" if only_whole and len(text) > _EXCERPT else shorten(text, _EXCERPT)
+        if len(text) <= _EXCERPT:
+            return shorten(text, _EXCERPT)
+        return "" if only_whole else _CUT_WORD.sub(" …", shorten(text, _EXCERPT))
 
     def with_texts(self, cells: TextTable, places: Ints) -> TextTable:
         """Add the start of each row's text, where texts may be shown."""

@@ -58,7 +58,7 @@ APPENDIX: Sections = {
     ],
     "Training": [training.choices, training.epochs],
     "Rankings and weights": [data.rankings, weights.in_full],
-    "Mistakes in full": [mistakes.in_full, mistakes.hardest],
+    "Mistakes in full": [mistakes.in_full, mistakes.hardest, mistakes.texts],
     "One naive Bayes decision": [naive_bayes.decision],
     "Checks and notes": [limitations.checks, limitations.notes],
     "Reproduction": [reproduction.settings, reproduction.command],

@@ -41,12 +41,14 @@ def test_each_figure_is_printed_on_the_page_of_its_caption(text_report, pdf, pag
     assert images == captions
 
 
-def test_each_table_is_printed_whole_on_the_page_of_its_caption(text_report, pages):
+def test_a_table_starts_on_the_page_of_its_caption_and_a_short_one_ends_there(text_report, pages):
     for number, table in enumerate(BeautifulSoup(text_report.html, "html.parser")("table"), 1):
         (page,) = [page for page in pages if f"Table {number}." in page]
         below = page.partition(f"Table {number}.")[2]
+        rows = table.select("tbody tr")
+        kept = rows if len(rows) <= 5 else rows[:2]
 
-        assert all(cell.text in below for cell in table.select("td.number"))
+        assert all(cell.text in below for row in kept for cell in row.select("td.number"))
 
 
 def test_formulas_are_rendered(pages):

@@ -198,5 +198,5 @@ def test_each_example_report_was_written_by_its_command_in_the_readme():
 
     assert set(commands) == {page.parent.name for page in REPORTS.glob("*/report.md")}
     for name, words in commands.items():
-        assert "--no-excerpts" in words
+        assert "--no-excerpts" in words or name == "customers"  # Its texts are our own.
         assert shlex.join(words) in (REPORTS / name / "report.md").read_text(encoding="utf-8")

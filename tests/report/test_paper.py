@@ -130,7 +130,7 @@ def test_a_tie_is_called_a_tie(sketch, sample):
     report = sketch(sentikit.evaluate(sample, {"A": NB, "B": NB}, folds=2))
 
     assert "A and B tie for the highest accuracy" in summary(report)
-    assert "A is not significantly better than B" in summary(report)
+    assert "A is significantly better than the majority baseline, but not than B" in summary(report)
 
 
 def test_a_tiny_p_is_not_shown_as_zero(sketch):
@@ -179,7 +179,7 @@ def test_the_heaviest_terms_and_the_number_of_features_are_scikit_learns(sketch,
         shown = [
             sign * ratios[counter.vocabulary_[t]] for t in row[f"Towards {label}"].split(" · ")
         ]
-        assert shown == pytest.approx(np.sort(sign * ratios)[::-1][:5])
+        assert shown == pytest.approx(np.sort(sign * ratios)[::-1][:4])
     assert report.table("result")[0]["Features"] == f"{len(ratios):,}"
 
 
@@ -187,8 +187,8 @@ def test_examples_come_from_every_class_and_terms_point_towards_one(text_report)
     for name in ("mistakes", "all-wrong"):
         assert {row["True"] for row in text_report.table(name)[:2]} == {"neg", "pos"}
     for row in text_report.table("mistakes-1"):
-        assert not re.search(r" -\d", row[f"Towards {row['Predicted']}"])
-        assert not re.search(r" \+\d", row[f"Towards {row['True']}"])
+        assert not re.search(r" -\d", row["Towards pos"])
+        assert not re.search(r" \+\d", row["Towards neg"])
 
 
 def test_rankings_that_agree_are_shown_once(sketch):

@@ -71,10 +71,10 @@ def test_the_printed_pushes_sum_exactly_to_the_score_in_the_predictions(text_rep
     for number, model in enumerate(["multinomial-nb", "logistic"], 1):
         for row in text_report.table(f"mistakes-{number}"):
             parts = " ".join(row[name] for name in list(row)[3:-1])
-            score = predictions[model, row["Instance"]][f"score:{row['Predicted']}"]
+            score = predictions[model, row["Instance"]]["score:pos"]
 
-            assert sum(map(Decimal, re.findall(r"[+-]\d+\.\d{3}", parts))) == Decimal(row["Lead"])
-            assert float(row["Lead"]) == pytest.approx(float(score), abs=0.001)
+            assert sum(map(Decimal, re.findall(r"[+-]\d+\.\d{3}", parts))) == Decimal(row["Total"])
+            assert float(row["Total"]) == pytest.approx(float(score), abs=0.001)
 
 
 def test_the_instances_that_all_get_wrong_are_those_in_the_predictions(text_report, sample):

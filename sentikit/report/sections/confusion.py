@@ -22,7 +22,7 @@ _READING = "Rows are true classes, and columns predicted ones."
 
 def matrices(report: Report) -> Blocks:
     evaluation, best = report.evaluation, report.best
-    yield Text(_errors_in_words(report))
+    yield Text(_errors_in_words(report), see=["figures/confusion", "tables/mistakes"])
     if evaluation.data.multilabel:
         return
     if len(evaluation.labels) <= _FEW:
@@ -33,7 +33,7 @@ def matrices(report: Report) -> Blocks:
         if len(evaluation.labels) <= _SOME:
             counts["Errors alone"] = _errors(report, best)
         caption = f"Confusion matrix of {report.phrase(best)}. {_READING}"
-    alt = "Heat maps of the number of instances by true and predicted class."
+    alt = "Heat maps of counts by true and predicted class."
     yield _figure("confusion", caption, alt, counts, evaluation.labels)
 
 
@@ -83,7 +83,7 @@ def _errors_in_words(report: Report) -> str:
     if not wrong:
         return f"{name} makes no error on the {tested}."
     text = f"{name} gets {wrong:,} of the {tested} wrong."
-    if not evaluation.data.multilabel:
+    if not evaluation.data.multilabel and len(evaluation.labels) > 2:
         errors, labels = _errors(report, best), evaluation.labels
         worst = np.unravel_index(np.argsort(-errors, axis=None, kind="stable")[:2], errors.shape)
         kinds = [
@@ -91,10 +91,12 @@ def _errors_in_words(report: Report) -> str:
             for a, b in zip(*worst, strict=True)
             if errors[a, b]
         ]
-        text += f" {'It' if len(labels) == 2 else 'Most often, it'} predicts {listed(kinds)}."
+        text += f" Most often, it predicts {listed(kinds)}."
     if len(report.models) > 1:
         right = np.any([model.correct(evaluation.truth) for model in report.models], axis=0)
-        text += f" The other models all share {np.count_nonzero(~right):,} of its errors."
+        shared = counted(int((~right).sum()), "instance")
+        everyone = "Both" if len(report.models) == 2 else f"All {len(report.models)}"
+        text += f" {everyone} models fail on the same {shared}." * (not right.all())
     return text
 
 

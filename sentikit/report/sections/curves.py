@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from sklearn.metrics import precision_recall_curve, roc_curve
 
-from sentikit._io.tables import figure
 from sentikit._types import Bools, Floats
 from sentikit.errors import InputError
 from sentikit.evaluation.predictions import Predictions
@@ -16,6 +15,7 @@ from sentikit.evaluation.scores import one_hot
 from sentikit.report.blocks import Blocks, Figure
 from sentikit.report.panels import Panels, literal, stroke, thinned, users_axes
 from sentikit.report.report import Report
+from sentikit.report.rounding import figure
 
 Curve: TypeAlias = tuple[Floats, Floats]  # x rises from 0 to 1.
 Curves: TypeAlias = Mapping[Predictions, Curve]
@@ -61,8 +61,8 @@ def overall(report: Report) -> Blocks:
         _draw_chance(report, axes, kind, panels.named)
     model = report.best if report.best in report.scored else next(iter(report.scored))
     caption = (
-        f"Precision-recall and ROC curves for the class {report.evaluation.positive}, as the "
-        f"threshold on each model's score moves; higher is better. The area under the ROC curve is "
+        f"Precision-recall and ROC curves for the class {report.evaluation.positive}, as each "
+        f"model's threshold moves; higher is better. The area under the ROC curve is "
         f"{figure(report.evaluation[model.id]['roc_auc'])} for "
         f"{report.phrase(model)}."
     )

@@ -1,6 +1,7 @@
 """The data, and the terms or features that go with each class by χ² and by mutual information."""
 
 from collections.abc import Iterator, Mapping
+from statistics import median_low
 
 from sentikit._io.tables import counted
 from sentikit.report.blocks import Blocks, Table, Text, listed, table
@@ -11,7 +12,7 @@ _MEASURES = {"chi2": "χ²", "mi": "mutual information (MI)"}
 
 
 def description(report: Report) -> Blocks:
-    yield Text(" ".join(_sentences(report)))
+    yield Text(" ".join(_sentences(report)), see=[f"tables/top-{report.noun}s"])
 
 
 def _sentences(report: Report) -> Iterator[str]:
@@ -25,6 +26,9 @@ def _sentences(report: Report) -> Iterator[str]:
     else:
         yield f"The dataset {name} has {counted(data.n_train, noun)}{each}."
         yield f"Its classes are {_sizes(data.classes)}."
+    if data.kind == "text" and evaluation.corpus is not None:
+        texts = evaluation.corpus.samples[: data.n_train + data.n_test]
+        yield f"The median text has {counted(median_low(map(len, texts)), 'character')}."
     if data.multilabel:
         yield "An instance may have several labels."
     if rules := data.reading.get("relabel"):
@@ -53,14 +57,15 @@ def top_terms(report: Report) -> Blocks:
     )
     columns = {"By χ²": chi2, "By MI": mi}
     if list(map(set, chi2)) == list(map(set, mi)):
-        columns = {f"By χ²; MI picks the same {report.noun}s": chi2}
+        order = " in another order" * (chi2 != mi)
+        columns = {f"By χ²; MI picks the same {report.noun}s{order}": chi2}
     rows = [
         [label, *(" · ".join(terms) for terms in own)]
         for label, *own in zip(evaluation.labels, *columns.values(), strict=True)
     ]
     caption = (
-        f"The {report.noun}s most associated with each class, best first, by χ² and by mutual "
-        f"information (MI) {report.cite('Manning et al. 2008')}. This ranking describes all the "
+        f"Each class's top {report.noun}s by χ² and mutual information (MI) "
+        f"{report.cite('Manning et al. 2008')}. This ranking describes all the "
         f"{'training ' * (evaluation.data.n_test > 0)}data; no model uses it."
     )
     caption += " Each number is cut in two at its most telling decile." * (report.noun != "term")
@@ -71,11 +76,12 @@ def top_terms(report: Report) -> Blocks:
 
 def rankings(report: Report) -> Blocks:
     """Give the counts behind the rankings. A second table must hold other terms than the first."""
-    shown: set[tuple[str, str]] = set()
+    shown: list[tuple[str, str]] = []
     for by, ranking in report.rankings.items():
-        terms = {(term.label, term.wording) for term in ranking}
-        if terms <= shown:
-            yield Text(f"Ranking by {_MEASURES[by]} gives the same {report.noun}s.")
+        terms = [(term.label, term.wording) for term in ranking]
+        if set(terms) <= set(shown):
+            order = " in another order" * (terms != shown)
+            yield Text(f"Ranking by {_MEASURES[by]} gives the same {report.noun}s{order}.")
             return
         caption = f"The top {report.noun}s by {_MEASURES[by]}."
         if not shown:

@@ -12,7 +12,7 @@ from sentikit.errors import InputError, some
 from sentikit.evaluation.candidates import unique
 from sentikit.evaluation.predictions import Predictions
 from sentikit.report.blocks import Blocks, Figure, Table, table
-from sentikit.report.names import capitalised, describe, model_name, setting_name
+from sentikit.report.names import as_used, capitalised, describe, model_name, setting_name
 from sentikit.report.panels import MARKERS, Panels, literal, stroke, users_axes
 from sentikit.report.report import Report
 from sentikit.training.spec import plain
@@ -94,6 +94,10 @@ def _score(report: Report, cell: Predictions) -> float:
     return merit * 100 if report.evaluation.plan.ranked_by == "accuracy" else merit
 
 
+def _values(report: Report, setting: str, cells: list[Predictions]) -> list[Any]:
+    return [as_used(report.evaluation, setting, cell.varied[setting]) for cell in cells]
+
+
 def _word(report: Report, setting: str, value: Any) -> str:
     if value is None and setting in ("keep", "labelled"):
         return "all"
@@ -102,7 +106,7 @@ def _word(report: Report, setting: str, value: Any) -> str:
 
 def _table(report: Report, slug: str, caption: str, setting: str, series: Series) -> Table:
     first = next(iter(series.values()))
-    values = [_word(report, setting, cell.varied[setting]) for cell in first]
+    values = [_word(report, setting, value) for value in _values(report, setting, first)]
     rows = [
         [title, *(report.score(cell).removesuffix("%") for cell in cells)]
         for title, cells in series.items()
@@ -138,7 +142,7 @@ def _draw(
     report: Report, axes: Axes, setting: str, series: Series, named: Callable[[str], str],
     most_ticks: int,
 ) -> None:  # fmt: skip
-    values = [cell.varied[setting] for cell in next(iter(series.values()))]
+    values = _values(report, setting, next(iter(series.values())))
     places = _places(values)
     order = sorted(range(len(values)), key=places.__getitem__)
     for number, (title, cells) in enumerate(series.items()):

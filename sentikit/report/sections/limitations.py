@@ -29,10 +29,10 @@ def _general(report: Report) -> Iterator[str]:
         )
     overlap = ", and the overlap of the folds' training parts" * (evaluation.split.n_folds > 1)
     yield (
-        "The intervals and tests treat the fitted models as fixed. They ignore the variation that "
-        f"other training data would bring{overlap}."
+        "The intervals and tests ignore the variation that other training data would "
+        f"bring{overlap}."
     )
-    yield "The scores hold for data like this. Data from another source was not tested."
+    yield "Data from other sources was not tested."
     if evaluation.corpus is None:
         yield (
             "The texts stayed on a cluster's workers, so this report leaves out the sections that "

@@ -4,24 +4,22 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sentikit._io.tables import TextTable, counted, percent, shorten
+from sentikit._io.tables import TextTable, counted, shorten
 from sentikit._types import Ints
 from sentikit.evaluation.predictions import Mistake, Predictions
-from sentikit.report.blocks import Blocks, Figure, Quote, Table, Text, table
+from sentikit.report.blocks import Blocks, Figure, Heading, Quote, Table, Text, table
 from sentikit.report.names import capitalised
 from sentikit.report.panels import Panels
 from sentikit.report.report import Report, is_unsmoothed
+from sentikit.report.rounding import percent
 from sentikit.training.reasons import Reasons
 from sentikit.training.sampling import places_in_class
 
 _TERMS = 3  # Each way.
 _EXAMPLES, _QUOTED, _INSTANCES = 4, 2, 10
 _INFINITE = 500  # Unsmoothed naive Bayes shares out a huge number in the place of log 0.
-_READING = (
-    "The lead is the predicted class's score less the true class's. It is the sum of the strongest "
-    "pushes for the prediction (+) and against it (−), the bias, and the rest, with any rounding."
-)
-_BY_VOTES = " It votes by pairs, so the lead is the margin of this pair's classifier."
+_BY_VOTES = " It votes by pairs, so the total is the margin of this pair's classifier."
+_LEAD = " The lead is how far the predicted class's score is above the true class's."
 
 
 def examples(report: Report) -> Blocks:
@@ -38,7 +36,7 @@ def examples(report: Report) -> Blocks:
         return
     explained = all(mistake.reasons for mistake in mistakes)
     rows = [_row(report, best, mistake, explained, amounts=False) for mistake in mistakes]
-    caption += f", with the {report.noun}s that pushed most each way." if explained else "."
+    caption += f", with the {report.noun}s that pushed most each way." if explained else f".{_LEAD}"
     yield Table("mistakes", caption, _cells(rows))
     for mistake in mistakes[:_QUOTED]:  # The opening of a long text seldom shows what went wrong.
         yield from _quote(report, mistake.place, only_whole=True)
@@ -47,13 +45,13 @@ def examples(report: Report) -> Blocks:
 def in_full(report: Report) -> Blocks:
     erring = [model for model in report.featured if model.mistakes]
     if any(mistake.reasons for model in erring for mistake in model.mistakes):
-        yield Text(_READING)
+        yield Text(_reading(report))
     for model in erring:
         explained = all(mistake.reasons for mistake in model.mistakes)
         rows = [_row(report, model, mistake, explained, amounts=True) for mistake in model.mistakes]
         caption = f"The most confident mistakes of {report.phrase(model)}."
         if not explained:
-            caption += " Its lead cannot be split among the features."
+            caption += _LEAD
         elif is_unsmoothed(model):
             caption += " A push of ∞ is a term whose zero count rules a class out."
         elif any(
@@ -61,8 +59,13 @@ def in_full(report: Report) -> Blocks:
         ):
             caption += _BY_VOTES
         yield Table(f"mistakes-{report.featured.index(model) + 1}", caption, _cells(rows), 6)
-    for mistake in report.best.mistakes:
-        yield from _quote(report, mistake.place)
+
+
+def texts(report: Report) -> Blocks:
+    """Quote the best model's most confident mistakes, under a heading that says whose they are."""
+    if quotes := [quote for m in report.best.mistakes for quote in _quote(report, m.place)]:
+        yield Heading(f"Texts that {report.phrase(report.best)} gets wrong", 3)
+        yield from quotes
 
 
 def hardest(report: Report) -> Blocks:
@@ -113,11 +116,25 @@ def departures(report: Report) -> Blocks:
 def signed(amounts: Sequence[float], total: float) -> list[str]:
     """Format `amounts`, what they leave of `total`, and `total`, so that the figures add up.
 
-    >>> signed([1 / 3, 1 / 3], 1)
-    ['+0.333', '+0.333', '+0.334', '+1.000']
+    >>> signed([1 / 3, 1 / 3], 1), signed([2, -5], 1)
+    (['+0.333', '+0.333', '+0.334', '+1.000'], ['+2', '-5', '+4', '+1'])
     """
     *parts, whole = (round(float(value) * 1000) for value in (*amounts, total))
-    return [f"{value / 1000:+.3f}" for value in (*parts, whole - sum(parts), whole)]
+    places = 3 if any(value % 1000 for value in (*parts, whole)) else 0
+    return [f"{value / 1000:+.{places}f}" for value in (*parts, whole - sum(parts), whole)]
+
+
+def _reading(report: Report) -> str:
+    """Say how to read the tables of mistakes."""
+    plus, minus = "the predicted class", "the true class"
+    if (positive := report.positive) is not None:
+        plus, minus = (report.evaluation.labels[c] for c in (positive, 1 - positive))
+    return (
+        f"Each {report.noun} pushes a model towards {plus} (+) or towards {minus} (−). The tables "
+        f"give up to {_TERMS} of the strongest pushes each way. “Others” adds up all the remaining "
+        "pushes, which together can far outweigh those shown. With the model's bias, they all add "
+        "up to the total. The further that is from 0, the surer the model was."
+    )
 
 
 def _by_class_in_turn(report: Report, places: Ints) -> Ints:
@@ -135,7 +152,8 @@ def _row(
     row = {"Instance": evaluation.ids[place], "True": true, "Predicted": said}
     if not explained or mistake.reasons is None:
         return row | {"Lead": f"{mistake.lead:+.3f}"}
-    towards, away, rest = _pushes(mistake.reasons, amounts, is_unsmoothed(model))
+    sign = 1 if report.positive is None or said == evaluation.positive else -1
+    towards, away, rest = _pushes(mistake.reasons, sign, amounts, is_unsmoothed(model))
     pushes = {said: towards, true: away}
     if report.positive is not None:
         row |= {f"Towards {label}": pushes[label] for label in evaluation.labels}
@@ -144,26 +162,31 @@ def _row(
     return row | rest
 
 
-def _pushes(reasons: Reasons, amounts: bool, unsmoothed: bool) -> tuple[str, str, dict[str, str]]:
-    """Return the strongest terms for the prediction, those against it, and the other cells."""
+def _pushes(
+    reasons: Reasons, sign: int, amounts: bool, unsmoothed: bool
+) -> tuple[str, str, dict[str, str]]:
+    """Return the strongest terms for the prediction, those against it, and the other cells.
+
+    A push for the prediction is printed with `sign`.
+    """
     towards = [term for term in reasons.terms[:_TERMS] if term[1] > 0]
     away = [term for term in reasons.terms[::-1][:_TERMS] if term[1] < 0]
     words, others = [shorten(name, 40) for name, _ in (*towards, *away)], {}
     if amounts:
         pushes = [*(push for _, push in (*towards, *away)), reasons.bias]
-        numbers = signed(pushes, reasons.score)
+        numbers = signed([sign * push for push in pushes], sign * reasons.score)
         if unsmoothed:
             numbers = [n if abs(float(n)) < _INFINITE else f"{n[0]}∞" for n in numbers]
-        *numbers, bias, rest, lead = numbers
+        *numbers, bias, rest, total = numbers
         words = [f"{word} {number}" for word, number in zip(words, numbers, strict=True)]
-        others = {"Bias": bias, "Rest": rest, "Lead": lead}
+        others = {"Others": rest, "Bias": bias, "Total": total}
     first, second = words[: len(towards)], words[len(towards) :]
     return " · ".join(first) or "–", " · ".join(second) or "–", others
 
 
 def _cells(rows: list[dict[str, str]]) -> TextTable:
     header = list(rows[0])
-    words = len([name for name in header if name not in ("Bias", "Rest", "Lead")])
+    words = len([name for name in header if name not in ("Others", "Bias", "Total", "Lead")])
     return table(header, [list(row.values()) for row in rows], words)
 
 

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sentikit._io.tables import counted, figure, p_value, percent
+from sentikit._io.tables import counted, p_value
 from sentikit.evaluation.predictions import Predictions
 from sentikit.report.blocks import Blocks, Table, Text, table
 from sentikit.report.names import capitalised
 from sentikit.report.report import Report
+from sentikit.report.rounding import figure, percent, rounded
 from sentikit.report.sections import scores
 from sentikit.report.sections.testing import is_ordinal
 
@@ -18,13 +19,15 @@ _MOST_ACROSS = 12
 def headline(report: Report) -> Blocks:
     evaluation = report.evaluation
     if lead := " ".join(_lead(report)):
-        yield Text(lead)
+        yield Text(lead, see=["tables/result", "tables/folds"])
     rows = [_row(report, model) for model in report.everything]
     pooled = ", pooled over the folds" * (evaluation.split.n_folds > 1)
     caption = f"Scores on {counted(len(evaluation.ids), 'test instance')}{pooled}."
     if not evaluation.data.multilabel:
         caption += " Micro precision, recall and F1 all equal accuracy."
-    caption += " The interval is Wilson's."
+    if evaluation.split.n_folds > 1:
+        caption += " Feature counts are means per fold."
+    caption += f" Intervals are Wilson's {report.cite('Wilson 1927')}."
     if len(rows) > len(report.tabled):
         caption += " Tables and figures show the best variant of each model."
     cells = table(list(rows[0]), [list(row.values()) for row in rows])
@@ -38,7 +41,7 @@ def _row(report: Report, model: Predictions) -> dict[str, str]:
     row = {"Model": report.title(model)}
     row["Features"] = f"{own['features']:,}" if own["features"] else "–"
     row["Subset accuracy" if several else "Accuracy"] = percent(own["accuracy"])
-    row["95% interval"] = "–".join(f"{100 * end:.1f}" for end in own["accuracy_interval"])
+    row["95% interval"] = "–".join(rounded(100 * end, 1) for end in own["accuracy_interval"])
     for kind in ("macro", "micro") if several else ("macro",):
         for name, word in {"precision": "P", "recall": "R", "f1": "F1"}.items():
             row[f"{kind.title()} {word}"] = figure(own[kind][name])
@@ -62,8 +65,8 @@ def _lead(report: Report) -> Iterator[str]:
         f"rival, {report.phrase(rival)}, scores {report.score(rival)}."
     )
     yield (
-        f"The first is right on {counted(wins, 'instance')} that the second gets wrong, and wrong "
-        f"on {losses:,} that it gets right."
+        f"The first alone is right on {counted(wins, 'instance')}, and the second alone on "
+        f"{losses:,}."
     )
     significant = standings.beats(best.id, rival.id) or standings.beats(rival.id, best.id)
     p = p_value(pair.p_adjusted, "adjusted p")
@@ -77,8 +80,9 @@ def folds(report: Report) -> Blocks:
     rows = [["Model", *map(str, range(1, n_folds + 1)), "Mean", "SD"]]
     for model in dict.fromkeys([*report.featured, *report.models]):
         own = evaluation[model.id]
-        spread = [f"{100 * own[name]:.2f}" for name in ("fold_mean", "fold_sd")]
-        rows.append([report.title(model), *(f"{100 * each:.1f}" for each in own["folds"]), *spread])
+        spread = [rounded(100 * own[name], 2) for name in ("fold_mean", "fold_sd")]
+        each = [rounded(100 * accuracy, 1) for accuracy in own["folds"]]
+        rows.append([report.title(model), *each, *spread])
     sizes = np.bincount(evaluation.split.fold)
     size = f"{sizes.min():,} to " * int(sizes.min() < sizes.max()) + counted(
         sizes.max(), "instance"

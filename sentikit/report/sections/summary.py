@@ -6,9 +6,10 @@ from sentikit.report.blocks import Blocks, Text, listed
 from sentikit.report.names import capitalised
 from sentikit.report.paths import without_folders
 from sentikit.report.report import Report
+from sentikit.report.rounding import percent
 from sentikit.report.sections.testing import TESTS, split_phrase
 
-_TERMS = 3
+_TERMS, _NAMED = 3, 4
 
 
 def default_title(report: Report) -> str:
@@ -32,8 +33,13 @@ def verdict(report: Report) -> str:
     level = [report.names[id].phrase for id in others if not standings.beats(best.id, id)]
     subject = f"{capitalised(report.phrase(best))} is" if _tied(report) else "It is"
     if level:
+        beaten = [report.names[id].phrase for id in others if standings.beats(best.id, id)]
+        whom = listed(beaten) if len(beaten) <= _NAMED else f"{len(beaten):,} of the others"
+        claim = (
+            f"significantly better than {whom}, but not" if beaten else "not significantly better"
+        )
         return (
-            f"{subject} not significantly better than {listed(level, 2, 'or')} ({test}, adjusted "
+            f"{subject} {claim} than {listed(level, 2, 'or')} ({test}, adjusted "
             f"p ≥ {LEVEL}){', so there is no clear winner' * (len(report.models) > 1)}."
         )
     pairs = [pair for id in others if (pair := standings.between(best.id, id))]
@@ -96,4 +102,4 @@ def _evidence(report: Report) -> str:
     label = min(tested, key=lambda label: tested[label]["recall"], default=None)
     if label is None or tested[label]["recall"] == 1 or report.best is report.baseline:
         return ""
-    return f"Its weakest class is {label}, of which it finds {tested[label]['recall']:.1%}."
+    return f"Its weakest class is {label}, of which it finds {percent(tested[label]['recall'])}."

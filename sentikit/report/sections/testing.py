@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sentikit.evaluation.significance import LEVEL, PERMUTATIONS
 from sentikit.report.blocks import Blocks, Bullets, Formula, Text, listed
 from sentikit.report.models import REFERENCES
-from sentikit.report.names import describe
+from sentikit.report.names import as_used, describe
 from sentikit.report.report import Report, shared_settings
 
 # Each test's name, and what it does.
@@ -82,7 +82,8 @@ def _splitting(report: Report) -> Iterator[str]:
     if labelled := _labelled(report):
         yield f"The models get only {labelled:,} of its {len(split.trained[0]):,} labels."
     for name, values in plan.vary.items():
-        tried = listed([describe({name: value}, report.noun) for value in values], 8)
+        used = (as_used(evaluation, name, value) for value in values)
+        tried = listed([describe({name: value}, report.noun) for value in used], 8)
         yield f"Variants are run with {tried}."
     for name, values in plan.tune.items():
         tried = listed([describe({name: value}, report.noun) for value in values], 8)
@@ -100,6 +101,8 @@ def _metrics(report: Report) -> Iterator[str]:
         yield "Subset accuracy is the share of instances whose labels are all right."
     if len(evaluation) > 1:
         name, working = TESTS[evaluation.plan.test]
+        if evaluation.plan.test == "mcnemar":
+            name += f" {report.cite('McNemar 1947')}"
         yield (
             f"Models are ranked by {report.metric}, and compared in pairs by the {name}, which "
             f"{working}. A difference is significant if p < {LEVEL} after adjusting for the number "

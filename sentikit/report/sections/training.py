@@ -61,4 +61,5 @@ def epochs(report: Report) -> Blocks:
         span = "–".join(map(str, dict.fromkeys((lengths[0], lengths[-1]))))
         rows.append([report.title(model), span, f"{sum(h.converged for h in own)} of {len(own)}"])
     header = ["Model", "Epochs", "Fits that converged"]
-    yield Table("convergence", "How long training took.", table(header, rows), len(shown))
+    caption = "The number of epochs, and whether training converged."
+    yield Table("convergence", caption, table(header, rows), len(shown))

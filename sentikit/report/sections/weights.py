@@ -3,9 +3,11 @@
 from sentikit._io.tables import shorten
 from sentikit.model.weights import Weights
 from sentikit.report.blocks import Blocks, Table, table
+from sentikit.report.names import kind_of
 from sentikit.report.report import Report, is_unsmoothed
 
 _FEW_CLASSES, _MOST_CLASSES = 3, 10
+_BY_RATIO = ("multinomial-nb", "bernoulli-nb", "em-nb")
 
 
 def heaviest(report: Report) -> Blocks:
@@ -13,17 +15,21 @@ def heaviest(report: Report) -> Blocks:
     found, labels = report.weights, report.evaluation.labels
     if not found:
         return
-    most = 5 if report.noun == "term" else 3
+    shown = list(found)
+    most = 4 if report.noun == "term" else 3
     if len(labels) <= _FEW_CLASSES:
         whose, header = "each linear model", ["Model", *(f"Towards {c}" for c in labels)]
         rows = [[report.title(m), *(_terms(found[m], c, most) for c in labels)] for m in found]
     else:
         model = max(found, key=lambda model: report.evaluation.standings.merits[model.id])
+        shown = [model]
         whose, header = report.phrase(model), ["Towards", f"Heaviest {report.noun}s"]
         rows = [[label, _terms(found[model], label, most)] for label in labels]
     refitted = report.evaluation.split.n_folds > 1 and any(m.role == "model" for m in found)
     caption = f"The heaviest {report.noun}s of {whose}{', refitted on all the data' * refitted}."
     caption += " A high value speaks for the class." * (report.noun != "term")
+    if report.noun == "term" and any(kind_of(model) in _BY_RATIO for model in shown):
+        caption += " Naive Bayes weighs by ratios of counts, which favours rare terms."
     if any(map(is_unsmoothed, found)):
         caption += " Without smoothing, any term that a class never has weighs infinitely."
     yield Table(
