@@ -197,6 +197,7 @@ def test_each_example_report_was_written_by_its_command_in_the_readme():
     commands = runpy.run_path(str(REPORTS / "rebuild.py"))["commands"]()
 
     assert set(commands) == {page.parent.name for page in REPORTS.glob("*/report.md")}
+    del commands["customers"]  # A manager's page shows no command, and its texts are our own.
     for name, words in commands.items():
-        assert "--no-excerpts" in words or name == "customers"  # Its texts are our own.
+        assert "--no-excerpts" in words
         assert shlex.join(words) in (REPORTS / name / "report.md").read_text(encoding="utf-8")
