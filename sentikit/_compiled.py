@@ -15,7 +15,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 
 HELPERS: list[Callable[..., Any]] = []  # Those that numba has not been told of yet.
 _interpreting = ContextVar("interpreting", default=False)
-_characters_left = 5_000  # More than this take longer in plain Python than loading numba does.
+_characters_left = 5_000  # For the process. Past this, loading numba is quicker than Python.
 
 
 def compiled(loop: F) -> F:

@@ -6,8 +6,8 @@ So we improve one α_i = C_i σ(t_i) at a time, by Newton's method on
     t + margin_i + ‖x_i‖² (C_i σ(t) − α_i) = 0                              (1)
     w ← w + (α_i' − α_i) y_i x_i                                            (2)
 
-An unpenalised bias asks for Σ_i α_i y_i = 0. The method of multipliers meets that: b moves as
-the weight of a constant feature, and after each epoch by the sum's own excess.         (3)
+An unpenalised bias requires Σ_i α_i y_i = 0, which the method of multipliers enforces: b is the
+weight of a constant feature, and after each epoch it also moves in proportion to that sum.   (3)
 
 The duality gap bounds the distance from the minimum, and says when to stop:
 

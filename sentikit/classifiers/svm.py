@@ -1,4 +1,4 @@
-"""The support vector machine: the boundary with the widest margin, give or take C.
+"""The support vector machine: the boundary with the widest margin. C prices the errors.
 
     minimise  ½‖w‖² + C · Σ_i loss(y_i (w·x_i + b)),    y_i = ±1
 

@@ -37,7 +37,7 @@ Status: TypeAlias = Literal["pass", "warn", "skip"]
 class Check:
     """What a check found, and for a warning what to do.
 
-    If the finding is about some `models`, it introduces them. They are ids, each with a remark.
+    `models` holds the ids that the finding is about, each with a remark. They are listed after it.
     """
 
     name: str
@@ -131,7 +131,8 @@ class Evaluation:
                 return weights_of(saved.model._pipeline, labels, top)
         if own.role != "model" or own.learner is None or not (own._pipeline or self.corpus):
             raise InputError(
-                f"The weights of {id} are not at hand.", fix="Use `weights` of a trained model."
+                f"This evaluation has no weights for {id}.",
+                fix="Train the model with `sentikit.train`, then call its `weights`.",
             )
         pipeline = own._pipeline
         if pipeline is None and self.corpus is not None:
@@ -169,7 +170,7 @@ class Evaluation:
         if id is None:
             rows = [_flattened(self._scores[each]) for each in self]
             return pandas.DataFrame(rows, pandas.Index(list(self), name="model"))
-        own = self.models[id]
+        own = self._model(id)
         columns = {"label": self._named(self.truth), "prediction": self._named(own.predicted)}
         columns["fold"] = (self.split.fold + 1).tolist()
         for name, table in {"score": own.scores, "probability": own.probabilities}.items():

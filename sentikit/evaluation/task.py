@@ -1,4 +1,4 @@
-"""Settle what is to be told apart: the classes, their spelling, and the positive one."""
+"""Decide the task: the classes, their spelling, and the positive one."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -91,7 +91,7 @@ def _spelling(labels: list[str], classes: list[str], name: str, owner: str) -> d
 
 
 def _answering(saved: Saved, merged: Mapping[str, str], task: Task) -> Saved:
-    """Give each label of a saved model its class: before any are merged, or else after."""
+    """Match a saved model's labels to the data's classes; failing that, to the merged ones."""
     own = saved.model.labels
     if saved.model._pipeline.multilabel == task.multilabel:
         for meanings in (merged, dict(zip(task.classes, task.classes, strict=True))):

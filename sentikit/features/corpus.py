@@ -64,7 +64,7 @@ class Corpus:
     y: Array = field(default_factory=lambda: np.empty(0, np.int64))  # Of the first two parts.
     ids: Sequence[str] = ()
     n_train: int = 0
-    predicting: bool = False  # Then nothing is learned from it, so only known terms are counted.
+    predicting: bool = False  # If so, nothing learns from it, and only known terms are counted.
     counted: dict[tuple[Tokeniser, int | None, int, int], Counts] = field(default_factory=dict)
     cache: Cache = field(default_factory=Cache)
 

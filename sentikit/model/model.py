@@ -52,7 +52,8 @@ class Model(ShownAsTable):
     columns: tuple[Column, ...]
     about: Mapping[str, Any]
     _pipeline: Pipeline
-    _fingerprints: Ints = field(default_factory=lambda: np.empty(0, np.uint64))  # Of its texts.
+    # Hashes of some training texts: see `provenance.py`.
+    _fingerprints: Ints = field(default_factory=lambda: np.empty(0, np.uint64))
 
     def predict(self, samples: Source, *, abstain: float = 0.0) -> list[Any]:
         """Return a label for each sample, or None where confidence is below `abstain`.
@@ -90,8 +91,8 @@ class Model(ShownAsTable):
             corpus = Corpus(ready[span], jobs, predicting=True)
             return self._answer(corpus.everything(), abstain, explain)
 
-        few = self._pipeline.is_linear_bag and len(spans) == 1
-        with interpreted_if_quicker(sum(map(len, ready)) + len(ready)) if few else nullcontext():
+        light = self._pipeline.is_linear_bag and len(spans) == 1  # It may do without numba.
+        with interpreted_if_quicker(sum(map(len, ready)) + len(ready)) if light else nullcontext():
             done = list(track(in_threads(one_batch, spans, jobs), "Labelling batches", len(spans)))
         return Answers.joined(self.labels, done, index)
 
@@ -172,7 +173,7 @@ class Model(ShownAsTable):
 
 
 def _batches(samples: Samples) -> Iterator[slice]:
-    """Cut `samples` into batches. One thread takes each the whole way, in little memory."""
+    """Cut `samples` into batches. Each is tokenised and scored by one thread, to save memory."""
     rows = len(Corpus(samples))
     characters = sum(map(len, samples)) if isinstance(samples, list) else 0
     runs = max(-(-rows // _ROWS_AT_ONCE), min(-(-characters // _CHARACTERS_AT_ONCE), rows))

@@ -47,7 +47,7 @@ class Corrected(Learner):
         mapping = map_classes(train.classes, model.labels, self.start.spec.name)
         exact = (mapping.max(axis=1) == 1).all()
         mapping /= model._pipeline.temperature or 1
-        for member in model._pipeline.members:  # Those of a blend share the room to change.
+        for member in model._pipeline.members:  # A blend's members divide the prior variance.
             sharing = 1 if member.features.encoder.pretrained else len(model._pipeline.members)
             parts.append(Adjustable.of(member, mapping, train.labelled, KNOWN_FEATURES / sharing))
         if train.is_text:
@@ -63,7 +63,7 @@ class Corrected(Learner):
 
 @dataclass(frozen=True, eq=False)
 class Started(Learner):
-    """Blends the corrected model with `inner`, which must earn its weight on held-out rows."""
+    """Blends the corrected model with `inner`, in shares that are chosen on held-out rows."""
 
     inner: Learner
     corrected: Corrected
@@ -85,8 +85,7 @@ class Started(Learner):
         return self.inner.features
 
     def settings(self) -> dict[str, Any]:
-        asked = _name(self.spec.start_from)
-        return self.inner.settings() | {"start_from": asked}
+        return self.inner.settings() | {"start_from": _name(self.spec.start_from)}
 
     def check_settings(self) -> None:
         self.inner.check_settings()
@@ -109,7 +108,7 @@ class Started(Learner):
         if held:
             own = self.inner.fit(train)
             alone = own.held_out or cross_validate([self.inner], train, ENOUGH_ROWS)[0]
-            # Both come from the same folds in the same order, but tuning goes on to use them all.
+            # Both use the same folds in the same order. Tuning uses more of them, so cut it short.
             held.append(replace(held[0], scores=alone.scores[: len(held[0].y)]))
             weights, shares = blend(held, trust_first=True)
             pipeline = blended([pipeline, own], held, shares)
@@ -128,8 +127,8 @@ class Started(Learner):
         if not shares[1]:
             return {"model": f"{start} (corrected)"} | tuned
         own = f"{self.inner.spec.name}:{worded(tuned)}".rstrip(":")
-        recipe = f"{shares[0]:.2f} × {start} (corrected) + {shares[1]:.2f} × {own}"
-        return {"blend": recipe} | tuned
+        formula = f"{shares[0]:.2f} × {start} (corrected) + {shares[1]:.2f} × {own}"
+        return {"blend": formula} | tuned
 
 
 def started(learner: Learner) -> Learner:
