@@ -38,7 +38,7 @@ def test_a_grid_varies_each_setting_for_the_models_that_have_it():
 
 
 def test_a_grids_best_cell_is_called_optimistic():
-    result = sentikit.evaluate(EASY, NB, folds=2, vary={"labelled": [2, 4, 6, 8, 99]})
+    result = sentikit.evaluate(EASY, NB, folds=2, vary={"labelled": [2, 99], "alpha": [1, 2]})
 
     assert "optimistic" in terminal.verdict(result)
     assert "larger --labelled keeps them all" in result.to_dict()["data"]["notes"][-1]

@@ -103,7 +103,7 @@ def test_only_the_semi_supervised_models_read_unlabelled_texts(model, learns):
 
 
 def test_with_few_labels_a_supervised_models_vocabulary_is_that_of_those_few():
-    data = sentikit.load([f"word{n}" for n in range(10)], ["neg", "pos"] * 6)
+    data = sentikit.load([f"word{n}" for n in range(12)], ["neg", "pos"] * 6)
 
     model = sentikit.train(data, "multinomial-nb", labelled=4)
 
