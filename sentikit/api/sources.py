@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sized
 from contextlib import suppress
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from sentikit._columns import Column
@@ -85,5 +86,8 @@ def are_labels(given: object, data: Source) -> bool:
     if isinstance(data, str | PathLike | Dataset) or isinstance(given, str | Mapping):
         return False
     if isinstance(given, list | tuple):
-        return len(given) > 1 and not any(map(is_model, given))
+        if isinstance(data, list | tuple) and len(given) == len(data):  # A class may be "auto".
+            return not all(map(is_model, given))
+        files = all(len(str(each)) < 250 and Path(str(each)).is_file() for each in given)
+        return len(given) > 1 and not files and not any(map(is_model, given))
     return isinstance(given, Sized) and not is_model(given)

@@ -21,7 +21,7 @@ from sentikit.model.saved import Saved
 from sentikit.training.blending import blend, blended
 from sentikit.training.correction import KNOWN_FEATURES, NEW_WORDS, Adjustable, correct
 from sentikit.training.held_out import ENOUGH_ROWS, cross_validate
-from sentikit.training.learner import Learner, Reads
+from sentikit.training.learner import Chooser, Learner
 from sentikit.training.pipeline import Diagnostics, Pipeline
 from sentikit.training.spec import ModelSpec, worded
 from sentikit.training.thresholds import with_offsets
@@ -62,27 +62,10 @@ class Corrected(Learner):
 
 
 @dataclass(frozen=True, eq=False)
-class Started(Learner):
+class Started(Chooser):
     """Blends the corrected model with `inner`, in shares that are chosen on held-out rows."""
 
-    inner: Learner
     corrected: Corrected
-
-    @property
-    def reads(self) -> Reads:
-        return self.inner.reads
-
-    @property
-    def uses_unlabelled(self) -> bool:
-        return self.inner.uses_unlabelled
-
-    @property
-    def chooses(self) -> bool:
-        return True
-
-    @property
-    def features(self) -> FeatureSettings:
-        return self.inner.features
 
     def settings(self) -> dict[str, Any]:
         return self.inner.settings() | {"start_from": _name(self.spec.start_from)}

@@ -136,6 +136,29 @@ class Learner:
         return [self.features] if counts and self.features.encoder is None else []
 
 
+@dataclass(frozen=True, eq=False)
+class Chooser(Learner):
+    """Wraps `inner`, and makes some choice about it by cross-validation."""
+
+    inner: Learner
+
+    @property
+    def reads(self) -> Reads:
+        return self.inner.reads
+
+    @property
+    def uses_unlabelled(self) -> bool:
+        return self.inner.uses_unlabelled
+
+    @property
+    def chooses(self) -> bool:
+        return True
+
+    @property
+    def features(self) -> FeatureSettings:
+        return self.inner.features
+
+
 def count_ahead(learners: Sequence[Learner], corpus: Corpus) -> None:
     """Count the texts now, on every core and widest n-grams first, so that the folds need not."""
     if [column.kind for column in corpus.columns] == ["text"]:

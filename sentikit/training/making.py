@@ -1,6 +1,6 @@
 """Make a learner of whatever was given as a model: a name with settings, or an estimator."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any
@@ -30,6 +30,8 @@ def shared_spec(options: Mapping[str, Any], features: Transformer | None = None)
     if features is not None and not (hasattr(features, "fit") and hasattr(features, "transform")):
         raise InputError("features is not a transformer.", fix="Give one with fit and transform.")
     given = {name: value for name, value in options.items() if value is not None}
+    if isinstance(given.get("stop_words"), Iterator):  # Options are read more than once.
+        given["stop_words"] = list(given["stop_words"])
     return ModelSpec("", options=given, transformer=features)
 
 

@@ -10,7 +10,7 @@ from sentikit.errors import InputError, suggest
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FEATURE_OPTIONS, FeatureSettings
 from sentikit.training.held_out import cross_validate
-from sentikit.training.learner import Learner, Reads
+from sentikit.training.learner import Chooser, Learner
 from sentikit.training.metrics import merit
 from sentikit.training.pipeline import Pipeline
 from sentikit.training.spec import grid, plain
@@ -19,27 +19,10 @@ Grid = Mapping[str, Sequence[Any]]  # Values for each setting.
 
 
 @dataclass(frozen=True, eq=False)
-class Tuned(Learner):
+class Tuned(Chooser):
     """Fits the cell of the grid that scores best when held out; of equals, the first."""
 
-    inner: Learner
     values: Grid
-
-    @property
-    def reads(self) -> Reads:
-        return self.inner.reads
-
-    @property
-    def uses_unlabelled(self) -> bool:
-        return self.inner.uses_unlabelled
-
-    @property
-    def chooses(self) -> bool:
-        return True
-
-    @property
-    def features(self) -> FeatureSettings:
-        return self.inner.features
 
     def cells(self) -> list[Learner]:
         """Return a learner for each cell of the grid."""

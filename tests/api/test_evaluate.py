@@ -2,6 +2,7 @@ import json
 from dataclasses import replace
 
 import numpy as np
+import pandas
 import pytest
 
 import sentikit
@@ -258,3 +259,20 @@ def test_a_grid_that_outgrows_what_a_fold_remembers_gives_the_same_results(monke
 
     assert forgotten.to_dict() == remembered.to_dict()
     assert max(held) == 8
+
+
+def test_stop_words_may_come_from_a_generator(reviews):
+    model = sentikit.train(reviews, "multinomial-nb", stop_words=iter(["the"]))
+
+    assert model.about["settings"]["stop_words"] == ["the"]
+
+
+def test_labels_and_models_are_told_apart_in_second_place(tmp_path):
+    frame = {"text": ["fast car", "late goal"] * 4, "label": ["auto", "sport"] * 4}
+    model = sentikit.train(frame["text"], frame["label"])
+    model.save(file := str(tmp_path / "topics.model"))
+
+    result = sentikit.evaluate(pandas.DataFrame(frame), [file, file])
+
+    assert model.labels == ("auto", "sport")
+    assert result[file]["accuracy"] == 1
