@@ -8,6 +8,7 @@ from sentikit._settings import check_settings
 from sentikit._types import Estimator, Transformer
 from sentikit.api import sources
 from sentikit.data.options import Labels, Reading, Source
+from sentikit.features.settings import FEATURE_OPTIONS
 from sentikit.model.model import Model
 from sentikit.model.starting import StartLike, started
 from sentikit.model.training import Finishing, train_model
@@ -63,6 +64,8 @@ def train(
     shared = replace(shared, labelled=labelled, seed=seed, metric=metric, start_from=start_from)
     default = "auto" if client is None else sources.DISTRIBUTED_MODEL
     learner = make_learner(default if model is None else cast(Estimator, model), shared)
+    if tune and learner.role == "baseline":  # As with the feature options, it ignores them.
+        tune = {k: v for k, v in tune.items() if k not in (*FEATURE_OPTIONS, "labelled")}
     check_grid(tune or {}, [learner], "tune")
     learner = started(tuned(learner, tune or {}))
     learner.check_settings()

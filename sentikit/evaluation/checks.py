@@ -130,7 +130,7 @@ def overconfidence(result: Evaluation) -> Found:
     if not claims:
         return "skip", "No model here gives probabilities."
     bold = {
-        id: f"claims {c:.0%} and gets {a:.0%}" for id, c, a in claims if c - a > _OVERCONFIDENCE
+        id: f"is {c:.0%} sure but {a:.0%} right" for id, c, a in claims if c - a > _OVERCONFIDENCE
     }
     if not bold:
         points = _OVERCONFIDENCE * 100

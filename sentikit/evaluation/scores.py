@@ -9,13 +9,13 @@ is left out.
 """
 
 from collections.abc import Sequence
-from statistics import NormalDist
 from typing import Any
 
 import numpy as np
 from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
 
 from sentikit._types import Array, Bools, Floats, Ints
+from sentikit._wilson import wilson
 from sentikit.evaluation.predictions import Predictions
 from sentikit.training.metrics import as_numbers
 
@@ -39,7 +39,7 @@ def score(
     headline = support > 0 if positive is None else np.arange(len(labels)) == positive
     return {
         "accuracy": float(correct.mean()),
-        "accuracy_interval": wilson(float(correct.mean()), n_instances or len(correct)),
+        "accuracy_interval": list(map(float, wilson(correct.mean(), n_instances or len(correct)))),
         "folds": folds.tolist(),
         "fold_mean": float(folds.mean()),
         "fold_sd": float(folds.std(ddof=1)) if len(folds) > 1 else None,
@@ -63,17 +63,6 @@ def score(
 def one_hot(y: Array, n_classes: int) -> Bools:
     """Return a table of which classes each instance has."""
     return y if y.ndim == 2 else np.asarray(y[:, None] == np.arange(n_classes))
-
-
-def wilson(share: float, n: int) -> list[float]:
-    """Return Wilson's 95% interval for a `share` of `n` trials.
-
-    >>> [round(end, 4) for end in wilson(0.8, 10)]
-    [0.4902, 0.9433]
-    """
-    z2 = NormalDist().inv_cdf(0.975) ** 2 / n
-    centre, reach = share + z2 / 2, (z2 * share * (1 - share) + z2**2 / 4) ** 0.5
-    return [max((centre - reach) / (1 + z2), 0.0), min((centre + reach) / (1 + z2), 1.0)]
 
 
 def _of_single_labels(truth: Ints, predicted: Ints, labels: Sequence[str]) -> dict[str, Any]:

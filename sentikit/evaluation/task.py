@@ -81,10 +81,14 @@ def _spelling(labels: list[str], classes: list[str], name: str, owner: str) -> d
     """Return the class of each label, refusing any that `owner` does not know."""
     spelling = match_labels(labels, classes)
     if unknown := [label for label in labels if label not in spelling]:
+        noun, them = ("labels", "them") if unknown[1:] else ("label", "it")
+        example = f"--relabel {unknown[0]}={classes[0]}"
+        if {"neg", "pos"} <= set(classes) and {"1", "5"} <= set(unknown):
+            example = "--relabel 1..2=neg --relabel 3= --relabel 4..5=pos"
         raise InputError(
-            f"{name} has the label {some(unknown)} to test on, but {owner} has only "
+            f"{name} has the {noun} {some(unknown)} to test on, but {owner} has only "
             f"{some(classes)}.",
-            fix=f"Rename or drop it with --relabel, as in --relabel {unknown[0]}={classes[0]}.",
+            fix=f"Rename or drop {them} with --relabel, as in {example}.",
         )
     note_matches(spelling, owner)
     return spelling

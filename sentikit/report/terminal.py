@@ -6,9 +6,10 @@ from itertools import combinations
 from shutil import get_terminal_size
 
 from sentikit._io.escape import visible
-from sentikit._io.tables import TextTable, counted, figure, p_value, percent
+from sentikit._io.tables import TextTable, counted, p_value
 from sentikit.evaluation.evaluation import Evaluation
 from sentikit.evaluation.significance import LEVEL
+from sentikit.report.rounding import figure, percent, rounded
 from sentikit.training.metrics import METRIC_NAMES
 from sentikit.training.spec import worded
 
@@ -87,9 +88,9 @@ def scores_table(result: Evaluation) -> TextTable:
         mark += " (not converged)" if own.converged is False else ""
         row = {"Model": id + mark}
         row["Subset accuracy" if several else "Accuracy"] = percent(scores["accuracy"])
-        row["95% interval"] = "–".join(f"{100 * end:.1f}" for end in scores["accuracy_interval"])
+        row["95% interval"] = "–".join(rounded(100 * end, 1) for end in scores["accuracy_interval"])
         if scores["fold_sd"] is not None:
-            row["Fold SD"] = f"{100 * scores['fold_sd']:.1f}"
+            row["Fold SD"] = rounded(100 * scores["fold_sd"], 1)
         row["Macro-F1"] = figure(scores["macro"]["f1"])
         if several:
             row["Micro-F1"] = figure(scores["micro"]["f1"])

@@ -7,6 +7,7 @@ import numpy as np
 
 from sentikit._io.tables import percent
 from sentikit._types import Floats, Ints
+from sentikit._wilson import wilson
 from sentikit.errors import InputError
 from sentikit.features.corpus import TrainingSet
 from sentikit.training.metrics import merit
@@ -72,7 +73,7 @@ def offsets_for_precision(
     order = np.argsort(-leads, kind="stable")
     leads, n = np.append(leads[order], leads.min() - 1), np.arange(1, len(order) + 1)
     p = np.cumsum(held.y[order] == c) / n
-    lower = (p + 0.5 / n - np.sqrt(p * (1 - p) / n + 0.25 / n**2)) / (1 + 1 / n)
+    lower = wilson(p, n, z=1)[0]
     lower[leads[:-1] == leads[1:]] = 0  # No threshold lies between equal scores.
     passing = np.flatnonzero(lower >= wanted)
     if not len(passing):

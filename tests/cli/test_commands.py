@@ -41,6 +41,12 @@ def test_a_likely_slip_gets_a_hint(run, typed, status, hint):
     assert hint in run(f"evaluate films.csv {typed}", status).stderr
 
 
+def test_the_baseline_ignores_a_feature_option_to_tune(run):
+    run("train films.csv -m majority --tune keep=1,2 -o baseline.sentikit")
+
+    assert sentikit.load_model("baseline.sentikit").about["chosen"] == {}
+
+
 def test_an_evaluation_prints_its_verdict_and_counts_its_warnings():
     texts, labels = [f"word{n} good" for n in range(12)], ["pos"] * 9 + ["neg"] * 3
     result = sentikit.evaluate(texts, "logistic", labels=labels, folds=3)
