@@ -18,7 +18,7 @@ from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, require_choice, some
 from sentikit.explore.breakdown import LabelledRows
-from sentikit.explore.checked import note_unless_random, read_checked
+from sentikit.explore.checked import read_checked, sample_warnings
 from sentikit.explore.correction import Correction
 from sentikit.explore.dates import ORDERS
 from sentikit.explore.grouping import Grouping, group_by
@@ -29,6 +29,7 @@ from sentikit.explore.topics.listing import TopicFinder, TopicLists
 from sentikit.explore.topics.names import names_in_columns, names_in_texts
 from sentikit.explore.topics.tracked import Topics, read_topics
 from sentikit.model.answers import Answers
+from sentikit.model.language import OTHER_LANGUAGES, has_other_languages
 from sentikit.model.loading import is_built_in, load_model
 from sentikit.model.model import Model
 from sentikit.output.files import writing_to
@@ -90,6 +91,7 @@ def summarise(
         labelled = _labelled(inputs, answers, rows, checked_column, relabel)
         lists = _topics(inputs, loaded, answers, rows, tracked, ignore_topics, jobs)
         summary = _summary(inputs, model_name, answers, labelled, groupings, lists)
+        summary = replace(summary, _warnings=_warnings(inputs, model, loaded, labelled))
         if output is not None:
             from sentikit.output.workbook import write_workbook
             from sentikit.report.summary.sheet import summary_sheet
@@ -181,9 +183,22 @@ def _labelled(
     at = find_column(column, table)
     cells = take(list(table.cells[at]), rows.tolist())
     classes, checked = read_checked(cells, table.column_name(at), answers.classes, relabel)
-    note_unless_random(answers.classes, predicted, checked)
     f = np.pad(answers.probabilities[rows], ((0, 0), (0, len(classes) - len(places))))
     return LabelledRows(classes, rows, predicted, Correction(f, checked))
+
+
+def _warnings(inputs: Dataset, given: object, model: Model, labelled: LabelledRows) -> list[str]:
+    """Return the reasons to distrust the shares, for those who see only the page or the sheet."""
+    warnings = []
+    if correction := labelled.correction:
+        warnings = sample_warnings(
+            labelled.classes, labelled.predicted, correction.checked
+        )
+        tell(warnings)
+    built_in = given is None or is_built_in(given)
+    if built_in and has_other_languages(model._pipeline, inputs.samples):
+        warnings.append(OTHER_LANGUAGES)  # The model has told the user already.
+    return warnings
 
 
 def _topics(

@@ -15,6 +15,7 @@ from sentikit.model.labels import match_labels, sentiment_of, sentiments
 
 _STARS = "--relabel 1..2=neg --relabel 3=neutral --relabel 4..5=pos"
 _UNLIKELY_Z = 3.5  # Standard errors.
+_FEW_ROWS = 5  # For a rare class, so few rows can lie outside the interval by chance.
 
 
 def read_checked(
@@ -47,20 +48,20 @@ def read_checked(
     return classes, np.array([places.get(cell, -1) for cell in cells], np.int64)
 
 
-def note_unless_random(labels: Sequence[str], predicted: Ints, checked: Ints) -> None:
-    """Tell the user if the model reads the checked rows very differently from all the rows."""
+def sample_warnings(labels: Sequence[str], predicted: Ints, checked: Ints) -> list[str]:
+    """Return a warning if the model reads the checked rows very differently from all the rows."""
     sample = predicted[checked >= 0]
     ours, overall = (np.bincount(p, minlength=len(labels)) / len(p) for p in (sample, predicted))
     low, high = wilson(ours, len(sample), _UNLIKELY_Z)
-    # A count or two of a rare class proves nothing, though it lies outside the interval.
-    unlikely = ((overall < low) | (overall > high)) & (abs(ours - overall) * len(sample) > 5)
-    if unlikely.any():
-        at = (ours - overall).argmax()
-        tell([
-            f"The checked rows do not look random: the model calls {ours[at]:.0%} of them "
-            f"{quoted(labels[at])}, against {overall[at]:.0%} of all rows. Unless they were chosen "
-            "at random, the corrected shares cannot be trusted."
-        ])  # fmt: skip
+    surplus = (ours - overall) * len(sample)
+    if not (((overall < low) | (overall > high)) & (abs(surplus) > _FEW_ROWS)).any():
+        return []
+    at = int(surplus.argmax())
+    return [
+        f"The checked rows do not look random: the model calls {ours[at]:.0%} of them "
+        f"{quoted(labels[at])}, against {overall[at]:.0%} of all rows. Unless they were chosen "
+        "at random, the corrected shares cannot be trusted."
+    ]
 
 
 def _match(names: set[str], labels: Sequence[str]) -> dict[str, str]:

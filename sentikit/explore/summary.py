@@ -50,6 +50,7 @@ class Summary(ShownAsTable):
     answers: Answers
     # −1, 0 or 1 for each label, from negative to positive. Empty if they are not sentiments.
     _sides: Mapping[str, int] = field(default_factory=dict)
+    _warnings: Sequence[str] = ()  # Reasons to distrust the shares.
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `sentikit summarise --json` prints."""

@@ -39,6 +39,8 @@ def _overview(summary: Summary) -> Blocks:
     shares = listed([f"{s.share:.0%} {wording.class_name(summary, c)}" for c, s in ordered])
     source = f"From {wording.extent(summary)}, in {Path(summary.name).name}."
     yield Text(source, lead=f"Reviews are {shares}.")
+    for warning in summary._warnings:
+        yield Text(warning, lead="Warning:")
     basis = (
         f"corrected by {counted(summary.checked, 'checked row')}"
         if summary.checked

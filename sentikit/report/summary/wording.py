@@ -60,7 +60,11 @@ def extent(summary: Summary) -> str:
 
 
 def trust(summary: Summary) -> str:
-    """Say what the shares rest on."""
+    """Say what the shares rest on, after any warnings."""
+    return " ".join([*summary._warnings, _basis(summary)])
+
+
+def _basis(summary: Summary) -> str:
     if not summary.checked:
         return (
             "These shares are the model's reading, and nobody has checked them. The 95% intervals "
