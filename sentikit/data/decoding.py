@@ -73,7 +73,8 @@ def split_lines(text: str) -> list[str]:
 
 def _windows_note(text: str, name: str) -> str:
     first = found.start() if (found := _NOT_ASCII.search(text)) else 0
-    sample = " ".join(text[max(0, first - 20) : first + 30].split())
+    before = re.split("[\r\n]", text[max(0, first - 20) : first])[-1]
+    sample = " ".join((before + re.split("[\r\n]", text[first : first + 30])[0]).split())
     return (
         f"{name} is not UTF-8, and was read as Windows-1252: {sample!r}. "
         "If that looks wrong, use --encoding."

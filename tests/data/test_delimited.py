@@ -51,7 +51,7 @@ FORMS = {
     "empty columns": "".join(f",{line},\n" for line in CLEAN.splitlines()),
     "header twice": CLEAN.replace("A joy", "text,label\nA joy"),
     "label first": table(header=("label", "text"), rows=list(zip(LABELS, TEXTS, strict=True))),
-    "gzip": gzip.compress(CLEAN.encode()),
+    "gzip": gzip.compress(CLEAN.encode(), mtime=0),
     "bzip2": bz2.compress(CLEAN.encode()),
     "xz": lzma.compress(CLEAN.encode()),
 }
@@ -111,7 +111,7 @@ def test_stray_quotes_far_down_a_file_swallow_no_rows(read):
         ("x;z;label\n1.000;2,5;a\n2.000;4;b\n", "line 2: '1.000'"),
         ("x;z;label\n" + "".join(f"{n},000;2;a\n" for n in range(1, 9)), "line 2: '1,000'"),
         (CLEAN.encode("utf-16-le"), "--encoding"),
-        (gzip.compress(CLEAN.encode())[:-12], "damaged or cut off"),
+        (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or cut off"),
     ],
 )
 def test_a_broken_table_is_refused_with_its_cause(read, contents, cause):
@@ -236,3 +236,9 @@ def test_a_regular_table_is_read_in_bulk(monkeypatch):
     )
 
     assert (len(found), found.cells[0][-1], found.place(23)) == (24, "two\nlines", "line 44")
+
+
+def test_the_sample_of_a_guessed_encoding_stays_within_its_line(read):
+    data = read("text,label\r\nDull,neg\r\nCafé,pos\r\nFine,pos\r\n".encode("cp1252"))
+
+    assert "Windows-1252: 'Café,pos'." in data.notes[0]

@@ -112,3 +112,13 @@ def test_an_excel_table_s_totals_row_is_no_review_in_any_language(tmp_path, tota
     assert load(path).samples == ["Gut", "Mies", "Ergebnis"][:rows]
     assert len(sentikit.predict(path).labels) == rows
     assert ("row of totals" in " ".join(load(path).notes)) == bool(totals)
+
+
+def test_the_workbook_that_summarise_writes_is_read_without_naming_a_sheet(write, tmp_path):
+    path = write(workbook(About=[["Exported"], ["May"]], Reviews=ROWS), "in.xlsx")
+    sentikit.summarise(path, output=tmp_path / "out.xlsx")
+
+    data = load(tmp_path / "out.xlsx")
+
+    assert data.samples == ["A joy", "So dull"]
+    assert "Read the sheet 'Reviews'. --sheet chooses another: 'About', 'Summary'." in data.notes

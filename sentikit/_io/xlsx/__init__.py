@@ -7,15 +7,4 @@ the rest. A workbook library would rebuild them all, and lose charts and formula
 from sentikit._io.xlsx.cells import BoldText, Percentage, WrappedText
 from sentikit._io.xlsx.workbook import Sheet, Workbook, check_size
 
-Heading, Share = BoldText, Percentage
-
-__all__ = [
-    "BoldText",
-    "Heading",
-    "Percentage",
-    "Share",
-    "Sheet",
-    "Workbook",
-    "WrappedText",
-    "check_size",
-]
+__all__ = ["BoldText", "Percentage", "Sheet", "Workbook", "WrappedText", "check_size"]

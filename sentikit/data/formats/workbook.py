@@ -28,9 +28,8 @@ def read_workbook(data: bytes, name: str, reading: Reading) -> RawTable:
             tables.append(_read_sheet(sheets[title], scans[title], own_name, reading))
     table = stack(tables, name)
     if len(sheets) > len(titles):
-        table.notes.append(
-            f"Read the sheet {titles[0]!r} of {some(sheets)}; --sheet names another."
-        )
+        others = some(title for title in sheets if title not in titles)
+        table.notes.append(f"Read the sheet {titles[0]!r}. --sheet chooses another: {others}.")
     return table
 
 
@@ -102,7 +101,8 @@ def _find_sheet(wanted: Name, titles: list[str], name: str) -> str:
 
 def _choose(sheets: dict[str, Any], name: str) -> str:
     """Return the sheet that holds the table, as opposed to a cover or a page of notes."""
-    tables = [title for title, sheet in sheets.items() if sheet.height > 1] or list(sheets)
+    tables = [title for title, sheet in sheets.items() if sheet.height > 1]
+    tables = [title for title in tables if not _is_our_summary(sheets[title])] or list(sheets)
     headed = [
         title
         for title in tables
@@ -115,3 +115,9 @@ def _choose(sheets: dict[str, Any], name: str) -> str:
             fix="Choose with --sheet, by name or by position from 1. Repeat it to read several.",
         )
     return largest
+
+
+def _is_our_summary(sheet: Any) -> bool:
+    """Whether this is the sheet that `sentikit summarise -o` adds."""
+    corner = [row[:2] for row in sheet.to_python(nrows=2)]
+    return bool(corner[0] == ["", "Reviews"] and corner[1][0] == "All reviews")

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from sentikit._io.xlsx import Heading, Share, Sheet
+from sentikit._io.xlsx import BoldText, Percentage, Sheet
 from sentikit.explore.breakdown import Group
 from sentikit.explore.summary import Summary
 from sentikit.explore.topics.listing import Topic
@@ -30,17 +30,17 @@ def _groups(summary: Summary, groups: Sequence[Group]) -> _Rows:
     names = [wording.class_name(summary, label) for label in summary.shares]
     parts = [f"{name}{part}" for name in names for part in ("", ", low", ", high")]
     checked = bool(summary.checked)
-    yield list(map(Heading, [*groups[0].by, "Reviews", *["Checked"] * checked, *parts]))
+    yield list(map(BoldText, [*groups[0].by, "Reviews", *["Checked"] * checked, *parts]))
     for group in groups:
         values = [value or "(blank)" for value in group.by.values()]
-        shares = [Share(x) for s in group.shares.values() for x in (s.share, s.low, s.high)]
+        shares = [Percentage(x) for s in group.shares.values() for x in (s.share, s.low, s.high)]
         marks = ["*"] * wording.borrows(summary, group)
         yield [*values, group.instances, *[group.checked] * checked, *shares, *marks]
 
 
 def _topics(summary: Summary, title: str, topics: Sequence[Topic]) -> _Rows:
     names = [wording.class_name(summary, label) for label in topics[0].shares]
-    yield list(map(Heading, [title, "Mentions", *names, "Quote"]))
+    yield list(map(BoldText, [title, "Mentions", *names, "Quote"]))
     for topic in topics:
         counts = [share.count for share in topic.shares.values()]
         yield [topic.name, topic.mentions, *counts, *(text for _, text in topic.quotes[:1])]
