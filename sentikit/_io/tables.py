@@ -132,18 +132,27 @@ def _as_html(paragraph: Paragraph) -> str:
     return f'<p class="tex2jax_ignore mathjax_ignore">{lines}</p>'
 
 
+def rounded(value: float, places: int) -> str:
+    """Round a half up, as by hand. A float may hold a little under the half, so it is nudged.
+
+    >>> rounded(85.05, 1), rounded(82.15, 1), rounded(0.0625, 3)
+    ('85.1', '82.2', '0.063')
+    """
+    return f"{value * (1 + 1e-12):.{places}f}"
+
+
 def percent(share: float | None) -> str:
     """Format a share as a percentage.
 
     >>> percent(0.8665), percent(None)
     ('86.7%', 'undefined')
     """
-    return "undefined" if share is None else f"{share:.1%}"
+    return "undefined" if share is None else f"{rounded(100 * share, 1)}%"
 
 
 def figure(value: float | None) -> str:
     """Format a score between 0 and 1."""
-    return "undefined" if value is None else f"{value:.3f}"
+    return "undefined" if value is None else rounded(value, 3)
 
 
 def wrapped(text: str, indent: str = "") -> str:

@@ -191,9 +191,7 @@ def _warnings(inputs: Dataset, given: object, model: Model, labelled: LabelledRo
     """Return the reasons to distrust the shares, for those who see only the page or the sheet."""
     warnings = []
     if correction := labelled.correction:
-        warnings = sample_warnings(
-            labelled.classes, labelled.predicted, correction.checked
-        )
+        warnings = sample_warnings(labelled.classes, labelled.predicted, correction.checked)
         tell(warnings)
     built_in = given is None or is_built_in(given)
     if built_in and has_other_languages(model._pipeline, inputs.samples):

@@ -13,6 +13,7 @@ _COLUMNS = topic(
     "Reading",
     feature_columns=(list[str], "--feature-column NAME", "Use only these columns. Repeatable."),
 )
+_RATERS = "Whether each rater has a column or a row, or each column counts one label."
 _SHARED = ("id_column", "ignore_columns", "relabel", "encoding", "delimiter", "sheet")
 
 
@@ -22,9 +23,7 @@ def agreement(
     table: Annotated[
         str, typer.Argument(metavar="TABLE", help="The label that each rater gave each item.")
     ],
-    raters: Annotated[
-        str, typer.Option(metavar="columns|rows", help="Whether each rater has a column or a row.")
-    ] = "columns",
+    raters: Annotated[str, typer.Option(metavar="columns|rows|counts", help=_RATERS)] = "columns",
     json: o.Json = False,
 ) -> None:
     """Measure how far annotators agree, by Fleiss' and Cohen's kappa.

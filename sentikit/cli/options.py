@@ -14,7 +14,8 @@ Data = Annotated[
     str,
     typer.Argument(
         metavar="DATA",
-        help="A folder, table or archive; sample, iris, digits, movie-reviews or imdb; or hf:ID.",
+        help="A folder, table or archive; sample, customers, iris, digits, movie-reviews or imdb; "
+        "or hf:ID.",
     ),
 ]
 Json = Annotated[

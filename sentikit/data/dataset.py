@@ -13,7 +13,7 @@ import numpy as np
 
 from sentikit._columns import Column
 from sentikit._types import Samples
-from sentikit.data.labels import in_class_order as in_class_order
+from sentikit.data.labels import in_class_order
 from sentikit.data.summary import DataSummary, kind_of
 from sentikit.data.table import RawTable
 

@@ -3,14 +3,13 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import asdict, dataclass, field
 from functools import cached_property
-from html import escape
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
-from sentikit._io.tables import TextTable, counted
+from sentikit._io.tables import Paragraph, ShownAsParagraphs, counted
 from sentikit._types import Array
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
@@ -55,7 +54,7 @@ class Check:
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Evaluation:
+class Evaluation(ShownAsParagraphs):
     """How some models did on the same instances. It reads like a dict of scores, by model.
 
     Attributes
@@ -90,13 +89,6 @@ class Evaluation:
             "varied": dict(own.varied), "converged": own.converged, "features": own.n_features,
             "chosen": [dict(fit.chosen) for fit in own.diagnostics if fit.chosen],
         }  # fmt: skip
-
-    def __repr__(self) -> str:
-        return "\n\n".join([self._table().text(), self._conclusion()])
-
-    def _repr_html_(self) -> str:
-        paragraph = f'<p class="tex2jax_ignore mathjax_ignore">{escape(self._conclusion())}</p>'
-        return self._table().html() + paragraph
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.models)
@@ -250,17 +242,12 @@ class Evaluation:
         labels = np.array(self.labels, dtype=object)
         return list(labels[coded]) if coded.ndim == 1 else [list(labels[row]) for row in coded]
 
-    def _table(self) -> TextTable:
-        from sentikit.report.terminal import scores_table
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        from sentikit.report.terminal import scores_table, verdict
 
-        return scores_table(self)
-
-    def _conclusion(self) -> str:
-        from sentikit.report.terminal import verdict, wrapped
-
+        yield scores_table(self)
         warnings = sum(check.status == "warn" for check in self.checks)
-        more = f" summary() gives {counted(warnings, 'warning')}." if warnings else ""
-        return wrapped(verdict(self) + more)
+        yield [verdict(self) + f" summary() gives {counted(warnings, 'warning')}." * bool(warnings)]
 
 
 def _flattened(scores: Mapping[str, Any]) -> dict[str, Any]:

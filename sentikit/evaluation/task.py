@@ -6,8 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sentikit._types import Array
-from sentikit.data.dataset import in_class_order
-from sentikit.data.labels import label_key
+from sentikit.data.labels import in_class_order, label_key
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.evaluation.candidates import Candidate

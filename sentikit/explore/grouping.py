@@ -9,7 +9,7 @@ import numpy as np
 from sentikit._io.progress import tell
 from sentikit._io.tables import counted
 from sentikit._types import Ints
-from sentikit.data.dataset import in_class_order
+from sentikit.data.labels import in_class_order
 from sentikit.data.names import name_key
 from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable

@@ -147,7 +147,7 @@ def _temperature(held: HeldOut | None, finishing: Finishing) -> float:
     if not finishing.calibration:
         return 1.0
     if held is None or len(held.y) < FEWEST_ROWS:
-        tell([f"Confidence is not calibrated, since that takes {FEWEST_ROWS} labelled instances."])
+        tell([f"Confidence is not calibrated, since that takes {FEWEST_ROWS} held-out instances."])
         return 1.0
     return fit_temperature(held.scores, held.y)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from sentikit._io.tables import TextTable, shorten
+from sentikit._io.tables import TextTable, figure, percent, shorten
 from sentikit._types import Array, Floats, Ints
 from sentikit.errors import InputError
 from sentikit.evaluation.candidates import unique
@@ -16,7 +16,6 @@ from sentikit.model.weights import Weights
 from sentikit.report.models import DESCRIPTIONS
 from sentikit.report.names import MEASURES, Name, feature_noun, kind_of, model_names
 from sentikit.report.paths import without_folders
-from sentikit.report.rounding import figure, percent
 from sentikit.training.metrics import METRIC_NAMES
 
 _MOST_FEATURED = 6

@@ -1,15 +1,11 @@
 """An evaluation in words and small tables, as the terminal shows it."""
 
-import textwrap
 from collections import Counter
 from itertools import combinations
-from shutil import get_terminal_size
 
-from sentikit._io.escape import visible
-from sentikit._io.tables import TextTable, counted, p_value
+from sentikit._io.tables import TextTable, counted, figure, p_value, percent, rounded, wrapped
 from sentikit.evaluation.evaluation import Evaluation
 from sentikit.evaluation.significance import LEVEL
-from sentikit.report.rounding import figure, percent, rounded
 from sentikit.training.metrics import METRIC_NAMES
 from sentikit.training.spec import worded
 
@@ -135,12 +131,6 @@ def _by_class(result: Evaluation, id: str) -> list[TextTable]:
         for label, own in list(scores["per_class"].items())[:30]
     ]
     return [*tables, TextTable(["Class", "Precision", "Recall", "F1", "Instances"], rows, "lrrrr")]
-
-
-def wrapped(text: str, indent: str = "") -> str:
-    """Wrap a paragraph at the terminal's width."""
-    width = max(get_terminal_size().columns, 40)
-    return textwrap.fill(visible(text), width, subsequent_indent=indent, break_on_hyphens=False)
 
 
 def _listed(names: list[str]) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from sklearn.metrics import precision_recall_curve, roc_curve
 
+from sentikit._io.tables import figure
 from sentikit._types import Bools, Floats
 from sentikit.errors import InputError
 from sentikit.evaluation.predictions import Predictions
@@ -15,7 +16,6 @@ from sentikit.evaluation.scores import one_hot
 from sentikit.report.blocks import Blocks, Figure
 from sentikit.report.panels import Panels, literal, stroke, thinned, users_axes
 from sentikit.report.report import Report
-from sentikit.report.rounding import figure
 
 Curve: TypeAlias = tuple[Floats, Floats]  # x rises from 0 to 1.
 Curves: TypeAlias = Mapping[Predictions, Curve]

@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from sentikit._io.tables import TextTable, counted, shorten
+from sentikit._io.tables import TextTable, counted, percent, shorten
 from sentikit._types import Ints
 from sentikit.evaluation.predictions import Mistake, Predictions
 from sentikit.report.blocks import Blocks, Figure, Heading, Quote, Table, Text, table
 from sentikit.report.names import capitalised
 from sentikit.report.panels import Panels
 from sentikit.report.report import Report, is_unsmoothed
-from sentikit.report.rounding import percent
 from sentikit.training.reasons import Reasons
 from sentikit.training.sampling import places_in_class
 

@@ -4,12 +4,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sentikit._io.tables import counted, p_value
+from sentikit._io.tables import counted, figure, p_value, percent, rounded
 from sentikit.evaluation.predictions import Predictions
 from sentikit.report.blocks import Blocks, Table, Text, table
 from sentikit.report.names import capitalised
 from sentikit.report.report import Report
-from sentikit.report.rounding import figure, percent, rounded
 from sentikit.report.sections import scores
 from sentikit.report.sections.testing import is_ordinal
 

@@ -3,11 +3,10 @@
 from math import comb
 from typing import Any
 
-from sentikit._io.tables import counted
+from sentikit._io.tables import counted, figure
 from sentikit.evaluation.significance import LEVEL
 from sentikit.report.blocks import Blocks, Table, table
 from sentikit.report.report import Report
-from sentikit.report.rounding import figure
 from sentikit.report.sections.testing import TESTS
 
 _ABBREVIATIONS = (

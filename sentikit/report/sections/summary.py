@@ -1,12 +1,11 @@
 """The title and the summary: what was done, what won, and why."""
 
-from sentikit._io.tables import counted, p_value
+from sentikit._io.tables import counted, p_value, percent
 from sentikit.evaluation.significance import LEVEL
 from sentikit.report.blocks import Blocks, Text, listed
 from sentikit.report.names import capitalised
 from sentikit.report.paths import without_folders
 from sentikit.report.report import Report
-from sentikit.report.rounding import percent
 from sentikit.report.sections.testing import TESTS, split_phrase
 
 _TERMS, _NAMED = 3, 4
