@@ -1,5 +1,6 @@
 """A type checker catches mistakes in calls to the public functions."""
 
+import re
 from pathlib import Path
 
 from mypy import api
@@ -17,10 +18,11 @@ sentikit.trian
 """
 
 
-def test_mypy_finds_each_mistake_and_no_other(monkeypatch):
+def test_mypy_finds_each_mistake_and_no_other(monkeypatch, tmp_path):
     monkeypatch.chdir(Path(sentikit.__file__).parents[1])
+    (program := tmp_path / "program.py").write_text(PROGRAM, encoding="utf-8")
 
-    report = api.run(["--follow-imports=silent", "--no-strict-equality", "-c", PROGRAM])[0]
+    report = api.run(["--follow-imports=silent", str(program)])[0]
 
-    lines = {line.split(":")[1] for line in report.splitlines() if ": error:" in line}
+    lines = set(re.findall(r":(\d+): error:", report))
     assert lines == {"5", "6", "7", "8"}

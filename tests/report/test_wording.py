@@ -69,9 +69,8 @@ def test_quotations_say_whose_mistakes_they_are_and_end_with_a_whole_word(sketch
     report = sketch(result)
     best = max([NB, "perceptron"], key=lambda id: result[id]["accuracy"])
     name = {NB: "multinomial naive Bayes", "perceptron": "the perceptron"}[best]
-    heading = BeautifulSoup(report.html, "html.parser").find(
-        "h3", string=f"Texts that {name} gets wrong"
-    )
+    headings = BeautifulSoup(report.html, "html.parser").find_all("h3")
+    [heading] = [each for each in headings if each.text == f"Texts that {name} gets wrong"]
     quote = heading.find_next_sibling()
     place = data.ids.index(quote.footer.text.split()[1].rstrip(","))
 
