@@ -71,7 +71,7 @@ def test_quotations_say_whose_mistakes_they_are_and_end_with_a_whole_word(sketch
     name = {NB: "multinomial naive Bayes", "perceptron": "the perceptron"}[best]
     headings = BeautifulSoup(report.html, "html.parser").find_all("h3")
     [heading] = [each for each in headings if each.text == f"Texts that {name} gets wrong"]
-    quote = heading.find_next_sibling()
+    quote = heading.find_next_sibling("blockquote")
     place = data.ids.index(quote.footer.text.split()[1].rstrip(","))
 
     assert result.predictions(best)[data.ids[place]] != data.labels[place]
