@@ -42,7 +42,8 @@ class _TolerantCache(FunctionCache):
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
         try:
-            return super().load_overload(sig, target_context)
+            # The public method first imports the rest of the compiler, which our loops do not call.
+            return self._load_overload(sig, target_context)
         except Exception:  # Unpickling damaged bytes can raise nearly anything.
             self._remove_index()
             return None

@@ -16,6 +16,7 @@ from sentikit._io import files
 _BUG, _REFUSED, _INTERRUPTED = 1, 2, 130
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000  # Python's default of 700 slows start-up by a fifth.
+_GIL_WAIT_SECONDS = 0.0002  # By default, a thread waits up to 5 ms after each compiled loop.
 
 
 def supervise(app: Callable[[], object]) -> None:
@@ -28,6 +29,7 @@ def supervise(app: Callable[[], object]) -> None:
                 encoding=None if stream.isatty() else "utf-8", errors="backslashreplace"
             )
     gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    sys.setswitchinterval(_GIL_WAIT_SECONDS)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # --jobs runs our own threads.
     status: list[int] = []
     worker = threading.Thread(target=lambda: status.append(_run(app)), daemon=True)

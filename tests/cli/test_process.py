@@ -146,6 +146,12 @@ def test_compiling_is_announced_once_and_a_damaged_cache_is_rebuilt(run_loops, t
     assert run_loops(both) == ("2 3 1 1", "")
 
 
+def test_a_cached_loop_runs_without_the_rest_of_the_compiler(run_loops):
+    code = "print(double(1), 'numba.np.linalg' in sys.modules)"
+
+    assert [run_loops(code)[0] for _ in range(2)] == ["2 True", "2 False"]
+
+
 @pytest.mark.skipif(os.name != "posix", reason="A limit on file size stands in for a full disk")
 def test_a_full_disk_under_the_cache_costs_only_a_note(run_loops):
     limit = "import resource; resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))"
