@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
+@sources.labels_may_be_second
 def evaluate(
     data: Source,
     models: Models | Labels | None = None,
@@ -86,8 +87,6 @@ def evaluate(
         Feature options, such as `ngrams="1-2"`, `keep=1000` or `encoder="intfloat/e5-small-v2"`;
         and reading options, as for `load`.
     """
-    if labels is None and sources.are_labels(models, data):
-        labels, models = cast(Labels, models), None
     files = [predictions] if isinstance(predictions, str | PathLike) else predictions
     splitter = cast(Splitter, folds) if hasattr(folds, "get_n_splits") else None
     plan = Plan(

@@ -1,10 +1,11 @@
 """Let each public function take any data that `load` does, with its reading options."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Callable, Mapping, Sized
 from contextlib import suppress
+from functools import wraps
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from sentikit._columns import Column
 from sentikit._io.progress import tell
@@ -15,6 +16,8 @@ from sentikit.errors import InputError, some
 from sentikit.features.settings import FeatureOptions
 from sentikit.model.model import Model
 from sentikit.training.names import BUILT_IN_MODELS, MODELS
+
+F = TypeVar("F", bound=Callable[..., Any])
 
 DISTRIBUTED_MODEL = "nbsvm"  # The default with a client, since auto cannot be distributed.
 _ABOUT_LABELS = ("relabel", "label_separator", "label_column")  # What a saved model remembers.
@@ -74,9 +77,19 @@ def require_unread(reading: Mapping[str, Any], *sources: Source | None) -> None:
         raise already_read(some(reading))
 
 
-def are_labels(given: object, data: Source) -> bool:
-    """Whether what stands in the place of a model is labels, as in `train(texts, labels)`."""
+def labels_may_be_second(function: F) -> F:
+    """Accept labels in the place of the model, as in `train(texts, labels, model="nbsvm")`."""
 
+    @wraps(function)
+    def call(*given: Any, **named: Any) -> Any:
+        if len(given) > 1 and named.get("labels") is None and _are_labels(given[1], given[0]):
+            return function(given[0], *given[2:], **named | {"labels": given[1]})
+        return function(*given, **named)
+
+    return cast(F, call)
+
+
+def _are_labels(given: object, data: Source) -> bool:
     def is_model(each: object) -> bool:
         if isinstance(each, str):
             named = each.partition(":")[0] in (*MODELS, *BUILT_IN_MODELS)

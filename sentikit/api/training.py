@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
+@sources.labels_may_be_second
 def train(
     data: Source,
     model: str | Estimator | Labels | None = None,
@@ -54,8 +55,6 @@ def train(
 
     The other arguments mean what they do for `evaluate`.
     """
-    if labels is None and sources.are_labels(model, data):
-        labels, model = cast(Labels, model), None
     check_settings(seed=seed, jobs=jobs, metric=metric, labelled=labelled)
     finishing = Finishing(calibration, precision or {})
     reading, given = sources.split_options(options)

@@ -63,6 +63,7 @@ class Summary(ShownAsTable):
             "groups": [group.to_dict() for group in self.groups],
             "breakdowns": {b.column: [g.to_dict() for g in b.groups] for b in self.breakdowns},
             **{name: [topic.to_dict() for topic in topics] for name, topics in lists.items()},
+            "warnings": list(self._warnings),
         }
 
     def to_frame(self) -> "DataFrame":

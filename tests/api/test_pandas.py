@@ -30,6 +30,14 @@ def test_labels_may_stand_second(form):
     assert sentikit.evaluate(texts, labels, folds=2).labels == ["n", "p"]
 
 
+def test_a_model_may_be_named_after_the_labels():
+    texts, labels = ["great fun", "so dull", "great cast", "dull plot"], ["p", "n"] * 2
+
+    assert sentikit.train(texts, labels, model="nbsvm").about["model"] == "nbsvm"
+    assert sentikit.train(texts, labels, "logistic").about["model"] == "logistic"
+    assert next(iter(sentikit.evaluate(texts, labels, models="svm", folds=2))) == "svm"
+
+
 def test_a_list_of_models_is_not_taken_for_labels(frame):
     result = sentikit.evaluate(frame, ["multinomial-nb", "majority"], folds=2)
 

@@ -217,11 +217,11 @@ def test_a_last_period_with_few_reviews_is_pointed_out(in_july, said):
 @pytest.mark.parametrize(
     ("review", "warned"), [("Das ist nicht sehr gut, leider kaputt", True), ("It is good", False)]
 )
-def test_the_page_and_the_sheet_warn_of_another_language(run, review, warned):
+def test_the_page_the_sheet_and_the_json_warn_of_another_language(run, review, warned):
     pd.DataFrame({"review": [review] * 5}).to_csv("new.csv", index=False)
 
-    run("summarise new.csv --report page -o out.xlsx")
+    printed = run("summarise new.csv --report page -o out.xlsx --json").stdout
 
     top = Path("page/report.md").read_text("utf-8").partition("Figure 1")[0]
     sheet = str(list(openpyxl.load_workbook("out.xlsx")["Summary"].values))
-    assert ["not look like English" in text for text in (top, sheet)] == [warned] * 2
+    assert ["not look like English" in text for text in (top, sheet, printed)] == [warned] * 3
