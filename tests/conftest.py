@@ -1,6 +1,7 @@
 """The data that tests share. The large and third-party corpora are not in the repository."""
 
 import os
+import signal
 import tarfile
 from pathlib import Path
 
@@ -8,6 +9,9 @@ import numpy as np
 import pytest
 
 import sentikit
+
+# A shell's background job ignores Ctrl-C, and so would the commands that the tests interrupt.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(scope="session")
