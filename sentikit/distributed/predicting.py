@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from itertools import accumulate
 from pathlib import Path
@@ -119,13 +119,22 @@ def _predict(
         probabilities=request.probabilities,
         columns=request.columns,
     )
-    if not (path.parent / _OPEN).exists():
+    with _adding_to(path.parent, request.folder):
+        return write_rows(path, [block])
+
+
+@contextmanager
+def _adding_to(scratch: Path, folder: Path) -> Iterator[None]:
+    """Let a worker write in `scratch`. If the client gives up meanwhile, leave nothing."""
+    if not (scratch / _OPEN).exists():
         raise InputError(
-            f"A worker cannot see the folder {request.folder.absolute().parent}.",
+            f"A worker cannot see the folder {folder.absolute().parent}.",
             fix="Write to a file system that the client and all the workers share.",
         )
     try:
-        return write_rows(path, [block])
+        yield
     finally:
-        if not (path.parent / _OPEN).exists():  # The client gave up meanwhile.
-            shutil.rmtree(path.parent, ignore_errors=True)
+        if not (scratch / _OPEN).exists():
+            shutil.rmtree(scratch, ignore_errors=True)
+            with suppress(OSError):  # Writing may have made the staging folder again.
+                scratch.parent.rmdir()

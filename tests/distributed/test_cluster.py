@@ -5,6 +5,7 @@ import socket
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -143,3 +144,16 @@ def test_ctrl_c_leaves_no_worker_and_no_file(write, reviews, tmp_path):
     assert (process.returncode, said.splitlines()[-1]) == (130, "Interrupted.")
     assert children and "Traceback" not in said
     assert list(spare.iterdir()) == []
+
+
+def test_a_worker_that_writes_after_the_client_gave_up_leaves_no_folder(tmp_path):
+    from sentikit._io.rows import write_rows
+    from sentikit.distributed.predicting import _adding_to, _building
+
+    with ExitStack() as worker:
+        with pytest.raises(KeyboardInterrupt), _building(tmp_path / "out") as scratch:
+            worker.enter_context(_adding_to(scratch, tmp_path / "out"))
+            raise KeyboardInterrupt
+        write_rows(scratch / "part-00000.csv", [{"id": ["1"]}])
+
+    assert list(tmp_path.iterdir()) == []
