@@ -89,7 +89,7 @@ def save(name: str, members: tuple[Member, ...], T: float, texts: list[str], fil
         columns=(Column("text", "text"),),
         about={"model": "logistic", "settings": SETTINGS[name], "trained_on": trained_on},
         _pipeline=Pipeline(members, temperature=T),
-        _fingerprints=text_fingerprints(texts, kept=8192),
+        _fingerprints=text_fingerprints(texts),
     ).save(file)
 
 

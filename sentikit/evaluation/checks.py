@@ -11,7 +11,6 @@ from sentikit.evaluation.duplicates import NEAR, first_copies, similar_texts
 from sentikit.evaluation.evaluation import Check, Evaluation, Status
 from sentikit.evaluation.significance import LEVEL
 from sentikit.features.corpus import Corpus
-from sentikit.model.provenance import share_seen
 from sentikit.model.saved import Saved
 from sentikit.model.starting import starting_models
 
@@ -214,8 +213,8 @@ def _has_seen(saved: Saved, result: Evaluation, corpus: Corpus) -> bool:
     origin, fingerprint = saved.model.about.get("trained_on"), result.data.test_fingerprint
     if isinstance(origin, dict) and fingerprint and origin.get("sha256") == fingerprint():
         return True
-    texts = (corpus.samples[row] for row in result.split.tested.tolist())
-    return result.data.kind == "text" and share_seen(saved.model._fingerprints, texts) >= _SEEN
+    texts = [corpus.samples[row] for row in result.split.tested.tolist()]
+    return result.data.kind == "text" and saved.model.has_seen(texts).mean() >= _SEEN
 
 
 def _taking(result: Evaluation, setting: str, ids: list[str]) -> list[str]:

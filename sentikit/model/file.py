@@ -16,23 +16,24 @@ import numpy as np
 from sentikit import limits
 from sentikit._columns import Column
 from sentikit._io.files import replacing
-from sentikit._types import Array, Ints
+from sentikit._types import Array
 from sentikit._validation import require
 from sentikit.data.guards import open_zip
 from sentikit.errors import InputError
 from sentikit.model.parts import PartReader, to_json
+from sentikit.model.provenance import Fingerprints
 from sentikit.model.signature import MANIFEST, looks_like_model
 from sentikit.text.tokeniser import TOKENISER_VERSION
 from sentikit.training.pipeline import Pipeline
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 _FORMAT = "sentikit-model"
 _DEFLATE_BELOW = 8_000_000  # Larger arrays are stored as they are, so that they open quickly.
 
 
 def write_model(
     path: Path, labels: tuple[str, ...], columns: tuple[Column, ...], about: Mapping[str, Any],
-    pipeline: Pipeline, fingerprints: Ints,
+    pipeline: Pipeline, fingerprints: Fingerprints,
 ) -> None:  # fmt: skip
     """Write the parts of a model. The same model gives the same bytes."""
     arrays: dict[bytes, tuple[str, Array]] = {}
@@ -52,7 +53,8 @@ def write_model(
         "temperature": pipeline.temperature,
         "columns": to_json(columns, store),
         "predictor": to_json(pipeline, store),
-        "fingerprints": to_json(fingerprints, store),
+        "fingerprints": to_json(fingerprints.samples, store),
+        "text_hashes": to_json(fingerprints.packed(), store),
     }
     with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         text = json.dumps(manifest, allow_nan=False, separators=(",", ":"))
@@ -103,7 +105,8 @@ def _fields(manifest: dict[str, Any], archive: zipfile.ZipFile) -> dict[str, Any
     read = PartReader(partial(_array, archive)).read
     labels, columns = tuple(manifest["labels"]), read(manifest["columns"])
     pipeline, temperature = read(manifest["predictor"]), float(manifest["temperature"])
-    about, fingerprints = manifest["about"], read(manifest.get("fingerprints"))
+    about = manifest["about"]
+    packed, samples = read(manifest.get("text_hashes")), read(manifest.get("fingerprints"))
     require(set(map(type, labels)) == {str} and len(set(labels)) == len(labels), "list of labels")
     names = [name for column in columns for name in (column.name, *column.joined)]
     kinds = [column.kind for column in columns]
@@ -114,10 +117,10 @@ def _fields(manifest: dict[str, Any], archive: zipfile.ZipFile) -> dict[str, Any
     json.dumps(about, allow_nan=False)
     require(isinstance(pipeline, Pipeline), "pipeline")
     pipeline.validate(kinds, len(labels))
+    require(packed is None or (packed.dtype == np.uint8 and len(packed) == 8), "list of hashes")
+    require(samples is None or (samples.dtype == np.uint64 and samples.ndim == 1), "list of hashes")
     fields = {"labels": labels, "columns": columns, "about": about}
-    if fingerprints is not None:
-        require(fingerprints.dtype == np.uint64 and fingerprints.ndim == 1, "list of fingerprints")
-        fields["_fingerprints"] = fingerprints
+    fields["_fingerprints"] = Fingerprints.unpacked(packed, samples)
     return fields | {"_pipeline": replace(pipeline, temperature=temperature)}
 
 

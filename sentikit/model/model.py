@@ -1,6 +1,6 @@
 """A trained model, ready to label new samples."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from os import PathLike
@@ -16,13 +16,14 @@ from sentikit._io.tables import ShownAsTable, TextTable
 from sentikit._settings import check_settings
 from sentikit._sparse import issparse
 from sentikit._threads import in_threads
-from sentikit._types import Array, Floats, Ints, Samples
+from sentikit._types import Array, Floats, Samples
 from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.model.answers import Answers
 from sentikit.model.explanations import Explanation, Explanations
 from sentikit.model.file import write_model
+from sentikit.model.provenance import Fingerprints
 from sentikit.model.summary import summary
 from sentikit.model.weights import Weights, weights_of
 from sentikit.training.pipeline import Pipeline
@@ -52,8 +53,7 @@ class Model(ShownAsTable):
     columns: tuple[Column, ...]
     about: Mapping[str, Any]
     _pipeline: Pipeline
-    # Hashes of some training texts: see `provenance.py`.
-    _fingerprints: Ints = field(default_factory=lambda: np.empty(0, np.uint64))
+    _fingerprints: Fingerprints = field(default_factory=Fingerprints)
 
     def predict(self, samples: Source, *, abstain: float = 0.0) -> list[Any]:
         """Return a label for each sample, or None where confidence is below `abstain`.
@@ -95,6 +95,10 @@ class Model(ShownAsTable):
         with interpreted_if_quicker(sum(map(len, ready)) + len(ready)) if light else nullcontext():
             done = list(track(in_threads(one_batch, spans, jobs), "Labelling batches", len(spans)))
         return Answers.joined(self.labels, done, index)
+
+    def has_seen(self, texts: Sequence[str]) -> Array:
+        """Say of each text whether the model was trained on it, and so cannot be tested on it."""
+        return self._fingerprints.match(texts)
 
     def weights(self, top: int | None = None) -> Weights:
         """Return a linear model's weight for each term: all, or the `top` ones for each class."""

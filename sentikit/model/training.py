@@ -83,10 +83,11 @@ def train_model(data: Dataset, learner: Learner, finishing: Finishing, jobs: int
     summary = replace(summary, n_train=len(train.y), classes=sizes)
     model = finish(learner, pipeline, summary, measured, finishing)
     seen = text_fingerprints(train.labelled.samples() if train.is_text else ())
-    inherited = [start.model._fingerprints for start in starting_models(learner)]
-    if not inherited and learner.role == "model":
+    for start in starting_models(learner):
+        seen |= start.model._fingerprints
+    if not starting_models(learner) and learner.role == "model":
         _suggest_starting(train)
-    return replace(model, _fingerprints=np.concatenate([seen, *inherited]))
+    return replace(model, _fingerprints=seen)
 
 
 def _suggest_starting(train: TrainingSet) -> None:

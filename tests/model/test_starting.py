@@ -13,7 +13,6 @@ from sentikit.errors import InputError
 from sentikit.features.chain import Features
 from sentikit.features.constant import Constant
 from sentikit.model.labels import map_classes
-from sentikit.model.provenance import share_seen
 from sentikit.training.correction import Adjustable, correct
 
 THREE = ["neg", "neutral", "pos"]
@@ -134,9 +133,9 @@ def test_a_model_remembers_its_own_texts_and_those_of_its_start(started, reviews
     data = jargon(40)
     second = sentikit.train(data, "logistic", start_from=started)
 
-    assert share_seen(second._fingerprints, data.samples) == 1
-    assert share_seen(second._fingerprints, reviews.samples) == 1
-    assert share_seen(second._fingerprints, jargon(40, 5).samples) == 0
+    assert second.has_seen(data.samples).all()
+    assert second.has_seen(reviews.samples).all()
+    assert not second.has_seen(jargon(40, 5).samples).any()
 
 
 def test_testing_on_the_starting_model_s_texts_gets_a_warning(started, reviews):
