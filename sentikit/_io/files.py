@@ -5,13 +5,16 @@ The writer locks its staging folder. The system releases the lock however the pr
 next writer can tell which staging folders are abandoned, and removes them.
 """
 
+import errno
 import os
 import shutil
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from sentikit._io import edits
 from sentikit._io.inputs import mark_outputs
 from sentikit.errors import InputError
 
@@ -19,6 +22,14 @@ _STAGING_PATTERN = f".sentikit-{'[0-9a-f]' * 12}.part"
 _STAGING_MODE = 0o700 if os.name == "posix" else 0o777  # On Windows, files would inherit 0o700.
 _clean_ups: list[Callable[[], None]] = []
 _renaming = threading.Lock()
+
+
+def is_closed_pipe(error: BaseException) -> bool:
+    """Whether `error` came from writing to a pipe that its reader has closed."""
+    if not isinstance(error, OSError):
+        return False
+    on_windows = sys.platform == "win32" and error.errno == errno.EINVAL and not error.filename
+    return on_windows or error.errno == errno.EPIPE
 
 
 @contextmanager
@@ -37,26 +48,49 @@ def writing(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def replacing(path: Path, *, rehearse: bool = False) -> Iterator[Path]:
+def replacing(path: Path, *, editable: bool = True) -> Iterator[Path]:
     """Yield a temporary path to write, which replaces `path` if all goes well.
 
-    With `rehearse`, only check that this would work, and leave nothing behind.
+    An `editable` file is one that people type into. Their changes are never lost.
     """
     with writing(path):
-        if path.is_dir():
-            raise InputError(f"Cannot write {path}: it is a folder.", fix="Name a file.")
-        if path.exists() and not path.is_file():  # A device or a pipe must not be replaced.
+        if _is_stream(path):
             yield path
             return
         target = Path(os.path.realpath(path))
         with staging(target.parent) as stage:
             (temporary := stage / "file").touch()
             yield temporary
-            mark_outputs([path])
-            if not rehearse:
-                keep_mode(target, temporary)
-                target.parent.mkdir(parents=True, exist_ok=True)
-                temporary.replace(target)
+            _check_replaceable(path, editable)
+            if editable:
+                edits.back_up_unknown(target, digest := edits.digest(temporary))
+            keep_mode(target, temporary)
+            target.parent.mkdir(parents=True, exist_ok=True)
+            temporary.replace(target)
+            if editable:
+                edits.record(target, digest)
+
+
+def check_output(path: Path, *, editable: bool = True) -> None:
+    """Refuse, before the work, a `path` that `replacing` would refuse. Leave nothing behind."""
+    with writing(path):
+        if not _is_stream(path):
+            with staging(Path(os.path.realpath(path)).parent):
+                _check_replaceable(path, editable)
+
+
+def _is_stream(path: Path) -> bool:
+    """Whether `path` is a device or a pipe, which is written to and never replaced."""
+    if path.is_dir():
+        raise InputError(f"Cannot write {path}: it is a folder.", fix="Name a file.")
+    return path.exists() and not path.is_file()
+
+
+def _check_replaceable(path: Path, editable: bool) -> None:
+    mark_outputs([path])
+    edits.refuse_read_only(path)
+    if editable:
+        edits.refuse_edited(path)
 
 
 @contextmanager
@@ -88,9 +122,7 @@ def remove_abandoned(folder: Path) -> None:
 
     for root in folder.glob(_STAGING_PATTERN):
         with suppress(OSError):  # This includes the Timeout of a lock that is still held.
-            if not root.is_dir() or root.is_symlink():  # Earlier releases staged single files.
-                root.unlink()
-            elif (root / "staged").is_dir():
+            if (root / "staged").is_dir() and not root.is_symlink():
                 with FileLock(root / "lock", timeout=0):
                     pass  # Its owner has ended. Nobody uses the same name again.
                 shutil.rmtree(root, ignore_errors=True)

@@ -18,7 +18,7 @@ from typing import Any, TypeAlias
 from sentikit.errors import InputError
 
 _File: TypeAlias = str | Path | int  # A path, or the descriptor of standard input.
-_Identity: TypeAlias = tuple[int, int]
+_Identity: TypeAlias = tuple[int, int] | str
 
 
 @dataclass
@@ -84,7 +84,12 @@ def _identity(file: _File) -> _Identity | None:
         status = os.stat(file)  # noqa: PTH116
     except (OSError, ValueError):
         return None
-    return (status.st_dev, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+    if not stat.S_ISREG(status.st_mode):
+        return None
+    if status.st_ino:
+        return status.st_dev, status.st_ino
+    # Some network drives give every file inode 0.
+    return None if isinstance(file, int) else os.path.normcase(os.path.realpath(file))
 
 
 @contextmanager

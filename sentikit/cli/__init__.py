@@ -17,7 +17,7 @@ def main() -> None:
 def _run_app() -> None:
     from sentikit.cli.commands import app
 
-    app()
+    app(windows_expand_args=False)  # Or Typer would expand *, ~ and $ even inside quotes.
 
 
 def __getattr__(name: str) -> object:

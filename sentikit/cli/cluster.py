@@ -5,11 +5,12 @@ from typing import Annotated
 
 import typer
 
+from sentikit._io.files import check_output
 from sentikit._io.progress import note
 from sentikit._io.tables import figure
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
-from sentikit.cli.printing import check_output, print_json, say
+from sentikit.cli.printing import print_json, say
 from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 

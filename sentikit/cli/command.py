@@ -13,6 +13,7 @@ import typer
 from typer.core import TyperCommand, TyperOption
 
 from sentikit._io import progress
+from sentikit._io.files import is_closed_pipe
 from sentikit._io.inputs import mark_input, mark_outputs, protecting_inputs
 from sentikit.cli.values import understood
 from sentikit.errors import InputError, quoted, some
@@ -120,5 +121,7 @@ def _errors_as_messages() -> Iterator[None]:
         progress.note(f"Error: {error.problem}")
         progress.note(error.fix)
         raise typer.Exit(2) from None
-    except BrokenPipeError:  # The reader of our output, such as `head`, has seen enough.
-        raise typer.Exit from None
+    except OSError as error:
+        if is_closed_pipe(error):  # The reader of our output, such as `head`, has seen enough.
+            raise typer.Exit from None
+        raise

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 from typing import Any
 
-from sentikit._io.files import replacing
-from sentikit._io.inputs import mark_input, not_inputs
+from sentikit._io.files import check_output
+from sentikit._io.inputs import not_inputs
 from sentikit._io.tables import wrapped
 from sentikit.errors import InputError
 
@@ -20,19 +20,11 @@ def say(text: str, indent: str = "") -> None:
     print(wrapped(text, indent))
 
 
-def check_output(path: Path, *inputs: object) -> None:
-    """Refuse an output that cannot be written. `inputs` are files that Python will not open."""
-    for source in filter(None, inputs):
-        mark_input(str(source))
-    with replacing(path, rehearse=True):
-        pass
-
-
 def check_model_output(path: Path) -> None:
     """Like `check_output`, but also refuse to replace anything except a model or an empty file."""
     from sentikit.model.signature import looks_like_model
 
-    check_output(path)
+    check_output(path, editable=False)
     with not_inputs():
         if path.is_file() and path.stat().st_size and not looks_like_model(path):
             raise InputError(

@@ -60,9 +60,10 @@ def _run(app: Callable[[], object]) -> int:
             app()
         except SystemExit as stop:
             status = int(stop.code or 0)
-        with suppress(BrokenPipeError):
-            print(end="", flush=True)
+        print(end="", flush=True)
     except BaseException as error:
+        if files.is_closed_pipe(error):
+            return status
         if isinstance(error, OSError) and error.errno in _DISK_FULL:
             status = _REFUSED
             message = (

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from threading import RLock
 
-from sentikit._io.files import replacing
+from sentikit._io.files import check_output
 from sentikit._io.inputs import protecting_inputs
 from sentikit._io.rows import DELIMITERS, check_format, write_rows
 from sentikit.data.dataset import Dataset
@@ -32,8 +32,7 @@ def writing_to(output: str | PathLike[str] | None) -> Iterator[None]:
             if path.is_file():
                 stack.enter_context(_protecting)
                 stack.enter_context(protecting_inputs())
-            with replacing(path, rehearse=True):
-                pass
+            check_output(path)
         yield
 
 

@@ -1,5 +1,6 @@
 """Write a report's folder whole or not at all, replacing no files but our own."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -8,7 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from sentikit._io.files import keep_mode, remove_abandoned, rename_all, staging, undoing, writing
+from sentikit._io.edits import digest, refuse_read_only
+from sentikit._io.files import keep_mode, rename_all, staging, undoing, writing
 from sentikit._io.inputs import mark_outputs, not_inputs
 from sentikit.errors import InputError
 
@@ -16,9 +18,8 @@ PAGES = ("report.md", "report.html")
 _TOP_FILES = (*PAGES, "results.json", "predictions.csv")
 _SUBFOLDERS = ("figures", "tables")
 _SUBFOLDER_FILE = re.compile(r"figures/[a-z0-9-]+\.(png|pdf|svg)|tables/[a-z0-9-]+\.(csv|tex)")
-_MANIFEST = ".sentikit-report"  # Lists the files that we wrote, one a line.
+_MANIFEST = ".sentikit-report"  # A line for each file that we wrote: its name and its SHA-256.
 _LOCK = ".sentikit-lock"
-_SIGNATURE = b"<!-- Written by sentikit. Writing the report again replaces this file. -->"
 
 
 def check_folder(folder: Path, names: Iterable[str] = _TOP_FILES) -> None:
@@ -40,12 +41,13 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
     if unknown := [name for name in files if not _is_report_file(name)]:
         raise ValueError(f"A later run would not recognise {unknown} as part of a report.")
     check_folder(folder, files)
-    contents = {_MANIFEST: "".join(f"{name}\n" for name in sorted(files)).encode(), **files}
+    lines = [f"{name} {hashlib.sha256(files[name]).hexdigest()}\n" for name in sorted(files)]
+    contents = {_MANIFEST: "".join(lines).encode(), **files}
     with writing(folder), staging(folder) as stage:
         new, old = stage / "new", stage / "old"
         for name, content in contents.items():
             (new / name).parent.mkdir(parents=True, exist_ok=True)
-            (new / name).write_bytes(content + b"\n%s\n" % _SIGNATURE if name in PAGES else content)
+            (new / name).write_bytes(content)
             keep_mode(folder / name, new / name)
         folder.mkdir(parents=True, exist_ok=True)
         with _locked(folder):
@@ -53,8 +55,6 @@ def write_folder(folder: Path, files: Mapping[str, bytes]) -> None:
             # folder holds files of one report only, and its manifest lists them.
             leaving = [(folder / name, old / name) for name in _files_to_replace(folder, files)]
             rename_all(leaving + [(new / name, folder / name) for name in contents])
-        for name in _SUBFOLDERS:
-            remove_abandoned(folder / name)
 
 
 @contextmanager
@@ -72,32 +72,40 @@ def _locked(folder: Path) -> Iterator[None]:
 
 
 def _files_to_replace(folder: Path, names: Iterable[str]) -> list[str]:
-    """Return the old report's files, its manifest last. Refuse any other file among `names`."""
-    with not_inputs():
-        ours = _our_files(folder)
-    for name in (*names, _MANIFEST):
-        if name not in ours and os.path.lexists(folder / name):
-            raise _in_the_way(folder / name, "it exists, and is not part of a sentikit report")
+    """Return the old report's files, its manifest last. Refuse to replace the user's work."""
+    written = _read_manifest(folder)
+    ours = [name for name in written if digest(folder / name) == written[name]]
+    if (folder / _MANIFEST).is_file():
+        ours.append(_MANIFEST)
     mark_outputs(folder / name for name in ours)
+    for name in (*names, _MANIFEST):
+        if name in ours or not os.path.lexists(folder / name):
+            continue
+        if name in written:
+            raise InputError(
+                f"Cannot write {folder / name}: it differs from what sentikit recorded writing.",
+                fix="Rename it to keep your changes, or choose another folder for the report.",
+            )
+        raise _in_the_way(folder / name, "it exists, and is not part of a sentikit report")
+    for name in ours:
+        refuse_read_only(folder / name)
     return ours
 
 
-def _our_files(folder: Path) -> list[str]:
-    """Return the files that we wrote here. Anyone can edit a manifest, so its names are checked."""
+def _read_manifest(folder: Path) -> dict[str, str]:
+    """Return the digest of each file that we wrote. Anyone can edit the names, so check them."""
     manifest = folder / _MANIFEST
     if manifest.is_symlink():
         raise _in_the_way(manifest, "it is a link")
     if not manifest.is_file():
-        return []
-    listed = sorted(set(manifest.read_text("utf-8", "replace").split()))
-    return [name for name in listed if _is_ours(folder, name)] + [_MANIFEST]
-
-
-def _is_ours(folder: Path, name: str) -> bool:
-    path = folder / name
-    if not _is_report_file(name) or not path.is_file() or path.is_symlink():
-        return False
-    return name not in PAGES or _SIGNATURE in path.read_bytes()
+        return {}
+    with not_inputs():
+        lines = [line.partition(" ") for line in manifest.read_text("utf-8", "replace").split("\n")]
+    return {
+        name: written
+        for name, _, written in lines
+        if _is_report_file(name) and (folder / name).is_file() and not (folder / name).is_symlink()
+    }
 
 
 def _is_report_file(name: str) -> bool:

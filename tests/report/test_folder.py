@@ -1,5 +1,6 @@
 """A report is written whole, the same each time, and over nothing but its own files."""
 
+import hashlib
 import os
 import runpy
 import shlex
@@ -57,12 +58,31 @@ def test_a_file_that_we_did_not_write_is_never_replaced(sketch, baseline, tmp_pa
     assert [path.read_text() for path in tmp_path.rglob("*") if path.is_file()] == ["mine"]
 
 
-def test_a_report_md_that_the_user_has_put_in_place_of_ours_is_kept(sketch, baseline):
-    report = sketch(baseline)
-    (report.folder / "report.md").write_text("My essay")
+@pytest.mark.parametrize("name", ["report.md", "figures/shared.png", "tables/old.csv"])
+def test_a_file_that_the_user_has_edited_is_refused_and_nothing_changes(tmp_path, read, name):
+    write_folder(tmp_path, version("old"))
+    (tmp_path / name).write_text("old, with my discussion")
+    before = read(tmp_path).files()
 
-    with pytest.raises(sentikit.InputError, match="not part of a sentikit report"):
-        check_folder(report.folder)
+    with pytest.raises(sentikit.InputError, match="Rename it to keep your changes"):
+        write_folder(tmp_path, version("old"))
+    assert read(tmp_path).files() == before
+
+
+def test_an_edited_file_that_the_new_report_lacks_is_kept(tmp_path):
+    write_folder(tmp_path, version("old"))
+    (tmp_path / "tables/old.csv").write_text("mine now")
+    write_folder(tmp_path, version("new"))
+
+    assert (tmp_path / "tables/old.csv").read_text() == "mine now"
+
+
+def test_a_read_only_page_is_refused(tmp_path):
+    write_folder(tmp_path, version("old"))
+    (tmp_path / "report.html").chmod(0o444)
+
+    with pytest.raises(sentikit.InputError, match="read-only"):
+        check_folder(tmp_path)
 
 
 def test_a_manifest_cannot_name_other_files_for_removal(sketch, baseline, tmp_path):
@@ -71,7 +91,8 @@ def test_a_manifest_cannot_name_other_files_for_removal(sketch, baseline, tmp_pa
     for path in precious:
         path.write_text("mine")
     with (report.folder / ".sentikit-report").open("a") as manifest:
-        manifest.write(f"../a.png\nfigures/../../a.png\n{precious[0]}\nessay.md\n")
+        for name in ("../a.png", "figures/../../a.png", precious[0], "essay.md"):
+            print(name, hashlib.sha256(b"mine").hexdigest(), file=manifest)
     sketch(baseline, report.folder)
 
     assert [path.read_text() for path in precious] == ["mine", "mine"]
@@ -163,17 +184,11 @@ def test_reports_written_at_once_leave_one_whole_report(tmp_path, read):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="Windows has no modes")
-def test_a_folder_of_the_last_release_is_replaced_and_keeps_its_modes(tmp_path, read):
-    signature = "<!-- Written by sentikit. Writing the report again replaces this file. -->"
-    (tmp_path / "report.md").write_text(f"old\n{signature}\n")
+def test_a_replaced_page_keeps_its_mode(tmp_path):
+    write_folder(tmp_path, version("old"))
     (tmp_path / "report.md").chmod(0o600)
-    (tmp_path / "results.json").write_text("{}")
-    (tmp_path / ".sentikit-report").write_text("report.md\nresults.json\n")
-    (tmp_path / "figures").mkdir()
-    (tmp_path / "figures" / ".sentikit-0123456789ab.part").touch()
     write_folder(tmp_path, version("new"))
 
-    assert set(read(tmp_path).files()) == {".sentikit-report", *version("new")}
     assert (tmp_path / "report.md").stat().st_mode & 0o777 == 0o600
 
 
