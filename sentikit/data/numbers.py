@@ -1,4 +1,4 @@
-"""Read cells as numbers, however they were typed, and recognise dates and ratings."""
+"""Read cells as numbers, however they were typed, and recognise ratings."""
 
 import math
 import re
@@ -14,13 +14,6 @@ MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", "
 _TIDY = str.maketrans({"−": "-", "\xa0": None, "\u202f": None, "．": ".", "_": "x"})
 _COMMA_GROUPS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _POINT_GROUPS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
-_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
-_DATE = re.compile(
-    rf"(?:[a-z]{{3,9}},? )?"  # The day of the week.
-    rf"(?:\d{{1,4}}([-/.])\d\d?\1\d{{1,4}}|\d\d?[ -]{_MONTH}[ -]\d{{2,4}}|{_MONTH} \d\d?,? \d+)"
-    r"(?:[-+:.,/\d tz]|[ap]m|at|gmt|utc|[a-z]{1,2}[sde]t)*",  # The time, and its zone.
-    re.IGNORECASE,
-)
 _RATING = re.compile(
     r"(?:rat(?:ed|ing):? )?([+-]?\d+(?:[.,]\d+)?)"
     r"(?: ?(?:/|out of|of|von|sur|de|su|van) ?\d+(?:[.,]0)?)?(?:\W\D*)?",
@@ -58,11 +51,6 @@ def as_rating(label: str) -> float | None:
     if not label.strip("★☆⭐\ufe0f "):
         return float(label.count("★") + label.count("⭐"))
     return as_number(found[1]) if (found := _RATING.fullmatch(label.strip()[:200])) else None
-
-
-def mostly_dates(cells: Cells) -> bool:
-    """Whether most of the cells are dates, with or without a time."""
-    return 2 * sum(len(cell) < 60 and bool(_DATE.fullmatch(cell)) for cell in cells) > len(cells)
 
 
 def is_missing(cell: str) -> bool:

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from sentikit.data.cells import Cells
+from sentikit.data.dates import mostly_dates
 from sentikit.data.names import LABEL_VALUES, is_usual_name, name_key
-from sentikit.data.numbers import as_number, is_missing, mostly_dates, mostly_numbers
+from sentikit.data.numbers import as_number, is_missing, mostly_numbers
 from sentikit.data.options import Reading
 
 Row: TypeAlias = tuple[int, list[str]]  # The line on which it starts, and its cells.

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 
 from sentikit import limits
 from sentikit.data.cells import Cells, sample_cells
+from sentikit.data.dates import mostly_dates
 from sentikit.data.labels import is_list, label_key
 from sentikit.data.names import is_id_name, words
-from sentikit.data.numbers import as_number, mostly_dates, mostly_numbers
+from sentikit.data.numbers import as_number, mostly_numbers
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 
