@@ -111,7 +111,7 @@ def evaluate(
     if saved:
         dataset = sources.read_for(saved[0], data, reading, labels)
     else:
-        dataset = sources.read(data, reading, labels=labels)
+        dataset = sources.read_training(data, reading, labels, test)
     if test is not None:
         dataset = with_test(dataset, sources.read_test(test, reading, dataset.columns))
     if not named:

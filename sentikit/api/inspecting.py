@@ -123,6 +123,7 @@ def _texts(data: Dataset) -> list[str]:
 def _describe(data: Dataset) -> Iterator[Paragraph]:
     summary = data.summary()
     tested = f" ({len(data.test):,} of them for testing)" if data.test is not None else ""
+    tested += f", {len(data.dev):,} more in the dev part" if data.dev is not None else ""
     lines = [
         f"{data.name}: {data.layout}; {data.kind} data",
         f"Instances: {summary['instances']:,} labelled{tested}, "

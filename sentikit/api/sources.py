@@ -12,6 +12,7 @@ from sentikit._io.progress import tell
 from sentikit.data.dataset import Dataset
 from sentikit.data.loading import already_read, load, load_like
 from sentikit.data.options import Labels, ReadingOptions, Source
+from sentikit.data.schema.classes import NothingToRelabelError
 from sentikit.errors import InputError, some
 from sentikit.features.settings import FeatureOptions
 from sentikit.model.model import Model
@@ -61,6 +62,23 @@ def read_for(
             return data
         remembered.popitem()
     return read(source, reading, model.columns, labels)
+
+
+def read_training(
+    source: Source, reading: Mapping[str, Any], labels: Labels | None, test: Source | None
+) -> Dataset:
+    """Read data to train on. --relabel may name only labels of `test`."""
+    try:
+        return read(source, reading, labels=labels)
+    except NothingToRelabelError:
+        if test is None:
+            raise
+        plain = {**reading, "relabel": None}
+        data = read(source, plain, labels=labels)
+        tested = [load_like(test, data.columns, **each) for each in (plain, reading)]
+        if tested[0]._fingerprint() == tested[1]._fingerprint():
+            raise
+        return data
 
 
 def read_test(source: Source, reading: Mapping[str, Any], like: tuple[Column, ...]) -> Dataset:

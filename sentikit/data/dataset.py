@@ -55,6 +55,8 @@ class Dataset:
         A unique name for each sample.
     test
         The data's own test part, if it has one. `samples` is then the training part.
+    dev
+        The data's own validation part, if it has one.
     notes
         Everything that was assumed, merged or skipped in reading.
     groups
@@ -73,8 +75,6 @@ class Dataset:
     columns: tuple[Column, ...] = field(default=(Column("text", "text"),), repr=False)
     test: "Dataset | None" = field(default=None, repr=False)
     unlabelled: Unlabelled = field(default=Unlabelled(), repr=False)
-    _published_folds: list[int] | None = field(default=None, repr=False)
-    _image_shape: tuple[int, int] | None = field(default=None, repr=False)  # Of pictures.
     name: str = "data"
     layout: str = "Python objects"
     citation: str = field(default="", repr=False)
@@ -83,6 +83,9 @@ class Dataset:
     reading: dict[str, Any] = field(default_factory=dict, repr=False)
     index: Any = field(default=None, repr=False)
     table: RawTable | None = field(default=None, repr=False)
+    dev: "Dataset | None" = field(default=None, repr=False)
+    _published_folds: list[int] | None = field(default=None, repr=False)
+    _image_shape: tuple[int, int] | None = field(default=None, repr=False)  # If rows are pixels.
 
     def __len__(self) -> int:
         return len(self.labels)
@@ -119,8 +122,9 @@ class Dataset:
             digest.update(self.samples.astype("<f8").tobytes())
         else:
             digest.update(json.dumps(self.samples.tolist()).encode())
-        if self.test is not None:
-            digest.update(self.test._fingerprint().encode())
+        for part in (self.test, self.dev):
+            if part is not None:
+                digest.update(part._fingerprint().encode())
         return digest.hexdigest()
 
 

@@ -36,6 +36,8 @@ class DataSummary:
     reading: Mapping[str, Any] = field(default_factory=dict)  # As in a Dataset.
     fingerprint: Callable[[], str] | None = None  # Computes a SHA-256 of the samples and labels.
     test_fingerprint: Callable[[], str] | None = None  # Of the test part, if any; else of all.
+    test_name: str = ""  # The file or folder of the test part.
+    n_dev: int = 0
 
     @classmethod
     def of(cls, data: "Dataset") -> "DataSummary":
@@ -50,6 +52,7 @@ class DataSummary:
             image_shape=data._image_shape, citation=data.citation, notes=data.notes,
             reading=data.reading, fingerprint=data._fingerprint,
             test_fingerprint=(data if test is None else test)._fingerprint,
+            test_name="" if test is None else test.name, n_dev=len(data.dev or ()),
         )  # fmt: skip
 
     @property
@@ -90,6 +93,7 @@ class DataSummary:
             "kind": self.kind,
             "instances": self.n_train + self.n_test,
             "test_instances": self.n_test,
+            "dev_instances": self.n_dev,
             "classes": {label: sizes[label] for label in in_class_order(sizes)},
             "multilabel": self.multilabel,
             "unlabelled": self.n_unlabelled,

@@ -49,7 +49,7 @@ def settle(
     first = next(iter(saved.values()), None)
     if first and only_saved and _rest_of(str(plan.positive)) not in first.model.labels:
         classes, owner = _as_the_data_names(first.model.labels, labels), first.spec.name
-    spelling = _spelling(labels, classes, data.name, owner)
+    spelling = _spelling(labels, classes, data.test_name or data.name, owner)
 
     positive = None if plan.positive is None else _find(plan.positive, classes)
     merged, multilabel = dict(zip(classes, classes, strict=True)), data.multilabel

@@ -41,6 +41,7 @@ def server(write, tmp_path, monkeypatch):
             next(corpus for corpus in catalogue.entries() if corpus.name == "movie-reviews"),
             url=f"http://127.0.0.1:{server.server_port}/polarity.tar.gz",
             bytes=len(server.body),
+            fingerprints=[hashlib.sha256(b"neg 4 dull\npos 4 fine").hexdigest()[:16]],
             sha256=hashlib.sha256(server.body).hexdigest(),
         )
         monkeypatch.setattr(catalogue, "entries", lambda: [entry])
@@ -79,9 +80,13 @@ def test_a_copy_on_this_machine_needs_no_network(server, write, place):
     assert (load("movie-reviews").ids, server.requests) == (list(REVIEWS), 0)
 
 
-def test_a_published_archive_is_cited_by_its_checksum(server, tmp_path):
-    assert "Pang" in load(tmp_path / "given.tar.gz").citation
-    assert load(tmp_path / "txt_sentoken").citation == ""
+def test_a_copy_of_a_corpus_is_named_and_cited_by_its_contents(server, tmp_path, write):
+    renamed = write({"neg/a.txt": "dull", "pos/b.txt": "fine"}, "renamed")
+    swapped = write({"neg/cv000_1.txt": "fine", "pos/cv100_2.txt": "dull"}, "swapped")
+
+    for copy in map(load, (tmp_path / "given.tar.gz", tmp_path / "txt_sentoken", renamed)):
+        assert (copy.name, "Pang" in copy.citation) == ("movie-reviews", True)
+    assert (load(swapped).name, load(swapped).citation) == (str(swapped), "")
 
 
 def test_the_sample_says_that_a_model_wrote_it():

@@ -36,7 +36,7 @@ def test_splits_become_parts(tmp_path, saved):
 
     assert (data.labels, data.test.labels) == (["neg", "pos"], ["pos"])
     assert len({*data.ids, *data.test.ids, *data.unlabelled.read()[1]}) == 6
-    assert any("validation" in note for note in data.notes)
+    assert data.dev.labels == ["neg"]
 
 
 def test_a_saved_split_keeps_names_given_after_it_was_made(tmp_path):

@@ -7,6 +7,7 @@ import shutil
 import numpy as np
 import pytest
 
+import sentikit
 from sentikit.data.loading import load
 from sentikit.errors import InputError
 
@@ -89,7 +90,37 @@ def test_training_and_test_tables_share_columns_and_classes(read):
 
     assert (data.test.samples.tolist(), data.test.labels) == ([[7, 8]], ["y"])
     assert (data.ids, data.test.ids) == (["train/1", "train/2", "train/3"], ["1"])
-    assert any("dev.csv" in note for note in data.notes)
+    assert (data.dev.samples.tolist(), data.dev.labels, data.dev.ids) == (
+        [[0, 0]],
+        ["x"],
+        ["dev/1"],
+    )
+    assert data.layout.endswith("in train, dev and test parts")
+
+
+def test_a_dev_folder_is_read_beside_a_test_folder_with_no_labels(read):
+    files = {
+        f"{part}/{c}/1.txt": f"{part} {c}" for part in ("train", "dev") for c in ("neg", "pos")
+    }
+
+    data = read(files | {"test/1.txt": "unseen"})
+
+    assert (data.dev.samples, data.dev.labels) == (["dev neg", "dev pos"], ["neg", "pos"])
+    assert (len(data), data.test, data.unlabelled.count) == (2, None, 1)
+
+
+@pytest.mark.parametrize(("rule", "tested"), [("meh=", 2), ("meh=neg", 3)])
+def test_a_label_that_only_the_test_file_has_can_be_relabelled(write, rule, tested):
+    rows = "text,label\nA joy,pos\nSo dull,neg\n"
+    train, test = write(rows, "old.csv"), write(rows + "So so,meh\n", "new.csv")
+
+    result = sentikit.evaluate(train, "multinomial-nb", test=test, relabel=[rule])
+
+    assert result.data.n_test == tested
+    with pytest.raises(InputError, match=r"new\.csv has the label 'meh'"):
+        sentikit.evaluate(train, "multinomial-nb", test=test)
+    with pytest.raises(InputError, match="no label that --relabel names"):
+        sentikit.evaluate(train, "multinomial-nb", test=test, relabel=["mhe="])
 
 
 def test_a_test_table_without_the_label_column_is_unlabelled_data(read):

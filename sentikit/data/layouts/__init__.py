@@ -77,12 +77,13 @@ def find_parts(folder: Folder) -> dict[str, Folder]:
                 f"{folder.name} has several folders for one part: {some(names)}.",
                 fix="Merge them; or name one folder as the data, and another with --test.",
             )
-    if "train" in found and ("test" in found or found["train"].folders or found["train"].tables):
+    held_out = "test" in found or "dev" in found
+    if "train" in found and (held_out or found["train"].folders or found["train"].tables):
         return {part: inner for part, inner in found.items() if part}
     files = defaultdict(list)
     for file in folder.tables or (folder.loose if len(folder.files) <= _FEW_FILES else []):
         files[part_named(file.rpartition("/")[2])].append(file)
-    if "train" not in files or not (folder.tables or "test" in files):
+    if "train" not in files or not (folder.tables or "test" in files or "dev" in files):
         return {}
     return {part: folder.only(each) for part, each in files.items() if part}
 
@@ -96,18 +97,17 @@ def _read_parts(folder: Folder, groups: dict[str, Folder], reading: Reading) -> 
         test = read(groups["test"])
         parts.test = test.train
         parts.unlabelled += test.unlabelled
-        parts.layout += ", in train and test parts"
+    if "dev" in groups:
+        parts.dev = read(groups["dev"]).train
+    if held_out := [part for part in ("dev", "test") if part in groups]:
+        parts.layout += f", in {', '.join(['train', *held_out[:-1]])} and {held_out[-1]} parts"
     if unlabelled := groups.get("unlabelled"):
         if unlabelled.tables or unlabelled.prefix == folder.prefix:
             parts.unlabelled.append(read_shards(unlabelled, reading))
         else:
             parts.unlabelled.append(read_later(unlabelled, reading))
-    if dev := groups.get("dev"):
-        parts.train.notes.append(
-            f"The validation part is not used: {some(dev.files, 1)}. --test can name it."
-        )
     prefixes = tuple(group.prefix for group in groups.values() if group.prefix != folder.prefix)
     rest = folder.only([file for file in folder.files if not file.startswith(prefixes)])
     used = [] if prefixes else [file for group in groups.values() for file in group.files]
-    parts.train.notes += rest.skipped(used, "files outside the training and test parts")
+    parts.train.notes += rest.skipped(used, "files outside the train, dev and test parts")
     return parts

@@ -1,4 +1,4 @@
-"""A Hugging Face dataset, whose splits are the training, test and unlabelled parts."""
+"""A Hugging Face dataset, whose splits are the training, dev, test and unlabelled parts."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -12,7 +12,7 @@ from sentikit.errors import InputError, some
 
 
 def read_splits(source: Any, name: str, reading: Reading) -> Parts:
-    """Read one split, or the training, test and unlabelled splits among several."""
+    """Read one split, or the training, dev, test and unlabelled splits among several."""
     if not isinstance(source, Mapping):
         return Parts(from_hugging_face(source, name, reading))
     splits = {str(split): data for split, data in source.items()}
@@ -22,9 +22,9 @@ def read_splits(source: Any, name: str, reading: Reading) -> Parts:
 
     if splits and (reading.predicting or len(splits) == 1):
         return Parts(stack(list(map(read, splits)), name))
-    train, test, unlabelled = (
+    train, dev, test, unlabelled = (
         [split for split in splits if part_named(split) == part]
-        for part in ("train", "test", "unlabelled")
+        for part in ("train", "dev", "test", "unlabelled")
     )
     if len(train) != 1 or len(test) > 1:
         raise InputError(
@@ -32,6 +32,7 @@ def read_splits(source: Any, name: str, reading: Reading) -> Parts:
             fix="Choose one, as in hf:ID::SPLIT, and give another to --test.",
         )
     parts = Parts(read(train[0]), read(test[0]) if test else None, list(map(read, unlabelled)))
-    if unused := [split for split in splits if split not in (*train, *test, *unlabelled)]:
+    parts.dev = read(dev[0]) if dev else None
+    if unused := [split for split in splits if split not in (*train, *dev[:1], *test, *unlabelled)]:
         parts.train.notes.append(f"Splits not used: {some(unused)}. --test can name one.")
     return parts

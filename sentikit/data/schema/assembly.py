@@ -10,7 +10,6 @@ import numpy as np
 from sentikit._io.tables import counted
 from sentikit._types import Samples
 from sentikit.data.dataset import Dataset, Unlabelled, stack_samples, take
-from sentikit.data.labels import label_key
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading
 from sentikit.data.parts import Parts
@@ -28,47 +27,66 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
         raise InputError(f"{parts.train.name} has no rows.", fix="Check that it was saved in full.")
     train = read_instances(parts.train, reading)
     alike = replace(reading, like=train.columns, feature_columns=(), ignore_columns=())
-    found = [train]
-    if parts.test is not None and len(parts.test):
-        found.append(_read_test(parts.test, parts.train, train, alike))
-        if not set(train.ids).isdisjoint(found[1].ids):
-            found[0] = replace(train, ids=[f"train/{each}" for each in train.ids])
+    found = {"train": train}
+    for role, table in (("test", parts.test), ("dev", parts.dev)):
+        if table is not None and len(table):
+            found[role] = _read_held_out(table, parts.train, train, alike)
+    found = _with_unique_ids(found)
 
-    counts = sum((Counter(part.labels) for part in found), Counter[str]())
+    counts = sum((Counter(part.labels) for part in found.values()), Counter[str]())
     column = train.reading.get("label_column")
     source = name if column is None else f"The column {column!r} of {name}"
     classes = find_classes(counts, reading, source)
-    notes = [*(note for part in found for note in part.notes), *classes.notes]
+    blank = set(counts).difference(classes.labels, classes.dropped)
+    notes = [*(note for part in found.values() for note in part.notes), *classes.notes]
     complete = len(classes.labels) == len(counts)
-    data, *tests = [_labelled(part, classes, complete, name, parts) for part in found]
+    data = _labelled(found["train"], classes, complete, parts)
     if data._image_shape:
         notes.append("The 64 columns run from 0 to 16, so a report shows them as 8 × 8 pictures.")
-    if tests and not len(tests[0]):
-        notes.append("The test part has no labels, so it counts as unlabelled data.")
-        tests = []
-    # Blank rows of a real test part stay out: nothing may learn from that part.
-    learnable = found[:1] if tests else found
-    blank = {cell for cell in counts if not label_key(cell)}
-    if tests and blank and (lost := len(_rows_with(blank, found[1]))):
-        notes.append(f"Left out {counted(lost, 'row')} of the test part with no label.")
-    if len(data) and blank and (rows := _rows_with(blank, train)):
+    if len(data) and (rows := _rows_with(blank, train)):
         notes.append(f"Unlabelled, with a blank label: {len(rows):,} ({parts.train.places(rows)}).")
+
+    learnable, held_out = [found.pop("train")], {}
+    for role, part in found.items():
+        if len(labelled := _labelled(part, classes, complete, parts)):
+            held_out[role] = labelled  # Its unlabelled rows stay out: nothing may learn from it.
+            if lost := len(_rows_with(blank, part)):
+                notes.append(f"Left out {counted(lost, 'row')} of the {role} part with no label.")
+        else:
+            learnable.append(part)
+            notes.append(f"The {role} part has no labels, so it counts as unlabelled data.")
     labelling = {"relabel": relabel_rules(reading), "label_separator": reading.label_separator}
     return replace(
         data,
+        name=parts.corpus or name,
         reading=train.reading | {option: value for option, value in labelling.items() if value},
-        test=tests[0] if tests else None,
+        test=held_out.get("test"),
+        dev=held_out.get("dev"),
         unlabelled=_unlabelled(learnable, blank, parts.unlabelled, alike),
         notes=tuple(dict.fromkeys(notes)),
     )
 
 
+def _with_unique_ids(found: dict[str, Dataset]) -> dict[str, Dataset]:
+    """Prefix a part's ids with its role if they clash. The test part always keeps its own."""
+    unique: dict[str, Dataset] = {}
+    taken: set[str] = set()
+    for role in sorted(found, key=["test", "dev", "train"].index):
+        part = found[role]
+        if taken and not taken.isdisjoint(part.ids):
+            part = replace(part, ids=[f"{role}/{each}" for each in part.ids])
+        if role != "train":
+            taken.update(found[role].ids)
+        unique[role] = part
+    return {role: unique[role] for role in found}
+
+
 def _rows_with(cells: set[str], part: Dataset) -> list[int]:
-    return [row for row, cell in enumerate(part.labels) if cell in cells]
+    return [row for row, cell in enumerate(part.labels) if cell in cells] if cells else []
 
 
-def _read_test(table: RawTable, first: RawTable, train: Dataset, alike: Reading) -> Dataset:
-    """Read the test part, whose label column is the training part's or is absent."""
+def _read_held_out(table: RawTable, first: RawTable, train: Dataset, alike: Reading) -> Dataset:
+    """Read a test or dev part, whose label column is the training part's or is absent."""
     same_shape = table.named or len(table.header) == len(first.header)
     column = train.reading.get("label_column")
     if column is not None and same_shape and name_key(column) in map(name_key, table.header):
@@ -78,7 +96,7 @@ def _read_test(table: RawTable, first: RawTable, train: Dataset, alike: Reading)
     return read_instances(table, replace(alike, label_column=None, predicting=True))
 
 
-def _labelled(part: Dataset, classes: Classes, complete: bool, name: str, parts: Parts) -> Dataset:
+def _labelled(part: Dataset, classes: Classes, complete: bool, parts: Parts) -> Dataset:
     """Keep the rows that have a class, and label them. If `complete`, every row has one."""
     as_typed = all(cell == label for cell, label in classes.labels.items())
     labels = part.labels if as_typed and complete else list(map(classes.labels.get, part.labels))
@@ -92,7 +110,6 @@ def _labelled(part: Dataset, classes: Classes, complete: bool, name: str, parts:
         **own,
         _published_folds=_published_folds(own["ids"]),
         _image_shape=(8, 8) if _are_digits(part.samples) else None,
-        name=name,
         layout=parts.layout,
         citation=parts.citation,
         notes=(),

@@ -3,7 +3,7 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from sentikit import limits
@@ -12,6 +12,10 @@ from sentikit.data.labels import in_class_order, is_list, label_key, spellings, 
 from sentikit.data.numbers import as_number, as_rating
 from sentikit.data.options import Reading
 from sentikit.errors import InputError, some
+
+
+class NothingToRelabelError(InputError):
+    """No rule of --relabel covers any label of the data."""
 
 
 @dataclass(frozen=True)
@@ -42,8 +46,11 @@ class _Rule:
 def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Classes:
     """Read the label cells of `source`, given how often each occurs."""
     filled = [cell for cell in counts if label_key(cell)]
-    several = reading.label_separator is not None or 2 * sum(map(is_list, filled)) > len(filled)
-    items = {c: split_labels(c, reading.label_separator) if several else [c] for c in filled}
+    listed = reading.label_separator is not None or 2 * sum(map(is_list, filled)) > len(filled)
+    items = {c: split_labels(c, reading.label_separator) if listed else [c] for c in filled}
+    several = listed and (reading.label_separator is not None or _is_multilabel(items.values()))
+    if not several:  # A labelling tool writes an empty list for a text that nobody has labelled.
+        items = {cell: each for cell, each in items.items() if each}
     renamed, notes = _relabel({item for each in items.values() for item in each}, reading, source)
 
     typed: Counter[str] = Counter()
@@ -67,6 +74,13 @@ def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Cl
     return Classes(labels, dropped, changes + notes + ([] if several else _note_odd_class(names)))
 
 
+def _is_multilabel(lists: Collection[list[str]]) -> bool:
+    """Whether some list has several labels, or one label is all there is to give or withhold."""
+    return any(len(each) > 1 for each in lists) or (
+        not all(lists) and len({label for each in lists for label in each}) == 1
+    )
+
+
 def _relabel(labels: set[str], reading: Reading, source: str) -> tuple[dict[str, str], list[str]]:
     """Give each label its new name, by the first rule that covers it."""
     rules, used = _parse_rules(reading), set()
@@ -77,12 +91,12 @@ def _relabel(labels: set[str], reading: Reading, source: str) -> tuple[dict[str,
         used.add(rule)
     unused = [rule.old for rule in rules if rule not in used]
     if unused and labels and used == {None} and reading.like is None:
-        raise InputError(
+        raise NothingToRelabelError(
             f"{source} has no label that --relabel names: {some(unused)}.",
             fix=f"Choose from {some(in_class_order(labels))}. Give each rule its own --relabel, "
             "and write a range as in 1..2=neg.",
         )
-    return renamed, [f"--relabel found no label {some(unused)}."] if unused else []
+    return renamed, [f"{source} has no label {some(unused)} to relabel."] if unused else []
 
 
 def relabel_rules(reading: Reading) -> dict[str, str]:
@@ -136,7 +150,7 @@ def _check_limits(classes: int, rows: int, source: str) -> None:
 def _note_odd_class(names: set[str]) -> list[str]:
     """Point out a class that looks like a list of other classes, or a word among numbers."""
     for name in sorted(names):
-        if (mark := re.search("[,;|]", name)) and names.issuperset(split_labels(name, mark[0])):
+        if (mark := re.search("[,;|#]", name)) and names.issuperset(split_labels(name, mark[0])):
             return [f"{name!r} is one class. If it is several, use --label-separator '{mark[0]}'."]
     worded = sorted(name for name in names if as_rating(name) is None)
     if worded and 2 * len(worded) < len(names):

@@ -79,8 +79,8 @@ def match_dataset(data: Dataset, like: tuple[Column, ...]) -> Dataset:
         samples = samples[:, 0].tolist()
     elif set(kinds) == {"number"}:
         samples = samples.astype(float)
-    test = None if data.test is None else match_dataset(data.test, like)
-    return replace(data, samples=samples, columns=like, test=test, unlabelled=Unlabelled())
+    test, dev = (part and match_dataset(part, like) for part in (data.test, data.dev))
+    return replace(data, samples=samples, columns=like, test=test, dev=dev, unlabelled=Unlabelled())
 
 
 def _by_position(table: RawTable, free: list[Profile], label: int | None, count: int) -> list[int]:

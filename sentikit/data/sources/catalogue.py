@@ -5,6 +5,7 @@ import os
 import sys
 import time
 import tomllib
+from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -12,6 +13,7 @@ from typing import Any
 
 from sentikit._io.files import writing
 from sentikit._io.progress import note, track
+from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError, suggest
 
 _PACKAGE = Path(__file__).parents[2]
@@ -38,6 +40,7 @@ class NamedCorpus:
     bytes: int = 0
     sha256: str = ""
     unpacked: str = ""  # The folder that the archive unpacks to.
+    fingerprints: Sequence[str] = ()  # Of its training part, then any test part.
     nltk: str = ""  # NLTK's name for the same files.
 
     @property
@@ -68,14 +71,25 @@ def fetch(name: str) -> Path:
     return known[name].path or _download(known[name])
 
 
-def identify(path: Path) -> NamedCorpus | None:
-    """Return the corpus whose published archive is the file at `path`."""
+def identify(train: RawTable, test: RawTable | None) -> tuple[str, str]:
+    """Return the name and the citation of the corpus that these documents are, or blanks.
+
+    One part of a corpus, such as its test folder, gets the citation but not the name.
+    """
+    if train.format is not Format.DOCUMENTS:
+        return "", ""
+    found = [fingerprint(table) for table in (train, test) if table is not None]
     for corpus in entries():
-        if corpus.sha256 and path.is_file() and path.stat().st_size == corpus.bytes:
-            with path.open("rb") as stream:
-                if hashlib.file_digest(stream, "sha256").hexdigest() == corpus.sha256:
-                    return corpus
-    return None
+        if set(found) <= set(corpus.fingerprints):
+            return corpus.name if found == list(corpus.fingerprints) else "", corpus.citation
+    return "", ""
+
+
+def fingerprint(documents: RawTable) -> str:
+    """Hash each document's label, length and opening, which survive renaming and repacking."""
+    texts, labels = documents.cells[0], documents.cells[-1]
+    marks = [f"{label} {len(text)} {text[:40]}" for text, label in zip(texts, labels, strict=True)]
+    return hashlib.sha256("\n".join(sorted(marks)).encode(errors="replace")).hexdigest()[:16]
 
 
 def data_folder() -> Path:
