@@ -8,7 +8,7 @@ import pyarrow
 import pyarrow.parquet
 
 from sentikit._io.files import replacing
-from sentikit._io.rows import Block, summarised
+from sentikit._io.rows import Block, Shares, summarised
 
 
 def write_parquet(path: Path, block: Block, beside: Any = None) -> None:
@@ -27,6 +27,8 @@ def write_parquet(path: Path, block: Block, beside: Any = None) -> None:
 def _array(values: Sequence[Any]) -> Any:
     if isinstance(values, pyarrow.ChunkedArray):
         return values
+    if isinstance(values, Shares):
+        return pyarrow.array(values, pyarrow.float64())
     array = pyarrow.array(list(map(_storable, values)))
     return array.cast(pyarrow.string()) if pyarrow.types.is_null(array.type) else array
 

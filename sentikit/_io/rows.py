@@ -23,7 +23,7 @@ DELIMITERS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t"}
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 
-class Shares(list[float]):
+class Shares(list[float | None]):
     """A column that a workbook shows as percentages."""
 
 
@@ -76,7 +76,7 @@ def sheet_rows(block: Block) -> Iterator[Sequence[Any]]:
     from sentikit._io.xlsx import Percentage
 
     columns = [
-        map(Percentage, values)
+        (v if v is None else Percentage(v) for v in values)
         if isinstance(values, Shares)
         else (as_text(v) if isinstance(v, list | tuple | dict) else v for v in values)
         for values in summarised(block).values()

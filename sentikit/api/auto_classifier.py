@@ -53,7 +53,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         """Return the label of each text."""
         check_is_fitted(self)
         places = {str(label): place for place, label in enumerate(self.classes_.tolist())}
-        answers = self.model_.answer(_texts(X), jobs=self.jobs)
+        answers = self.model_.answer(_texts(X), abstain=0, jobs=self.jobs)
         return np.asarray(self.classes_[[places[label] for label in answers.labels]])
 
     def predict_proba(self, X: Source) -> Floats:

@@ -13,6 +13,8 @@ from sentikit.data.inputs import read_inputs
 from sentikit.data.options import Reading, ReadingOptions, Source
 from sentikit.errors import InputError, require_choice, some
 from sentikit.model.answers import Answers
+from sentikit.model.declining import count_reasons, declined_notes
+from sentikit.model.labels import sentiment_of
 from sentikit.model.loading import load_model
 from sentikit.model.model import Model
 from sentikit.model.rows import column_names
@@ -27,11 +29,11 @@ def predict(
     model: Model | str | PathLike[str] | None = None,
     *,
     output: str | PathLike[str] | None = None,
-    neutral: bool = False,
+    neutral: bool | None = None,
     probabilities: bool = False,
     columns: Sequence[str] | None = None,
     keep_format: bool = False,
-    abstain: float = 0.0,
+    abstain: float | None = None,
     explain: bool = False,
     jobs: int | None = None,
     **options: Unpack[ReadingOptions],
@@ -46,7 +48,7 @@ def predict(
         A .xlsx, .csv, .tsv, .jsonl or .parquet file to write: the input's columns, then the
         answers. It may not be one of the inputs.
     neutral
-        Let a built-in model answer "neutral".
+        False makes a built-in model choose between "neg" and "pos".
     probabilities
         Write a column for each class. The result always has them.
     columns
@@ -54,7 +56,8 @@ def predict(
     keep_format
         Write a CSV file with the input's own separator, encoding, line ends and columns.
     abstain
-        Give None for a label whose confidence is below this.
+        Also give no label where the confidence is below this. 0 labels every row, even those that
+        the model would decline, such as blank ones: see `Model.answer`.
     explain
         Also give the terms for and against each label.
     options
@@ -65,7 +68,7 @@ def predict(
     >>> predict(["A delight from start to finish", "Dull and far too long"]).labels
     ['pos', 'neg']
     """
-    check_settings(abstain=abstain, jobs=jobs)
+    check_settings(abstain=abstain or 0, jobs=jobs)
     _check_reading(options, data)
     names = column_names(columns)
     if output is None and (keep_format or names):
@@ -80,6 +83,7 @@ def predict(
         if output is not None and keep_format:
             check_same_format(Path(output), inputs)
         answers = loaded.answer(inputs.samples, abstain=abstain, explain=explain, jobs=jobs)
+        tell(declined_notes(count_reasons(answers.no_label_because)))
         if output is not None:
             write_labelled(
                 Path(output), inputs, answers, probabilities=probabilities, columns=names,
@@ -95,10 +99,10 @@ def predict_shards(
     *,
     client: "Client",
     format: str = "csv",
-    neutral: bool = False,
+    neutral: bool | None = None,
     probabilities: bool = False,
     columns: Sequence[str] | None = None,
-    abstain: float = 0.0,
+    abstain: float | None = None,
     explain: bool = False,
     **options: Unpack[ReadingOptions],
 ) -> list[Path]:
@@ -115,7 +119,7 @@ def predict_shards(
     """
     from sentikit.distributed.predicting import Request, predict_all
 
-    check_settings(abstain=abstain)
+    check_settings(abstain=abstain or 0)
     require_choice("format", format, ("csv", "tsv", "jsonl"))
     _check_reading(options, data)
     names, loaded = column_names(columns), _open(model, neutral)
@@ -124,13 +128,13 @@ def predict_shards(
     return predict_all(client, loaded, data, reading, request)
 
 
-def _open(model: Model | str | PathLike[str] | None, neutral: bool) -> Model:
+def _open(model: Model | str | PathLike[str] | None, neutral: bool | None) -> Model:
     if not isinstance(model, Model):
         return load_model(model, neutral=neutral)
-    if neutral and "neutral" not in model.labels:
+    if neutral is not None and neutral != ("neutral" in map(sentiment_of, model.labels)):
         raise InputError(
-            "neutral=True cannot change a model that is already open.",
-            fix="Give the built-in model's name, or open it with load_model(neutral=True).",
+            f"neutral={neutral} cannot change a model that is already open.",
+            fix=f"Give the built-in model's name, or open it with load_model(neutral={neutral}).",
         )
     return model
 

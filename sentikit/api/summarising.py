@@ -29,7 +29,6 @@ from sentikit.explore.topics.listing import TopicFinder, TopicLists
 from sentikit.explore.topics.names import names_in_columns, names_in_texts
 from sentikit.explore.topics.tracked import Topics, read_topics
 from sentikit.model.answers import Answers
-from sentikit.model.language import OTHER_LANGUAGES, has_other_languages
 from sentikit.model.loading import is_built_in, load_model
 from sentikit.model.model import Model
 from sentikit.output.files import writing_to
@@ -87,7 +86,7 @@ def summarise(
         tell(inputs.notes)
         rows = _filled_rows(inputs)
         groupings = _groupings(inputs, [by] if isinstance(by, str | int) else by, date_order)
-        answers = loaded.answer(inputs.samples, jobs=jobs)
+        answers = loaded.answer(inputs.samples, abstain=0, jobs=jobs)
         labelled = _labelled(inputs, answers, rows, checked_column, relabel)
         lists = _topics(inputs, loaded, answers, rows, tracked, ignore_topics, jobs)
         summary = _summary(inputs, model_name, answers, labelled, groupings, lists)
@@ -193,9 +192,6 @@ def _warnings(inputs: Dataset, given: object, model: Model, labelled: LabelledRo
     if correction := labelled.correction:
         warnings = sample_warnings(labelled.classes, labelled.predicted, correction.checked)
         tell(warnings)
-    built_in = given is None or is_built_in(given)
-    if built_in and has_other_languages(model._pipeline, inputs.samples):
-        warnings.append(OTHER_LANGUAGES)  # The model has told the user already.
     return warnings
 
 

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from math import isnan
 from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import indent
@@ -29,6 +30,8 @@ if TYPE_CHECKING:
 _MODEL = "A saved model, or the built-in english (default) or english-large."
 _OUTPUT = "Write a .xlsx, .csv, .tsv, .jsonl or .parquet file; with --scheduler, a folder."
 _COLUMNS = "Write only these columns, such as id,label."
+_NEUTRAL = "Whether a built-in model may answer neutral, as it does by default."
+_ABSTAIN = "Also give no label below this confidence. 0 labels every row, even a blank one."
 _KEEP_FORMAT = "Write a CSV file with the input's own separator, encoding and columns."
 
 
@@ -49,12 +52,10 @@ def predict(
     model: Annotated[
         Path | None, typer.Option("--model", "-m", metavar="MODEL", help=_MODEL)
     ] = None,
-    neutral: Annotated[bool, _flag("--neutral", "Let a built-in model answer neutral.")] = False,
+    neutral: Annotated[bool | None, _flag("--neutral/--no-neutral", _NEUTRAL)] = None,
     explain: Annotated[bool, _flag("--explain", "Show the terms for and against.")] = False,
     probabilities: Annotated[bool, _flag("--probabilities", "Add one for each class.")] = False,
-    abstain: Annotated[
-        float, typer.Option(metavar="P", help="Withhold a label below this confidence.")
-    ] = 0.0,
+    abstain: Annotated[float | None, typer.Option(metavar="P", help=_ABSTAIN)] = None,
     output: Annotated[
         Path | None, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT)
     ] = None,
@@ -138,11 +139,11 @@ def _predict_shards(
 
 
 def _answer_lines(
-    path: Path | None, texts: list[str] | None, options: Given, *, neutral: bool, abstain: float,
-    explain: bool,
+    path: Path | None, texts: list[str] | None, options: Given, *, neutral: bool | None,
+    abstain: float | None, explain: bool,
 ) -> Iterator["Answers"]:  # fmt: skip
     """Answer `texts`, or else the lines of standard input as they arrive."""
-    check_settings(abstain=abstain, jobs=(jobs := options.get("jobs")))
+    check_settings(abstain=abstain or 0, jobs=(jobs := options.get("jobs")))
     model = sentikit.load_model(path, neutral=neutral)
     if [column.kind for column in model.columns] != ["text"]:
         raise InputError(
@@ -179,20 +180,20 @@ def _inputs(answers: "Answers") -> "Dataset":
 def _show(answered: Iterable["Answers"], probabilities: bool) -> None:
     """Print a table a row at a time, so its columns are set before the rows are known."""
     for number, answers in enumerate(answered):
-        inputs, width = _inputs(answers), max(len("(abstain)"), *map(len, answers.classes))
+        inputs, width = _inputs(answers), max(len("(no known terms)"), *map(len, answers.classes))
         titles = ["Confidence", *(f"{label:>6}" for label in answers.classes if probabilities)]
         header = "  ".join([f"{'Label':{width}}", *titles, ""])
         room = max(get_terminal_size().columns - len(header) - 1, 20)
         if not number:
             print(visible(f"{header}Input"))
-        for row, label in enumerate(answers.labels):
-            named = label if isinstance(label, str) else ", ".join(label or ()) or "(none)"
-            named = "(abstain)" if label is None else named
-            shares = answers.confidence[row], *answers.probabilities[row]
-            cells = [f"{p:{len(title)}.1%}" for title, p in zip(titles, shares, strict=False)]
+        for row, confidence in enumerate(answers.confidence):
+            named, shares = answers.shown_label(row), (confidence, *answers.probabilities[row])
+            cells = [
+                " " * len(title) if isnan(confidence) else f"{p:{len(title)}.1%}"
+                for title, p in zip(titles, shares, strict=False)
+            ]
             text = inputs.samples[row] if isinstance(inputs.samples, list) else ""
-            text = "(no known terms) " * answers.no_known_terms[row] + text
             text = text if inputs.ids[row].isdecimal() and text else f"{inputs.ids[row]}: {text}"
             print(visible("  ".join([f"{named:{width}}", *cells, shorten(text, room)])), flush=True)
-            if answers.explanations:
+            if answers.explanations and answers.explanations[row]:
                 print(indent(f"\n{answers.explanations[row]!r}\n", "    "))

@@ -1,6 +1,7 @@
 """`predict`, over shards: one file of answers for each partition, in a folder made whole or not."""
 
 import shutil
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,6 +19,7 @@ from sentikit.distributed.files import find_files
 from sentikit.distributed.partitions import Partition
 from sentikit.distributed.source import PartitionReader, open_source, survey, survey_notes
 from sentikit.errors import InputError, some
+from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
 from sentikit.model.rows import as_rows
 
@@ -30,7 +32,7 @@ class Request:
 
     folder: Path
     suffix: str
-    abstain: float
+    abstain: float | None
     explain: bool
     probabilities: bool
     columns: tuple[str, ...]
@@ -71,7 +73,9 @@ def predict_all(
             cluster.submit(_predict, partition, *given, first if numbered else None, scratch / name)
             for partition, first, name in zip(partitions, firsts, names, strict=False)
         ]
-        note_guarded(sum(cluster.gather(futures, "Labelling partitions")))
+        done = cluster.gather(futures, "Labelling partitions")
+        note_guarded(sum(guarded for guarded, _ in done))
+        tell(declined_notes(sum((declined for _, declined in done), Counter[Reason]())))
     return [request.folder / name for name in names]
 
 
@@ -101,8 +105,8 @@ def _building(folder: Path) -> Iterator[Path]:
 def _predict(
     partition: Partition, reader: PartitionReader, model: Model, request: Request,
     first: int | None, path: Path,
-) -> int:  # fmt: skip
-    """Write the answers to `path`, and return how many cells got the guard against formulas.
+) -> tuple[int, Counter[Reason]]:  # fmt: skip
+    """Write the answers to `path`. Count the cells guarded against formulas, and the rows declined.
 
     The ids count from `first`, or are the table's own.
     """
@@ -120,7 +124,7 @@ def _predict(
         columns=request.columns,
     )
     with _adding_to(path.parent, request.folder):
-        return write_rows(path, [block])
+        return write_rows(path, [block]), count_reasons(answers.no_label_because)
 
 
 @contextmanager

@@ -21,11 +21,8 @@ from sentikit.evaluation.splits import Split, split_rows
 from sentikit.evaluation.submitted import read_submitted
 from sentikit.evaluation.task import Task, settle
 from sentikit.features.corpus import Corpus, class_sizes
-from sentikit.model.language import note_other_languages
-from sentikit.model.loading import is_built_in
-from sentikit.model.starting import starting_models
 from sentikit.training.corpus import make_corpus
-from sentikit.training.learner import Learner, count_ahead, reproducibly
+from sentikit.training.learner import count_ahead, reproducibly
 
 
 def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Evaluation:
@@ -52,7 +49,6 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
     learners = [candidate.learner for candidate in candidates]
     for learner in learners:
         learner.check(summary, max(map(len, split.trained)))
-    _note_languages(learners, corpus)
     ids = [corpus.ids[row] for row in split.tested.tolist()]
     files = read_submitted(plan.predictions, ids, task)
 
@@ -116,12 +112,6 @@ def _hide_test(data: Dataset) -> Dataset:
     tell(notes)
     rest = Unlabelled.of(take(samples, kept), take(ids, kept))
     return replace(data, unlabelled=rest, notes=(*data.notes, *notes))
-
-
-def _note_languages(learners: list[Learner], corpus: Corpus) -> None:
-    starts = (saved for learner in learners for saved in starting_models(learner))
-    if built_in := next((saved for saved in starts if is_built_in(saved.spec.name)), None):
-        note_other_languages(built_in.model._pipeline, corpus.samples)
 
 
 def _sizes(y: Array, task: Task) -> dict[str, int]:

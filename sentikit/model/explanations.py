@@ -47,26 +47,29 @@ class Explanation(ShownAsTable):
 
 
 @dataclass(frozen=True, eq=False)
-class Explanations(Sequence[Explanation]):
+class Explanations(Sequence[Explanation | None]):
     """An explanation for each sample. Naming every term is slow, so each is made on demand."""
 
-    entries: list[tuple[str, str, ReasonTable, int]]  # The label, its rival, a table and its row.
+    # The label, its rival, a table and its row; or None for a sample that was not judged.
+    entries: list[tuple[str, str, ReasonTable, int] | None]
 
     def __len__(self) -> int:
         return len(self.entries)
 
     @overload
-    def __getitem__(self, place: int) -> Explanation: ...
+    def __getitem__(self, place: int) -> Explanation | None: ...
     @overload
     def __getitem__(self, place: slice) -> "Explanations": ...
-    def __getitem__(self, place: int | slice) -> "Explanation | Explanations":
+    def __getitem__(self, place: int | slice) -> "Explanation | Explanations | None":
         if isinstance(place, slice):
             return Explanations(self.entries[place])
-        label, rival, table, row = self.entries[place]
+        if (entry := self.entries[place]) is None:
+            return None
+        label, rival, table, row = entry
         reasons = table[row]
         return Explanation(label, rival, reasons.score, reasons.bias, reasons.terms)
 
-    def summaries(self) -> list[str]:
+    def summaries(self) -> list[str | None]:
         """Return `str` of each explanation, naming only the terms that it shows."""
 
         def summary(label: str, rival: str, table: ReasonTable, row: int) -> str:
@@ -74,7 +77,7 @@ class Explanations(Sequence[Explanation]):
             shown = _strongest(lambda i: table.names[terms[i]], pushes, float(table.bias[row]))
             return _one_line(label, rival, shown)
 
-        return [summary(*entry) for entry in self.entries]
+        return [summary(*entry) if entry else None for entry in self.entries]
 
 
 def _strongest(name: Callable[[int], str], pushes: Floats, bias: float) -> list[tuple[str, float]]:

@@ -3,34 +3,36 @@
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import cast
 
 import numpy as np
 
-from sentikit._types import Samples
-from sentikit.data.options import Source
 from sentikit.errors import InputError, some
+from sentikit.model.declining import REASONS
 from sentikit.model.file import read_model
 from sentikit.model.labels import sentiment_of
-from sentikit.model.language import note_other_languages
 from sentikit.model.model import Model
 from sentikit.training.names import BUILT_IN_MODELS
 
 
-def load_model(path: str | PathLike[str] | None = None, *, neutral: bool = False) -> Model:
+def load_model(path: str | PathLike[str] | None = None, *, neutral: bool | None = None) -> Model:
     """Open a saved model, or the built-in "english" (the default) or "english-large".
 
-    A built-in model answers "neg" or "pos"; with `neutral`, also "neutral".
+    A built-in model answers "neg", "neutral" or "pos"; with `neutral=False`, "neg" or "pos".
     """
     if path is None or is_built_in(path):
         model = _open_built_in("english" if path is None else str(path))
-        return model if neutral else model._without("neutral")
+        return model._without("neutral") if neutral is False else model
     model = Model(**read_model(Path(path)))
     if neutral and "neutral" not in map(sentiment_of, model.labels):
         raise InputError(
             f"{path} has no neutral class: its labels are {some(model.labels)}.",
             fix="Leave out --neutral, which is for the built-in models. --abstain withholds "
             "uncertain labels.",
+        )
+    if neutral is False and "neutral" in map(sentiment_of, model.labels):
+        raise InputError(
+            f"{path} has a neutral class, and --no-neutral is for the built-in models.",
+            fix="Leave it out, or train a model without that class.",
         )
     return model
 
@@ -45,18 +47,10 @@ def built_in_file(name: str) -> Path:
     return Path(__file__).with_name(f"{name}.sentikit")
 
 
-class _EnglishModel(Model):
-    """A built-in model, which says when it is given another language."""
-
-    def _read(self, given: Source) -> tuple[Samples, object]:
-        texts, index = super()._read(given)
-        note_other_languages(self._pipeline, cast(list[str], texts))
-        return texts, index
-
-
 def _open_built_in(name: str) -> Model:
     """A text with no known term is neutral with probability ½, and otherwise neg or pos alike."""
-    model = _EnglishModel(**read_model(built_in_file(name)))
+    declines = frozenset(REASONS) - (set() if name.startswith("english") else {"other language"})
+    model = Model(**read_model(built_in_file(name)), _declines=declines)
     odds = [2.0 if label == "neutral" else 1.0 for label in model.labels]
     fallback = (model._pipeline.temperature or 1.0) * np.log(odds)
     return replace(model, _pipeline=replace(model._pipeline, fallback=fallback))

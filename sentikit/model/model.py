@@ -1,11 +1,11 @@
 """A trained model, ready to label new samples."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -20,7 +20,9 @@ from sentikit._types import Array, Floats, Samples
 from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows
+from sentikit.features.terms import Terms
 from sentikit.model.answers import Answers
+from sentikit.model.declining import Reason, screen
 from sentikit.model.explanations import Explanation, Explanations
 from sentikit.model.file import write_model
 from sentikit.model.provenance import Fingerprints
@@ -54,9 +56,10 @@ class Model(ShownAsTable):
     about: Mapping[str, Any]
     _pipeline: Pipeline
     _fingerprints: Fingerprints = field(default_factory=Fingerprints)
+    _declines: frozenset[Reason] = frozenset({"blank"})  # The built-in models decline more.
 
-    def predict(self, samples: Source, *, abstain: float = 0.0) -> list[Any]:
-        """Return a label for each sample, or None where confidence is below `abstain`.
+    def predict(self, samples: Source, *, abstain: float | None = None) -> list[Any]:
+        """Return a label for each sample, or None for one that is declined: see `answer`.
 
         Labels are always strings, even if the model was trained on numbers: `AutoClassifier`
         returns their own type. A model of several labels gives a tuple of them for each sample.
@@ -65,25 +68,30 @@ class Model(ShownAsTable):
 
     def predict_proba(self, samples: Source) -> Floats:
         """Return the calibrated probability of each of `labels`, a row for each sample."""
-        return self.answer(samples).probabilities
+        return self.answer(samples, abstain=0).probabilities
 
     def explain(self, sample: Source) -> Explanation:
         """Say what pushed one sample towards its label, and what pushed it away."""
         listed = len(np.shape(np.asarray(sample, object))) > (0 if self._takes_text else 1)
         several = listed or issparse(sample)
-        explanations = self.answer(sample if several else [sample], explain=True).explanations
-        if len(explanations) != 1:
+        answers = self.answer(sample if several else [sample], abstain=0, explain=True)
+        if len(answers) != 1 or (explanation := answers.explanations[0]) is None:
             raise InputError(
-                f"explain takes one sample, not {len(explanations)}.", fix="Call it for each."
+                f"explain takes one sample, not {len(answers)}.", fix="Call it for each."
             )
-        return explanations[0]
+        return explanation
 
     def answer(
-        self, samples: Source, *, abstain: float = 0.0, explain: bool = False,
+        self, samples: Source, *, abstain: float | None = None, explain: bool = False,
         jobs: int | None = None,
     ) -> Answers:  # fmt: skip
-        """Return each sample's label, confidence and probabilities, and explanation if asked."""
-        check_settings(abstain=abstain, jobs=jobs)
+        """Return each sample's label, confidence and probabilities, and explanation if asked.
+
+        A blank text gets no label. Nor, from a built-in model, does a non-answer such as "N/A", a
+        text with no known term, or one in a language that the model does not know. `abstain` also
+        withholds labels whose confidence is below it, but `abstain=0` answers every row.
+        """
+        check_settings(abstain=abstain or 0, jobs=jobs)
         ready, index = self._read(samples)
         spans = list(_batches(ready))
 
@@ -127,7 +135,7 @@ class Model(ShownAsTable):
         data = read_inputs(given, self.columns)
         return data.samples, data.index
 
-    def _answer(self, rows: Rows, abstain: float, explain: bool) -> Answers:
+    def _answer(self, rows: Rows, abstain: float | None, explain: bool) -> Answers:
         pipeline = self._pipeline
         scores = pipeline.scores(rows)
         decided, P = pipeline.decide(rows, scores), pipeline.probabilities(rows, scores)
@@ -140,11 +148,36 @@ class Model(ShownAsTable):
             labels = [self.labels[c] for c in decided.tolist()]
             confidence = P[np.arange(len(P)), decided]
         unknown = pipeline.unrecognised(rows)
-        guessed = unknown & (pipeline.fallback is not None and abstain > 0)
-        for place in np.flatnonzero((confidence < abstain) | guessed).tolist():
-            labels[place] = None
-        explanations = self._explain(rows, scores, decided) if explain else Explanations([])
-        return Answers(self.labels, labels, confidence.tolist(), P, unknown.tolist(), explanations)
+        reasons = self._screen(rows, unknown, abstain)
+        unjudged = np.array([reason is not None for reason in reasons], bool)
+        confidence[unjudged] = np.nan
+        unsure = confidence < (abstain or 0)
+        for place in np.flatnonzero(unjudged | unsure).tolist():
+            labels[place], reasons[place] = None, reasons[place] or "unsure"
+        entries = self._explain(rows, scores, decided).entries if explain else []
+        explanations = Explanations(
+            [None if skip else entry for entry, skip in zip(entries, unjudged, strict=False)]
+        )
+        return Answers(
+            self.labels, labels, confidence.tolist(), P, unknown.tolist(), reasons, explanations
+        )
+
+    def _screen(self, rows: Rows, unknown: Array, abstain: float | None) -> list[Reason | None]:
+        """Return the reason, if any, that the model cannot judge each row."""
+        if abstain == 0 or not self._takes_text:
+            return [None] * len(rows)
+        reasons = screen(cast(list[str], rows.samples()), self._declines, self._known_words())
+        if abstain or "no known terms" in self._declines:
+            for place in np.flatnonzero(unknown).tolist():
+                reasons[place] = reasons[place] or "no known terms"
+        return reasons
+
+    def _known_words(self) -> Container[str]:
+        """Return the words by which an English model tells short texts in other languages."""
+        if "other language" not in self._declines:
+            return ()
+        encoders = (member.features.encoder for member in self._pipeline.members)
+        return next(each.vocabulary.numbers for each in encoders if isinstance(each, Terms))
 
     def _explain(self, rows: Rows, scores: Floats, decided: Array) -> Explanations:
         """Explain together the rows that have the same label and the same runner-up."""

@@ -1,6 +1,7 @@
 """A model's answers as the columns of `sentikit predict`."""
 
 import csv
+import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
@@ -62,11 +63,17 @@ def answer_columns(
 ) -> dict[str, Sequence[Any]]:
     """Return our columns. One whose name is `taken`, in any case, gains the prefix "predicted_"."""
     new: list[tuple[str, Sequence[Any]]] = [("label", answers.labels)]
-    new.append(("confidence", Shares(answers.confidence)))
+
+    def judged(values: Iterable[float]) -> Shares:
+        pairs = zip(values, answers.confidence, strict=True)
+        return Shares(None if math.isnan(confidence) else value for value, confidence in pairs)
+
+    new.append(("confidence", judged(answers.confidence)))
     if probabilities:
         by_class = zip(answers.classes, answers.probabilities.T.tolist(), strict=True)
-        new += [(f"probability_{label}", Shares(values)) for label, values in by_class]
+        new += [(f"probability_{label}", judged(values)) for label, values in by_class]
     new.append(("no_known_terms", answers.no_known_terms))
+    new.append(("no_label_because", answers.no_label_because))
     if answers.explanations:
         new.append(("explanation", answers.explanations))
     block: dict[str, Sequence[Any]] = {}

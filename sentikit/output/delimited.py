@@ -81,7 +81,7 @@ def _expects_decimal_comma(table: RawTable, separator: str) -> bool:
 
 def _as_cells(values: Sequence[Any], comma: bool) -> Iterator[str]:
     if comma and isinstance(values, Shares):
-        return (repr(value).replace(".", ",") for value in values)
+        return (as_text(value).replace(".", ",") for value in values)
     return map(as_text, values)
 
 

@@ -2,7 +2,7 @@
 
 from sentikit.data.table import RawTable
 
-_ADDED = ("label", "confidence", "no_known_terms", "explanation")
+_ADDED = ("label", "confidence", "no_known_terms", "no_label_because", "explanation")
 _PREFIX = "predicted_"  # An added column gains this for as long as its name is taken.
 
 

@@ -1,0 +1,37 @@
+"""Recognise what people type into a survey's box to get past it."""
+
+import re
+
+# "No complaints" and "nothing special" are opinions, so they are not here.
+_REMARK = "comments?|answers?|response|reply|opinions?|feedback|suggestions?|remarks?|review|ideas?"
+_NOTHING = rf"""
+    n\W?a | n/c | nan | null | nil+ | nada | nope | nah | idk | unsure | unknown | undefined
+  | blank | empty | skip(ped)? | deleted | removed | ditto | tb[acd] | 0 | x+
+  | no(\ ((further|other|more|additional|particular|specific|written)\ )?({_REMARK}|text))?
+  | (none|nothing)(\ (else|more|further|much))?(\ to\ (add|say|report|mention|comment(\ on)?))?
+  | (not|non)\W?(applicable|available|provided|given|specified|answered|stated|sure|really)
+  | does\ not\ apply | (see|as|same\ as)\ (above|before|previous(\ ({_REMARK}))?)
+  | (i\ )?(do\ not|don\W?t)\ (know|have\ any(\ ({_REMARK}))?)
+  | (i\ )?(cannot|can\W?t)\ think\ of\ any(thing)?
+  | (i\W?d\ |i\ )?(prefer\ not\ to|rather\ not)\ say
+"""
+_PADDING = r"""
+    really | at\ all | at\ (this|the)\ (time|moment|point|stage) | at\ present | (right|for)\ now
+  | so\ far | yet | in\ particular | thanks | thank\ you | sorry | given | provided | left
+  | (that\ )?(comes|springs)\ to\ mind | (that\ )?i\ can\ think\ of
+"""
+_MARK = r"[\s.,;!?/\\_*#~'\"…–—-]"  # Not those of a face, such as ":(".
+_PHRASE = rf"(i\ have\ )?[(\[<]?({_NOTHING})({_MARK}+({_PADDING})){{0,3}}[)\]>]?"
+_NO_ANSWER = re.compile(
+    rf"{_MARK}*+({_PHRASE}({_MARK}+{_PHRASE})?{_MARK}*)?", re.IGNORECASE | re.VERBOSE
+)
+_LONGEST_NO_ANSWER = 70  # Characters.
+
+
+def is_no_answer(text: str) -> bool:
+    """Whether the whole of `text` only says that there is nothing to say.
+
+    >>> [is_no_answer(text) for text in ("N/A", "Nothing to add, thanks", "Nothing, it was great")]
+    [True, True, False]
+    """
+    return len(text) <= _LONGEST_NO_ANSWER and _NO_ANSWER.fullmatch(text) is not None
