@@ -85,7 +85,7 @@ class Corpus:
     def tokens(self, tokeniser: Tokeniser, column: int | None) -> Tokens:
         """Tokenise every text, or one `column` of mixed samples."""
         texts = self.samples if column is None else self.samples[:, column].tolist()
-        return tokeniser.tokenise(texts, self.jobs, sort=not self.predicting)
+        return tokeniser.tokenise(texts, self.jobs, sort=not self.predicting, line_breaks=True)
 
     def counts(self, tokeniser: Tokeniser, ngrams: tuple[int, int], column: int | None) -> Counts:
         """Count at least `ngrams` in every text, or in one `column` of mixed samples."""

@@ -94,6 +94,7 @@ class Terms(Encoder):
         require(self.idf is None or (self.idf > 0).all(), "idf")
         require(self.tokeniser.version in range(1, TOKENISER_VERSION + 1), "token rule")
         require(all(isinstance(word, str) for word in self.tokeniser.stop_words), "stop list")
+        require(isinstance(self.tokeniser.hashtag_words, str), "list of words for hashtags")
         require((place is None) == (kinds == ["text"]), "text column")
         require(place is None or (type(place) is int and kinds[place] == "text"), "text column")
         hash(self.tokeniser)  # It is a key of the cache.

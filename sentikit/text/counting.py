@@ -20,6 +20,7 @@ from sentikit._memory import release_freed_memory
 from sentikit._threads import in_threads
 from sentikit._types import Ints, Matrix
 from sentikit.errors import InputError
+from sentikit.text.scanner import LINE_BREAK
 from sentikit.text.tokeniser import Tokens
 from sentikit.text.vocabulary import Vocabulary, renumber, union
 
@@ -54,7 +55,9 @@ def ngram_range(ngrams: Any) -> tuple[int, int]:
 def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = None) -> Counts:
     """Count the n-grams whose length is in the range `ngrams`."""
     words = tokens.words
-    parts = list(in_threads(partial(_count_chunk, len(words), ngrams), tokens.chunks, jobs))
+    line_break = words.index(LINE_BREAK) if LINE_BREAK in words else 0
+    count_chunk = partial(_count_chunk, len(words), line_break, ngrams)
+    parts = list(in_threads(count_chunk, tokens.chunks, jobs))
     del tokens
     if len(parts) > _CHUNKS_BETWEEN_RELEASES:
         release_freed_memory()
@@ -88,10 +91,11 @@ class _Part:
     values: Ints
 
 
-def _count_chunk(n_words: int, ngrams: tuple[int, int], ids: Ints) -> _Part:
+def _count_chunk(n_words: int, line_break: int, ngrams: tuple[int, int], ids: Ints) -> _Part:
     shortest, longest = ngrams
     lengths = np.diff(np.flatnonzero(ids == 0), prepend=-1)  # With each text's end mark.
     size, ids = len(ids), np.append(ids, np.zeros(longest, np.uint32))
+    ids[ids == line_break] = 0  # An n-gram stops there, as at the end of a text.
     order = np.arange(size, dtype=np.uint32)
     for offset in reversed(range(longest)):  # A radix sort: last word first.
         unsorted, order = order, np.empty_like(order)

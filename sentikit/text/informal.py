@@ -21,7 +21,7 @@ def informal_text(text: str) -> str:
     """
     if "@" in text or ("/" in text and ("://" in text or ".com/" in text)) or "www." in text:
         text = _ADDRESS.sub(" ", text)
-    return _CONTRAST.sub(_twice, text)
+    return _CONTRAST.sub(_twice, text) if "but" in text else text
 
 
 def informal_word(word: str) -> str:

@@ -1,4 +1,4 @@
-"""Mark the words after an English negator, up to the next punctuation mark or `but`."""
+"""Mark the words after an English negator, up to a punctuation mark, a line break or `but`."""
 
 import unicodedata
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ import numpy as np
 
 from sentikit._compiled import compiled
 from sentikit._types import Bools, Ints
+from sentikit.text.scanner import LINE_BREAK
 
 NEGATED = "_NEG"  # Tokens are in lower case, so no real one ends like this.
 _NEGATORS = frozenset({
@@ -25,16 +26,17 @@ class Scope:
     markable: Bools
 
     @classmethod
-    def of(cls, words: list[str]) -> "Scope":
+    def of(cls, words: list[str], version: int) -> "Scope":
         """Classify `words`. The whitespace token "good." is marked, and then closes the scope."""
         plain = np.fromiter(map(str.isalnum, words), np.bool_, len(words))
         opens = np.fromiter(map(_NEGATORS.__contains__, words), np.bool_, len(words))
         closes = np.fromiter(map("but".__eq__, words), np.bool_, len(words))
         markable = ~closes
+        dividers = (LINE_BREAK, "|") if version >= 3 else ()
         for position in np.flatnonzero(~plain).tolist():  # They are few.
             word = words[position]
             opens[position] = word.endswith(("n't", "n’t"))
-            closes[position] = not word or _is_punctuation(word[-1])
+            closes[position] = not word or _is_punctuation(word[-1]) or word.endswith(dividers)
             markable[position] = any(map(str.isalnum, word))
         return cls(opens, closes, markable)
 

@@ -36,14 +36,14 @@ _DETACHED = re.compile(
 )
 
 
-def repair(text: str) -> str:
-    """Return `text` as its writer meant it.
+def repair(text: str, line_break: str = "\n") -> str:
+    """Return `text` as its writer meant it. A line break written as an escape becomes `line_break`.
 
     >>> repair("It isn&#39;t bad, it isn´t dear and it doesn 't leak")
     "It isn't bad, it isn't dear and it doesn't leak"
     """
     if "\\" in text:
-        text = _ESCAPE.sub(_unescaped, text)
+        text = _ESCAPE.sub(lambda match: _unescaped(match[1], line_break), text)
     if "&" in text:
         text = _ENTITY.sub(_entity_character, text)
     if not text.isascii():
@@ -58,11 +58,10 @@ def repair(text: str) -> str:
     return text
 
 
-def _unescaped(match: re.Match[str]) -> str:
-    escape = match[1]
+def _unescaped(escape: str, line_break: str) -> str:
     if escape[0] == "u":  # JSON writes an emoji as two UTF-16 halves.
         return bytes.fromhex(escape[1:].replace("\\u", "")).decode("utf-16-be", "replace")
-    return " " if escape in "nrt" else escape
+    return {"n": line_break, "r": line_break, "t": " "}.get(escape, escape)
 
 
 def _entity_character(match: re.Match[str]) -> str:

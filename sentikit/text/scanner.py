@@ -10,6 +10,8 @@ The rule for `words`. At each position, the first of these that matches is taken
     any other character with its marks, joined        !  好  👍🏽  🇬🇧           (5)
         to more symbols by zero-width joiners
 
+With `lines`, a line break of either kind is not dropped, but becomes the token `LINE_BREAK`.
+
 The rule is part of the model format: a change to it needs a new `TOKENISER_VERSION`.
 """
 
@@ -23,7 +25,10 @@ from sentikit._types import Ints
 from sentikit.limits import TOKEN_CHARACTERS
 from sentikit.text.characters import DIGIT, FLAG, LETTER, MARK, SPACE, SYMBOL, kinds_table
 
+LINE_BREAK = "\r"  # It is a space to every rule, so no other token holds it.
+
 _LOOK_AHEAD = 8
+_LINE_ENDS = tuple(map(ord, "\n\v\f\r\x85\u2028\u2029"))
 _NEWLINE, _BLANK, _QUOTE, _SLASH, _LESS, _MORE, _JOINER = map(ord, "\n '/<>\u200d")
 _B, _R, _N, _T, _THREE, _DOT, _COMMA, _LOW_LINE = map(ord, "brnt3.,_")
 _EYES, _NOSES, _MOUTHS, _SQUINTS = (tuple(map(ord, s)) for s in (":;=", "-'", ")(][dp/\\|", "^-"))
@@ -37,14 +42,14 @@ class Scan:
     spellings: Ints  # The code points of token 0, 1, 2 ..., each followed by a newline.
 
 
-def scan(texts: Sequence[str], *, spaces_only: bool) -> Scan:
+def scan(texts: Sequence[str], *, spaces_only: bool, lines: bool = False) -> Scan:
     """Tokenise `texts` by the rule above, or at spaces only."""
-    joined = "\n".join([*texts, "\n" * _LOOK_AHEAD])
+    joined = "\n".join([*texts, "\n" * _LOOK_AHEAD, LINE_BREAK])
     codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
     ends = np.cumsum([len(text) + 1 for text in texts], dtype=np.int64) - 1
     kinds = kinds_table(codes, spaces_only=spaces_only)
     starts, stops = np.empty((2, len(codes)), np.uint32)
-    found = _find_tokens(codes, kinds, ends, spaces_only, starts, stops)
+    found = _find_tokens(codes, kinds, ends, spaces_only, lines, starts, stops)
     return _number(codes, starts[:found], stops[:found])
 
 
@@ -69,15 +74,19 @@ def _number(codes: Ints, starts: Ints, stops: Ints) -> Scan:
 
 @compiled
 def _find_tokens(
-    codes: Ints, kinds: Ints, ends: Ints, spaces_only: bool, starts: Ints, stops: Ints
+    codes: Ints, kinds: Ints, ends: Ints, spaces_only: bool, lines: bool, starts: Ints, stops: Ints
 ) -> int:
     """Fill `starts` and `stops` with each token's span; return how many there are."""
     found = i = 0
+    line_break = len(codes) - 1, len(codes)  # The span of `LINE_BREAK`.
     for end in ends:
         while i < end:
             kind = kinds[codes[i]]
             stop = i + 1
             if kind == SPACE:  # (1)
+                if codes[i] != _BLANK and lines and codes[i] in _LINE_ENDS:
+                    starts[found], stops[found] = line_break
+                    found += 1
                 i = stop
                 continue
             if kind in (LETTER, DIGIT):  # (3)
@@ -88,7 +97,8 @@ def _find_tokens(
                     starts[found], stops[found] = i, min(stop - 3, i + TOKEN_CHARACTERS)
                     found, i = found + 1, stop - 3
             elif codes[i] == _LESS and _line_break_end(codes, i):  # (1)
-                i = _line_break_end(codes, i)
+                starts[found], stops[found] = line_break
+                found, i = found + lines, _line_break_end(codes, i)
                 continue
             else:
                 stop = _emoticon_end(codes, kinds, i) or _symbol_end(codes, kinds, i)

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from itertools import compress, pairwise
 from operator import ne
@@ -16,12 +16,13 @@ from sentikit._threads import in_threads
 from sentikit._types import Ints
 from sentikit.errors import InputError, require_choice
 from sentikit.text import scanner
+from sentikit.text.hashtags import split_hashtags
 from sentikit.text.informal import informal_text, informal_word
 from sentikit.text.negation import NEGATED, Scope
 from sentikit.text.repair import repair
 from sentikit.text.vocabulary import renumber
 
-TOKENISER_VERSION = 2
+TOKENISER_VERSION = 3
 _CHUNK_CHARACTERS = 1_000_000
 
 
@@ -48,6 +49,7 @@ class Tokeniser:
     stop_words: tuple[str, ...] = ()
     version: int = TOKENISER_VERSION  # Of the token rule. A saved model keeps its own.
     informal: bool = False  # Whether to take the steps in `informal.py`.
+    hashtag_words: str = field(default="", repr=False)  # For tags that have no capitals.
 
     def __post_init__(self) -> None:
         check_settings(tokens=self.tokens, negation=self.negation)
@@ -55,9 +57,13 @@ class Tokeniser:
             _stemmer(self.stem)
 
     def tokenise(
-        self, texts: Sequence[str], jobs: int | None = None, *, sort: bool = True
-    ) -> Tokens:
-        """Tokenise `texts`, in chunks spread over threads. Looking words up needs no `sort`."""
+        self, texts: Sequence[str], jobs: int | None = None, *,
+        sort: bool = True, line_breaks: bool = False,
+    ) -> Tokens:  # fmt: skip
+        """Tokenise `texts`, in chunks spread over threads. Looking words up needs no `sort`.
+
+        With `line_breaks`, they stay as the token `LINE_BREAK`, which no n-gram crosses.
+        """
         chunks = _chunks(texts)
         scans = list(track(in_threads(self._scan, chunks, jobs), "Tokenising chunks", len(chunks)))
         words, places = scanner.join(scans)
@@ -65,8 +71,13 @@ class Tokeniser:
         # The other steps work on distinct words, so each word is stemmed only once.
         if self.informal:
             words = list(map(informal_word, words))
-        scope = Scope.of(words) if self.negation else None
-        stop = {normalise(word, self.version) for word in self.stop_words} - {""}
+        scope = Scope.of(words, self.version) if self.negation else None
+        stop = {normalise(word, self.version) for word in self.stop_words} - {
+            "",
+            scanner.LINE_BREAK,
+        }
+        if not line_breaks and scanner.LINE_BREAK in words:
+            stop.add(scanner.LINE_BREAK)
         kept = np.array([word not in stop for word in words]) if stop else None
         if self.stem is not None:
             stem = _stemmer(self.stem)
@@ -87,20 +98,27 @@ class Tokeniser:
         return Tokens(spellings, list(in_threads(finish, range(len(scans)), jobs)))
 
     def _scan(self, texts: Sequence[str]) -> scanner.Scan:
+        # The other rules copy other programs, so they heed a line break only to end a negation.
+        lines = self.version >= 3 and (self.tokens == "words" or self.negation)
         if self.tokens == "whitespace":
-            return scanner.scan([text.lower() for text in texts], spaces_only=True)
+            return scanner.scan([text.lower() for text in texts], spaces_only=True, lines=lines)
+        if self.tokens == "words" and self.version >= 3:  # Before their capitals are lost.
+            known = self.hashtag_words
+            texts = [split_hashtags(text, known) if "#" in text else text for text in texts]
         texts = [normalise(text, self.version) for text in texts]
         if self.informal:
             texts = list(map(informal_text, texts))
         if self.tokens == "words":
-            return scanner.scan(texts, spaces_only=False)
+            return scanner.scan(texts, spaces_only=False, lines=lines)
         split = _splitter(self.tokens)
-        return scanner.scan([" ".join(split(text)) for text in texts], spaces_only=True)
+        by_line = (text.splitlines() if lines else [text] for text in texts)
+        texts = ["\n".join(" ".join(split(line)) for line in text) for text in by_line]
+        return scanner.scan(texts, spaces_only=True, lines=lines)
 
 
 def normalise(text: str, version: int = TOKENISER_VERSION) -> str:
-    """Convert to lower case and NFC, with plain apostrophes. Version 2 also repairs the text."""
-    text = (repair(text) if version >= 2 else text).lower()
+    """Convert to lower case and NFC, with plain apostrophes. From version 2, repair it first."""
+    text = (text if version == 1 else repair(text, " " if version == 2 else "\n")).lower()
     if text.isascii():
         return text
     # Emoji colour selectors and soft hyphens are invisible. Turkish İ lowers to i and a dot.

@@ -7,6 +7,7 @@ import unicodedata
 import pytest
 
 from sentikit.text import tokeniser
+from sentikit.text.counting import count_ngrams
 from sentikit.text.repair import repair
 from sentikit.text.tokeniser import Tokeniser
 
@@ -63,10 +64,11 @@ def test_words_follow_the_rule_wherever_the_chunks_end(seed, chunk, monkeypatch)
         assert found == by_the_rule(text), ascii(text)
 
 
-def test_version_2_is_the_same_rule_on_the_repaired_text():
+@pytest.mark.parametrize("version", [2, 3])
+def test_later_versions_are_the_same_rule_on_the_repaired_text(version):
     texts = random_texts(2)
 
-    assert tokens_of(texts) == [by_the_rule(repair(text)) for text in texts]
+    assert tokens_of(texts, version=version) == [by_the_rule(repair(text)) for text in texts]
 
 
 def test_whitespace_tokens_are_those_of_lower_and_split():
@@ -106,6 +108,50 @@ def test_the_default_tokens_suit_sentiment_in_any_script(text, expected):
 )
 def test_negation_reaches_to_punctuation_or_but(text, expected):
     assert tokens_of([text], negation=True) == [expected.split()]
+
+
+@pytest.mark.parametrize("gap", ["\n", "\r\n", "\u2028", "<br />", "\\n", " | "])
+def test_negation_ends_at_a_line_break_or_a_bar_from_version_3(gap):
+    texts = [f"no fuss{gap}good"]
+
+    assert tokens_of(texts, negation=True)[0][-1] == "good"
+    assert tokens_of(texts, negation=True, version=2)[0][-1] == "good_NEG"
+
+
+@pytest.mark.parametrize("rule", ["words", "whitespace", "treebank", "tweet"])
+def test_every_rule_ends_a_negation_with_its_line(rule):
+    found = tokens_of(["no fuss\ngood"], tokens=rule, negation=True)
+
+    assert found == [["no", "fuss_NEG", "good"]]
+
+
+def test_the_ngrams_of_a_text_are_those_of_its_lines():
+    def terms(texts):
+        counts = count_ngrams(Tokeniser().tokenise(texts, line_breaks=True), (1, 3))
+        names = counts.vocabulary.names(range(len(counts.vocabulary)))
+        return dict(zip(names, counts.matrix.sum(axis=0).tolist(), strict=True))
+
+    lines = random_texts(3, 300)
+
+    assert terms(["no\ngood"]) == {"no": 1, "good": 1}
+    assert terms(["\n".join(lines)]) == terms(lines)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("#WorstAirlineEver", "# worst airline ever"),
+        ("#NotHappy awful", "# not happy_NEG awful"),
+        ("#BAFail #so_slow #Top10", "# ba fail # so slow # top 10"),
+        ("#worstairlineever #NEVERAGAIN", "# worst airline ever # never again_NEG"),
+        ("#airline #airlinezzz", "# airline # airlinezzz"),
+        ("a.org/#TopTen iPhone it&#x27;s#SoSad", "a . org / # topten iphone it's # so sad"),
+    ],
+)
+def test_a_hashtag_is_split_into_its_words(text, expected):
+    known = "a air line ever never again gain worst airline"
+
+    assert tokens_of([text], negation=True, hashtag_words=known) == [expected.split()]
 
 
 def test_negation_never_reaches_the_next_text():

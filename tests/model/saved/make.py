@@ -22,6 +22,7 @@ ORDERS = [
     {"text": "", "price": None, "colour": "green"},
 ]
 DAMAGED = ["It isn&#39;t good &amp; clichÃ©d", "It isnâ€™t bad, I canÂ´t stop loving it"]
+LINES = ["Not dull\nloved it #SoGood", "never funny | dull<br />boring"]
 TITLED = [{"title": "Wonderful", "body": "loved it"}, {"title": "", "body": "dull"}]
 
 # The name of each file: its data, its model and its options.
@@ -48,6 +49,7 @@ RECIPES = {
     "learning-rate": ("iris", "perceptron:learning_rate=0.1", {}),
     "precision": ("iris", "logistic", {"precision": {"virginica": 0.9}}),
     "tokeniser-2": ("damaged reviews", "logistic", {}),  # With the fingerprints of its texts.
+    "tokeniser-3": ("lines", "logistic", {"negation": True, "ngrams": "1-2"}),
     "joined-columns": ("titled reviews", "logistic", {}),
     "started": ("reviews", "logistic", {"start_from": HERE / "nbsvm.sentikit"}),
 }
@@ -63,6 +65,7 @@ def sources():
     titled = {"title": [text[:12] for text in texts], "body": texts, "label": labels}
     return {
         "damaged reviews": (sentikit.load(texts + DAMAGED, [*labels, "neg", "pos"]), DAMAGED),
+        "lines": (sentikit.load(texts + LINES, [*labels, "pos", "neg"]), LINES),
         "titled reviews": (sentikit.load(titled, text_column=["title", "body"]), TITLED),
         "reviews": (sentikit.load(texts, labels), TEXTS),
         "tagged": (sentikit.load(texts, tags), TEXTS),
