@@ -12,14 +12,25 @@ from pathlib import Path
 from sentikit.errors import InputError, quoted
 
 _HUB_NAME = re.compile(r"(\w[\w.-]{0,95}/)?\w[\w.-]{0,95}", re.ASCII)
-_COMMIT, _DIGEST = re.compile("[0-9a-f]{40}"), re.compile("sha256:[0-9a-f]{64}")
+_COMMIT, _DIGEST = re.compile("[0-9a-f]{40}"), re.compile("(files|sha256):[0-9a-f]{64}")
 _DATA = ["*.json", "*.txt", "*.model", "*.safetensors"]  # Neither code nor pickles.
+# All that can change a vector: weights, settings such as the pooling, and the tokeniser's files.
+_DIGESTED = [
+    "*.safetensors",
+    "*.json",
+    "*.jinja",
+    "*.model",
+    "*.spm",
+    "*.codes",
+    "*vocab*",
+    "merges*",
+]
 _EXAMPLE = "Give a folder, or a name on the Hugging Face Hub such as intfloat/e5-small-v2."
 
 
 @dataclass(frozen=True)
 class Checkpoint:
-    """One version of a model: a Hub name and a commit, or a folder and a digest of its weights."""
+    """One version of a model: a Hub name and a commit, or a folder and a digest of its files."""
 
     name: str
     revision: str
@@ -46,7 +57,8 @@ class Checkpoint:
         _require_extra(self.name)
         if _COMMIT.fullmatch(self.revision):
             return _snapshot(self.name, self.revision)
-        if not Path(self.name).is_dir() or _digest(Path(self.name)) != self.revision:
+        digest = _weights_digest if self.revision.startswith("sha256:") else _digest
+        if not Path(self.name).is_dir() or digest(Path(self.name)) != self.revision:
             raise InputError(
                 f"This model needs the encoder in {self.name}, which is missing or has changed.",
                 fix="Put that folder back as it was, or train again.",
@@ -91,13 +103,28 @@ def _snapshot(name: str, revision: str | None) -> Path:
 
 def _digest(folder: Path) -> str:
     digest = hashlib.sha256()
+    files = {file for pattern in _DIGESTED for file in folder.rglob(pattern) if file.is_file()}
+    for name in sorted(file.relative_to(folder).as_posix() for file in files):
+        if "/." not in f"/{name}":  # Version control and download tools keep hidden records.
+            digest.update(name.encode(errors="replace") + _file_digest(folder / name))
+    return f"files:{digest.hexdigest()}"
+
+
+def _weights_digest(folder: Path) -> str:
+    """Return the digest that format 2 recorded, which covers the weights alone."""
+    digest = hashlib.sha256()
     for file in sorted([*folder.glob("*.safetensors"), *folder.glob("*/*.safetensors")]):
-        digest.update(_file_digest(file.resolve(), file.stat().st_mtime_ns))
+        digest.update(_file_digest(file))
     return f"sha256:{digest.hexdigest()}"
 
 
-@cache
-def _file_digest(file: Path, changed_at: int) -> bytes:
+def _file_digest(file: Path) -> bytes:
     """Each fold asks again, so remember the answer until the file changes."""
+    status = file.stat()
+    return _remembered_digest(file.resolve(), status.st_mtime_ns, status.st_size)
+
+
+@cache
+def _remembered_digest(file: Path, changed_at: int, size: int) -> bytes:
     with file.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").digest()

@@ -1,6 +1,6 @@
 """Run a pretrained model on texts, each text once. Only this file imports PyTorch."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from threading import RLock
@@ -13,22 +13,39 @@ from sentikit._io.progress import tell, track
 from sentikit._threads import cores
 from sentikit._types import Floats
 from sentikit.errors import InputError
+from sentikit.features.adapter import Adapter
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus, Rows
 
-_BATCH = 32
-_MOST_CHARACTERS = 200_000  # Far past any window. Tokenising the rest would only cost time.
+_BATCH = 16
 _lock = RLock()  # One thread encodes at a time, on every core, while the other folds wait.
 
 
 class Network:
     """A loaded model, and the vectors that it has given for each corpus still in use."""
 
-    def __init__(self, checkpoint: Checkpoint, prefix: str) -> None:
-        self._name, self._prefix = checkpoint.name, prefix
+    def __init__(self, checkpoint: Checkpoint, adapter: Adapter | None) -> None:
+        self._name = checkpoint.name
         self._model = _load(checkpoint.folder(), checkpoint.name)
         self._known: WeakKeyDictionary[Corpus, dict[str, Floats]] = WeakKeyDictionary()
         self.width: int = self._model.get_embedding_dimension()
+        self.has_prompt = bool(self._model.prompts.get(self._model.default_prompt_name))
+        self._window = adapter.window if adapter else None
+        if adapter:
+            self._merge(adapter)
+
+    def _merge(self, adapter: Adapter) -> None:
+        import torch
+
+        weights = self._model.transformers_model.state_dict()
+        for name, up, down in zip(adapter.weights, adapter.up, adapter.down, strict=True):
+            if name not in weights or weights[name].shape != (len(up), down.shape[1]):
+                raise InputError(
+                    f"This model's adapter does not fit the encoder {self._name}.",
+                    fix="Copy the model again, or train again.",
+                )
+            weights[name] += torch.from_numpy(up @ down).to(weights[name])
+        self._model.max_seq_length = self._model.config.max_position_embeddings
 
     def require_width(self, width: int) -> None:
         """Refuse a saved model that was made for vectors of another length."""
@@ -38,52 +55,61 @@ class Network:
                 fix="Copy the model again, or train again.",
             )
 
-    def vectors(self, rows: Rows) -> Floats:
-        """Return a unit vector for each of `rows`, none of which is blank."""
-        corpus, texts = rows.corpus, rows.samples()
+    def vectors(self, rows: Rows, prepare: Callable[[str], str]) -> Floats:
+        """Return a unit vector for each of `rows`, none of which `prepare` makes empty."""
+        corpus, texts = rows.corpus, list(map(prepare, rows.samples()))
         # If most of the corpus is wanted now, another fold will want the rest. Encoding it all at
         # once keeps the batches, and so the rounding, the same whichever fold comes first.
-        wanted = corpus.samples if 2 * len(rows) > len(corpus) else texts
+        whole = 2 * len(rows) > len(corpus) and not corpus.predicting
+        wanted = map(prepare, corpus.samples) if whole else texts
         with _lock:
             known = self._known.setdefault(corpus, {})
             if not all(text in known for text in texts):
-                new = [text for text in dict.fromkeys(wanted) if text not in known and text.strip()]
-                new.sort(key=len, reverse=True)  # Texts of like length need little padding.
-                encoded = track(self._encode(new, corpus.jobs), "Encoding texts", len(new))
-                known.update(zip(new, encoded, strict=True))
+                new = [text for text in dict.fromkeys(wanted) if text and text not in known]
+                known.update(track(self._encode(new, corpus.jobs), "Encoding texts", len(new)))
             return np.array([known[text] for text in texts])
 
-    def _encode(self, texts: list[str], jobs: int | None) -> Iterator[Floats]:
+    def _encode(self, texts: list[str], jobs: int | None) -> Iterator[tuple[str, Floats]]:
         import torch
 
+        read = {text: self._part_read(text) for text in texts}
+        texts = sorted(texts, key=lambda text: -read[text][1])  # Like lengths need little padding.
         before = torch.get_num_threads()
         torch.set_num_threads(jobs or cores())  # Training has limited each library to one.
         try:
             for start in range(0, len(texts), _BATCH):
-                batch = [self._prepare(text) for text in texts[start : start + _BATCH]]
-                self._note_if_cut(batch)
-                yield from self._model.encode(
-                    batch, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
+                batch = texts[start : start + _BATCH]
+                vectors = self._model.encode(
+                    [read[text][0] for text in batch],
+                    batch_size=_BATCH,
+                    normalize_embeddings=True,
+                    show_progress_bar=False,
                 )
+                yield from zip(batch, vectors, strict=True)
         finally:
             torch.set_num_threads(before)
 
-    def _prepare(self, text: str) -> str:
-        """The tokeniser refuses half of a surrogate pair, as in an emoji that was cut in two."""
-        return self._prefix + text[:_MOST_CHARACTERS].encode(errors="replace").decode()
-
-    def _note_if_cut(self, batch: list[str]) -> None:
-        window = self._model.max_seq_length
-        long = [text for text in batch if window and len(text) > window]
-        if long and max(map(len, self._model.tokenizer(long, verbose=False).input_ids)) > window:
-            cut = f"Some texts are longer than the {window} tokens that {self._name} can read."
+    def _part_read(self, text: str) -> tuple[str, int]:
+        """Return what the model is given of `text`, and its length in tokens."""
+        tokenise, most = self._model.tokenizer, self._model.max_seq_length
+        if self._window:
+            found = tokenise(text, add_special_tokens=False, verbose=False)
+            if len(found.input_ids) <= self._window:
+                return text, len(found.input_ids)
+            last = found.token_to_chars(self._window // 2 - 1)
+            first = found.token_to_chars(len(found.input_ids) - self._window // 2)
+            return f"{text[: last.end]} {text[first.start :]}", self._window
+        length = len(tokenise(text, verbose=False).input_ids) if callable(tokenise) else len(text)
+        if most and length > most:
+            cut = f"Some texts are longer than the {most} tokens that {self._name} can read."
             tell([f"{cut} It reads their start, and ignores the rest."])
+        return text, length
 
 
-def open_network(checkpoint: Checkpoint, prefix: str) -> Network:
+def open_network(checkpoint: Checkpoint, adapter: Adapter | None = None) -> Network:
     """Return the model of `checkpoint`, loading it the first time."""
     with _lock:
-        return _opened(checkpoint, prefix)
+        return _opened(checkpoint, adapter)
 
 
 _opened = lru_cache(maxsize=8)(Network)

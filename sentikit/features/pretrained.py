@@ -1,4 +1,4 @@
-"""Texts to vectors, by a pretrained sentence-transformers model. Its weights are never changed.
+"""Texts to vectors, by a pretrained sentence-transformers model.
 
     x = (v − centre) · scale
 
@@ -14,13 +14,18 @@ import numpy as np
 
 from sentikit._types import Bools, Floats, Ints, Matrix
 from sentikit._validation import are_floats, require
+from sentikit.features.adapter import Adapter
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Rows
 from sentikit.features.encoder import Encoder
 from sentikit.features.network import open_network
 from sentikit.features.settings import FeatureSettings
+from sentikit.text.hashtags import split_hashtags
+from sentikit.text.informal import without_addresses
+from sentikit.text.repair import repair
 
 _SPREAD = 1.5  # The root mean square of ‖x‖ over the training texts.
+_END = 100_000  # Characters, far past any window. Tokenising more would only cost time.
 _E5 = re.compile(r"(?<![a-z0-9])e5-(small|base|large)(?!-instruct)", re.IGNORECASE)
 
 
@@ -36,14 +41,16 @@ class Pretrained(Encoder):
     prefix: str  # Put before each text.
     centre: Floats
     scale: float = 1.0
+    adapter: Adapter | None = None  # With one, the model reads cleaned text.
 
     @classmethod
     def named(cls, name: str) -> "Pretrained":
         """Return the encoder of a Hub model or a folder, which gives its unit vectors unchanged."""
         checkpoint = Checkpoint.find(name)
-        prefix = "query: " if _E5.search(checkpoint.name) else ""  # As E5 was trained.
-        centre = np.zeros(open_network(checkpoint, prefix).width)
-        return cls(checkpoint.name, checkpoint.revision, prefix, centre)
+        network = open_network(checkpoint)
+        # E5 was trained with a prefix. A model that has a default prompt adds that by itself.
+        prefix = "query: " if _E5.search(checkpoint.name) and not network.has_prompt else ""
+        return cls(checkpoint.name, checkpoint.revision, prefix, np.zeros(network.width))
 
     @classmethod
     def learn(cls, train: Rows, settings: FeatureSettings) -> "Pretrained":
@@ -74,16 +81,26 @@ class Pretrained(Encoder):
     def encode(self, rows: Rows) -> Matrix:
         X, known = np.zeros((len(rows), self.width)), self.recognises(rows)
         if known.any():
-            network = open_network(Checkpoint(self.name, self.revision), self.prefix)
+            network = open_network(Checkpoint(self.name, self.revision), self.adapter)
             network.require_width(self.width)
-            X[known] = (network.vectors(rows.take(known)) - self.centre) * self.scale
+            X[known] = (network.vectors(rows.take(known), self._prepare) - self.centre) * self.scale
         return X
 
     def recognises(self, rows: Rows) -> Bools:
-        return np.array([bool(text.strip()) for text in rows.samples()], np.bool_)
+        return np.array([bool(self._prepare(text)) for text in rows.samples()], np.bool_)
+
+    def _prepare(self, text: str) -> str:
+        """Return what the model is to read, which is empty for a blank text."""
+        text = text if len(text) <= 2 * _END else f"{text[:_END]} {text[-_END:]}"
+        if self.adapter:
+            text = " ".join(split_hashtags(without_addresses(repair(text))).split())
+        # The tokeniser refuses half of a surrogate pair, as in an emoji that was cut in two.
+        return self.prefix + text.encode(errors="replace").decode() if text.strip() else ""
 
     def validate(self, kinds: list[str]) -> None:
         require(kinds == ["text"], "text column")
         require(Checkpoint(self.name, self.revision).is_valid(), "encoder")
         require(isinstance(self.prefix, str) and len(self.prefix) < 1_000, "encoder's prefix")
         require(are_floats((self.width,), self.centre) and 0 < self.scale < 1e100, "encoder")
+        if self.adapter is not None:
+            self.adapter.validate()

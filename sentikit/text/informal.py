@@ -19,9 +19,15 @@ def informal_text(text: str) -> str:
     >>> informal_text("@ann slow but fun. see https://example.org/awful").split()
     ['slow', 'but', 'fun', 'but', 'fun.', 'see']
     """
-    if "@" in text or ("/" in text and ("://" in text or ".com/" in text)) or "www." in text:
-        text = _ADDRESS.sub(" ", text)
+    text = without_addresses(text)
     return _CONTRAST.sub(_twice, text) if "but" in text else text
+
+
+def without_addresses(text: str) -> str:
+    """Replace each web address, email address and handle by a space."""
+    if "@" in text or ("/" in text and ("://" in text or ".com/" in text)) or "www." in text:
+        return _ADDRESS.sub(" ", text)
+    return text
 
 
 def informal_word(word: str) -> str:

@@ -8,6 +8,7 @@ import subprocess
 import sys
 from collections import Counter
 from dataclasses import replace
+from hashlib import sha256
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from sentikit.classifiers.scorers import Linear
 from sentikit.cli import app
 from sentikit.errors import InputError
 from sentikit.features import checkpoint, network
+from sentikit.features.adapter import Adapter
 from sentikit.features.chain import Features
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus
@@ -48,7 +50,7 @@ def encoded(e5, monkeypatch):
     counts, encode = Counter(), network.Network._encode
 
     def counting(self, texts, jobs):
-        counts.update(texts)
+        counts.update(text.removeprefix("query: ") for text in texts)
         return encode(self, texts, jobs)
 
     monkeypatch.setattr(network.Network, "_encode", counting)
@@ -179,14 +181,64 @@ def test_the_user_hears_of_long_texts_and_of_models_that_keep_their_terms(
     assert result.stderr.count("-nb learns from terms") == 2
 
 
-def test_a_folder_serves_until_its_weights_change(folder, tmp_path):
-    model = sentikit.train(TEXTS, "logistic", labels=LABELS, encoder=folder)
-    assert model.predict(["Terrible service"]) == ["neg"]
+@pytest.mark.parametrize(
+    "name", ["model.safetensors", "1_Pooling/config.json", "config.json", "vocab.txt"]
+)
+def test_a_folder_serves_until_a_file_that_affects_its_vectors_changes(name, tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint, "find_spec", lambda name: True)
+    (tmp_path / "1_Pooling").mkdir()
+    (tmp_path / name).write_text("before")
+    found = Checkpoint.find(str(tmp_path))
 
-    (folder / "more.safetensors").touch()
+    (tmp_path / "README.md").write_text("Notes change no vector.")
+    assert found.is_valid()
+    assert found.folder() == tmp_path.resolve()
 
+    (tmp_path / name).write_text("after")
     with pytest.raises(InputError, match="missing or has changed"):
-        Checkpoint(**model.about["encoder"]).folder()
+        found.folder()
+
+
+def test_format_2_s_digest_of_the_weights_still_finds_its_folder(tmp_path, monkeypatch):
+    monkeypatch.setattr(checkpoint, "find_spec", lambda name: True)
+    (tmp_path / "model.safetensors").write_bytes(b"weights")
+    (tmp_path / "config.json").write_text("{}")
+    saved = Checkpoint(str(tmp_path), f"sha256:{sha256(sha256(b'weights').digest()).hexdigest()}")
+
+    assert saved.is_valid()
+    assert saved.folder() == tmp_path
+
+
+def test_a_folder_s_default_prompt_is_not_doubled(folder):
+    prompts = {"prompts": {"query": "query: "}, "default_prompt_name": "query"}
+    (folder / "config_sentence_transformers.json").write_text(json.dumps(prompts))
+    rows = Corpus(TEXTS[:2]).everything()
+
+    ours = Pretrained.named(str(folder)).encode(rows)
+
+    assert ours == pytest.approx(Pretrained.named(E5).encode(rows), abs=1e-5)
+
+
+def test_an_adapter_gives_the_vectors_of_a_model_with_its_update_alongside(e5):
+    import torch
+    from sentence_transformers import SentenceTransformer
+
+    up, down = np.random.default_rng(0).normal(0, 0.1, (2, 384, 2)).astype(np.float32)
+    theirs, layer = SentenceTransformer(str(e5.folder())), "encoder.layer.11.attention.self.value"
+    theirs.transformers_model.get_submodule(layer).register_forward_hook(
+        lambda _, given, output: output + given[0] @ torch.tensor(down) @ torch.tensor(up).T
+    )
+    plain = Pretrained.named(E5)
+    adapted = replace(plain, adapter=Adapter([f"{layer}.weight"], (up,), (down.T,), window=4))
+    rows = Corpus(["@ann good  food www.example.org", "one two three four five six"]).everything()
+
+    expected = theirs.encode(["query: good food", "query: five six"])
+
+    assert adapted.encode(rows) == pytest.approx(expected, abs=1e-5)
+    assert plain.encode(rows.take([0])) != pytest.approx(expected[:1], abs=1e-2)
+    misfit = replace(plain, adapter=Adapter(["missing"], (up,), (down.T,), window=4))
+    with pytest.raises(InputError, match="does not fit"):
+        misfit.encode(rows)
 
 
 def test_a_folder_s_own_code_is_not_run(folder):
