@@ -21,9 +21,9 @@ import pandas as pd
 import sentikit
 from sentikit._wilson import wilson
 from sentikit.explore.correction import Correction
-from sentikit.explore.polarity import sides_of
 from sentikit.explore.topics.clauses import split_clauses
 from sentikit.explore.topics.listing import TopicFinder
+from sentikit.model.direction import sides_of
 
 SIDES = {"negative": -1, "neutral": 0, "positive": 1}
 ASPECTS = {"food": ["food"], "service": ["service"]}
@@ -53,7 +53,7 @@ def topics(folder: str, models: str, half: str = "odd") -> None:
     data = data[(food * service == -1) & (data.group % 2 == (half == "odd"))]
     texts, sides = data.text.tolist(), sides_of(model.labels)
     whole = model.predict_proba(texts)
-    finder = TopicFinder(split_clauses(texts), [], model, whole)
+    finder = TopicFinder(split_clauses(texts), [], model, sides, whole)
     for name, words in (("The two words", ASPECTS), ("With synonyms", WIDER)):
         by_clause, by_review = [], []
         for mentions in finder.judged(words):

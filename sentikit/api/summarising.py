@@ -1,5 +1,6 @@
 """`summarise`."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
@@ -12,23 +13,26 @@ from sentikit._io.progress import tell
 from sentikit._settings import check_settings
 from sentikit._types import Ints
 from sentikit.data.dataset import Dataset, take
+from sentikit.data.dates import ORDERS
 from sentikit.data.inputs import read_inputs
-from sentikit.data.options import Name, ReadingOptions, Relabel, Source
+from sentikit.data.options import Name, Reading, ReadingOptions, Relabel, Source
+from sentikit.data.schema.classes import find_classes
 from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, require_choice, some
 from sentikit.explore.breakdown import LabelledRows
-from sentikit.explore.checked import read_checked, sample_warnings
+from sentikit.explore.checked import Checks, read_checked, sample_warnings, without_training_rows
 from sentikit.explore.correction import Correction
-from sentikit.explore.dates import ORDERS
 from sentikit.explore.grouping import Grouping, group_by
-from sentikit.explore.polarity import sides_of
+from sentikit.explore.reviews import first_rows, quotable
 from sentikit.explore.summary import Summary
 from sentikit.explore.topics.clauses import split_clauses
 from sentikit.explore.topics.listing import TopicFinder, TopicLists
 from sentikit.explore.topics.names import names_in_columns, names_in_texts
 from sentikit.explore.topics.tracked import Topics, read_topics
 from sentikit.model.answers import Answers
+from sentikit.model.declining import MULTILINGUAL_HINT
+from sentikit.model.direction import are_stars, direction_of, scale_of, sides_of, unclear_direction
 from sentikit.model.loading import is_built_in, load_model
 from sentikit.model.model import Model
 from sentikit.output.files import writing_to
@@ -64,11 +68,12 @@ def summarise(
     checked_column
         A column that a person filled for a random sample of rows. It corrects the shares.
     date_order
-        "dmy" or "mdy", for dates such as 03/01/2025 that their column does not settle.
+        "dmy", "mdy" or "ymd", for dates such as 03/01/2025 that their column does not settle.
     output
         An xlsx workbook to write: the input with its labels, and a sheet for the summary.
     options
-        Reading options, as for `load`. `relabel` applies to the checked column.
+        Reading options, as for `load`. `relabel` applies to the checked column, or
+        without one to the model's labels.
     """
     check_settings(jobs=jobs)
     require_choice("date_order", date_order, (*ORDERS, None))
@@ -84,13 +89,24 @@ def summarise(
         loaded, model_name = _open(model)
         inputs = read_inputs(data, loaded.columns, **options)
         tell(inputs.notes)
-        rows = _filled_rows(inputs)
         groupings = _groupings(inputs, [by] if isinstance(by, str | int) else by, date_order)
-        answers = loaded.answer(inputs.samples, abstain=0, jobs=jobs)
-        labelled = _labelled(inputs, answers, rows, checked_column, relabel)
-        lists = _topics(inputs, loaded, answers, rows, tracked, ignore_topics, jobs)
-        summary = _summary(inputs, model_name, answers, labelled, groupings, lists)
-        summary = replace(summary, _warnings=_warnings(inputs, model, loaded, labelled))
+        answers = replace(loaded.answer(inputs.samples, jobs=jobs), index=inputs.index)
+        at = checked_column
+        at = None if at is None else find_column(at, _table(inputs, "--checked-column"))
+        first = first_rows(inputs, at)
+        rows, left_out = _counted_rows(inputs.name, answers, first)
+        checks = None if at is None else _checks(inputs, at, loaded, rows, first, relabel)
+        if checks and inputs.kind == "text" and not (model is None or is_built_in(model)):
+            unseen = without_training_rows(
+                checks.checked, loaded, take(inputs.samples, rows.tolist())
+            )
+            checks = replace(checks, checked=unseen)
+        sides = _sides(inputs, answers, rows, checks, relabel)
+        lists = _topics(inputs, loaded, sides, answers, rows, tracked, ignore_topics, jobs)
+        labelled = replace(_labelled(answers, rows, checks), complainers=lists.complainers)
+        summary = _summary(
+            inputs.name, model_name, answers, left_out, labelled, groupings, lists, sides
+        )
         if output is not None:
             from sentikit.output.workbook import write_workbook
             from sentikit.report.summary.sheet import summary_sheet
@@ -100,23 +116,21 @@ def summarise(
 
 
 def _summary(
-    inputs: Dataset, model_name: str, answers: Answers, labelled: LabelledRows,
-    groupings: list[Grouping], lists: TopicLists,
+    name: str, model_name: str, answers: Answers, left_out: dict[str, int], labelled: LabelledRows,
+    groupings: list[Grouping], lists: TopicLists, sides: Ints | None,
 ) -> Summary:  # fmt: skip
-    rows, labelled = labelled.rows, replace(labelled, complainers=lists.complainers)
-    whole, sides = labelled.groups([])[0], sides_of(answers.classes)
+    whole, warnings = labelled.groups([])[0], []
     breakdowns = [labelled.breakdown(grouping) for grouping in groupings]
     crossed = labelled.groups(groupings) if len(groupings) > 1 else None
     signs = [] if sides is None else [*sides.tolist(), 0]  # A class that checks add is neutral.
-    filled = set(rows.tolist())
-    labels = [label if row in filled else None for row, label in enumerate(answers.labels)]
+    if correction := labelled.correction:
+        tell(warnings := sample_warnings(labelled.classes, labelled.predicted, correction.checked))
     return Summary(
-        name=inputs.name, model=model_name, instances=len(rows), blank=len(inputs) - len(rows),
+        name=name, model=model_name, instances=whole.instances, left_out=left_out,
         checked=whole.checked, shares=whole.shares, breakdowns=breakdowns,
         groups=crossed or [group for each in breakdowns for group in each.groups],
-        complaints=lists.complaints, praise=lists.praise, topics=lists.tracked,
-        answers=replace(answers, labels=labels, index=inputs.index),
-        _sides=dict(zip(whole.shares, signs, strict=False)),
+        complaints=lists.complaints, praise=lists.praise, topics=lists.tracked, answers=answers,
+        _sides=dict(zip(whole.shares, signs, strict=False)), _warnings=warnings,
     )  # fmt: skip
 
 
@@ -137,14 +151,32 @@ def _open(model: Model | str | PathLike[str] | None) -> tuple[Model, str]:
     return loaded, name
 
 
-def _filled_rows(inputs: Dataset) -> Ints:
-    texts = inputs.samples if inputs.kind == "text" else None
-    rows = np.flatnonzero([bool(text.strip()) for text in texts] if texts else [1] * len(inputs))
+def _counted_rows(name: str, answers: Answers, first: Ints) -> tuple[Ints, dict[str, int]]:
+    """Return the rows that count, and the number left out for each reason.
+
+    Many who fill in a survey write nothing, so only the rows with an answer must be mostly read.
+    """
+    reasons = [
+        reason or ("copy" if original != row else None)
+        for row, (reason, original) in enumerate(
+            zip(answers.no_label_because, first.tolist(), strict=True)
+        )
+    ]
+    rows = np.flatnonzero([reason is None for reason in reasons])
+    left_out = Counter(filter(None, reasons))
+    foreign, unknown = left_out["other language"], left_out["no known terms"]
+    if foreign + unknown > len(rows) + left_out["copy"]:
+        raise InputError(
+            f"The model cannot read most of {name}: {foreign:,} of its texts are in another "
+            f"language, and {unknown:,} have no word that the model knows.",
+            fix=f"{MULTILINGUAL_HINT} If the wrong column was read, give --text-column.",
+        )
     if not len(rows):
         raise InputError(
-            f"{inputs.name} has no text to summarise.", fix="Name the column with --text-column."
+            f"{name} has no review to summarise: every row is blank, or a non-answer such as N/A.",
+            fix="Name the column of reviews with --text-column.",
         )
-    return rows
+    return rows, dict(left_out.most_common())
 
 
 def _table(inputs: Dataset, option: str) -> RawTable:
@@ -169,35 +201,51 @@ def _groupings(inputs: Dataset, by: Sequence[Name], date_order: str | None) -> l
     ]
 
 
-def _labelled(
-    inputs: Dataset, answers: Answers, rows: Ints, column: Name | None, relabel: Relabel | None
-) -> LabelledRows:
-    places = {label: place for place, label in enumerate(answers.classes)}
-    predicted = np.array([places[label] for label in answers.labels])[rows]
-    if column is None:
-        if relabel:
-            tell(["--relabel is for the labels of --checked-column, so it did nothing."])
-        return LabelledRows(answers.classes, rows, predicted, None)
+def _checks(
+    inputs: Dataset, column: int, model: Model, rows: Ints, first: Ints, relabel: Relabel | None
+) -> Checks:
+    """Read the checked column. A check of a copy counts for its review."""
     table = _table(inputs, "--checked-column")
-    at = find_column(column, table)
-    cells = take(list(table.cells[at]), rows.tolist())
-    classes, checked = read_checked(cells, table.column_name(at), answers.classes, relabel)
-    f = np.pad(answers.probabilities[rows], ((0, 0), (0, len(classes) - len(places))))
-    return LabelledRows(classes, rows, predicted, Correction(f, checked))
+    typed = zip(first.tolist(), table.cells[column], strict=True)
+    filled = {row: cell for row, cell in typed if cell.strip()}
+    cells, samples = (
+        [filled.get(row, "") for row in rows.tolist()],
+        take(inputs.samples, rows.tolist()),
+    )
+    return read_checked(cells, table.column_name(column), model, samples, relabel)
 
 
-def _warnings(inputs: Dataset, given: object, model: Model, labelled: LabelledRows) -> list[str]:
-    """Return the reasons to distrust the shares, for those who see only the page or the sheet."""
-    warnings = []
-    if correction := labelled.correction:
-        warnings = sample_warnings(labelled.classes, labelled.predicted, correction.checked)
-        tell(warnings)
-    return warnings
+def _sides(
+    inputs: Dataset, answers: Answers, rows: Ints, checks: Checks | None, relabel: Relabel | None
+) -> Ints | None:
+    """Say which of the model's labels are negative and which positive, if they are sentiments."""
+    labels = answers.classes
+    if relabel and not checks:
+        names = find_classes(Counter(labels), Reading(relabel=relabel), "The model").labels
+        return sides_of([str(names.get(label, "neutral")) for label in labels])
+    if (scale := scale_of(labels)) is None or are_stars(labels):
+        return sides_of(labels)
+    direction = checks.direction if checks else 0
+    if not direction and inputs.kind == "text":
+        values = scale[answers.probabilities[rows].argmax(axis=1)]
+        direction = direction_of(values, take(inputs.samples, rows.tolist()))
+    if not direction and inputs.kind == "text":
+        raise unclear_direction(labels, "the model's")
+    return sides_of(labels, direction)
+
+
+def _labelled(answers: Answers, rows: Ints, checks: Checks | None) -> LabelledRows:
+    places = {label: place for place, label in enumerate(answers.classes)}
+    predicted = np.array([places[answers.labels[row]] for row in rows.tolist()])
+    if checks is None:
+        return LabelledRows(answers.classes, rows, predicted, None)
+    f = np.pad(answers.probabilities[rows], ((0, 0), (0, len(checks.classes) - len(places))))
+    return LabelledRows(checks.classes, rows, predicted, Correction(f, checks.checked))
 
 
 def _topics(
-    inputs: Dataset, model: Model, answers: Answers, rows: Ints, tracked: dict[str, list[str]],
-    ignored: Sequence[str], jobs: int | None,
+    inputs: Dataset, model: Model, sides: Ints | None, answers: Answers, rows: Ints,
+    tracked: dict[str, list[str]], ignored: Sequence[str], jobs: int | None,
 ) -> TopicLists:  # fmt: skip
     """Return the complaints, the praise and the tracked topics."""
     if inputs.kind != "text":
@@ -208,10 +256,11 @@ def _topics(
             )
         tell(["This model needs more than a text, so there are no complaints or praise."])
         return TopicLists()
-    if sides_of(model.labels) is None:
+    if sides is None:
         tell([f"{some(model.labels)} are not sentiments, so there are no complaints or praise."])
-    texts, ids = take(inputs.samples, rows.tolist()), take(inputs.ids, rows.tolist())
+    texts, ids = quotable(take(inputs.samples, rows.tolist())), take(inputs.ids, rows.tolist())
     names = names_in_texts(texts) | set(names_in_columns(inputs.table) if inputs.table else ())
     names.update(" ".join([ignored] if isinstance(ignored, str) else ignored).lower().split())
-    finder = TopicFinder(split_clauses(texts, jobs), ids, model, answers.probabilities[rows], jobs)
+    clauses = split_clauses(texts, jobs)
+    finder = TopicFinder(clauses, ids, model, sides, answers.probabilities[rows], jobs)
     return finder.lists(tracked, names)

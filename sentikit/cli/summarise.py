@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sentikit._io.progress import note
+from sentikit._io.tables import counted
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command, topic
 from sentikit.cli.printing import print_json, say
@@ -22,7 +23,7 @@ _QUESTIONS = topic(
         "Give shares for each value. Date:month groups dates; also day, week, quarter and year. "
         "Repeatable.",
     ),
-    date_order=(str, "--date-order ORDER", "dmy or mdy, where 03/01/2025 could be either."),
+    date_order=(str, "--date-order ORDER", "dmy, mdy or ymd, for dates such as 03/01/25."),
     topics=(list[str], "--topic NAME=WORD,WORD", "Track a topic of your own. Repeatable."),
     ignore_topics=(list[str], "--ignore-topic WORD", "Do not list this as a topic. Repeatable."),
     checked_column=(
@@ -79,7 +80,8 @@ def summarise(
 def _show(summary: "Summary") -> None:
     from sentikit.report.summary import tables, wording
 
-    say(f"{wording.extent(summary)}. Brackets hold 95% intervals.")
+    intervals = " Brackets hold 95% intervals." if summary.checked else ""
+    say(f"{counted(summary.instances, 'review')}.{wording.left_out(summary)}{intervals}")
     if not summary.breakdowns:
         print(f"\n{summary!r}")
     for number, breakdown in enumerate(summary.breakdowns):

@@ -76,6 +76,7 @@ class RawTable:
     header_number: int | None = None
     first_column: int = 1
     sheet: str | None = None
+    merged: dict[int, list[int]] = field(default_factory=dict)  # By row: columns merged upwards.
     separator: str = ""  # Of a delimited table with several columns.
     encoding: str = ""  # Of a text file, as Python names it; "utf-8-sig" has a byte-order mark.
     contents: bytes = field(default=b"", repr=False)  # The file, kept by `predict` to write back.

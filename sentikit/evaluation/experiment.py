@@ -30,7 +30,7 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
     unlabelled = any(candidate.learner.uses_unlabelled for candidate in candidates)
     data = _hide_test(data) if unlabelled else data
     summary = DataSummary.of(data)
-    task, candidates = settle(summary, candidates, plan)
+    task, candidates = settle(summary, candidates, plan, data if len(data) else data.test)
     fix = "Test on fewer instances, or merge classes with --relabel."
     n_tested = summary.n_test or summary.n_train
     limits.check_dense(n_tested, len(task.classes), "Each model's table of scores", fix)

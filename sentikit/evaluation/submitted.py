@@ -10,7 +10,7 @@ from sentikit.data.predictions import read_predictions
 from sentikit.errors import InputError, some
 from sentikit.evaluation.predictions import Predictions
 from sentikit.evaluation.task import Task
-from sentikit.model.labels import match_labels
+from sentikit.model.labels import match_labels, sentiment_of
 
 
 def read_submitted(paths: Sequence[Path], ids: Sequence[str], task: Task) -> list[Predictions]:
@@ -42,7 +42,10 @@ def _read(
             f"{ids[0]!r}; a report's predictions.csv lists them.",
         )
     answers = {rows[id][0] for id in ids}
-    said = {label: places[own] for label, own in match_labels(answers, list(places)).items()}
+    # A file's 1 may stand for pos, but the data's own 1 may mean a complaint.
+    direction = 1 if any(map(sentiment_of, places)) or not any(map(sentiment_of, answers)) else 0
+    matched = match_labels(answers, list(places), direction)
+    said = {label: places[own] for label, own in matched.items()}
     if unknown := sorted(answers - said.keys()):
         raise InputError(
             f"{path} predicts {some(unknown)}, which is not a class.",

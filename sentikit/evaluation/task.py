@@ -6,12 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sentikit._types import Array
+from sentikit.data.dataset import Dataset
 from sentikit.data.labels import in_class_order, label_key
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.evaluation.candidates import Candidate
 from sentikit.evaluation.plan import Plan
-from sentikit.model.labels import match_labels, note_matches, sentiment_of
+from sentikit.model.direction import matching_direction
+from sentikit.model.labels import match_labels, note_matches, sentiment_of, sentiments
 from sentikit.model.saved import Saved
 from sentikit.training.corpus import code_labels
 from sentikit.training.metrics import check_metric
@@ -37,18 +39,23 @@ class Task:
 
 
 def settle(
-    data: DataSummary, candidates: list[Candidate], plan: Plan
+    data: DataSummary, candidates: list[Candidate], plan: Plan, examples: Dataset | None = None
 ) -> tuple[Task, list[Candidate]]:
-    """Return the task, and the candidates with any saved models set to answer in its classes."""
+    """Return the task, and the candidates with any saved models set to answer in its classes.
+
+    `examples` show which way round the data's numbers match a saved model's sentiments.
+    """
     labels = list(dict.fromkeys([*data.classes, *data.test_classes]))
     saved = {c: c.learner.for_labels(labels) for c in candidates if isinstance(c.learner, Saved)}
+    directions = {c: _direction(own, labels, examples) for c, own in saved.items()}
     only_saved = bool(saved) and not any(c.learner.role == "model" for c in candidates)
     if not (only_saved and data.n_train):
         data.require_classes()
     classes, owner = list(data.classes), "the training part"
     first = next(iter(saved.values()), None)
     if first and only_saved and _rest_of(str(plan.positive)) not in first.model.labels:
-        classes, owner = _as_the_data_names(first.model.labels, labels), first.spec.name
+        direction, owner = next(iter(directions.values())), first.spec.name
+        classes = _as_the_data_names(first.model.labels, labels, direction)
     spelling = _spelling(labels, classes, data.test_name or data.name, owner)
 
     positive = None if plan.positive is None else _find(plan.positive, classes)
@@ -63,14 +70,22 @@ def settle(
     task = Task(tuple(classes), places, positive, multilabel, only_saved)
     check_metric(plan.metric, classes, multilabel)
     return task, [
-        replace(c, learner=_answering(saved[c], merged, task)) if c in saved else c
+        replace(c, learner=_answering(saved[c], merged, task, directions[c])) if c in saved else c
         for c in candidates
     ]
 
 
-def _as_the_data_names(known: Sequence[str], labels: Collection[str]) -> list[str]:
+def _direction(saved: Saved, labels: list[str], examples: Dataset | None) -> int:
+    """Without `examples`, numbers match only the same numbers."""
+    if examples is None or examples.multilabel or not sentiments(labels):
+        return 0
+    saved.check(DataSummary.of(examples), len(examples))
+    return matching_direction(saved.model, labels, examples.samples, examples.labels)
+
+
+def _as_the_data_names(known: Sequence[str], labels: Collection[str], direction: int) -> list[str]:
     """Return a model's labels, but where the data has another word for one, that word."""
-    words = {own: label for label, own in match_labels(labels, known).items()}
+    words = {own: label for label, own in match_labels(labels, known, direction).items()}
     return [
         own if label_key(words.get(own, own)) == label_key(own) else words[own] for own in known
     ]
@@ -93,12 +108,12 @@ def _spelling(labels: list[str], classes: list[str], name: str, owner: str) -> d
     return spelling
 
 
-def _answering(saved: Saved, merged: Mapping[str, str], task: Task) -> Saved:
+def _answering(saved: Saved, merged: Mapping[str, str], task: Task, direction: int) -> Saved:
     """Match a saved model's labels to the data's classes; failing that, to the merged ones."""
     own = saved.model.labels
     if saved.model._pipeline.multilabel == task.multilabel:
         for meanings in (merged, dict(zip(task.classes, task.classes, strict=True))):
-            matched = match_labels(meanings, own)
+            matched = match_labels(meanings, own, direction)
             if len(matched) == len(meanings) and sorted(matched.values()) == sorted(own):
                 note_matches(matched, saved.spec.name)
                 return replace(saved, meanings={matched[k]: v for k, v in meanings.items()})

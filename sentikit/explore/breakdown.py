@@ -42,7 +42,7 @@ class Breakdown:
 
 @dataclass(frozen=True, eq=False)
 class LabelledRows:
-    """The model's class for each row that has a text."""
+    """The model's class for each row that counts."""
 
     classes: Sequence[str]
     rows: Ints  # In the table.

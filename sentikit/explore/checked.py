@@ -2,38 +2,57 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._io.progress import tell
-from sentikit._types import Ints
+from sentikit._types import Ints, Samples
 from sentikit._wilson import wilson
+from sentikit.data.dataset import take
 from sentikit.data.options import Reading, Relabel
 from sentikit.data.schema.classes import find_classes
 from sentikit.errors import InputError, quoted, some
+from sentikit.model.direction import matching_direction
 from sentikit.model.labels import match_labels, sentiment_of, sentiments
+from sentikit.model.model import Model
 
 _STARS = "--relabel 1..2=neg --relabel 3=neutral --relabel 4..5=pos"
+_SEEN_BY_CHANCE = 0.05  # Up to this share of checked texts may be stock phrases in both sets.
 _UNLIKELY_Z = 3.5  # Standard errors.
 _FEW_ROWS = 5  # For a rare class, so few rows can lie outside the interval by chance.
 
 
-def read_checked(
-    cells: Sequence[str], column: str, labels: Sequence[str], relabel: Relabel | None
-) -> tuple[list[str], Ints]:
-    """Return the classes, and each row's checked class or −1.
+@dataclass(frozen=True, eq=False)
+class Checks:
+    """What a person said of some rows."""
 
-    The classes are the model's `labels`, and then neutral if only the person used it.
-    """
+    classes: list[str]  # The model's labels, and then neutral if only the person used it.
+    checked: Ints  # Each row's class, or −1.
+    direction: int  # Of a model's numbered labels, if the person's words show it; otherwise 0.
+
+
+def read_checked(
+    cells: Sequence[str], column: str, model: Model, samples: Samples, relabel: Relabel | None
+) -> Checks:
+    """Match the `cells` of the checked column, one for each of `samples`, to the model's labels."""
     typed = find_classes(Counter(cells), Reading(relabel=relabel), f"The column {quoted(column)}")
-    names = {cell: str(name) for cell, name in typed.labels.items()}
+    names, labels = {cell: str(name) for cell, name in typed.labels.items()}, model.labels
     if not names:
         raise InputError(
             f"The column {quoted(column)} is empty.",
             fix=f"Fill it with {some(labels)} for a random sample of rows, about 200.",
         )
-    meant = _match(set(names.values()), labels)
-    if unknown := sorted(set(names.values()) - meant.keys()):
+    used, rows = sorted(set(names.values())), [r for r, cell in enumerate(cells) if cell in names]
+    given = [names[cells[row]] for row in rows]
+    direction = (
+        matching_direction(model, used, take(samples, rows), given) if sentiments(used) else 0
+    )
+    meant = match_labels(used, labels, direction)
+    for name in filter(sentiment_of, used):  # Singly, since "bad" and "negative" may both occur.
+        meant |= match_labels([name], labels, direction)
+    if meant:
+        meant = {name: "neutral" for name, s in sentiments(used).items() if s == "neutral"} | meant
+    if unknown := sorted(set(used) - meant.keys()):
         example = _STARS if all(map(str.isdecimal, unknown)) else "--relabel OLD=NEW"
         raise InputError(
             f"The column {quoted(column)} has {some(unknown, 6)}, "
@@ -42,10 +61,24 @@ def read_checked(
             "Leave a row blank if nobody checked it.",
         )
     classes = list(dict.fromkeys([*labels, *meant.values()]))
-    if unused := [label for label in labels if label not in meant.values()]:
-        tell([f"No checked row is {some(unused)}, so the corrected share of that is about 0."])
     places = {cell: classes.index(meant[name]) for cell, name in names.items()}
-    return classes, np.array([places.get(cell, -1) for cell in cells], np.int64)
+    checked = np.array([places.get(cell, -1) for cell in cells], np.int64)
+    return Checks(classes, checked, direction if all(map(sentiment_of, used)) else 0)
+
+
+def without_training_rows(checked: Ints, model: Model, texts: Sequence[str]) -> Ints:
+    """Set aside the checks of texts that `model` was trained on, and refuse more than a few."""
+    rows = np.flatnonzero(checked >= 0)
+    seen = rows[model.has_seen([texts[row] for row in rows.tolist()])]
+    if len(seen) > _SEEN_BY_CHANCE * len(rows):
+        raise InputError(
+            f"The model was trained on {len(seen):,} of the {len(rows):,} checked rows, so they "
+            "cannot show how often it is wrong.",
+            fix="Check a new random sample of rows, or leave out -m to use the built-in model.",
+        )
+    checked = checked.copy()
+    checked[seen] = -1
+    return checked
 
 
 def sample_warnings(labels: Sequence[str], predicted: Ints, checked: Ints) -> list[str]:
@@ -62,17 +95,3 @@ def sample_warnings(labels: Sequence[str], predicted: Ints, checked: Ints) -> li
         f"{quoted(labels[at])}, against {overall[at]:.0%} of all rows. Unless they were chosen "
         "at random, the corrected shares cannot be trusted."
     ]
-
-
-def _match(names: set[str], labels: Sequence[str]) -> dict[str, str]:
-    """Return the label that each of `names` means, by its spelling or else by its sentiment."""
-    meant = match_labels(names, labels)
-    by_sentiment = {sentiment: label for label, sentiment in sentiments(labels).items()}
-    if len(by_sentiment) < len(labels):  # The model's labels are not one for each sentiment.
-        return meant
-    by_sentiment.setdefault("neutral", "neutral")
-    numbers = sentiments([name for name in names if sentiment_of(name) is None])
-    for name in names - meant.keys():
-        if (sentiment := sentiment_of(name) or numbers.get(name)) in by_sentiment:
-            meant[name] = by_sentiment[sentiment]
-    return meant

@@ -19,7 +19,7 @@ import numpy as np
 from sentikit._types import Floats, Ints
 from sentikit._wilson import wilson
 
-ENOUGH = 30  # Checked rows, for a group to be corrected by its own alone.
+ENOUGH = 30  # A group needs this many checked rows to get its own correction.
 _UNSEEN_ERRORS = 1.0  # Added to the squared errors in (3): a small sample may happen to have none.
 
 

@@ -9,12 +9,12 @@ import numpy as np
 from sentikit._io.progress import tell
 from sentikit._io.tables import counted
 from sentikit._types import Ints
-from sentikit.data.labels import in_class_order
-from sentikit.data.names import name_key
+from sentikit.data.dates import may_be_version, recognise, recognise_all
+from sentikit.data.labels import in_class_order, label_key
 from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, quoted, some, suggest
-from sentikit.explore import dates
+from sentikit.explore import periods
 
 _UNREADABLE = 0.2  # The share of a date column's filled cells that may be something else.
 
@@ -37,7 +37,9 @@ def group_by(table: RawTable, by: str | int, date_order: str | None = None) -> G
     if period is None and not _holds_dates(cells):
         return _by_value(column, cells)
 
-    readings = dates.read_dates(cells, period or "month")
+    readings = recognise_all(cells, numbers=True)
+    if period in ("day", "week"):
+        readings = {cell: each for cell, each in readings.items() if not each.whole_month}
     unread = [row for row, cell in enumerate(cells) if cell not in readings and cell.strip()]
     if not readings or len(unread) > max(_UNREADABLE * sum(map(bool, cells)), 1):
         where = (
@@ -52,13 +54,13 @@ def group_by(table: RawTable, by: str | int, date_order: str | None = None) -> G
             f"{counted(len(unread), 'row')} with no readable date in {quoted(column)}, such as "
             f"{quoted(cells[unread[0]])}, went in the blank group: {table.places(unread)}."
         ])  # fmt: skip
-    days = dates.settle_order(readings, column, date_order, period)
+    days = periods.settle_order(readings, column, date_order, period)
     if period is None:
-        period = dates.fitting_period(days.values())
+        period = periods.fitting_period(days.values())
         other = "week" if period == "month" else "month"
         tell([f'Grouped {quoted(column)} by {period}. For {other}s, give --by "{column}:{other}".'])
-    named = {day: dates.PERIODS[period](day) for day in set(days.values())}
-    values = dates.periods_between(min(named), max(named), period)
+    named = {day: periods.PERIODS[period](day) for day in set(days.values())}
+    values = periods.periods_between(min(named), max(named), period)
     return _coded(column, cells, {cell: named[day] for cell, day in days.items()}, values, period)
 
 
@@ -70,10 +72,10 @@ def _split(table: RawTable, by: str | int) -> tuple[str | int, str | None]:
     _refuse_misuse(table, str(by))
     if not colon:
         return by, None
-    if (period := period.strip().lower()) not in dates.PERIODS:
+    if (period := period.strip().lower()) not in periods.PERIODS:
         find_column(name, table)
         raise InputError(
-            f"There is no period {quoted(period)}.", fix=suggest(period, dates.PERIODS)
+            f"There is no period {quoted(period)}.", fix=suggest(period, periods.PERIODS)
         )
     return name, period
 
@@ -81,7 +83,7 @@ def _split(table: RawTable, by: str | int) -> tuple[str | int, str | None]:
 def _refuse_misuse(table: RawTable, by: str) -> None:
     """Explain a period with no column, as in "month", and a list, as in "Product,Date"."""
     problem = f"{table.name} has no column {quoted(by)}."
-    if (period := by.strip().lower()) in dates.PERIODS:
+    if (period := by.strip().lower()) in periods.PERIODS:
         dated = (at for at, cells in enumerate(table.cells) if _holds_dates(list(cells)))
         column = next(map(table.column_name, dated), "COLUMN")
         raise InputError(
@@ -96,26 +98,30 @@ def _holds_dates(cells: list[str]) -> bool:
     """Numbers and dotted versions, such as 3.1.10, are dates only if a period is asked for."""
     filled = list(filter(str.strip, cells))
     seen = filled[:: 1 + len(filled) // 200]
-    written = [cell for cell in seen if not cell.replace(".", "").isdecimal() or cell[-5:-4] == "."]
-    readings = dates.read_dates(written, "day")
-    return sum(cell in readings for cell in written) > (1 - _UNREADABLE) * len(seen)
+    dated = sum(recognise(cell) is not None and not may_be_version(cell) for cell in seen)
+    return dated > (1 - _UNREADABLE) * len(seen)
 
 
 def _by_value(column: str, cells: list[str]) -> Grouping:
-    """Values that differ only in case or spacing are one, under their commonest spelling."""
+    """Values that differ only in case, spacing or a full stop are one, as most often spelt."""
     spellings: dict[str, str] = {"": ""}
     sizes: Counter[str] = Counter()
     value_of = {}
     for cell, count in Counter(cells).most_common():
-        value_of[cell] = spellings.setdefault(name_key(cell), cell.strip())
+        value_of[cell] = spellings.setdefault(_value_key(cell), cell.strip())
         sizes[value_of[cell]] += count
     if merged := [cell for cell, value in value_of.items() if value and cell.strip() != value]:
-        tell([f"In {quoted(column)}, ignored the capitals and spacing of {some(merged, 5)}."])
+        tell([f"In {quoted(column)}, joined {some(merged, 5)} to its usual spelling."])
     del sizes[""]
     values = in_class_order(sizes)
     if not all(value[-1].isdecimal() and not value[0].isalpha() for value in values):
         values.sort(key=lambda value: -sizes[value])
     return _coded(column, cells, value_of, values, None)
+
+
+def _value_key(cell: str) -> str:
+    """Numbers stay as typed, since versions 1.1 and 1.10 differ."""
+    return label_key(cell) if any(map(str.isalpha, cell)) else cell.strip()
 
 
 def _coded(

@@ -22,10 +22,13 @@ class Summary(ShownAsTable):
 
     Attributes
     ----------
-    instances, blank, checked
-        The rows that have a text, those that have none, and those that a person checked.
+    instances, checked
+        The reviews that count, and those of them that a person checked.
+    left_out
+        The number of other rows for each reason: "copy", or why the model gave no label.
     shares
-        For each label, its `count`, `share`, and the `low` and `high` of a 95% interval.
+        For each label, its `count`, `share`, and with checked rows the `low` and `high` of a
+        95% interval.
     groups
         The same for each combination of the values of `by`.
     breakdowns
@@ -33,13 +36,13 @@ class Summary(ShownAsTable):
     complaints, praise, topics
         The topics that were found, and those that were asked for, commonest first.
     answers
-        The model's answer for every row. A blank row's label is None.
+        The model's answer for every row. A declined row's label is None.
     """
 
     name: str
     model: str
     instances: int
-    blank: int
+    left_out: Mapping[str, int]
     checked: int
     shares: Shares
     groups: Sequence[Group]
@@ -52,11 +55,23 @@ class Summary(ShownAsTable):
     _sides: Mapping[str, int] = field(default_factory=dict)
     _warnings: Sequence[str] = ()  # Reasons to distrust the shares.
 
+    @property
+    def basis(self) -> str:
+        """What the shares rest on: "checked" rows, or the "model" alone."""
+        return "checked" if self.checked else "model"
+
+    @property
+    def blank(self) -> int:
+        """The number of rows that have no text."""
+        return self.left_out.get("blank", 0)
+
     def to_dict(self) -> dict[str, Any]:
         """Return what `sentikit summarise --json` prints."""
         lists = {"complaints": self.complaints, "praise": self.praise, "topics": self.topics}
         return {
             "instances": self.instances,
+            "basis": self.basis,
+            "left_out": dict(self.left_out),
             "blank": self.blank,
             "checked": self.checked,
             "shares": shares_dict(self.shares),

@@ -26,7 +26,8 @@ from sentikit.features.chain import Features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.phrases import Phrase, Phrases
 from sentikit.features.settings import FeatureSettings, feature_settings
-from sentikit.model.labels import sentiments
+from sentikit.model.direction import clear_sign, direction_of, unclear_direction
+from sentikit.model.labels import sentiment_of, sentiments
 from sentikit.text.tokeniser import Tokeniser
 from sentikit.training.learner import Learner, Reads
 from sentikit.training.pipeline import Diagnostics, Member, Pipeline
@@ -99,6 +100,10 @@ class Lexicon(Learner):
         bias = -settings["threshold"] + (_ROUNDING if (weights % 1).any() else 0.0)  # (3)
         # A linear scorer gives the second class's lead. Either way, a tie is positive.
         sign = 1 if _positive_class(train.classes) == 1 else -1
+        if not any(map(sentiment_of, train.classes)):
+            sign = _direction(
+                train, Member(Features(lexicon.encoder), Linear(weights[None], np.zeros(1)))
+            )
         scorer = Linear(sign * weights[None], np.array([sign * bias]), second_wins_ties=sign > 0)
         member = Member(Features(lexicon.encoder), scorer)  # (1)
         return Pipeline((member,), diagnostics=Diagnostics(len(weights)))
@@ -124,6 +129,15 @@ def _positive_class(classes: Sequence[str]) -> int:
             "Drop any other with --relabel LABEL=.",
         )
     return int(ranks[1] > ranks[0])
+
+
+def _direction(train: TrainingSet, lexicon: Member) -> int:
+    """Return 1 if the second of two numbered classes is the positive one, and −1 if the first."""
+    y, scores = train.y.astype(float), Pipeline((lexicon,)).scores(train.labelled)
+    sign = clear_sign(y, np.sign(scores[:, 1] - scores[:, 0]))
+    if sign := sign or direction_of(y, train.labelled.samples()):
+        return sign
+    raise unclear_direction(train.classes)
 
 
 def _encode(file: Path, features: FeatureSettings) -> _Encoded:

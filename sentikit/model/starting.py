@@ -14,6 +14,7 @@ from sentikit.errors import InputError, quoted
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FeatureSettings
+from sentikit.model.direction import matching_direction
 from sentikit.model.labels import map_classes
 from sentikit.model.loading import is_built_in, load_model
 from sentikit.model.model import Model
@@ -41,10 +42,11 @@ class Corrected(Learner):
     """Adjusts the weights of `start`, and learns some for the words and vectors that it lacks."""
 
     start: Saved
+    direction: int = 0  # In which the labels match those of `start`.
 
     def learn(self, train: TrainingSet) -> Pipeline:
         model, parts = self.start.model, list[Adjustable]()
-        mapping = map_classes(train.classes, model.labels, self.start.spec.name)
+        mapping = map_classes(train.classes, model.labels, self.start.spec.name, self.direction)
         exact = (mapping.max(axis=1) == 1).all()
         mapping /= model._pipeline.temperature or 1
         for member in model._pipeline.members:  # A blend's members divide the prior variance.
@@ -79,14 +81,16 @@ class Started(Chooser):
         if data.multilabel or start.model._pipeline.multilabel:
             raise InputError("--start-from needs one label for each instance.", fix="Leave it out.")
         start.check(data, n_rows)
-        map_classes(list(data.classes), start.model.labels, start.spec.name)
 
     def bags_of_words(self) -> list[FeatureSettings]:
         return self.inner.bags_of_words()
 
     def learn(self, train: TrainingSet) -> Pipeline:
-        pipeline = self.corrected.learn(train)
-        held = cross_validate([self.corrected], train, ENOUGH_ROWS)
+        start, labels = self.corrected.start.model, [train.classes[c] for c in train.y.tolist()]
+        direction = matching_direction(start, train.classes, train.labelled.samples(), labels)
+        corrected = replace(self.corrected, direction=direction)
+        pipeline = corrected.learn(train)
+        held = cross_validate([corrected], train, ENOUGH_ROWS)
         shares, chosen = np.array([1.0, 0.0]), dict[str, Any]()
         if held:
             own = self.inner.fit(train)

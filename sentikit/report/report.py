@@ -16,6 +16,7 @@ from sentikit.model.weights import Weights
 from sentikit.report.models import DESCRIPTIONS
 from sentikit.report.names import MEASURES, Name, feature_noun, kind_of, model_names
 from sentikit.report.paths import without_folders
+from sentikit.text.masking import mask
 from sentikit.training.metrics import METRIC_NAMES
 
 _MOST_FEATURED = 6
@@ -155,7 +156,7 @@ class Report:
         evaluation = self.evaluation
         if not self.excerpts or evaluation.data.kind != "text" or evaluation.corpus is None:
             return ""
-        text = evaluation.corpus.samples[evaluation.split.tested[place]]
+        text = mask(evaluation.corpus.samples[evaluation.split.tested[place]])
         if len(text) <= _EXCERPT:
             return shorten(text, _EXCERPT)
         return "" if only_whole else _CUT_WORD.sub(" …", shorten(text, _EXCERPT))

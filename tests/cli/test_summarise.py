@@ -1,6 +1,7 @@
 """`sentikit summarise`, from an export to the page and the workbook."""
 
 import json
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -177,13 +178,14 @@ def test_each_group_has_its_own_main_complaints():
 def test_a_checked_neutral_joins_a_model_of_zeros_and_ones(run):
     data = sentikit.load(["rude", "great"] * 6, [0, 1] * 6)
     sentikit.train(data, "logistic").save("own.sentikit")
-    checks = {"review": "Great food, rude staff", "ok": ["negative", "Neutral", "pos", "pos"]}
-    pd.DataFrame(checks).to_csv("new.csv", index=False)
+    reviews = ["So rude", "Great food, rude staff", "Great", "Just great"]
+    checks = {"review": reviews, "ok": ["negative", "Neutral", "pos", "pos"]}
+    pd.concat([pd.DataFrame(checks)] * 2).to_csv("new.csv", index=False)
 
     printed = run("summarise new.csv -m own.sentikit --checked-column ok").stdout
 
     assert "Negative (0) Positive (1) Neutral" in " ".join(printed.split())
-    assert "25% (5–70) 50% (15–85) 25% (5–70)" in " ".join(printed.split())
+    assert "25% (7–59) 50% (22–78) 25% (7–59)" in " ".join(printed.split())
 
 
 def test_a_tracked_word_that_is_never_used_is_named(run, export):
@@ -214,14 +216,75 @@ def test_a_last_period_with_few_reviews_is_pointed_out(in_july, said):
     assert found.endswith(f"Jul 2025 has only {in_july} reviews.") == said
 
 
-@pytest.mark.parametrize(
-    ("review", "warned"), [("Das ist nicht sehr gut, leider kaputt", True), ("It is good", False)]
-)
-def test_the_page_the_sheet_and_the_json_warn_of_another_language(run, review, warned):
-    pd.DataFrame({"review": [review] * 5}).to_csv("new.csv", index=False)
+def test_a_file_that_is_mostly_in_another_language_is_refused(run):
+    reviews = [f"Das ist nicht sehr gut, leider kaputt nach {n} Tagen" for n in range(5)]
+    pd.DataFrame({"review": [*reviews, "It is good"]}).to_csv("new.csv", index=False)
 
-    printed = run("summarise new.csv --report page -o out.xlsx --json").stdout
+    assert "-m multilingual" in run("summarise new.csv", status=2).stderr
 
-    top = Path("page/report.md").read_text("utf-8").partition("Figure 1")[0]
+
+def test_a_survey_that_is_mostly_unanswered_counts_its_answers():
+    summary = sentikit.summarise(["", "N/A", "No comment", "", "", "I love it", "It is awful"])
+
+    assert summary.left_out == {"blank": 3, "no answer": 2}
+    assert [share.share for share in summary.shares.values()] == [0.5, 0, 0.5]
+
+
+def test_only_checked_shares_have_intervals(run, export):
+    options = "--by Date:month --by Product --topic design --report page -o out.xlsx"
+    printed = run(f"summarise export.xlsx {options}").stdout
+
+    results = Path("page/results.json").read_text("utf-8")
+    assert json.loads(results)["basis"] == "model"
+    assert set(re.findall(r'"(?:low|high)": ([^,\s]+)', results)) == {"null"}
     sheet = str(list(openpyxl.load_workbook("out.xlsx")["Summary"].values))
-    assert ["not look like English" in text for text in (top, sheet, printed)] == [warned] * 3
+    for shown in (printed, sheet, Path("page/report.md").read_text("utf-8")):
+        assert not re.search(r"95%|, low|\(\d+–\d+\)", shown)
+
+
+def test_rows_that_the_model_was_trained_on_cannot_check_it(run):
+    run("train films.csv -m logistic -o mine.sentikit")
+
+    refusal = run("summarise films.csv -m mine.sentikit --checked-column label", status=2).stderr
+
+    assert "trained on 20 of the 20 checked rows" in refusal
+
+
+@pytest.mark.parametrize(
+    ("column", "values", "reviews"),
+    [
+        ("reviewId", "abab", 2),  # A repeated page.
+        ("reviewId", "abcd", 4),
+        ("Product ID", "aaaa", 3),  # Two people may both write "Great".
+        ("shop", "abab", 3),
+    ],
+)
+def test_copies_count_once(column, values, reviews):
+    table = pd.DataFrame({column: list(values), "review": ["Great", "It broke in a week"] * 2})
+
+    summary = sentikit.summarise(table)
+
+    assert (summary.instances, summary.left_out.get("copy", 0)) == (reviews, 4 - reviews)
+    assert summary.answers.labels == ["pos", "neg"] * 2
+
+
+def test_quotes_are_repaired_and_hold_no_badge_or_phone_number():
+    reviews = [
+        "✅ Trip Verified | The seat was awful &amp; it isnâ€™t clean",
+        "✅ Trip Verified | The seat was terrible so ring 07700 900123",
+        "✅ Trip Verified | A horrible seat",
+    ]
+
+    (seat,) = sentikit.summarise(reviews, topics=["seat"]).topics
+
+    assert sorted(text for _, text in seat.quotes) == [
+        "A horrible seat",
+        "The seat was awful & it isn’t clean",
+        "The seat was terrible so ring [number]",
+    ]
+
+
+def test_a_full_stop_makes_no_new_group_but_a_versions_zero_does():
+    table = pd.DataFrame({"review": "Great", "of": ["Kettle", "Kettle.", "kettle", "1.1", "1.10"]})
+
+    assert [group.instances for group in sentikit.summarise(table, by="of").groups] == [3, 1, 1]

@@ -4,13 +4,18 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
-from sentikit import InputError
+from sentikit import InputError, load_model
 from sentikit._wilson import wilson
 from sentikit.explore.checked import read_checked
 from sentikit.explore.correction import Correction
-from sentikit.explore.shares import counted_shares
 
-LABELS = ["neg", "neutral", "pos"]
+TEXTS = ["Awful, I hate it", "It came", "Great, I love it", "Wonderful"]
+
+
+def read(cells, relabel=None, neutral=True):
+    """Read `cells` beside `TEXTS`, three times over."""
+    model, texts = load_model(neutral=neutral), TEXTS[: len(cells)]
+    return read_checked(cells * 3, "ok", model, texts * 3, relabel)
 
 
 def biased_model(share, rows, random, skill=2.5):
@@ -27,11 +32,10 @@ def check(truth, count, random):
 
 
 @pytest.mark.parametrize(("count", "rows"), [(0, 7), (3, 10), (16, 200), (50, 50)])
-def test_counted_intervals_are_scipys_wilson_intervals(count, rows):
-    share = counted_shares("ab", np.array([[count, rows - count]]))[0]["a"]
-
+def test_intervals_are_scipys_wilson_intervals(count, rows):
     expected = binomtest(count, rows).proportion_ci(method="wilson")
-    assert (share.low, share.high) == pytest.approx(tuple(expected))
+
+    assert wilson(np.array(count / rows), rows) == pytest.approx(tuple(expected))
 
 
 def test_the_share_is_the_estimate_of_ppi_plus_plus():
@@ -99,17 +103,19 @@ def test_a_class_that_was_never_checked_is_near_zero_but_not_ruled_out():
     [
         (["Negative", " ", "POS", "positive "], None),
         (["0", "", "1", "1.0"], None),
+        (["1", "", "0", "0"], None),
+        (["TRUE", "", "FALSE", "FALSE"], None),
         (["2", "3", "4", "5"], ["1..2=neg", "3=", "4..5=pos"]),
     ],
 )
 def test_checked_labels_may_be_spelt_otherwise(cells, relabel):
-    assert read_checked(cells, "ok", LABELS, relabel)[1].tolist() == [0, -1, 2, 2]
+    assert read(cells, relabel).checked[:4].tolist() == [0, -1, 2, 2]
 
 
 def test_neutral_becomes_a_class_if_only_the_person_used_it():
-    classes, checked = read_checked(["mixed", "bad"], "ok", ["0", "1"], None)
+    checks = read(["bad", "mixed"], neutral=False)
 
-    assert (classes, checked.tolist()) == (["0", "1", "neutral"], [2, 0])
+    assert (checks.classes, checks.checked[:2].tolist()) == (["neg", "pos", "neutral"], [0, 2])
 
 
 @pytest.mark.parametrize(
@@ -118,4 +124,4 @@ def test_neutral_becomes_a_class_if_only_the_person_used_it():
 )
 def test_a_checked_column_that_cannot_be_read_is_refused(cells, said):
     with pytest.raises(InputError, match=said):
-        read_checked(cells, "ok", LABELS, None)
+        read(cells)

@@ -84,6 +84,7 @@ def test_brands_handles_products_and_opinions_are_not_topics(model):
         "The kettle is awful and zenco is the worst", "What a waste. This gizmo is horrible",
     ]  # fmt: skip
     table = pd.DataFrame({"review": reviews * 4, "Brand": "Zenco Ltd", "Product": "Steel kettle"})
+    table["id"] = range(len(table))
 
     assert names(sentikit.summarise(table, model).complaints) == ["seats"]
     assert sentikit.summarise(table, model, ignore_topics=["Seat"]).complaints == []
@@ -111,12 +112,12 @@ def test_tracked_topics_match_whole_words_plurals_and_phrases(model):
 
 
 @pytest.mark.parametrize(
-    "labels", [("0", "1"), ("Negative", "Positive"), ("1", "5"), ("1 star", "5 stars")]
+    "labels", [("0", "1"), ("1", "0"), ("Negative", "Positive"), ("1", "5"), ("1 star", "5 stars")]
 )
 def test_a_users_labels_say_which_side_is_which(labels):
     own = sentikit.train(sentikit.load(["rude", "great"] * 6, list(labels) * 6), "logistic")
 
-    summary = sentikit.summarise(["Great food, rude staff"] * 2, own)
+    summary = sentikit.summarise(["Great food, rude staff", "So rude", "Just great"] * 4, own)
 
     assert (names(summary.complaints), names(summary.praise)) == (["staff"], ["food"])
 

@@ -123,7 +123,7 @@ def test_phrases_match_as_a_regular_expression_of_the_longest_first_does(file):
 
 
 @pytest.mark.parametrize(
-    "labels", [("neg", "pos"), ("Negative", "Positive"), ("0", "1"), ("-", "+"), ("poor", "good")]
+    "labels", [("neg", "pos"), ("Negative", "Positive"), ("-", "+"), ("poor", "good")]
 )
 def test_a_score_at_the_threshold_is_positive_however_the_classes_are_named(labels, file):
     model = trained(file, CAMBRIDGE, "strong=4,threshold=3", labels)

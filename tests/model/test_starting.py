@@ -62,7 +62,7 @@ def test_from_a_blank_model_the_correction_is_logistic_regression():
     ],
 )
 def test_classes_are_matched_by_meaning(classes, known, expected):
-    assert map_classes(classes, known, "it").tolist() == expected
+    assert map_classes(classes, known, "it", 1).tolist() == expected
 
 
 def test_two_labels_keep_what_english_knows():
@@ -80,7 +80,7 @@ def test_thirty_labels_do_about_as_well_as_the_start_and_far_better_than_nothing
     assert corrected >= max(english - 0.02, alone + 0.1)
 
 
-@pytest.mark.parametrize("labels", [("neg", "pos"), THREE, ("1", "3", "5")])
+@pytest.mark.parametrize("labels", [("neg", "pos"), THREE])
 def test_many_labels_teach_words_that_the_start_lacks(labels):
     model = sentikit.train(jargon(300, 0, labels), "multinomial-nb", start_from="english")
 

@@ -21,14 +21,14 @@ _END = "\0"  # Of a review.
 _CONTRAST = "but|however|although|though|whereas|while|yet|except|despite|unfortunately"
 # Every branch follows one character of the first set, which the search can skip to quickly.
 _CUT = re.compile(
-    rf"""[\0\n.!?;…,:()–— -](?:
-        (?P<stop>(?<=[\0\n!?;…]) | (?<=\.)(?!\d|com\b)(?<!\b[MD]r\.)(?<!\bMrs\.))
+    rf"""[\0\n|.!?;…,:()–— -](?:
+        (?P<stop>(?<=[\0\n|!?;…]) | (?<=\.)(?!\d|com\b)(?<!\b[MD]r\.)(?<!\bMrs\.))
       | (?<=[()–—]) | (?<=[,:])(?![\d/]) | (?<=\ )-+(?=\ ) | (?<=-)-+
       | (?<=\ )(?=[abdehtuwyABH])(?i:(?P<turn>{_CONTRAST})|and)(?=[ ,])
     )[ .!?,]*""",
     re.VERBOSE,
 )
-_ADDRESS = re.compile(r"https?://[^\s\0]+|www\.[^\s\0]+|@\w+(?:\.[a-z]+)*")
+_ADDRESS = re.compile(r"https?://[^\s\0]+|www\.[^\s\0]+|@\w+(?:\.[a-z]+)*|\[(?:e-mail|number)\]")
 _PARTICLE = re.compile(r"-(?=(?:in|up|out|off|fi|mail)s?\b)", re.IGNORECASE)
 _GRADED = 0.3  # A word is an adjective if it follows "very" or "was" this often.
 _VERBS = (Role.COPULA, Role.AUXILIARY, Role.VERB, Role.FAULT)
@@ -99,8 +99,8 @@ def tokens_of(texts: Sequence[str], jobs: int | None = None) -> tuple[list[str],
 
 
 def _without_addresses(text: str) -> str:
-    """Blank out links and handles, leaving all else in its place."""
-    if "@" in text or "://" in text or "www." in text:
+    """Blank out links, handles and masks, leaving all else in its place."""
+    if "@" in text or "://" in text or "www." in text or "[" in text:
         return _ADDRESS.sub(lambda found: " " * len(found[0]), text)
     return text
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._types import Bools, Floats, Ints
-from sentikit.explore.polarity import sides_of
 from sentikit.explore.topics.clauses import Clauses, distinct
 from sentikit.explore.topics.discovery import Subject
 from sentikit.explore.topics.words import Role
@@ -33,8 +32,9 @@ class Mentions:
 
 
 def judge(
-    clauses: Clauses, subjects: Sequence[Subject], model: Model, jobs: int | None = None
-) -> list[Mentions]:
+    clauses: Clauses, subjects: Sequence[Subject], model: Model, sides: Ints | None,
+    jobs: int | None = None,
+) -> list[Mentions]:  # fmt: skip
     """Label the mentions of all `subjects`. The model reads each clause once."""
     if not subjects:
         return []
@@ -44,8 +44,7 @@ def judge(
     for own in holding:
         needed[own] = True
     row = np.cumsum(needed) - 1
-    P = model.answer(clauses.texts(np.flatnonzero(needed)), jobs=jobs).probabilities
-    sides = sides_of(model.labels)
+    P = model.answer(clauses.texts(np.flatnonzero(needed)), abstain=0, jobs=jobs).probabilities
     if sides is not None:
         P = _rebalanced(P, sides, model)
     if sides is not None and (sides == 0).any():

@@ -9,7 +9,6 @@ import numpy as np
 from sentikit._io.progress import tell
 from sentikit._types import Bools, Floats, Ints
 from sentikit.errors import some
-from sentikit.explore.polarity import sides_of
 from sentikit.explore.shares import Shares, counted_shares, shares_dict
 from sentikit.explore.topics.clauses import Clauses, tokens_of
 from sentikit.explore.topics.discovery import Phrase, Subject, discover
@@ -62,6 +61,7 @@ class TopicFinder:
     clauses: Clauses
     ids: Sequence[str]
     model: Model
+    sides: Ints | None  # Of its labels.
     probabilities: Floats  # Of each whole review.
     jobs: int | None = None
 
@@ -71,11 +71,13 @@ class TopicFinder:
         own.sort(key=lambda topic: -topic.mentions)
         if absent := [term for topic in own for term in topic.terms if not self._occurs(term)]:
             tell([f"No review mentions {some(absent)}. Only whole words match."])
-        sides = sides_of(self.model.labels)
+        sides = self.sides
         if sides is None:
             return TopicLists(tracked=own)
         least = max(2, len(self.ids) // _REVIEWS_PER_MENTION)
-        found = judge(self.clauses, discover(self.clauses, least, ignored), self.model, self.jobs)
+        found = judge(
+            self.clauses, discover(self.clauses, least, ignored), self.model, sides, self.jobs
+        )
         blamed, praised = (_ranked(found, sides == side) for side in (-1, 1))
         complainers = {each.subject.name: each.reviews[sides[each.labels] < 0] for each in blamed}
         return TopicLists(self._listed(blamed, -1), self._listed(praised, 1), own, complainers)
@@ -83,12 +85,12 @@ class TopicFinder:
     def judged(self, topics: Mapping[str, Sequence[str]]) -> list[Mentions]:
         """Find and label the mentions of each of the user's `topics`."""
         subjects = [Subject(name, tuple(own), self._phrases(own)) for name, own in topics.items()]
-        return judge(self.clauses, subjects, self.model, self.jobs)
+        return judge(self.clauses, subjects, self.model, self.sides, self.jobs)
 
     def _listed(self, ranked: list[Mentions], side: int) -> list[Topic]:
         """Describe the first few topics of one side, and order them by their count on it."""
         topics = [self._topic(mentions, [side]) for mentions in ranked[:_LISTED]]
-        on_side = sides_of(self.model.labels) == side
+        on_side = self.sides == side
         return sorted(topics, key=lambda t: -np.dot([s.count for s in t.shares.values()], on_side))
 
     def _occurs(self, typed: str) -> bool:
@@ -104,7 +106,7 @@ class TopicFinder:
 
     def _topic(self, mentions: Mentions, shown: list[int]) -> Topic:
         """Describe a topic, with the words and quotes of the sides that are `shown`."""
-        labels, sides = self.model.labels, sides_of(self.model.labels)
+        labels, sides = self.model.labels, self.sides
         counts = np.bincount(mentions.labels, minlength=len(labels))
         if sides is None:  # The commonest class stands against the rest.
             sides = np.where(np.arange(len(labels)) == counts.argmax(), 1, -1)

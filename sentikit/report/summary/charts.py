@@ -65,11 +65,11 @@ def trend(summary: Summary, breakdown: Breakdown) -> Panels:
     for number, (label, colour) in enumerate(_colours(summary).items()):
         found = [shares[step][label] if step in shares else None for step in steps]
         points = [(s.share, s.low, s.high) if s else [np.nan] * 3 for s in found]
-        share, low, high = np.array(points).T
+        share, low, high = np.array(points, float).T
         name = panels.named(wording.class_name(summary, label))
         marker, size = MARKERS[number % len(MARKERS)], 4 if len(steps) <= _MOST_MARKED else 1.5
         axes.plot(share, color=colour, label=name, marker=marker, markersize=size)
-        if label == wording.watched_label(summary):
+        if summary.checked and label == wording.watched_label(summary):
             axes.fill_between(range(len(steps)), low, high, color=colour, alpha=0.15, linewidth=0)
             gap = np.pad(np.isnan(share), 1, constant_values=True)
             alone = np.flatnonzero(gap[:-2] & ~gap[1:-1] & gap[2:])  # A band needs two periods.

@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from math import comb, hypot
 from statistics import NormalDist
 
+import numpy as np
+
 from sentikit._io.tables import counted
-from sentikit._wilson import Z_95
+from sentikit._wilson import Z_95, wilson
 from sentikit.explore.breakdown import Breakdown, Group
-from sentikit.explore.shares import Share
 from sentikit.explore.summary import Summary
 from sentikit.explore.topics.listing import Topic
 from sentikit.report.summary.wording import (
@@ -41,20 +42,20 @@ def _leading(summary: Summary, topics: Sequence[Topic], side: int) -> str:
 def _standing_out(summary: Summary, breakdown: Breakdown, groups: list[Group]) -> str:
     """Compare the groups whose intervals are furthest apart, and the last two periods."""
     label = watched_label(summary)
-    highest = max(groups, key=lambda group: group.shares[label].low)
-    lowest = min(groups, key=lambda group: group.shares[label].high)
+    highest = max(groups, key=lambda group: _bounds(group, label)[0])
+    lowest = min(groups, key=lambda group: _bounds(group, label)[1])
 
     def compare(*pair: Group) -> str:
         one, other = (group.shares[label] for group in pair)
         names = [group_name(breakdown, group.by[breakdown.column]) for group in pair]
         place = "in" if breakdown.period else "for"
-        doubt = ", which may be chance" * (not _differ(one, other, 1))
+        doubt = "" if _differ(pair, label, 1) else ", which may be chance"
         return (
             f"{one.share:.0%} {class_name(summary, label)} {place} {names[0]}, "
             f"against {other.share:.0%} {place} {names[1]}{doubt}."
         )
 
-    clear = _differ(highest.shares[label], lowest.shares[label], comb(len(groups), 2))
+    clear = _differ((highest, lowest), label, comb(len(groups), 2))
     if not breakdown.period:
         return compare(highest, lowest) if clear else "no clear difference."
     before, last = groups[-2:]
@@ -67,8 +68,18 @@ def _standing_out(summary: Summary, breakdown: Breakdown, groups: list[Group]) -
     return latest
 
 
-def _differ(one: Share, other: Share, pairs: int) -> bool:
+def _bounds(group: Group, label: str) -> tuple[float, float]:
+    """Return a share's interval; or, to compare the model's counts, one for sampling alone."""
+    share = group.shares[label]
+    if share.low is not None and share.high is not None:
+        return share.low, share.high
+    low, high = wilson(np.array(share.share), group.instances)
+    return float(low), float(high)
+
+
+def _differ(pair: Sequence[Group], label: str, pairs: int) -> bool:
     """Test a difference from its two intervals (Newcombe 1998), as the largest of `pairs`."""
-    lower, higher = sorted((one, other), key=lambda each: each.share)
-    margin = hypot(higher.share - higher.low, lower.high - lower.share)
-    return higher.share - lower.share > margin * NormalDist().inv_cdf(1 - 0.025 / pairs) / Z_95
+    lower, higher = sorted(pair, key=lambda group: group.shares[label].share)
+    least, most = lower.shares[label].share, higher.shares[label].share
+    margin = hypot(most - _bounds(higher, label)[0], _bounds(lower, label)[1] - least)
+    return most - least > margin * NormalDist().inv_cdf(1 - 0.025 / pairs) / Z_95

@@ -37,8 +37,9 @@ def _blocks(summary: Summary) -> Blocks:
 def _overview(summary: Summary) -> Blocks:
     ordered = sorted(summary.shares.items(), key=lambda item: -item[1].share)
     shares = listed([f"{s.share:.0%} {wording.class_name(summary, c)}" for c, s in ordered])
-    source = f"From {wording.extent(summary)}, in {Path(summary.name).name}."
-    yield Text(source, lead=f"Reviews are {shares}.")
+    source = f"From {counted(summary.instances, 'review')} in {Path(summary.name).name}."
+    lead = f"Reviews are {shares}." if summary.checked else f"The model reads reviews as {shares}."
+    yield Text(source + wording.left_out(summary), lead=lead)
     for warning in summary._warnings:
         yield Text(warning, lead="Warning:")
     basis = (
@@ -60,7 +61,8 @@ def _breakdown(summary: Summary, breakdown: Breakdown, name: str) -> Blocks:
     yield Heading(f"By {by}")
     if len(breakdown.steps) > 1:
         watched = wording.class_name(summary, wording.watched_label(summary))
-        caption = f"Shares in each {by}. The band is the 95% interval for {watched}."
+        band = f" The band is the 95% interval for {watched}." if summary.checked else ""
+        caption = f"Shares in each {by}.{band}"
         yield Figure(name, caption, "A line for each class.", charts.trend(summary, breakdown))
     else:
         yield _bars(summary, breakdown, name)
@@ -118,7 +120,7 @@ def _tracked(summary: Summary) -> Blocks:
         yield from _quoted(
             topic, f"Found in {counted(topic.mentions, 'review')}, as {listed(topic.terms)}."
         )
-    yield Table("tracked", "Tracked topics, with 95% intervals.", tables.topics_table(summary))
+    yield Table("tracked", "Tracked topics, as the model reads them.", tables.topics_table(summary))
 
 
 def _quoted(topic: Topic, said: str) -> Blocks:
@@ -131,7 +133,8 @@ def _quoted(topic: Topic, said: str) -> Blocks:
 def _figures(summary: Summary) -> Blocks:
     yield Heading("How sure are these figures?")
     yield Text(wording.trust(summary))
-    caption = "Shares{}, with 95% intervals in brackets."
+    basis = "with 95% intervals in brackets" if summary.checked else "as the model reads them"
+    caption = f"Shares{{}}, {basis}."
     yield Table("shares", caption.format(""), tables.shares_table(summary, [], overall=True))
     for number, breakdown in enumerate(summary.breakdowns, 1):
         by = caption.format(f" by {wording.breakdown_name(breakdown)}")
@@ -143,13 +146,13 @@ def _figures(summary: Summary) -> Blocks:
 
 def _method(summary: Summary) -> Blocks:
     intervals = (
-        "Shares are corrected by prediction-powered inference (Angelopoulos et al. 2023, PPI++)."
+        " Shares are corrected by prediction-powered inference (Angelopoulos et al. 2023, PPI++)."
         if summary.checked
-        else "Intervals are Wilson's."
+        else ""
     )
     yield Heading("Method")
     yield Text(
         f"Each review was labelled by {summary.model}. A topic is judged by the clauses that "
         "mention it, so one review can praise one thing and blame another. It counts once for "
-        f"each topic. Quotes are the clearest clauses, not a random sample. {intervals}"
+        f"each topic. Quotes are the clearest clauses, not a random sample.{intervals}"
     )

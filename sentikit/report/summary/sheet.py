@@ -15,8 +15,7 @@ def summary_sheet(summary: Summary) -> Sheet:
     """Return the shares, then the topics, then what they rest on."""
     whole = Group({"": "All reviews"}, summary.instances, summary.checked, summary.shares)
     rows: list[list[object]] = [*_groups(summary, [whole]), []]
-    if summary.blank:
-        rows.insert(2, ["Blank, left out", summary.blank])
+    rows[2:2] = [[f"Left out: {why}", count] for why, count in summary.left_out.items()]
     crossed = [summary.groups] * (len(summary.breakdowns) > 1)
     for groups in (*(breakdown.groups for breakdown in summary.breakdowns), *crossed):
         rows += [*_groups(summary, groups), []]
@@ -28,12 +27,14 @@ def summary_sheet(summary: Summary) -> Sheet:
 
 def _groups(summary: Summary, groups: Sequence[Group]) -> _Rows:
     names = [wording.class_name(summary, label) for label in summary.shares]
-    parts = [f"{name}{part}" for name in names for part in ("", ", low", ", high")]
     checked = bool(summary.checked)
+    endings = ("", ", low", ", high") if checked else ("",)
+    parts = [f"{name}{ending}" for name in names for ending in endings]
     yield list(map(BoldText, [*groups[0].by, "Reviews", *["Checked"] * checked, *parts]))
     for group in groups:
         values = [value or "(blank)" for value in group.by.values()]
-        shares = [Percentage(x) for s in group.shares.values() for x in (s.share, s.low, s.high)]
+        figures = [x for s in group.shares.values() for x in (s.share, s.low, s.high)]
+        shares = [Percentage(x) for x in figures if x is not None]
         marks = ["*"] * wording.borrows(summary, group)
         yield [*values, group.instances, *[group.checked] * checked, *shares, *marks]
 

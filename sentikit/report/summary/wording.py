@@ -9,6 +9,12 @@ from sentikit.explore.shares import Share, Shares
 from sentikit.explore.summary import Summary
 
 _IN_FULL = {"neg": "negative", "pos": "positive"}
+_REASONS = {
+    "copy": "with a copy of an earlier review",
+    "no answer": "with a non-answer such as N/A",
+    "other language": "in another language",
+    "no known terms": "with no word that the model knows",
+}
 _LONGEST_NAME = 60
 
 
@@ -39,7 +45,9 @@ def breakdown_name(breakdown: Breakdown) -> str:
 
 
 def with_interval(share: Share) -> str:
-    """Format a share as "31% (27–35)"."""
+    """Format a share as "31% (27–35)", or as "31%" if it has no interval."""
+    if share.low is None or share.high is None:
+        return f"{share.share:.0%}"
     return f"{share.share:.0%} ({100 * share.low:.0f}–{100 * share.high:.0f})"
 
 
@@ -53,10 +61,11 @@ def watched_label(summary: Summary) -> str:
     return min(summary.shares, key=lambda c: summary._sides.get(c, -summary.shares[c].share))
 
 
-def extent(summary: Summary) -> str:
-    """Say how many reviews there are."""
-    blank = f", and {counted(summary.blank, 'blank row')} left out" if summary.blank else ""
-    return counted(summary.instances, "review") + blank
+def left_out(summary: Summary) -> str:
+    """Say which rows are in no share, if any."""
+    parts = [f"{count:,} {_REASONS.get(why, why)}" for why, count in summary.left_out.items()]
+    rows = counted(sum(summary.left_out.values()), "row")
+    return f" Left out {rows}: {', '.join(parts)}." if parts else ""
 
 
 def trust(summary: Summary) -> str:
@@ -67,10 +76,9 @@ def trust(summary: Summary) -> str:
 def _basis(summary: Summary) -> str:
     if not summary.checked:
         return (
-            "These shares are the model's reading, and nobody has checked them. The 95% intervals "
-            "allow for the number of reviews, but not for the model's mistakes, which can be "
-            "larger. To check them, label about 200 rows, chosen at random, in a new column, and "
-            "name it with --checked-column."
+            "These shares are the model's reading, and nobody has checked them, so they have no "
+            "margin of error. For corrected shares with intervals, label about 200 rows, chosen "
+            "at random, in a new column, and name it with --checked-column."
         )
     groups = [*summary.groups, *(group for each in summary.breakdowns for group in each.groups)]
     marked = (
