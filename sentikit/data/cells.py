@@ -42,9 +42,11 @@ def as_cell(value: Any) -> str:
     if isinstance(value, float):
         return "" if value != value else repr(value).removesuffix(".0")
     if isinstance(value, list | tuple | set | frozenset):
-        items = [as_cell(item) for item in value]
-        ordered = items if isinstance(value, Sequence) else sorted(items)
-        return json.dumps(ordered, ensure_ascii=False)
+        items = [item if isinstance(item, dict | list) else as_cell(item) for item in value]
+        ordered = items if isinstance(value, Sequence) else sorted(items, key=str)
+        return json.dumps(ordered, ensure_ascii=False, default=str)
+    if isinstance(value, dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
     if isinstance(value, bytes):
         return decode(value, "A cell", None)[0]
     return "" if value is None or type(value).__name__ in ("NAType", "NaTType") else str(value)

@@ -46,10 +46,10 @@ TEXT = _listed(
     відгук κείμενο نص النص 文本 评论 評論 内容 テキスト レビュー 本文 텍스트 리뷰"""
 )
 LABEL = _listed(
-    """label labels sentiment class target polarity classe étiquette polarité etiqueta clase
-    sentimiento polaridad rótulo sentimento polaridade etichetta klasse stimmung etykieta klasa
-    etiket duygu sınıf sentimen метка класс тональность κλάση تصنيف 标签 標籤 情感 类别 ラベル
-    感情 레이블 라벨 감정"""
+    """label labels sentiment class target polarity voted_up classe étiquette polarité etiqueta
+    clase sentimiento polaridad rótulo sentimento polaridade etichetta klasse stimmung etykieta
+    klasa etiket duygu sınıf sentimen метка класс тональность κλάση تصنيف 标签 標籤 情感 类别
+    ラベル 感情 레이블 라벨 감정"""
 )
 # These name a label only where no column has one of the names above.
 WEAK_LABEL = _listed(
@@ -65,7 +65,8 @@ TITLE = _listed(
 )
 _DETAILS = _listed(
     """name date time timestamp url link author user username reviewer email address location
-    product device version language country"""
+    product device version language country item sku asin brand model hotel store company city
+    customer"""
 )
 _REPLY = _listed("reply replies replied")
 _ANSWER = _listed(

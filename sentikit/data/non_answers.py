@@ -10,6 +10,8 @@ _NOTHING = rf"""
   | no(\ ((further|other|more|additional|particular|specific|written)\ )?({_REMARK}|text))?
   | (none|nothing)(\ (else|more|further|much))?(\ to\ (add|say|report|mention|comment(\ on)?))?
   | (not|non)\W?(applicable|available|provided|given|specified|answered|stated|sure|really)
+  | no\ (negative|positive|title|subject)(\ ({_REMARK}))?
+  | there\ are\ no\ comments\ available\ for\ this\ review
   | does\ not\ apply | (see|as|same\ as)\ (above|before|previous(\ ({_REMARK}))?)
   | (i\ )?(do\ not|don\W?t)\ (know|have\ any(\ ({_REMARK}))?)
   | (i\ )?(cannot|can\W?t)\ think\ of\ any(thing)?
@@ -25,6 +27,10 @@ _PHRASE = rf"(i\ have\ )?[(\[<]?({_NOTHING})({_MARK}+({_PADDING})){{0,3}}[)\]>]?
 _NO_ANSWER = re.compile(
     rf"{_MARK}*+({_PHRASE}({_MARK}+{_PHRASE})?{_MARK}*)?", re.IGNORECASE | re.VERBOSE
 )
+_NO_SIDE = re.compile(
+    r"(no|none|nothing)( to)? (negative|positive|con|pro|dislike|like)s?( points?)?\W*",
+    re.IGNORECASE,
+)
 _LONGEST_NO_ANSWER = 70  # Characters.
 
 
@@ -35,3 +41,12 @@ def is_no_answer(text: str) -> bool:
     [True, True, False]
     """
     return len(text) <= _LONGEST_NO_ANSWER and _NO_ANSWER.fullmatch(text) is not None
+
+
+def is_placeholder(cell: str) -> bool:
+    """Whether one of a review's several cells, such as its pros or its cons, is as good as empty.
+
+    >>> [is_placeholder(cell) for cell in ("No Negative", "no cons!", "No complaints")]
+    [True, True, False]
+    """
+    return is_no_answer(cell) or _NO_SIDE.fullmatch(cell) is not None

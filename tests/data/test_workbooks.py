@@ -74,7 +74,7 @@ def test_a_stray_cell_near_the_table_adds_no_rows(write):
     inputs = read_inputs(path, (Column("text", "text"),))
 
     assert (inputs.samples, load(path).unlabelled.count) == (["A joy", "So dull"], 0)
-    assert "stray cell" in inputs.notes[0] and "row 40" in inputs.notes[0]
+    assert "below the table" in inputs.notes[0] and "row 40" in inputs.notes[0]
 
 
 def test_a_stray_cell_in_an_ods_file_is_refused_by_name(read):

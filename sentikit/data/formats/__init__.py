@@ -1,6 +1,7 @@
 """One file to a RawTable. Its contents say what format it is in, whatever its extension."""
 
 import codecs
+import re
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -9,8 +10,10 @@ from sentikit.data.decoding import decode, encoding_of
 from sentikit.data.formats import arff, arrow, fasttext, json_records, libsvm, lines, workbook
 from sentikit.data.formats.bulk import read_in_bulk
 from sentikit.data.formats.delimited import read_delimited
+from sentikit.data.formats.labelling_tools import mark_annotations
 from sentikit.data.options import Reading
 from sentikit.data.table import RawTable
+from sentikit.errors import InputError
 
 # By the bytes that a file starts with.
 _BINARY: dict[bytes, Callable[[bytes, str, Reading], RawTable]] = {
@@ -19,6 +22,16 @@ _BINARY: dict[bytes, Callable[[bytes, str, Reading], RawTable]] = {
     b"\xff\xff\xff\xff": arrow.read_arrow,
     b"PK\3\4": workbook.read_workbook,
     b"\xd0\xcf\x11\xe0": workbook.read_workbook,
+}
+# Any line of these could pass for a review. A review itself may start with a tag such as <p>.
+_MARKUP = {
+    "a web page": re.compile(r"(?i)\s*+<(!doctype html|html)\b"),
+    "XML": re.compile(
+        r"(?is)\s*+<(\?xml|!doctype|!--|(?!(?:[abips]|br|div|span|em|strong|h\d)\b)"
+        r"([a-z][\w:.-]*+)(\s[^<>]*+)?>\s*+<.*</\2>\s*+$)"
+    ),
+    "a PDF document": re.compile(r"%PDF-\d"),
+    "an RTF document": re.compile(r"\{\\rtf\d"),
 }
 # By the first test that the text passes. What passes none is a delimited table.
 _TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], RawTable]] = {
@@ -34,6 +47,7 @@ _TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], R
 def read_file(data: bytes, name: str, reading: Reading) -> RawTable:
     """Read the file called `name`, whose uncompressed contents are `data`."""
     table = _read_any(data, name, reading)
+    mark_annotations(table, reading)
     if reading.predicting:
         table.contents = data
     return table
@@ -61,6 +75,11 @@ def _read_text(data: bytes, name: str, reading: Reading) -> RawTable:
     text, notes = decode(data, name, reading.encoding, reading.line)
     if reading.lines:
         table = lines.read_lines(text, name, reading)
+    elif kind := next((kind for kind, start in _MARKUP.items() if start.match(text)), None):
+        raise InputError(
+            f"{name} is {kind}, which sentikit does not read.",
+            fix="Export the reviews as CSV, JSON or a workbook, or save one text a line.",
+        )
     else:
         delimited = reading.delimiter is not None
         found = (

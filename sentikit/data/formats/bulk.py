@@ -13,6 +13,7 @@ import numpy as np
 
 from sentikit._threads import in_threads
 from sentikit._types import Ints
+from sentikit.data.formats.footers import drop_footer
 from sentikit.data.formats.quotes import swallowed_rows, usual_cells
 from sentikit.data.options import Reading
 from sentikit.data.table import SEPARATORS, RawTable
@@ -60,6 +61,7 @@ def read_in_bulk(
     lines[lines >= reading.omitted.start] += len(reading.omitted)
     table.numbers = array("q", lines.astype(np.int64).tobytes())
     table.longest = int(np.diff(ends, prepend=0, append=len(data)).max())
+    drop_footer(table)
     return table
 
 

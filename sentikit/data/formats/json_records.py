@@ -9,7 +9,9 @@ from typing import Any
 from sentikit import limits
 from sentikit.data.cells import as_cell, as_cells
 from sentikit.data.formats.grid import read_grid
-from sentikit.data.formats.objects import from_records
+from sentikit.data.formats.labelling_tools import is_task, read_tasks
+from sentikit.data.formats.objects import from_records, keyed_records
+from sentikit.data.names import TEXT, words
 from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable, text_table
 from sentikit.errors import InputError, some
@@ -83,29 +85,46 @@ def _is_record(value: Any, name: str) -> bool:
     if not isinstance(value, dict):
         return not isinstance(value, list)
     scalars = any(not isinstance(inner, dict | list) for inner in value.values())
-    return scalars and (".jsonl" in name.lower() or not any(map(_holds_records, value.values())))
+    return is_task(value) or (scalars and (".jsonl" in name.lower() or not _tables_in(value)))
 
 
-def _holds_records(value: Any) -> bool:
-    return isinstance(value, list) and bool(value) and all(isinstance(v, dict) for v in value)
+def _tables_in(wrapper: dict[str, Any]) -> dict[str, list[Any]]:
+    """Find an object's outermost records, in a list or keyed by id, under their names."""
+    tables = {}
+    for key, value in wrapper.items():
+        if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):
+            tables[key] = value
+        elif isinstance(value, dict) and _is_keyed_by_id(value):
+            tables[key] = keyed_records(value)
+    if tables:
+        return tables
+    inner = ((key, _tables_in(value)) for key, value in wrapper.items() if isinstance(value, dict))
+    return {f"{key}.{name}": records for key, found in inner for name, records in found.items()}
+
+
+def _is_keyed_by_id(value: dict[str, Any]) -> bool:
+    """Whether the values are all records of one kind."""
+    if not value or not all(isinstance(record, dict) for record in value.values()):
+        return False
+    if len(value) == 1:
+        return any(character.isdecimal() for key in value for character in key)
+    return bool(set.intersection(*map(set, value.values())))
 
 
 def _items(value: Any, name: str) -> list[Any]:
-    """Find the instances in a file's only value, in any of the shapes that pandas writes."""
+    """Find the instances in a file's only value, as an API or pandas writes them."""
     if isinstance(value, list):
         return value
-    if len(lists := [key for key, inner in value.items() if _holds_records(inner)]) == 1:
-        return list(value[lists[0]])
+    if _is_keyed_by_id(value):
+        return keyed_records(value)
+    if len(lists := _tables_in(value)) == 1:
+        return lists.popitem()[1]
+    if len(named := [key for key in lists if TEXT.intersection(words(key)[-1:])]) == 1:
+        return lists[named[0]]
     if not lists and isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
         return [value["columns"], *value["data"]]
     if not lists and all(isinstance(inner, dict) for inner in value.values()):
-        if not all(key.isdecimal() for inner in value.values() for key in inner):
-            return [{"id": key, **inner} for key, inner in value.items()]
-        rows: dict[str, dict[str, Any]] = {}
-        for column, inner in value.items():
-            for row, cell in inner.items():
-                rows.setdefault(row, {})[column] = cell
-        return list(rows.values())
+        return keyed_records(value)
     if not lists and len({len(v) if isinstance(v, list) else -1 for v in value.values()}) == 1:
         return [dict(zip(value, row, strict=True)) for row in zip(*value.values(), strict=True)]
     raise InputError(f"{name} holds {some(lists or value)}, which are not one table.", _SHAPE)
@@ -123,17 +142,6 @@ def _tabulate(
     for number, item in zip(numbers, items, strict=True):
         if not isinstance(item, dict):
             raise InputError(f"{name}, {format.unit} {number} is not a record.", _SHAPE)
-    return replace(from_records(list(map(_flat, items)), name, format, reading), numbers=numbers)
-
-
-def _flat(record: dict[str, Any]) -> dict[str, Any]:
-    """Name the fields of an inner object as in "review.text"."""
-    if dict not in map(type, record.values()):
-        return record
-    flat = {}
-    for key, value in record.items():
-        if isinstance(value, dict):
-            flat.update({f"{key}.{inner}": cell for inner, cell in _flat(value).items()})
-        else:
-            flat[key] = value
-    return flat
+    if all(map(is_task, items)):
+        return replace(read_tasks(items, name, format, reading), numbers=numbers)
+    return replace(from_records(items, name, format, reading), numbers=numbers)

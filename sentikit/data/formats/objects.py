@@ -60,6 +60,7 @@ def from_records(
     records: list[Mapping[Any, Any]], name: str, format: Format, reading: Reading
 ) -> RawTable:
     """Make a table with a column for every key of any record."""
+    records = list(map(_flat, records))
     keys = list(dict.fromkeys(key for record in records for key in record))
     check_cells(len(records), len(keys), name)
     if len(records) * len(keys) > max(10**6, limits.UNPACKED_RATIO * sum(map(len, records))):
@@ -70,6 +71,30 @@ def from_records(
         )
     columns = ((key, [record.get(key) for record in records]) for key in keys)
     return from_columns(columns, name, format, reading)
+
+
+def _flat(record: Mapping[Any, Any]) -> Mapping[Any, Any]:
+    """Name the fields of an inner object as in "review.text"."""
+    if dict not in map(type, record.values()):
+        return record
+    flat = {}
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flat.update({f"{key}.{inner}": cell for inner, cell in _flat(value).items()})
+        else:
+            flat[key] = value
+    return flat
+
+
+def keyed_records(keyed: Mapping[Any, Mapping[Any, Any]]) -> list[Mapping[Any, Any]]:
+    """List records that are keyed by id; or columns that are keyed by row, as pandas writes."""
+    if not all(str(key).isdecimal() for inner in keyed.values() for key in inner):
+        return [{"id": key, **record} for key, record in keyed.items()]
+    rows: dict[Any, dict[Any, Any]] = {}
+    for column, cells in keyed.items():
+        for row, cell in cells.items():
+            rows.setdefault(row, {})[column] = cell
+    return list(rows.values())
 
 
 def from_columns(
@@ -99,6 +124,8 @@ def _as_table(source: Any, reading: Reading) -> RawTable:
         return _numbers(csr_array(source, dtype=float), Format.SPARSE)
     if hasattr(source, "columns") and hasattr(source, "iloc"):
         return _from_frame(source, reading)
+    if isinstance(source, Mapping) and all(isinstance(v, Mapping) for v in source.values()):
+        return from_records(keyed_records(source), _NAME, Format.RECORDS, reading)
     if isinstance(source, Mapping):
         columns = {key: _listed(values) for key, values in source.items()}
         if len(set(map(len, columns.values()))) > 1:

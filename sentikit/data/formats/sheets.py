@@ -4,6 +4,7 @@ That library fills in every cell up to the furthest one, so a sheet's extent is 
 """
 
 import io
+import posixpath
 import re
 import zipfile
 from collections import defaultdict
@@ -20,7 +21,7 @@ Cell: TypeAlias = tuple[int, int]  # A row and a column.
 _CELL = rb"""c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,8})(\d+)["']"""
 _FILLED_CELL = re.compile(_CELL + rb"[^<>]*+(?<!/)>(?!</)")
 _FORMULA = re.compile(_CELL + rb"([^<>]*+)><f\b[^<>]*+>(?:[^<>]*+</f>)?(?:<v>([^<]*+))?")
-_TABLE_LINK = re.compile(rb"""tables/[^"'<>/]+\.xml""")
+_HIDDEN_ROW = re.compile(rb"""row\s[^<>]{0,300}?\bhidden=["'](?:1|true)""")
 _RANGE = re.compile(rb"([A-Z]+)\d+:([A-Z]+)(\d+)")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
@@ -34,33 +35,24 @@ class SheetScan:
     rightmost: Cell = (0, 0)
     unsaved_formulas: list[int] = field(default_factory=list)  # Their columns.
     merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # Corners, from 0. For ods.
+    filtered: int = 0  # The number of rows that a filter hides.
     totals: list[tuple[Cell, Cell]] = field(default_factory=list)  # Ends of tables' totals rows.
 
 
 def scan_sheets(data: bytes, name: str) -> defaultdict[str, SheetScan]:
-    """Scan each sheet of an xlsx or ods file. An xls file is not XML, and gives nothing."""
+    """Scan each sheet of an xlsx or ods file. Any other kind of file gives nothing."""
     if not data.startswith(b"PK"):
         return defaultdict(SheetScan)
     with open_zip(io.BytesIO(data), name) as archive:
         for member in archive.infolist():  # This fails if it is larger than it claims to be.
             with archive.open(member) as stream:
                 stream.read(member.file_size + 1)
-        if "xl/workbook.xml" in archive.namelist():
-            return defaultdict(SheetScan, _scan_xlsx(archive))
         if "content.xml" not in archive.namelist():
-            raise not_a_workbook(name)
+            return defaultdict(SheetScan, _scan_xlsx(_Package(archive)))
         scans = _scan_ods(archive)
     for title, scan in scans.items():  # The library reads every sheet of an ods file at once.
         check_extent(scan, title, name)
     return defaultdict(SheetScan, scans)
-
-
-def not_a_workbook(name: str) -> InputError:
-    """Return the refusal of a file that only starts like a workbook."""
-    return InputError(
-        f"{name} is not an xlsx, xls or ods workbook: it is of another kind, or has a password.",
-        fix="Save it as xlsx or CSV, without a password. If it is an archive, unpack it.",
-    )
 
 
 def check_extent(scan: SheetScan, title: str, name: str) -> None:
@@ -77,23 +69,57 @@ def check_extent(scan: SheetScan, title: str, name: str) -> None:
     check_cells(rows, columns, name)
 
 
-def _scan_xlsx(archive: zipfile.ZipFile) -> dict[str, SheetScan]:
-    book = archive.read("xl/workbook.xml")
-    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
-    targets = {link.get("Id"): link.get("Target", "") for link in links}
-    members = {member.lower().replace("\\", "/"): member for member in archive.namelist()}
+class _Package:
+    """The parts of an xlsx file, found by their links. Names may differ in case and slashes."""
+
+    def __init__(self, archive: zipfile.ZipFile) -> None:
+        self._archive = archive
+        self._members = {self._key(member): member for member in archive.namelist()}
+
+    def read(self, part: str) -> bytes:
+        """Return a part, or nothing if it is missing."""
+        member = self._members.get(self._key(part))
+        return self._archive.read(member) if member else b""
+
+    def links(self, part: str, kind: str) -> dict[str | None, str]:
+        """Return the parts of one kind that `part` links to, by the id of each link."""
+        folder, file = posixpath.split(part)
+        xml = self.read(posixpath.join(folder, "_rels", f"{file}.rels"))
+        found = {
+            link.get("Id"): link.get("Target", "").replace("\\", "/")
+            for link in ElementTree.fromstring(xml or b"<none/>")
+            if link.get("Type", "").endswith(kind)
+        }
+        # Some programs write a path from the top without its first slash.
+        return {
+            id: target if self._key(target) in self._members else posixpath.join(folder, target)
+            for id, target in found.items()
+        }
+
+    @staticmethod
+    def _key(part: str) -> str:
+        return posixpath.normpath(part.replace("\\", "/").lower()).lstrip("/")
+
+
+def _scan_xlsx(package: _Package) -> dict[str, SheetScan]:
+    main = next(iter(package.links("", "/officeDocument").values()), "xl/workbook.xml")
+    if not (book := package.read(main)) or main.endswith(".bin"):
+        return {}
     # XlsxWriter saves 0 as the result of every formula, and asks Excel to calculate on opening.
     unsaved = {b"", b"0"} if b'fullCalcOnLoad="1"' in book else {b""}
-    scans = {}
+    scans, paths = {}, package.links(main, "")
     for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet"):
-        link = next(value for key, value in sheet.items() if key.endswith("}id"))
-        path = "xl/" + targets[link].lower().removeprefix("/").removeprefix("xl/")
-        xml = archive.read(members[path]) if path in members else b""
+        path = paths[next(value for key, value in sheet.items() if key.endswith("}id"))]
+        xml, tables = (
+            package.read(path),
+            [*map(package.read, package.links(path, "/table").values())],
+        )
         scan = scans[sheet.get("name", "")] = _scan_xlsx_sheet(xml, unsaved)
-        if own_links := members.get("{}/_rels/{}.rels".format(*path.rsplit("/", 1))):
-            for table in _TABLE_LINK.findall(archive.read(own_links).lower()):
-                if member := members.get(f"xl/{table.decode()}"):
-                    scan.totals += _totals_row(ElementTree.fromstring(archive.read(member)))
+        scan.totals = [
+            row for table in tables for row in _totals_row(ElementTree.fromstring(table))
+        ]
+        if any(b"filterColumn" in part for part in (xml, *tables)):
+            scan.filtered = len(_HIDDEN_ROW.findall(xml))
     return scans
 
 
@@ -135,6 +161,8 @@ def _scan_ods(archive: zipfile.ZipFile) -> dict[str, SheetScan]:
                     if len(cell) or any(key.endswith("value-type") for key in cell.attrib):
                         scan.filled, scan.lowest = scan.filled + 1, (row + rows, column)
                         scan.rightmost = max(scan.rightmost, scan.lowest, key=lambda at: at[1])
+                if element.get(f"{_ODS}visibility") == "filter":
+                    scan.filtered += rows
                 row += rows
                 element.clear()
             elif element.tag == f"{_ODS}table":

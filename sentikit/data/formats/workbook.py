@@ -8,7 +8,7 @@ from typing import Any
 from sentikit.data.cells import as_cell
 from sentikit.data.formats.grid import read_grid
 from sentikit.data.formats.header import Row
-from sentikit.data.formats.sheets import SheetScan, check_extent, not_a_workbook, scan_sheets
+from sentikit.data.formats.sheets import SheetScan, check_extent, scan_sheets
 from sentikit.data.guards import parsing
 from sentikit.data.names import is_usual_name, name_key
 from sentikit.data.options import Name, Reading
@@ -44,7 +44,11 @@ def _open_sheets(
     except CalamineError:
         if scans:
             raise
-        raise not_a_workbook(name) from None
+        raise InputError(
+            f"{name} is not an xlsx, xls or ods workbook: "
+            "it is of another kind, or has a password.",
+            fix="Save it as xlsx or CSV, without a password. If it is an archive, unpack it.",
+        ) from None
     titles = [_find_sheet(wanted, book.sheet_names, name) for wanted in reading.sheets]
     titles = titles or [
         s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible
@@ -67,6 +71,10 @@ def _read_sheet(sheet: Any, scan: SheetScan, name: str, reading: Reading) -> Raw
     table = read_grid(_rows(sheet, scan), name, Format.WORKBOOK, reading)
     table.sheet, table.first_column = sheet.name, sheet.start[1] + 1
     table.notes += [f"Skipped the row of totals in {name}, row {r}." for (r, _), _ in scan.totals]
+    if scan.filtered:
+        table.notes.append(
+            f"A filter hides {scan.filtered:,} of the rows in {name}. All {len(table):,} were read."
+        )
     positions = [column - table.first_column for column in scan.unsaved_formulas]
     if names := [table.column_name(at) for at in positions if 0 <= at < len(table.header)]:
         table.notes.append(

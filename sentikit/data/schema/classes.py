@@ -46,7 +46,9 @@ class _Rule:
 def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Classes:
     """Read the label cells of `source`, given how often each occurs."""
     filled = [cell for cell in counts if label_key(cell)]
-    listed = reading.label_separator is not None or 2 * sum(map(is_list, filled)) > len(filled)
+    lists = [cell for cell in filled if is_list(cell)]  # Label Studio lists only several labels.
+    listed = reading.label_separator is not None or 2 * len(lists) > len(filled)
+    listed = listed or any(cell.startswith('["') for cell in lists)
     items = {c: split_labels(c, reading.label_separator) if listed else [c] for c in filled}
     several = listed and (reading.label_separator is not None or _is_multilabel(items.values()))
     if not several:  # A labelling tool writes an empty list for a text that nobody has labelled.

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from sentikit import limits
+from sentikit.data.cells import sample_cells
 from sentikit.data.names import (
     LABEL,
     TEXT,
@@ -19,6 +20,7 @@ from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 
 _CLEARLY_LONGER = 2  # As a review is than its title.
+_SHORTEST_UNNAMED = 3  # In words. Shorter cells with a capital and no full stop are names.
 _PHRASE_WORDS, _SENTENCE_WORDS = 4, 5
 
 
@@ -32,15 +34,33 @@ def guess_text(
         found = [c for c in _candidates(columns) if c.varied or c.length > 1 or needed]
         found = [column for column in found if not column.dates]
         found = [column for column in found if not column.could_be_label] or found
+    if needed and len(table.header) > (1 if table.named else 2):
+        found = [column for column in found if _could_be_reviews(table, column)]
     if needed and not found:
         raise InputError(
-            f"{table.name} has no column of texts among {some(table.header)}.",
+            f"{table.name} has no column of reviews or other texts among {some(table.header)}.",
             fix="Name it with --text-column, or use --lines for one text a line.",
         )
     found = sorted(found, key=lambda column: -column.length)
     if not all(_is_body_beside(table, found[0], other) for other in found[1:]):
         raise ambiguous(table, "text", found)
     return found[0].position if found else None
+
+
+def _could_be_reviews(table: RawTable, column: Profile) -> bool:
+    """Whether a column may hold what people wrote, rather than names of products or people."""
+    name = column.name
+    if is_detail_name(name) or is_reply_name(name):  # Unless it is "Feedback from customer".
+        return column.length >= _PHRASE_WORDS and not TEXT.isdisjoint(words(name))
+    if is_question(name) or is_answer_name(name) or (TEXT | TITLE).intersection(words(name)):
+        return True
+    cells = sample_cells(table.cells[column.position], 200)
+    sentences = sum(cell[0].islower() or cell[-1] in ".!?。！？" for cell in cells)
+    if column.is_prose and 4 * sentences > len(cells):
+        return True
+    later = [word for cell in cells for word in cell.split()[1:] if word.isalpha()]
+    in_title_case = 2 * sum(map(str.istitle, later)) > len(later) and column.length < 15
+    return column.length >= _SHORTEST_UNNAMED and not in_title_case
 
 
 def _candidates(columns: Sequence[Profile]) -> list[Profile]:

@@ -12,6 +12,7 @@ from sentikit._columns import Column
 from sentikit._io.tables import counted
 from sentikit._types import Samples
 from sentikit.data.dataset import Dataset
+from sentikit.data.non_answers import is_placeholder
 from sentikit.data.numbers import has_decimal_comma, read_numbers
 from sentikit.data.options import Reading
 from sentikit.data.schema.roles import Schema, find_schema
@@ -68,11 +69,11 @@ def read_samples(table: RawTable, schema: Schema) -> Samples:
 
 
 def _texts(table: RawTable, positions: tuple[int, ...]) -> list[str]:
-    """Return the cells of one column; or of several, with each on a line of its own."""
+    """Return the cells of one column; or of several, each on its own line, without placeholders."""
     columns = [map(str.strip, table.cells[at]) for at in positions]
     if len(columns) == 1:
         return list(columns[0])
-    return ["\n".join(filter(None, cells)) for cells in zip(*columns, strict=True)]
+    return ["\n".join(filterfalse(is_placeholder, cells)) for cells in zip(*columns, strict=True)]
 
 
 def _ids(table: RawTable, schema: Schema, reading: Reading) -> list[str]:

@@ -14,7 +14,8 @@ from sentikit.data.sources.trees import Tree
 from sentikit.data.sources.unpacking import Unpacked
 from sentikit.errors import InputError
 
-_WORKBOOK_MEMBERS = {"xl/workbook.xml", "xl/workbook.bin", "META-INF/manifest.xml"}
+# Every Office or OpenDocument file has one of these. The workbook library judges the rest.
+_OFFICE_MEMBERS = {"[Content_Types].xml", "_rels/.rels", "META-INF/manifest.xml"}
 _MODEL_MEMBER = "model.json"
 
 
@@ -45,7 +46,7 @@ def _zip(path: Path, name: str) -> Tree | None:
             f"{name} is a saved model, not data.",
             fix="Give the model with -m, after the data. In Python, open it with load_model.",
         )
-    if _WORKBOOK_MEMBERS.intersection(members):
+    if _OFFICE_MEMBERS.intersection(members):
         return None
     return Tree(name, list(members), lambda file: members[file].file_size, fetch, packed=True)
 
