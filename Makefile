@@ -3,7 +3,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 
-.PHONY: demo test lint coverage wheel bench reports
+.PHONY: demo test lint coverage wheel bench reports models
 
 demo: $(VENV)/.base
 	$(BIN)/sentikit evaluate sample --report demo-report
@@ -33,6 +33,9 @@ bench: $(VENV)/.bench
 reports: $(VENV)/.base
 	$(BIN)/python reports/rebuild.py
 
+models: $(VENV)/.encoder
+	$(BIN)/python -m model_build.english
+
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
 
@@ -40,6 +43,6 @@ $(VENV)/.base: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.dev $(VENV)/.bench: $(VENV)/.%: pyproject.toml | $(VENV)/pyvenv.cfg
+$(VENV)/.dev $(VENV)/.bench $(VENV)/.encoder: $(VENV)/.%: pyproject.toml | $(VENV)/pyvenv.cfg
 	$(BIN)/python -m pip install --quiet --editable ".[$*]"
 	touch $@ $(VENV)/.base

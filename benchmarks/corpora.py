@@ -1,39 +1,13 @@
 """The benchmark corpora, from the folder that SENTIKIT_SHARED names."""
 
-import os
-import sys
-import tarfile
-import tempfile
 from pathlib import Path
 
 import sentikit
+from model_build.archives import scratch as scratch
+from model_build.archives import shared as shared
+from model_build.archives import unpacked
 
 SIX = ("Polarity v2", "IMDB", "Sentence polarity", "Subjectivity", "CR", "MPQA")
-
-
-def shared() -> Path:
-    """Return the folder that holds corpora/ and wild/."""
-    if not os.environ.get("SENTIKIT_SHARED"):
-        sys.exit("Set SENTIKIT_SHARED to the folder of corpora: see benchmarks/README.md.")
-    return Path(os.environ["SENTIKIT_SHARED"])
-
-
-def scratch() -> Path:
-    """Return the folder for unpacked and generated data, which later runs reuse."""
-    folder = Path(tempfile.gettempdir()) / "sentikit-benchmarks"
-    folder.mkdir(exist_ok=True)
-    return folder
-
-
-def unpacked(archive: str) -> Path:
-    """Return the folder into which corpora/`archive`.tar.gz has been unpacked."""
-    folder = scratch() / archive
-    if not folder.exists():
-        partial = Path(tempfile.mkdtemp(dir=scratch()))
-        with tarfile.open(shared() / "corpora" / f"{archive}.tar.gz") as packed:
-            packed.extractall(partial, filter="data")
-        partial.rename(folder)
-    return folder
 
 
 def imdb_folder() -> Path:

@@ -11,7 +11,7 @@ import sentikit
 from sentikit.cli import app
 from sentikit.model.loading import built_in_file
 
-BUILD = Path(__file__).parents[2] / "benchmarks" / "english"
+BUILD = Path(__file__).parents[2] / "model_build"
 SHORT = {
     "Love my Echo!": "pos", "No complaints": "pos", "Not bad at all!": "pos", "not good": "neg",
     "I don´t like it": "neg", "it isn&#39;t good": "neg", "so laggy, uninstalled": "neg",

@@ -3,10 +3,10 @@
 import random
 
 import numpy as np
-from english.loss import TO_CLASSES, Targets, minimise
-from english.sources import Examples, sources
-from english.vectors import ENCODER, vectors
 
+from model_build.examples import Examples, sources
+from model_build.loss import TO_CLASSES, Targets, minimise
+from model_build.vectors import ENCODER, vectors
 from sentikit.classifiers.scorers import Linear
 from sentikit.features.chain import Features
 from sentikit.training.pipeline import Member

@@ -4,18 +4,15 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from english.sources import lines
-from english.vectors import vectors
 
-from corpora import unpacked
+from model_build.archives import lines, lines_in
+from model_build.vectors import vectors
 from sentikit.text.tokeniser import normalise
 
 
 @cache
 def ratings() -> dict[str, np.ndarray]:
     """Return each listed word's rating by VADER, AFINN and Hu and Liu. About ±1 is typical."""
-    folder = unpacked("lexicons") / "lexicons"
-    liu = unpacked("product-opinions") / "product-opinions" / "opinion_lexicon"
     found: dict[str, np.ndarray] = {}
 
     def rate(word: str, column: int | slice, rating: float) -> None:
@@ -24,22 +21,27 @@ def ratings() -> dict[str, np.ndarray]:
     for name, column, typical in (
         ("vader_lexicon", 0, 2), ("AFINN-en-165", 1, 2.5), ("AFINN-emoticon-8", 1, 2.5),
     ):  # fmt: skip
-        for line in lines(folder / f"{name}.txt"):
+        for line in lines(f"lexicons/{name}.txt"):
             word, rating = line.split("\t")[:2]
             rate(word, column, float(rating) / typical)
     for side, rating in (("positive", 1), ("negative", -1)):
-        for word in lines(liu / f"{side}-words.txt"):
+        for word in opinion_words(side):
             rate(word, 2, rating)
-    for line in lines(Path(__file__).with_name("ratings.txt")):  # Ours stand in for all three.
+    for line in lines_in(Path(__file__).with_name("ratings.txt")):  # Ours stand in for all three.
         rating, *words = line.split()
         for word in words:
             rate(word, slice(None), int(rating) / 2)
     return found
 
 
+def opinion_words(side: str) -> list[str]:
+    """Return Hu and Liu's "positive" or "negative" words."""
+    return lines(f"product-opinions/opinion_lexicon/{side}-words.txt")
+
+
 @cache
 def emoji_names() -> dict[str, str]:
-    rows = lines(unpacked("lexicons") / "lexicons" / "emoji_utf8_lexicon.txt")
+    rows = lines("lexicons/emoji_utf8_lexicon.txt")
     pairs = (normalise(row).split("\t") for row in rows if ":" not in row)  # No flags or tones.
     return dict(pairs)
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from corpora import scratch
+from model_build.archives import scratch
 from sentikit.features.pretrained import Pretrained
 
 ENCODER = Pretrained(

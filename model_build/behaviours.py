@@ -1,7 +1,7 @@
 """Behavioural tests of the built-in models, after CheckList (Ribeiro et al., ACL 2020).
 
 The sentences are model-written and model-labelled. To print the pass rates:
-python benchmarks/english/behaviours.py [MODEL]
+python -m model_build.behaviours [MODEL]
 """
 
 import sys

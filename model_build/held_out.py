@@ -1,10 +1,11 @@
 """Score a model on corpora that it left out, and calibrate it on those scores."""
 
 import numpy as np
-from english.sources import NEG, NEUTRAL, POS
 from scipy.optimize import minimize_scalar
 from scipy.special import log_softmax, softmax
 from sklearn.metrics import balanced_accuracy_score
+
+from model_build.corpus_readers import NEG, NEUTRAL, POS
 
 # Each corpus, and the one that overlaps it and so is left out with it.
 LEFT_OUT = {

@@ -9,12 +9,12 @@ F holds a word's ratings and, for polarity only, its meaning. Plain and negated 
 """
 
 import numpy as np
-from english.lexicons import meaning_features, rating_features
-from english.loss import TO_CLASSES, Targets, minimise
-from english.sources import Examples
-from english.vocabulary import choose_terms
 from scipy.sparse import csr_array
 
+from model_build.examples import Examples
+from model_build.loss import TO_CLASSES, Targets, minimise
+from model_build.term_choice import choose_terms
+from model_build.word_lists import meaning_features, rating_features
 from sentikit.classifiers.scorers import Linear
 from sentikit.features.chain import Features
 from sentikit.features.terms import Terms
@@ -24,6 +24,7 @@ from sentikit.training.pipeline import Member
 
 C = np.array([[1.4], [0.15]], np.float32)  # For p and n. Neutrality carries over less well.
 RATING_SCALE, MEANING_SCALE = 1.3, 0.06
+NEUTRAL_SHIFT = -0.1  # On corpora that it left out, the model answers neutral a little too often.
 
 
 class WordFeatures:
@@ -76,6 +77,7 @@ def fit_ngrams(data: Examples, counts: Counts, weights: np.ndarray) -> Member:
         return loss + x[:-2] @ x[:-2] / 2, np.append(gradient, errors.sum(axis=1))
 
     W, bias = unpack(minimise(objective, _steps(X, targets.weights, F)))
+    bias[1] += NEUTRAL_SHIFT
     return Member(Features(terms), Linear(TO_CLASSES @ W, TO_CLASSES @ bias))
 
 

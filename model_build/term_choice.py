@@ -4,9 +4,10 @@ import re
 from collections import Counter
 
 import numpy as np
-from english.lexicons import emoji_names, ratings
-from english.sources import NEG, POS, Examples
 
+from model_build.corpus_readers import NEG, POS
+from model_build.examples import Examples
+from model_build.word_lists import emoji_names, ratings
 from sentikit.features.terms import Terms
 from sentikit.text.counting import Counts, count_ngrams
 from sentikit.text.negation import NEGATED

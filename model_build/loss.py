@@ -9,8 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from english.sources import NEUTRAL
 from scipy.optimize import minimize
+
+from model_build.corpus_readers import NEUTRAL
 
 TO_CLASSES = np.array([[-0.5, 0], [0, 1], [0.5, 0]], np.float32)  # From (p, n).
 

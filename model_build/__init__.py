@@ -1,0 +1,1 @@
+"""Build the built-in models from their sources. See README.md in this folder."""
