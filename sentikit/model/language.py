@@ -21,7 +21,7 @@ _FEW_WORDS = 5
 def is_other_language(text: str, known: Container[str]) -> bool:
     """Whether `text` is in a language other than English, whose words are `known`.
 
-    The detector is unreliable on a few words, so half their letters must also be in unknown words.
+    The detector errs most on short texts, so there half the letters must be in unknown words.
 
     >>> [is_other_language(text, {"super"}) for text in ("非常好", "Je ne suis pas ravi", "Super")]
     [True, True, False]
@@ -29,11 +29,13 @@ def is_other_language(text: str, known: Container[str]) -> bool:
     if not _ENGLISH.isdisjoint(text[:_START].lower().split()):
         return False
     text = _ADDRESS.sub(" ", text[:_CHARACTERS].lower())
+    words = _WORD.findall(text)
+    unknown = "".join([word for word in words if word not in known or not word.isascii()])
+    if not unknown or (len(words) == 1 and unknown.isascii()):  # It may be a name or a slip.
+        return False
+    if len(words) < _FEW_WORDS and 2 * len(unknown) < len("".join(words)):
+        return False
     if not text.isprintable():  # The detector refuses control characters.
         text = "".join(character if character.isprintable() else " " for character in text)
     _, _, ((_, language, _, _), *_) = pycld2.detect(text, isPlainText=True, bestEffort=True)
-    if language in ("en", "un"):  # Unknown, as a row of emoji is.
-        return False
-    words = _WORD.findall(text)
-    unknown = sum(len(word) for word in words if word not in known or not word.isascii())
-    return len(words) >= _FEW_WORDS or 2 * unknown >= sum(map(len, words))
+    return language not in ("en", "un")  # "un" is unknown.
