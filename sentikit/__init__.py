@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from sentikit.api.evaluating import evaluate
     from sentikit.api.exploring import cluster, rank, separable
     from sentikit.api.inspecting import Inspection, inspect
-    from sentikit.api.predicting import predict, predict_shards
+    from sentikit.api.predicting import predict, predict_lines, predict_shards
     from sentikit.api.summarising import summarise
     from sentikit.api.training import train
     from sentikit.classifiers.bernoulli_nb import BernoulliNB
@@ -88,6 +88,7 @@ _HOMES = {
     "load": "data.loading",
     "load_model": "model.loading",
     "predict": "api.predicting",
+    "predict_lines": "api.predicting",
     "predict_shards": "api.predicting",
     "rank": "api.exploring",
     "separable": "api.exploring",
@@ -101,7 +102,8 @@ __all__ = [
     "LogisticRegression", "Model", "MultinomialNB", "Perceptron", "Predictions", "RankedTerm",
     "Ranking", "SelectTop", "Separability", "Summary", "Suspect", "Vectoriser", "Weights",
     "WordCounts", "__version__", "agreement", "audit", "cluster", "evaluate", "inspect", "load",
-    "load_model", "predict", "predict_shards", "rank", "separable", "summarise", "train",
+    "load_model", "predict", "predict_lines", "predict_shards",
+    "rank", "separable", "summarise", "train",
 ]  # fmt: skip
 
 

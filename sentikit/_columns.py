@@ -12,6 +12,8 @@ class Column:
     kind: Literal["text", "number", "category"]
     # For a text that joins several of a table's columns, such as title and body: their names.
     joined: tuple[str, ...] = field(default=(), repr=False)
+    # For a text: whether a review's title is read with it, where a table has titles.
+    titled: bool = field(default=False, repr=False)
 
     @property
     def sources(self) -> tuple[str, ...]:

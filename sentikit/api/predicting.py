@@ -1,23 +1,27 @@
-"""`predict` and `predict_shards`."""
+"""`predict`, `predict_lines` and `predict_shards`."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
+from itertools import chain, starmap
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Any, BinaryIO, Unpack
 
 from sentikit._io.progress import tell
+from sentikit._io.rows import JSON_LINES, check_format, write_rows
 from sentikit._settings import check_settings
 from sentikit.data.dataset import Dataset
-from sentikit.data.inputs import read_inputs
+from sentikit.data.inputs import read_inputs, stream_lines
+from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading, ReadingOptions, Source
 from sentikit.errors import InputError, require_choice, some
 from sentikit.model.answers import Answers
-from sentikit.model.declining import count_reasons, declined_notes
-from sentikit.model.labels import sentiment_of
-from sentikit.model.loading import load_model
+from sentikit.model.declining import Reason, count_reasons, declined_notes
+from sentikit.model.loading import has_neutral, load_model
 from sentikit.model.model import Model
-from sentikit.model.rows import column_names
+from sentikit.model.rows import as_rows, column_names
 from sentikit.output.files import check_same_format, write_labelled, writing_to
 
 if TYPE_CHECKING:
@@ -52,7 +56,8 @@ def predict(
     probabilities
         Write a column for each class. The result always has them.
     columns
-        Write only these columns, such as ["id", "label"]. "label" is always the prediction.
+        Write only these columns, such as ["id", "label"]. "label" is always the prediction, and
+        "Sentiment=label" gives it another name.
     keep_format
         Write a CSV file with the input's own separator, encoding, line ends and columns.
     abstain
@@ -92,13 +97,58 @@ def predict(
     return replace(answers, index=inputs.index, inputs=inputs)
 
 
+def predict_lines(
+    lines: list[str] | BinaryIO,
+    model: Model | str | PathLike[str] | None = None,
+    *,
+    output: str | PathLike[str] | None = None,
+    neutral: bool | None = None,
+    probabilities: bool = False,
+    columns: Sequence[str] | None = None,
+    abstain: float | None = None,
+    explain: bool = False,
+    jobs: int | None = None,
+    encoding: str | None = None,
+) -> Iterator[Answers]:
+    """Label a list of texts, or the lines of a stream such as `sys.stdin.buffer` as they arrive.
+
+    Return the answers a batch at a time; or, with `output`, write them all and return none.
+    The arguments are those of `predict`.
+    """
+    check_settings(abstain=abstain or 0, jobs=jobs)
+    names, loaded = column_names(columns), _open(model, neutral)
+    if not loaded._takes_text:
+        raise InputError(
+            f"This model takes the columns {some(c.name for c in loaded.columns)}, not a text.",
+            fix="Give it a table with those columns.",
+        )
+
+    def batches() -> Iterator[tuple[Dataset, Answers]]:
+        arriving = iter([lines]) if isinstance(lines, list) else stream_lines(lines, encoding)
+        done, declined = 0, Counter[Reason]()
+        for texts in chain([next(arriving, [])], arriving):  # Even no input gets a header.
+            ids = [str(done + line) for line in range(1, len(texts) + 1)]
+            inputs = Dataset(texts, [""] * len(texts), ids)
+            answers = loaded.answer(texts, abstain=abstain, explain=explain, jobs=jobs)
+            yield inputs, replace(answers, inputs=inputs)
+            done, declined = done + len(texts), declined + count_reasons(answers.no_label_because)
+        tell(declined_notes(declined))
+
+    if output is None:
+        return (answers for _, answers in batches())
+    with writing_to(output):
+        as_block = partial(as_rows, keep_input=True, probabilities=probabilities, columns=names)
+        write_rows(Path(output), starmap(as_block, batches()))
+    return iter(())
+
+
 def predict_shards(
     data: str | PathLike[str],
     model: Model | str | PathLike[str] | None,
     output: str | PathLike[str],
     *,
     client: "Client",
-    format: str = "csv",
+    format: str | None = None,
     neutral: bool | None = None,
     probabilities: bool = False,
     columns: Sequence[str] | None = None,
@@ -111,7 +161,9 @@ def predict_shards(
     Parameters
     ----------
     output
-        A new or empty folder. It gets one file for each partition, as "csv", "tsv" or "jsonl".
+        A new or empty folder. It gets one file for each partition.
+    format
+        "csv", "tsv" or "jsonl". By default, that of the folder's own ending, or else "csv".
     client
         A `distributed.Client`, whose workers see `data` and `output` at the same paths.
 
@@ -120,6 +172,7 @@ def predict_shards(
     from sentikit.distributed.predicting import Request, predict_all
 
     check_settings(abstain=abstain or 0)
+    format = format or _shard_format(Path(output))
     require_choice("format", format, ("csv", "tsv", "jsonl"))
     _check_reading(options, data)
     names, loaded = column_names(columns), _open(model, neutral)
@@ -128,10 +181,23 @@ def predict_shards(
     return predict_all(client, loaded, data, reading, request)
 
 
+def _shard_format(folder: Path) -> str:
+    ending = folder.suffix.lower()
+    if is_table_file(folder.name):
+        check_format(folder)
+    if ending in (".xlsx", ".parquet"):
+        raise InputError(
+            f"Writing {ending} does not work with --scheduler, which writes shards of plain CSV, "
+            "TSV or JSON Lines.",
+            fix="Leave out one of the two.",
+        )
+    return "jsonl" if ending in JSON_LINES else "tsv" if ending == ".tsv" else "csv"
+
+
 def _open(model: Model | str | PathLike[str] | None, neutral: bool | None) -> Model:
     if not isinstance(model, Model):
         return load_model(model, neutral=neutral)
-    if neutral is not None and neutral != ("neutral" in map(sentiment_of, model.labels)):
+    if neutral is not None and neutral != has_neutral(model):
         raise InputError(
             f"neutral={neutral} cannot change a model that is already open.",
             fix=f"Give the built-in model's name, or open it with load_model(neutral={neutral}).",

@@ -97,6 +97,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def _prepare(self, X: Any, y: Any) -> tuple[Matrix, Ints]:
         self._check_settings()
+        y = y.tolist() if hasattr(y, "iloc") and y.ndim == 1 else y  # Int64 would become float.
         X, y = validate_data(self, X, y, **_MATRIX)
         check_classification_targets(y)
         self.classes_, codes = np.unique(y, return_inverse=True)

@@ -84,6 +84,8 @@ class Dataset:
     index: Any = field(default=None, repr=False)
     table: RawTable | None = field(default=None, repr=False)
     dev: "Dataset | None" = field(default=None, repr=False)
+    # The labels that were given as numbers or Booleans: see `label_types.py`.
+    _typed_labels: dict[str, bool | int | float] = field(default_factory=dict, repr=False)
     _published_folds: list[int] | None = field(default=None, repr=False)
     _image_shape: tuple[int, int] | None = field(default=None, repr=False)  # If rows are pixels.
 

@@ -1,11 +1,13 @@
 """Load any data as a Dataset."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from os import PathLike
 from typing import Unpack
 
 from sentikit._columns import Column
 from sentikit.data.dataset import Dataset
+from sentikit.data.label_types import given_labels, typed_labels
 from sentikit.data.options import Labels, Name, Reading, ReadingOptions, Relabel, Source
 from sentikit.data.reading import read_source, source_name
 from sentikit.data.schema.assembly import assemble
@@ -73,7 +75,15 @@ def load(
         if labels is not None or reading != Reading():
             raise already_read("Labels and reading options")
         return source
-    return assemble(read_source(source, labels, reading), reading, source_name(source))
+    return _read(source, labels, reading)
+
+
+def _read(source: Source, labels: Labels | None, reading: Reading) -> Dataset:
+    labels = list(labels) if isinstance(labels, Iterator) else labels  # They are read twice.
+    data = assemble(read_source(source, labels, reading), reading, source_name(source))
+    given = given_labels(source, labels, data.reading.get("label_column"))
+    relabelled = list(reading.relabel.values()) if isinstance(reading.relabel, Mapping) else []
+    return replace(data, _typed_labels=typed_labels(given) | typed_labels(relabelled))
 
 
 def already_read(options: str) -> InputError:
@@ -88,10 +98,14 @@ def load_like(
     source: Source,
     like: tuple[Column, ...],
     labels: Labels | None = None,
+    *,
+    titled: bool = False,
     **options: Unpack[ReadingOptions],
 ) -> Dataset:
-    """Load data that has the feature columns `like`, in that order and of those kinds."""
+    """Load data that has the feature columns `like`, if any, in that order and of those kinds.
+
+    With `titled`, a review's title is read with its body.
+    """
     if isinstance(source, Dataset):
-        return match_dataset(source, like)
-    reading = Reading(**options, like=like)
-    return assemble(read_source(source, labels, reading), reading, source_name(source))
+        return match_dataset(source, like) if like else load(source, labels)
+    return _read(source, labels, Reading(**options, like=like or None, titled=titled))

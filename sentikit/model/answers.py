@@ -6,10 +6,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sentikit._io.rows import Block, Shares, summarised
 from sentikit._io.tables import ShownAsTable, TextTable, percent
 from sentikit._types import Floats
+from sentikit.errors import InputError
 from sentikit.model.declining import Reason
 from sentikit.model.explanations import Explanations
+from sentikit.model.rows import answer_columns, as_rows, column_names
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -23,7 +26,7 @@ _ROWS_SHOWN = 20
 class Answers(ShownAsTable):
     """A model's answers for some samples, in their order."""
 
-    classes: tuple[str, ...]
+    classes: tuple[Any, ...]
     labels: list[Any]  # None for a row that was declined.
     confidence: list[float]  # NaN for a row that the model could not judge at all.
     probabilities: Floats  # A column for each of `classes`. Declined rows have them too.
@@ -38,7 +41,7 @@ class Answers(ShownAsTable):
 
     @classmethod
     def joined(
-        cls, classes: tuple[str, ...], batches: Sequence["Answers"], index: object = None
+        cls, classes: tuple[Any, ...], batches: Sequence["Answers"], index: object = None
     ) -> "Answers":
         """Put the answers for several `batches` end to end."""
         return cls(
@@ -56,22 +59,35 @@ class Answers(ShownAsTable):
         """Return a row for each sample, under the index that it came with."""
         import pandas
 
-        unjudged = np.isnan(self.confidence)[:, None]
-        by_class = zip(self.classes, np.where(unjudged, np.nan, self.probabilities).T, strict=True)
-        columns: dict[str, object] = {"label": self.labels, "confidence": self.confidence}
-        columns |= {f"probability_{label}": values for label, values in by_class}
-        columns["no_known_terms"] = self.no_known_terms
-        columns["no_label_because"] = self.no_label_because
-        if self.explanations:
-            columns["explanation"] = self.explanations.summaries()
-        return pandas.DataFrame(columns, index=self.index)
+        columns = summarised(answer_columns(self, (), probabilities=True))
+        frame = pandas.DataFrame(
+            {
+                name: np.array(v, float) if isinstance(v, Shares) else v
+                for name, v in columns.items()
+            },
+            index=self.index,
+        )
+        if None in self.labels and not isinstance(self.classes[0], str):  # Else 1 would be 1.0.
+            frame["label"] = pandas.array(self.labels)
+        return frame
+
+    def to_columns(
+        self, columns: Sequence[str] | None = None, *, probabilities: bool = False
+    ) -> Block:
+        """Return what `sentikit predict` prints: the ids and the answers, or just `columns`."""
+        names = column_names(columns)
+        if self.inputs is None:
+            raise InputError("These answers have no ids.", fix="Get them from sentikit.predict.")
+        return as_rows(
+            self.inputs, self, keep_input=False, probabilities=probabilities, columns=names
+        )
 
     def shown_label(self, row: int) -> str:
         """Return a row's label as text, or in brackets the reason that it has none."""
         if reason := self.no_label_because[row]:
             return f"({reason})"
         label = self.labels[row]
-        return (", ".join(label) or "(none)") if isinstance(label, tuple) else str(label)
+        return (", ".join(map(str, label)) or "(none)") if isinstance(label, tuple) else str(label)
 
     def _table(self) -> TextTable:
         rows = [

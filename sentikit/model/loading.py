@@ -23,18 +23,23 @@ def load_model(path: str | PathLike[str] | None = None, *, neutral: bool | None 
         model = _open_built_in("english" if path is None else str(path))
         return model._without("neutral") if neutral is False else model
     model = Model(**read_model(Path(path)))
-    if neutral and "neutral" not in map(sentiment_of, model.labels):
+    if neutral and not has_neutral(model):
         raise InputError(
-            f"{path} has no neutral class: its labels are {some(model.labels)}.",
+            f"{path} has no neutral class: its labels are {some(map(str, model.labels))}.",
             fix="Leave out --neutral, which is for the built-in models. --abstain withholds "
             "uncertain labels.",
         )
-    if neutral is False and "neutral" in map(sentiment_of, model.labels):
+    if neutral is False and has_neutral(model):
         raise InputError(
             f"{path} has a neutral class, and --no-neutral is for the built-in models.",
             fix="Leave it out, or train a model without that class.",
         )
     return model
+
+
+def has_neutral(model: Model) -> bool:
+    """Whether one of the model's labels is a word for neutral."""
+    return any(sentiment_of(str(label)) == "neutral" for label in model.labels)
 
 
 def is_built_in(name: object) -> bool:
@@ -53,4 +58,5 @@ def _open_built_in(name: str) -> Model:
     model = Model(**read_model(built_in_file(name)), _declines=declines)
     odds = [2.0 if label == "neutral" else 1.0 for label in model.labels]
     fallback = (model._pipeline.temperature or 1.0) * np.log(odds)
-    return replace(model, _pipeline=replace(model._pipeline, fallback=fallback))
+    columns = (replace(model.columns[0], titled=True),)
+    return replace(model, columns=columns, _pipeline=replace(model._pipeline, fallback=fallback))

@@ -17,6 +17,8 @@ from sentikit._settings import check_settings
 from sentikit._sparse import issparse
 from sentikit._threads import in_threads
 from sentikit._types import Array, Floats, Samples
+from sentikit.data.cells import as_cell
+from sentikit.data.labels import label_key
 from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows
@@ -44,14 +46,15 @@ class Model(ShownAsTable):
     Attributes
     ----------
     labels
-        The classes, in the order of `predict_proba`'s columns.
+        The classes, in the order of `predict_proba`'s columns. They are integers, floats or
+        Booleans if the training labels were, and otherwise strings.
     columns
         The feature columns that the model takes.
     about
         What the model is, what it chose, and what it was trained on.
     """
 
-    labels: tuple[str, ...]
+    labels: tuple[Any, ...]
     columns: tuple[Column, ...]
     about: Mapping[str, Any]
     _pipeline: Pipeline
@@ -61,8 +64,7 @@ class Model(ShownAsTable):
     def predict(self, samples: Source, *, abstain: float | None = None) -> list[Any]:
         """Return a label for each sample, or None for one that is declined: see `answer`.
 
-        Labels are always strings, even if the model was trained on numbers: `AutoClassifier`
-        returns their own type. A model of several labels gives a tuple of them for each sample.
+        A model of several labels gives a tuple of them for each sample.
         """
         return self.answer(samples, abstain=abstain).labels
 
@@ -110,7 +112,7 @@ class Model(ShownAsTable):
 
     def weights(self, top: int | None = None) -> Weights:
         """Return a linear model's weight for each term: all, or the `top` ones for each class."""
-        return weights_of(self._pipeline, self.labels, top)
+        return weights_of(self._pipeline, self._with_text_labels().labels, top)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to one file, whole or not at all."""
@@ -205,8 +207,18 @@ class Model(ShownAsTable):
         labels = tuple(self.labels[c] for c in kept)
         return replace(self, labels=labels, _pipeline=self._pipeline.for_classes(kept))
 
+    def _with_text_labels(self) -> "Model":
+        """Return the model with its labels as a table would spell them, to match with data."""
+        return replace(self, labels=tuple(map(as_cell, self.labels)))
+
+    def _with_typed_labels(self, typed: Mapping[str, Any]) -> "Model":
+        """Return the model with the labels that were given, if `typed` holds all of them."""
+        labels = tuple(typed.get(label_key(label)) for label in self.labels)
+        return self if None in labels else replace(self, labels=labels)
+
     def _table(self) -> TextTable:
-        return summary(self.labels, self.columns, self.about, self._pipeline.temperature)
+        names = self._with_text_labels().labels
+        return summary(names, self.columns, self.about, self._pipeline.temperature)
 
 
 def _batches(samples: Samples) -> Iterator[slice]:

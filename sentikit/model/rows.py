@@ -6,7 +6,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sentikit._io.rows import Block, Shares
-from sentikit.errors import InputError, quoted, suggest
+from sentikit.data.cells import as_cell
+from sentikit.errors import InputError, quoted, some, suggest
 
 if TYPE_CHECKING:
     from sentikit.data.dataset import Dataset
@@ -71,7 +72,7 @@ def answer_columns(
     new.append(("confidence", judged(answers.confidence)))
     if probabilities:
         by_class = zip(answers.classes, answers.probabilities.T.tolist(), strict=True)
-        new += [(f"probability_{label}", judged(values)) for label, values in by_class]
+        new += [(f"probability_{as_cell(label)}", judged(values)) for label, values in by_class]
     new.append(("no_known_terms", answers.no_known_terms))
     new.append(("no_label_because", answers.no_label_because))
     if answers.explanations:
@@ -87,22 +88,37 @@ def answer_columns(
 
 
 def _chosen(names: Sequence[str], ids: list[str], own: Columns, answers: "Answers") -> Block:
-    """Look each name up, in any case. Ours come first, so "label" is always the prediction."""
+    """Look up each NAME or NEW=OLD, in any case. Ours come first: "label" is the prediction."""
     probabilities = any("probability_" in name.lower() for name in names)
-    ours = {"id": ids, **answer_columns(answers, (), probabilities)}
+    ours = answer_columns(answers, (), probabilities)
     if not len(answers):
         ours["explanation"] = []
     renamed = answer_columns(answers, dict(own), probabilities)
-    known = {**dict(reversed(own)), **renamed, **ours}
-    in_any_case = {name.lower(): values for name, values in (*known.items(), *ours.items())}
-    block = {}
+    known = {**dict(reversed(own)), **renamed, "id": ids, **ours}
+    in_any_case = {name.lower(): values for name, values in known.items()} | {"id": ids} | ours
+    block: dict[str, Sequence[Any]] = {}
     for name in names:
-        if name.lower() not in in_any_case:
-            listed = [*ours, *dict(own), *(f"probability_{label}" for label in answers.classes)]
-            fix = suggest(name, dict.fromkeys(listed))
+        new, equals, old = map(str.strip, name.partition("="))
+        new, old = (new, old) if equals and name.lower() not in in_any_case else (name, name)
+        if old.lower() not in in_any_case:
+            by_class = (f"probability_{as_cell(label)}" for label in answers.classes)
+            fix = suggest(old, dict.fromkeys(["id", *ours, *dict(own), *by_class]))
+            if equals and new.lower() in in_any_case:
+                fix = f"The new name comes first, as in {old}={new}."
             raise InputError(
-                f"--columns names {quoted(name)}, but there is no such column.",
-                fix="Add --explain." if name.lower() == "explanation" else fix,
+                f"--columns names {quoted(old)}, but there is no such column.",
+                fix="Add --explain." if old.lower() == "explanation" else fix,
             )
-        block[name] = known[name] if name in known else in_any_case[name.lower()]
+        if new in block or not new:
+            raise InputError(
+                f"--columns has {f'{quoted(new)} twice' if new else 'a blank name'}.",
+                fix="Give each column its own name, as in id,Sentiment=label.",
+            )
+        block[new] = known[old] if old in known else in_any_case[old.lower()]
+    inputs = [ids, *(cells for _, cells in own)]
+    if all(any(values is cells for cells in inputs) for values in block.values()):
+        raise InputError(
+            f"--columns {some(names)} would only copy the input, with no prediction.",
+            fix=f"Add label, or give the predictions another name, as in {[*block][-1]}=label.",
+        )
     return block

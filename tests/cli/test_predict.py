@@ -33,7 +33,7 @@ def test_each_line_of_standard_input_gets_a_row_of_csv(run, source):
 
 
 def test_no_input_gives_only_a_header(run):
-    assert run(PREDICT, stdin="").stdout == "id,label,confidence,no_known_terms\n"
+    assert run(PREDICT, stdin="").stdout == "id,label,confidence,no_known_terms,no_label_because\n"
 
 
 def test_a_folders_texts_are_named_by_their_paths(run):
@@ -87,7 +87,7 @@ def test_a_terminal_gets_a_table_with_no_control_codes(run, capsys, monkeypatch)
 
     printed = " ".join(capsys.readouterr().out.split())
     assert printed.startswith("Label Confidence Input pos") and r"% good\x1b[2J" in printed
-    assert "For pos over neg" in printed and "(abstain) 50.0% (no known terms) zzz" in printed
+    assert "For pos over neg" in printed and "(no known terms) zzz" in printed
 
 
 def test_a_submission_has_the_predictions_and_can_be_scored(run):
@@ -104,6 +104,37 @@ def test_a_submission_has_the_predictions_and_can_be_scored(run):
     assert any("out" in row and "95.0%" in row for row in scored.stdout.splitlines())
 
 
+def test_columns_can_be_renamed_to_a_sheets_own_header(run):
+    Path("new.csv").write_text("SentenceID,Sentiment,text\n7,neg,good\n9,pos,bad\n", "utf-8")
+
+    printed = run(f"{PREDICT} new.csv --columns SentenceID=id,Sentiment=label").stdout
+    refused = run(f"{PREDICT} new.csv --columns SentenceID,Sentiment -o out.csv", status=2).stderr
+
+    assert printed == "SentenceID,Sentiment\n7,pos\n9,neg\n"
+    assert "Sentiment=label" in refused and not Path("out.csv").exists()
+
+
+def test_a_built_in_model_answers_neutral_unless_told_not_to(run):
+    line = "predict -t 'The meeting is on Monday' --columns label"
+
+    assert run(line).stdout == "label\nneutral\n"
+    assert run(f"{line} --no-neutral").stdout in ("label\nneg\n", "label\npos\n")
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.jsonl", "out.xlsx", "out.parquet"])
+def test_every_format_gives_a_declined_row_its_reason_and_no_figures(run, name):
+    Path("new.csv").write_text("id,text\n1,Superb\n2,\n3,n/a\n4,非常好\n", encoding="utf-8")
+    read = {".csv": pd.read_csv, ".xlsx": pd.read_excel, ".parquet": pd.read_parquet}
+
+    notes = run(f"predict new.csv --probabilities -o {name}").stderr
+
+    rows = read.get(Path(name).suffix, lambda path: pd.read_json(path, lines=True))(name)
+    assert rows.no_label_because[1:].tolist() == ["blank", "no answer", "other language"]
+    for column in ("label", "confidence", "probability_neg"):
+        assert rows[column].isna().tolist() == [False, True, True, True]
+    assert "no label to 3 rows" in notes and "-m multilingual" in notes
+
+
 def test_standard_input_takes_chosen_columns_and_any_format(run):
     assert run(f"{PREDICT} --columns Text,Label", stdin="good\n").stdout == "Text,Label\ngood,pos\n"
 
@@ -113,9 +144,9 @@ def test_standard_input_takes_chosen_columns_and_any_format(run):
 
 
 def test_a_built_in_model_gives_a_probability_for_each_class(run):
-    [row] = json_lines(run("predict -m english -t superb --neutral --probabilities --json").stdout)
+    [row] = json_lines(run("predict -m english -t superb --probabilities --json").stdout)
 
-    shares = [row[f"probability_{label}"] for label in sentikit.load_model(neutral=True).labels]
+    shares = [row[f"probability_{label}"] for label in sentikit.load_model().labels]
     assert sum(shares) == pytest.approx(1) and max(shares) == shares[-1] == row["confidence"]
 
 
@@ -125,6 +156,9 @@ def test_a_built_in_model_gives_a_probability_for_each_class(run):
         ("-t good --keep-format -o out.csv", "--keep-format is for a table"),
         ("films.csv --keep-format", "Add -o FILE"),
         ("films.csv --columns id,,label", "blank name"),
+        ("films.csv --columns id,text", "no prediction"),
+        ("films.csv --columns label=Sentiment", "as in Sentiment=label"),
+        ("films.csv --columns label,label=text", "'label' twice"),
         ("films.csv --neutral", "no neutral class"),
         ("films.csv --scheduler local -o out --keep-format", "does not work with --scheduler"),
         ("films.csv --scheduler local -o out.xlsx", "does not work with --scheduler"),

@@ -1,6 +1,6 @@
 """Decide which columns of a table are its features, its label, its id and its group."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from sentikit._columns import Column
@@ -11,6 +11,7 @@ from sentikit.data.schema.guess_text import guess_text
 from sentikit.data.schema.matching import match_columns
 from sentikit.data.schema.own_output import added_columns
 from sentikit.data.schema.profiles import Profile, profile
+from sentikit.data.schema.titles import find_title
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some, suggest
 
@@ -59,6 +60,8 @@ def find_schema(table: RawTable, reading: Reading) -> Schema:
     else:
         schema.columns = reading.like
         schema.features, schema.notes = match_columns(table, reading.like, free, text, schema.label)
+    if [column.kind for column in schema.columns] == ["text"]:
+        _add_title(table, free, schema, reading)
     features = set(chain(*schema.features))
     if reading.like is not None and schema.label is None and not reading.predicting:
         rest = [column for column in free if column.position not in features]
@@ -140,6 +143,23 @@ def _choose_features(
         raise InputError(
             f"Two feature columns of {table.name} have the same name.",
             fix="Rename one, or give its position to --ignore-column.",
+        )
+
+
+def _add_title(table: RawTable, free: list[Profile], schema: Schema, reading: Reading) -> None:
+    """Put the title before the text, for a model that reads both, unless the text was named."""
+    (text,), (column,) = schema.features, schema.columns
+    if reading.titled and len(reading.text_columns) != 1:
+        column = replace(column, titled=True)
+        schema.columns = (column,)
+    if not column.titled or reading.text_columns or len(text) > 1:
+        return
+    title = find_title(table, [c for c in free if c.position not in (*text, schema.label)])
+    if title is not None:
+        schema.features = [(title, *text)]
+        schema.notes.append(
+            f"Read the title in the column {table.column_name(title)!r} together with the text; "
+            "--text-column names just the columns to read."
         )
 
 
