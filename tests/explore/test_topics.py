@@ -117,7 +117,7 @@ def test_tracked_topics_match_whole_words_plurals_and_phrases(model):
 def test_a_users_labels_say_which_side_is_which(labels):
     own = sentikit.train(sentikit.load(["rude", "great"] * 6, list(labels) * 6), "logistic")
 
-    summary = sentikit.summarise(["Great food, rude staff", "So rude", "Just great"] * 4, own)
+    summary = sentikit.summarise(["Great food, rude staff", "So rude", "Just great"] * 10, own)
 
     assert (names(summary.complaints), names(summary.praise)) == (["staff"], ["food"])
 
