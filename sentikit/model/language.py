@@ -15,13 +15,14 @@ _ENGLISH = frozenset([
 _START = 100  # Characters.
 _ADDRESS = re.compile(r"https?://\S*|www\.\S*|[@#$]\w+")  # Also handles, hashtags and tickers.
 _WORD = re.compile(r"[^\W\d_]+")
+_OTHER_SCRIPTS = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")  # From Greek to Korean.
 _FEW_WORDS = 5
 
 
 def is_other_language(text: str, known: Container[str]) -> bool:
     """Whether `text` is in a language other than English, whose words are `known`.
 
-    The detector errs most on short texts, so there half the letters must be in unknown words.
+    The detector errs most on short texts, so there most letters must be in unknown words.
 
     >>> [is_other_language(text, {"super"}) for text in ("非常好", "Je ne suis pas ravi", "Super")]
     [True, True, False]
@@ -30,10 +31,14 @@ def is_other_language(text: str, known: Container[str]) -> bool:
         return False
     text = _ADDRESS.sub(" ", text[:_CHARACTERS].lower())
     words = _WORD.findall(text)
+    letters = "".join(words)
     unknown = "".join([word for word in words if word not in known or not word.isascii()])
     if not unknown or (len(words) == 1 and unknown.isascii()):  # It may be a name or a slip.
         return False
-    if len(words) < _FEW_WORDS and 2 * len(unknown) < len("".join(words)):
+    # By bytes, since a Chinese character says about as much as three Latin letters.
+    if 2 * len("".join(_OTHER_SCRIPTS.findall(unknown)).encode()) >= len(letters.encode()):
+        return True
+    if len(words) < _FEW_WORDS and 3 * len(unknown) < 2 * len(letters):
         return False
     if not text.isprintable():  # The detector refuses control characters.
         text = "".join(character if character.isprintable() else " " for character in text)

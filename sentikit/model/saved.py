@@ -25,6 +25,9 @@ class Saved(Learner):
     optional_neutral: bool = False  # Whether to answer neutral only if the data has that class.
     meanings: Mapping[str, str] = field(default_factory=dict)  # Each label's class in the task.
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "model", self.model._with_text_labels())  # As the data's are.
+
     @property
     def reads(self) -> Reads:
         return "nothing"

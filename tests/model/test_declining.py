@@ -8,6 +8,7 @@ UNJUDGED = {
     " \n": "blank",
     "No comment": "no answer",
     "非常好": "other language",
+    "iPhone 非常好": "other language",
     "Ужасно": "other language",
     "O produto chegou partido e ninguém responde": "other language",
     "Das Gerät ist nach zwei Tagen kaputt\x00gegangen \ud83d": "other language",
@@ -40,7 +41,7 @@ def test_abstain_0_answers_every_row_and_a_higher_one_adds_unsure_rows(english):
 def test_a_model_of_your_own_declines_only_blanks():
     model = sentikit.train(["good fun", "bad dull"] * 3, ["pos", "neg"] * 3, model="logistic")
 
-    assert model.answer(list(UNJUDGED)).no_label_because == ["blank"] * 2 + [None] * 6
+    assert model.answer(list(UNJUDGED)).no_label_because == ["blank"] * 2 + [None] * 7
 
 
 @pytest.mark.parametrize(

@@ -17,6 +17,7 @@ from sentikit.data.numbers import has_decimal_comma, read_numbers
 from sentikit.data.options import Reading
 from sentikit.data.schema.roles import Schema, find_schema
 from sentikit.data.schema.sparse import sparse_columns
+from sentikit.data.schema.titles import with_title
 from sentikit.data.table import Format, RawTable, numbered_header
 from sentikit.errors import InputError, some
 
@@ -55,7 +56,7 @@ def read_samples(table: RawTable, schema: Schema) -> Samples:
     """Return the feature columns in the form of `Dataset.samples`."""
     kinds = [column.kind for column in schema.columns]
     if kinds == ["text"]:
-        return _texts(table, schema.features[0])
+        return _texts(table, schema.features[0], schema.columns[0].titled)
     samples = np.empty((len(table), len(kinds)), float if set(kinds) == {"number"} else object)
     features = list(zip(schema.features, schema.columns, strict=True))
     comma = any(has_decimal_comma(table.cells[at[0]]) for at, c in features if c.kind == "number")
@@ -68,12 +69,15 @@ def read_samples(table: RawTable, schema: Schema) -> Samples:
     return samples
 
 
-def _texts(table: RawTable, positions: tuple[int, ...]) -> list[str]:
+def _texts(table: RawTable, positions: tuple[int, ...], titled: bool = False) -> list[str]:
     """Return the cells of one column; or of several, each on its own line, without placeholders."""
     columns = [map(str.strip, table.cells[at]) for at in positions]
     if len(columns) == 1:
         return list(columns[0])
-    return ["\n".join(filterfalse(is_placeholder, cells)) for cells in zip(*columns, strict=True)]
+    rows = zip(*columns, strict=True)
+    if titled:
+        return list(map(with_title, rows))
+    return ["\n".join(filterfalse(is_placeholder, cells)) for cells in rows]
 
 
 def _ids(table: RawTable, schema: Schema, reading: Reading) -> list[str]:

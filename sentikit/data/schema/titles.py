@@ -1,9 +1,11 @@
 """Read a review's title together with its body, as the built-in models do."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from sentikit.data.cells import sample_cells
 from sentikit.data.names import TEXT, TITLE, words
+from sentikit.data.non_answers import is_no_answer, is_placeholder
 from sentikit.data.schema.profiles import Profile
 from sentikit.data.table import RawTable
 
@@ -33,12 +35,14 @@ def _holds_names(table: RawTable, column: Profile) -> bool:
     return not column.varied and 10 * prose < len(cells)
 
 
-def without_repeated_title(cells: Sequence[str]) -> Sequence[str]:
-    """Drop the first of a row's `cells` if the second starts with it.
+def with_title(cells: Sequence[str]) -> str:
+    """Join a title and the cells after it. A title that only repeats their start counts once.
 
-    >>> without_repeated_title(["Slow to pay and…", "Slow to pay and rude"])
-    ['Slow to pay and rude']
+    >>> with_title(["Slow to pay and…", "Slow to pay and rude"]), with_title(["", "N/A"])
+    ('Slow to pay and rude', 'N/A')
     """
     title = "".join(cells[0].rstrip(".… ").casefold().split())
     start = "".join(cells[1][: 2 * len(cells[0])].casefold().split())
-    return cells[1:] if start.startswith(title) else cells
+    said = filterfalse(is_placeholder, cells[1:] if start.startswith(title) else cells)
+    # A non-answer stays if there is nothing else, so that the row is not called blank.
+    return "\n".join(said) or max(filter(is_no_answer, cells), key=len, default="")
