@@ -19,10 +19,10 @@ import numpy as np
 import pandas as pd
 
 import sentikit
-from sentikit._wilson import wilson
-from sentikit.explore.correction import Correction
-from sentikit.explore.topics.clauses import split_clauses
-from sentikit.explore.topics.listing import TopicFinder
+from sentikit._support.wilson import wilson
+from sentikit.insight.share_correction import Correction
+from sentikit.insight.topics.clauses import split_clauses
+from sentikit.insight.topics.listing import TopicFinder
 from sentikit.model.direction import sides_of
 
 SIDES = {"negative": -1, "neutral": 0, "positive": 1}

@@ -16,8 +16,8 @@ from model_build.ngrams import fit_ngrams
 from model_build.saving import save
 from model_build.term_choice import count
 from sentikit.features.corpus import Corpus
-from sentikit.model.loading import built_in_file
-from sentikit.training.pipeline import Pipeline
+from sentikit.learners.pipeline import Pipeline
+from sentikit.model.opening import built_in_file
 
 SETTINGS = {"ngrams": [1, 2], "weight": "tfidf", "negation": True}
 

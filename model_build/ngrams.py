@@ -18,9 +18,9 @@ from model_build.word_lists import meaning_features, rating_features
 from sentikit.classifiers.scorers import Linear
 from sentikit.features.chain import Features
 from sentikit.features.terms import Terms
+from sentikit.learners.pipeline import Member
 from sentikit.text.counting import Counts
 from sentikit.text.negation import NEGATED
-from sentikit.training.pipeline import Member
 
 C = np.array([[1.4], [0.15]], np.float32)  # For p and n. Neutrality carries over less well.
 RATING_SCALE, MEANING_SCALE = 1.3, 0.06

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import sentikit
 from model_build.corpus_readers import LABELS
-from sentikit._columns import Column
+from sentikit._support.types import Column
+from sentikit.learners.pipeline import Pipeline
 from sentikit.model.provenance import text_fingerprints
-from sentikit.training.pipeline import Pipeline
 
 CREDIT = "public reviews, tweets and word lists, credited in LICENSE, and model-written phrases"
 

@@ -10,15 +10,6 @@ from sentikit._version import __version__
 from sentikit.errors import InputError
 
 if TYPE_CHECKING:
-    from sentikit.api.agreement import agreement
-    from sentikit.api.auditing import audit
-    from sentikit.api.auto_classifier import AutoClassifier
-    from sentikit.api.evaluating import evaluate
-    from sentikit.api.exploring import cluster, rank, separable
-    from sentikit.api.inspecting import Inspection, inspect
-    from sentikit.api.predicting import predict, predict_lines, predict_shards
-    from sentikit.api.summarising import summarise
-    from sentikit.api.training import train
     from sentikit.classifiers.bernoulli_nb import BernoulliNB
     from sentikit.classifiers.gaussian_nb import GaussianNB
     from sentikit.classifiers.logistic import LogisticRegression
@@ -28,21 +19,30 @@ if TYPE_CHECKING:
     from sentikit.classifiers.svm import SVM
     from sentikit.data.dataset import Dataset
     from sentikit.data.loading import load
-    from sentikit.evaluation.evaluation import Evaluation
-    from sentikit.evaluation.predictions import Predictions
-    from sentikit.explore.agreement import Agreement
-    from sentikit.explore.audit import Audit, Suspect
+    from sentikit.experiment.evaluating import evaluate
+    from sentikit.experiment.evaluation import Evaluation
+    from sentikit.experiment.predictions import Predictions
     from sentikit.explore.clustering import Clustering
+    from sentikit.explore.exploring import cluster, rank, separable
+    from sentikit.explore.inspecting import Inspection, inspect
     from sentikit.explore.separability import Separability
-    from sentikit.explore.summary import Summary
     from sentikit.explore.top_terms import RankedTerm, Ranking
     from sentikit.explore.word_counts import WordCounts
     from sentikit.features.selector import SelectTop
     from sentikit.features.vectoriser import Vectoriser
+    from sentikit.insight.summarising import summarise
+    from sentikit.insight.summary import Summary
+    from sentikit.labelling.auditing import audit
+    from sentikit.labelling.auto_classifier import AutoClassifier
+    from sentikit.labelling.kappa import Agreement
+    from sentikit.labelling.predicting import predict, predict_lines, predict_shards
+    from sentikit.labelling.raters import agreement
+    from sentikit.labelling.suspects import Audit, Suspect
+    from sentikit.labelling.training import train
     from sentikit.model.answers import Answers
     from sentikit.model.explanations import Explanation
-    from sentikit.model.loading import load_model
     from sentikit.model.model import Model
+    from sentikit.model.opening import load_model
     from sentikit.model.weights import Weights
 else:  # Hidden from type checkers, so that they report a name that does not exist.
 
@@ -53,47 +53,47 @@ else:  # Hidden from type checkers, so that they report a name that does not exi
 
 
 _HOMES = {
-    "Agreement": "explore.agreement",
+    "Agreement": "labelling.kappa",
     "Answers": "model.answers",
-    "Audit": "explore.audit",
-    "AutoClassifier": "api.auto_classifier",
+    "Audit": "labelling.suspects",
+    "AutoClassifier": "labelling.auto_classifier",
     "BernoulliNB": "classifiers.bernoulli_nb",
     "Clustering": "explore.clustering",
     "Dataset": "data.dataset",
-    "Evaluation": "evaluation.evaluation",
+    "Evaluation": "experiment.evaluation",
     "Explanation": "model.explanations",
     "GaussianNB": "classifiers.gaussian_nb",
-    "Inspection": "api.inspecting",
+    "Inspection": "explore.inspecting",
     "LogisticRegression": "classifiers.logistic",
     "Model": "model.model",
     "MultinomialNB": "classifiers.multinomial_nb",
     "NBSVM": "classifiers.nbsvm",
     "Perceptron": "classifiers.perceptron",
-    "Predictions": "evaluation.predictions",
+    "Predictions": "experiment.predictions",
     "RankedTerm": "explore.top_terms",
     "Ranking": "explore.top_terms",
     "SVM": "classifiers.svm",
     "SelectTop": "features.selector",
     "Separability": "explore.separability",
-    "Summary": "explore.summary",
-    "Suspect": "explore.audit",
+    "Summary": "insight.summary",
+    "Suspect": "labelling.suspects",
     "Vectoriser": "features.vectoriser",
     "Weights": "model.weights",
     "WordCounts": "explore.word_counts",
-    "agreement": "api.agreement",
-    "audit": "api.auditing",
-    "cluster": "api.exploring",
-    "evaluate": "api.evaluating",
-    "inspect": "api.inspecting",
+    "agreement": "labelling.raters",
+    "audit": "labelling.auditing",
+    "cluster": "explore.exploring",
+    "evaluate": "experiment.evaluating",
+    "inspect": "explore.inspecting",
     "load": "data.loading",
-    "load_model": "model.loading",
-    "predict": "api.predicting",
-    "predict_lines": "api.predicting",
-    "predict_shards": "api.predicting",
-    "rank": "api.exploring",
-    "separable": "api.exploring",
-    "summarise": "api.summarising",
-    "train": "api.training",
+    "load_model": "model.opening",
+    "predict": "labelling.predicting",
+    "predict_lines": "labelling.predicting",
+    "predict_shards": "labelling.predicting",
+    "rank": "explore.exploring",
+    "separable": "explore.exploring",
+    "summarise": "insight.summarising",
+    "train": "labelling.training",
 }
 
 __all__ = [

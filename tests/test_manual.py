@@ -17,10 +17,10 @@ import pytest
 from typer.testing import CliRunner
 
 import sentikit
-from sentikit._io import progress
+from sentikit._support import progress
 from sentikit.cli import app
 from sentikit.features.encoder import ENCODERS
-from sentikit.training.names import MODELS
+from sentikit.learners.registry import MODELS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

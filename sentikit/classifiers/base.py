@@ -13,8 +13,8 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sentikit import limits
-from sentikit._settings import check_settings
-from sentikit._types import Array, Floats, Ints, Matrix
+from sentikit._support.types import Array, Floats, Ints, Matrix
+from sentikit._support.validation import check_settings
 from sentikit.classifiers.class_weights import class_weights
 from sentikit.classifiers.scorers import History, Linear, OnPresence, Scorer, Votes, softmax
 from sentikit.classifiers.tidy import tidy

@@ -17,8 +17,8 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._sparse import group_sums
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support.csr import group_sums
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.scorers import Linear, OnPresence
 from sentikit.classifiers.unsmoothed import LOG_ZERO, Unsmoothed, log_ratio

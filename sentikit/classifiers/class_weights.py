@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._types import Array, Floats
+from sentikit._support.types import Array, Floats
 from sentikit.errors import InputError, suggest
 
 

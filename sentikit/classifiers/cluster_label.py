@@ -5,8 +5,9 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array, issparse, vstack
 
-from sentikit import _sparse, limits
-from sentikit._types import Matrix
+from sentikit import limits
+from sentikit._support import csr
+from sentikit._support.types import Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.scorers import Nearest
 
@@ -52,7 +53,7 @@ def on_sphere(X: Matrix) -> Matrix:
     if not issparse(X):
         return X
     X = csr_array(X)
-    return _sparse.unit_rows(_sparse.with_values(X, X.data.astype(np.float64)))
+    return csr.unit_rows(csr.with_values(X, X.data.astype(np.float64)))
 
 
 def k_means(X: Matrix, clusters: int, seed: int | None) -> Any:

@@ -13,8 +13,8 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from sentikit._sparse import group_sums
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support.csr import group_sums
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.multinomial_nb import multinomial
 from sentikit.classifiers.scorers import Linear, softmax

@@ -8,8 +8,8 @@ variance_cj = its variance there + smoothing · the largest variance of all  (2)
 
 import numpy as np
 
-from sentikit._sparse import dense
-from sentikit._types import Ints, Matrix
+from sentikit._support.csr import dense
+from sentikit._support.types import Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.scorers import Gaussian
 

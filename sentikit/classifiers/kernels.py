@@ -12,8 +12,8 @@ import numpy as np
 from scipy.sparse import issparse
 
 from sentikit import limits
-from sentikit._sparse import squared_norms
-from sentikit._types import Matrix
+from sentikit._support.csr import squared_norms
+from sentikit._support.types import Matrix
 from sentikit.classifiers.scorers import Kernel, KernelFunction, Linear, Votes
 from sentikit.errors import InputError
 

@@ -18,9 +18,9 @@ from typing import Any
 
 import numpy as np
 
-from sentikit import _sparse
-from sentikit._io.progress import track
-from sentikit._types import Floats, Matrix
+from sentikit._support import csr
+from sentikit._support.progress import track
+from sentikit._support.types import Floats, Matrix
 from sentikit.classifiers.scorers import History
 
 _CURVATURE = 0.03  # k in (1). It is small because most rows end up far from the boundary.
@@ -87,5 +87,5 @@ def minimise(
 
 def moments(X: Matrix, costs: Floats) -> Floats:
     """Return Σ C_i x_ij and Σ C_i x_ij², as two columns. The bias is a feature that is always 1."""
-    powers = X, _sparse.with_values(X, X.data**2)
+    powers = X, csr.with_values(X, X.data**2)
     return np.column_stack([np.append(P.T @ costs, costs.sum()) for P in powers])

@@ -15,8 +15,8 @@ from scipy.sparse import issparse
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import log_softmax
 
-from sentikit._sparse import with_values
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support.csr import with_values
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers import lbfgs
 from sentikit.classifiers.scorers import History
 

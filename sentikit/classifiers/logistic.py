@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.log_loss import LogLoss, gradient_descent, newton, quasi_newton
 from sentikit.classifiers.logistic_dual import dual_descent

@@ -20,9 +20,9 @@ from typing import Any
 import numpy as np
 from scipy.special import expit, log_expit
 
-from sentikit import _sparse
-from sentikit._compiled import compiled
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support import csr
+from sentikit._support.compiled import compiled
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.scorers import History
 
 _EPOCHS = 60
@@ -34,9 +34,9 @@ _BIAS_SHARE = 0.1  # The constant feature's square, as a share of the mean ‖x�
 def dual_descent(X: Matrix, y: Floats, costs: Floats, model: Any) -> tuple[Floats, History]:
     """Return θ, one column with the bias last, for the sparse `X` and signs `y`."""
     rng = np.random.default_rng(model.random_state)
-    norms = _sparse.squared_norms(X)
+    norms = csr.squared_norms(X)
     constant = _BIAS_SHARE * float(norms.mean())
-    problem = (*_sparse.arrays(X), y, costs, norms + constant, constant)
+    problem = (*csr.arrays(X), y, costs, norms + constant, constant)
     w, t = np.zeros(X.shape[1] + 1), np.full(len(y), _START)
     alpha, margins = np.zeros((2, len(y)))
 
@@ -49,7 +49,7 @@ def dual_descent(X: Matrix, y: Floats, costs: Floats, model: Any) -> tuple[Float
         drift = abs(excess) * (1 + abs(w[-1]))
         losses.append(penalty - costs @ log_expit(margins))  # From the sweep: no extra pass.
         if _gap(before, margins, costs) + drift <= _NEARLY * model.tol * losses[-1]:
-            exact = y * (_sparse.dot(X, w[None, :-1])[:, 0] + w[-1])
+            exact = y * (csr.dot(X, w[None, :-1])[:, 0] + w[-1])
             losses[-1] = penalty - costs @ log_expit(exact)
             converged = bool(_gap(t, exact, costs) + drift <= model.tol * losses[-1])
         w[-1] += 0 if converged else constant * excess  # (3)

@@ -11,7 +11,7 @@ from itertools import combinations
 import numpy as np
 
 from sentikit import limits
-from sentikit._types import Floats, Ints
+from sentikit._support.types import Floats, Ints
 from sentikit.classifiers.scorers import History, Linear, Votes
 
 

@@ -12,8 +12,8 @@ The score is linear in x: log P(w|c) are the weights and log P(c) is the bias.
 
 import numpy as np
 
-from sentikit._sparse import group_sums
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support.csr import group_sums
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.scorers import Linear
 from sentikit.classifiers.unsmoothed import Unsmoothed, log_ratio

@@ -18,8 +18,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from sentikit import _sparse
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support import csr
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.hinge import minimise_hinge
 from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
@@ -61,13 +61,13 @@ class NBSVM(Classifier):
     def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Linear:
         X = csr_array(X)
         costs = self.C * self._row_weights(y)
-        ratios = log_count_ratios(_sparse.group_sums(X, y, n_classes, of_presence=True), self.alpha)
+        ratios = log_count_ratios(csr.group_sums(X, y, n_classes, of_presence=True), self.alpha)
         in_turn = iter(ratios)
 
         def solve(task: BinaryTask) -> BinaryFit:
             r = next(in_turn)
             rows = weigh(X, r, normalise=self.normalise)
-            svm = minimise_hinge(rows, _sparse.squared_norms(rows), costs, self, task)  # (2)
+            svm = minimise_hinge(rows, csr.squared_norms(rows), costs, self, task)  # (2)
             odds = costs[task.signs > 0].sum() / costs[task.signs < 0].sum()
             w, b = interpolate(svm.w, svm.b, odds, self.beta)
             return BinaryFit(w * r, b, svm.history)
@@ -92,8 +92,8 @@ def log_count_ratios(counts: Floats, alpha: float) -> Floats:
 
 def weigh(X: Matrix, r: Floats, *, normalise: bool) -> Matrix:
     """Return the rows r ∘ x of the sparse `X`."""
-    rows = _sparse.scale_columns(X, r)
-    return _sparse.unit_rows(rows) if normalise else rows
+    rows = csr.scale_columns(X, r)
+    return csr.unit_rows(rows) if normalise else rows
 
 
 def interpolate(w: Floats, b: float, prior_odds: float, beta: float) -> tuple[Floats, float]:

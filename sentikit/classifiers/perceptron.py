@@ -22,9 +22,9 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from sentikit._compiled import compiled
-from sentikit._sparse import arrays
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support.compiled import compiled
+from sentikit._support.csr import arrays
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers import kernels
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from sentikit._types import Floats, Matrix
-from sentikit._validation import require
+from sentikit._support.types import Floats, Matrix
+from sentikit._support.validation import require
 from sentikit.classifiers.scorers import Pushes, Scorer
 
 

@@ -10,10 +10,10 @@ from itertools import combinations
 
 import numpy as np
 
-from sentikit import _sparse
-from sentikit._sparse import issparse
-from sentikit._types import Array, Floats, Ints, Matrix
-from sentikit._validation import are_floats, require
+from sentikit._support import csr
+from sentikit._support.csr import issparse
+from sentikit._support.types import Array, Floats, Ints, Matrix
+from sentikit._support.validation import are_floats, require
 
 _BLOCK_NUMBERS = 4_000_000  # The largest dense table that scoring makes.
 
@@ -77,7 +77,7 @@ class Linear(Scorer):
 
     def margins(self, X: Matrix) -> Floats:
         """Return a column for each row of weights."""
-        return _sparse.dot(X, self.weights) / self._lengths(X) + self.bias
+        return csr.dot(X, self.weights) / self._lengths(X) + self.bias
 
     def scores(self, X: Matrix) -> Floats:
         margins = self.margins(X)
@@ -113,19 +113,19 @@ class Linear(Scorer):
 
     def signed_pushes(self, X: Matrix, signs: Floats) -> Pushes:
         """Split Σ_c signs_c · margin(c) over the features in each row of `X`."""
-        X = _sparse.as_csr(X)
+        X = csr.as_csr(X)
         factors = np.broadcast_to(signs / self._lengths(X), (X.shape[0], len(signs)))
         sizes, weights = np.diff(X.indptr), np.zeros(len(X.data))
         for c in np.flatnonzero(signs):
             weights += np.repeat(factors[:, c], sizes) * self.weights[c].take(X.indices)
         bias = np.full(X.shape[0], signs @ self.bias)
-        return Pushes(_sparse.with_values(X, weights * X.data), bias)
+        return Pushes(csr.with_values(X, weights * X.data), bias)
 
     def _lengths(self, X: Matrix) -> Floats:
         if self.ratios is None:
             return np.ones(1)
-        squares = _sparse.with_values(X, X.data**2) if issparse(X) else X**2
-        lengths = np.sqrt(_sparse.dot(squares, self._squared_ratios))
+        squares = csr.with_values(X, X.data**2) if issparse(X) else X**2
+        lengths = np.sqrt(csr.dot(squares, self._squared_ratios))
         return np.where(lengths > 0, lengths, 1.0)
 
     @cached_property
@@ -140,10 +140,10 @@ class OnPresence(Scorer):
     inner: Linear
 
     def scores(self, X: Matrix) -> Floats:
-        return self.inner.scores(_sparse.presence(X))
+        return self.inner.scores(csr.presence(X))
 
     def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
-        return self.inner.pushes(_sparse.presence(X), winner, rival)
+        return self.inner.pushes(csr.presence(X), winner, rival)
 
     def weights_by_class(self) -> Floats:
         return self.inner.weights_by_class()
@@ -186,7 +186,7 @@ class Votes(Scorer):
     def _sides(self) -> Matrix:
         classes = np.array(list(combinations(range(self.n_classes), 2))).ravel()
         signs = np.tile([-1.0, 1.0], len(classes) // 2)
-        return _sparse.build(signs, classes, np.arange(0, len(classes) + 1, 2), self.n_classes)
+        return csr.build(signs, classes, np.arange(0, len(classes) + 1, 2), self.n_classes)
 
 
 @dataclass(frozen=True)
@@ -200,10 +200,10 @@ class KernelFunction:
 
     def between(self, X: Matrix, Z: Matrix) -> Floats:
         """Return K for each row of `X` with each row of `Z`."""
-        products = _sparse.dense(X @ Z.T, "a kernel")
+        products = csr.dense(X @ Z.T, "a kernel")
         if self.name == "poly":
             return np.asarray((self.gamma * products + self.coef0) ** self.degree)
-        distances = _sparse.squared_norms(X)[:, None] + _sparse.squared_norms(Z) - 2 * products
+        distances = csr.squared_norms(X)[:, None] + csr.squared_norms(Z) - 2 * products
         return np.asarray(np.exp(-self.gamma * np.maximum(distances, 0)))
 
 
@@ -238,15 +238,15 @@ class Gaussian(Scorer):
     log_prior: Floats
 
     def scores(self, X: Matrix) -> Floats:
-        X = _sparse.dense(X, "gaussian-nb")
+        X = csr.dense(X, "gaussian-nb")
         sums = [self._log_densities(X, c).sum(axis=1) for c in range(len(self.log_prior))]
         return np.asarray(np.column_stack(sums) + self.log_prior)
 
     def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
-        X = _sparse.dense(X, "gaussian-nb")
+        X = csr.dense(X, "gaussian-nb")
         amounts = self._log_densities(X, winner) - self._log_densities(X, rival)
         bias = self.log_prior[winner] - self.log_prior[rival]
-        return Pushes(_sparse.as_csr(amounts), np.full(len(X), bias))
+        return Pushes(csr.as_csr(amounts), np.full(len(X), bias))
 
     def validate(self, width: int) -> int:
         shape = len(self.log_prior), width
@@ -270,9 +270,9 @@ class Nearest(Scorer):
 
     def scores(self, X: Matrix) -> Floats:
         if self.unit_rows:
-            X = _sparse.unit_rows(_sparse.as_csr(X).astype(np.float64))
-        squares = _sparse.squared_norms(X)[:, None] + _sparse.squared_norms(self.centres)
-        distances = np.sqrt(np.maximum(squares - 2 * _sparse.dot(X, self.centres), 0))
+            X = csr.unit_rows(csr.as_csr(X).astype(np.float64))
+        squares = csr.squared_norms(X)[:, None] + csr.squared_norms(self.centres)
+        distances = np.sqrt(np.maximum(squares - 2 * csr.dot(X, self.centres), 0))
         scores = np.repeat(-distances.max(axis=1, keepdims=True) - 1, self.n_classes, axis=1)
         for c in np.unique(self.names):  # A class with no centre stays behind all the others.
             scores[:, c] = -distances[:, self.names == c].min(axis=1)

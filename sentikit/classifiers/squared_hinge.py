@@ -8,7 +8,7 @@
 
 import numpy as np
 
-from sentikit._types import Floats, Matrix
+from sentikit._support.types import Floats, Matrix
 
 
 def squared_hinge(X: Matrix, y: Floats, costs: Floats, theta: Floats) -> tuple[float, Floats]:

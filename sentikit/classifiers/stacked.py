@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._types import Floats, Matrix
-from sentikit._validation import require
+from sentikit._support.types import Floats, Matrix
+from sentikit._support.validation import require
 from sentikit.classifiers.scorers import Linear, Pushes, Scorer
 
 

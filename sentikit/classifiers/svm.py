@@ -13,8 +13,8 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array, issparse
 
-from sentikit import _sparse
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support import csr
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers import kernels
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.hinge import minimise_hinge
@@ -62,7 +62,7 @@ class SVM(Classifier):
     def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
         costs = self.C * self._row_weights(y)
         if self.kernel == "linear":
-            solve = partial(minimise_hinge, csr_array(X), _sparse.squared_norms(X), costs, self)
+            solve = partial(minimise_hinge, csr_array(X), csr.squared_norms(X), costs, self)
             scorer, history = combine(solve, y, X.shape[1], self.multiclass)
             self._record(history)
             return scorer
@@ -70,7 +70,7 @@ class SVM(Classifier):
         kernel = kernels.kernel_for(self, X)
         self._degenerate = kernels.is_degenerate(kernel, X)
         if issparse(X):  # LIBSVM takes only 32-bit indices.
-            X = _sparse.with_values(X, X.data)
+            X = csr.with_values(X, X.data)
         solve = partial(self._solve_with_kernel, kernel, X, costs)
         dual, history = combine(solve, y, len(y), self.multiclass)
         self._record(history)
@@ -86,5 +86,5 @@ class SVM(Classifier):
         solver = SVC(kernel=kernel.name, tol=self.tol / 10 or 1e-12, max_iter=steps, **shape)
         solver.fit(X[task.rows], task.signs[task.rows], sample_weight=costs[task.rows])
         dual = np.zeros(X.shape[0])
-        dual[task.rows[solver.support_]] = _sparse.dense(solver.dual_coef_, "a kernel")[0]
+        dual[task.rows[solver.support_]] = csr.dense(solver.dual_coef_, "a kernel")[0]
         return BinaryFit(dual, solver.intercept_[0], History("loss", (), solver.fit_status_ == 0))

@@ -1,7 +1,7 @@
 """The one form of sparse matrix that the models and the ranking take."""
 
-from sentikit._sparse import issparse
-from sentikit._types import Matrix
+from sentikit._support.csr import issparse
+from sentikit._support.types import Matrix
 
 
 def tidy(X: Matrix) -> Matrix:

@@ -9,8 +9,8 @@ from functools import cached_property
 
 import numpy as np
 
-from sentikit import _sparse
-from sentikit._types import Floats, Matrix
+from sentikit._support import csr
+from sentikit._support.types import Floats, Matrix
 from sentikit.classifiers.scorers import Linear, Pushes
 
 LOG_ZERO = -1e6  # exp(LOG_ZERO) is exactly 0 in floating point.
@@ -32,7 +32,7 @@ class Unsmoothed(Linear):
 
     def scores(self, X: Matrix) -> Floats:
         """Return log P(c|x) less that of the likeliest class, or LOG_ZERO if c is impossible."""
-        possible = self._zero_factors.margins(_sparse.presence(X)) == 0
+        possible = self._zero_factors.margins(csr.presence(X)) == 0
         joint = self._other_factors.margins(X)
         scores = joint - joint.max(axis=1, keepdims=True, where=possible, initial=-np.inf)
         scores[scores > -_ROUNDING] = 0
@@ -40,15 +40,15 @@ class Unsmoothed(Linear):
 
     def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
         """If a class is impossible, divide LOG_ZERO equally among the words that rule it out."""
-        X, pair = _sparse.as_csr(X), [winner, rival]
+        X, pair = csr.as_csr(X), [winner, rival]
         usual, scores = self._other_factors.pushes(X, winner, rival), self.scores(X)
         row = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))  # Of each entry.
-        n_zeros = self._zero_factors.margins(_sparse.presence(X))[:, pair][row]
+        n_zeros = self._zero_factors.margins(csr.presence(X))[:, pair][row]
         rules_out = (self.weights[np.ix_(pair, X.indices)] == LOG_ZERO).T & (X.data > 0)[:, None]
         shares = (rules_out / np.maximum(n_zeros, 1)) @ np.array([LOG_ZERO, -LOG_ZERO])
         amounts = np.where(n_zeros.any(axis=1), shares, usual.amounts.data)
         bias = scores[:, winner] - scores[:, rival] - np.bincount(row, amounts, X.shape[0])
-        return Pushes(_sparse.with_values(X, amounts), bias)
+        return Pushes(csr.with_values(X, amounts), bias)
 
     @cached_property
     def _zero_factors(self) -> Linear:

@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 
 import sentikit
-from sentikit._io.progress import note
-from sentikit._io.tables import counted
+from sentikit._support.display import counted
+from sentikit._support.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command, topic
 from sentikit.cli.printing import print_json, say

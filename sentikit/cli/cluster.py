@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from sentikit._io.files import check_output
-from sentikit._io.progress import note
-from sentikit._io.tables import figure
+from sentikit._support.display import figure
+from sentikit._support.files import check_output
+from sentikit._support.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
@@ -40,7 +40,7 @@ def cluster(
     Example: sentikit cluster iris -o clusters.csv
     """
     import sentikit
-    from sentikit._io.rows import check_format, write_rows
+    from sentikit._support.rows import check_format, write_rows
 
     if output is not None:
         check_format(output)

@@ -12,9 +12,9 @@ from typing import Annotated, Any, TypeAlias
 import typer
 from typer.core import TyperCommand, TyperOption
 
-from sentikit._io import progress
-from sentikit._io.files import is_closed_pipe
-from sentikit._io.inputs import mark_input, mark_outputs, protecting_inputs
+from sentikit._support import progress
+from sentikit._support.files import is_closed_pipe
+from sentikit._support.protection import mark_input, mark_outputs, protecting_inputs
 from sentikit.cli.values import understood
 from sentikit.errors import InputError, quoted, some
 
@@ -108,7 +108,7 @@ def _mark_files(arguments: dict[str, Any]) -> None:
     if output is not None:
         mark_outputs([output])
     if report is not None:
-        from sentikit.report.folder import PAGES, check_folder
+        from sentikit.pages.report_folder import PAGES, check_folder
 
         check_folder(report, PAGES)
 

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from sentikit._io.tables import TextTable
+from sentikit._support.display import TextTable
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say

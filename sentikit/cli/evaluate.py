@@ -8,14 +8,14 @@ from typing import Annotated
 
 import typer
 
-from sentikit._io.progress import note
+from sentikit._support.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json
 from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 from sentikit.errors import InputError
-from sentikit.training.names import BUILT_IN_MODELS, MODELS
+from sentikit.learners.registry import BUILT_IN_MODELS, MODELS
 
 _MODEL_HELP = (
     "A model with its settings, as in svm:C=10, or a saved one. Repeatable. "
@@ -55,7 +55,7 @@ def evaluate(
     import sentikit
 
     if report is not None:
-        from sentikit.report.folder import check_folder
+        from sentikit.pages.report_folder import check_folder
 
         check_folder(report)
     elif title or author:

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 from sentikit.cli.command import Given, topic
-from sentikit.training.names import BUILT_IN_MODELS, MODELS
+from sentikit.learners.registry import BUILT_IN_MODELS, MODELS
 
 Data = Annotated[
     str,
@@ -133,7 +133,7 @@ def connected(options: Given) -> Iterator[Given]:
     if "scheduler" not in options:
         yield options
         return
-    from sentikit._settings import check_settings
+    from sentikit._support.validation import check_settings
     from sentikit.distributed.connecting import connect
 
     rest = dict(options)

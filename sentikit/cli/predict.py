@@ -12,10 +12,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import sentikit
-from sentikit._io.escape import visible
-from sentikit._io.progress import note
-from sentikit._io.rows import print_rows
-from sentikit._io.tables import counted, shorten
+from sentikit._support.display import counted, shorten
+from sentikit._support.escape import visible
+from sentikit._support.progress import note
+from sentikit._support.rows import print_rows
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.reading import READING

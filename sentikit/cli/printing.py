@@ -4,9 +4,9 @@ import json
 from pathlib import Path
 from typing import Any
 
-from sentikit._io.files import check_output
-from sentikit._io.inputs import not_inputs
-from sentikit._io.tables import wrapped
+from sentikit._support.display import wrapped
+from sentikit._support.files import check_output
+from sentikit._support.protection import not_inputs
 from sentikit.errors import InputError
 
 

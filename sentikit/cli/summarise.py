@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sentikit._io.progress import note
-from sentikit._io.tables import counted
+from sentikit._support.display import counted
+from sentikit._support.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command, topic
 from sentikit.cli.printing import print_json, say
 from sentikit.cli.reading import READING
 
 if TYPE_CHECKING:
-    from sentikit.explore.summary import Summary
+    from sentikit.insight.summary import Summary
 
 _QUESTIONS = topic(
     "What to report",
@@ -64,7 +64,7 @@ def summarise(
 
     Example: sentikit summarise customers --by Product --by Date:month --report page
     """
-    from sentikit.api.summarising import summarise
+    from sentikit.insight.summarising import summarise
 
     summary = summarise(data, model, output=output, **options)
     if output is not None:
@@ -78,25 +78,25 @@ def summarise(
 
 
 def _show(summary: "Summary") -> None:
-    from sentikit.report.summary import tables, wording
+    from sentikit.insight import summary_tables, wording
 
     intervals = " Brackets hold 95% intervals." if summary.checked else ""
     say(f"{counted(summary.instances, 'review')}.{wording.left_out(summary)}{intervals}")
     if not summary.breakdowns:
         print(f"\n{summary!r}")
     for number, breakdown in enumerate(summary.breakdowns):
-        groups = tables.shown_groups(breakdown)
-        print(f"\n{tables.shares_table(summary, groups, overall=not number).text()}")
+        groups = summary_tables.shown_groups(breakdown)
+        print(f"\n{summary_tables.shares_table(summary, groups, overall=not number).text()}")
         if len(groups) < len(breakdown.groups):
             which = "latest" if breakdown.period else "largest"
             say(f"These are the {which} of {len(breakdown.groups):,} groups; --json has them all.")
     for topics, side in ((summary.complaints, -1), (summary.praise, 1)):
         if topics:
-            print(f"\n{tables.side_table(summary, topics, side).text()}\n")
+            print(f"\n{summary_tables.side_table(summary, topics, side).text()}\n")
         for each in topics[:_QUOTED_TOPICS]:
             for _, text in each.quotes[:1]:
                 say(f'{each.name}: "{text}"', indent="  ")
     if summary.topics:
-        print(f"\n{tables.topics_table(summary).text()}")
+        print(f"\n{summary_tables.topics_table(summary).text()}")
     print()
     say(wording.trust(summary))

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sentikit._io.progress import note
+from sentikit._support.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.inspect import show_model

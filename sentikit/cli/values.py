@@ -30,7 +30,7 @@ def _precision(typed: str) -> dict[str, float]:
 
 
 def _grid(typed: list[str], option: str) -> dict[str, list[Any]]:
-    from sentikit.training.spec import parse_setting
+    from sentikit.learners.spec import parse_setting
 
     grid: dict[str, list[Any]] = {}
     for each in typed:

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sentikit._types import Array
+from sentikit._support.types import Array
 from sentikit.data.decoding import decode
 
 Cells: TypeAlias = Sequence[str]

@@ -11,8 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._columns import Column
-from sentikit._types import Samples
+from sentikit._support.types import Column, Samples
 from sentikit.data.labels import in_class_order
 from sentikit.data.summary import DataSummary, kind_of
 from sentikit.data.table import RawTable

@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import Any, Unpack
 
 from sentikit import limits
-from sentikit._columns import Column
-from sentikit._io.progress import tell
+from sentikit._support.progress import tell
+from sentikit._support.types import Column
 from sentikit.data.dataset import Dataset
 from sentikit.data.decoding import decode, encoding_of, is_wide, split_lines
 from sentikit.data.guards import check_memory

@@ -14,7 +14,7 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from pathlib import Path
 
-from sentikit._io.progress import tell
+from sentikit._support.progress import tell
 from sentikit.data.decoding import decode, split_lines
 from sentikit.data.guards import read_bytes
 from sentikit.data.names import name_key, visible_part

@@ -5,7 +5,7 @@ from dataclasses import replace
 from os import PathLike
 from typing import Unpack
 
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.dataset import Dataset
 from sentikit.data.label_types import given_labels, typed_labels
 from sentikit.data.options import Labels, Name, Reading, ReadingOptions, Relabel, Source

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from sentikit._types import Floats
+from sentikit._support.types import Floats
 from sentikit.data.cells import Cells, NumberCells
 from sentikit.errors import InputError
 

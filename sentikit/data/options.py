@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Protocol, TypeAlias, TypedDict
 
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError
 

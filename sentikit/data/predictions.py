@@ -6,7 +6,7 @@ from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 
-from sentikit._io.escape import unguard_cell
+from sentikit._support.escape import unguard_cell
 from sentikit.data.formats import read_listing
 from sentikit.data.guards import read_bytes
 from sentikit.data.names import is_id_name, name_key

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._types import Ints
+from sentikit._support.types import Ints
 from sentikit.data.cells import Cells
 from sentikit.data.names import LABEL_VALUES, TOTAL, is_id_name, name_key
 from sentikit.data.options import Reading

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.labels import in_class_order
 from sentikit.errors import InputError, some
 

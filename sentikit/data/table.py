@@ -9,7 +9,7 @@ from itertools import accumulate, chain
 from typing import Any, Literal
 
 from sentikit import limits
-from sentikit._types import Matrix
+from sentikit._support.types import Matrix
 from sentikit.data.cells import Cells, NumberCells
 from sentikit.data.names import name_key
 from sentikit.errors import InputError, some

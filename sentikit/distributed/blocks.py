@@ -6,8 +6,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sentikit import _sparse
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support import csr
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.nbsvm import weigh
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, Packed
@@ -59,7 +59,7 @@ def encode(counted: Counted, features: Features, labelling: Labelling, hold_out:
     used = np.zeros(X.shape[1], np.bool_)
     used[X.indices] = True
     own = np.flatnonzero(used).astype(np.int32)
-    X = _sparse.take(X, np.arange(len(rows)), np.cumsum(used, dtype=np.int32) - 1, len(own))
+    X = csr.take(X, np.arange(len(rows)), np.cumsum(used, dtype=np.int32) - 1, len(own))
     return Block(own, Packed.of(X), y[rows].astype(np.int16))
 
 

@@ -13,7 +13,7 @@ from weakref import WeakSet
 from distributed import Client, KilledWorker, as_completed
 from distributed.comm.core import CommClosedError
 
-from sentikit._io.progress import track
+from sentikit._support.progress import track
 from sentikit._version import __version__
 from sentikit.distributed.memory import return_freed_memory
 from sentikit.errors import InputError

@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
-from sentikit._io.files import undoing
-from sentikit._threads import cores
+from sentikit._support.files import undoing
+from sentikit._support.threads import cores
 from sentikit.errors import InputError
 
 _CONNECT_SECONDS = 5

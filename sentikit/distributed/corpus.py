@@ -5,8 +5,8 @@ from functools import partial
 
 import numpy as np
 
-from sentikit._io.progress import tell
-from sentikit._types import Floats, Ints
+from sentikit._support.progress import tell
+from sentikit._support.types import Floats, Ints
 from sentikit.data.schema.classes import relabel_rules
 from sentikit.data.summary import DataSummary
 from sentikit.distributed.blocks import Blocks, encode
@@ -20,10 +20,10 @@ from sentikit.features.chain import Features
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep
 from sentikit.features.terms import terms_from_frequency
+from sentikit.learners.classifier import ClassifierLearner
+from sentikit.learners.learner import Learner, reproducibly
+from sentikit.learners.pipeline import Diagnostics, HeldOut, Member, Pipeline
 from sentikit.text.vocabulary import Vocabulary
-from sentikit.training.classifier import ClassifierLearner
-from sentikit.training.learner import Learner, reproducibly
-from sentikit.training.pipeline import Diagnostics, HeldOut, Member, Pipeline
 
 _HELD_OUT_SLACK = 100  # A fit that is only for calibration may stop this much sooner.
 

@@ -6,8 +6,8 @@ from functools import cache
 
 import numpy as np
 
-from sentikit import _sparse
-from sentikit._types import Array, Floats, Ints, Matrix
+from sentikit._support import csr
+from sentikit._support.types import Array, Floats, Ints, Matrix
 from sentikit.distributed.partitions import Partition
 from sentikit.distributed.source import PartitionReader, Survey
 from sentikit.features.corpus import Corpus, Rows
@@ -37,7 +37,7 @@ class Packed:
         size = len(self.columns)
         ones = self.values is None
         values = _ones(size.bit_length(), kind)[:size] if ones else np.asarray(self.values, kind)
-        return _sparse.build(values, self.columns, self.starts, self.width)
+        return csr.build(values, self.columns, self.starts, self.width)
 
     def __sizeof__(self) -> int:  # Dask spills by this.
         arrays = self.starts, self.columns, self.values

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sentikit._io.inputs import mark_input
+from sentikit._support.protection import mark_input
 from sentikit.data.guards import opening
 from sentikit.data.layouts import find_parts
 from sentikit.data.layouts.folder import Folder, open_folder

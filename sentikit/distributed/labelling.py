@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._types import Bools, Ints
+from sentikit._support.types import Bools, Ints
 from sentikit.data.labels import in_class_order, label_key
 from sentikit.data.schema.classes import find_classes
 from sentikit.distributed.counted import Counted

@@ -6,7 +6,7 @@ all that its process holds. It would spill everything, gain nothing, and do so a
 
 from distributed import get_worker
 
-from sentikit._memory import release_freed_memory
+from sentikit._support.threads import release_freed_memory
 
 _CROWDED = 0.6  # Of the limit. By default Dask spills from 0.7, until it is back at this.
 

@@ -7,8 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._sparse import group_sums
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support.csr import group_sums
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.bernoulli_nb import bernoulli
 from sentikit.classifiers.class_weights import by_name, class_weights
 from sentikit.classifiers.lbfgs import Objective, minimise, moments
@@ -21,9 +21,9 @@ from sentikit.classifiers.squared_hinge import squared_hinge
 from sentikit.data.summary import DataSummary
 from sentikit.distributed.blocks import Blocks, Sum, Summand
 from sentikit.errors import InputError
-from sentikit.training.classifier import ClassifierLearner
-from sentikit.training.learner import Learner, check_features_suit
-from sentikit.training.spec import ModelSpec
+from sentikit.learners.classifier import ClassifierLearner
+from sentikit.learners.learner import Learner, check_features_suit
+from sentikit.learners.spec import ModelSpec
 
 
 @dataclass(frozen=True, eq=False)

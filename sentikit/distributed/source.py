@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sentikit import limits
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading
 from sentikit.data.schema.classes import find_classes

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 
 from sentikit import limits
-from sentikit._sparse import group_sums
-from sentikit._types import Floats, Ints
+from sentikit._support.csr import group_sums
+from sentikit._support.types import Floats, Ints
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted
 from sentikit.distributed.labelling import Labelling

@@ -7,17 +7,17 @@ import numpy as np
 from scipy.sparse import issparse
 from sklearn import metrics
 
-from sentikit import _sparse
-from sentikit._io.progress import track
-from sentikit._io.tables import ShownAsTable, TextTable, shorten
-from sentikit._threads import in_threads
-from sentikit._types import Ints, Matrix
+from sentikit._support import csr
+from sentikit._support.display import ShownAsTable, TextTable, shorten
+from sentikit._support.progress import track
+from sentikit._support.threads import in_threads
+from sentikit._support.types import Ints, Matrix
 from sentikit.classifiers.cluster_label import k_means, on_sphere
 from sentikit.errors import InputError
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.settings import FeatureSettings
-from sentikit.training.sampling import inner_folds
+from sentikit.learners.sampling import inner_folds
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -116,7 +116,7 @@ def _describe(
     X: Matrix, groups: Ints, features: Features, ids: list[str], train: TrainingSet
 ) -> tuple[Cluster, ...]:
     sizes = np.bincount(groups)
-    centres = _sparse.group_sums(X, groups, len(sizes)) / sizes[:, None]
+    centres = csr.group_sums(X, groups, len(sizes)) / sizes[:, None]
     excess = centres - sizes @ centres / len(groups)
     if not issparse(X):  # Measurements have different units.
         excess /= np.where(X.std(axis=0) > 0, X.std(axis=0), 1)
@@ -124,7 +124,7 @@ def _describe(
     for group, centre in enumerate(centres):
         members = np.flatnonzero(groups == group)
         own = X[members]
-        typical = members[(_sparse.squared_norms(own) - 2 * (own @ centre)).argmin()]
+        typical = members[(csr.squared_norms(own) - 2 * (own @ centre)).argmin()]
         above = np.clip(np.count_nonzero(excess[group] > 0), 1, _TOP_FEATURES)
         top = features.names(np.argsort(-excess[group], kind="stable")[:above])
         sample = train.everything.take([typical]).samples()

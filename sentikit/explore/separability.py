@@ -15,14 +15,14 @@ from scipy.optimize import linprog
 from scipy.sparse import csr_array, diags_array, eye_array, hstack
 
 from sentikit import limits
-from sentikit._io.progress import track
-from sentikit._io.tables import ShownAsTable, TextTable
-from sentikit._sparse import with_values
-from sentikit._threads import in_threads
-from sentikit._types import Bools, Floats, Matrix
+from sentikit._support.csr import with_values
+from sentikit._support.display import ShownAsTable, TextTable
+from sentikit._support.progress import track
+from sentikit._support.threads import in_threads
+from sentikit._support.types import Bools, Floats, Matrix
 from sentikit.classifiers.perceptron import Perceptron
 from sentikit.errors import InputError
-from sentikit.evaluation.scores import one_hot
+from sentikit.experiment.scores import one_hot
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FeatureSettings

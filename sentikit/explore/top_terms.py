@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sentikit._io.tables import ShownAsTable, TextTable
-from sentikit._types import Ints
+from sentikit._support.display import ShownAsTable, TextTable
+from sentikit._support.types import Ints
 from sentikit.errors import InputError
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet

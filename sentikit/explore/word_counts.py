@@ -13,8 +13,15 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from sentikit._io.tables import Paragraph, ShownAsParagraphs, TextTable, counted, percent, shorten
-from sentikit._types import Floats, Ints
+from sentikit._support.display import (
+    Paragraph,
+    ShownAsParagraphs,
+    TextTable,
+    counted,
+    percent,
+    shorten,
+)
+from sentikit._support.types import Floats, Ints
 from sentikit.text.tokeniser import Tokeniser
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from hashlib import sha256
 
-from sentikit._types import Floats
-from sentikit._validation import are_floats, require
+from sentikit._support.types import Floats
+from sentikit._support.validation import are_floats, require
 
 
 @dataclass(frozen=True, eq=False)

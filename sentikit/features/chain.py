@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 
 from sentikit import limits
-from sentikit._sparse import issparse
-from sentikit._types import Ints, Matrix, Transformer
+from sentikit._support.csr import issparse
+from sentikit._support.types import Ints, Matrix, Transformer
 from sentikit.errors import InputError
 from sentikit.features.columns import learn_columns
 from sentikit.features.corpus import Rows, TrainingSet

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit import _sparse, limits
-from sentikit._columns import Column
-from sentikit._sparse import issparse
-from sentikit._types import Array, Floats, Ints, Matrix
-from sentikit._validation import are_floats, require
+from sentikit import limits
+from sentikit._support import csr
+from sentikit._support.csr import issparse
+from sentikit._support.types import Array, Column, Floats, Ints, Matrix
+from sentikit._support.validation import are_floats, require
 from sentikit.errors import InputError
 from sentikit.features.corpus import Rows
 from sentikit.features.encoder import Encoder
@@ -50,8 +50,8 @@ class Numbers(Encoder):
         X = _numbers(rows, self.places, self.labels)
         if issparse(X) and not self.centre.any():
             filled = np.where(np.isnan(X.data), self.fill[X.indices], X.data)
-            return _sparse.with_values(X, filled / self.spread[X.indices])
-        X = _sparse.dense(X, "centring")
+            return csr.with_values(X, filled / self.spread[X.indices])
+        X = csr.dense(X, "centring")
         return (np.where(np.isnan(X), self.fill, X) - self.centre) / self.spread
 
 
@@ -79,7 +79,7 @@ class Categories(Encoder):
         found = np.array([numbers.get(cell, -1) for cell in _cells(rows, self.place)], np.int64)
         known = found >= 0
         starts = np.append(0, np.cumsum(known))
-        return _sparse.build(np.ones(starts[-1]), found[known], starts, self.width)
+        return csr.build(np.ones(starts[-1]), found[known], starts, self.width)
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,8 +113,8 @@ class SideBySide(Encoder):
     def encode(self, rows: Rows) -> Matrix:
         from scipy.sparse import hstack
 
-        X = hstack([_sparse.as_csr(part.encode(rows)) for part in self.parts], format="csr")
-        return _sparse.with_values(X, X.data) if self.sparse else _sparse.dense(X, "the table")
+        X = hstack([csr.as_csr(part.encode(rows)) for part in self.parts], format="csr")
+        return csr.with_values(X, X.data) if self.sparse else csr.dense(X, "the table")
 
 
 def learn_columns(train: Rows, columns: tuple[Column, ...], settings: FeatureSettings) -> Encoder:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._types import Ints, Matrix
+from sentikit._support.types import Ints, Matrix
 from sentikit.features.corpus import Rows
 from sentikit.features.encoder import Encoder
 

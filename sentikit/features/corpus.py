@@ -7,8 +7,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from sentikit._columns import Column
-from sentikit._types import Array, Ints, Samples
+from sentikit._support.types import Array, Column, Ints, Samples
 from sentikit.text.counting import Counts, count_ngrams
 from sentikit.text.tokeniser import Tokeniser, Tokens
 

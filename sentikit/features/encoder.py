@@ -3,7 +3,7 @@
 from pkgutil import resolve_name
 from typing import ClassVar
 
-from sentikit._types import Bools, Ints, Matrix
+from sentikit._support.types import Bools, Ints, Matrix
 from sentikit.errors import InputError
 from sentikit.features.corpus import Rows
 from sentikit.features.settings import FeatureSettings

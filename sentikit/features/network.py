@@ -9,9 +9,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from sentikit._io.progress import tell, track
-from sentikit._threads import cores
-from sentikit._types import Floats
+from sentikit._support.progress import tell, track
+from sentikit._support.threads import cores
+from sentikit._support.types import Floats
 from sentikit.errors import InputError
 from sentikit.features.adapter import Adapter
 from sentikit.features.checkpoint import Checkpoint

@@ -11,9 +11,9 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import vstack
 
-from sentikit import _sparse
-from sentikit._compiled import compiled
-from sentikit._types import Ints, Matrix
+from sentikit._support import csr
+from sentikit._support.compiled import compiled
+from sentikit._support.types import Ints, Matrix
 from sentikit.features.corpus import Rows
 from sentikit.features.terms import Terms
 from sentikit.text.tokeniser import Tokeniser
@@ -52,7 +52,7 @@ class Phrases(Terms):
             found = np.flatnonzero(terms >= 0)
             starts = np.append(0, np.searchsorted(found, np.flatnonzero(chunk == 0)))
             ones = np.ones(len(found), np.float32)
-            blocks.append(_sparse.build(ones, terms[found], starts, self.width))
+            blocks.append(csr.build(ones, terms[found], starts, self.width))
         counts = vstack(blocks, format="csr")
         counts.sum_duplicates()
         return self.weigh(counts)

@@ -12,8 +12,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sentikit._types import Bools, Floats, Ints, Matrix
-from sentikit._validation import are_floats, require
+from sentikit._support.types import Bools, Floats, Ints, Matrix
+from sentikit._support.validation import are_floats, require
 from sentikit.features.adapter import Adapter
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Rows

@@ -16,8 +16,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._sparse import dense, group_sums, issparse
-from sentikit._types import Array, Floats, Ints, Matrix
+from sentikit._support.csr import dense, group_sums, issparse
+from sentikit._support.types import Array, Floats, Ints, Matrix
 from sentikit.features.corpus import class_sizes
 
 _DECILES = np.arange(10) / 10

@@ -8,8 +8,8 @@ from sklearn.feature_selection import SelectorMixin
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from sentikit._settings import check_settings
-from sentikit._types import Bools
+from sentikit._support.types import Bools
+from sentikit._support.validation import check_settings
 from sentikit.classifiers.tidy import tidy
 from sentikit.features.ranking import count_tables
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any, TypedDict
 
-from sentikit._settings import check_settings
+from sentikit._support.validation import check_settings
 from sentikit.errors import InputError
 from sentikit.text.counting import ngram_range
 from sentikit.text.tokeniser import Tokeniser

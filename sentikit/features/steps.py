@@ -6,10 +6,11 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sentikit import _sparse, limits
-from sentikit._sparse import issparse
-from sentikit._types import Floats, Ints, Matrix
-from sentikit._validation import are_floats, require
+from sentikit import limits
+from sentikit._support import csr
+from sentikit._support.csr import issparse
+from sentikit._support.types import Floats, Ints, Matrix
+from sentikit._support.validation import are_floats, require
 from sentikit.errors import InputError
 
 Namer: TypeAlias = Callable[[Ints], list[str]]
@@ -46,7 +47,7 @@ class Keep(Step):
             return X[:, self.columns]
         places = np.full(X.shape[1], -1, np.int32)
         places[self.columns] = np.arange(len(self.columns))
-        return _sparse.take(X, np.arange(X.shape[0]), places, len(self.columns))
+        return csr.take(X, np.arange(X.shape[0]), places, len(self.columns))
 
     def names(self, before: Namer, columns: Ints) -> list[str]:
         return before(self.columns[columns])
@@ -69,7 +70,7 @@ class Project(Step):
     offset: Floats
 
     def transform(self, X: Matrix) -> Matrix:
-        return _sparse.dot(X, self.directions) - self.offset
+        return csr.dot(X, self.directions) - self.offset
 
     def names(self, before: Namer, columns: Ints) -> list[str]:
         return [f"component {column + 1}" for column in columns]
@@ -93,7 +94,7 @@ class Poly2(Step):
     def transform(self, X: Matrix) -> Matrix:
         width = self.n_features * (self.n_features + 3) // 2
         limits.check_dense(X.shape[0], width, "The poly2 map")
-        X = _sparse.dense(X, "the poly2 map")
+        X = csr.dense(X, "the poly2 map")
         return np.hstack([X, *(X[:, [j]] * X[:, j:] for j in range(self.n_features))])
 
     def names(self, before: Namer, columns: Ints) -> list[str]:

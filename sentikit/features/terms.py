@@ -6,11 +6,11 @@ from operator import lt
 
 import numpy as np
 
-from sentikit import _sparse, limits
-from sentikit._compiled import compiled
-from sentikit._settings import CHOICES
-from sentikit._types import Bools, Floats, Ints, Matrix
-from sentikit._validation import are_floats, require
+from sentikit import limits
+from sentikit._support import csr
+from sentikit._support.compiled import compiled
+from sentikit._support.types import Bools, Floats, Ints, Matrix
+from sentikit._support.validation import CHOICES, are_floats, require
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.encoder import Encoder
@@ -46,7 +46,7 @@ class Terms(Encoder):
         if not groups.any() and settings.min_df == 1 and settings.weight != "tfidf":
             frequency = np.ones(len(counts.vocabulary))  # Every term is kept, so 1 will do.
         else:
-            frequency = _sparse.group_sums(counts.matrix, groups, 1, of_presence=True)[0]
+            frequency = csr.group_sums(counts.matrix, groups, 1, of_presence=True)[0]
         return terms_from_frequency(counts.vocabulary, frequency, len(train), settings, column)
 
     @property
@@ -64,13 +64,11 @@ class Terms(Encoder):
     def encode(self, rows: Rows) -> Matrix:
         """Return a sparse row for each text."""
         if rows.corpus.predicting:
-            X = _sparse.rows_of(self._count_known(rows.corpus), rows.rows)
-            return self.weigh(_sparse.with_values(X, X.data.copy()))
+            X = csr.rows_of(self._count_known(rows.corpus), rows.rows)
+            return self.weigh(csr.with_values(X, X.data.copy()))
         counts = rows.corpus.counts(self.tokeniser, self.ngrams, self.column)
         places = self.vocabulary.places_of(counts.vocabulary)
-        return self.weigh(
-            _sparse.take(counts.matrix, rows.rows, places, self.width, rows.corpus.jobs)
-        )
+        return self.weigh(csr.take(counts.matrix, rows.rows, places, self.width, rows.corpus.jobs))
 
     def _count_known(self, corpus: Corpus) -> Matrix:
         """The members of a blend share their tokens, and with one vocabulary their counts."""
@@ -105,8 +103,8 @@ class Terms(Encoder):
             X.data.fill(1)
         elif self.idf is not None:
             weights = X.data if len(X.data) > _HUGE else np.empty(len(X.data))
-            _tfidf(*_sparse.arrays(X), self.idf, weights)
-            X = _sparse.with_values(X, weights)
+            _tfidf(*csr.arrays(X), self.idf, weights)
+            X = csr.with_values(X, weights)
         return X
 
 

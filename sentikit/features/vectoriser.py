@@ -7,7 +7,7 @@ import numpy as np
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from sentikit._types import Array, Matrix
+from sentikit._support.types import Array, Matrix
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus
 from sentikit.features.settings import TEXT_OPTIONS, feature_settings

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from typing import Literal, TypeAlias, get_args
 
-from sentikit._io.tables import counted
+from sentikit._support.display import counted
 from sentikit.data.non_answers import is_no_answer
 from sentikit.model.language import is_other_language
 

@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, overload
 
 import numpy as np
 
-from sentikit._io.tables import ShownAsTable, TextTable
-from sentikit._types import Floats
-from sentikit.training.reasons import ReasonTable
+from sentikit._support.display import ShownAsTable, TextTable
+from sentikit._support.types import Floats
+from sentikit.learners.reasons import ReasonTable
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -14,17 +14,16 @@ from typing import Any
 import numpy as np
 
 from sentikit import limits
-from sentikit._columns import Column
-from sentikit._io.files import replacing
-from sentikit._types import Array
-from sentikit._validation import require
+from sentikit._support.files import replacing
+from sentikit._support.types import Array, Column
+from sentikit._support.validation import require
 from sentikit.data.guards import open_zip
 from sentikit.errors import InputError
-from sentikit.model.parts import PartReader, to_json
+from sentikit.learners.pipeline import Pipeline
+from sentikit.model.file_parts import PartReader, to_json
 from sentikit.model.provenance import Fingerprints
 from sentikit.model.signature import MANIFEST, looks_like_model
 from sentikit.text.tokeniser import TOKENISER_VERSION
-from sentikit.training.pipeline import Pipeline
 
 FORMAT_VERSION = 3
 _FORMAT = "sentikit-model"

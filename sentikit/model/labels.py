@@ -4,11 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
-from sentikit._io.progress import tell
-from sentikit._types import Floats
+from sentikit._support.progress import tell
+from sentikit._support.types import Floats
 from sentikit.data.labels import label_key
 from sentikit.errors import InputError, some
-from sentikit.training.metrics import as_numbers
+from sentikit.learners.metrics import as_numbers
 
 _WORDS = {
     "neg": "neg negative - -ve bad unfavourable unfavorable dissatisfied unhappy dislike rotten",

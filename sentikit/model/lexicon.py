@@ -16,8 +16,8 @@ from typing import Any
 import numpy as np
 
 from sentikit import limits
-from sentikit._io.progress import tell
-from sentikit._types import Floats
+from sentikit._support.progress import tell
+from sentikit._support.types import Floats
 from sentikit.classifiers.scorers import Linear
 from sentikit.data.lexicon_file import Entry, read_lexicon
 from sentikit.data.summary import DataSummary
@@ -26,12 +26,12 @@ from sentikit.features.chain import Features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.phrases import Phrase, Phrases
 from sentikit.features.settings import FeatureSettings, feature_settings
+from sentikit.learners.learner import Learner, Reads
+from sentikit.learners.pipeline import Diagnostics, Member, Pipeline
+from sentikit.learners.spec import plain
 from sentikit.model.direction import clear_sign, direction_of, unclear_direction
 from sentikit.model.labels import sentiment_of, sentiments
 from sentikit.text.tokeniser import Tokeniser
-from sentikit.training.learner import Learner, Reads
-from sentikit.training.pipeline import Diagnostics, Member, Pipeline
-from sentikit.training.spec import plain
 
 _OPTIONS = ("tokens", "weight", "stem", "negation", "stop_words")  # The feature options it takes.
 _ROUNDING = 1e-9  # A sum of fractions may fall this far short of a threshold that it equals.

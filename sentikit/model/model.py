@@ -9,29 +9,28 @@ from typing import Any, cast
 
 import numpy as np
 
-from sentikit._columns import Column
-from sentikit._compiled import interpreted_if_quicker
-from sentikit._io.progress import track
-from sentikit._io.tables import ShownAsTable, TextTable
-from sentikit._settings import check_settings
-from sentikit._sparse import issparse
-from sentikit._threads import in_threads
-from sentikit._types import Array, Floats, Samples
+from sentikit._support.compiled import interpreted_if_quicker
+from sentikit._support.csr import issparse
+from sentikit._support.display import ShownAsTable, TextTable
+from sentikit._support.progress import track
+from sentikit._support.threads import in_threads
+from sentikit._support.types import Array, Column, Floats, Samples
+from sentikit._support.validation import check_settings
 from sentikit.data.cells import as_cell
 from sentikit.data.labels import label_key
 from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.terms import Terms
+from sentikit.learners.pipeline import Pipeline
+from sentikit.learners.reasons import ReasonTable
 from sentikit.model.answers import Answers
 from sentikit.model.declining import Reason, screen
+from sentikit.model.description import summary
 from sentikit.model.explanations import Explanation, Explanations
 from sentikit.model.file import write_model
 from sentikit.model.provenance import Fingerprints
-from sentikit.model.summary import summary
 from sentikit.model.weights import Weights, weights_of
-from sentikit.training.pipeline import Pipeline
-from sentikit.training.reasons import ReasonTable
 
 _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 20_000_000
 

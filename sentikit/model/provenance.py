@@ -10,7 +10,7 @@ from hashlib import blake2b
 
 import numpy as np
 
-from sentikit._types import Array, Ints
+from sentikit._support.types import Array, Ints
 from sentikit.text.copies import distinctive, text_hashes
 
 _DROPPED_BITS = np.uint64(64 - 44)

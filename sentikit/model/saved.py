@@ -6,15 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._types import Array, Floats, Ints
+from sentikit._support.types import Array, Floats, Ints
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.corpus import Rows, TrainingSet
+from sentikit.learners.learner import Learner, Reads, Role
+from sentikit.learners.pipeline import Pipeline
+from sentikit.learners.reasons import ReasonTable
 from sentikit.model.labels import sentiments
 from sentikit.model.model import Model
-from sentikit.training.learner import Learner, Reads, Role
-from sentikit.training.pipeline import Pipeline
-from sentikit.training.reasons import ReasonTable
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,25 +7,25 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sentikit._io.progress import tell
-from sentikit._types import Floats
+from sentikit._support.progress import tell
+from sentikit._support.types import Floats
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, quoted
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FeatureSettings
+from sentikit.learners.blending import blend, blended
+from sentikit.learners.correction import KNOWN_FEATURES, NEW_WORDS, Adjustable, correct
+from sentikit.learners.held_out import ENOUGH_ROWS, cross_validate
+from sentikit.learners.learner import Chooser, Learner
+from sentikit.learners.pipeline import Diagnostics, Pipeline
+from sentikit.learners.spec import ModelSpec, worded
+from sentikit.learners.thresholds import with_offsets
 from sentikit.model.direction import matching_direction
 from sentikit.model.labels import map_classes
-from sentikit.model.loading import is_built_in, load_model
 from sentikit.model.model import Model
+from sentikit.model.opening import is_built_in, load_model
 from sentikit.model.saved import Saved
-from sentikit.training.blending import blend, blended
-from sentikit.training.correction import KNOWN_FEATURES, NEW_WORDS, Adjustable, correct
-from sentikit.training.held_out import ENOUGH_ROWS, cross_validate
-from sentikit.training.learner import Chooser, Learner
-from sentikit.training.pipeline import Diagnostics, Pipeline
-from sentikit.training.spec import ModelSpec, worded
-from sentikit.training.thresholds import with_offsets
 
 StartLike: TypeAlias = str | PathLike[str] | Model
 

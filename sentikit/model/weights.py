@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from sentikit._io.tables import ShownAsTable, TextTable
-from sentikit._settings import check_settings
-from sentikit._types import Floats, Ints
+from sentikit._support.display import ShownAsTable, TextTable
+from sentikit._support.types import Floats, Ints
+from sentikit._support.validation import check_settings
 from sentikit.errors import InputError, suggest
-from sentikit.training.pipeline import Pipeline
+from sentikit.learners.pipeline import Pipeline
 
 if TYPE_CHECKING:
     from pandas import DataFrame

@@ -9,9 +9,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from sentikit._io.escape import guard_cell
-from sentikit._io.files import replacing
-from sentikit._io.rows import DELIMITERS, Block, Shares, as_text, note_guarded, summarised
+from sentikit._support.escape import guard_cell
+from sentikit._support.files import replacing
+from sentikit._support.rows import DELIMITERS, Block, Shares, as_text, note_guarded, summarised
 from sentikit.data.cells import sample_cells
 from sentikit.data.numbers import as_number, has_decimal_comma, mostly_numbers
 from sentikit.data.table import RawTable

@@ -6,9 +6,9 @@ from os import PathLike
 from pathlib import Path
 from threading import RLock
 
-from sentikit._io.files import check_output
-from sentikit._io.inputs import protecting_inputs
-from sentikit._io.rows import DELIMITERS, check_format, write_rows
+from sentikit._support.files import check_output
+from sentikit._support.protection import protecting_inputs
+from sentikit._support.rows import DELIMITERS, check_format, write_rows
 from sentikit.data.dataset import Dataset
 from sentikit.data.table import Format
 from sentikit.errors import InputError
@@ -78,7 +78,7 @@ def write_labelled(
 def _write_parquet(
     path: Path, inputs: Dataset, answers: Answers, probabilities: bool, columns: Sequence[str]
 ) -> None:
-    from sentikit._io.parquet import write_parquet
+    from sentikit._support.parquet import write_parquet
     from sentikit.output.originals import parquet_table, typed_columns
 
     arrow = parquet_table(inputs.table)

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from sentikit._io.progress import tell
-from sentikit._io.rows import Block, as_sheet, sheet_rows
-from sentikit._io.xlsx import Sheet, Workbook
+from sentikit._support.progress import tell
+from sentikit._support.rows import Block, as_sheet, sheet_rows
+from sentikit._support.xlsx import Sheet, Workbook
 from sentikit.data.dataset import Dataset
 from sentikit.data.guards import parsing
 from sentikit.data.table import Format, RawTable

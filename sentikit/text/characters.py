@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from sentikit._types import Ints
+from sentikit._support.types import Ints
 
 SPACE, LETTER, DIGIT, MARK, SINGLE, SYMBOL, FLAG = range(7)
 _UNSEEN = 255

@@ -12,7 +12,7 @@ from html import unescape
 
 import numpy as np
 
-from sentikit._types import Array, Ints
+from sentikit._support.types import Array, Ints
 
 _FEWEST_WORDS = 5
 _ASCII_MARKS = (string.punctuation + string.whitespace).encode()

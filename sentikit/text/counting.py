@@ -14,11 +14,11 @@ from typing import Any
 
 import numpy as np
 
-from sentikit import _sparse, limits
-from sentikit._compiled import compiled
-from sentikit._memory import release_freed_memory
-from sentikit._threads import in_threads
-from sentikit._types import Ints, Matrix
+from sentikit import limits
+from sentikit._support import csr
+from sentikit._support.compiled import compiled
+from sentikit._support.threads import in_threads, release_freed_memory
+from sentikit._support.types import Ints, Matrix
 from sentikit.errors import InputError
 from sentikit.text.scanner import LINE_BREAK
 from sentikit.text.tokeniser import Tokens
@@ -77,7 +77,7 @@ def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = Non
     for chunk, _ in enumerate(in_threads(copy, list(waiting), jobs), 1):
         if chunk % _CHUNKS_BETWEEN_RELEASES == 0:
             release_freed_memory()
-    matrix = _sparse.build(values, columns.view(np.int32), starts, len(grams))
+    matrix = csr.build(values, columns.view(np.int32), starts, len(grams))
     return Counts(Vocabulary(words, grams), matrix)
 
 

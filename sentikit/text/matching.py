@@ -9,10 +9,10 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from sentikit import _sparse
-from sentikit._compiled import compiled, helper, interpreting
-from sentikit._threads import in_threads
-from sentikit._types import Floats, Ints, Matrix
+from sentikit._support import csr
+from sentikit._support.compiled import compiled, helper, interpreting
+from sentikit._support.threads import in_threads
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.text.tokeniser import Tokens
 from sentikit.text.vocabulary import Vocabulary, renumber
 
@@ -63,7 +63,7 @@ def count_known(tokens: Tokens, vocabulary: Vocabulary, jobs: int | None = None)
 
     parts = zip(*in_threads(one_chunk, tokens.chunks, jobs), strict=True)
     sizes, columns, counts = map(np.concatenate, parts)
-    return _sparse.build(counts, columns.view(np.int32), np.append(0, sizes.cumsum()), len(grams))
+    return csr.build(counts, columns.view(np.int32), np.append(0, sizes.cumsum()), len(grams))
 
 
 @helper

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._compiled import compiled
-from sentikit._types import Bools, Ints
+from sentikit._support.compiled import compiled
+from sentikit._support.types import Bools, Ints
 from sentikit.text.scanner import LINE_BREAK
 
 NEGATED = "_NEG"  # Tokens are in lower case, so no real one ends like this.

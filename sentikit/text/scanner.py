@@ -20,8 +20,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._compiled import compiled, helper
-from sentikit._types import Ints
+from sentikit._support.compiled import compiled, helper
+from sentikit._support.types import Ints
 from sentikit.limits import TOKEN_CHARACTERS
 from sentikit.text.characters import DIGIT, FLAG, LETTER, MARK, SPACE, SYMBOL, kinds_table
 

@@ -10,10 +10,10 @@ from operator import ne
 import numpy as np
 
 from sentikit import limits
-from sentikit._io.progress import track
-from sentikit._settings import check_settings
-from sentikit._threads import in_threads
-from sentikit._types import Ints
+from sentikit._support.progress import track
+from sentikit._support.threads import in_threads
+from sentikit._support.types import Ints
+from sentikit._support.validation import check_settings
 from sentikit.errors import InputError, require_choice
 from sentikit.text import scanner
 from sentikit.text.hashtags import split_hashtags

@@ -7,9 +7,9 @@ from itertools import repeat
 
 import numpy as np
 
-from sentikit._compiled import compiled
-from sentikit._threads import in_threads
-from sentikit._types import Ints
+from sentikit._support.compiled import compiled
+from sentikit._support.threads import in_threads
+from sentikit._support.types import Ints
 
 
 @dataclass(frozen=True, eq=False)

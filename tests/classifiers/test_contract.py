@@ -12,7 +12,7 @@ from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_limits
 
 from sentikit import NBSVM, SVM, InputError, LogisticRegression, MultinomialNB, Perceptron, limits
-from sentikit.training.names import MODELS
+from sentikit.learners.registry import MODELS
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 

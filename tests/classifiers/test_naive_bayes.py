@@ -12,7 +12,7 @@ from sentikit import train
 from sentikit.classifiers.cluster_label import ClusterLabel
 from sentikit.classifiers.em_nb import EMNaiveBayes
 from sentikit.classifiers.unsmoothed import LOG_ZERO
-from sentikit.training.calibration import fit_temperature
+from sentikit.learners.calibration import fit_temperature
 
 
 @pytest.mark.parametrize(

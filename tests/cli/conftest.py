@@ -6,7 +6,7 @@ import pytest
 from typer.testing import CliRunner
 
 import sentikit
-from sentikit._io import progress
+from sentikit._support import progress
 from sentikit.cli import app
 
 

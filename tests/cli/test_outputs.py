@@ -5,10 +5,10 @@ from pathlib import Path
 
 import pytest
 
-from sentikit._io.inputs import protecting_inputs
+from sentikit._support.protection import protecting_inputs
 from sentikit.cli.printing import check_model_output
 from sentikit.errors import InputError
-from sentikit.report.folder import write_folder
+from sentikit.pages.report_folder import write_folder
 
 
 def contents():

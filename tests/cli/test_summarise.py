@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 
 import sentikit
-from sentikit.report.summary.findings import findings
+from sentikit.insight.findings import findings
 
 ROWS = [
     ("Product", "Date", "Review", "Stars"),

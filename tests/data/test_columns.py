@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.inputs import read_inputs
 from sentikit.data.labels import label_key
 from sentikit.data.loading import load, load_like

@@ -6,7 +6,7 @@ import pytest
 
 from sentikit import InputError
 from sentikit.data import dates
-from sentikit.explore import periods
+from sentikit.insight import periods
 
 
 def read(cells, order=None, period="month"):

@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas
 import pytest
 
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.inputs import read_inputs
 from sentikit.data.loading import load
 from sentikit.errors import InputError

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from sentikit import limits
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.inputs import read_inputs, stream_lines
 from sentikit.data.predictions import read_predictions
 from sentikit.errors import InputError

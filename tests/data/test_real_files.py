@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from sklearn.datasets import load_digits, load_svmlight_file
 
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.inputs import read_inputs
 from sentikit.data.loading import load
 from sentikit.errors import InputError

@@ -8,7 +8,7 @@ import zipfile
 import openpyxl
 import pytest
 
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.formats import bulk
 from sentikit.data.inputs import read_inputs
 from sentikit.data.loading import load

@@ -9,7 +9,7 @@ import pytest
 from openpyxl.worksheet.table import Table
 
 import sentikit
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.inputs import read_inputs
 from sentikit.data.loading import load
 from sentikit.errors import InputError

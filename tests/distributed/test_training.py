@@ -40,7 +40,7 @@ def test_naive_bayes_equals_the_model_trained_in_memory(client, shards, scores, 
     ],
 )
 def test_gradient_sums_reach_the_same_optimum(client, shards, scores, monkeypatch, model, options):
-    monkeypatch.setattr("sentikit.distributed.training.ENOUGH_ROWS", 0)  # One fit is enough here.
+    monkeypatch.setattr("sentikit.explore.shard_fitting.ENOUGH_ROWS", 0)  # One fit is enough here.
     options = {"label_column": "stars" if "relabel" in options else "label", **options}
     ours = scores(sentikit.train(shards, model, client=client, **options))
     usual = scores(sentikit.train(shards, model, **options))
@@ -61,7 +61,7 @@ def test_the_default_is_a_calibrated_nbsvm_in_an_ordinary_file(client, shards, t
 
 def test_the_calibration_sample_is_bounded_and_unseen(client, write, tmp_path, monkeypatch):
     """Each row has a word of its own, so only a leak could beat chance."""
-    monkeypatch.setattr("sentikit.distributed.training.ENOUGH_ROWS", 100)
+    monkeypatch.setattr("sentikit.explore.shard_fitting.ENOUGH_ROWS", 100)
     rows = [{"text": f"only word{row}", "label": "ab"[row % 2]} for row in range(1000)]
     model = sentikit.train(write(tmp_path / "a.csv", rows), "multinomial-nb", client=client)
 
@@ -101,7 +101,7 @@ def test_an_evaluation_equals_the_one_made_in_memory(client, shards, reviews, wr
 def test_a_report_leaves_out_and_names_the_sections_that_need_the_texts(
     client, shards, reviews, write, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("sentikit.report.panels.Panels.files", lambda _: {"png": b"", "pdf": b""})
+    monkeypatch.setattr("sentikit.pages.panels.Panels.files", lambda _: {"png": b"", "pdf": b""})
     test = write(tmp_path / "new.jsonl", reviews[::3])
     address, ours, usual = client.scheduler.address, tmp_path / "ours", tmp_path / "usual"
     command = ["evaluate", str(shards), "-m", "multinomial-nb", "--test", str(test), "--report"]

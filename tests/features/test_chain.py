@@ -19,7 +19,7 @@ from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.settings import FeatureSettings, feature_settings
 from sentikit.features.terms import Terms
-from sentikit.training.corpus import make_corpus
+from sentikit.learners.dataset_corpus import make_corpus
 
 
 def encoded(data, rows, transformer=None, **options):

@@ -17,7 +17,7 @@ import pytest
 from typer.testing import CliRunner
 
 import sentikit
-from sentikit._io import progress
+from sentikit._support import progress
 from sentikit.classifiers.scorers import Linear
 from sentikit.cli import app
 from sentikit.errors import InputError
@@ -27,7 +27,7 @@ from sentikit.features.chain import Features
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus
 from sentikit.features.pretrained import Pretrained
-from sentikit.training.pipeline import Member, Pipeline
+from sentikit.learners.pipeline import Member, Pipeline
 
 E5 = "intfloat/e5-small-v2"
 THINGS = ["food", "film", "phone", "room", "book", "staff"]

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import sentikit
 from sentikit.cli import app
-from sentikit.model.loading import built_in_file
+from sentikit.model.opening import built_in_file
 
 BUILD = Path(__file__).parents[2] / "model_build"
 SHORT = {

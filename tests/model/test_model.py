@@ -7,8 +7,8 @@ from scipy import sparse
 from scipy.special import softmax
 
 import sentikit
+from sentikit.learners.calibration import fit_temperature
 from sentikit.model import model as model_module
-from sentikit.training.calibration import fit_temperature
 
 TEXTS = ["a dull and boring waste", "", "loved it, wonderful and warm", "zzz"]
 

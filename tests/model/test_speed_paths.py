@@ -10,7 +10,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 import sentikit
-from sentikit import _compiled
+from sentikit._support import compiled as _compiled
 from sentikit.features.corpus import Corpus
 
 PIECES = [

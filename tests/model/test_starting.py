@@ -12,8 +12,8 @@ from sentikit.cli.commands import app
 from sentikit.errors import InputError
 from sentikit.features.chain import Features
 from sentikit.features.constant import Constant
+from sentikit.learners.correction import Adjustable, correct
 from sentikit.model.labels import map_classes
-from sentikit.training.correction import Adjustable, correct
 
 THREE = ["neg", "neutral", "pos"]
 CLEAR = ["An awful, useless mess.", "Wonderful, I love it!"]

@@ -3,7 +3,7 @@
 import pytest
 
 import sentikit
-from sentikit._io import progress
+from sentikit._support import progress
 
 
 @pytest.fixture(scope="session")

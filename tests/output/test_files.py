@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import sentikit
-from sentikit._io.rows import write_rows
+from sentikit._support.rows import write_rows
 
 OURS = ["label", "confidence", "no_known_terms"]
 

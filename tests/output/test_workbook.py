@@ -13,7 +13,7 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 import sentikit
-from sentikit._io.xlsx import BoldText, Percentage, Sheet, Workbook, workbook
+from sentikit._support.xlsx import BoldText, Percentage, Sheet, Workbook, workbook
 from sentikit.output.workbook import write_workbook
 
 OURS = ("label", "confidence", "no_known_terms")

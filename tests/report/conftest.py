@@ -74,7 +74,7 @@ def write(tmp_path_factory):
 @pytest.fixture
 def sketch(write, monkeypatch):
     """Write a report without rendering its figures, which is most of the time it takes."""
-    monkeypatch.setattr("sentikit.report.panels.Panels.files", lambda _: {"png": b"", "pdf": b""})
+    monkeypatch.setattr("sentikit.pages.panels.Panels.files", lambda _: {"png": b"", "pdf": b""})
     return write
 
 

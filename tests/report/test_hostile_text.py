@@ -10,9 +10,9 @@ import pytest
 from bs4 import BeautifulSoup
 
 import sentikit
-from sentikit.report import markdown
-from sentikit.report.blocks import Bullets, Text
-from sentikit.report.lettering import Lettering
+from sentikit.pages import markdown
+from sentikit.pages.blocks import Bullets, Text
+from sentikit.pages.lettering import Lettering
 
 HOSTILE = [
     "=SUM(A1)", "<script>alert(1)</script>", "$x^$ and $y$", r"\input{secret}", "a|b *c* _d_ `e`",

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 import sentikit
 from sentikit.cli import app
-from sentikit.report.models import DESCRIPTIONS, REFERENCES
-from sentikit.training.names import MODELS
+from sentikit.experiment.report.descriptions import DESCRIPTIONS, REFERENCES
+from sentikit.learners.registry import MODELS
 
 NB = "multinomial-nb"
 

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import sentikit
 from sentikit.cli import app
-from sentikit.report.paths import command_without_folders, without_folders
+from sentikit.pages.paths import command_without_folders, without_folders
 
 
 @pytest.mark.parametrize(

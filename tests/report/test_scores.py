@@ -10,8 +10,8 @@ from sklearn.calibration import calibration_curve
 from sklearn.preprocessing import MultiLabelBinarizer
 
 import sentikit
-from sentikit.report.panels import thinned
-from sentikit.report.sections.confidence import binned
+from sentikit.experiment.report.confidence import binned
+from sentikit.pages.panels import thinned
 
 
 def columns(report, name):

@@ -7,7 +7,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 import sentikit
-from sentikit._io.tables import figure, percent
+from sentikit._support.display import figure, percent
 
 NB = "multinomial-nb"
 

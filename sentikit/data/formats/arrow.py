@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._types import Array
+from sentikit._support.types import Array
 from sentikit.data.formats.objects import from_columns
 from sentikit.data.guards import check_memory, parsing
 from sentikit.data.names import LABEL, name_key

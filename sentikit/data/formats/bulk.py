@@ -11,8 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._threads import in_threads
-from sentikit._types import Ints
+from sentikit._support.threads import in_threads
+from sentikit._support.types import Ints
 from sentikit.data.formats.footers import drop_footer
 from sentikit.data.formats.quotes import swallowed_rows, usual_cells
 from sentikit.data.options import Reading

@@ -4,7 +4,7 @@ from array import array
 from collections.abc import Iterable
 from itertools import chain, compress, dropwhile, islice
 
-from sentikit._io.tables import counted
+from sentikit._support.display import counted
 from sentikit.data.formats.footers import FOOTER_ROWS, drop_footer
 from sentikit.data.formats.header import Row, filled_cells, find_start
 from sentikit.data.formats.subheaders import read_subheaders

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from sentikit import limits
-from sentikit._types import Array
+from sentikit._support.types import Array
 from sentikit.data.cells import Cells, NumberCells, as_cell, as_cells, decode_cells
 from sentikit.data.formats.subheaders import read_subheaders
 from sentikit.data.guards import check_cells

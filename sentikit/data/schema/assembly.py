@@ -7,8 +7,8 @@ from functools import cache, partial
 
 import numpy as np
 
-from sentikit._io.tables import counted
-from sentikit._types import Samples
+from sentikit._support.display import counted
+from sentikit._support.types import Samples
 from sentikit.data.dataset import Dataset, Unlabelled, stack_samples, take
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._columns import Column
-from sentikit._io.tables import counted
-from sentikit._types import Samples
+from sentikit._support.display import counted
+from sentikit._support.types import Column, Samples
 from sentikit.data.dataset import Dataset
 from sentikit.data.non_answers import is_placeholder
 from sentikit.data.numbers import has_decimal_comma, read_numbers

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.dataset import Dataset, Unlabelled
 from sentikit.data.names import column_number, name_key
 from sentikit.data.schema.guess_label import guess_label

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from sentikit._columns import Column
+from sentikit._support.types import Column
 from sentikit.data.names import name_key
 from sentikit.data.options import Name, Reading
 from sentikit.data.schema.guess_label import guess_label, repeats_label

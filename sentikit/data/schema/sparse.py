@@ -3,8 +3,7 @@
 import numpy as np
 
 from sentikit import limits
-from sentikit._columns import Column
-from sentikit._types import Ints, Matrix
+from sentikit._support.types import Column, Ints, Matrix
 from sentikit.data.names import column_number
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from sentikit import limits
-from sentikit._io.progress import track
+from sentikit._support.progress import track
 from sentikit.data.guards import check_members, check_memory, open_zip, opening, parsing
 from sentikit.data.names import UNLABELLED
 from sentikit.data.sources.trees import Tree

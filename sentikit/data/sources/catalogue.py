@@ -11,8 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from sentikit._io.files import writing
-from sentikit._io.progress import note, track
+from sentikit._support.files import writing
+from sentikit._support.progress import note, track
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError, suggest
 

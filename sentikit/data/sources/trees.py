@@ -8,7 +8,7 @@ from itertools import filterfalse
 from pathlib import Path
 
 from sentikit import limits
-from sentikit._io.progress import track
+from sentikit._support.progress import track
 from sentikit.data.guards import check_members, check_memory, opening
 
 _SYSTEM_FILES = ("/thumbs.db", "/desktop.ini", "/icon\r", "/_success", "~")

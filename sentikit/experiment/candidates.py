@@ -1,0 +1,106 @@
+"""The models that an evaluation compares: one for each cell of the grid, and the baseline."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from sentikit._support.types import Estimator
+from sentikit.data.summary import DataSummary
+from sentikit.experiment.plan import Plan
+from sentikit.learners.learner import Learner
+from sentikit.learners.making import make_learner, name_of
+from sentikit.learners.registry import MODELS
+from sentikit.learners.spec import ModelSpec, grid, plain, worded
+from sentikit.learners.tuning import check_grid, tuned
+from sentikit.model.model import Model
+from sentikit.model.opening import is_built_in, load_model
+from sentikit.model.saved import Saved
+from sentikit.model.starting import started
+
+ModelLike: TypeAlias = str | PathLike[str] | Model | Estimator
+Models: TypeAlias = ModelLike | Sequence[ModelLike] | Mapping[str, ModelLike]
+Named: TypeAlias = list[tuple[str, Learner]]
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """One entry of the comparison."""
+
+    id: str
+    name: str
+    learner: Learner
+    varied: Mapping[str, Any] = field(default_factory=dict)  # Its cell of the grid.
+
+
+def default_models(data: DataSummary, options: Mapping[str, Any]) -> list[str]:
+    """Return the models that suit `data`, under the feature `options`."""
+    if options.get("start_from") is not None:
+        return ["auto"]  # With few labels, every model would give the starting model's answers.
+    wide = data.has_text or len(data.columns) > 10_000
+    bayes = ["multinomial-nb", "bernoulli-nb"] if data.kind == "text" else []
+    if options.get("reduce") is not None or not wide:
+        bayes = ["gaussian-nb"]
+    return [*bayes, "logistic", "perceptron"]
+
+
+def open_models(models: Models | None, shared: ModelSpec) -> Named:
+    """Name each of `models`, and make its learner."""
+    if isinstance(models, Mapping):
+        named = [(str(name), model) for name, model in models.items()]
+    else:
+        listed: Sequence[Any] = models if isinstance(models, list | tuple) else [models]
+        named = [
+            (fspath(model) if isinstance(model, str | PathLike) else name_of(model), model)
+            for model in listed
+            if model is not None
+        ]
+    return [(name, _learner(name, model, shared)) for name, model in named]
+
+
+def line_up(models: Named, plan: Plan) -> list[Candidate]:
+    """Return a candidate for each model and cell of the grid, in order, and the baseline."""
+    if not any(learner.role == "baseline" for _, learner in models):
+        models = [*models, *open_models("majority", ModelSpec(""))]
+    check_grid(plan.vary, [learner for _, learner in models], "vary")
+    check_grid(plan.tune, [learner for _, learner in models], "tune")
+    candidates = []
+    for name, learner in models:
+        for cell in grid({k: v for k, v in plan.vary.items() if learner.takes(k)}):
+            id = f"{name}[{worded(cell)}]" if cell else name
+            own = started(tuned(learner.where(**cell), plan.tune))
+            own.check_settings()
+            candidates.append(Candidate(id, name, own, plain(cell)))
+    ids = unique([candidate.id for candidate in candidates])
+    return [replace(candidate, id=id) for candidate, id in zip(candidates, ids, strict=True)]
+
+
+def unique(names: Sequence[str]) -> list[str]:
+    """Number the repeats.
+
+    >>> unique(["svm", "auto", "svm"])
+    ['svm', 'auto', 'svm #2']
+    """
+    numbered: dict[str, None] = {}
+    for name in names:
+        spellings = chain([name], (f"{name} #{n}" for n in count(2)))
+        numbered[next(each for each in spellings if each not in numbered)] = None
+    return list(numbered)
+
+
+def _learner(name: str, model: ModelLike, shared: ModelSpec) -> Learner:
+    if isinstance(model, Model):
+        return Saved(ModelSpec(name), model)
+    if isinstance(model, PathLike) or (isinstance(model, str) and _names_a_file(model)):
+        built_in = is_built_in(model)
+        return Saved(ModelSpec(name), load_model(model, neutral=built_in), built_in)
+    return make_learner(model, shared)
+
+
+def _names_a_file(model: str) -> bool:
+    if model.partition(":")[0] in MODELS:
+        return False
+    exists = len(model) < 250 and (is_built_in(model) or Path(model).is_file())
+    return exists or model.endswith(".sentikit")

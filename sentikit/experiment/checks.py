@@ -1,0 +1,236 @@
+"""The traps that make a result look better, or worse, than it is. One function a check."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from sentikit._support.display import counted
+from sentikit._support.types import Ints
+from sentikit.experiment.evaluation import Check, Evaluation, Status
+from sentikit.experiment.significance import LEVEL
+from sentikit.features.corpus import Corpus
+from sentikit.features.duplicates import NEAR, first_copies, similar_texts
+from sentikit.model.saved import Saved
+from sentikit.model.starting import starting_models
+
+# The fields of a Check, after its name.
+Found: TypeAlias = (
+    tuple[Status, str] | tuple[Status, str, str] | tuple[Status, str, str, dict[str, str]]
+)
+_IMBALANCE = 1.5  # The largest class over the smallest.
+_OVERCONFIDENCE = 0.05  # Mean confidence over accuracy.
+_SEEN = 0.05  # The share of tested texts that a saved model may have been trained on.
+_NO_TEXTS: Found = "skip", "It compares texts, which stayed on the cluster's workers."
+
+
+def duplicates(result: Evaluation) -> Found:
+    if (corpus := result.corpus) is None:
+        return _NO_TEXTS
+    starts = [(id, s) for id, own in result.models.items() for s in starting_models(own.learner)]
+    if seen := [id for id, saved in starts if _has_seen(saved, result, corpus)]:
+        return (
+            "warn",
+            "Trained on the very data that is tested here, or on part of it, which flatters the "
+            "scores",
+            "Test on other data.",
+            dict.fromkeys(seen, ""),
+        )
+    if result.split.kind == "saved":
+        return "skip", "A saved model does not keep its training instances to compare with."
+    first, side = first_copies(corpus), _sides(result, corpus)
+    lowest, highest = np.full(len(first), side.max()), np.full(len(first), side.min())
+    np.minimum.at(lowest, first, side)
+    np.maximum.at(highest, first, side)
+    leaked = np.flatnonzero((lowest != highest)[first] & (side >= 0))
+    if not len(leaked):
+        return "pass", "No tested instance has an exact copy in the training data."
+    twin = np.flatnonzero((first == first[leaked[0]]) & (side != side[leaked[0]]))[0]
+    return (
+        "warn",
+        f"{counted(len(leaked), 'tested instance')} {'have' if leaked[1:].size else 'has'} an "
+        f"exact copy in the training data, such as {_pair(corpus, leaked[0], twin)}. Copies can "
+        "flatter the scores.",
+        "Remove them, or report their number.",
+    )
+
+
+def near_duplicates(result: Evaluation) -> Found:
+    if (corpus := result.corpus) is None:
+        return _NO_TEXTS
+    if result.data.kind != "text" or result.split.kind == "saved":
+        return "skip", "It applies to texts that are both trained and tested on here."
+    pairs, side = similar_texts(corpus), _sides(result, corpus)
+    crossing = pairs[side[pairs[:, 0]] != side[pairs[:, 1]]]
+    if not len(crossing):
+        return "pass", f"No near-duplicates (tf-idf cosine ≥ {NEAR}) cross from training to test."
+    return (
+        "warn",
+        f"{len(crossing):,} of the {counted(len(pairs), 'pair')} of near-duplicate texts (tf-idf "
+        f"cosine ≥ {NEAR}) {'cross' if crossing[1:].size else 'crosses'} from training to test, "
+        f"such as {_pair(corpus, *crossing[0])}. They can flatter the scores.",
+        "Keep one of each pair, or report their number.",
+    )
+
+
+def conflicting_labels(result: Evaluation) -> Found:
+    if (corpus := result.corpus) is None:
+        return _NO_TEXTS
+    first, y = first_copies(corpus), corpus.y
+    differing = np.flatnonzero((y != y[first]).reshape(len(y), -1).any(axis=1))
+    if not len(differing):
+        return "pass", "Equal instances have equal labels."
+    return (
+        "warn",
+        f"Sets of equal instances with different labels: {len(np.unique(first[differing])):,}, "
+        f"such as {_pair(corpus, first[differing[0]], differing[0])}. No model can get all of "
+        "them right.",
+        "Check their labels.",
+    )
+
+
+def imbalance(result: Evaluation) -> Found:
+    sizes = result.data.classes
+    large, small = max(sizes, key=sizes.__getitem__), min(sizes, key=sizes.__getitem__)
+    if sizes[large] <= _IMBALANCE * sizes[small]:
+        return "pass", f"No class is more than {_IMBALANCE} times the size of another."
+    advice = "Read its recall and macro-F1."
+    if weighable := _taking(result, "class_weight", list(result)):
+        advice += f" To weigh it more, try -m {weighable[0]}:class_weight=balanced."
+    elif any(own.learner and own.learner.chooses for own in result.models.values()):
+        advice += "" if result.plan.metric else " To choose by macro-F1, add --metric macro-f1."
+    return (
+        "warn",
+        f"The classes are imbalanced: {large!r} has {counted(sizes[large], 'instance')} and "
+        f"{small!r} {sizes[small]:,}. Accuracy hides the small class.",
+        advice,
+    )
+
+
+def baseline(result: Evaluation) -> Found:
+    others = [id for id, own in result.models.items() if own.role != "baseline"]
+    if not others:
+        return "skip", "There is no model but the baseline."
+    weak = [id for id in others if not result.standings.beats(id, result.standings.baseline)]
+    if not weak:
+        return "pass", f"Every model beats the baseline (adjusted p < {LEVEL})."
+    advice = "Check the labels and the features, or get more data."
+    if all(result.models[id].settings.get("alpha") == 0 for id in weak):
+        advice = "With alpha=0, one word unseen in a class rules that class out. Raise alpha."
+    return "warn", "Not shown to be better than the baseline", advice, dict.fromkeys(weak, "")
+
+
+def overconfidence(result: Evaluation) -> Found:
+    claims = [
+        (id, float(own.probabilities.max(axis=1).mean()), result[id]["accuracy"])
+        for id, own in result.models.items()
+        if own.probabilities is not None
+    ]
+    if not claims:
+        return "skip", "No model here gives probabilities."
+    bold = {
+        id: f"is {c:.0%} sure but {a:.0%} right" for id, c, a in claims if c - a > _OVERCONFIDENCE
+    }
+    if not bold:
+        points = _OVERCONFIDENCE * 100
+        return "pass", f"Mean confidence is at most {points:.0f} points over accuracy."
+    return (
+        "warn",
+        "Overconfident on average",
+        "Do not read these probabilities as chances; `sentikit train` calibrates them.",
+        bold,
+    )
+
+
+def convergence(result: Evaluation) -> Found:
+    if all(own.converged is None for own in result.models.values()):
+        return "skip", "No model here is trained by iteration."
+    unsettled = [id for id, own in result.models.items() if own.converged is False]
+    if not unsettled:
+        return "pass", "Every iterative model converged."
+    advice = "Raise max_epochs" + (" or lower C." if _taking(result, "C", unsettled) else ".")
+    if _taking(result, "averaged", unsettled):
+        advice += (
+            " A perceptron never converges on classes that no line separates; averaged=true "
+            "steadies it."
+        )
+    return "warn", "Did not converge", advice, dict.fromkeys(unsettled, "")
+
+
+def kernel(result: Evaluation) -> Found:
+    fits = [(id, fit) for id, own in result.models.items() for fit in own.diagnostics]
+    if all(fit.degenerate_kernel is None for _, fit in fits):
+        return "skip", "None of sentikit's kernel models is fitted here."
+    flat = {id: "" for id, fit in fits if fit.degenerate_kernel}
+    if not flat:
+        return "pass", "Every kernel tells near instances from far ones."
+    return (
+        "warn",
+        "Degenerate kernel, which finds all instances unlike each other or all alike",
+        "Leave gamma at its default, which follows the data's scale.",
+        flat,
+    )
+
+
+def submitted_scores(result: Evaluation) -> Found:
+    files = [
+        (m, m.scores) for m in result.models.values() if m.role == "file" and m.scores is not None
+    ]
+    if not files:
+        return "skip", "No predictions file gives scores for two classes."
+    for file, scores in files:
+        first, second = (scores[file.predicted == c, 1] for c in (0, 1))
+        if len(first) and len(second) and np.quantile(first, 0.75) > np.quantile(second, 0.25):
+            return (
+                "warn",
+                "Scores that do not follow the predictions, and so give misleading curves",
+                f"A higher score must speak for {result.positive!r}, whatever was predicted.",
+                {file.id: ""},
+            )
+    return "pass", "The scores in each predictions file follow its predictions."
+
+
+CHECKS: dict[str, Callable[[Evaluation], Found]] = {
+    "duplicates": duplicates,
+    "near-duplicates": near_duplicates,
+    "conflicting-labels": conflicting_labels,
+    "imbalance": imbalance,
+    "baseline": baseline,
+    "overconfidence": overconfidence,
+    "convergence": convergence,
+    "kernel": kernel,
+    "submitted-scores": submitted_scores,
+}
+
+
+def run_checks(result: Evaluation) -> list[Check]:
+    """Run every check."""
+    return [Check(name, *check(result)) for name, check in CHECKS.items()]
+
+
+def _has_seen(saved: Saved, result: Evaluation, corpus: Corpus) -> bool:
+    """Older files and models of numbers have only a hash of the whole training data."""
+    origin, fingerprint = saved.model.about.get("trained_on"), result.data.test_fingerprint
+    if isinstance(origin, dict) and fingerprint and origin.get("sha256") == fingerprint():
+        return True
+    texts = [corpus.samples[row] for row in result.split.tested.tolist()]
+    return result.data.kind == "text" and saved.model.has_seen(texts).mean() >= _SEEN
+
+
+def _taking(result: Evaluation, setting: str, ids: list[str]) -> list[str]:
+    """Name those of sentikit's models among `ids` that have `setting`."""
+    fitted = (own for own in map(result.models.__getitem__, ids) if own.role == "model")
+    return [own.learner.spec.name for own in fitted if own.learner and setting in own.settings]
+
+
+def _sides(result: Evaluation, corpus: Corpus) -> Ints:
+    """Return each labelled row's fold, or −1 for one that is only trained on."""
+    side = np.full(len(corpus.y), -1)
+    side[result.split.tested] = result.split.fold
+    return side
+
+
+def _pair(corpus: Corpus, *rows: int) -> str:
+    """Name two rows. A test part may use the same ids as the training part."""
+    parts = ("training ", "test ") if corpus.n_train < len(corpus.y) else ("", "")
+    return " and ".join(f"{parts[int(row >= corpus.n_train)]}{corpus.ids[row]!r}" for row in rows)

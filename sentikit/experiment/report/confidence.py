@@ -1,0 +1,132 @@
+"""What the models' scores are worth: moving the threshold, abstaining, and reliability."""
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from sklearn.metrics import precision_recall_curve
+
+from sentikit._support.types import Bools, Floats
+from sentikit.experiment.predictions import Predictions
+from sentikit.experiment.report.context import Report, is_unsmoothed
+from sentikit.pages.blocks import Blocks, Figure
+from sentikit.pages.panels import MARKERS, Panels, stroke, thinned
+
+_LEAST_ANSWERED = 0.02  # With fewer answers, precision is mostly noise.
+_BINS, _LEAST_IN_BIN = 10, 5
+
+
+def thresholds(report: Report) -> Blocks:
+    """Draw only the best model with scores: each model's scores have their own scale."""
+    evaluation, positive = report.evaluation, report.positive
+    models = [model for model in report.scored if not is_unsmoothed(model)]
+    if not models or (positive is None and not evaluation.data.multilabel):
+        return
+    model = max(models, key=lambda model: evaluation.standings.merits[model.id])
+    scores = report.scored[model].ravel() if positive is None else report.scored[model][:, positive]
+    actual = evaluation.truth.ravel() if positive is None else evaluation.truth == positive
+    if not actual.any():
+        return
+    precision, recall, cuts = precision_recall_curve(actual, scores)
+    shown, panels = _where_recall_moves(cuts, scores[actual]), Panels(1, shape=0.45, widest=4.5)
+    axes = panels.unit_panel("", "Threshold", "", across=False)
+    for number, (name, y) in enumerate(_rates(report, precision[:-1], recall[:-1]).items()):
+        axes.plot(*thinned(cuts[shown], y[shown]), label=name, **stroke(number))
+    if model.role != "file":
+        axes.axvline(0, color="0.6", linewidth=0.6, label="Threshold in use")
+    axes.xaxis.set_major_locator(MaxNLocator(4))
+    whose = "all labels pooled" if positive is None else f"the class {evaluation.positive}"
+    caption = (
+        f"Precision, recall and F for {whose}, against the threshold on the score of "
+        f"{report.phrase(model)}."
+    )
+    alt = "Line chart of precision, recall and F against the threshold."
+    yield Figure("thresholds", caption, alt, panels)
+
+
+def abstention(report: Report) -> Blocks:
+    evaluation = report.evaluation
+    if not report.scored or evaluation.data.multilabel:
+        return
+    panels, axes = Panels(3), {}
+    for model, scores in report.scored.items():
+        share, precision = answering(_confidence(model, scores), model.correct(evaluation.truth))
+        share, precision = share[share >= _LEAST_ANSWERED], precision[share >= _LEAST_ANSWERED]
+        for name, y in _rates(report, precision, precision * share).items():
+            if name not in axes:
+                axes[name] = panels.panel(name, "Share answered")
+                axes[name].set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
+                axes[name].yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
+            label, look = panels.named(report.title(model)), stroke(report.featured.index(model))
+            axes[name].plot(*thinned(share, y), label=label, **look)
+    caption = (
+        "Each model answers its most confident instances and abstains on the others. Precision is "
+        "correct / answered and recall is correct / all; with no abstention both equal accuracy."
+    )
+    alt = "Line charts of each model's precision, recall and F against the share that it answers."
+    yield Figure("abstention", caption, alt, panels)
+
+
+def reliability(report: Report) -> Blocks:
+    evaluation, positive = report.evaluation, report.positive
+    curves = {}
+    for model in report.scored:
+        if (chances := model.probabilities) is not None:
+            claims = model.predicted if positive is None else np.full(len(chances), positive)
+            claimed = chances[np.arange(len(claims)), claims]
+            curves[model] = binned(claimed, claims == evaluation.truth)
+    if not any(len(x) for x, _ in curves.values()):
+        return
+    panels = Panels(1)
+    axes = panels.unit_panel("", "Probability claimed", "Share that came true")
+    for model, curve in curves.items():
+        number, label = report.featured.index(model), panels.named(report.title(model))
+        axes.plot(*curve, marker=MARKERS[number], label=label, **stroke(number))
+    axes.plot([0, 1], [0, 1], color="0.6", linewidth=0.6, label=panels.named("Perfectly reliable"))
+    whose = "the predicted class" if positive is None else f"the class {evaluation.positive}"
+    caption = (
+        f"Reliability of the probability of {whose}, in {_BINS} bins of equal width. A bin with "
+        f"fewer than {_LEAST_IN_BIN} instances is left out."
+    )
+    alt = "Line chart of how often each model's claims came true, beside the ideal diagonal."
+    yield Figure("reliability", caption, alt, panels)
+
+
+def answering(confidence: Floats, correct: Bools) -> tuple[Floats, Floats]:
+    """Return the share answered and the precision, at each distinct confidence.
+
+    >>> share, precision = answering(np.array([9.0, 1, 5, 5]), np.array([1, 0, 1, 0], bool))
+    >>> share.tolist(), precision.round(2).tolist()
+    ([0.25, 0.75, 1.0], [1.0, 0.67, 0.5])
+    """
+    order = np.argsort(-confidence, kind="stable")
+    answered = np.append(np.flatnonzero(np.diff(confidence[order])) + 1, len(order))
+    return answered / len(order), np.cumsum(correct[order])[answered - 1] / answered
+
+
+def binned(claimed: Floats, happened: Bools) -> tuple[Floats, Floats]:
+    """Return each bin's mean claim, and the share of its claims that came true."""
+    bins = np.minimum(claimed * _BINS, _BINS - 1).astype(np.int64)
+    sizes = np.bincount(bins)
+    full = sizes >= _LEAST_IN_BIN
+    claims, truths = (np.bincount(bins, values)[full] for values in (claimed, happened))
+    return claims / sizes[full], truths / sizes[full]
+
+
+def _confidence(model: Predictions, scores: Floats) -> Floats:
+    """Return the log-odds of each answer, or else its lead over the runner-up."""
+    chosen = model.predicted[:, None] == np.arange(scores.shape[1])
+    rival = np.where(chosen, -np.inf, scores).max(axis=1) if model.probabilities is None else 0
+    return np.asarray(scores[chosen] - rival)
+
+
+def _where_recall_moves(cuts: Floats, positives: Floats) -> Bools:
+    """Say which thresholds to draw. A few scores may lie very far out."""
+    low, high = np.quantile(positives, [0.02, 0.98], method="nearest")
+    reach = max(high, 0) - min(low, 0) or np.inf
+    return np.asarray((cuts >= min(low, 0) - reach / 2) & (cuts <= high + reach / 2))
+
+
+def _rates(report: Report, precision: Floats, recall: Floats) -> dict[str, Floats]:
+    """Name precision and recall, and add Fβ = (1 + β²) P R / (β² P + R)."""
+    beta = report.evaluation.plan.f_beta or 1
+    f = (1 + beta**2) * precision * recall / np.maximum(beta**2 * precision + recall, 1e-300)
+    return {"Precision": precision, "Recall": recall, f"F{beta:g}": f}

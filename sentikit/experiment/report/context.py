@@ -1,0 +1,202 @@
+"""What each section of a report is given."""
+
+import re
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from sentikit._support.display import TextTable, figure, percent, shorten
+from sentikit._support.types import Array, Floats, Ints
+from sentikit.errors import InputError
+from sentikit.experiment.candidates import unique
+from sentikit.experiment.evaluation import Evaluation
+from sentikit.experiment.predictions import Predictions
+from sentikit.experiment.report.descriptions import DESCRIPTIONS
+from sentikit.experiment.report.model_names import (
+    MEASURES,
+    Name,
+    feature_noun,
+    kind_of,
+    model_names,
+)
+from sentikit.explore.top_terms import Ranking, rank_terms
+from sentikit.learners.metrics import METRIC_NAMES
+from sentikit.model.weights import Weights
+from sentikit.pages.paths import without_folders
+from sentikit.text.masking import mask
+
+_MOST_FEATURED = 6
+_EXCERPT = 200
+_CUT_WORD = re.compile(r" \S{0,30}…$")
+_HEAVIEST = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    """An evaluation, the options of `write_report`, and what several sections share."""
+
+    evaluation: Evaluation
+    excerpts: bool = True
+    command: str | None = None
+    cited: set[str] = field(default_factory=set)  # Keys of REFERENCES, added as sections cite them.
+
+    @cached_property
+    def models(self) -> list[Predictions]:
+        """Every model but the baseline, unless that is the only one."""
+        models = list(self.evaluation.models.values())
+        return [model for model in models if model.role != "baseline"] or models
+
+    @property
+    def baseline(self) -> Predictions:
+        return self.evaluation.models[self.evaluation.standings.baseline]
+
+    @cached_property
+    def best(self) -> Predictions:
+        """The first of `models` by the evaluation's metric."""
+        return max(self.models, key=lambda model: self.evaluation.standings.merits[model.id])
+
+    @cached_property
+    def featured(self) -> list[Predictions]:
+        """The models that figures show: all, if few; else each one's best cell, and any files."""
+        if len(self.models) <= _MOST_FEATURED:
+            return self.models
+        merits, best_cells = self.evaluation.standings.merits, {self.best.name: self.best}
+        for model in sorted(self.models, key=lambda m: (m.role != "file", -merits[m.id])):
+            best_cells.setdefault(model.name, model)
+        kept = list(best_cells.values())[:_MOST_FEATURED]
+        return [model for model in self.models if model in kept]
+
+    @cached_property
+    def tabled(self) -> list[Predictions]:
+        """The models that tables show: the featured ones and the baseline."""
+        return list(dict.fromkeys([*self.featured, self.baseline]))
+
+    @cached_property
+    def everything(self) -> list[Predictions]:
+        """Every model, with the tabled ones first. A table's CSV file has them all."""
+        return list(dict.fromkeys([*self.tabled, *self.evaluation.models.values()]))
+
+    @cached_property
+    def scored(self) -> dict[Predictions, Floats]:
+        """The scores of the featured models that give any."""
+        return {m: m.scores for m in self.featured if m.scores is not None and m.role != "baseline"}
+
+    @cached_property
+    def names(self) -> dict[str, Name]:
+        """Each model's readable name, by its id."""
+        return model_names(self.evaluation)
+
+    @cached_property
+    def ids(self) -> dict[str, str]:
+        """Each model's id as the report's files give it: without the folders of any path."""
+        short = unique([without_folders(id) for id in self.evaluation])
+        return dict(zip(self.evaluation, short, strict=True))
+
+    def title(self, model: Predictions) -> str:
+        """Name a model in a table or a figure."""
+        return self.names[model.id].title
+
+    def phrase(self, model: Predictions) -> str:
+        """Name a model inside a sentence."""
+        return self.names[model.id].phrase
+
+    def cite(self, reference: str) -> str:
+        """Add `reference` to the list of references, and return it in brackets."""
+        self.cited.add(reference)
+        return f"({reference})"
+
+    @property
+    def noun(self) -> str:
+        """Either "term" or "feature"."""
+        return feature_noun(self.evaluation)
+
+    @property
+    def metric(self) -> str:
+        """The name of the score by which the models are ranked."""
+        metric = self.evaluation.plan.ranked_by
+        several = metric == "accuracy" and self.evaluation.data.multilabel
+        return "subset accuracy" if several else METRIC_NAMES[metric]
+
+    def score(self, model: Predictions) -> str:
+        """Format a model's score by that metric."""
+        merit = abs(self.evaluation.standings.merits[model.id])
+        return percent(merit) if self.evaluation.plan.ranked_by == "accuracy" else figure(merit)
+
+    @property
+    def positive(self) -> int | None:
+        """The index of the positive class, if there are two."""
+        positive = self.evaluation.positive
+        return None if positive is None else self.evaluation.labels.index(positive)
+
+    @cached_property
+    def rankings(self) -> dict[str, Ranking]:
+        """Each class's best features by "chi2" and by "mi", before any are selected or scaled."""
+        evaluation = self.evaluation
+        if evaluation.corpus is None:
+            return {}
+        raw = replace(evaluation._feature_settings, scale=False, keep=None, reduce=None, map=None)
+        train, top = evaluation.corpus.training(), 10 if len(evaluation.labels) <= 3 else 5
+        try:
+            return {by: rank_terms(train, raw, by, top) for by in MEASURES}
+        except InputError:  # Models that make their own features may run where ours cannot.
+            return {}
+
+    @cached_property
+    def weights(self) -> dict[Predictions, Weights]:
+        """The heaviest weights of each featured model that learned one for each term."""
+        found = {}
+        for model in filter(_may_have_weights, self.featured):
+            try:
+                found[model] = self.evaluation.weights(model.id, _HEAVIEST)
+            except InputError:  # It chose a kernel, or was saved with one.
+                continue
+        return found
+
+    def label(self, coded: Array, place: int) -> str:
+        """Return one tested instance's label, or its several labels."""
+        (named,) = self.evaluation._named(coded[place : place + 1])
+        return named if isinstance(named, str) else ", ".join(named) or "(none)"
+
+    def excerpt(self, place: int, *, only_whole: bool = False) -> str:
+        """Return the start of a tested text, or nothing where no text may be shown."""
+        evaluation = self.evaluation
+        if not self.excerpts or evaluation.data.kind != "text" or evaluation.corpus is None:
+            return ""
+        text = mask(evaluation.corpus.samples[evaluation.split.tested[place]])
+        if len(text) <= _EXCERPT:
+            return shorten(text, _EXCERPT)
+        return "" if only_whole else _CUT_WORD.sub(" …", shorten(text, _EXCERPT))
+
+    def with_texts(self, cells: TextTable, places: Ints) -> TextTable:
+        """Add the start of each row's text, where texts may be shown."""
+        texts = [self.excerpt(place) for place in places.tolist()]
+        if not any(texts):
+            return cells
+        rows = [[*row, text] for row, text in zip(cells.rows, texts, strict=True)]
+        return TextTable([*cells.header, "Text"], rows, cells.align + "l")
+
+
+def is_unsmoothed(model: Predictions) -> bool:
+    """Whether it is naive Bayes with α = 0, which can give a class probability zero."""
+    return kind_of(model) in ("multinomial-nb", "bernoulli-nb") and model.settings.get("alpha") == 0
+
+
+def shared_settings(models: list[Predictions]) -> dict[str, Any]:
+    """Return the settings on which all of `models` agree."""
+    first = models[0].settings if models else {}
+    return {k: v for k, v in first.items() if all(m.settings.get(k) == v for m in models)}
+
+
+def values_of(models: list[Predictions], setting: str) -> list[str]:
+    """Return the values that `setting` has among those of our own models that were fitted here."""
+    values = (model.settings.get(setting) for model in models if kind_of(model) in DESCRIPTIONS)
+    return list(dict.fromkeys(value for value in values if isinstance(value, str)))
+
+
+def _may_have_weights(model: Predictions) -> bool:
+    """Spare the refitting of a model that has no weights, or only weights for nameless columns."""
+    settings, description = model.settings, DESCRIPTIONS.get(kind_of(model))
+    nameless = settings.get("encoder") or settings.get("reduce")
+    if nameless or settings.get("kernel", "linear") != "linear":
+        return False
+    return model.role == "saved" or (description is not None and description.learns_weights)

@@ -1,0 +1,98 @@
+"""The headline scores, how clear the best model's lead is, and the accuracy in each fold."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from sentikit._support.display import counted, figure, p_value, percent, rounded
+from sentikit.experiment.predictions import Predictions
+from sentikit.experiment.report import score_tables
+from sentikit.experiment.report.context import Report
+from sentikit.experiment.report.model_names import capitalised
+from sentikit.experiment.report.testing import is_ordinal
+from sentikit.pages.blocks import Blocks, Table, Text, table
+
+_MOST_ACROSS = 12
+
+
+def headline(report: Report) -> Blocks:
+    evaluation = report.evaluation
+    if lead := " ".join(_lead(report)):
+        yield Text(lead, see=["tables/result", "tables/folds"])
+    rows = [_row(report, model) for model in report.everything]
+    pooled = ", pooled over the folds" * (evaluation.split.n_folds > 1)
+    caption = f"Scores on {counted(len(evaluation.ids), 'test instance')}{pooled}."
+    if not evaluation.data.multilabel:
+        caption += " Micro precision, recall and F1 all equal accuracy."
+    if evaluation.split.n_folds > 1:
+        caption += " Feature counts are means per fold."
+    caption += f" Intervals are Wilson's {report.cite('Wilson 1927')}."
+    if len(rows) > len(report.tabled):
+        caption += " Tables and figures show the best variant of each model."
+    cells = table(list(rows[0]), [list(row.values()) for row in rows])
+    yield Table("result", caption, cells, len(report.tabled))
+    if score_tables.positive_class_matters(report):
+        yield score_tables.positive_class(report)
+
+
+def _row(report: Report, model: Predictions) -> dict[str, str]:
+    own, several = report.evaluation[model.id], report.evaluation.data.multilabel
+    row = {"Model": report.title(model)}
+    row["Features"] = f"{own['features']:,}" if own["features"] else "–"
+    row["Subset accuracy" if several else "Accuracy"] = percent(own["accuracy"])
+    row["95% interval"] = "–".join(rounded(100 * end, 1) for end in own["accuracy_interval"])
+    for kind in ("macro", "micro") if several else ("macro",):
+        for name, word in {"precision": "P", "recall": "R", "f1": "F1"}.items():
+            row[f"{kind.title()} {word}"] = figure(own[kind][name])
+    if is_ordinal(report):
+        row |= {"MAE": figure(own["mae"]), "Quadratic κ": figure(own["quadratic_kappa"])}
+    return row
+
+
+def _lead(report: Report) -> Iterator[str]:
+    """Compare the best model with the next best, or the next that it is not shown to beat."""
+    standings, best = report.evaluation.standings, report.best
+    others = [id for id in standings.ranked if id != best.id]
+    others.sort(key=lambda id: standings.beats(best.id, id))
+    pair = standings.between(best.id, others[0]) if others else None
+    if pair is None:
+        return
+    rival = report.evaluation.models[others[0]]
+    wins, losses = (pair.wins, pair.losses) if pair.a == best.id else (pair.losses, pair.wins)
+    yield (
+        f"By {report.metric}, {report.phrase(best)} scores {report.score(best)}, and its closest "
+        f"rival, {report.phrase(rival)}, scores {report.score(rival)}."
+    )
+    yield (
+        f"The first alone is right on {counted(wins, 'instance')}, and the second alone on "
+        f"{losses:,}."
+    )
+    significant = standings.beats(best.id, rival.id) or standings.beats(rival.id, best.id)
+    p = p_value(pair.p_adjusted, "adjusted p")
+    yield f"The difference is {'' if significant else 'not '}significant ({p})."
+
+
+def folds(report: Report) -> Blocks:
+    evaluation, n_folds = report.evaluation, report.evaluation.split.n_folds
+    if n_folds == 1:
+        return
+    rows = [["Model", *map(str, range(1, n_folds + 1)), "Mean", "SD"]]
+    for model in dict.fromkeys([*report.featured, *report.models]):
+        own = evaluation[model.id]
+        spread = [rounded(100 * own[name], 2) for name in ("fold_mean", "fold_sd")]
+        each = [rounded(100 * accuracy, 1) for accuracy in own["folds"]]
+        rows.append([report.title(model), *each, *spread])
+    sizes = np.bincount(evaluation.split.fold)
+    size = f"{sizes.min():,} to " * int(sizes.min() < sizes.max()) + counted(
+        sizes.max(), "instance"
+    )
+    measure = "subset accuracy" if evaluation.data.multilabel else "accuracy"
+    caption = (
+        f"{capitalised(measure)} (%) in each fold of {size}, with the mean "
+        "and sample standard deviation."
+    )
+    if n_folds <= _MOST_ACROSS:
+        yield Table("folds", caption, table(rows[0], rows[1:]), len(report.featured))
+    else:
+        header, *down, mean, sd = zip(*rows[: len(report.featured) + 1], strict=True)
+        yield Table("folds", caption, table(["Fold", *header[1:]], [mean, sd, *down]), 22)

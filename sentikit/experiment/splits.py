@@ -1,0 +1,204 @@
+"""Divide the instances into what is trained on and what is tested."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from sentikit._support.display import counted
+from sentikit._support.types import Array, Ints
+from sentikit.data.dataset import Dataset
+from sentikit.errors import InputError
+from sentikit.experiment.plan import Plan, Splitter
+from sentikit.experiment.scores import one_hot
+from sentikit.features.corpus import Corpus, class_sizes
+from sentikit.learners.sampling import deal, places_in_class, strata
+
+_FOLDS = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """Which rows of the corpus each fold trains on and tests.
+
+    `kind` is a value of --split, "grouped", "hold-out" or a splitter's name; or "test" for a test
+    part, or "saved" where saved models are tested on all the data.
+    """
+
+    kind: str
+    trained: tuple[Ints, ...]  # For each fold.
+    tested: Ints  # In rising order. A splitter may test a row more than once.
+    fold: Ints  # For each of `tested`, from 0.
+
+    @classmethod
+    def of(cls, kind: str, folds: Iterable[tuple[Ints, Ints]]) -> "Split":
+        """Make a split of (training rows, test rows) for each fold."""
+        trained, tests = zip(*folds, strict=True)
+        tested, fold = np.concatenate(tests), np.repeat(range(len(tests)), list(map(len, tests)))
+        order = np.argsort(tested, kind="stable")
+        return cls(kind, trained, tested[order], fold[order])
+
+    @classmethod
+    def with_test_part(cls, n_train: int, n_test: int) -> "Split":
+        """Train on the first rows, and test on those after them."""
+        return cls.of("test", [(np.arange(n_train), n_train + np.arange(n_test))])
+
+    @property
+    def n_folds(self) -> int:
+        """How many times a model is fitted."""
+        return len(self.trained)
+
+    @cached_property
+    def first_tests(self) -> Ints:
+        """Where each instance is first tested, among `tested`. Only those tests are independent."""
+        return np.unique(self.tested, return_index=True)[1]
+
+    def describe(self, labelled: int | None = None) -> str:
+        """Say in a phrase how the instances were divided, if only `labelled` labels were used."""
+        available = len(self.trained[0])
+        few = labelled if labelled is not None and labelled < available else None
+        if self.kind == "saved":
+            return f"tested as saved on all {len(self.tested):,}"
+        if self.n_folds == 1:
+            used = f"{few:,} labelled of {available:,}" if few else f"{available:,}"
+            held = "" if self.kind == "test" else " held out"
+            return f"trained on {used} and tested on {len(self.tested):,}{held}"
+        return f"{self.n_folds} {self.kind} folds" + (
+            f", with {few:,} labels in each" if few else ""
+        )
+
+
+def split_rows(corpus: Corpus, data: Dataset, plan: Plan, *, only_saved: bool) -> Split:
+    """Test on the data's test part if it has one; else as `plan` says."""
+    size, y = corpus.n_train, corpus.y
+    if data.test is not None:
+        return Split.with_test_part(size, len(data.test))
+    if only_saved and not (plan.hold_out or plan.splitter):
+        return Split.of("saved", [(np.arange(size), np.arange(size))])
+    if plan.splitter is not None:
+        split = Split.of(type(plan.splitter).__name__, _ask(plan.splitter, y, data.groups))
+    elif plan.hold_out:
+        held = _held_out(y, data.groups, plan)
+        split = Split.of("hold-out", [(np.flatnonzero(~held), np.flatnonzero(held))])
+    else:
+        kind, fold = _folds(corpus, data, plan)
+        tests = (fold == number for number in range(fold.max() + 1))
+        split = Split.of(kind, [(np.flatnonzero(~t), np.flatnonzero(t)) for t in tests if t.any()])
+    if y.ndim == 1 and not only_saved:
+        _require_every_class(split, y, corpus.classes)
+    return split
+
+
+def _folds(corpus: Corpus, data: Dataset, plan: Plan) -> tuple[str, Ints]:
+    """Return the kind of folds, and each row's fold."""
+    from sklearn import model_selection as splitters
+
+    y, folds, stratified = corpus.y, plan.folds or _FOLDS, plan.split == "stratified"
+    if data.groups is not None:
+        _check_groups(data.groups, folds, plan)
+        grouped = splitters.StratifiedGroupKFold if stratified else splitters.GroupKFold
+        splitter = grouped(folds, shuffle=True, random_state=plan.seed)
+        return "grouped", _fold_of_each(splitter, y, data.groups)
+    if plan.split == "published":
+        return plan.split, _published(corpus, data, plan)
+    _check_sizes(corpus, folds, by_class=y.ndim == 1 and plan.split != "shuffled")
+    if plan.split == "round-robin":
+        return plan.split, (places_in_class(y) if y.ndim == 1 else np.arange(len(y))) % folds
+    if stratified and y.ndim == 2:
+        return plan.split, deal(y, folds, plan.seed)
+    kind = splitters.StratifiedKFold if stratified else splitters.KFold
+    return plan.split, _fold_of_each(kind(folds, shuffle=True, random_state=plan.seed), y, None)
+
+
+def _held_out(y: Array, groups: list[str] | None, plan: Plan) -> Array:
+    """Say which rows are tested: those that scikit-learn's `train_test_split` would choose."""
+    from sklearn import model_selection as splitters
+
+    kind = (
+        splitters.StratifiedShuffleSplit if plan.split == "stratified" else splitters.ShuffleSplit
+    )
+    kind = kind if groups is None else splitters.GroupShuffleSplit
+    splitter = kind(1, test_size=plan.hold_out, random_state=plan.seed)
+    return np.isin(np.arange(len(y)), _ask(splitter, y, groups)[0][1])
+
+
+def _ask(splitter: Splitter, y: Array, groups: list[str] | None) -> list[tuple[Ints, Ints]]:
+    try:
+        folds = list(splitter.split(np.zeros(len(y)), strata(y), groups))
+    except ValueError as error:
+        raise InputError(
+            f"Cannot split {counted(len(y), 'instance')} that way: {error}",
+            fix="Change the split, or merge or drop small classes with --relabel.",
+        ) from error
+    if not folds or any(np.intersect1d(*fold).size or not len(fold[1]) for fold in folds):
+        raise InputError(
+            f"{type(splitter).__name__} gave an empty test part, or one that it also trains on.",
+            fix="Each fold must test some rows, and train on others.",
+        )
+    return folds
+
+
+def _fold_of_each(splitter: Splitter, y: Array, groups: list[str] | None) -> Ints:
+    fold = np.empty(len(y), np.int64)
+    for number, (_, held) in enumerate(_ask(splitter, y, groups)):
+        fold[held] = number
+    return fold
+
+
+def _check_groups(groups: list[str], folds: int, plan: Plan) -> None:
+    if plan.split not in ("stratified", "shuffled"):
+        raise InputError(
+            f"--split {plan.split} cannot keep a group together.", fix="Leave out --split."
+        )
+    if (n_groups := len(set(groups))) < folds:
+        raise InputError(
+            f"--group-column has {counted(n_groups, 'group')}, too few for {folds} folds.",
+            fix=f"Use --folds {n_groups}." if n_groups > 1 else "Name another column.",
+        )
+
+
+def _check_sizes(corpus: Corpus, folds: int, *, by_class: bool) -> None:
+    sizes = class_sizes(corpus.y, len(corpus.classes))
+    if by_class and sizes.min() < folds:
+        lower = f"Use --folds {sizes.min()}, or merge" if sizes.min() > 1 else "Merge"
+        raise InputError(
+            f"The class {corpus.classes[sizes.argmin()]!r} has "
+            f"{counted(int(sizes.min()), 'instance')}, too few for {folds} folds.",
+            fix=f"{lower} or drop the class with --relabel.",
+        )
+    if len(corpus.y) < folds:
+        raise InputError(
+            f"There are {len(corpus.y)} instances, too few for {folds} folds.", fix="Lower --folds."
+        )
+
+
+def _published(corpus: Corpus, data: Dataset, plan: Plan) -> Ints:
+    numbers, fold = np.unique(data._published_folds or [], return_inverse=True)
+    if len(numbers) < 2:
+        raise InputError(
+            f"{data.name} has no published folds: file names from cv000 to cv999 would give them.",
+            fix="Use --split stratified or --split round-robin.",
+        )
+    if plan.folds not in (None, len(numbers)):
+        raise InputError(
+            f"{data.name} has {len(numbers)} published folds, not {plan.folds}.",
+            fix="Leave out --folds.",
+        )
+    for label, own in zip(corpus.classes, one_hot(corpus.y, len(corpus.classes)).T, strict=True):
+        if len(np.unique(fold[own])) < 2:
+            raise InputError(
+                f"All of the class {label!r} lies in one published fold.",
+                fix="Use --split stratified.",
+            )
+    return fold
+
+
+def _require_every_class(split: Split, y: Ints, classes: Sequence[str]) -> None:
+    for number, rows in enumerate(split.trained, 1):
+        for c in np.flatnonzero(class_sizes(y[rows], len(classes)) == 0).tolist():
+            where = f"Fold {number}" if split.n_folds > 1 else "The split"
+            raise InputError(
+                f"{where} leaves no instance of the class {classes[c]!r} to train on.",
+                fix="Use stratified folds, or merge or drop the class with --relabel.",
+            )

@@ -1,0 +1,97 @@
+"""Read the column in which a person labelled a sample of the rows."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentikit._support.types import Ints, Samples
+from sentikit._support.wilson import wilson
+from sentikit.data.dataset import take
+from sentikit.data.options import Reading, Relabel
+from sentikit.data.schema.classes import find_classes
+from sentikit.errors import InputError, quoted, some
+from sentikit.model.direction import matching_direction
+from sentikit.model.labels import match_labels, sentiment_of, sentiments
+from sentikit.model.model import Model
+
+_STARS = "--relabel 1..2=neg --relabel 3=neutral --relabel 4..5=pos"
+_SEEN_BY_CHANCE = 0.05  # Up to this share of checked texts may be stock phrases in both sets.
+_UNLIKELY_Z = 3.5  # Standard errors.
+_FEW_ROWS = 5  # For a rare class, so few rows can lie outside the interval by chance.
+
+
+@dataclass(frozen=True, eq=False)
+class Checks:
+    """What a person said of some rows."""
+
+    classes: list[str]  # The model's labels, and then neutral if only the person used it.
+    checked: Ints  # Each row's class, or −1.
+    direction: int  # Of a model's numbered labels, if the person's words show it; otherwise 0.
+
+
+def read_checked(
+    cells: Sequence[str], column: str, model: Model, samples: Samples, relabel: Relabel | None
+) -> Checks:
+    """Match the `cells` of the checked column, one for each of `samples`, to the model's labels."""
+    typed = find_classes(Counter(cells), Reading(relabel=relabel), f"The column {quoted(column)}")
+    names, labels = {cell: str(name) for cell, name in typed.labels.items()}, model.labels
+    if not names:
+        raise InputError(
+            f"The column {quoted(column)} is empty.",
+            fix=f"Fill it with {some(labels)} for a random sample of rows, about 200.",
+        )
+    used, rows = sorted(set(names.values())), [r for r, cell in enumerate(cells) if cell in names]
+    given = [names[cells[row]] for row in rows]
+    direction = (
+        matching_direction(model, used, take(samples, rows), given) if sentiments(used) else 0
+    )
+    meant = match_labels(used, labels, direction)
+    for name in filter(sentiment_of, used):  # Singly, since "bad" and "negative" may both occur.
+        meant |= match_labels([name], labels, direction)
+    if meant:
+        meant = {name: "neutral" for name, s in sentiments(used).items() if s == "neutral"} | meant
+    if unknown := sorted(set(used) - meant.keys()):
+        example = _STARS if all(map(str.isdecimal, unknown)) else "--relabel OLD=NEW"
+        raise InputError(
+            f"The column {quoted(column)} has {some(unknown, 6)}, "
+            f"but the model's labels are {some(labels)}.",
+            fix=f"Correct those cells, or say what they mean, as in {example}. "
+            "Leave a row blank if nobody checked it.",
+        )
+    classes = list(dict.fromkeys([*labels, *meant.values()]))
+    places = {cell: classes.index(meant[name]) for cell, name in names.items()}
+    checked = np.array([places.get(cell, -1) for cell in cells], np.int64)
+    return Checks(classes, checked, direction if all(map(sentiment_of, used)) else 0)
+
+
+def without_training_rows(checked: Ints, model: Model, texts: Sequence[str]) -> Ints:
+    """Set aside the checks of texts that `model` was trained on, and refuse more than a few."""
+    rows = np.flatnonzero(checked >= 0)
+    seen = rows[model.has_seen([texts[row] for row in rows.tolist()])]
+    if len(seen) > _SEEN_BY_CHANCE * len(rows):
+        raise InputError(
+            f"The model was trained on {len(seen):,} of the {len(rows):,} checked rows, so they "
+            "cannot show how often it is wrong.",
+            fix="Check a new random sample of rows, or leave out -m to use the built-in model.",
+        )
+    checked = checked.copy()
+    checked[seen] = -1
+    return checked
+
+
+def sample_warnings(labels: Sequence[str], predicted: Ints, checked: Ints) -> list[str]:
+    """Return a warning if the model reads the checked rows very differently from all the rows."""
+    sample = predicted[checked >= 0]
+    ours, overall = (np.bincount(p, minlength=len(labels)) / len(p) for p in (sample, predicted))
+    low, high = wilson(ours, len(sample), _UNLIKELY_Z)
+    surplus = (ours - overall) * len(sample)
+    if not (((overall < low) | (overall > high)) & (abs(surplus) > _FEW_ROWS)).any():
+        return []
+    at = int(surplus.argmax())
+    return [
+        f"The checked rows do not look random: the model calls {ours[at]:.0%} of them "
+        f"{quoted(labels[at])}, against {overall[at]:.0%} of all rows. Unless they were chosen "
+        "at random, the corrected shares cannot be trusted."
+    ]

@@ -1,0 +1,144 @@
+"""Cut reviews into clauses, so that "great food, rude staff" is two opinions.
+
+A review is first cut into pieces at punctuation, and at "and", "but" and the like. Pieces that
+cannot stand alone then rejoin their neighbour in the sentence:
+
+    no verb and no describing word      "The food | and the wine were superb"         (1)
+    no subject                          "The soup was cold | bland | and came late"   (2)
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentikit._support.types import Bools, Ints
+from sentikit.insight.topics.words import DESCRIBING, Role, role_of, stem_of
+from sentikit.text.tokeniser import Tokeniser
+
+_END = "\0"  # Of a review.
+_CONTRAST = "but|however|although|though|whereas|while|yet|except|despite|unfortunately"
+# Every branch follows one character of the first set, which the search can skip to quickly.
+_CUT = re.compile(
+    rf"""[\0\n|.!?;…,:()–— -](?:
+        (?P<stop>(?<=[\0\n|!?;…]) | (?<=\.)(?!\d|com\b)(?<!\b[MD]r\.)(?<!\bMrs\.))
+      | (?<=[()–—]) | (?<=[,:])(?![\d/]) | (?<=\ )-+(?=\ ) | (?<=-)-+
+      | (?<=\ )(?=[abdehtuwyABH])(?i:(?P<turn>{_CONTRAST})|and)(?=[ ,])
+    )[ .!?,]*""",
+    re.VERBOSE,
+)
+_ADDRESS = re.compile(r"https?://[^\s\0]+|www\.[^\s\0]+|@\w+(?:\.[a-z]+)*|\[(?:e-mail|number)\]")
+_PARTICLE = re.compile(r"-(?=(?:in|up|out|off|fi|mail)s?\b)", re.IGNORECASE)
+_GRADED = 0.3  # A word is an adjective if it follows "very" or "was" this often.
+_VERBS = (Role.COPULA, Role.AUXILIARY, Role.VERB, Role.FAULT)
+
+
+@dataclass(frozen=True, eq=False)
+class Clauses:
+    """All the reviews end to end, as arrays with an entry for each clause or each token."""
+
+    joined: str  # All the reviews.
+    starts: Ints  # Of each clause, in `joined`.
+    stops: Ints
+    review: Ints  # Of each clause.
+    whole: Bools  # Whether each clause runs between full stops, or words such as "but".
+    words: list[str]  # The distinct tokens.
+    stems: dict[str, int]  # A number for each distinct stem.
+    word: Ints  # Of each token. Word 0 ends a piece.
+    stem: Ints
+    role: Ints
+    clause: Ints
+
+    def texts(self, clauses: Ints) -> list[str]:
+        """Return `clauses` as their writers typed them."""
+        spans = zip(self.starts[clauses].tolist(), self.stops[clauses].tolist(), strict=True)
+        return [self.joined[start:stop].strip() for start, stop in spans]
+
+    def holding(self, *roles: Role) -> Bools:
+        """Say which clauses have a word in one of `roles`."""
+        return _holding(roles, self.role, self.clause, len(self.starts))
+
+    def find(self, phrase: Sequence[int]) -> Ints:
+        """Return the position of the first token of each occurrence of some stems in a row."""
+        found = np.flatnonzero(self.stem == phrase[0])
+        for offset, stem in enumerate(phrase[1:], 1):
+            found = found[self.stem[found + offset] == stem]  # Word 0 stops it at the end.
+        return found
+
+
+def split_clauses(reviews: Sequence[str], jobs: int | None = None) -> Clauses:
+    """Cut `reviews` into clauses, and tokenise them."""
+    joined = _END.join(review.replace(_END, " ") for review in reviews) + _END
+    plain = _without_addresses(joined)
+    cuts = [(*cut.span(), cut.lastindex or 0) for cut in _CUT.finditer(plain)]
+    stops, resumes, cut_by = np.array(cuts, np.int64).T
+    starts = np.append(0, resumes[:-1])
+    review = np.searchsorted(np.cumsum([len(review) + 1 for review in reviews]), starts, "right")
+    pieces = [plain[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
+    words, word = tokens_of(pieces, jobs)
+
+    stems: dict[str, int] = {}
+    stem = np.array([stems.setdefault(stem_of(w), len(stems)) for w in words], np.int32)[word]
+    role = _roles(words, word)
+    piece = np.cumsum(word == 0, dtype=np.int32) - (word == 0)
+    stop, turn = (cut_by == _CUT.groupindex[name] for name in ("stop", "turn"))
+    ends = _ends_clause(role, piece, stop, turn)
+    begins = np.append(True, ends[:-1])
+    clause = (np.cumsum(begins, dtype=np.int32) - 1)[piece]
+    whole = (stop | turn)[ends] & np.roll(stop | turn, 1)[begins]
+    spans = starts[begins], stops[ends]
+    return Clauses(joined, *spans, review[begins], whole, words, stems, word, stem, role, clause)
+
+
+def tokens_of(texts: Sequence[str], jobs: int | None = None) -> tuple[list[str], Ints]:
+    """Tokenise without hyphens. "check-in" becomes one word."""
+    texts = [_PARTICLE.sub("", text).replace("-", " ") if "-" in text else text for text in texts]
+    tokens = Tokeniser().tokenise(texts, jobs)
+    return tokens.words, np.concatenate(tokens.chunks)
+
+
+def _without_addresses(text: str) -> str:
+    """Blank out links, handles and masks, leaving all else in its place."""
+    if "@" in text or "://" in text or "www." in text or "[" in text:
+        return _ADDRESS.sub(lambda found: " " * len(found[0]), text)
+    return text
+
+
+def _roles(words: list[str], word: Ints) -> Ints:
+    """Give each token its role, from the word lists or else from the words that it follows."""
+    roles = np.array([role_of(each) for each in words], np.uint8)
+    grades = np.isin(roles, (Role.DEGREE, Role.COPULA))
+    graded = np.bincount(word[1:][grades[word[:-1]]], minlength=len(words))
+    often = graded > _GRADED * np.bincount(word, minlength=len(words))
+    roles[often & (roles == Role.CONTENT)] = Role.ADJECTIVE
+    return roles[word]
+
+
+def distinct(numbers: Ints) -> Ints:
+    """Return `np.unique(numbers)`. Sorting is several times as fast as its hash table."""
+    ordered = np.sort(numbers)
+    return ordered[np.diff(ordered, prepend=-2) > 0]
+
+
+def _holding(wanted: Sequence[Role], role: Ints, part: Ints, parts: int) -> Bools:
+    """Say which parts of the text have a `wanted` role, given each token's `role` and `part`."""
+    found = np.zeros(parts, np.bool_)
+    found[part[np.isin(role, wanted, kind="table")]] = True
+    return found
+
+
+def _ends_clause(role: Ints, piece: Ints, stop: Bools, turn: Bools) -> Bools:
+    """Say which pieces end a clause, given which come before a full stop or a "but"."""
+
+    def has(*roles: Role) -> Bools:
+        return _holding(roles, role, piece, len(stop))
+
+    bare = ~has(*DESCRIBING, *_VERBS, Role.NEGATOR)  # (1)
+    no_subject = ~has(Role.CONTENT, Role.VAGUE, Role.FAULT) & has(*DESCRIBING, *_VERBS)  # (2)
+    # A run of bare pieces is the subject of what follows only if that has a verb.
+    places = np.arange(len(bare))
+    following = np.minimum.accumulate(np.where(~bare | stop | turn, places, len(bare))[::-1])[::-1]
+    leads = bare & (has(*_VERBS)[following] | np.roll(stop, 1)) & ~turn
+    trails = bare & ~leads | no_subject
+    return np.asarray(stop | ~(leads | np.roll(trails, -1)))

@@ -1,0 +1,199 @@
+"""How far raters agree, beyond chance: Cohen (1960) and Fleiss (1971).
+
+Item i has n_i ratings, and n_ic of them are the label c.
+
+    P_i = Σ_c n_ic (n_ic − 1) / (n_i (n_i − 1))    the share of its pairs that agree      (1)
+    P_o = the mean of P_i                          observed agreement                     (2)
+    P_e = Σ_c p_c²                                 Fleiss: p_c is c's share of ratings    (3)
+    P_e = Σ_c a_c b_c                              Cohen: each rater's own shares         (4)
+    κ   = (P_o − P_e) / (1 − P_e)                                                         (5)
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from sentikit import limits
+from sentikit._support.display import Paragraph, ShownAsParagraphs, TextTable, counted, shorten
+from sentikit._support.types import Floats, Ints
+from sentikit.data.labels import in_class_order
+from sentikit.data.rating_counts import RatingCounts
+from sentikit.data.ratings import Ratings
+from sentikit.errors import InputError
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_ITEMS_SHOWN, _LABELS_SHOWN = 10, 7
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Agreement(ShownAsParagraphs):
+    """What `sentikit.agreement` returns. It prints with its working.
+
+    A κ is None if it is undefined: when every rating is the same, or for Cohen's κ, when there
+    are more than two raters or only their counts are known.
+    """
+
+    labels: tuple[str, ...]
+    item_names: tuple[str, ...]
+    rater_names: tuple[str, ...]
+    by_item: Ints  # (items, labels): n_ic.
+    by_rater: Ints  # (raters, labels): how often each rater gave each label.
+    notes: tuple[str, ...]
+    raters_in: str | None = None  # The table's "columns" or "rows".
+
+    @property
+    def items(self) -> int:
+        """The number of items that have two or more ratings."""
+        return len(self.item_names)
+
+    @property
+    def raters(self) -> int:
+        """The number of raters; if only counts are known, the most that any item has."""
+        return len(self.rater_names) or int(self.by_item.sum(axis=1).max())
+
+    @property
+    def observed(self) -> float:
+        """The chance that two of an item's raters agree."""
+        return float(self._item_agreement().mean())  # (2)
+
+    @property
+    def fleiss_kappa(self) -> float | None:
+        """Agreement beyond chance, where chance draws from all the ratings together."""
+        return self._kappa(self._fleiss_chance())
+
+    @property
+    def cohen_kappa(self) -> float | None:
+        """Two raters' agreement beyond chance, where chance follows each one's own shares."""
+        return self._kappa(self._cohen_chance()) if len(self.by_rater) == 2 else None
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `sentikit agreement --json` prints."""
+        return {
+            "items": self.items,
+            "raters": self.raters,
+            "observed": self.observed,
+            "fleiss_kappa": self.fleiss_kappa,
+            "cohen_kappa": self.cohen_kappa,
+            "fleiss_chance": self._fleiss_chance(),
+            "cohen_chance": self._cohen_chance() if len(self.by_rater) == 2 else None,
+            "ratings": dict(zip(self.labels, self.by_item.sum(axis=0).tolist(), strict=True)),
+            "notes": list(self.notes),
+        }
+
+    def to_frame(self) -> "DataFrame":
+        """Return a row for each item: its count of each label, then its agreement."""
+        import pandas
+
+        frame = pandas.DataFrame(self.by_item, pandas.Index(self.item_names, name="item"))
+        frame[len(self.labels)] = self._item_agreement()
+        return frame.set_axis([*self.labels, "agreement"], axis=1)
+
+    def _item_agreement(self) -> Floats:
+        n_ic, n_i = self.by_item, self.by_item.sum(axis=1)
+        return np.asarray((n_ic * (n_ic - 1)).sum(axis=1) / (n_i * (n_i - 1)))  # (1)
+
+    def _fleiss_chance(self) -> float:
+        return float((_shares(self.by_item.sum(axis=0)) ** 2).sum())  # (3)
+
+    def _cohen_chance(self) -> float:
+        return float(_shares(self.by_rater[0]) @ _shares(self.by_rater[1]))  # (4)
+
+    def _kappa(self, chance: float) -> float | None:
+        return (self.observed - chance) / (1 - chance) if chance < 1 else None  # (5)
+
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        where = f" (the {self.raters_in})" if self.raters_in else ""
+        items, raters = counted(self.items, "item"), counted(self.raters, "rater")
+        yield [f"{items}, {raters}{where}, {counted(len(self.labels), 'label')}."]
+        yield self._item_table()
+        yield [f"Observed agreement, the mean share of agreeing pairs: {self.observed:.4f}"]
+        squares = [f"{p:.4f}²" for p in _shares(self.by_item.sum(axis=0))]
+        yield self._working("Fleiss'", squares, self._fleiss_chance())
+        if len(self.by_rater) == 2:
+            products = [f"{a:.4f} × {b:.4f}" for a, b in _shares(self.by_rater).T]
+            yield self._working("Cohen's", products, self._cohen_chance())
+
+    def _working(self, name: str, terms: list[str], chance: float) -> list[str]:
+        total = " + ".join(terms[:_LABELS_SHOWN] + ["…"] * (len(terms) > _LABELS_SHOWN))
+        result = "is undefined, because every rating is the same."
+        if (kappa := self._kappa(chance)) is not None:
+            result = f"= ({self.observed:.4f} − {chance:.4f}) / (1 − {chance:.4f}) = {kappa:.4f}"
+        return [f"{name} chance agreement = {total} = {chance:.4f}", f"{name} κ {result}"]
+
+    def _item_table(self) -> TextTable:
+        labels = [shorten(label, 20) for label in self.labels[:_LABELS_SHOWN]]
+        width, totals = len(labels), self.by_item.sum(axis=0)
+        shown = zip(
+            self.item_names[:_ITEMS_SHOWN], self.by_item, self._item_agreement(), strict=False
+        )
+        rows = [
+            [shorten(name, 40), *(f"{n:,}" for n in counts[:width]), f"{agreement:.4f}"]
+            for name, counts, agreement in shown
+        ]
+        if self.items > _ITEMS_SHOWN:
+            rows.append([f"and {self.items - _ITEMS_SHOWN:,} more", *[""] * (width + 1)])
+        rows.append(["Total", *(f"{n:,}" for n in totals[:width]), ""])
+        rows.append(["Share", *(f"{p:.4f}" for p in _shares(totals)[:width]), ""])
+        return TextTable(["Item", *labels, "Agreeing pairs"], rows, "l" + "r" * (width + 1))
+
+
+def measure_agreement(ratings: Ratings) -> Agreement:
+    """Count the labels of the items that have two or more ratings."""
+    labels = in_class_order({label for row in ratings.labels for label in row if label is not None})
+    numbers = {None: -1} | {label: number for number, label in enumerate(labels)}
+    given = np.array([[numbers[label] for label in row] for row in ratings.labels], ndmin=2)
+    items, notes = _comparable((given >= 0).sum(axis=0))
+    raters = np.flatnonzero((given[:, items] >= 0).any(axis=1))
+    given = given[np.ix_(raters, items)]
+    if absent := len(ratings.raters) - len(raters):
+        notes.append(f"Left out {counted(absent, 'rater')} with no rating to compare.")
+    if blanks := int((given < 0).sum()):
+        notes.append(f"Skipped {counted(blanks, 'missing rating')}.")
+    limits.check_dense(max(given.shape), len(labels), "The table of counts", "Merge some labels.")
+    result = Agreement(
+        tuple(labels),
+        tuple(ratings.items[i] for i in items),
+        tuple(ratings.raters[r] for r in raters),
+        _count_rows(given.T, len(labels)),
+        _count_rows(given, len(labels)),
+        (*ratings.notes, *notes),
+        ratings.raters_in,
+    )
+    if ratings.raters_in and (result.fleiss_kappa or 0) < 0:
+        other = "rows" if ratings.raters_in == "columns" else "columns"
+        doubt = f"Agreement is below chance. If the raters are the {other}, use --raters {other}."
+        return replace(result, notes=(*result.notes, doubt))
+    return result
+
+
+def agreement_of_counts(table: RatingCounts) -> Agreement:
+    """Measure agreement where it is not known which rater gave which label."""
+    items, notes = _comparable(table.counts.sum(axis=1))
+    names, by_rater = tuple(table.items[i] for i in items), table.counts[:0]
+    return Agreement(
+        tuple(table.labels), names, (), table.counts[items], by_rater, (*table.notes, *notes)
+    )
+
+
+def _comparable(n_i: Ints) -> tuple[Ints, list[str]]:
+    """Return the items that have two or more ratings, and a note of any others."""
+    items = np.flatnonzero(n_i >= 2)
+    if not len(items):
+        raise InputError(
+            "No item has ratings from two raters.",
+            fix="Give each rater a column and each item a row, or the reverse with --raters rows.",
+        )
+    note = f"Left out {counted(len(n_i) - len(items), 'item')} with fewer than two ratings."
+    return items, [note] if len(items) < len(n_i) else []
+
+
+def _count_rows(given: Ints, n_labels: int) -> Ints:
+    return np.column_stack([(given == label).sum(axis=1) for label in range(n_labels)])
+
+
+def _shares(counts: Ints) -> Floats:
+    return np.asarray(counts / counts.sum(axis=-1, keepdims=True))

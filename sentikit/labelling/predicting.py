@@ -1,0 +1,216 @@
+"""`predict`, `predict_lines` and `predict_shards`."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import chain, starmap
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, BinaryIO, Unpack
+
+from sentikit._support.progress import tell
+from sentikit._support.rows import JSON_LINES, check_format, write_rows
+from sentikit._support.validation import check_settings
+from sentikit.data.dataset import Dataset
+from sentikit.data.inputs import read_inputs, stream_lines
+from sentikit.data.names import is_table_file
+from sentikit.data.options import Reading, ReadingOptions, Source
+from sentikit.errors import InputError, require_choice, some
+from sentikit.model.answers import Answers
+from sentikit.model.declining import Reason, count_reasons, declined_notes
+from sentikit.model.model import Model
+from sentikit.model.opening import has_neutral, load_model
+from sentikit.model.rows import as_rows, column_names
+from sentikit.output.files import check_same_format, write_labelled, writing_to
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+def predict(
+    data: Source,
+    model: Model | str | PathLike[str] | None = None,
+    *,
+    output: str | PathLike[str] | None = None,
+    neutral: bool | None = None,
+    probabilities: bool = False,
+    columns: Sequence[str] | None = None,
+    keep_format: bool = False,
+    abstain: float | None = None,
+    explain: bool = False,
+    jobs: int | None = None,
+    **options: Unpack[ReadingOptions],
+) -> Answers:
+    """Label every text or row of `data`, which is anything that `load` takes.
+
+    Parameters
+    ----------
+    model
+        A `Model`, its file, or the built-in "english" (the default) or "english-large".
+    output
+        A .xlsx, .csv, .tsv, .jsonl or .parquet file to write: the input's columns, then the
+        answers. It may not be one of the inputs.
+    neutral
+        False makes a built-in model choose between "neg" and "pos".
+    probabilities
+        Write a column for each class. The result always has them.
+    columns
+        Write only these columns, such as ["id", "label"]. "label" is always the prediction, and
+        "Sentiment=label" gives it another name.
+    keep_format
+        Write a CSV file with the input's own separator, encoding, line ends and columns.
+    abstain
+        Also give no label where the confidence is below this. 0 labels every row, even those that
+        the model would decline, such as blank ones: see `Model.answer`.
+    explain
+        Also give the terms for and against each label.
+    options
+        Reading options, as for `load`.
+
+    Examples
+    --------
+    >>> predict(["A delight from start to finish", "Dull and far too long"]).labels
+    ['pos', 'neg']
+    """
+    check_settings(abstain=abstain or 0, jobs=jobs)
+    _check_reading(options, data)
+    names = column_names(columns)
+    if output is None and (keep_format or names):
+        raise InputError(
+            f"{'--keep-format' if keep_format else 'columns='} shapes a file, but none is named.",
+            fix="Add -o FILE, or in Python, output=.",
+        )
+    with writing_to(output):
+        loaded = _open(model, neutral)
+        inputs = read_inputs(data, loaded.columns, **options)
+        tell(inputs.notes)
+        if output is not None and keep_format:
+            check_same_format(Path(output), inputs)
+        answers = loaded.answer(inputs.samples, abstain=abstain, explain=explain, jobs=jobs)
+        tell(declined_notes(count_reasons(answers.no_label_because)))
+        if output is not None:
+            write_labelled(
+                Path(output), inputs, answers, probabilities=probabilities, columns=names,
+                keep_format=keep_format,
+            )  # fmt: skip
+    return replace(answers, index=inputs.index, inputs=inputs)
+
+
+def predict_lines(
+    lines: list[str] | BinaryIO,
+    model: Model | str | PathLike[str] | None = None,
+    *,
+    output: str | PathLike[str] | None = None,
+    neutral: bool | None = None,
+    probabilities: bool = False,
+    columns: Sequence[str] | None = None,
+    abstain: float | None = None,
+    explain: bool = False,
+    jobs: int | None = None,
+    encoding: str | None = None,
+) -> Iterator[Answers]:
+    """Label a list of texts, or the lines of a stream such as `sys.stdin.buffer` as they arrive.
+
+    Return the answers a batch at a time; or, with `output`, write them all and return none.
+    The arguments are those of `predict`.
+    """
+    check_settings(abstain=abstain or 0, jobs=jobs)
+    names, loaded = column_names(columns), _open(model, neutral)
+    if not loaded._takes_text:
+        raise InputError(
+            f"This model takes the columns {some(c.name for c in loaded.columns)}, not a text.",
+            fix="Give it a table with those columns.",
+        )
+
+    def batches() -> Iterator[tuple[Dataset, Answers]]:
+        arriving = iter([lines]) if isinstance(lines, list) else stream_lines(lines, encoding)
+        done, declined = 0, Counter[Reason]()
+        for texts in chain([next(arriving, [])], arriving):  # Even no input gets a header.
+            ids = [str(done + line) for line in range(1, len(texts) + 1)]
+            inputs = Dataset(texts, [""] * len(texts), ids)
+            answers = loaded.answer(texts, abstain=abstain, explain=explain, jobs=jobs)
+            yield inputs, replace(answers, inputs=inputs)
+            done, declined = done + len(texts), declined + count_reasons(answers.no_label_because)
+        tell(declined_notes(declined))
+
+    if output is None:
+        return (answers for _, answers in batches())
+    with writing_to(output):
+        as_block = partial(as_rows, keep_input=True, probabilities=probabilities, columns=names)
+        write_rows(Path(output), starmap(as_block, batches()))
+    return iter(())
+
+
+def predict_shards(
+    data: str | PathLike[str],
+    model: Model | str | PathLike[str] | None,
+    output: str | PathLike[str],
+    *,
+    client: "Client",
+    format: str | None = None,
+    neutral: bool | None = None,
+    probabilities: bool = False,
+    columns: Sequence[str] | None = None,
+    abstain: float | None = None,
+    explain: bool = False,
+    **options: Unpack[ReadingOptions],
+) -> list[Path]:
+    """Label a file, folder or glob of shards on a Dask cluster. Return the files written, in order.
+
+    Parameters
+    ----------
+    output
+        A new or empty folder. It gets one file for each partition.
+    format
+        "csv", "tsv" or "jsonl". By default, that of the folder's own ending, or else "csv".
+    client
+        A `distributed.Client`, whose workers see `data` and `output` at the same paths.
+
+    The rest is as for `predict`.
+    """
+    from sentikit.labelling.shard_answers import Request, predict_all
+
+    check_settings(abstain=abstain or 0)
+    format = format or _shard_format(Path(output))
+    require_choice("format", format, ("csv", "tsv", "jsonl"))
+    _check_reading(options, data)
+    names, loaded = column_names(columns), _open(model, neutral)
+    reading = Reading(**options, like=loaded.columns, predicting=True)
+    request = Request(Path(output), f".{format}", abstain, explain, probabilities, names)
+    return predict_all(client, loaded, data, reading, request)
+
+
+def _shard_format(folder: Path) -> str:
+    ending = folder.suffix.lower()
+    if is_table_file(folder.name):
+        check_format(folder)
+    if ending in (".xlsx", ".parquet"):
+        raise InputError(
+            f"Writing {ending} does not work with --scheduler, which writes shards of plain CSV, "
+            "TSV or JSON Lines.",
+            fix="Leave out one of the two.",
+        )
+    return "jsonl" if ending in JSON_LINES else "tsv" if ending == ".tsv" else "csv"
+
+
+def _open(model: Model | str | PathLike[str] | None, neutral: bool | None) -> Model:
+    if not isinstance(model, Model):
+        return load_model(model, neutral=neutral)
+    if neutral is not None and neutral != has_neutral(model):
+        raise InputError(
+            f"neutral={neutral} cannot change a model that is already open.",
+            fix=f"Give the built-in model's name, or open it with load_model(neutral={neutral}).",
+        )
+    return model
+
+
+def _check_reading(options: Mapping[str, Any], data: Source) -> None:
+    if unknown := options.keys() - ReadingOptions.__annotations__:
+        raise InputError(
+            f"There is no option {some(sorted(unknown))}.", fix="Give those that `load` takes."
+        )
+    if options and isinstance(data, Dataset):
+        from sentikit.data.loading import already_read
+
+        raise already_read(some(options))

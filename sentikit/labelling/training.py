@@ -1,0 +1,75 @@
+"""`train`."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Unpack, cast
+
+from sentikit._support.types import Estimator, Transformer
+from sentikit._support.validation import check_settings
+from sentikit.data.options import Labels, Reading, Source
+from sentikit.features.settings import FEATURE_OPTIONS
+from sentikit.learners.making import make_learner, shared_spec
+from sentikit.learners.tuning import Grid, check_grid, tuned
+from sentikit.model import accepting
+from sentikit.model.fitting import Finishing, train_model
+from sentikit.model.model import Model
+from sentikit.model.starting import StartLike, started
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+
+@accepting.labels_may_be_second
+def train(
+    data: Source,
+    model: str | Estimator | Labels | None = None,
+    *,
+    labels: Labels | None = None,
+    features: Transformer | None = None,
+    seed: int = 0,
+    labelled: int | None = None,
+    start_from: StartLike | None = None,
+    tune: Grid | None = None,
+    metric: str = "accuracy",
+    calibration: bool = True,
+    precision: Mapping[str, float] | None = None,
+    jobs: int | None = None,
+    client: "Client | None" = None,
+    **options: Unpack[accepting.Options],
+) -> Model:
+    """Fit one model on all the training data, and calibrate its confidence.
+
+    The default model, "auto", chooses its settings by cross-validation, and says what it chose in
+    the result's `about`. With a `client`, the default is "nbsvm".
+
+    Parameters
+    ----------
+    data, labels
+        A `Dataset`, or anything that `load` takes. The labels of a list or an array may also stand
+        second, as in `train(texts, labels)`.
+    calibration
+        False keeps the model's own probabilities, which can be checked by hand.
+    precision
+        A label and the precision that it should have, as in {"neg": 0.9}. The threshold is chosen
+        on held-out rows.
+
+    The other arguments mean what they do for `evaluate`.
+    """
+    check_settings(seed=seed, jobs=jobs, metric=metric, labelled=labelled)
+    finishing = Finishing(calibration, precision or {})
+    reading, given = accepting.split_options(options)
+    accepting.require_unread(reading, data)
+    shared = shared_spec(given, features)
+    shared = replace(shared, labelled=labelled, seed=seed, metric=metric, start_from=start_from)
+    default = "auto" if client is None else accepting.DISTRIBUTED_MODEL
+    learner = make_learner(default if model is None else cast(Estimator, model), shared)
+    if tune and learner.role == "baseline":  # As with the feature options, it ignores them.
+        tune = {k: v for k, v in tune.items() if k not in (*FEATURE_OPTIONS, "labelled")}
+    check_grid(tune or {}, [learner], "tune")
+    learner = started(tuned(learner, tune or {}))
+    learner.check_settings()
+    if client is not None:
+        from sentikit.explore.shard_fitting import train_shards
+
+        return train_shards(client, data, Reading(**reading), learner, finishing)
+    return train_model(accepting.read(data, reading, labels=labels), learner, finishing, jobs)

@@ -1,0 +1,160 @@
+"""`auto`: cross-validate a few candidates on the training set, then blend them or pick one.
+
+docs/models.md says how the candidates were chosen.
+"""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sentikit._support.threads import in_threads, release_freed_memory
+from sentikit._support.types import Array
+from sentikit.features.corpus import TrainingSet
+from sentikit.features.settings import TEXT_OPTIONS, FeatureSettings
+from sentikit.learners.blending import blend, blended
+from sentikit.learners.held_out import ENOUGH_ROWS, cross_validate
+from sentikit.learners.learner import Learner, count_ahead
+from sentikit.learners.making import make_learner
+from sentikit.learners.metrics import merit
+from sentikit.learners.pipeline import Diagnostics, HeldOut, Pipeline
+from sentikit.learners.spec import plain, worded
+from sentikit.learners.thresholds import with_offsets
+
+_LARGE_CHARACTERS = 5_000_000  # Past this, rare terms are dropped and 3-grams begin to pay.
+_HUGE_CHARACTERS = 150_000_000  # Past this, 3-grams or two fits at once would take gigabytes.
+_CHOOSING_ROWS = 50_000  # On huge data, the candidates are compared on this many.
+_MANY_CLASSES = 10
+_KERNEL_ROWS = 5_000
+_CLEAR_LEAD = 2.58  # Standard errors: p < 0.01.
+
+_NBSVM = "nbsvm:normalise=true,beta=0.5"
+_CHARACTERS = {"tokens": "characters", "ngrams": (1, 5), "min_df": 2}
+_WORD_OPTIONS = {"tokens", "ngrams", "stem", "negation", "stop_words"}
+
+Candidate = tuple[str, dict[str, Any]]  # A model, and its feature options.
+
+
+class Auto(Learner):
+    """Blends several linear models for text; picks the best model for anything else."""
+
+    chooses = True
+
+    def settings(self) -> dict[str, Any]:
+        return {**plain(self.spec.options), "labelled": self.spec.labelled}
+
+    def bags_of_words(self) -> list[FeatureSettings]:
+        return []  # They depend on the size of the training set.
+
+    def learn(self, train: TrainingSet) -> Pipeline:
+        reshaped = self.spec.transformer is not None or self.spec.options.keys() & {"reduce", "map"}
+        if train.is_text and train.y.ndim == 1 and not reshaped:
+            return self._blend(self._learners(self._for_text(train)), train)
+        return self._pick(self._learners(self._for_the_rest(train)), train)
+
+    def _for_text(self, train: TrainingSet) -> list[Candidate]:
+        large, huge = (_characters(train) > size for size in (_LARGE_CHARACTERS, _HUGE_CHARACTERS))
+        words = {"ngrams": (1, 2), "negation": True} | ({"min_df": 2} if large else {})
+        candidates: list[Candidate] = [
+            (_NBSVM, words),
+            ("svm", words | {"weight": "tfidf"}),
+            ("multinomial-nb", words),
+        ]
+        if len(train.classes) > _MANY_CLASSES or huge:
+            return candidates
+        if large:
+            return [*candidates, (_NBSVM, words | {"ngrams": (1, 3)})]
+        candidates.append(("nbsvm:normalise=true,beta=1,alpha=0.25", words))
+        if len(train.y) >= 20 and not self.spec.options.keys() & _WORD_OPTIONS:
+            candidates.append((_NBSVM, _CHARACTERS))  # They tolerate inflections and misspellings.
+        return candidates
+
+    def _for_the_rest(self, train: TrainingSet) -> list[Candidate]:
+        kinds = [column.kind for column in train.columns]
+        if "text" in kinds and self.spec.transformer is None:
+            words: dict[str, Any] = {"ngrams": (1, 2), "weight": "tfidf"}
+            words |= {"min_df": 2} if len(train.y) > 5_000 else {}
+            models = ["svm", "svm:C=0.2"]
+        else:
+            words, models = {}, ["logistic", "logistic:C=0.1", "logistic:C=10", "logistic:C=100"]
+            if len(kinds) < 1_000 and kinds[0] != "text":
+                models.append("gaussian-nb:smoothing=0.01")
+            if len(train.y) <= _KERNEL_ROWS and train.y.ndim == 1:
+                models.append("svm:kernel=rbf,C=3")
+        if self.spec.metric == "macro-f1":
+            balanced = [model for model in models if not model.startswith("gaussian-nb")]
+            models += [_with_settings(model, "class_weight=balanced") for model in balanced]
+        return [(model, words) for model in models]
+
+    def _learners(self, candidates: list[Candidate]) -> dict[str, Learner]:
+        """Return each candidate's learner, by how it would be typed."""
+        given = {name: value for name, value in self.spec.options.items() if name != "encoder"}
+        candidates = [(model, own | given) for model, own in candidates]  # The user's options win.
+        if self.spec.options.get("encoder"):
+            vectors = {k: v for k, v in self.spec.options.items() if k not in TEXT_OPTIONS}
+            candidates.append(("logistic", vectors))
+        learners = {}
+        for model, options in candidates:
+            spec = replace(self.spec, options=options, labelled=None)
+            learners[_with_settings(model, worded(options))] = make_learner(model, spec)
+        return learners
+
+    def _blend(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
+        count_ahead(list(learners.values()), train.labelled.corpus)
+        huge = _characters(train) > _HUGE_CHARACTERS
+        most = _CHOOSING_ROWS if huge else None
+        held = cross_validate(list(learners.values()), train, ENOUGH_ROWS, most)
+        if not held:
+            return _fit_one(learners, next(iter(learners)), train, None)
+        weights, shares = blend(held)
+        used = np.flatnonzero(weights).tolist()
+        names = [list(learners)[m] for m in used]
+
+        def fit(name: str) -> Pipeline:  # With its own copy of the rows, and so its own cache.
+            if huge:
+                release_freed_memory()
+            return learners[name].fit(train.part(np.arange(len(train.y))))
+
+        fitted = list(in_threads(fit, names, 1 if huge else train.jobs))
+        pipeline = blended(fitted, [held[m] for m in used], shares[used])
+        parts = zip(weights[used] / weights.sum(), names, strict=True)
+        recipe = " + ".join(f"{weight:.2f} × {name}" for weight, name in parts)
+        chosen = {"blend": recipe} if names[1:] else {"model": names[0]}
+        pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
+        return with_offsets(pipeline, self.spec.metric, train)
+
+    def _pick(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
+        """Fit the best. A kernel cannot explain its answers, so it must clearly win."""
+        names, held = list(learners), cross_validate(list(learners.values()), train, ENOUGH_ROWS)
+        if not held:
+            return _fit_one(learners, names[0], train, None)
+        merits = np.array([merit(self.spec.metric, h.predicted, h.y, train.classes) for h in held])
+        linear = [
+            each.own_settings.get("kernel", "linear") == "linear" for each in learners.values()
+        ]
+        best, best_linear = int(merits.argmax()), int(np.where(linear, merits, -np.inf).argmax())
+        if best != best_linear and _lead(held[best], held[best_linear]) <= _CLEAR_LEAD:
+            best = best_linear
+        return _fit_one(learners, names[best], train, held[best])
+
+
+def _fit_one(
+    learners: dict[str, Learner], name: str, train: TrainingSet, held: HeldOut | None
+) -> Pipeline:
+    pipeline = learners[name].fit(train)
+    diagnostics = Diagnostics(pipeline.diagnostics.n_features, chosen={"model": name})
+    return replace(pipeline, diagnostics=diagnostics, held_out=held)
+
+
+def _characters(train: TrainingSet) -> int:
+    return sum(map(len, train.labelled.samples()))
+
+
+def _with_settings(model: str, settings: str) -> str:
+    return f"{model}{',' if ':' in model else ':'}{settings}".rstrip(",:")
+
+
+def _lead(a: HeldOut, b: HeldOut) -> float:
+    """Return McNemar's (wins − losses) / √(wins + losses)."""
+    gained: Array = (a.predicted == a.y).astype(np.int64) - (b.predicted == b.y)
+    return float(gained.sum() / max(int(np.count_nonzero(gained)), 1) ** 0.5)

@@ -1,0 +1,45 @@
+"""The baseline: always answer with the commonest class of the training data."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from sentikit._support.types import Ints
+from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
+from sentikit.data.summary import DataSummary
+from sentikit.features.chain import Features
+from sentikit.features.constant import Constant
+from sentikit.features.corpus import TrainingSet
+from sentikit.learners.learner import Learner, Reads, Role
+from sentikit.learners.pipeline import Member, Pipeline
+
+
+class Baseline(Learner):
+    """Scores each class by its log prior, whatever the sample."""
+
+    reads: Reads = "nothing"
+    role: Role = "baseline"
+
+    def learn(self, train: TrainingSet) -> Pipeline:
+        if train.y.ndim == 1:
+            return self.learn_from_sizes(train.classes, train.sizes())
+        scorers = tuple(_priors(np.array([len(train.y) - n, n]) + 0.5) for n in train.sizes())
+        return _constant(PerLabel(scorers, np.zeros(len(scorers))))
+
+    def learn_from_sizes(self, classes: Sequence[str], sizes: Ints) -> Pipeline:
+        return _constant(_priors(sizes))
+
+    def settings(self) -> dict[str, Any]:
+        return {}
+
+    def check(self, data: DataSummary, n_rows: int) -> None:
+        """It suits any data, and ignores the feature options."""
+
+
+def _priors(sizes: Ints) -> Linear:
+    return Linear(np.zeros((len(sizes), 1)), np.log(np.maximum(sizes / sizes.sum(), 1e-12)))
+
+
+def _constant(scorer: Scorer) -> Pipeline:
+    return Pipeline((Member(Features(Constant()), scorer),))

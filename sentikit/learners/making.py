@@ -1,0 +1,89 @@
+"""Make a learner of whatever was given as a model: a name with settings, or an estimator."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from pkgutil import resolve_name
+from typing import Any
+
+from sentikit._support.progress import tell
+from sentikit._support.types import Estimator, Transformer
+from sentikit.classifiers.base import Classifier
+from sentikit.errors import InputError, some, suggest
+from sentikit.features.settings import FEATURE_OPTIONS, TEXT_OPTIONS
+from sentikit.features.vectoriser import Vectoriser
+from sentikit.learners.classifier import ClassifierLearner
+from sentikit.learners.learner import Learner
+from sentikit.learners.registry import BUILT_IN_MODELS, MODELS
+from sentikit.learners.spec import ModelSpec, parse_model
+
+
+def shared_spec(options: Mapping[str, Any], features: Transformer | None = None) -> ModelSpec:
+    """Return a spec with the feature options that all the models of a call share."""
+    for name in options:
+        if name not in FEATURE_OPTIONS:
+            raise InputError(f"There is no option {name!r}.", fix=suggest(name, FEATURE_OPTIONS))
+    if type(features) is Vectoriser:  # Ours, so the texts can be tokenised once for all folds.
+        defaults = Vectoriser().get_params()
+        chosen = {k: v for k, v in features.get_params().items() if k != "jobs"}
+        options = {k: v for k, v in chosen.items() if repr(v) != repr(defaults[k])} | {**options}
+        features = None
+    if features is not None and not (hasattr(features, "fit") and hasattr(features, "transform")):
+        raise InputError("features is not a transformer.", fix="Give one with fit and transform.")
+    given = {name: value for name, value in options.items() if value is not None}
+    if isinstance(given.get("stop_words"), Iterator):  # Options are read more than once.
+        given["stop_words"] = list(given["stop_words"])
+    return ModelSpec("", options=given, transformer=features)
+
+
+def make_learner(model: str | Estimator, shared: ModelSpec) -> Learner:
+    """Return the learner of `model`, with the options of `shared`."""
+    if isinstance(model, str):
+        return _suited(_typed(model, shared))
+    if isinstance(model, type) or not (hasattr(model, "fit") and hasattr(model, "predict")):
+        raise InputError(
+            f"{model!r:.80} is not a model.",
+            fix="Give a name such as 'logistic', or an object with fit and predict.",
+        )
+    spec = replace(shared, name=name_of(model))
+    if isinstance(model, Classifier):
+        return _suited(ClassifierLearner(spec, model))
+    from sentikit.learners.outside import OutsideLearner
+
+    return OutsideLearner(spec, model)
+
+
+def name_of(estimator: object) -> str:
+    """Return an estimator's name on the command line, or else its class's."""
+    kind = type(estimator)
+    home = f"{kind.__module__}:{kind.__name__}"
+    return next((name for name, known in MODELS.items() if known == home), kind.__name__)
+
+
+def _suited(learner: Learner) -> Learner:
+    """A pretrained encoder's vectors are not counts, and have no terms for the text options."""
+    name, options = learner.spec.name, learner.spec.options
+    if not options.get("encoder") or learner.reads == "nothing" or learner.chooses:
+        return learner
+    if learner.needs_terms:
+        tell([f"{name} learns from terms, so it does not use the encoder."])
+        return learner.where(encoder=None)
+    if unused := [option for option in TEXT_OPTIONS if option in options]:
+        tell([f"With the encoder, {name} does not use {some(unused)}."])
+    return learner
+
+
+def _typed(typed: str, shared: ModelSpec) -> Learner:
+    name = typed.partition(":")[0].strip()
+    if name not in MODELS:
+        known = [*MODELS, *BUILT_IN_MODELS]
+        fix = "Give each model its own -m." if "," in name else suggest(name, known)
+        raise InputError(f"There is no model or model file {name!r}.", fix=fix)
+    kind, spec = resolve_name(MODELS[name]), replace(shared, name=name)
+    learner: Learner = kind(spec) if issubclass(kind, Learner) else ClassifierLearner(spec, kind())
+    settings, own = parse_model(typed)[1], learner.defaults()
+    for setting in settings.keys() - {*own, *FEATURE_OPTIONS, "labelled", "start_from"}:
+        capital = setting == "c" and "C" in own
+        fix = "Did you mean 'C'?" if capital else suggest(setting, [*own, *FEATURE_OPTIONS])
+        raise InputError(f"{name} has no setting {setting!r}.", fix=fix)
+    seeded = {"random_state": spec.seed} if "random_state" in own else {}
+    return learner.where(**seeded | settings)

@@ -1,0 +1,60 @@
+"""The scores that --metric can name. They govern tuning, `auto` and the choice of a winner."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from sentikit._support.types import Array, Floats
+from sentikit.errors import InputError, some
+
+METRIC_NAMES = {"accuracy": "accuracy", "macro-f1": "macro-F1", "mae": "mean absolute error"}
+
+
+def merit(metric: str, predicted: Array, y: Array, classes: Sequence[str]) -> float:
+    """Score `predicted` against `y` so that higher is better: an error is negated.
+
+    With several labels for an instance, micro-F1 stands in for accuracy.
+
+    >>> y, predicted = np.array([0, 0, 0, 1]), np.array([0, 0, 0, 0])
+    >>> [round(merit(m, predicted, y, ["1", "5"]), 3) for m in ("accuracy", "macro-f1", "mae")]
+    [0.75, 0.429, -1.0]
+    """
+    if metric == "mae":
+        values = require_numbers(classes)
+        return -float(abs(values[predicted] - values[y]).mean())
+    if y.ndim == 2:
+        hits, sizes = (y & predicted).sum(axis=0), y.sum(axis=0) + predicted.sum(axis=0)
+    else:
+        hits = np.bincount(y, predicted == y, len(classes))
+        sizes = np.bincount(np.append(y, predicted), minlength=len(classes))
+    if metric == "accuracy":
+        return float(2 * hits.sum() / max(sizes.sum(), 1))
+    return float((2 * hits[sizes > 0] / sizes[sizes > 0]).mean())
+
+
+def check_metric(metric: str | None, classes: Sequence[str], multilabel: bool) -> None:
+    """Refuse a metric that is undefined for this task."""
+    if metric == "mae" and multilabel:
+        raise InputError("--metric mae needs one label for each instance.", fix="Use macro-f1.")
+    if metric == "mae":
+        require_numbers(classes)
+
+
+def as_numbers(classes: Sequence[str]) -> Floats | None:
+    """Return the value of each class, if all are numbers."""
+    try:
+        values = [float(label) for label in classes]
+    except ValueError:
+        return None
+    return np.array(values) if all(map(math.isfinite, values)) else None
+
+
+def require_numbers(classes: Sequence[str]) -> Floats:
+    """Return the value of each class, refusing classes that are not numbers."""
+    if (values := as_numbers(classes)) is None:
+        raise InputError(
+            f"--metric mae needs labels that are numbers, but these are {some(classes)}.",
+            fix="Use accuracy or macro-f1, or number the labels with --relabel.",
+        )
+    return values

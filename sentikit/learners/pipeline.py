@@ -1,0 +1,167 @@
+"""Fitted features and scorers: all that it takes to label a sample and to say why."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from sentikit._support.csr import rows_of
+from sentikit._support.types import Array, Bools, Floats, Ints, Matrix
+from sentikit._support.validation import are_floats, require
+from sentikit.classifiers.scorers import History, Linear, PerLabel, Scorer, sigmoid, softmax
+from sentikit.errors import InputError
+from sentikit.features.chain import Features
+from sentikit.features.corpus import Rows
+from sentikit.features.terms import Terms
+from sentikit.learners.reasons import ReasonTable
+from sentikit.text.tokeniser import words_holding
+
+_LARGEST_SCORE = 1e200
+
+
+@dataclass(frozen=True)
+class Member:
+    """One model of a blend. Most pipelines have only one."""
+
+    features: Features
+    scorer: Scorer
+    share: float = 1.0
+
+
+@dataclass(frozen=True)
+class Diagnostics:
+    """How one fit went."""
+
+    n_features: int | None = None
+    history: History | None = None
+    degenerate_kernel: bool | None = None  # None without a kernel of ours.
+    chosen: Mapping[str, Any] = field(default_factory=dict)  # By tuning, or by auto.
+
+
+@dataclass(frozen=True, eq=False)
+class HeldOut:
+    """A learner's answers for training rows that it was not fitted on."""
+
+    y: Array
+    scores: Floats
+    predicted: Array
+
+
+@dataclass(frozen=True, eq=False)
+class Pipeline:
+    """Scores samples by the weighted sum of its members' scores.
+
+    A model file holds the first three fields.
+    """
+
+    members: tuple[Member, ...]
+    offsets: Floats | None = None  # Added to the scores when deciding, to favour some classes.
+    fallback: Floats | None = None  # The scores of a text in which nothing is recognised.
+    temperature: float | None = field(default=None, kw_only=True)  # None without probabilities.
+    diagnostics: Diagnostics = field(default=Diagnostics(), kw_only=True)
+    held_out: HeldOut | None = field(default=None, kw_only=True)  # If making a choice gave them.
+
+    @property
+    def multilabel(self) -> bool:
+        """Whether a sample may get several labels."""
+        return isinstance(self.members[0].scorer, PerLabel)
+
+    @property
+    def has_scores(self) -> bool:
+        """Whether `scores` says more than which class was chosen."""
+        return True
+
+    @property
+    def is_linear_bag(self) -> bool:
+        """Whether it is only sums of weights over terms, which need neither SciPy nor numba."""
+        return all(
+            (type(m.features.encoder), m.features.steps, type(m.scorer)) == (Terms, (), Linear)
+            for m in self.members
+        )
+
+    def scores(self, rows: Rows) -> Floats:
+        """Return a row for each sample, and a column for each class."""
+        with np.errstate(all="ignore"):
+            parts = [m.share * m.scorer.scores(m.features.transform(rows)) for m in self.members]
+            scores = np.asarray(np.sum(parts, axis=0))
+        if not (abs(scores) < _LARGEST_SCORE).all():  # NaN fails too.
+            raise InputError(
+                "The model's scores are too large to compute with.",
+                fix="Look for values that are far outside those it was trained on.",
+            )
+        if self.fallback is not None:
+            scores[self.unrecognised(rows)] = self.fallback
+        return scores
+
+    def decide(self, rows: Rows, scores: Floats) -> Array:
+        """Return the class of each of `rows`, given their `scores`; or which labels each has."""
+        shifted = scores if self.offsets is None else scores + self.offsets
+        return self.members[0].scorer.decide(shifted)
+
+    def probabilities(self, rows: Rows, scores: Floats) -> Floats | None:
+        """Return the probability of each class for `rows`, given their `scores`."""
+        if self.temperature is None:
+            return None
+        return (sigmoid if self.multilabel else softmax)(scores / self.temperature)
+
+    def unrecognised(self, rows: Rows) -> Bools:
+        """Say which texts have no term that the pipeline knows."""
+        encoders = [member.features.encoder for member in self.members]
+        encoders = [e for e in encoders if not e.by_letter] or encoders  # All letters are known.
+        known = [found for e in encoders if (found := e.recognises(rows)) is not None]
+        return np.asarray(~np.any(known, axis=0)) if known else np.zeros(len(rows), np.bool_)
+
+    def explain(self, rows: Rows, places: Ints, winner: int, rival: int) -> ReasonTable | None:
+        """Split `winner`'s lead over `rival` for the rows at `places`. None if it is not a sum."""
+        names: dict[str, int] = {}
+        parts, bias = [], np.zeros(len(places))
+        unknown = self.unrecognised(rows)[places] & (self.fallback is not None)
+        for member in self.members:
+            if isinstance(X := member.features.transform(rows), list):  # It scores raw texts.
+                return None
+            if (pushes := member.scorer.pushes(rows_of(X, places), winner, rival)) is None:
+                return None
+            starts, (own, terms) = pushes.amounts.indptr, _name_entries(member, pushes.amounts)
+            if len(self.members) > 1 and member.features.encoder.by_letter:
+                own, terms = _as_words(own, terms, starts, rows.take(places))
+            numbers = np.array([names.setdefault(name, len(names)) for name in own], np.int32)
+            shares = np.repeat(member.share * ~unknown, np.diff(starts))
+            parts.append((starts, numbers[terms], shares * pushes.amounts.data))
+            bias += member.share * pushes.bias
+        if self.fallback is not None:
+            bias[unknown] = self.fallback[winner] - self.fallback[rival]
+        if self.offsets is not None:
+            bias += self.offsets[winner] - self.offsets[rival]
+        return ReasonTable.summed(list(names), parts, bias)
+
+    def for_classes(self, kept: Sequence[int]) -> "Pipeline":
+        """Keep some classes of a pipeline whose scorers have a row of weights for each class."""
+        members = tuple(replace(m, scorer=m.scorer.for_classes(kept)) for m in self.members)
+        offsets, fallback = (None if a is None else a[kept] for a in (self.offsets, self.fallback))
+        return replace(self, members=members, offsets=offsets, fallback=fallback)
+
+    def validate(self, kinds: list[str], n_classes: int) -> None:
+        """Check that a pipeline from a file takes columns of these `kinds` to `n_classes`."""
+        require(len(self.members) > 0, "list of members")
+        for member in self.members:
+            require(member.scorer.validate(member.features.validate(kinds)) == n_classes, "scorer")
+            require(0 < member.share < 1e300, "share")
+        by_class = [each for each in (self.offsets, self.fallback) if each is not None]
+        require(are_floats((n_classes,), *by_class), "list of offsets")
+
+
+def _name_entries(member: Member, X: Matrix) -> tuple[list[str], Ints]:
+    """Name the columns that the sparse `X` uses. Also return each entry's index among them."""
+    used = np.zeros(X.shape[1], np.bool_)
+    used[X.indices] = True
+    names = member.features.names(np.flatnonzero(used))
+    return names, np.cumsum(used, dtype=np.int32)[X.indices] - 1
+
+
+def _as_words(runs: list[str], terms: Ints, starts: Ints, rows: Rows) -> tuple[list[str], Ints]:
+    """Rename each character n-gram after the word of its own text that holds it."""
+    words = []
+    for text, own in zip(rows.samples(), np.split(terms, starts[1:-1]), strict=True):
+        words += words_holding([runs[term] for term in own.tolist()], text)
+    return words, np.arange(len(words))

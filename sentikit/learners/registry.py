@@ -1,0 +1,19 @@
+"""The name of each model. The classes are only named, so that `--help` need not import them."""
+
+# Each class is a Learner, or a Classifier that is given a feature matrix.
+MODELS = {
+    "majority": "sentikit.learners.baseline:Baseline",
+    "multinomial-nb": "sentikit.classifiers.multinomial_nb:MultinomialNB",
+    "bernoulli-nb": "sentikit.classifiers.bernoulli_nb:BernoulliNB",
+    "gaussian-nb": "sentikit.classifiers.gaussian_nb:GaussianNB",
+    "logistic": "sentikit.classifiers.logistic:LogisticRegression",
+    "perceptron": "sentikit.classifiers.perceptron:Perceptron",
+    "svm": "sentikit.classifiers.svm:SVM",
+    "nbsvm": "sentikit.classifiers.nbsvm:NBSVM",
+    "em-nb": "sentikit.classifiers.em_nb:EMNaiveBayes",
+    "cluster-label": "sentikit.classifiers.cluster_label:ClusterLabel",
+    "lexicon": "sentikit.model.lexicon:Lexicon",
+    "auto": "sentikit.learners.auto:Auto",
+}
+
+BUILT_IN_MODELS = ("english", "english-large")

@@ -1,0 +1,86 @@
+"""Choose a learner's settings by cross-validation inside the training set."""
+
+from collections.abc import Mapping, Sequence, Sized
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sentikit import limits
+from sentikit.data.summary import DataSummary
+from sentikit.errors import InputError, suggest
+from sentikit.features.corpus import TrainingSet
+from sentikit.features.settings import FEATURE_OPTIONS, FeatureSettings
+from sentikit.learners.held_out import cross_validate
+from sentikit.learners.learner import Chooser, Learner
+from sentikit.learners.metrics import merit
+from sentikit.learners.pipeline import Pipeline
+from sentikit.learners.spec import grid, plain
+
+Grid = Mapping[str, Sequence[Any]]  # Values for each setting.
+
+
+@dataclass(frozen=True, eq=False)
+class Tuned(Chooser):
+    """Fits the cell of the grid that scores best when held out; of equals, the first."""
+
+    values: Grid
+
+    def cells(self) -> list[Learner]:
+        """Return a learner for each cell of the grid."""
+        return [self.inner.where(**cell) for cell in grid(self.values)]
+
+    def settings(self) -> dict[str, Any]:
+        return {k: v for k, v in self.inner.settings().items() if k not in self.values}
+
+    def check_settings(self) -> None:
+        for cell in self.cells():
+            cell.check_settings()
+
+    def check(self, data: DataSummary, n_rows: int) -> None:
+        for cell in self.cells():
+            cell.check(data, n_rows)
+
+    def bags_of_words(self) -> list[FeatureSettings]:
+        return [settings for cell in self.cells() for settings in cell.bags_of_words()]
+
+    def learn(self, train: TrainingSet) -> Pipeline:
+        cells = self.cells()
+        held = cross_validate(cells, train)
+        if not held:
+            raise InputError(
+                "There are too few training instances to tune on.", fix="Leave out --tune."
+            )
+        merits = [merit(self.spec.metric, each.predicted, each.y, train.classes) for each in held]
+        best = merits.index(max(merits))
+        pipeline = cells[best].fit(train)
+        diagnostics = replace(pipeline.diagnostics, chosen=plain(grid(self.values)[best]))
+        return replace(pipeline, diagnostics=diagnostics, held_out=held[best])
+
+
+def tuned(learner: Learner, values: Grid) -> Learner:
+    """Return `learner`, tuned over those of `values` that it takes."""
+    own = {name: listed for name, listed in values.items() if learner.takes(name)}
+    return Tuned(learner.spec, learner, own) if own and not learner.chooses else learner
+
+
+def check_grid(values: Grid, learners: Sequence[Learner], verb: str) -> None:
+    """Refuse a setting to "vary" or "tune" that no learner takes, or that has no values."""
+    cells = 1
+    if verb == "tune" and "start_from" in values:
+        raise InputError("The starting model cannot be tuned.", fix="Compare them with --vary.")
+    for name, listed in values.items():
+        if not any(each.takes(name) and not (verb == "tune" and each.chooses) for each in learners):
+            known = {setting for learner in learners for setting in learner.defaults()}
+            known |= {*FEATURE_OPTIONS, "labelled", "start_from"}
+            fix = "Name a model with -m; auto tunes itself."
+            raise InputError(
+                f"No model here has a setting {name!r} to {verb}.",
+                fix=fix if name in known else suggest(name, sorted(known)),
+            )
+        if isinstance(listed, str) or not isinstance(listed, Sized) or not len(listed):
+            raise InputError(f"{name} has no list of values to {verb}.", fix="Give one or more.")
+        cells *= len(listed)
+    if cells > limits.GRID_CELLS:
+        raise InputError(
+            f"The grid to {verb} has {cells:,} cells, past the limit of {limits.GRID_CELLS:,}.",
+            fix="Give fewer values.",
+        )

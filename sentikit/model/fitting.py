@@ -1,0 +1,193 @@
+"""Fit a learner on all the training data, calibrate it, and describe it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from sentikit._support.progress import note, tell
+from sentikit._version import __version__
+from sentikit.data.dataset import Dataset
+from sentikit.data.summary import DataSummary
+from sentikit.errors import InputError, some, suggest
+from sentikit.features.corpus import TrainingSet
+from sentikit.features.settings import TEXT_OPTIONS
+from sentikit.learners.calibration import FEWEST_ROWS, fit_temperature
+from sentikit.learners.dataset_corpus import make_corpus
+from sentikit.learners.held_out import ENOUGH_ROWS, cross_validate
+from sentikit.learners.learner import Learner, count_ahead, reproducibly
+from sentikit.learners.metrics import check_metric, merit
+from sentikit.learners.pipeline import HeldOut, Pipeline
+from sentikit.learners.sampling import with_few_labels
+from sentikit.learners.thresholds import offsets_for_precision
+from sentikit.model.labels import match_labels, sentiments
+from sentikit.model.model import Model
+from sentikit.model.provenance import text_fingerprints
+from sentikit.model.starting import starting_models
+
+# The score that made a choice flatters it, most of all on little data. Up to this many rows, the
+# whole choice is cross-validated again, which takes six times as long.
+_NESTED_ROWS = 1_000
+_FEW_LABELS = 1_000
+
+
+@dataclass(frozen=True)
+class Finishing:
+    """What to do with a pipeline's held-out scores."""
+
+    calibration: bool = True
+    precision: Mapping[str, float] = field(default_factory=dict)  # For at most one label.
+
+    def __post_init__(self) -> None:
+        wanted = list(self.precision.values()) if isinstance(self.precision, Mapping) else [None]
+        if len(wanted) > 1 or not all(isinstance(p, int | float) and 0 < p < 1 for p in wanted):
+            raise InputError(
+                f"precision cannot be {self.precision!r:.80}.",
+                fix="Give one label and a share between 0 and 1, as in --precision neg=0.9.",
+            )
+
+    def target(self, data: DataSummary) -> tuple[str, float] | None:
+        """Return the class of `data` whose precision is asked for, and that precision."""
+        for typed, wanted in self.precision.items():
+            if data.multilabel:
+                raise InputError(
+                    "--precision needs one label for each instance.", fix="Leave it out."
+                )
+            if not (matched := match_labels([str(typed)], list(data.classes))):
+                raise InputError(f"There is no class {typed!r}.", fix=suggest(typed, data.classes))
+            return matched[str(typed)], wanted
+        return None
+
+
+def train_model(data: Dataset, learner: Learner, finishing: Finishing, jobs: int | None) -> Model:
+    """Train on the training part of `data`."""
+    if data.test is not None:
+        note(f"The test part ({len(data.test):,} instances) is left out of training.")
+    data = replace(data, test=None)
+    summary, spec = DataSummary.of(data), learner.spec
+    summary.require_classes()
+    check_metric(spec.metric, list(summary.classes), summary.multilabel)
+    finishing.target(summary)
+    learner.check(summary, len(data))
+    corpus = make_corpus(data, jobs, unlabelled=learner.uses_unlabelled)
+    train = with_few_labels(corpus.training(), spec.labelled, spec.seed)
+    with reproducibly():
+        count_ahead([learner], corpus)
+        pipeline = learner.fit(train)
+        train = train.part(np.arange(len(train.y)))  # Its cache of matrices is no longer needed.
+        measure_again = not learner.chooses or len(train.y) <= _NESTED_ROWS
+        measured = _held_out(learner, train) if measure_again else None
+
+    sizes = dict(zip(train.classes, train.sizes().tolist(), strict=True))
+    summary = replace(summary, n_train=len(train.y), classes=sizes)
+    model = finish(learner, pipeline, summary, measured, finishing)
+    seen = text_fingerprints(train.labelled.samples() if train.is_text else ())
+    for start in starting_models(learner):
+        seen |= start.model._fingerprints
+    if not starting_models(learner) and learner.role == "model":
+        _suggest_starting(train)
+    return replace(model, _fingerprints=seen)
+
+
+def _suggest_starting(train: TrainingSet) -> None:
+    few = train.is_text and train.y.ndim == 1 and len(train.y) <= _FEW_LABELS
+    if few and {"neg", "pos"} <= set(sentiments(train.classes).values()):
+        advice = "If the texts are English, --start-from english is likely to do better."
+        tell([f"There are only {len(train.y):,} labels. {advice}"])
+
+
+def finish(
+    learner: Learner, pipeline: Pipeline, data: DataSummary, measured: HeldOut | None,
+    finishing: Finishing, **more: int,
+) -> Model:  # fmt: skip
+    """Make a model of `pipeline`. `measured` are held-out answers that made no choice."""
+    classes, held = tuple(data.classes), pipeline.held_out or measured
+    _warn(learner, pipeline)
+    settings = learner.settings()
+    if not data.has_text:
+        settings = {k: v for k, v in settings.items() if k not in TEXT_OPTIONS}
+    source = {"name": data.name, "instances": data.n_train, "classes": dict(data.classes), **more}
+    about: dict[str, Any] = {
+        "model": learner.spec.name,
+        "settings": settings,
+        "chosen": dict(pipeline.diagnostics.chosen),
+        "trained_on": source | ({"sha256": data.fingerprint()} if data.fingerprint else {}),
+        "reading": dict(data.reading),
+        "held_out": held and _describe(measured or held, classes, learner, measured is None),
+        "sentikit": __version__,
+    }
+    encoders = (member.features.encoder.pretrained for member in pipeline.members)
+    if encoder := next(filter(None, encoders), None):
+        about["encoder"] = encoder
+    pipeline = replace(pipeline, temperature=_temperature(held, finishing), held_out=None)
+    if target := finishing.target(data):
+        pipeline, about["threshold"] = _with_precision(pipeline, held, classes, *target)
+    return Model(labels=classes, columns=data.columns, about=about, _pipeline=pipeline)
+
+
+def _held_out(learner: Learner, train: TrainingSet) -> HeldOut | None:
+    try:
+        return next(iter(cross_validate([learner], train, ENOUGH_ROWS)), None)
+    except InputError:  # The learner fitted all the rows, so a part of them is too small for it.
+        return None
+
+
+def _warn(learner: Learner, pipeline: Pipeline) -> None:
+    history = pipeline.diagnostics.history
+    if history is not None and not history.converged:
+        advice = "lower C" if learner.takes("C") else "set averaged=true"
+        note(f"{learner.spec.name} did not converge. Raise max_epochs, or {advice}.")
+    if pipeline.diagnostics.degenerate_kernel:
+        note(
+            "The kernel is degenerate. Leave gamma at its default, which follows the data's scale."
+        )
+
+
+def _temperature(held: HeldOut | None, finishing: Finishing) -> float:
+    if not finishing.calibration:
+        return 1.0
+    if held is None or len(held.y) < FEWEST_ROWS:
+        tell([f"Confidence is not calibrated, since that takes {FEWEST_ROWS} held-out instances."])
+        return 1.0
+    return fit_temperature(held.scores, held.y)
+
+
+def _describe(
+    held: HeldOut, classes: tuple[str, ...], learner: Learner, made_the_choice: bool
+) -> dict[str, Any]:
+    """Return `about["held_out"]`."""
+    y, predicted = held.y, held.predicted
+    facts: dict[str, Any] = {"instances": len(y)}
+    facts["accuracy" if y.ndim == 1 else "micro_f1"] = merit("accuracy", predicted, y, classes)
+    facts["macro_f1"] = merit("macro-f1", predicted, y, classes)
+    if learner.spec.metric == "mae":
+        facts["mae"] = -merit("mae", predicted, y, classes)
+    if y.ndim == 1:
+        facts["baseline"] = float(np.bincount(y).max() / len(y))
+        facts["recall"] = {classes[c]: float((predicted[y == c] == c).mean()) for c in np.unique(y)}
+    return facts | {"optimistic": made_the_choice}
+
+
+def _with_precision(
+    pipeline: Pipeline, held: HeldOut | None, classes: tuple[str, ...], label: str, wanted: float
+) -> tuple[Pipeline, dict[str, Any]]:
+    """Return `pipeline` with a threshold for `label`, and `about["threshold"]`."""
+    if held is None:
+        raise InputError(
+            f"There are too few instances of {some(classes)} to choose a threshold on.",
+            fix="Leave out --precision.",
+        )
+    c, start = classes.index(label), pipeline.offsets
+    start = np.zeros(len(classes)) if start is None else start
+    offsets = offsets_for_precision(held, start, c, wanted, label)
+    facts: dict[str, Any] = {"label": label, "asked": wanted}
+    for ending, predicted in {
+        "": (held.scores + offsets).argmax(1),
+        "_before": held.predicted,
+    }.items():
+        hits = np.count_nonzero((predicted == c) & (held.y == c))
+        facts[f"precision{ending}"] = float(hits / max(int((predicted == c).sum()), 1))
+        facts[f"recall{ending}"] = float(hits / np.count_nonzero(held.y == c))
+        facts[f"accuracy{ending}"] = float((predicted == held.y).mean())
+    return replace(pipeline, offsets=offsets), facts

@@ -1,0 +1,116 @@
+"""What a page is made of. All text is plain: whatever writes a block out escapes it, once."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import TypeAlias
+
+from sentikit._support.display import TextTable
+from sentikit.pages.panels import Panels
+
+
+@dataclass(frozen=True)
+class Heading:
+    """A section's heading, or with `level` 3 a subsection's. Level 1 is the page's title."""
+
+    text: str
+    level: int = 2
+
+
+@dataclass(frozen=True)
+class Text:
+    """A paragraph, which may open with a `lead` in bold.
+
+    `see` names the tables and figures that it is about, as in "tables/result".
+    """
+
+    text: str
+    lead: str = ""
+    see: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[Text]
+
+
+@dataclass(frozen=True)
+class Quote:
+    """A user's text, with where it comes from."""
+
+    text: str
+    source: str = ""
+
+
+@dataclass(frozen=True)
+class Formula:
+    """A formula on a line of its own. LaTeX is not escaped, so it must hold no user's text."""
+
+    latex: str
+
+
+@dataclass(frozen=True)
+class Command:
+    line: str
+
+
+@dataclass(frozen=True)
+class Table:
+    """A numbered table. The page has its first `shown` rows, and tables/`name`.csv has all."""
+
+    name: str
+    caption: str
+    cells: TextTable
+    shown: int = 40
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A numbered figure, in figures/`name`.png. `alt` describes it to one who cannot see it."""
+
+    name: str
+    caption: str
+    alt: str
+    panels: Panels
+
+
+Block: TypeAlias = Heading | Text | Bullets | Quote | Formula | Command | Table | Figure
+Blocks: TypeAlias = Iterator[Block]
+
+
+def table(header: Sequence[str], rows: Sequence[Sequence[str]], words: int = 1) -> TextTable:
+    """Return cells whose first `words` columns hold words, and the others numbers."""
+    return TextTable(header, rows, "l" * words + "r" * (len(header) - words))
+
+
+def numbered(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:
+    """Give each block its number among those of its kind."""
+    seen: Counter[type] = Counter()
+    for block in blocks:
+        seen[type(block)] += 1
+        yield block, seen[type(block)]
+
+
+def with_references(blocks: Sequence[Block]) -> Blocks:
+    """End each paragraph with the numbers of those of its tables and figures that the page has."""
+    numbers = {}
+    for block, number in numbered(blocks):
+        if isinstance(block, Table):
+            numbers[f"tables/{block.name}"] = f"Table {number}"
+        elif isinstance(block, Figure):
+            numbers[f"figures/{block.name}"] = f"Figure {number}"
+    for block in blocks:
+        if isinstance(block, Text) and (seen := [numbers[n] for n in block.see if n in numbers]):
+            yield replace(block, text=f"{block.text} See {listed(seen)}.")
+        else:
+            yield block
+
+
+def listed(names: Sequence[str], most: int = 10, last: str = "and") -> str:
+    """Join the first few `names` as a sentence does.
+
+    >>> listed("abc"), listed("abcd", most=2)
+    ('a, b and c', 'a, b and 2 more')
+    """
+    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

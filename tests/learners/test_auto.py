@@ -1,0 +1,86 @@
+import numpy as np
+import pytest
+
+import sentikit
+
+
+@pytest.fixture(scope="module")
+def blend():
+    return sentikit.train("sample")
+
+
+def test_auto_is_the_default_and_says_what_it_chose(blend):
+    parts = blend.about["chosen"]["blend"].split(" + ")
+
+    assert blend.about["model"] == "auto"
+    assert sum(float(part.split(" × ")[0]) for part in parts) == pytest.approx(1, abs=0.02)
+
+
+def test_what_auto_chose_can_be_typed_as_a_model(blend):
+    typed = [part.split(" × ")[1] for part in blend.about["chosen"]["blend"].split(" + ")]
+
+    result = sentikit.evaluate("sample", typed, folds=2)
+
+    assert all(result[name]["accuracy"] > 0.6 for name in typed)
+
+
+def test_a_blend_s_explanation_sums_to_its_log_odds_and_names_words(blend):
+    text = "Wonderfull acting, a dull plot"
+    why, (neg, pos) = blend.explain(text), blend.predict_proba([text])[0]
+
+    assert why.score / blend._pipeline.temperature == pytest.approx(abs(np.log(pos / neg)))
+    assert dict(why.terms)["wonderfull"] != 0  # Known only by its letters.
+    assert not any("␣" in term for term, _ in why.terms)
+
+
+def test_options_that_are_given_are_kept_in_every_member():
+    model = sentikit.train("sample", ngrams=1, weight="count", negation=False)
+
+    for member in model._pipeline.members:
+        terms = member.features.encoder
+        assert (terms.ngrams, terms.weight, terms.tokeniser.negation) == ((1, 1), "count", False)
+        assert terms.tokeniser.tokens == "words"
+
+
+@pytest.mark.parametrize("copies", [1, 2, 5])
+def test_auto_learns_from_tiny_data_in_three_classes(copies):
+    texts, labels = ["superb", "dull", "so so"], ["pos", "neg", "neutral"]
+
+    assert sentikit.train(sentikit.load(texts * copies, labels * copies)).predict(texts) == labels
+
+
+def test_auto_scores_at_chance_on_shuffled_labels():
+    data = sentikit.load("sample")
+    shuffled = sentikit.load(data.samples, np.random.default_rng(0).permutation(data.labels))
+
+    assert 0.38 < sentikit.evaluate(shuffled, "auto", folds=3)["auto"]["accuracy"] < 0.62
+
+
+def test_a_kernel_is_chosen_only_where_no_line_will_do():
+    X = np.random.default_rng(0).normal(size=(200, 2))
+    xor = sentikit.load(X, X[:, 0] * X[:, 1] > 0)
+
+    assert "kernel=rbf" in sentikit.train(xor).about["chosen"]["model"]
+    assert "kernel" not in sentikit.train("iris").about["chosen"]["model"]
+
+
+def test_auto_gives_several_labels():
+    texts = ["funny", "sad", "funny and sad", "plain"] * 6
+    labels = [["fun"], ["sad"], ["fun", "sad"], ["none"]] * 6
+
+    assert sentikit.train(sentikit.load(texts, labels)).predict(["funny and sad"]) == [
+        ("fun", "sad")
+    ]
+
+
+def test_large_text_gets_word_trigrams_in_place_of_letters(monkeypatch):
+    monkeypatch.setattr("sentikit.learners.auto._LARGE_CHARACTERS", 0)
+    data = sentikit.load(["a x b , c x d", "a x d , c x b"] * 15, ["one", "two"] * 15)
+
+    assert sentikit.train(data).predict(["a x b", "a x d"]) == ["one", "two"]
+
+
+def test_auto_is_within_reach_of_the_published_nbsvm_on_polarity(polarity_folder):
+    result = sentikit.evaluate(polarity_folder, "auto", split="published")
+
+    assert result["auto"]["accuracy"] >= 0.8945 - 0.007  # Wang and Manning (2012).

@@ -1,0 +1,58 @@
+from itertools import product
+
+import numpy as np
+import pytest
+
+import sentikit
+from sentikit.learners.dataset_corpus import make_corpus
+from sentikit.learners.multilabel import best_thresholds
+from sentikit.learners.sampling import deal, inner_folds, with_few_labels
+
+
+@pytest.fixture
+def train():
+    labels = ["a"] * 60 + ["b"] * 39 + ["c"]
+    return make_corpus(sentikit.load(np.arange(100.0)[:, None], labels), 1).training()
+
+
+def test_inner_folds_hold_each_row_out_once_but_a_class_of_one(train):
+    folds = inner_folds(train.y, 5, seed=0)
+
+    assert sorted(np.concatenate([held for _, held in folds])) == list(range(99))
+    for kept, held in folds:
+        assert sorted([*kept, *held]) == list(range(100))
+        assert np.bincount(train.y[held]).tolist() in ([12, 8], [12, 7])
+
+
+def test_a_rare_label_is_spread_over_all_the_folds():
+    Y = np.column_stack([np.arange(100) % 2 == 0, np.arange(100) < 10])
+
+    assert sorted(deal(Y, 10, seed=3)[:10]) == list(range(10))
+
+
+def test_few_labels_keep_every_class_in_proportion_and_hide_the_rest(train):
+    few = with_few_labels(train, 11, seed=0)
+
+    assert np.bincount(few.y).tolist() == [6, 4, 1]
+    assert few.y.tolist() == train.y[few.labelled.rows].tolist()
+    assert few.everything.rows[:11].tolist() == few.labelled.rows.tolist()
+    assert sorted(few.everything.rows) == list(range(100))
+
+
+def test_a_learning_curve_only_adds_labels(train):
+    small, large = (set(with_few_labels(train, n, seed=0).labelled.rows) for n in (10, 30))
+
+    assert small < large
+
+
+def test_the_thresholds_have_the_best_micro_f1_of_any_pair_of_cuts():
+    rng = np.random.default_rng(0)
+    truth = rng.random((60, 2)) < [0.2, 0.4]
+    scores = np.round(truth + rng.normal(size=(60, 2)), 1)
+
+    def micro_f1(cuts):
+        return 2 * (truth & (scores > cuts)).sum() / (truth.sum() + (scores > cuts).sum())
+
+    best = max(map(micro_f1, product(*scores.T)))
+    assert micro_f1(best_thresholds(scores, truth)) == pytest.approx(best)
+    assert best_thresholds(np.ones((60, 2)), truth).tolist() == [0, 0]
