@@ -1,1 +1,1 @@
-"""Atomic files, protected inputs, escaping, tables and progress."""
+"""What any part may need: atomic files, compiled loops, threads, progress and tables."""

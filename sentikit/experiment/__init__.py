@@ -1,1 +1,1 @@
-"""Compare models: splits, predictions, scores, significance and checks."""
+"""`evaluate`: splits, predictions, scores, significance, checks, and the report of them."""

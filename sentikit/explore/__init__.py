@@ -1,1 +1,1 @@
-"""Look at data without comparing models: top terms, clusters, separability."""
+"""`inspect`, `rank`, `separable`, `cluster` and `corpora`: look at data, comparing no models."""

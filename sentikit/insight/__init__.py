@@ -1,1 +1,1 @@
-"""A summary of customers' opinions: in the terminal, as a page and as a worksheet."""
+"""`summarise`: how customers feel, why, and what changed, as a page and a worksheet."""

@@ -1,1 +1,1 @@
-"""The public functions: read the data, check the options, and call the layers below."""
+"""`train`, `predict`, `weights`, `audit` and `agreement`."""

@@ -88,8 +88,8 @@ def test_ctrl_c_stops_it_and_leaves_no_partial_output(model_file, tmp_path, stop
 def test_a_loop_that_cannot_be_cached_still_runs_and_says_what_to_do(monkeypatch):
     monkeypatch.delenv("NUMBA_DISABLE_JIT", raising=False)
     code = (  # Code from no file has nowhere to be cached, like that of a read-only installation.
-        "from sentikit import _compiled; from sentikit._support import progress; progress.switch_on();"
-        "print(_compiled.compiled(lambda x: 2 * x)(21))"
+        "from sentikit._support import compiled, progress; progress.switch_on();"
+        "print(compiled.compiled(lambda x: 2 * x)(21))"
     )
 
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
