@@ -4,7 +4,7 @@ import re
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "'")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def visible(text: str) -> str:
@@ -19,12 +19,15 @@ def visible(text: str) -> str:
 def guard_cell(cell: str) -> str:
     """Stop a spreadsheet from running a CSV cell as a formula.
 
-    >>> [guard_cell(cell) for cell in ("=SUM(A1)", "-1.5", "fine")]
-    ["'=SUM(A1)", '-1.5', 'fine']
+    A cell that only looks guarded gains a mark too, so that `unguard_cell` restores every cell.
+
+    >>> [guard_cell(cell) for cell in ("=SUM(A1)", "'=1", "-1.5", "'Tis fine")]
+    ["'=SUM(A1)", "''=1", '-1.5', "'Tis fine"]
     """
-    return f"'{cell}" if cell.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(cell) else cell
+    bare = cell.lstrip("'")
+    return f"'{cell}" if bare.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(bare) else cell
 
 
 def unguard_cell(cell: str) -> str:
     """Undo `guard_cell`."""
-    return cell[1:] if cell.startswith("'") and guard_cell(cell[1:]) == cell else cell
+    return cell[1:] if cell.startswith("'") and guard_cell(cell) != cell else cell

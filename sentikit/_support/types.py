@@ -1,5 +1,6 @@
 """Short names for the array types, and what we ask of users' own objects."""
 
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol, TypeAlias
 
@@ -28,6 +29,9 @@ class Transformer(Protocol):
     def transform(self, X: Samples, /) -> Matrix: ...
 
 
+Block: TypeAlias = Mapping[str, Sequence[Any]]  # Some rows to write, as a sequence for each column.
+
+
 @dataclass(frozen=True)
 class Column:
     """A feature column. Binary and discrete columns are numbers or categories, as typed."""
@@ -43,3 +47,15 @@ class Column:
     def sources(self) -> tuple[str, ...]:
         """The names of the table's columns that this one is read from."""
         return self.joined or (self.name,)
+
+
+class Shares(list[float | None]):
+    """A column that a workbook shows as percentages."""
+
+
+def summarised(block: Block) -> Block:
+    """Give a column of explanations as one line each. Only JSON has room for all their terms."""
+    return {
+        name: values.summaries() if hasattr(values, "summaries") else values
+        for name, values in block.items()
+    }

@@ -40,7 +40,7 @@ def cluster(
     Example: sentikit cluster iris -o clusters.csv
     """
     import sentikit
-    from sentikit._support.rows import check_format, write_rows
+    from sentikit.output.destination import check_format, write_rows
 
     if output is not None:
         check_format(output)

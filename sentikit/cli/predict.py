@@ -15,11 +15,11 @@ import sentikit
 from sentikit._support.display import counted, shorten
 from sentikit._support.escape import visible
 from sentikit._support.progress import note
-from sentikit._support.rows import print_rows
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.reading import READING
 from sentikit.errors import InputError
+from sentikit.output.text_rows import print_rows
 
 if TYPE_CHECKING:
     from sentikit import Answers

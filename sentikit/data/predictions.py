@@ -6,7 +6,6 @@ from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 
-from sentikit._support.escape import unguard_cell
 from sentikit.data.formats import read_listing
 from sentikit.data.guards import read_bytes
 from sentikit.data.names import is_id_name, name_key
@@ -15,7 +14,7 @@ from sentikit.data.options import Reading
 from sentikit.data.reading import read_source
 from sentikit.data.schema.own_output import added_columns
 from sentikit.data.sources.unpacking import unpack
-from sentikit.data.table import Format, RawTable
+from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 
 _ANSWERS = ("prediction", "predicted_label", "predicted", "label")  # The first found is taken.
@@ -36,8 +35,7 @@ def read_predictions(
             rows.insert(0, (table.header[id], table.header[answer]))
         elif not table.named and rows[0][0].strip() not in known and _is_only(rows[0][1], rows):
             del rows[0]
-    tidy = unguard_cell if table.format is Format.DELIMITED else str
-    ids, labels = ([tidy(row[at].strip()) for row in rows] for at in (0, 1))
+    ids, labels = ([row[at].strip() for row in rows] for at in (0, 1))
     if repeated := [each for each, count in Counter(ids).items() if count > 1]:
         raise InputError(
             f"{table.name} repeats the ids {some(repeated, 5)}.",

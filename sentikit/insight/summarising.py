@@ -35,7 +35,7 @@ from sentikit.model.declining import MULTILINGUAL_HINT
 from sentikit.model.direction import are_stars, direction_of, scale_of, sides_of, unclear_direction
 from sentikit.model.model import Model
 from sentikit.model.opening import is_built_in, load_model
-from sentikit.output.files import writing_to
+from sentikit.output.destination import writing_to
 
 
 def summarise(
@@ -109,7 +109,7 @@ def summarise(
         )
         if output is not None:
             from sentikit.insight.summary_sheet import summary_sheet
-            from sentikit.output.workbook import write_workbook
+            from sentikit.output.labelled_workbook import write_workbook
 
             write_workbook(Path(output), inputs, summary.answers, sheets=[summary_sheet(summary)])
     return summary

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator, Sequence
 
-from sentikit._support.xlsx import BoldText, Percentage, Sheet
 from sentikit.insight import wording
 from sentikit.insight.breakdown import Group
 from sentikit.insight.summary import Summary
 from sentikit.insight.topics.listing import Topic
+from sentikit.output.new_workbook import BoldText, Percentage, Sheet
 
 _Rows = Iterator[list[object]]
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from sentikit._support.display import ShownAsTable, TextTable, percent, shorten
-from sentikit._support.rows import Block, Shares
+from sentikit._support.types import Block, Shares
 
 if TYPE_CHECKING:
     from pandas import DataFrame

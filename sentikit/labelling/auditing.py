@@ -4,10 +4,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from sentikit._support.rows import as_sheet, write_rows
 from sentikit._support.types import Estimator
 from sentikit._support.validation import check_settings
-from sentikit._support.xlsx import Workbook, WrappedText
 from sentikit.data.options import Labels, ReadingOptions, Source
 from sentikit.errors import InputError, some
 from sentikit.labelling.suspects import Audit, find_suspects
@@ -15,7 +13,8 @@ from sentikit.learners.learner import reproducibly
 from sentikit.learners.making import make_learner
 from sentikit.learners.spec import ModelSpec
 from sentikit.model import accepting
-from sentikit.output.files import writing_to
+from sentikit.output.destination import write_rows, writing_to
+from sentikit.output.new_workbook import WrappedText
 
 
 def audit(
@@ -66,11 +65,4 @@ def audit(
 
 def _write(path: Path, result: Audit) -> None:
     block = {**result._columns(), "corrected": [None] * len(result)}
-    if path.suffix.lower() == ".xlsx":
-        book = Workbook()
-        book.add_sheet(
-            as_sheet("Suspects", block | {"text": list(map(WrappedText, block["text"]))})
-        )
-        book.save(path)
-    else:
-        write_rows(path, [block])
+    write_rows(path, [block | {"text": list(map(WrappedText, block["text"]))}], "Suspects")

@@ -10,7 +10,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, BinaryIO, Unpack
 
 from sentikit._support.progress import tell
-from sentikit._support.rows import JSON_LINES, check_format, write_rows
 from sentikit._support.validation import check_settings
 from sentikit.data.dataset import Dataset
 from sentikit.data.inputs import read_inputs, stream_lines
@@ -22,7 +21,14 @@ from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
 from sentikit.model.opening import has_neutral, load_model
 from sentikit.model.rows import as_rows, column_names
-from sentikit.output.files import check_same_format, write_labelled, writing_to
+from sentikit.output.destination import (
+    check_format,
+    check_same_format,
+    write_labelled,
+    write_rows,
+    writing_to,
+)
+from sentikit.output.text_rows import JSON_LINES
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -11,7 +11,6 @@ from typing import Any
 
 from sentikit._support.files import remove_abandoned, staging, writing
 from sentikit._support.progress import tell
-from sentikit._support.rows import note_guarded, write_rows
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Reading
 from sentikit.distributed.cluster import working
@@ -22,6 +21,8 @@ from sentikit.errors import InputError, some
 from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
 from sentikit.model.rows import as_rows
+from sentikit.output.destination import write_rows
+from sentikit.output.text_rows import note_guarded
 
 _OPEN = ".open"  # This file stands in the scratch folder for as long as answers are wanted.
 

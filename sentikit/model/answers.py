@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from sentikit._support.display import ShownAsTable, TextTable, percent
-from sentikit._support.rows import Block, Shares, summarised
-from sentikit._support.types import Floats
+from sentikit._support.types import Block, Floats, Shares, summarised
 from sentikit.errors import InputError
 from sentikit.model.declining import Reason
 from sentikit.model.explanations import Explanations

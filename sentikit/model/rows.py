@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from sentikit._support.rows import Block, Shares
+from sentikit._support.types import Block, Shares
 from sentikit.data.cells import as_cell
 from sentikit.errors import InputError, quoted, some, suggest
 

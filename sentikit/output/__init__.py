@@ -1,1 +1,1 @@
-"""Give the user's file back, with a model's answers in it."""
+"""Every writer of rows: CSV, JSON Lines, Parquet and workbooks."""

@@ -2,30 +2,33 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date, datetime, time
 from typing import Any
 
 from sentikit.data.cells import Cells, NumberCells
 from sentikit.data.dataset import Dataset
+from sentikit.data.dates import real_dates
 from sentikit.data.table import Format, RawTable
 from sentikit.model.rows import Columns, input_columns
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
-_EXACT_DIGITS = 15
+_EXACT_DIGITS = 15  # A float holds this many without loss.
 
 
 def parquet_table(table: RawTable | None) -> Any:
     """Return the pyarrow Table that `table` was read from, or None if it was not Parquet."""
     files = [] if table is None else table.shards or [table]
-    if not files or not all(file.format is Format.PARQUET and file.contents for file in files):
+    if table is None or not all(file.format is Format.PARQUET and file.contents for file in files):
         return None
     import pyarrow
     import pyarrow.parquet
 
     tables = [pyarrow.parquet.ParquetFile(pyarrow.BufferReader(f.contents)).read() for f in files]
     try:
-        return pyarrow.concat_tables(tables, promote_options="permissive")
+        whole = pyarrow.concat_tables(tables, promote_options="permissive")
     except pyarrow.ArrowException:  # The shards disagree about a column's type.
         return None
+    return whole.drop_columns(sorted(set(files[0].header) - set(table.header)))
 
 
 def typed_columns(inputs: Dataset) -> Columns:
@@ -35,7 +38,17 @@ def typed_columns(inputs: Dataset) -> Columns:
     if (arrow := parquet_table(inputs.table)) is not None:
         return list(zip(arrow.column_names, (c.to_pylist() for c in arrow.columns), strict=True))
     points = inputs.table.separator != ";"  # There, 1.250 may be a whole number.
-    return [(name, numbers_or_text(cells, points)) for name, cells in input_columns(inputs)]
+    return [(name, typed_cells(cells, points)) for name, cells in input_columns(inputs)]
+
+
+def typed_cells(cells: Cells, points: bool) -> Sequence[Any]:
+    """Return a column as numbers or as dates, if it holds nothing else; otherwise as text."""
+    numbers = numbers_or_text(cells, points)
+    if numbers is not cells or (dates := real_dates(cells)) is None:
+        return numbers
+    if any(isinstance(day, datetime) for day in dates):  # Parquet needs one type for a column.
+        return [datetime.combine(day, time()) if type(day) is date else day for day in dates]
+    return dates
 
 
 def numbers_or_text(cells: Cells, points: bool) -> Sequence[Any]:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Mapping
 from io import StringIO
 from pathlib import Path
 
-from sentikit._support import rows
 from sentikit._support.display import TextTable
 from sentikit._support.escape import visible
+from sentikit._support.types import Block as Rows
+from sentikit.output.text_rows import write_block
 from sentikit.pages import html, latex, markdown
 from sentikit.pages.blocks import Blocks, Figure, Table, with_references
 from sentikit.pages.panels import house_style
@@ -41,11 +42,11 @@ def write_page(
     return folder / "report.md"
 
 
-def csv_file(parts: Iterable[rows.Block], *, header: bool) -> bytes:
+def csv_file(parts: Iterable[Rows], *, header: bool) -> bytes:
     """Return a CSV file that a spreadsheet opens safely."""
     file = StringIO(newline="")
     for number, part in enumerate(parts):
-        rows.write_block(file, part, ",", header=header and not number)
+        write_block(file, part, ",", header=header and not number)
     text = file.getvalue()  # Without the mark of utf-8-sig, Excel assumes the local code page.
     return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
 

@@ -147,8 +147,8 @@ def test_ctrl_c_leaves_no_worker_and_no_file(write, reviews, tmp_path):
 
 
 def test_a_worker_that_writes_after_the_client_gave_up_leaves_no_folder(tmp_path):
-    from sentikit._support.rows import write_rows
     from sentikit.labelling.shard_answers import _adding_to, _building
+    from sentikit.output.destination import write_rows
 
     with ExitStack() as worker:
         with pytest.raises(KeyboardInterrupt), _building(tmp_path / "out") as scratch:

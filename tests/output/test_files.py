@@ -9,9 +9,9 @@ import pyarrow.parquet as pq
 import pytest
 
 import sentikit
-from sentikit._support.rows import write_rows
+from sentikit.output.destination import write_rows
 
-OURS = ["label", "confidence", "no_known_terms"]
+OURS = ["label", "confidence", "no_known_terms", "no_label_because"]
 
 
 def kept(model, contents, **options):
@@ -31,7 +31,7 @@ def test_keep_format_only_adds_to_the_end_of_each_row(model, encoding, mark, lin
 
     written = kept(model, contents).decode(encoding)
 
-    added = [";label;confidence;no_known_terms", r";pos;0,\d+;false", r";neg;0,\d+;false"]
+    added = [";" + ";".join(OURS), r";pos;0,\d+;false;", r";neg;0,\d+;false;"]
     lines = (row + ours + line_end for row, ours in zip(rows, added, strict=True))
     assert re.fullmatch(mark + "".join(lines), written)
 
@@ -50,7 +50,7 @@ def test_keep_format_keeps_the_lines_above_the_data_and_guards_formulas(model):
     rows = b"sep=;\nMarch export\n\ntext;stars\n=good fun;5\nbad dull;1\n"
 
     assert kept(model, rows).startswith(
-        b"sep=;\nMarch export\n\ntext;stars;label;confidence;no_known_terms\n'=good fun;5;pos;"
+        f"sep=;\nMarch export\n\ntext;stars;{';'.join(OURS)}\n'=good fun;5;pos;".encode()
     )
 
 
@@ -87,7 +87,7 @@ def test_a_parquet_file_keeps_its_columns_and_their_types(model, parquet):
     table = pq.read_table("out.parquet")
     assert table.select(parquet.column_names).equals(parquet)
     assert table.column_names[6:] == ["predicted_label", *OURS[1:]]
-    assert table.schema.types[6:] == [pa.string(), pa.float64(), pa.bool_()]
+    assert table.schema.types[6:] == [pa.string(), pa.float64(), pa.bool_(), pa.string()]
 
 
 def test_a_parquet_files_types_reach_chosen_columns_and_workbooks(model, parquet):

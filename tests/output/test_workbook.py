@@ -13,10 +13,12 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 import sentikit
-from sentikit._support.xlsx import BoldText, Percentage, Sheet, Workbook, workbook
-from sentikit.output.workbook import write_workbook
+from sentikit.output import new_workbook
+from sentikit.output.destination import write_rows
+from sentikit.output.labelled_workbook import write_workbook
+from sentikit.output.new_workbook import BoldText, Percentage, Sheet
 
-OURS = ("label", "confidence", "no_known_terms")
+OURS = ("label", "confidence", "no_known_terms", "no_label_because")
 GOOD, BAD = "good fun from the start", "bad and dull to the end"
 
 
@@ -78,7 +80,7 @@ def test_answers_stand_beside_their_rows_and_blank_rows_stay_blank(model, export
 
     rows = values()
     assert [row[5] for row in rows] == ["", "", "label", "pos", "neg", "", "pos"]
-    assert rows[4][6:] == [answers.confidence[1], False]
+    assert rows[4][6:] == [pytest.approx(answers.confidence[1]), False, ""]
     assert [row[:5] for row in rows] == [row[:5] for row in values("in.xlsx")]
 
 
@@ -103,10 +105,10 @@ def test_our_columns_are_visible_and_sort_with_the_filter(model, export):
     sentikit.predict("in.xlsx", model, output="out.xlsx")
 
     sheet = openpyxl.load_workbook("out.xlsx")["Reviews"]
-    assert [sheet.column_dimensions[c].hidden for c in "FGHI"] == [False, False, False, True]
+    assert [sheet.column_dimensions[c].hidden for c in "FGHIJ"] == [False] * 4 + [True]
     assert sheet["F3"].font.b and sheet["G4"].number_format == "0.00%"
-    assert sheet.auto_filter.ref == "B3:H7"
-    assert b"Reviews!$B$3:$H$7" in parts("out.xlsx")["xl/workbook.xml"]
+    assert sheet.auto_filter.ref == "B3:I7"
+    assert b"Reviews!$B$3:$I$7" in parts("out.xlsx")["xl/workbook.xml"]
 
 
 def test_an_excel_table_gains_our_columns(model):
@@ -117,7 +119,7 @@ def test_an_excel_table_gains_our_columns(model):
     sentikit.predict("in.xlsx", model, output="out.xlsx")
 
     table = openpyxl.load_workbook("out.xlsx").active.tables["Table1"]
-    assert (table.ref, table.autoFilter.ref) == ("A1:E3", "A1:E3")
+    assert (table.ref, table.autoFilter.ref) == ("A1:F3", "A1:F3")
     assert table.column_names == values()[0] == ["Review", "LABEL", "predicted_label", *OURS[1:]]
 
 
@@ -162,9 +164,9 @@ def test_other_ways_of_writing_a_sheet_give_the_same_result(model, style):
 
     sentikit.predict("in.xlsx", model, output="out.xlsx")
 
-    assert list(openpyxl.load_workbook("out.xlsx").active.values) == [
-        pytest.approx(tuple(row)) for row in values("plain.xlsx")
-    ]
+    new, plain = (openpyxl.load_workbook(name).active for name in ("out.xlsx", "plain.xlsx"))
+    assert list(new.values) == list(plain.values)
+    assert values() == values("plain.xlsx")
 
 
 def test_macros_are_dropped_with_a_note(model, notes):
@@ -208,15 +210,11 @@ def test_any_text_comes_back_as_it_was_written():
     pieces = [*"=+@ a<>&\"'\t\n\r\0\x1b\ufffeé😀", "_x0041_", "_x", "]]>", "<!--rows-->"]
     rng = random.Random(0)
     texts = ["".join(rng.choices(pieces, k=6)) for _ in range(300)]
-    book = Workbook()
-    book.add_sheet(Sheet("Texts", [[text] for text in texts]))
-    book.add_columns("Texts", ["again"], None, {n: [text] for n, text in enumerate(texts, 1)})
-    book.save(Path("out.xlsx"))
+    texts += ["<r><t>a & b</t></r>", "<r>=1</r>", '<c r="A1" s="7">']
+    write_rows(Path("out.xlsx"), [{"text": texts}])
 
-    cells = list(openpyxl.load_workbook("out.xlsx").active.values)
-    assert [tuple(map(openpyxl.utils.escape.unescape, row)) for row in cells] == [
-        (text, text) for text in texts
-    ]
+    cells = [text for (text,) in openpyxl.load_workbook("out.xlsx").active.values]
+    assert list(map(openpyxl.utils.escape.unescape, cells[1:])) == texts
 
 
 def test_values_keep_their_types_and_a_taken_title_gains_a_number(model):
@@ -247,7 +245,7 @@ def test_a_text_too_long_for_a_cell_is_cut_with_a_note(model, notes):
 
 
 def test_more_rows_than_excel_holds_are_refused(model, monkeypatch):
-    monkeypatch.setattr(workbook, "MOST_ROWS", 3)
+    monkeypatch.setattr(new_workbook, "MOST_ROWS", 3)
     sentikit.predict(["good", "bad"], model, output="fits.xlsx")
 
     with pytest.raises(sentikit.InputError, match="past Excel's limit"):

@@ -6,15 +6,18 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from sentikit._support.escape import unguard_cell
 from sentikit.data.decoding import decode, encoding_of
 from sentikit.data.formats import arff, arrow, fasttext, json_records, libsvm, lines, workbook
 from sentikit.data.formats.bulk import read_in_bulk
 from sentikit.data.formats.delimited import read_delimited
 from sentikit.data.formats.labelling_tools import mark_annotations
 from sentikit.data.options import Reading
-from sentikit.data.table import RawTable
+from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError
 
+# A sign that some cell was guarded against running as a formula. Wide encodings add NULs.
+_GUARDED = re.compile(rb"'\0*[-=+@\t\r\n]")
 # By the bytes that a file starts with.
 _BINARY: dict[bytes, Callable[[bytes, str, Reading], RawTable]] = {
     b"PAR1\x15": arrow.read_parquet,
@@ -47,6 +50,9 @@ _TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], R
 def read_file(data: bytes, name: str, reading: Reading) -> RawTable:
     """Read the file called `name`, whose uncompressed contents are `data`."""
     table = _read_any(data, name, reading)
+    if table.format is Format.DELIMITED and _GUARDED.search(data):
+        table.header = list(map(unguard_cell, table.header))
+        table.cells = [list(map(unguard_cell, cells)) for cells in table.cells]
     mark_annotations(table, reading)
     if reading.predicting:
         table.contents = data

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from sentikit._support import rows
+from sentikit._support.types import Block as Rows
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.report import (
     abstract,
@@ -108,7 +108,7 @@ def _without_paths(value: Any, known: Mapping[str, str]) -> Any:
     return known.get(value, without_folders(value)) if isinstance(value, str) else value
 
 
-def _predictions(evaluation: Evaluation, ids: Mapping[str, str]) -> Iterator[rows.Block]:
+def _predictions(evaluation: Evaluation, ids: Mapping[str, str]) -> Iterator[Rows]:
     size, folds = len(evaluation.ids), (evaluation.split.fold + 1).tolist()
     shared = {"id": evaluation.ids, "fold": folds, "truth": evaluation._named(evaluation.truth)}
     for id, model in evaluation.models.items():

@@ -4,17 +4,19 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from sentikit._support.escape import guard_cell
+from sentikit._support.escape import guard_cell, unguard_cell
 from sentikit._support.files import replacing
-from sentikit._support.rows import DELIMITERS, Block, Shares, as_text, note_guarded, summarised
+from sentikit._support.types import Block, Shares, summarised
 from sentikit.data.cells import sample_cells
+from sentikit.data.decoding import decode, split_lines
 from sentikit.data.numbers import as_number, has_decimal_comma, mostly_numbers
 from sentikit.data.table import RawTable
+from sentikit.output.text_rows import DELIMITERS, as_text, note_guarded
 
 # Unlike "utf-16", these codecs keep the byte order, and treat its mark as a character.
 _MARKED = {
@@ -24,48 +26,72 @@ _MARKED = {
 _DECIMAL_POINT = re.compile(r"-?\d+\.(\d\d?|\d{4,})")  # Three digits may be thousands.
 
 
-def write_like(path: Path, table: RawTable, block: Block, *, beside: bool) -> None:
-    """Write `block` in the format of `table`; with `beside`, after that table's own columns."""
+def write_like(
+    path: Path, table: RawTable, block: Block, *, beside: bool, dropped: Collection[int] = ()
+) -> None:
+    """Write `block` in the format of `table`; with `beside`, after that table's own columns.
+
+    `dropped` are the positions of the file's columns that have been taken out of `table`.
+    """
     first = (table.shards or [table])[0]
     marks = (name for mark, name in _MARKED.items() if first.contents.startswith(mark))
     marked = next(marks, None)
     encoding = marked or codecs.lookup(first.encoding).name.removesuffix("-sig")
     separator = first.separator or DELIMITERS[path.suffix.lower()]
-    above, line_end = _start_of(first, encoding)
 
     comma = _expects_decimal_comma(table, separator)
     columns = [_as_cells(values, comma) for values in summarised(block).values()]
-    head = _head(above, first, separator, list(block)) if beside else [list(block)]
-    rows = zip(*(table.cells if beside else ()), *columns, strict=True)
+    data: Iterator[Sequence[str]] = zip(*(table.cells if beside else ()), *columns, strict=True)
+
+    def whole_file() -> Iterator[Sequence[str]]:
+        for shard in table.shards or [table]:
+            for number, cells in _outline(shard, separator):
+                if cells is None:
+                    yield next(data)
+                    continue
+                fits = len(cells) == len(shard.header) > 1
+                if number == shard.header_number:
+                    if shard is first:
+                        yield [*_kept(cells if fits else first.header, dropped), *block]
+                elif fits and cells[0].lower() != "sep=":
+                    yield [*_kept(cells, dropped), *[""] * len(block)]
+                else:
+                    yield cells
+
+    rows = whole_file() if beside else chain([list(block)], data)
     with (
         replacing(path) as temporary,
         temporary.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
     ):
         file.write("\ufeff" if marked else "")
-        guarded = _write(file, chain(head, rows), separator, line_end)
+        guarded = _write(file, rows, separator, _line_end(first, encoding))
     note_guarded(guarded)
 
 
-def _start_of(table: RawTable, encoding: str) -> tuple[list[str], str]:
-    """Return the lines above the first row of data, and the file's line end."""
+def _line_end(table: RawTable, encoding: str) -> str:
+    """Return the end of the line above the data, or of the first line."""
     stream = io.TextIOWrapper(io.BytesIO(table.contents), encoding, "replace", newline="")
-    count = table.numbers[0] - 1 if table.numbers else table.header_number or 0
-    lines = [line.removeprefix("\ufeff") for line in islice(stream, max(count, 1))]
-    return lines[:count], lines[-1][len(lines[-1].rstrip("\r\n")) :] or "\r\n"
+    *_, line = islice(stream, max((table.numbers or [1])[0] - 1, 1))
+    return line[len(line.rstrip("\r\n")) :] or "\r\n"
 
 
-def _head(lines: list[str], table: RawTable, separator: str, names: list[str]) -> list[list[str]]:
-    """Keep any title and extra header rows, and add `names` to the header."""
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    rows, number, width = [], 1, len(table.header)
-    for cells in reader:
-        if number == table.header_number:
-            cells = (cells if len(cells) == width > 1 else table.header) + names
-        elif len(cells) == width > 1 and cells[0].lower() != "sep=":
-            cells += [""] * len(names)
-        rows.append(cells)
-        number = reader.line_num + 1
-    return rows
+def _outline(table: RawTable, separator: str) -> Iterator[tuple[int, list[str] | None]]:
+    """Yield each row's line number, and its cells if it is not data: a title, header or total."""
+    lines = split_lines(decode(table.contents, table.name, table.encoding)[0])
+    starts, end = [*(table.numbers or ()), len(lines) + 1], 1
+    for row, start in enumerate(starts):
+        between = (f"{line}\n" for line in lines[end - 1 : start - 1])
+        reader, number = csv.reader(between, delimiter=separator, skipinitialspace=True), end
+        for cells in reader:
+            yield number, list(map(unguard_cell, cells))
+            number = end + reader.line_num
+        if row < len(table):
+            yield start, None
+            end = start + 1 + sum(column[row].count("\n") for column in table.cells)
+
+
+def _kept(cells: list[str], dropped: Collection[int]) -> list[str]:
+    return [cell for at, cell in enumerate(cells) if at not in dropped]
 
 
 def _expects_decimal_comma(table: RawTable, separator: str) -> bool:

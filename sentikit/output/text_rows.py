@@ -1,102 +1,28 @@
-"""Write rows in the format that a file's name asks for. Text formats go a block at a time."""
+"""Write rows as CSV, TSV or JSON Lines, a block at a time."""
 
 import csv
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable
 from io import StringIO
 from itertools import chain, islice
 from operator import ne
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO, TypeAlias
+from typing import Any, TextIO
 
 from sentikit._support.display import counted
 from sentikit._support.escape import guard_cell, visible
 from sentikit._support.files import replacing
 from sentikit._support.progress import tell
-from sentikit.errors import InputError
+from sentikit._support.types import Block, Shares, summarised
 
-if TYPE_CHECKING:
-    from sentikit._support.xlsx import Sheet
-
-Block: TypeAlias = Mapping[str, Sequence[Any]]  # Some rows, as a sequence for each column.
 DELIMITERS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t"}
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 
-class Shares(list[float | None]):
-    """A column that a workbook shows as percentages."""
-
-
-def check_format(path: Path) -> None:
-    """Refuse a file name whose extension is not a format that we write."""
-    if path.suffix.lower() not in (*DELIMITERS, *JSON_LINES, ".xlsx", ".parquet"):
-        raise InputError(
-            f"Cannot write {path}: {path.suffix} is not a format that sentikit writes.",
-            fix="End the name with .xlsx, .csv, .tsv, .jsonl or .parquet.",
-        )
-
-
-def write_rows(path: Path, blocks: Iterable[Block]) -> int:
-    """Write a file atomically, in the format of its extension. Return the cells guarded."""
-    check_format(path)
-    blocks = blocks if path.suffix.lower() in JSON_LINES else map(summarised, blocks)
-    if path.suffix.lower() == ".xlsx":
-        from sentikit._support.xlsx import Workbook
-
-        book = Workbook()
-        book.add_sheet(as_sheet("Labels", _joined(blocks)))
-        book.save(path)
-    elif path.suffix.lower() == ".parquet":
-        from sentikit._support.parquet import write_parquet
-
-        write_parquet(path, _joined(blocks))
-    else:
-        return _write_text(path, blocks, DELIMITERS.get(path.suffix.lower(), ""))
-    return 0
-
-
-def summarised(block: Block) -> Block:
-    """Give a column of explanations as one line each. Only JSON has room for all their terms."""
-    return {
-        name: values.summaries() if hasattr(values, "summaries") else values
-        for name, values in block.items()
-    }
-
-
-def as_sheet(title: str, block: Block) -> "Sheet":
-    """Make a sheet of `block`, unless it is too large for one."""
-    from sentikit._support.xlsx import Sheet, check_size
-
-    check_size(1 + max(map(len, block.values())), len(block))
-    return Sheet(title, sheet_rows(block), list(block))
-
-
-def sheet_rows(block: Block) -> Iterator[Sequence[Any]]:
-    """Yield the rows of `block` as a workbook holds them."""
-    from sentikit._support.xlsx import Percentage
-
-    columns = [
-        (v if v is None else Percentage(v) for v in values)
-        if isinstance(values, Shares)
-        else (as_text(v) if isinstance(v, list | tuple | dict) else v for v in values)
-        for values in summarised(block).values()
-    ]
-    return zip(*columns, strict=True)
-
-
-def _joined(blocks: Iterable[Block]) -> Block:
-    first, *rest = blocks
-    if not rest:
-        return first
-    return {
-        name: (Shares if isinstance(values, Shares) else list)(
-            chain(values, *(block[name] for block in rest))
-        )
-        for name, values in first.items()
-    }
-
-
-def _write_text(path: Path, blocks: Iterable[Block], delimiter: str) -> int:
+def write_text(path: Path, blocks: Iterable[Block]) -> int:
+    """Write a file atomically. Return how many cells were guarded against running as formulas."""
+    delimiter = DELIMITERS.get(path.suffix.lower(), "")
+    blocks = map(summarised, blocks) if delimiter else blocks
     rest, guarded = iter(blocks), 0
     first = list(islice(rest, 1))  # Let a reader list its folder before we stage a file there.
     with (
@@ -125,7 +51,7 @@ def note_guarded(cells: int) -> None:
     if cells:
         message = (
             f"Put ' before {counted(cells, 'cell')}, so that a spreadsheet runs none as a formula. "
-            "The formats .xlsx, .parquet and .jsonl keep every cell as it is."
+            "sentikit takes it off on reading; .xlsx, .parquet and .jsonl need none."
         )
         tell([message])
 

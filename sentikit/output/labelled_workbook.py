@@ -1,0 +1,144 @@
+"""A labelled workbook: the user's own with our columns added, or else a new one."""
+
+import io
+from collections.abc import Collection, Sequence
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+from sentikit._support.progress import tell
+from sentikit._support.types import Block
+from sentikit.data.dataset import Dataset
+from sentikit.data.guards import parsing
+from sentikit.data.table import Format, RawTable
+from sentikit.errors import some
+from sentikit.model.answers import Answers
+from sentikit.model.rows import answer_columns, as_rows, input_columns
+from sentikit.output.earlier_runs import column_fingerprint, earlier_columns, without_columns
+from sentikit.output.edited_workbook import EditedWorkbook, free_title
+from sentikit.output.new_workbook import Sheet, as_sheet, new_workbook, sheet_rows
+from sentikit.output.originals import numbers_or_text, typed_cells, typed_columns
+from sentikit.output.xlsx_columns import Area, SheetTable
+from sentikit.output.xlsx_package import Package
+
+_ROWS_TO_JUDGE = 200
+_MAIN_COLUMNS = 2  # The label and the confidence, which are our first columns.
+
+
+def write_workbook(
+    path: Path, inputs: Dataset, answers: Answers, *, probabilities: bool = False,
+    columns: Sequence[str] = (), sheets: Sequence[Sheet] = (),
+) -> None:  # fmt: skip
+    """Write `inputs` with their `answers`, then any further `sheets`."""
+    table = inputs.table
+    from_workbook = table is not None and table.format is Format.WORKBOOK and not columns
+    if from_workbook and table is not None and table.contents:
+        with parsing(table.name, "a workbook"):
+            book, ours = _labelled_copy(path, inputs, table, answers, probabilities)
+    else:
+        if from_workbook:
+            tell([f"{path} joins several workbooks, so it keeps only their tables' values."])
+        if not columns:
+            inputs = without_columns(inputs, earlier_columns(inputs, answers).values())
+        block = as_rows(
+            inputs, answers, keep_input=True, probabilities=probabilities, columns=columns,
+            own=typed_columns(inputs),
+        )  # fmt: skip
+        if block.get("id") is inputs.ids:
+            block = {**block, "id": numbers_or_text(inputs.ids, points=False)}
+        book = EditedWorkbook(new_workbook([as_sheet("Labels", block)]))
+        ours = {} if columns else answer_columns(answers, dict(input_columns(inputs)), False)
+    for sheet in sheets:
+        book.add_sheet(sheet)
+    for name, values in islice(ours.items(), _MAIN_COLUMNS):
+        book.mark(column_fingerprint(inputs, name, values))
+    book.save(path)
+
+
+def _labelled_copy(
+    path: Path, inputs: Dataset, table: RawTable, answers: Answers, probabilities: bool
+) -> tuple[EditedWorkbook, Block]:
+    """Copy the input's workbook, and label each sheet that was read. Also return our columns."""
+    book, titles = _open(table, path)
+    earlier = earlier_columns(inputs, answers, book.marks)
+    probabilities = probabilities or any("probability_" in name for name in earlier)
+    own = [name for at, name in enumerate(table.header) if at not in earlier.values()]
+    block = answer_columns(answers, own, probabilities)
+    rows = sheet_rows(block)
+    for sheet in table.shards or [table]:
+        assert sheet.sheet is not None
+        title = titles.get(sheet.sheet, sheet.sheet)
+        _label_sheet(book, title, sheet, list(block), list(islice(rows, len(sheet))), earlier)
+    return book, block
+
+
+def _open(table: RawTable, path: Path) -> tuple[EditedWorkbook, dict[str, str]]:
+    """Copy an xlsx file whole, or else each sheet's values. Also return any changed titles."""
+    if table.contents.startswith(b"PK") and Package(table.contents).main.lower().endswith(".xml"):
+        return EditedWorkbook(table.contents), {}
+    old, titles = CalamineWorkbook.from_filelike(io.BytesIO(table.contents)), {}
+    sheets: list[Sheet] = []
+    for about in old.sheets_metadata:
+        titles[about.name] = free_title(about.name, [sheet.title for sheet in sheets])
+        rows = old.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+        hidden = about.visible != SheetVisibleEnum.Visible
+        sheets.append(Sheet(titles[about.name], rows, hidden=hidden))
+    message = (
+        f"{path} has the values of every sheet of {table.name}, but not its formulas, formats, "
+        "column widths, merged cells, charts or images. To keep those, save it as .xlsx first."
+    )
+    tell([message])
+    return EditedWorkbook(new_workbook(sheets)), titles
+
+
+def _label_sheet(
+    book: EditedWorkbook, title: str, table: RawTable, names: list[str],
+    answers: list[Sequence[Any]], earlier: Collection[str],
+) -> None:  # fmt: skip
+    """Put each answer beside its review. If not all of them fit, add a labelled copy as well."""
+    assert table.numbers is not None
+    numbers, first = table.numbers, table.first_column
+    lengths = [sum(map(len, cells[:_ROWS_TO_JUDGE])) for cells in table.cells]
+    text = first + lengths.index(max(lengths))
+    top = table.header_number or min(numbers, default=1)
+    sheet = SheetTable(book, title, Area(top, text, max(numbers, default=top), text))
+    area = sheet.area
+
+    old = {name: at for at, name in enumerate(table.header, first) if name in earlier}
+    places = _places(names, {n: at for n, at in old.items() if at <= area.right}, sheet)
+    filled = [row for row, cells in enumerate(zip(*table.cells, strict=True)) if any(cells)]
+    inside = [row for row in filled if area.top <= numbers[row] <= area.bottom]
+    order = [names.index(name) if name in names else None for name in places.values()]
+    if places:
+        cells = {numbers[r]: [at if at is None else answers[r][at] for at in order] for r in inside}
+        sheet.write(places, table.header_number, cells)
+    missing = [name for name in names if name not in places.values()]
+    if not missing and len(inside) == len(filled):
+        return
+
+    # Columns outside the table are copied only if they are filled as the table's own are.
+    own = [
+        (name, typed_cells(cells, points=True))
+        for at, (name, cells) in enumerate(zip(table.header, table.cells, strict=True), first)
+        if at not in old.values()
+        and (area.left <= at <= area.right or 2 * sum(map(bool, cells)) > len(filled))
+    ]
+    rows = ([*(cells[row] for _, cells in own), *answers[row]] for row in filled)
+    copy = book.add_sheet(Sheet("Labelled copy", rows, [*(name for name, _ in own), *names]))
+    lack = f"has no room for {some(missing)}" if missing else "does not hold every review"
+    tell([f"The table on the sheet {title!r} {lack}, so {copy!r} has it with all the answers."])
+
+
+def _places(names: list[str], old: dict[str, int], sheet: SheetTable) -> dict[int, str]:
+    """Give each name its column of an earlier run, or else the next free one, while any is left.
+
+    An earlier column that no name needs keeps its heading, and is emptied.
+    """
+    places = {at: name for name, at in old.items()}
+    spare = [at for name, at in old.items() if name not in names]
+    new = [name for name in names if name not in old]
+    if len(new) > len(spare) + len(sheet.free_columns):
+        new = [name for name in new if name in names[:_MAIN_COLUMNS]]
+    return places | dict(zip([*spare, *sheet.free_columns[: len(new)]], new, strict=False))
