@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from sentikit.cli import app
+from sentikit.cli.commands import app
 
 REPORTS = Path(__file__).parents[1] / "reports"
 COMMANDS = runpy.run_path(str(REPORTS / "rebuild.py"))["commands"]()

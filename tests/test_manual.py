@@ -4,6 +4,7 @@ A ```text block straight after a ```sh or ```python block is that block's output
 ignored, and "..." stands for whatever is left out.
 """
 
+import inspect
 import os
 import re
 import shlex
@@ -14,11 +15,12 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
+import typer
 from typer.testing import CliRunner
 
 import sentikit
 from sentikit._support import progress
-from sentikit.cli import app
+from sentikit.cli.commands import app
 from sentikit.features.encoder import ENCODERS
 from sentikit.learners.registry import MODELS
 
@@ -69,19 +71,20 @@ def desk(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", RUNNABLE, ids=lambda page: page.name)
 def test_the_examples_run_and_print_what_is_shown(page, desk, request, capsys):
-    text, names = page.read_text("utf-8"), {}
+    text, names, missing = page.read_text("utf-8"), {}, set()
     if re.search(r"^sentikit .*movie-reviews", text, re.M) and os.environ.get("SENTIKIT_SHARED"):
         shutil.copytree(request.getfixturevalue("polarity_folder"), "movie-reviews")
 
     for language, file, body, shown in FENCE.findall(text):
-        needs_encoder = "--encoder" in body or "english-large" in body
+        needs_encoder = re.search("--encoder|english-large|multilingual", body)
         if needs_encoder and not (os.environ.get("SENTIKIT_ENCODER") and find_spec("torch")):
+            missing.add("the encoder extra and SENTIKIT_ENCODER=1")
             continue
         if "movie-reviews" in body and not Path("movie-reviews").exists():
-            body, shown = (
-                body.replace("movie-reviews", "sample").replace("published", "stratified"),
-                "",
-            )
+            missing.add("the polarity corpus, in SENTIKIT_SHARED")
+            # Later examples may use what this one writes, so run it on the sample, unchecked.
+            body = body.replace("movie-reviews", "sample").replace("published", "stratified")
+            shown = ""
         if file:
             Path(file).write_text(body, encoding="utf-8")
         elif language == "sh":
@@ -90,6 +93,37 @@ def test_the_examples_run_and_print_what_is_shown(page, desk, request, capsys):
             progress._on = False
             exec(body, names)
             assert_shows(capsys.readouterr().out, shown)
+    if missing:
+        pytest.skip(f"some examples need {' and '.join(sorted(missing))}; the others ran")
+
+
+def test_the_manual_and_the_commands_have_the_same_options():
+    commands = typer.main.get_command(app).commands.values()
+    flags = [{*p.opts, *p.secondary_opts} for command in commands for p in command.params]
+    manual = "".join(page.read_text("utf-8") for page in PAGES)
+    ours = re.findall(r"(?m)`(?:sentikit |-)[^`]*`|^sentikit .*", manual)
+    shown = set(re.findall(r"(?<![\w-])--?[a-z][\w-]*", " ".join(ours)))
+
+    assert shown - set().union(*flags) <= {"--help", "--version", "--install-completion"}
+    assert [each for each in flags if min(each).startswith("-") and not each & shown] == []
+
+
+def test_the_python_reference_and_the_package_have_the_same_names():
+    page = (ROOT / "docs" / "api.md").read_text("utf-8")
+    sections = dict(re.findall(r"(?ms)^## ([^\n]*)\n(.*?)(?=^## |\Z)", page))
+
+    def listed(section):
+        cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", sections[section]))
+        return re.findall(r"`(\w+)(?:\((.*?)\))?[^`]*`", cells)
+
+    for owner in ("Dataset", "Model", "Evaluation"):
+        kind = getattr(sentikit, owner)
+        members = {*dir(kind), *getattr(kind, "__dataclass_fields__", ())}
+        assert {name for name, _ in listed(owner)} <= members
+    for name, arguments in listed("Functions"):
+        keywords = set(re.findall(r"(\w+)=", arguments))
+        assert keywords <= set(inspect.signature(getattr(sentikit, name)).parameters)
+    assert set(sentikit.__all__) - set(re.findall(r"\w+", page)) == {"__version__"}
 
 
 def test_the_encoder_and_the_learner_of_the_architecture_page_work(monkeypatch, tmp_path):

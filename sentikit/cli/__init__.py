@@ -18,11 +18,3 @@ def _run_app() -> None:
     from sentikit.cli.commands import app
 
     app(windows_expand_args=False)  # Or Typer would expand *, ~ and $ even inside quotes.
-
-
-def __getattr__(name: str) -> object:
-    if name != "app":
-        raise AttributeError(f"module 'sentikit.cli' has no attribute {name!r}")
-    from sentikit.cli.commands import app
-
-    return app

@@ -14,6 +14,7 @@ from typer.core import TyperCommand, TyperOption
 
 from sentikit._support import progress
 from sentikit._support.files import is_closed_pipe
+from sentikit._support.model_signature import looks_like_model
 from sentikit._support.protection import mark_input, mark_outputs, protecting_inputs
 from sentikit.cli.values import understood
 from sentikit.errors import InputError, quoted, some
@@ -49,8 +50,6 @@ def _advice(data: object, extra: list[str]) -> str:
     """Say what was probably meant by several arguments in the place of DATA."""
     if not isinstance(data, str):
         return ""
-    from sentikit.model.signature import looks_like_model
-
     paths = [Path(each) for each in (data, *extra)]
     if models := [str(path) for path in paths if looks_like_model(path)]:
         return f"A model goes after -m: -m {quoted(models[0])}."
@@ -108,7 +107,7 @@ def _mark_files(arguments: dict[str, Any]) -> None:
     if output is not None:
         mark_outputs([output])
     if report is not None:
-        from sentikit.pages.report_folder import PAGES, check_folder
+        from sentikit._support.report_folder import PAGES, check_folder
 
         check_folder(report, PAGES)
 

@@ -8,6 +8,7 @@ from typing import Annotated
 
 import typer
 
+import sentikit
 from sentikit._support.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
@@ -15,11 +16,10 @@ from sentikit.cli.printing import print_json
 from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
 from sentikit.errors import InputError
-from sentikit.learners.registry import BUILT_IN_MODELS, MODELS
 
 _MODEL_HELP = (
     "A model with its settings, as in svm:C=10, or a saved one. Repeatable. "
-    f"The names: {', '.join([*MODELS, *BUILT_IN_MODELS])}."
+    f"The names: {', '.join(sentikit.model_names())}."
 )
 
 
@@ -52,10 +52,8 @@ def evaluate(
 
     Example: sentikit evaluate sample -m logistic -m nbsvm --report my-report
     """
-    import sentikit
-
     if report is not None:
-        from sentikit.pages.report_folder import check_folder
+        from sentikit._support.report_folder import check_folder
 
         check_folder(report)
     elif title or author:

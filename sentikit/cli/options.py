@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
+import sentikit
 from sentikit.cli.command import Given, topic
-from sentikit.learners.registry import BUILT_IN_MODELS, MODELS
 
 Data = Annotated[
     str,
@@ -124,7 +124,7 @@ EVALUATION = topic(
 
 def model_names(incomplete: str) -> list[str]:
     """Complete the name of a model, for the shell."""
-    return [name for name in (*MODELS, *BUILT_IN_MODELS) if name.startswith(incomplete)]
+    return [name for name in sentikit.model_names() if name.startswith(incomplete)]
 
 
 @contextmanager
@@ -133,10 +133,6 @@ def connected(options: Given) -> Iterator[Given]:
     if "scheduler" not in options:
         yield options
         return
-    from sentikit._support.validation import check_settings
-    from sentikit.distributed.connecting import connect
-
     rest = dict(options)
-    check_settings(jobs=(jobs := rest.pop("jobs", None)))
-    with connect(rest.pop("scheduler"), jobs) as client:
+    with sentikit.connect(rest.pop("scheduler"), rest.pop("jobs", None)) as client:
         yield rest | {"client": client}

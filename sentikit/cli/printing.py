@@ -6,6 +6,7 @@ from typing import Any
 
 from sentikit._support.display import wrapped
 from sentikit._support.files import check_output
+from sentikit._support.model_signature import looks_like_model
 from sentikit._support.protection import not_inputs
 from sentikit.errors import InputError
 
@@ -15,6 +16,14 @@ def print_json(result: Any) -> None:
     print(json.dumps(result, indent=2, allow_nan=False))
 
 
+def show(result: Any, *, json: bool) -> None:
+    """Print a result as JSON, or as it shows itself."""
+    if json:
+        print_json(result.to_dict())
+    else:
+        print(repr(result))
+
+
 def say(text: str, indent: str = "") -> None:
     """Print a paragraph at the terminal's width."""
     print(wrapped(text, indent))
@@ -22,8 +31,6 @@ def say(text: str, indent: str = "") -> None:
 
 def check_model_output(path: Path) -> None:
     """Like `check_output`, but also refuse to replace anything except a model or an empty file."""
-    from sentikit.model.signature import looks_like_model
-
     check_output(path, editable=False)
     with not_inputs():
         if path.is_file() and path.stat().st_size and not looks_like_model(path):

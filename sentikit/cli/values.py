@@ -2,15 +2,14 @@
 
 from typing import Any
 
+import sentikit
 from sentikit.errors import InputError, quoted
 
 
 def understood(given: dict[str, Any]) -> dict[str, Any]:
     """Turn what was typed into what the Python API takes."""
     if "stop_words" in given:
-        from sentikit.data.stop_words import read_stop_words
-
-        given["stop_words"] = read_stop_words(given["stop_words"])
+        given["stop_words"] = sentikit.parse_setting("stop_words", str(given["stop_words"]))
     if "precision" in given:
         given["precision"] = _precision(given["precision"])
     for option in given.keys() & {"vary", "tune"}:
@@ -30,13 +29,11 @@ def _precision(typed: str) -> dict[str, float]:
 
 
 def _grid(typed: list[str], option: str) -> dict[str, list[Any]]:
-    from sentikit.learners.spec import parse_setting
-
     grid: dict[str, list[Any]] = {}
     for each in typed:
         name, _, listed = each.partition("=")
         name = name.strip().lstrip("-").replace("-", "_")
-        values = [parse_setting(name, value) for value in listed.split(",") if value.strip()]
+        values = [sentikit.parse_setting(name, v) for v in listed.split(",") if v.strip()]
         if not values:
             raise InputError(
                 f"Cannot read --{option} {quoted(each)}.",

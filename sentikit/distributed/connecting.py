@@ -12,6 +12,7 @@ from typing import Any
 
 from sentikit._support.files import undoing
 from sentikit._support.threads import cores
+from sentikit._support.validation import check_settings
 from sentikit.errors import InputError
 
 _CONNECT_SECONDS = 5
@@ -23,8 +24,9 @@ _MALLOC = {"MALLOC_TRIM_THRESHOLD_": 64 << 20, "MALLOC_MMAP_THRESHOLD_": 32 << 2
 
 
 @contextmanager
-def connect(scheduler: str, jobs: int | None) -> Iterator[Any]:
-    """Yield a client of `scheduler`, which is "local" or an address."""
+def connect(scheduler: str, jobs: int | None = None) -> Iterator[Any]:
+    """Yield a Dask client of `scheduler`: an address, or "local" to start `jobs` workers here."""
+    check_settings(jobs=jobs)
     try:
         import distributed  # noqa: F401
     except ImportError:

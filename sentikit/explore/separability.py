@@ -22,7 +22,6 @@ from sentikit._support.threads import in_threads
 from sentikit._support.types import Bools, Floats, Matrix
 from sentikit.classifiers.perceptron import Perceptron
 from sentikit.errors import InputError
-from sentikit.experiment.scores import one_hot
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FeatureSettings
@@ -107,7 +106,10 @@ def separability(train: TrainingSet, settings: FeatureSettings, *, pairs: bool) 
     """Judge each class against the rest, and if asked each pair."""
     features = learn_features(train, settings)
     X = csr_array(features.transform(train.labelled), dtype=np.float64)
-    members = dict(zip(train.classes, one_hot(train.y, len(train.classes)).T, strict=True))
+    members = {
+        label: train.y[:, c] if train.y.ndim == 2 else train.y == c
+        for c, label in enumerate(train.classes)
+    }
 
     def judge(classes: tuple[str, ...]) -> Verdict:
         own = members[classes[0]]

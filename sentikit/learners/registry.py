@@ -17,3 +17,8 @@ MODELS = {
 }
 
 BUILT_IN_MODELS = ("english", "english-large")
+
+
+def model_names() -> list[str]:
+    """Return the names that `evaluate` and `train` take for a model."""
+    return [*MODELS, *BUILT_IN_MODELS]

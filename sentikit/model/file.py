@@ -15,6 +15,7 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._support.files import replacing
+from sentikit._support.model_signature import MANIFEST, looks_like_model
 from sentikit._support.types import Array, Column
 from sentikit._support.validation import require
 from sentikit.data.guards import open_zip
@@ -22,7 +23,6 @@ from sentikit.errors import InputError
 from sentikit.learners.pipeline import Pipeline
 from sentikit.model.file_parts import PartReader, to_json
 from sentikit.model.provenance import Fingerprints
-from sentikit.model.signature import MANIFEST, looks_like_model
 from sentikit.text.tokeniser import TOKENISER_VERSION
 
 FORMAT_VERSION = 3

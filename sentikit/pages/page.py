@@ -6,12 +6,12 @@ from pathlib import Path
 
 from sentikit._support.display import TextTable
 from sentikit._support.escape import visible
+from sentikit._support.report_folder import write_folder
 from sentikit._support.types import Block as Rows
 from sentikit.output.text_rows import write_block
 from sentikit.pages import html, latex, markdown
 from sentikit.pages.blocks import Blocks, Figure, Table, with_references
 from sentikit.pages.panels import house_style
-from sentikit.pages.report_folder import write_folder
 
 
 def write_page(

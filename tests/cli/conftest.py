@@ -7,7 +7,7 @@ from typer.testing import CliRunner
 
 import sentikit
 from sentikit._support import progress
-from sentikit.cli import app
+from sentikit.cli.commands import app
 
 
 @pytest.fixture(scope="session")

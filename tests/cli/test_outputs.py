@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from sentikit._support.protection import protecting_inputs
+from sentikit._support.report_folder import write_folder
 from sentikit.cli.printing import check_model_output
 from sentikit.errors import InputError
-from sentikit.pages.report_folder import write_folder
 
 
 def contents():

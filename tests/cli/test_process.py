@@ -12,7 +12,7 @@ from threading import Timer
 import pytest
 from typer.testing import CliRunner
 
-from sentikit.cli import app
+from sentikit.cli.commands import app
 from sentikit.cli.running import _run
 
 HEAVY = {"numpy", "scipy", "sklearn", "numba", "nltk", "matplotlib", "datasets", "dask", "pandas"}

@@ -116,8 +116,8 @@ def test_a_command_joins_a_running_scheduler(client, shards):
 
 def test_without_a_scheduler_dask_is_not_imported():
     script = (
-        "import sys, sentikit.cli; "
-        "sentikit.cli.app(['rank', 'sample'], standalone_mode=False); "
+        "import sys; from sentikit.cli.commands import app; "
+        "app(['rank', 'sample'], standalone_mode=False); "
         "sys.exit('dask' in sys.modules or 'distributed' in sys.modules)"
     )
 

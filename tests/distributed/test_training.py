@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 import sentikit
 from sentikit import InputError
-from sentikit.cli import app
+from sentikit.cli.commands import app
 
 THREE_CLASSES = {"label_column": "stars", "relabel": ["1..2=low", "3=middle", "4=", "5=high"]}
 

@@ -19,7 +19,7 @@ from typer.testing import CliRunner
 import sentikit
 from sentikit._support import progress
 from sentikit.classifiers.scorers import Linear
-from sentikit.cli import app
+from sentikit.cli.commands import app
 from sentikit.errors import InputError
 from sentikit.features import checkpoint, network
 from sentikit.features.adapter import Adapter

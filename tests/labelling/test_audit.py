@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 import sentikit
 from sentikit._support import progress
-from sentikit.cli import app
+from sentikit.cli.commands import app
 
 WORDS = {"neg": ["bad", "dull", "slow", "rude"], "pos": ["good", "fun", "quick", "kind"]}
 PLANTED = [4, 17, 30]

@@ -8,7 +8,7 @@ from sklearn.metrics import f1_score, precision_score
 from typer.testing import CliRunner
 
 import sentikit
-from sentikit.cli import app
+from sentikit.cli.commands import app
 from sentikit.errors import InputError
 from sentikit.learners.pipeline import HeldOut
 from sentikit.learners.thresholds import offsets_for_metric, offsets_for_precision

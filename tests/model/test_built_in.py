@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import sentikit
-from sentikit.cli import app
+from sentikit.cli.commands import app
 from sentikit.model.opening import built_in_file
 
 BUILD = Path(__file__).parents[2] / "model_build"

@@ -15,9 +15,9 @@ from sklearn.preprocessing import StandardScaler
 
 import sentikit
 from sentikit import InputError, limits
+from sentikit._support.model_signature import looks_like_model
 from sentikit.learners.registry import MODELS
 from sentikit.model.file_parts import KINDS
-from sentikit.model.signature import looks_like_model
 
 SAVED = Path(__file__).with_name("saved")
 MAKER = runpy.run_path(str(SAVED / "make.py"))

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 
 import sentikit
-from sentikit.pages.report_folder import check_folder, write_folder
+from sentikit._support.report_folder import check_folder, write_folder
 
 REPORTS = Path(__file__).parents[2] / "reports"
 
@@ -160,7 +160,7 @@ def test_a_kill_during_the_renames_mixes_nothing_and_the_next_run_recovers(tmp_p
     write_folder(folder := tmp_path / "killed", version("old"))
     code = f"""
 import itertools, os, pathlib
-from sentikit.pages.report_folder import write_folder
+from sentikit._support.report_folder import write_folder
 replace, calls = pathlib.Path.replace, itertools.count()
 pathlib.Path.replace = lambda *paths: os._exit(9) if next(calls) == {step} else replace(*paths)
 write_folder(pathlib.Path(), {version("new")})
@@ -203,7 +203,7 @@ def test_checking_a_place_leaves_nothing_and_refuses_one_below_a_file(tmp_path):
 
 
 def test_checking_a_place_does_not_import_matplotlib():
-    code = "import sys, sentikit.pages.report_folder; print('matplotlib' in sys.modules)"
+    code = "import sys, sentikit._support.report_folder; print('matplotlib' in sys.modules)"
 
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "False"
 

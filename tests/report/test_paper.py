@@ -11,7 +11,7 @@ from sklearn.svm import LinearSVC
 from typer.testing import CliRunner
 
 import sentikit
-from sentikit.cli import app
+from sentikit.cli.commands import app
 from sentikit.experiment.report.descriptions import DESCRIPTIONS, REFERENCES
 from sentikit.learners.registry import MODELS
 

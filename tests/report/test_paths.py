@@ -8,7 +8,7 @@ import pytest
 from typer.testing import CliRunner
 
 import sentikit
-from sentikit.cli import app
+from sentikit.cli.commands import app
 from sentikit.pages.paths import command_without_folders, without_folders
 
 

@@ -18,7 +18,7 @@ from sentikit.errors import InputError, suggest
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel has the folder inside the package, and a checkout has it beside.
-CORPORA = _PACKAGE / "corpora" if (_PACKAGE / "corpora").is_dir() else _PACKAGE.parent / "corpora"
+CORPORA = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent / "corpora"
 _TIMEOUT_SECONDS = (5, 30)  # To connect, and between two pieces of the file.
 _RETRY_STATUSES = (429, 500, 502, 503, 504)  # The server is busy, or is down for a moment.
 _RETRY_WAITS = (1, 3)  # In seconds.

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeAlias
 
+from sentikit._support.report_folder import check_folder
 from sentikit._support.types import Block as Rows
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.report import (
@@ -33,7 +34,6 @@ from sentikit.learners.learner import reproducibly
 from sentikit.pages.blocks import Blocks, Heading
 from sentikit.pages.page import csv_file, write_page
 from sentikit.pages.paths import without_folders
-from sentikit.pages.report_folder import check_folder
 
 Sections: TypeAlias = dict[str, list[Callable[[Report], Blocks]]]
 
