@@ -47,3 +47,4 @@ from .model.explanations import Explanation as Explanation
 from .model.model import Model as Model
 from .model.opening import load_model as load_model
 from .model.weights import Weights as Weights
+from .output.text_rows import print_rows as print_rows

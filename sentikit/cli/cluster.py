@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from sentikit._support.display import figure
-from sentikit._support.files import check_output
 from sentikit._support.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
@@ -40,15 +39,10 @@ def cluster(
     Example: sentikit cluster iris -o clusters.csv
     """
     import sentikit
-    from sentikit.output.destination import check_format, write_rows
 
-    if output is not None:
-        check_format(output)
-        check_output(output)
     import_scikit_learn()
-    result = sentikit.cluster(data, clusters, **options)
+    result = sentikit.cluster(data, clusters, output=output, **options)
     if output is not None:
-        write_rows(output, [{"id": result.ids, "cluster": result.assignments}])
         note(f"Wrote {output}")
     if json:
         print_json(result.to_dict())

@@ -19,7 +19,6 @@ from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.reading import READING
 from sentikit.errors import InputError
-from sentikit.output.text_rows import print_rows
 
 if TYPE_CHECKING:
     from sentikit import Answers
@@ -87,7 +86,7 @@ def predict(
         default = ", labelled by the built-in English model; -m names another."
         note(f"Wrote {output}{default if model is None else ''}")
     elif json or columns is not None or not sys.stdout.isatty():
-        print_rows((answers.to_columns(**shape) for answers in answered), as_json=json)
+        sentikit.print_rows((answers.to_columns(**shape) for answers in answered), as_json=json)
     else:
         _show(answered, probabilities)
 

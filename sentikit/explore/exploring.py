@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sentikit._support.validation import check_settings
@@ -55,20 +57,25 @@ def separable(
 
 
 def cluster(
-    data: Source, clusters: int | None = None, *, seed: int = 0, jobs: int | None = None,
-    **options: Unpack[Options],
+    data: Source, clusters: int | None = None, *, output: str | PathLike[str] | None = None,
+    seed: int = 0, jobs: int | None = None, **options: Unpack[Options],
 ) -> "Clustering":  # fmt: skip
     """Group the instances by k-means. Texts are weighted by tf-idf unless `weight` is given.
 
     Without `clusters`, there is one for each class, or as many as give the best silhouette.
+    `output` is a file for each instance's id and cluster.
     """
     from sentikit.explore.clustering import find_clusters
+    from sentikit.output.destination import write_rows, writing_to
 
     check_settings(clusters=clusters, seed=seed, jobs=jobs)
-    dataset, settings = _prepare(data, options, labelled=False)
+    with writing_to(output):
+        dataset, settings = _prepare(data, options, labelled=False)
     settings = replace(settings, weight=options.get("weight") or "tfidf")
     with reproducibly():
         found = find_clusters(make_corpus(dataset, jobs, unlabelled=True), settings, clusters, seed)
+    if output is not None:
+        write_rows(Path(output), [{"id": found.ids, "cluster": found.assignments}])
     complete = dataset.index is not None and len(dataset.index) == len(found.ids)
     return replace(found, _index=dataset.index) if complete else found
 
