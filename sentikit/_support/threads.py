@@ -21,12 +21,17 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
+def workers_for(jobs: int | None) -> int:
+    """Read `jobs` as scikit-learn reads `n_jobs`: −1 is every core, and −2 all but one."""
+    return max(cores() + 1 + (jobs or -1), 1) if jobs is None or jobs <= 0 else jobs
+
+
 def in_threads(work: Callable[[T], R], items: Sequence[T], jobs: int | None) -> Iterator[R]:
     """Yield `work(item)` for each item, in order. `jobs=None` uses every core.
 
     Work that is itself spread runs its own parts in turn, so that threads do not multiply.
     """
-    workers = min(jobs or cores(), len(items))
+    workers = min(workers_for(jobs), len(items))
     if workers <= 1 or getattr(_thread, "is_worker", False):
         yield from map(work, items)
         return

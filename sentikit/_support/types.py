@@ -15,6 +15,15 @@ Matrix: TypeAlias = Any  # A 2-D NumPy array or a SciPy CSR array; SciPy ships n
 Samples: TypeAlias = Any  # A list of texts, or a Matrix with a row for each instance.
 
 
+class Random(Protocol):
+    """One of NumPy's `RandomState`s or `Generator`s."""
+
+    def bytes(self, length: int, /) -> bytes: ...
+
+
+Seed: TypeAlias = int | Random
+
+
 class Estimator(Protocol):
     """A classifier in scikit-learn's manner."""
 

@@ -29,9 +29,18 @@ _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
     ("folds", "a whole number, 2 or more", lambda v: _whole(v, 2)),
     ("common", "a whole number, 0 or more", lambda v: _whole(v, 0)),
     ("seed", "a whole number from 0 to 4294967295", lambda v: _whole(v, 0, 2**32 - 1)),
-    ("random_state", "a whole number, 0 or more", lambda v: v is None or _whole(v, 0, 2**32 - 1)),
     (
-        "keep reduce labelled clusters jobs",
+        "random_state",
+        "a whole number, 0 or more",
+        lambda v: v is None or hasattr(v, "bytes") or _whole(v, 0, 2**32 - 1),
+    ),
+    (
+        "jobs",
+        "a whole number, 1 or more, or -1 for all cores",
+        lambda v: v is None or (_whole(v, -(2**31)) and v != 0),
+    ),
+    (
+        "keep reduce labelled clusters",
         "a whole number, 1 or more (or none, in a list of values, to leave it unset)",
         lambda v: v is None or _whole(v, 1),
     ),
@@ -71,6 +80,11 @@ def check_settings(**settings: Any) -> None:
         for names, wanted, holds in _RULES:
             if name in names.split() and not holds(value):
                 raise InputError(f"{name} cannot be {quoted(value)}.", fix=f"It must be {wanted}.")
+
+
+def as_seed(seed: Any) -> Any:
+    """Draw a seed from one of NumPy's `RandomState`s or `Generator`s. Anything else is returned."""
+    return int.from_bytes(seed.bytes(4)) if hasattr(seed, "bytes") else seed
 
 
 def parse_value(typed: str) -> Any:

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from sentikit import limits
 from sentikit._support.types import Array, Floats, Ints, Matrix
 from sentikit._support.validation import check_settings
-from sentikit.classifiers.class_weights import class_weights
+from sentikit.classifiers.class_weights import class_weights, sample_weights
 from sentikit.classifiers.scorers import History, Linear, OnPresence, Scorer, Votes, softmax
 from sentikit.classifiers.tidy import tidy
 from sentikit.errors import InputError
@@ -32,17 +32,20 @@ class Classifier(ClassifierMixin, BaseEstimator):
     _uses_unlabelled: ClassVar[bool] = False
     _weighs_counts: ClassVar[bool] = False  # Whether it accepts any values, but is for counts.
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
+    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Scorer:
         raise NotImplementedError
 
     def _gives_probabilities(self) -> bool:
         """Whether the softmax of the scores is the model's own P(class | x)."""
         return False
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn from the matrix `X`, sparse or dense, and a label for each of its rows."""
-        X, codes = self._prepare(X, y)
-        self._scorer = self._learn(X, codes, len(self.classes_))
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn from the matrix `X`, sparse or dense, and a label for each of its rows.
+
+        A row whose `sample_weight` is 2 counts as two rows.
+        """
+        X, codes, weights = self._prepare(X, y, sample_weight)
+        self._scorer = self._learn(X, codes, len(self.classes_), weights)
         return self
 
     def predict(self, X: Any) -> Array:
@@ -95,11 +98,14 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 fix="Give a number above 0. Only multinomial-nb and bernoulli-nb take 0.",
             )
 
-    def _prepare(self, X: Any, y: Any) -> tuple[Matrix, Ints]:
+    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Matrix, Ints, Floats]:
         self._check_settings()
         y = y.tolist() if hasattr(y, "iloc") and y.ndim == 1 else y  # Int64 would become float.
         X, y = validate_data(self, X, y, **_MATRIX)
         check_classification_targets(y)
+        weights = sample_weights(sample_weight, len(y))
+        if not (used := weights > 0).all():
+            X, y, weights = X[used], y[used], weights[used]
         self.classes_, codes = np.unique(y, return_inverse=True)
         if len(self.classes_) < 2:
             raise InputError(
@@ -112,14 +118,15 @@ class Classifier(ClassifierMixin, BaseEstimator):
                 f"Negative values in data: {type(self).__name__} needs counts.",
                 fix="Use gaussian-nb, logistic or svm.",
             )
-        return tidy(X), codes
+        return tidy(X), codes, weights
 
     def _scores(self, X: Any) -> Floats:
         check_is_fitted(self)
         return self._scorer.scores(tidy(validate_data(self, X, reset=False, **_MATRIX)))
 
-    def _row_weights(self, y: Ints) -> Floats:
-        return class_weights(self.class_weight, self.classes_.tolist(), np.bincount(y))[y]
+    def _row_weights(self, y: Ints, weights: Floats) -> Floats:
+        sizes = np.bincount(y, weights)
+        return weights * class_weights(self.class_weight, self.classes_.tolist(), sizes)[y]
 
     def _record(self, history: History) -> None:
         self._history, self.converged_ = history, history.converged

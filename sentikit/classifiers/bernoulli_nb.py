@@ -17,9 +17,9 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._support.csr import group_sums
 from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
+from sentikit.classifiers.class_weights import class_sums
 from sentikit.classifiers.scorers import Linear, OnPresence
 from sentikit.classifiers.unsmoothed import LOG_ZERO, Unsmoothed, log_ratio
 
@@ -41,9 +41,9 @@ class BernoulliNB(Classifier):
     def _gives_probabilities(self) -> bool:
         return True
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int) -> OnPresence:
-        containing = group_sums(X, y, n_classes, of_presence=True)
-        return bernoulli(containing, np.bincount(y).astype(float), self.alpha)
+    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> OnPresence:
+        containing = class_sums(X, y, n_classes, weights, of_presence=True)
+        return bernoulli(containing, np.bincount(y, weights), self.alpha)
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

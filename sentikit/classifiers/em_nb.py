@@ -13,9 +13,9 @@ from typing import Any, Self
 import numpy as np
 from scipy.sparse import csr_array
 
-from sentikit._support.csr import group_sums
 from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
+from sentikit.classifiers.class_weights import class_sums
 from sentikit.classifiers.multinomial_nb import multinomial
 from sentikit.classifiers.scorers import Linear, softmax
 
@@ -52,29 +52,27 @@ class EMNaiveBayes(Classifier):
     def _gives_probabilities(self) -> bool:
         return True
 
-    def fit(self, X: Any, y: Any, unlabelled: Matrix = None) -> Self:
+    def fit(self, X: Any, y: Any, unlabelled: Matrix = None, sample_weight: Any = None) -> Self:
         """Learn from labelled rows `X`, and from the `unlabelled` rows beside them."""
-        X, y = self._prepare(X, y)
-        counts, documents = group_sums(X, y, len(self.classes_)), np.bincount(y).astype(float)
+        X, y, weights = self._prepare(X, y, sample_weight)
+        counts, documents = class_sums(X, y, len(self.classes_), weights), np.bincount(y, weights)
         if unlabelled is None or unlabelled.shape[0] == 0:
             self._scorer = multinomial(counts, documents, self.alpha)
             return self
-        U = csr_array(unlabelled)
+        U, prior = csr_array(unlabelled), documents / documents.sum()
         kept = self._uncommon_words(U)  # (4)
         U, counts = U[:, kept].astype(np.float64), counts[:, kept]
 
         model = multinomial(counts, documents, self.alpha)
         for _ in range(self.max_epochs):
             scores = model.scores(U)
-            shares = softmax(scores + _prior_offsets(scores, documents / len(y)))  # (1)
+            shares = softmax(scores + _prior_offsets(scores, prior))  # (1)
             expected = self.unlabelled_weight * (U.T @ shares).T
             model = multinomial(counts + expected, documents, self.alpha)  # (2)
 
-        weights = np.zeros((len(documents), X.shape[1]))
-        weights[:, kept] = model.weights
-        self._scorer = Linear(
-            weights, model.bias + _prior_offsets(model.scores(U), documents / len(y))
-        )
+        widened = np.zeros((len(documents), X.shape[1]))
+        widened[:, kept] = model.weights
+        self._scorer = Linear(widened, model.bias + _prior_offsets(model.scores(U), prior))
         return self
 
     def _uncommon_words(self, U: Matrix) -> Ints:

@@ -9,7 +9,7 @@ variance_cj = its variance there + smoothing · the largest variance of all  (2)
 import numpy as np
 
 from sentikit._support.csr import dense
-from sentikit._support.types import Ints, Matrix
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.scorers import Gaussian
 
@@ -29,9 +29,15 @@ class GaussianNB(Classifier):
     def _gives_probabilities(self) -> bool:
         return True
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Gaussian:
+    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Gaussian:
         X = dense(X, "gaussian-nb")
-        means = np.array([X[y == c].mean(axis=0) for c in range(n_classes)])  # (1)
-        variances = np.array([X[y == c].var(axis=0) for c in range(n_classes)])
-        variances += self.smoothing * (X.var(axis=0).max() or 1.0)  # (2)
-        return Gaussian(means, variances, np.log(np.bincount(y) / len(y)))
+        by_class = [_moments(X[y == c], weights[y == c]) for c in range(n_classes)]
+        means, variances = map(np.array, zip(*by_class, strict=True))  # (1)
+        variances += self.smoothing * (_moments(X, weights)[1].max() or 1.0)  # (2)
+        return Gaussian(means, variances, np.log(np.bincount(y, weights) / weights.sum()))
+
+
+def _moments(X: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Return the weighted mean and variance of each column."""
+    mean = np.average(X, axis=0, weights=weights)
+    return mean, np.average((X - mean) ** 2, axis=0, weights=weights)

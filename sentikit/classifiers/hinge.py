@@ -20,6 +20,7 @@ import numpy as np
 from sentikit._support.compiled import compiled
 from sentikit._support.csr import arrays
 from sentikit._support.types import Floats, Ints, Matrix
+from sentikit._support.validation import as_seed
 from sentikit.classifiers.multiclass import BinaryFit, BinaryTask
 from sentikit.classifiers.scorers import History
 
@@ -30,7 +31,7 @@ def minimise_hinge(
     X: Matrix, norms: Floats, costs: Floats, model: Any, task: BinaryTask
 ) -> BinaryFit:
     """Solve `task` on the sparse `X`, given each row's ‖x‖² and C, under `model`'s settings."""
-    rng = np.random.default_rng(model.random_state)
+    rng = np.random.default_rng(as_seed(model.random_state))
     power = 1 if getattr(model, "loss", None) == "hinge" else 2
     upper = costs if power == 1 else np.full_like(costs, np.inf)
     diagonal = np.zeros_like(costs) if power == 1 else 0.5 / costs

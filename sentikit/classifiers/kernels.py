@@ -13,20 +13,23 @@ from scipy.sparse import issparse
 
 from sentikit import limits
 from sentikit._support.csr import squared_norms
-from sentikit._support.types import Matrix
+from sentikit._support.types import Floats, Matrix
 from sentikit.classifiers.scorers import Kernel, KernelFunction, Linear, Votes
 from sentikit.errors import InputError
 
 _SAMPLE_ROWS = 300
 
 
-def kernel_for(model: Any, X: Matrix) -> KernelFunction:
+def kernel_for(model: Any, X: Matrix, weights: Floats) -> KernelFunction:
     """Return the kernel that `model`'s settings describe."""
     limits.check_kernel_rows(X.shape[0])
     gamma, norms = model.gamma, squared_norms(X)
     if gamma == "scale":
-        size = X.shape[0] * X.shape[1]
-        variance = norms.sum() / size - (float(X.sum()) / size) ** 2 if issparse(X) else X.var()
+        mean = np.average(np.ravel(X.sum(axis=1, dtype=float)), weights=weights) / X.shape[1]
+        if issparse(X):
+            variance = np.average(norms, weights=weights) / X.shape[1] - mean**2
+        else:
+            variance = np.average(((X - mean) ** 2).mean(axis=1), weights=weights)
         gamma = 1 / (X.shape[1] * variance) if variance > 0 else 1.0  # (1)
     if model.kernel == "poly" and gamma * norms.max() + model.coef0 > 1e30 ** (1 / model.degree):
         raise InputError(

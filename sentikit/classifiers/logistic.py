@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import issparse
 
-from sentikit._support.types import Floats, Ints, Matrix
+from sentikit._support.types import Floats, Ints, Matrix, Seed
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.log_loss import LogLoss, gradient_descent, newton, quasi_newton
 from sentikit.classifiers.logistic_dual import dual_descent
@@ -53,7 +53,7 @@ class LogisticRegression(Classifier):
     def __init__(
         self, *, C: float = 1.0, solver: str = "auto", learning_rate: float = 1.0,
         tol: float = 1e-6, max_epochs: int = 1000, multiclass: str = "auto",
-        class_weight: str | Mapping[Any, float] | None = None, random_state: int | None = 0,
+        class_weight: str | Mapping[Any, float] | None = None, random_state: Seed | None = 0,
     ) -> None:  # fmt: skip
         self.C = C
         self.solver = solver
@@ -67,8 +67,8 @@ class LogisticRegression(Classifier):
     def _gives_probabilities(self) -> bool:
         return self.multiclass == "auto" or len(getattr(self, "classes_", ())) == 2
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
-        costs = self.C * self._row_weights(y)
+    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Scorer:
+        costs = self.C * self._row_weights(y, weights)
         if self.multiclass == "auto" and n_classes > 2:
             theta, history = self._minimise(X, y, costs, n_classes)
             self._record(history)

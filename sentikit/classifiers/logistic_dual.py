@@ -23,6 +23,7 @@ from scipy.special import expit, log_expit
 from sentikit._support import csr
 from sentikit._support.compiled import compiled
 from sentikit._support.types import Floats, Ints, Matrix
+from sentikit._support.validation import as_seed
 from sentikit.classifiers.scorers import History
 
 _EPOCHS = 60
@@ -33,7 +34,7 @@ _BIAS_SHARE = 0.1  # The constant feature's square, as a share of the mean ‖x�
 
 def dual_descent(X: Matrix, y: Floats, costs: Floats, model: Any) -> tuple[Floats, History]:
     """Return θ, one column with the bias last, for the sparse `X` and signs `y`."""
-    rng = np.random.default_rng(model.random_state)
+    rng = np.random.default_rng(as_seed(model.random_state))
     norms = csr.squared_norms(X)
     constant = _BIAS_SHARE * float(norms.mean())
     problem = (*csr.arrays(X), y, costs, norms + constant, constant)

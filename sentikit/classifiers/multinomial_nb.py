@@ -12,9 +12,9 @@ The score is linear in x: log P(w|c) are the weights and log P(c) is the bias.
 
 import numpy as np
 
-from sentikit._support.csr import group_sums
 from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier
+from sentikit.classifiers.class_weights import class_sums
 from sentikit.classifiers.scorers import Linear
 from sentikit.classifiers.unsmoothed import Unsmoothed, log_ratio
 
@@ -45,8 +45,9 @@ class MultinomialNB(Classifier):
     def _gives_probabilities(self) -> bool:
         return True
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Linear:
-        return multinomial(group_sums(X, y, n_classes), np.bincount(y).astype(float), self.alpha)
+    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Linear:
+        counts = class_sums(X, y, n_classes, weights)
+        return multinomial(counts, np.bincount(y, weights), self.alpha)
 
 
 def multinomial(counts: Floats, documents: Floats, alpha: float) -> Linear:

@@ -19,8 +19,9 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from sentikit._support import csr
-from sentikit._support.types import Floats, Ints, Matrix
+from sentikit._support.types import Floats, Ints, Matrix, Seed
 from sentikit.classifiers.base import Classifier
+from sentikit.classifiers.class_weights import class_sums
 from sentikit.classifiers.hinge import minimise_hinge
 from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
 from sentikit.classifiers.scorers import Linear
@@ -47,7 +48,7 @@ class NBSVM(Classifier):
     def __init__(
         self, *, C: float = 1.0, alpha: float = 1.0, beta: float = 0.25, normalise: bool = False,
         tol: float = 0.05, max_epochs: int = 1000,
-        class_weight: str | Mapping[Any, float] | None = None, random_state: int | None = 0,
+        class_weight: str | Mapping[Any, float] | None = None, random_state: Seed | None = 0,
     ) -> None:  # fmt: skip
         self.C = C
         self.alpha = alpha
@@ -58,10 +59,11 @@ class NBSVM(Classifier):
         self.class_weight = class_weight
         self.random_state = random_state
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Linear:
+    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Linear:
         X = csr_array(X)
-        costs = self.C * self._row_weights(y)
-        ratios = log_count_ratios(csr.group_sums(X, y, n_classes, of_presence=True), self.alpha)
+        costs = self.C * self._row_weights(y, weights)
+        containing = class_sums(X, y, n_classes, weights, of_presence=True)
+        ratios = log_count_ratios(containing, self.alpha)
         in_turn = iter(ratios)
 
         def solve(task: BinaryTask) -> BinaryFit:

@@ -24,7 +24,8 @@ from scipy.sparse import csr_array
 
 from sentikit._support.compiled import compiled
 from sentikit._support.csr import arrays
-from sentikit._support.types import Floats, Ints, Matrix
+from sentikit._support.types import Floats, Ints, Matrix, Seed
+from sentikit._support.validation import as_seed
 from sentikit.classifiers import kernels
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
@@ -32,6 +33,7 @@ from sentikit.classifiers.scaled import Scaled
 from sentikit.classifiers.scorers import History, Linear, Scorer, Votes
 
 _GRAM_BLOCK = 500
+_MOST_VISITS = 10
 
 
 class Perceptron(Classifier):
@@ -68,7 +70,7 @@ class Perceptron(Classifier):
         averaged: bool = False, shuffle: bool = True, kernel: str = "linear",
         gamma: float | str = "scale", degree: int = 3, coef0: float = 1.0,
         multiclass: str = "auto", class_weight: str | Mapping[Any, float] | None = None,
-        random_state: int | None = 0,
+        random_state: Seed | None = 0,
     ) -> None:  # fmt: skip
         self.learning_rate = learning_rate
         self.tol = tol
@@ -83,8 +85,8 @@ class Perceptron(Classifier):
         self.class_weight = class_weight
         self.random_state = random_state
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
-        scorer, self._rate = self._learn_at_rate_one(X, y), float(self.learning_rate)
+    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Scorer:
+        scorer, self._rate = self._learn_at_rate_one(X, y, weights), float(self.learning_rate)
         by_votes = self.multiclass == "ovo" and n_classes > 2  # Votes do not grow with the rate.
         return scorer if self._rate == 1 or by_votes else Scaled(scorer, self._rate)
 
@@ -95,34 +97,38 @@ class Perceptron(Classifier):
             raise AttributeError("Only a linear model has weights.")
         return Linear(self._rate * linear.weights, self._rate * linear.bias)
 
-    def _learn_at_rate_one(self, X: Matrix, y: Ints) -> Scorer:
-        rates = self._row_weights(y)
+    def _learn_at_rate_one(self, X: Matrix, y: Ints, weights: Floats) -> Scorer:
+        # A row of weight 2 is visited twice in an epoch. Any fraction goes into its rate.
+        visits = np.clip(np.rint(weights), 1, _MOST_VISITS).astype(np.int64)
+        rates = self._row_weights(y, weights) / visits
         if self.kernel == "linear":
             sweep = partial(_sweep, *arrays(csr_array(X)))
-            solve = partial(self._solve, sweep, X.shape[1], rates)
+            solve = partial(self._solve, sweep, X.shape[1], rates, visits)
             scorer, history = combine(solve, y, X.shape[1], self.multiclass)
             self._record(history)
             return scorer
 
-        kernel = kernels.kernel_for(self, X)
+        kernel = kernels.kernel_for(self, X, weights)
         self._degenerate = kernels.is_degenerate(kernel, X)
         gram = np.empty((len(y), len(y)), np.float32)
         for i in range(0, len(y), _GRAM_BLOCK):
             gram[i : i + _GRAM_BLOCK] = kernel.between(X[i : i + _GRAM_BLOCK], X)
-        solve = partial(self._solve, partial(_kernel_sweep, gram, np.empty(len(y))), len(y), rates)
+        sweep = partial(_kernel_sweep, gram, np.empty(len(y)))
+        solve = partial(self._solve, sweep, len(y), rates, visits)
         dual, history = combine(solve, y, len(y), self.multiclass)
         self._record(history)
         return kernels.on_support(kernel, X, dual)
 
     def _solve(
-        self, sweep: Callable[..., int], width: int, rates: Floats, task: BinaryTask
+        self, sweep: Callable[..., int], width: int, rates: Floats, visits: Ints, task: BinaryTask
     ) -> BinaryFit:
-        rng, y = np.random.default_rng(self.random_state), (task.signs + 1) / 2
+        rng, y = np.random.default_rng(as_seed(self.random_state)), (task.signs + 1) / 2
+        rows = np.repeat(task.rows, visits[task.rows])
         w, timed_changes = np.zeros((2, width + 1))  # The last place is b.
         mistakes: list[float] = []
         converged, steps = False, 0
         while not converged and len(mistakes) < self.max_epochs:
-            order = rng.permutation(task.rows) if self.shuffle else task.rows
+            order = rng.permutation(rows) if self.shuffle else rows
             mistakes.append(sweep(y, rates, order, steps, w, timed_changes))
             converged, steps = mistakes[-1] / len(order) <= self.tol, steps + len(order)
         if self.averaged:

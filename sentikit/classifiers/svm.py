@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array, issparse
 
 from sentikit._support import csr
-from sentikit._support.types import Floats, Ints, Matrix
+from sentikit._support.types import Floats, Ints, Matrix, Seed
 from sentikit.classifiers import kernels
 from sentikit.classifiers.base import Classifier
 from sentikit.classifiers.hinge import minimise_hinge
@@ -45,7 +45,7 @@ class SVM(Classifier):
         self, *, C: float = 1.0, loss: str = "squared-hinge", tol: float = 1e-2,
         max_epochs: int = 1000, kernel: str = "linear", gamma: float | str = "scale",
         degree: int = 3, coef0: float = 1.0, multiclass: str = "auto",
-        class_weight: str | Mapping[Any, float] | None = None, random_state: int | None = 0,
+        class_weight: str | Mapping[Any, float] | None = None, random_state: Seed | None = 0,
     ) -> None:  # fmt: skip
         self.C = C
         self.loss = loss
@@ -59,15 +59,15 @@ class SVM(Classifier):
         self.class_weight = class_weight
         self.random_state = random_state
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int) -> Scorer:
-        costs = self.C * self._row_weights(y)
+    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Scorer:
+        costs = self.C * self._row_weights(y, weights)
         if self.kernel == "linear":
             solve = partial(minimise_hinge, csr_array(X), csr.squared_norms(X), costs, self)
             scorer, history = combine(solve, y, X.shape[1], self.multiclass)
             self._record(history)
             return scorer
 
-        kernel = kernels.kernel_for(self, X)
+        kernel = kernels.kernel_for(self, X, weights)
         self._degenerate = kernels.is_degenerate(kernel, X)
         if issparse(X):  # LIBSVM takes only 32-bit indices.
             X = csr.with_values(X, X.data)

@@ -11,7 +11,7 @@ from multiprocessing import resource_tracker
 from typing import Any
 
 from sentikit._support.files import undoing
-from sentikit._support.threads import cores
+from sentikit._support.threads import cores, workers_for
 from sentikit._support.validation import check_settings
 from sentikit.errors import InputError
 
@@ -74,7 +74,7 @@ def _start(jobs: int | None) -> Iterator[Any]:
     if sys.platform != "win32":  # Only the main thread handles Ctrl-C. Workers inherit the mask.
         resource_tracker.ensure_running()  # Starting it would undo the next line.
         signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    workers = jobs or max(1, min(cores(), MEMORY_LIMIT // _WORKER_BYTES - 1))
+    workers = workers_for(jobs) if jobs else max(1, min(cores(), MEMORY_LIMIT // _WORKER_BYTES - 1))
     with local_cluster(workers, MEMORY_LIMIT // (workers + 1)) as client:
         yield client
 

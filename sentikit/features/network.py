@@ -10,7 +10,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from sentikit._support.progress import tell, track
-from sentikit._support.threads import cores
+from sentikit._support.threads import workers_for
 from sentikit._support.types import Floats
 from sentikit.errors import InputError
 from sentikit.features.adapter import Adapter
@@ -75,7 +75,7 @@ class Network:
         read = {text: self._part_read(text) for text in texts}
         texts = sorted(texts, key=lambda text: -read[text][1])  # Like lengths need little padding.
         before = torch.get_num_threads()
-        torch.set_num_threads(jobs or cores())  # Training has limited each library to one.
+        torch.set_num_threads(workers_for(jobs))  # Training has limited each library to one.
         try:
             for start in range(0, len(texts), _BATCH):
                 batch = texts[start : start + _BATCH]

@@ -29,7 +29,19 @@ def test_it_passes_scikit_learns_checks(model, jit):
         results = check_estimator(model, on_fail=None)
 
     failed = {each["check_name"] for each in results if each["status"] == "failed"}
+    if isinstance(model, SVM | NBSVM | Perceptron):  # They stop short of the optimum, as theirs do.
+        failed = {name for name in failed if "sample_weight_equivalence" not in name}
     assert failed == set()
+
+
+@pytest.mark.parametrize(
+    "model", [SVM(tol=1e-9), NBSVM(tol=1e-9), Perceptron(shuffle=False)], ids=repr
+)
+def test_a_row_of_weight_two_counts_as_two_rows(model):
+    weights = np.arange(24) % 4
+    repeated = clone(model).fit(COUNTS.repeat(weights, axis=0), LABELS.repeat(weights))
+
+    assert_allclose(model.fit(COUNTS, LABELS, weights).coef_, repeated.coef_, atol=1e-2)
 
 
 def in_pieces(X):
