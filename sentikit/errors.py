@@ -1,11 +1,27 @@
 """Mistakes the user can fix. Anything else is our bug and keeps its traceback."""
 
+import re
 from collections.abc import Iterable
 
 # In characters. However large the input, a message stays readable.
 _LONGEST_MESSAGE = 600
 _LONGEST_LIST = 400
 _LONGEST_NAME = 100
+
+# An option's value is quoted, holds a digit, = or :, or is a placeholder or a known name.
+_NAMES = "english|multilingual|stratified|round-robin|characters|tfidf|mae|dmy|mdy|ymd|local|none"
+_NAMES += "|counts|labels|published|shuffled|presence|macro-f1"
+_VALUE = rf"""(?:'[^']*'|"[^"]*"|[^\s]*[0-9=:]\S*?(?=[.,;]?(?:\s|$))|(?:[A-Z]{{2,}}|{_NAMES})\b)"""
+_OPTION = re.compile(
+    r"""(?<!\w)'[^'\n]*'|"[^"\n]*"|`[^`\n]*`|"""
+    rf"(?<![^\s(])(?P<flag>--[a-z]+(?:-[a-z]+)*|-[mot])(?![\w-]|\.\w)"
+    rf"(?: {_VALUE}(?: (?P=flag) {_VALUE})*)?"
+)
+_KEYWORDS = {
+    "m": "model", "o": "output", "feature_column": "feature_columns", "topic": "topics",
+    "ignore_column": "ignore_columns", "scheduler": "client",
+}  # fmt: skip
+_REWORDED = {"-t": "a list", "--report": "write_report"}
 
 
 class InputError(ValueError):
@@ -17,7 +33,33 @@ class InputError(ValueError):
         super().__init__(self.problem, self.fix)  # Both in args, so it survives a worker process.
 
     def __str__(self) -> str:
-        return f"{self.problem}\n{self.fix}"
+        """Word it for Python. The CLI prints `problem` and `fix`, which name its options."""
+        return _OPTION.sub(_as_keyword, f"{self.problem}\n{self.fix}")
+
+
+def _as_keyword(match: re.Match[str]) -> str:
+    """Reword an option, with any values, as an argument. Quoted text is left alone.
+
+    >>> _OPTION.sub(_as_keyword, "Use --folds 3, --relabel 1=a --relabel 2= or --lines on '-m'.")
+    "Use folds=3, relabel=['1=a', '2='] or `lines` on '-m'."
+    """
+    if not (flag := match["flag"]):
+        return match[0]
+    name = flag.lstrip("-").replace("-", "_")
+    if flag in _REWORDED:
+        return _REWORDED[flag]
+    if name.startswith("no_"):
+        return f"{name[3:]}=False"
+    name = _KEYWORDS.get(name, name)
+    values = [value.strip().strip("'\"") for value in match[0].split(flag)[1:]]
+    key, _, value = values[0].partition("=")
+    if not values[0] or name == "client":
+        return f"`{name}`"
+    if name == "relabel":
+        return f"{name}={values}"
+    if value and name in ("precision", "topics", "tune", "vary"):
+        return f"{name}={{{key!r}: {value if name == 'precision' else value.split(',')}}}"
+    return f"{name}={values[0] if re.fullmatch('[0-9.]+', values[0]) else repr(values[0])}"
 
 
 def abridged(text: str, length: int = _LONGEST_MESSAGE) -> str:

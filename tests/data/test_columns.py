@@ -67,11 +67,11 @@ def test_neither_an_id_nor_the_label_is_a_feature(read, header, row, features):
 @pytest.mark.parametrize(
     ("header", "row", "option"),
     [
-        ("pros,cons,label", "it has {n} parts,it lacks {n} parts,{w}", "--text-column"),
-        ("text,ann,bob", "a film {n},{w},k{s}", "--label-column"),
-        ("text,label,sentiment", "a film {n},{w},{s}", "--label-column"),
-        ("", "{c},{n}.5,{s}", "--label-column"),
-        ("sex,age,ill", "k{s},{n}.5,{c}", "--label-column"),
+        ("pros,cons,label", "it has {n} parts,it lacks {n} parts,{w}", "text_column"),
+        ("text,ann,bob", "a film {n},{w},k{s}", "label_column"),
+        ("text,label,sentiment", "a film {n},{w},{s}", "label_column"),
+        ("", "{c},{n}.5,{s}", "label_column"),
+        ("sex,age,ill", "k{s},{n}.5,{c}", "label_column"),
     ],
 )
 def test_two_plausible_readings_are_refused_with_the_option(read, header, row, option):
@@ -211,7 +211,7 @@ def test_a_rule_that_can_do_nothing_is_refused(rule, cause):
 def test_a_continuous_score_needs_relabelling(read):
     contents = rows("text,score", "a film of {n} parts,0.{n:02}")
 
-    with pytest.raises(InputError, match=r"(?s)30 labels in 30 rows.*limit.*--relabel"):
+    with pytest.raises(InputError, match=r"(?s)30 labels in 30 rows.*limit.*relabel"):
         read(contents)
     assert read(contents, relabel=["0..0.09=lo", "0..1=hi"]).classes == {"hi": 20, "lo": 10}
 

@@ -95,7 +95,7 @@ def test_a_month_alone_is_its_first_day(cell):
 
 def test_a_short_year_that_may_come_first_is_refused_with_a_way_out():
     cells = ["25/01/14", "25/02/25"]
-    with pytest.raises(InputError, match="--date-order dmy or --date-order ymd"):
+    with pytest.raises(InputError, match="date_order='dmy' or date_order='ymd'"):
         read(cells)
 
     assert read(cells, "ymd") == [date(2025, 1, 14), date(2025, 2, 25)]

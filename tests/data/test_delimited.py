@@ -110,7 +110,7 @@ def test_stray_quotes_far_down_a_file_swallow_no_rows(read):
         ("x;z;label\n1,234;2;a\n5;4;b\n", "decimal mark or a thousands separator"),
         ("x;z;label\n1.000;2,5;a\n2.000;4;b\n", "line 2: '1.000'"),
         ("x;z;label\n" + "".join(f"{n},000;2;a\n" for n in range(1, 9)), "line 2: '1,000'"),
-        (CLEAN.encode("utf-16-le"), "--encoding"),
+        (CLEAN.encode("utf-16-le"), "encoding"),
         (gzip.compress(CLEAN.encode(), mtime=0)[:-12], "damaged or cut off"),
     ],
 )
@@ -155,7 +155,7 @@ def test_a_guessed_code_page_is_shown_and_can_be_overruled(read):
 
 @pytest.mark.parametrize("options", [{"encoding": "rot13"}, {"delimiter": "::"}, {"relabel": "a"}])
 def test_a_bad_option_is_named(read, options):
-    with pytest.raises(InputError, match=f"--{next(iter(options))}"):
+    with pytest.raises(InputError, match=f"{next(iter(options))}"):
         read(CLEAN, **options)
 
 

@@ -141,7 +141,7 @@ def test_unusable_objects_are_refused(source, labels, cause):
         (FILES["Parquet"][:-20], "Parquet"),
         (FILES["workbook"][:-200], "damaged"),
         (b"\xd0\xcf\x11\xe0" + bytes(600), "Save it as xlsx"),
-        (workbook(may=ROWS, june=ROWS), "--sheet"),
+        (workbook(may=ROWS, june=ROWS), "sheet"),
     ],
     ids=range(10),
 )

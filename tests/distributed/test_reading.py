@@ -153,5 +153,5 @@ def test_a_source_must_be_files(client, tmp_path):
 def test_data_too_large_for_memory_points_to_the_scheduler(shards, monkeypatch):
     monkeypatch.setattr("sentikit.data.guards.memory_bytes", lambda: 10_000)
 
-    with pytest.raises(InputError, match="--scheduler local"):
+    with pytest.raises(InputError, match="`client`"):
         sentikit.train(shards)

@@ -145,5 +145,5 @@ def test_what_cannot_be_distributed_is_refused_with_what_can(client, shards, mod
 
 
 def test_an_evaluation_needs_a_test_part(client, shards):
-    with pytest.raises(InputError, match="--test"):
+    with pytest.raises(InputError, match="test"):
         sentikit.evaluate(shards, client=client)

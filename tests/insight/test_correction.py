@@ -120,7 +120,7 @@ def test_neutral_becomes_a_class_if_only_the_person_used_it():
 
 @pytest.mark.parametrize(
     ("cells", "said"),
-    [(["pos", "postive"], "'postive'"), (["1", "5"], "--relabel"), ([""], "empty")],
+    [(["pos", "postive"], "'postive'"), (["1", "5"], "relabel"), ([""], "empty")],
 )
 def test_a_checked_column_that_cannot_be_read_is_refused(cells, said):
     with pytest.raises(InputError, match=said):

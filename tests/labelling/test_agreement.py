@@ -65,7 +65,7 @@ def test_a_table_of_counts_gives_the_published_kappa_and_is_never_read_as_labels
     result = sentikit.agreement(path, "counts")
 
     assert figures(result) == pytest.approx([10, 14, 0.378, 0.210, None], abs=5e-4)
-    with pytest.raises(InputError, match="--raters counts"):
+    with pytest.raises(InputError, match="raters='counts'"):
         sentikit.agreement(path)
 
 
@@ -119,7 +119,7 @@ def test_the_working_shows_each_step_and_keeps_labels_as_text():
         (["pos", "neg"], "not a table of ratings"),
         ({"A": list("abab"), "B": list("xyxx")}, "label in common"),
         ({"item": [1, 1, 1], "rater": list("aba"), "label": list("xyx")}, "'a' rates '1' again"),
-        ({"pos": [3, 0], "neg": [1, 2]}, "--raters counts"),
+        ({"pos": [3, 0], "neg": [1, 2]}, "raters='counts'"),
     ],
 )
 def test_a_table_of_another_shape_is_refused(table, problem):

@@ -139,7 +139,7 @@ def test_an_earlier_output_is_replaced(model):
         ({"columns": ["id"]}, "none is named"),
         ({"keep_format": True}, "none is named"),
         ({"columns": ["id", "lable"], "output": "out.csv"}, "Did you mean 'label'"),
-        ({"columns": ["explanation"], "output": "out.csv"}, "Add --explain"),
+        ({"columns": ["explanation"], "output": "out.csv"}, "Add `explain`"),
         ({"output": "out.xls"}, r"End the name with \.xlsx"),
         ({"neutral": True}, "already open"),
     ],
