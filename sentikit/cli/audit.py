@@ -9,7 +9,7 @@ import sentikit
 from sentikit._support.display import counted
 from sentikit._support.progress import note
 from sentikit.cli import options as o
-from sentikit.cli.command import Given, command, topic
+from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
 from sentikit.cli.reading import READING
 from sentikit.cli.start_up import import_scikit_learn
@@ -17,13 +17,9 @@ from sentikit.cli.start_up import import_scikit_learn
 _TOP = "Keep the N most suspect. Default: all, of which the terminal shows 20."
 _MODEL = "The model to train in each fold. Default: for text, a blend; otherwise auto."
 _OUTPUT = "Write the suspects to a .xlsx, .csv, .tsv, .jsonl or .parquet file, to correct."
-_GROUPS = topic(
-    "Reading",
-    group_column=(str, "--group-column NAME", "Keep rows that share this value in one fold."),
-)
 
 
-@command(READING, _GROUPS, o.SEED, o.JOBS)
+@command(READING, o.GROUPS, o.SEED, o.JOBS)
 def audit(
     options: Given,
     data: o.Data,

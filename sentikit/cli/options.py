@@ -87,23 +87,23 @@ CONFIDENCE = topic(
         "Set a threshold that gives LABEL this precision, as in neg=0.9.",
     ),
 )
-EVALUATION = topic(
+GROUPS = topic(
+    "Evaluation",
+    group_column=(str, "--group-column NAME", "Keep rows that share this value in one fold."),
+)
+EVALUATION = GROUPS + topic(
     "Evaluation",
     folds=(int, "--folds N", "The number of cross-validation folds. Default: 10."),
     split=(
         str,
         "--split KIND",
-        "How to make the folds: stratified (default), shuffled, round-robin or published.",
+        "How to make the folds: stratified, shuffled, round-robin or published. Default: "
+        "stratified, with copies of a text together.",
     ),
     hold_out=(
         float,
         "--hold-out FRACTION",
         "Test on this share of the data, such as 0.2, instead of on folds.",
-    ),
-    group_column=(
-        str,
-        "--group-column NAME",
-        "Keep rows that share this column's value in one fold.",
     ),
     test=(str, "--test DATA", "Test on this data, instead of on folds."),
     positive=(

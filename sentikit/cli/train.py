@@ -15,8 +15,9 @@ from sentikit.cli.start_up import import_scikit_learn
 
 
 @command(
-    o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.CONFIDENCE, READING, o.SEED, o.JOBS, o.SCHEDULER
-)
+    o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.GROUPS, o.CONFIDENCE, READING, o.SEED, o.JOBS,
+    o.SCHEDULER,
+)  # fmt: skip
 def train(
     options: Given,
     data: o.Data,

@@ -5,14 +5,12 @@ from typing import TypeAlias
 
 import numpy as np
 
-from sentikit._support.display import counted
+from sentikit._support.display import counted, percent
 from sentikit._support.types import Ints
 from sentikit.experiment.evaluation import Check, Evaluation, Status
 from sentikit.experiment.significance import LEVEL
 from sentikit.features.corpus import Corpus
 from sentikit.features.duplicates import NEAR, first_copies, similar_texts
-from sentikit.model.saved import Saved
-from sentikit.model.starting import starting_models
 
 # The fields of a Check, after its name.
 Found: TypeAlias = (
@@ -20,39 +18,27 @@ Found: TypeAlias = (
 )
 _IMBALANCE = 1.5  # The largest class over the smallest.
 _OVERCONFIDENCE = 0.05  # Mean confidence over accuracy.
-_SEEN = 0.05  # The share of tested texts that a saved model may have been trained on.
 _NO_TEXTS: Found = "skip", "It compares texts, which stayed on the cluster's workers."
 
 
 def duplicates(result: Evaluation) -> Found:
     if (corpus := result.corpus) is None:
         return _NO_TEXTS
-    starts = [(id, s) for id, own in result.models.items() for s in starting_models(own.learner)]
-    if seen := [id for id, saved in starts if _has_seen(saved, result, corpus)]:
-        return (
-            "warn",
-            "Trained on the very data that is tested here, or on part of it, which flatters the "
-            "scores",
-            "Test on other data.",
-            dict.fromkeys(seen, ""),
-        )
-    if result.split.kind == "saved":
-        return "skip", "A saved model does not keep its training instances to compare with."
-    first, side = first_copies(corpus), _sides(result, corpus)
-    lowest, highest = np.full(len(first), side.max()), np.full(len(first), side.min())
-    np.minimum.at(lowest, first, side)
-    np.maximum.at(highest, first, side)
-    leaked = np.flatnonzero((lowest != highest)[first] & (side >= 0))
-    if not len(leaked):
-        return "pass", "No tested instance has an exact copy in the training data."
-    twin = np.flatnonzero((first == first[leaked[0]]) & (side != side[leaked[0]]))[0]
-    return (
-        "warn",
-        f"{counted(len(leaked), 'tested instance')} {'have' if leaked[1:].size else 'has'} an "
-        f"exact copy in the training data, such as {_pair(corpus, leaked[0], twin)}. Copies can "
-        "flatter the scores.",
-        "Remove them, or report their number.",
+    said, leaks = list(result.split.left_out), np.flatnonzero(result._leaked >= 0)
+    if not len(leaks):
+        passed = "No tested instance has a copy in the training data."
+        return ("warn", " ".join(said)) if said else ("pass", passed)
+    pair = _pair(corpus, result.split.tested[leaks[0]], result._leaked[leaks[0]])
+    said.append(
+        f"{counted(len(leaks), 'tested instance')} {'have' if leaks[1:].size else 'has'} a copy "
+        f"in the training data, such as {pair}."
     )
+    rest = result[result.standings.ranked[0]].get("without_copies")
+    if rest and rest["instances"]:
+        accuracy = percent(rest["accuracy"])
+        said.append(f"On the other {rest['instances']:,}, the best model's accuracy is {accuracy}.")
+    named = result.data.has_text and result.plan.named_split and result.split.kind != "test"
+    return "warn", " ".join(said), "Leave out --split to keep copies in one fold." if named else ""
 
 
 def near_duplicates(result: Evaluation) -> Found:
@@ -206,15 +192,6 @@ CHECKS: dict[str, Callable[[Evaluation], Found]] = {
 def run_checks(result: Evaluation) -> list[Check]:
     """Run every check."""
     return [Check(name, *check(result)) for name, check in CHECKS.items()]
-
-
-def _has_seen(saved: Saved, result: Evaluation, corpus: Corpus) -> bool:
-    """Older files and models of numbers have only a hash of the whole training data."""
-    origin, fingerprint = saved.model.about.get("trained_on"), result.data.test_fingerprint
-    if isinstance(origin, dict) and fingerprint and origin.get("sha256") == fingerprint():
-        return True
-    texts = [corpus.samples[row] for row in result.split.tested.tolist()]
-    return result.data.kind == "text" and saved.model.has_seen(texts).mean() >= _SEEN
 
 
 def _taking(result: Evaluation, setting: str, ids: list[str]) -> list[str]:

@@ -6,7 +6,8 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack, cast
 
-from sentikit._support.types import Transformer
+from sentikit._support.types import Seed, Transformer
+from sentikit._support.validation import as_seed
 from sentikit.data.options import Labels, Reading, Source
 from sentikit.data.summary import DataSummary
 from sentikit.experiment.candidates import Models, default_models, line_up, open_models
@@ -23,18 +24,18 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
-@accepting.labels_may_be_second
 def evaluate(
     data: Source,
-    models: Models | Labels | None = None,
+    labels_or_models: Labels | Models | None = None,
+    models: Models | None = None,
     *,
     labels: Labels | None = None,
     features: Transformer | None = None,
     folds: int | Splitter | None = None,
-    split: str = "stratified",
+    split: str | None = None,
     hold_out: float | None = None,
     test: Source | None = None,
-    seed: int = 0,
+    seed: Seed = 0,
     positive: str | int | None = None,
     labelled: int | None = None,
     start_from: StartLike | None = None,
@@ -53,16 +54,19 @@ def evaluate(
     Parameters
     ----------
     data, labels
-        A `Dataset`, or anything that `load` takes. The labels of a list or an array may also stand
-        second, as in `evaluate(texts, labels)`.
+        A `Dataset`, or anything that `load` takes.
+    labels_or_models
+        So that `evaluate(texts, labels)` and `evaluate("reviews.csv", "svm")` both work: a sequence
+        after data in memory is its labels, unless `labels` is given. Anything else is `models`.
     models
         One model, a list, or a mapping from names to them. Each is a name with settings, such as
         "svm:C=10"; any object with `fit` and `predict`; or a trained `Model` or its file.
     features
         A `Vectoriser`, or any transformer, which is refitted in each fold.
     folds, split
-        Ten folds that are "stratified", "shuffled", "round-robin" or "published". `folds` may also
-        be a scikit-learn splitter. With `group_column`, each group stays in one fold.
+        By default, ten stratified folds that keep together the copies of a text, and each group of
+        `group_column`. `split` is "stratified", "shuffled", "round-robin" or "published", and
+        ignores copies. `folds` may also be a scikit-learn splitter.
     hold_out, test
         Instead of folds: the share of the data to test on, or other data to test on.
     positive
@@ -87,6 +91,8 @@ def evaluate(
         Feature options, such as `ngrams="1-2"`, `keep=1000` or `encoder="intfloat/e5-small-v2"`;
         and reading options, as for `load`.
     """
+    models, labels = accepting.models_and_labels(data, labels_or_models, models, labels)
+    seed = as_seed(seed)
     files = [predictions] if isinstance(predictions, str | PathLike) else predictions
     splitter = cast(Splitter, folds) if hasattr(folds, "get_n_splits") else None
     plan = Plan(
@@ -98,7 +104,7 @@ def evaluate(
     accepting.require_unread(reading, data, test)
     shared = replace(shared_spec(given, features), start_from=start_from)
     shared = replace(shared, labelled=labelled, seed=seed, metric=metric or "accuracy")
-    named = open_models(cast(Models, models), shared)
+    named = open_models(models, shared)
     if client is not None:
         from sentikit.experiment.over_shards import evaluate_shards
 

@@ -16,6 +16,7 @@ from sentikit.errors import InputError, some, suggest
 from sentikit.experiment.plan import Plan
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.scores import score
+from sentikit.experiment.seen import leaked
 from sentikit.experiment.significance import Standings, rank_models
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus
@@ -228,7 +229,22 @@ class Evaluation(ShownAsParagraphs):
         positive = None if self.positive is None else self.labels.index(self.positive)
         n_instances = len(self.split.first_tests)
         given = self.truth, self.split.fold, self.labels, positive, self.plan.f_beta, n_instances
-        return {id: score(own, *given) for id, own in self.models.items()}
+        return {id: score(m, *given) | self._without_copies(m) for id, m in self.models.items()}
+
+    def _without_copies(self, model: Predictions) -> dict[str, Any]:
+        """If some tested texts have a copy in training, score the rest."""
+        new = self._leaked < 0
+        if new.all() or not self.data.has_text:
+            return {}
+        accuracy = float(model.correct(self.truth)[new].mean()) if new.any() else None
+        return {"without_copies": {"instances": int(new.sum()), "accuracy": accuracy}}
+
+    @cached_property
+    def _leaked(self) -> Array:
+        """For each tested instance, the row of a copy that it was trained on, or −1."""
+        if self.corpus is None or all(own.role != "model" for own in self.models.values()):
+            return np.full(len(self.ids), -1)
+        return leaked(self.corpus, self.split)
 
     @cached_property
     def _feature_settings(self) -> FeatureSettings:

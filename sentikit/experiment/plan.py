@@ -23,7 +23,7 @@ class Plan:
 
     folds: int | None = None  # By default ten, or all the published ones.
     splitter: Splitter | None = None
-    split: str = "stratified"
+    named_split: str | None = None  # A split that the user names is made as named.
     hold_out: float | None = None
     seed: int = 0
     positive: str | None = None
@@ -38,6 +38,7 @@ class Plan:
 
     def __post_init__(self) -> None:
         check_settings(**{name: value for name, value in vars(self).items() if value is not None})
+        check_settings(split=self.split)
         for name in self.vary.keys() & self.tune.keys():
             raise InputError(f"{name} is both varied and tuned.", fix="Choose one of the two.")
         if self.hold_out and (self.folds or self.splitter or self.split in _ONLY_FOR_FOLDS):
@@ -45,6 +46,11 @@ class Plan:
             raise InputError(f"--hold-out makes one split, and {other} several.", fix="Choose one.")
         if self.splitter and self.split != "stratified":
             raise InputError("A splitter makes its own folds.", fix="Leave out split.")
+
+    @property
+    def split(self) -> str:
+        """The kind of folds."""
+        return "stratified" if self.named_split is None else self.named_split
 
     @property
     def asks_for_split(self) -> bool:

@@ -16,6 +16,7 @@ from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.fitting_folds import run
 from sentikit.experiment.plan import Plan
 from sentikit.experiment.predictions import Predictions
+from sentikit.experiment.seen import without_seen
 from sentikit.experiment.splits import Split, split_rows
 from sentikit.experiment.submitted import read_submitted
 from sentikit.experiment.task import Task, settle
@@ -23,6 +24,7 @@ from sentikit.features.corpus import Corpus, class_sizes
 from sentikit.features.duplicates import first_equal, similar_texts
 from sentikit.learners.dataset_corpus import make_corpus
 from sentikit.learners.learner import count_ahead, reproducibly
+from sentikit.model.starting import with_seen
 
 
 def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Evaluation:
@@ -46,11 +48,14 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
     split = split_rows(corpus, data, plan, only_saved=task.only_saved)
     tell(notes := _notes(data, candidates, plan, split))
     summary = replace(summary, notes=(*summary.notes, *notes))
-    learners = [candidate.learner for candidate in candidates]
-    for learner in learners:
-        learner.check(summary, max(map(len, split.trained)))
+    for candidate in candidates:
+        candidate.learner.check(summary, max(map(len, split.trained)))
     ids = [corpus.ids[row] for row in split.tested.tolist()]
-    files = read_submitted(plan.predictions, ids, task)
+    candidates, split = without_seen(candidates, corpus, split, summary, plan)
+    offered, ids = ids, [corpus.ids[row] for row in split.tested.tolist()]
+    files = read_submitted(plan.predictions, ids, task, also_known=offered)
+    learners = [candidate.learner for candidate in candidates]
+    corpus = with_seen(corpus, learners)
 
     with reproducibly(), ThreadPoolExecutor(1) as spare:
         count_ahead(learners, corpus)
@@ -129,7 +134,7 @@ def _notes(data: Dataset, candidates: list[Candidate], plan: Plan, split: Split)
         notes.append(f"--hold-out is the share to test on, so only {rows:,} rows are trained on.")
     if any((candidate.learner.spec.labelled or 0) > rows for candidate in candidates):
         notes.append(f"A training part has {rows:,} labels, so a larger --labelled keeps them all.")
-    if len(split.first_tests) < len(split.tested):
+    if split.tests_again:
         notes.append(
             "Some instances are tested more than once. Scores pool all the tests, but intervals "
             "and significance tests count each instance once."

@@ -1,19 +1,21 @@
 """Divide the instances into what is trained on and what is tested."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from sentikit._support.display import counted
-from sentikit._support.types import Array, Ints
+from sentikit._support.types import Array, Bools, Ints
 from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError
 from sentikit.experiment.plan import Plan, Splitter
 from sentikit.experiment.scores import one_hot
 from sentikit.features.corpus import Corpus, class_sizes
-from sentikit.learners.sampling import deal, places_in_class, strata
+from sentikit.features.duplicates import copies_of
+from sentikit.learners.folds import first_places, make_folds, units_of
+from sentikit.learners.sampling import places_in_class, strata
 
 _FOLDS = 10
 
@@ -30,6 +32,8 @@ class Split:
     trained: tuple[Ints, ...]  # For each fold.
     tested: Ints  # In rising order. A splitter may test a row more than once.
     fold: Ints  # For each of `tested`, from 0.
+    copies: Ints | None = None  # Each row's first copy, if copies were kept together.
+    left_out: tuple[str, ...] = ()  # What is not scored because a model was trained on it.
 
     @classmethod
     def of(cls, kind: str, folds: Iterable[tuple[Ints, Ints]]) -> "Split":
@@ -52,14 +56,27 @@ class Split:
     @cached_property
     def first_tests(self) -> Ints:
         """Where each instance is first tested, among `tested`. Only those tests are independent."""
-        return np.unique(self.tested, return_index=True)[1]
+        instances = self.tested if self.copies is None else self.copies[self.tested]
+        return np.sort(np.unique(instances, return_index=True)[1])
+
+    @property
+    def tests_again(self) -> bool:
+        """Whether any row is tested more than once."""
+        return bool((np.diff(self.tested) == 0).any())
+
+    def only(self, kept: Bools) -> "Split":
+        """Test only some of `tested`, and drop any fold that then tests nothing."""
+        numbers, fold = np.unique(self.fold[kept], return_inverse=True)
+        trained = tuple(self.trained[number] for number in numbers)
+        return replace(self, trained=trained, tested=self.tested[kept], fold=fold)
 
     def describe(self, labelled: int | None = None) -> str:
         """Say in a phrase how the instances were divided, if only `labelled` labels were used."""
         available = len(self.trained[0])
         few = labelled if labelled is not None and labelled < available else None
         if self.kind == "saved":
-            return f"tested as saved on all {len(self.tested):,}"
+            every = "all " if len(self.tested) == available else ""
+            return f"tested as saved on {every}{len(self.tested):,}"
         if self.n_folds == 1:
             used = f"{few:,} labelled of {available:,}" if few else f"{available:,}"
             held = "" if self.kind == "test" else " held out"
@@ -76,54 +93,68 @@ def split_rows(corpus: Corpus, data: Dataset, plan: Plan, *, only_saved: bool) -
         return Split.with_test_part(size, len(data.test))
     if only_saved and not (plan.hold_out or plan.splitter):
         return Split.of("saved", [(np.arange(size), np.arange(size))])
+    chosen = plan.named_split is None and plan.splitter is None
+    units = units_of(corpus) if chosen else np.arange(size)
+    groups: Sequence[object] | None = data.groups
+    if groups is not None and chosen and (units != first_places(np.array(groups, object))).any():
+        groups = units.tolist()
     if plan.splitter is not None:
-        split = Split.of(type(plan.splitter).__name__, _ask(plan.splitter, y, data.groups))
+        split = Split.of(type(plan.splitter).__name__, _ask(plan.splitter, y, groups))
     elif plan.hold_out:
-        held = _held_out(y, data.groups, plan)
+        held = _held_out(y, units, groups, plan)
         split = Split.of("hold-out", [(np.flatnonzero(~held), np.flatnonzero(held))])
     else:
-        kind, fold = _folds(corpus, data, plan)
+        kind = plan.split if groups is None else "grouped"
+        fold = _folds(corpus, units, data, plan) if groups is None else _grouped(y, groups, plan)
         tests = (fold == number for number in range(fold.max() + 1))
         split = Split.of(kind, [(np.flatnonzero(~t), np.flatnonzero(t)) for t in tests if t.any()])
     if y.ndim == 1 and not only_saved:
         _require_every_class(split, y, corpus.classes)
-    return split
+    return replace(split, copies=copies_of(corpus) if chosen else None)
 
 
-def _folds(corpus: Corpus, data: Dataset, plan: Plan) -> tuple[str, Ints]:
-    """Return the kind of folds, and each row's fold."""
-    from sklearn import model_selection as splitters
-
-    y, folds, stratified = corpus.y, plan.folds or _FOLDS, plan.split == "stratified"
-    if data.groups is not None:
-        _check_groups(data.groups, folds, plan)
-        grouped = splitters.StratifiedGroupKFold if stratified else splitters.GroupKFold
-        splitter = grouped(folds, shuffle=True, random_state=plan.seed)
-        return "grouped", _fold_of_each(splitter, y, data.groups)
+def _folds(corpus: Corpus, units: Ints, data: Dataset, plan: Plan) -> Ints:
+    """Return each row's fold."""
+    y, folds = corpus.y, plan.folds or _FOLDS
     if plan.split == "published":
-        return plan.split, _published(corpus, data, plan)
+        return _published(corpus, data, plan)
     _check_sizes(corpus, folds, by_class=y.ndim == 1 and plan.split != "shuffled")
     if plan.split == "round-robin":
-        return plan.split, (places_in_class(y) if y.ndim == 1 else np.arange(len(y))) % folds
-    if stratified and y.ndim == 2:
-        return plan.split, deal(y, folds, plan.seed)
-    kind = splitters.StratifiedKFold if stratified else splitters.KFold
-    return plan.split, _fold_of_each(kind(folds, shuffle=True, random_state=plan.seed), y, None)
+        return (places_in_class(y) if y.ndim == 1 else np.arange(len(y))) % folds
+    if plan.split == "shuffled":
+        return make_folds(y, folds, plan.seed, kind="shuffled")
+    if (n_texts := len(np.unique(units))) < folds:
+        raise InputError(
+            f"Without its copies, {data.name} has {counted(n_texts, 'text')}, too few for {folds} "
+            "folds.",
+            fix="Label more texts, or lower --folds.",
+        )
+    return make_folds(y, folds, plan.seed, units, "stratified" if y.ndim == 1 else "dealt")
 
 
-def _held_out(y: Array, groups: list[str] | None, plan: Plan) -> Array:
+def _grouped(y: Array, groups: Sequence[object], plan: Plan) -> Ints:
+    from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
+
+    _check_groups(groups, folds := plan.folds or _FOLDS, plan)
+    kind = StratifiedGroupKFold if plan.split == "stratified" else GroupKFold
+    fold, splitter = np.empty(len(y), np.int64), kind(folds, shuffle=True, random_state=plan.seed)
+    for number, (_, held) in enumerate(_ask(splitter, y, groups)):
+        fold[held] = number
+    return fold
+
+
+def _held_out(y: Array, units: Ints, groups: Sequence[object] | None, plan: Plan) -> Array:
     """Say which rows are tested: those that scikit-learn's `train_test_split` would choose."""
-    from sklearn import model_selection as splitters
+    from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit, StratifiedShuffleSplit
 
-    kind = (
-        splitters.StratifiedShuffleSplit if plan.split == "stratified" else splitters.ShuffleSplit
-    )
-    kind = kind if groups is None else splitters.GroupShuffleSplit
-    splitter = kind(1, test_size=plan.hold_out, random_state=plan.seed)
-    return np.isin(np.arange(len(y)), _ask(splitter, y, groups)[0][1])
+    kind = StratifiedShuffleSplit if plan.split == "stratified" else ShuffleSplit
+    if groups is not None:
+        kind, units = GroupShuffleSplit, np.arange(len(y))
+    first, splitter = np.unique(units), kind(1, test_size=plan.hold_out, random_state=plan.seed)
+    return np.isin(units, first[_ask(splitter, y[first], groups)[0][1]])
 
 
-def _ask(splitter: Splitter, y: Array, groups: list[str] | None) -> list[tuple[Ints, Ints]]:
+def _ask(splitter: Splitter, y: Array, groups: Sequence[object] | None) -> list[tuple[Ints, Ints]]:
     try:
         folds = list(splitter.split(np.zeros(len(y)), strata(y), groups))
     except ValueError as error:
@@ -139,14 +170,7 @@ def _ask(splitter: Splitter, y: Array, groups: list[str] | None) -> list[tuple[I
     return folds
 
 
-def _fold_of_each(splitter: Splitter, y: Array, groups: list[str] | None) -> Ints:
-    fold = np.empty(len(y), np.int64)
-    for number, (_, held) in enumerate(_ask(splitter, y, groups)):
-        fold[held] = number
-    return fold
-
-
-def _check_groups(groups: list[str], folds: int, plan: Plan) -> None:
+def _check_groups(groups: Sequence[object], folds: int, plan: Plan) -> None:
     if plan.split not in ("stratified", "shuffled"):
         raise InputError(
             f"--split {plan.split} cannot keep a group together.", fix="Leave out --split."

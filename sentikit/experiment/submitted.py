@@ -13,8 +13,10 @@ from sentikit.experiment.task import Task
 from sentikit.model.labels import match_labels, sentiment_of
 
 
-def read_submitted(paths: Sequence[Path], ids: Sequence[str], task: Task) -> list[Predictions]:
-    """Read the files that --predictions names."""
+def read_submitted(
+    paths: Sequence[Path], ids: Sequence[str], task: Task, also_known: Sequence[str] = ()
+) -> list[Predictions]:
+    """Read the files that --predictions names. Their rows for `also_known` ids are ignored."""
     if paths and task.multilabel:
         raise InputError(
             "--predictions takes one label for each instance, and this data has several.",
@@ -22,18 +24,17 @@ def read_submitted(paths: Sequence[Path], ids: Sequence[str], task: Task) -> lis
         )
     places = {**task.places, **{label: place for place, label in enumerate(task.classes)}}
     positive = None if task.positive is None else places[task.positive]
-    return [_read(path, ids, places, positive) for path in paths]
+    return [_read(path, ids, {*ids, *also_known}, places, positive) for path in paths]
 
 
 def _read(
-    path: Path, ids: Sequence[str], places: Mapping[str, int], positive: int | None
+    path: Path, ids: Sequence[str], known: set[str], places: Mapping[str, int], positive: int | None
 ) -> Predictions:
     """Read one prediction for each of `ids`. `places` gives the class that each label means."""
     rows = read_predictions(path, ids)
-    wanted = set(ids)
     faults = {
         "has no prediction for": [id for id in ids if id not in rows],
-        "has the unknown id": [id for id in rows if id not in wanted],
+        "has the unknown id": [id for id in rows if id not in known],
     }
     if found := [f"{fault} {some(named, 5)}" for fault, named in faults.items() if named]:
         raise InputError(

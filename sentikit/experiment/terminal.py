@@ -85,6 +85,8 @@ def scores_table(result: Evaluation) -> TextTable:
         row = {"Model": id + mark}
         row["Subset accuracy" if several else "Accuracy"] = percent(scores["accuracy"])
         row["95% interval"] = "–".join(rounded(100 * end, 1) for end in scores["accuracy_interval"])
+        if rest := scores.get("without_copies"):
+            row["Without copies"] = percent(rest["accuracy"]) if rest["instances"] else "–"
         if scores["fold_sd"] is not None:
             row["Fold SD"] = rounded(100 * scores["fold_sd"], 1)
         row["Macro-F1"] = figure(scores["macro"]["f1"])

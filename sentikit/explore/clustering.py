@@ -17,7 +17,7 @@ from sentikit.errors import InputError
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.settings import FeatureSettings
-from sentikit.learners.sampling import inner_folds
+from sentikit.learners.folds import inner_folds
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -162,6 +162,6 @@ def _held_out(
         found = k_means(on_sphere(features.transform(part.labelled)), clusters, seed)
         return _agreement(train.y[fold[1]], found.predict(on_sphere(features.transform(held))))
 
-    folds = inner_folds(train.y, _FOLDS, seed)
+    folds = inner_folds(train, _FOLDS, seed)
     scores = list(track(in_threads(one_fold, folds, train.jobs), "Folds", len(folds)))
     return {name: float(np.mean([each[name] for each in scores])) for name in scores[0]}

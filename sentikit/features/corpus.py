@@ -63,6 +63,9 @@ class Corpus:
     y: Array = field(default_factory=lambda: np.empty(0, np.int64))  # Of the first two parts.
     ids: Sequence[str] = ()
     n_train: int = 0
+    groups: Sequence[str] | None = None  # Of the training part.
+    weights: Array | None = None  # Of the training part.
+    seen: Array | None = None  # Which of the training part a starting model was trained on.
     predicting: bool = False  # If so, nothing learns from it, and only known terms are counted.
     counted: dict[tuple[Tokeniser, int | None, int, int], Counts] = field(default_factory=dict)
     cache: Cache = field(default_factory=Cache)

@@ -16,6 +16,7 @@ from sentikit._support.compiled import compiled
 from sentikit._support.csr import arrays, group_sums, take, with_values
 from sentikit._support.types import Floats, Ints, Matrix, Samples
 from sentikit.features.corpus import Corpus
+from sentikit.text.copies import first_copy
 from sentikit.text.counting import Counts
 from sentikit.text.tokeniser import Tokeniser
 
@@ -40,6 +41,20 @@ def first_copies(corpus: Corpus) -> Ints:
     return corpus.cache.get(first_copies, find)
 
 
+def copies_of(corpus: Corpus) -> Ints:
+    """For each labelled row, return the first with the same text of five words or more."""
+
+    def find() -> Ints:
+        n = len(corpus.y)
+        if isinstance(corpus.samples, list):
+            return first_copy(corpus.samples[:n])
+        if places := [at for at, column in enumerate(corpus.columns) if column.kind == "text"]:
+            return first_copy(["\n".join(cells) for cells in corpus.samples[:n, places]])
+        return np.arange(n)
+
+    return corpus.cache.get(copies_of, find)
+
+
 def similar_texts(corpus: Corpus) -> Ints:
     """Return the pairs of labelled texts that are near-duplicates but not copies."""
 
@@ -47,7 +62,7 @@ def similar_texts(corpus: Corpus) -> Ints:
         # Any tokens but characters will do, so use those that the models have already counted.
         counted = (key[0] for key in list(corpus.counted) if key[0].tokens != "characters")
         counts = corpus.counts(next(counted, Tokeniser()), (1, 1), None)
-        return near_pairs(counts, np.unique(first_copies(corpus)), corpus.jobs)
+        return near_pairs(counts, np.unique(copies_of(corpus)[first_copies(corpus)]), corpus.jobs)
 
     return corpus.cache.get(similar_texts, find)
 

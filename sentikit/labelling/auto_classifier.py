@@ -1,5 +1,6 @@
 """`auto` as a scikit-learn classifier."""
 
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -8,11 +9,15 @@ from sklearn.utils import column_or_1d
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted
 
-from sentikit._support.types import Array, Floats
+from sentikit._support.types import Array, Floats, Seed
+from sentikit._support.validation import as_seed, check_settings
+from sentikit.classifiers.class_weights import sample_weights
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Labels, Source
 from sentikit.errors import InputError
-from sentikit.labelling.training import train
+from sentikit.learners.making import make_learner
+from sentikit.learners.spec import ModelSpec
+from sentikit.model.fitting import Finishing, train_model
 
 
 class AutoClassifier(ClassifierMixin, BaseEstimator):
@@ -28,13 +33,15 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
     [1]
     """
 
-    def __init__(self, *, metric: str = "accuracy", seed: int = 0, jobs: int | None = None) -> None:
+    def __init__(
+        self, *, metric: str = "accuracy", seed: Seed = 0, jobs: int | None = None
+    ) -> None:
         self.metric = metric
         self.seed = seed
         self.jobs = jobs
 
-    def fit(self, X: Source, y: Labels) -> Self:
-        """Learn from the texts `X`, and a label for each."""
+    def fit(self, X: Source, y: Labels, sample_weight: Any = None) -> Self:
+        """Learn from the texts `X`, and a label and perhaps a weight for each."""
         texts, labels = _texts(X), column_or_1d(y)
         check_classification_targets(labels)
         if len(texts) != len(labels):
@@ -42,11 +49,15 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
                 f"There are {len(texts):,} texts and {len(labels):,} labels.",
                 fix="Give one label for each text.",
             )
+        weights = sample_weights(sample_weight, len(texts))
+        texts, labels = list(compress(texts, weights)), labels[weights > 0]
         self.classes_, codes = np.unique(labels, return_inverse=True)
         names = list(map(str, self.classes_.tolist()))
         ids = [str(row + 1) for row in range(len(texts))]
         data = Dataset(texts, [names[code] for code in codes], ids)
-        self.model_ = train(data, "auto", **self.get_params())
+        check_settings(metric=self.metric, seed=(seed := as_seed(self.seed)), jobs=self.jobs)
+        auto = make_learner("auto", ModelSpec("", seed=seed, metric=self.metric))
+        self.model_ = train_model(data, auto, Finishing(), self.jobs, weights[weights > 0])
         return self
 
     def predict(self, X: Source) -> Array:

@@ -30,11 +30,13 @@ from sentikit.labelling.audit_result import Audit, Suspect
 from sentikit.learners.blending import blend
 from sentikit.learners.calibration import fit_temperature
 from sentikit.learners.dataset_corpus import make_corpus
+from sentikit.learners.folds import make_folds
 from sentikit.learners.learner import Learner, count_ahead
 from sentikit.learners.making import make_learner
 from sentikit.learners.pipeline import HeldOut
-from sentikit.learners.sampling import deal, strata
+from sentikit.learners.sampling import strata
 from sentikit.learners.spec import ModelSpec
+from sentikit.text.copies import first_copy
 
 __all__ = ["Audit", "Suspect", "find_suspects"]
 
@@ -110,9 +112,11 @@ def _folds(data: Dataset, y: Array, seed: int) -> Ints:
     """
     n = len(data)
     linked = [first_equal(data.samples, n), first_equal(data.groups or data.ids, n)]
-    links = coo_array((np.ones(2 * n), (np.tile(np.arange(n), 2), np.hstack(linked))), (n, n))
-    _, first, unit = np.unique(connected_components(links)[1], True, True)
-    folds: Ints = deal(y[first], _FOLDS, seed)[unit]
+    linked += [first_copy(data.samples)] if data.kind == "text" else []
+    to = np.hstack(linked)
+    links = coo_array((np.ones(len(to)), (np.arange(len(to)) % n, to)), (n, n))
+    unit = connected_components(links)[1]
+    folds = make_folds(y, _FOLDS, seed, unit, "dealt")
 
     classes = strata(y)
     for members in (classes == c for c in np.unique(classes)):

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Unpack, cast
+from typing import TYPE_CHECKING, Unpack
 
-from sentikit._support.types import Estimator, Transformer
-from sentikit._support.validation import check_settings
+from sentikit._support.types import Estimator, Seed, Transformer
+from sentikit._support.validation import as_seed, check_settings
 from sentikit.data.options import Labels, Reading, Source
 from sentikit.features.settings import FEATURE_OPTIONS
 from sentikit.learners.making import make_learner, shared_spec
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
     from distributed import Client
 
 
-@accepting.labels_may_be_second
 def train(
     data: Source,
-    model: str | Estimator | Labels | None = None,
+    labels_or_model: Labels | str | Estimator | None = None,
+    model: str | Estimator | None = None,
     *,
     labels: Labels | None = None,
     features: Transformer | None = None,
-    seed: int = 0,
+    seed: Seed = 0,
     labelled: int | None = None,
     start_from: StartLike | None = None,
     tune: Grid | None = None,
@@ -45,8 +45,10 @@ def train(
     Parameters
     ----------
     data, labels
-        A `Dataset`, or anything that `load` takes. The labels of a list or an array may also stand
-        second, as in `train(texts, labels)`.
+        A `Dataset`, or anything that `load` takes.
+    labels_or_model
+        So that `train(texts, labels)` and `train("reviews.csv", "svm")` both work: a sequence
+        after data in memory is its labels, unless `labels` is given. Anything else is `model`.
     calibration
         False keeps the model's own probabilities, which can be checked by hand.
     precision
@@ -55,6 +57,8 @@ def train(
 
     The other arguments mean what they do for `evaluate`.
     """
+    model, labels = accepting.models_and_labels(data, labels_or_model, model, labels)
+    seed = as_seed(seed)
     check_settings(seed=seed, jobs=jobs, metric=metric, labelled=labelled)
     finishing = Finishing(calibration, precision or {})
     reading, given = accepting.split_options(options)
@@ -62,7 +66,7 @@ def train(
     shared = shared_spec(given, features)
     shared = replace(shared, labelled=labelled, seed=seed, metric=metric, start_from=start_from)
     default = "auto" if client is None else accepting.DISTRIBUTED_MODEL
-    learner = make_learner(default if model is None else cast(Estimator, model), shared)
+    learner = make_learner(default if model is None else model, shared)
     if tune and learner.role == "baseline":  # As with the feature options, it ignores them.
         tune = {k: v for k, v in tune.items() if k not in (*FEATURE_OPTIONS, "labelled")}
     check_grid(tune or {}, [learner], "tune")

@@ -3,7 +3,9 @@
 docs/models.md says how the candidates were chosen.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,14 +14,14 @@ from sentikit._support.threads import in_threads, release_freed_memory
 from sentikit._support.types import Array
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS, FeatureSettings
-from sentikit.learners.blending import blend, blended
-from sentikit.learners.held_out import ENOUGH_ROWS, cross_validate
+from sentikit.learners.blending import blend, blend_rule, blended
+from sentikit.learners.held_out import ENOUGH_ROWS, Choice, cross_validate
 from sentikit.learners.learner import Learner, count_ahead
 from sentikit.learners.making import make_learner
 from sentikit.learners.metrics import merit
 from sentikit.learners.pipeline import Diagnostics, HeldOut, Pipeline
 from sentikit.learners.spec import plain, worded
-from sentikit.learners.thresholds import with_offsets
+from sentikit.learners.thresholds import Aim
 
 _LARGE_CHARACTERS = 5_000_000  # Past this, rare terms are dropped and 3-grams begin to pay.
 _HUGE_CHARACTERS = 150_000_000  # Past this, 3-grams or two fits at once would take gigabytes.
@@ -121,21 +123,31 @@ class Auto(Learner):
         recipe = " + ".join(f"{weight:.2f} × {name}" for weight, name in parts)
         chosen = {"blend": recipe} if names[1:] else {"model": names[0]}
         pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
-        return with_offsets(pipeline, self.spec.metric, train)
+        aim = Aim(self.spec.metric, train.classes, train.sizes())
+        choice = Choice(list(learners.values()), held, partial(blend_rule, aim))
+        return replace(aim.applied(pipeline), choice=choice)
 
     def _pick(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
-        """Fit the best. A kernel cannot explain its answers, so it must clearly win."""
-        names, held = list(learners), cross_validate(list(learners.values()), train, ENOUGH_ROWS)
+        names, rivals = list(learners), list(learners.values())
+        held = cross_validate(rivals, train, ENOUGH_ROWS)
         if not held:
             return _fit_one(learners, names[0], train, None)
-        merits = np.array([merit(self.spec.metric, h.predicted, h.y, train.classes) for h in held])
-        linear = [
-            each.own_settings.get("kernel", "linear") == "linear" for each in learners.values()
-        ]
+        best = self._best(rivals, train.classes, held)
+        choice = Choice(rivals, held, partial(self._rule, rivals, train.classes))
+        return replace(_fit_one(learners, names[best], train, held[best]), choice=choice)
+
+    def _best(self, rivals: list[Learner], classes: Sequence[str], held: Sequence[HeldOut]) -> int:
+        """A kernel cannot explain its answers, so it must clearly win."""
+        merits = np.array([merit(self.spec.metric, h.predicted, h.y, classes) for h in held])
+        linear = [each.own_settings.get("kernel", "linear") == "linear" for each in rivals]
         best, best_linear = int(merits.argmax()), int(np.where(linear, merits, -np.inf).argmax())
-        if best != best_linear and _lead(held[best], held[best_linear]) <= _CLEAR_LEAD:
-            best = best_linear
-        return _fit_one(learners, names[best], train, held[best])
+        return best if _lead(held[best], held[best_linear]) > _CLEAR_LEAD else best_linear
+
+    def _rule(
+        self, rivals: list[Learner], classes: Sequence[str], choosing: Sequence[HeldOut],
+        tested: Sequence[HeldOut],
+    ) -> HeldOut:  # fmt: skip
+        return tested[self._best(rivals, classes, choosing)]
 
 
 def _fit_one(

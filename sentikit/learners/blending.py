@@ -15,6 +15,7 @@ from scipy.special import log_softmax
 
 from sentikit._support.types import Floats
 from sentikit.learners.pipeline import Diagnostics, HeldOut, Pipeline
+from sentikit.learners.thresholds import Aim
 
 _PULL = 3.0  # How hard the weights are held to equal ones, which steadies them on little data.
 _TRUST = 20_000  # Divided by the number of rows, the pull towards a first model that is trusted.
@@ -51,10 +52,22 @@ def blended(pipelines: Sequence[Pipeline], held: Sequence[HeldOut], shares: Floa
     """Add up `pipelines`, and their held-out scores, in these `shares`."""
     used = [(each, float(share)) for each, share in zip(pipelines, shares, strict=True) if share]
     members = [replace(m, share=m.share * share) for each, share in used for m in each.members]
-    scores = np.tensordot(shares, [each.scores for each in held], 1)
     n_features = max(each.diagnostics.n_features or 0 for each, _ in used)
     # Weights that minimise log-loss make the blend's softmax a probability.
     return Pipeline(
         tuple(members), temperature=1.0, diagnostics=Diagnostics(n_features),
-        held_out=HeldOut(held[0].y, scores, scores.argmax(axis=1)),
+        held_out=_summed(held, shares),
     )  # fmt: skip
+
+
+def blend_rule(
+    aim: Aim, choosing: Sequence[HeldOut], tested: Sequence[HeldOut], *, trust_first: bool = False
+) -> HeldOut:
+    """Blend the answers `tested`, with the shares and offsets that suit the answers `choosing`."""
+    shares = blend(choosing, trust_first=trust_first)[1]
+    return _summed(tested, shares).shifted(aim.offsets(_summed(choosing, shares)))
+
+
+def _summed(held: Sequence[HeldOut], shares: Floats) -> HeldOut:
+    scores = np.tensordot(shares, [each.scores for each in held], 1)
+    return HeldOut(held[0].y, scores, scores.argmax(axis=1))

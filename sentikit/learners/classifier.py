@@ -66,6 +66,8 @@ class ClassifierLearner(Learner):
         X, extra = features.transform(train.labelled), {}
         if semi_supervised and len(train.everything) > len(train.labelled):
             extra["unlabelled"] = features.transform(train.everything)[len(train.labelled) :]
+        if (weights := train.labelled.corpus.weights) is not None:
+            extra["sample_weight"] = weights[train.labelled.rows]
         fitted: list[Classifier] = []
 
         def fit(X: Matrix, y: Ints, classes: tuple[str, ...]) -> Scorer:

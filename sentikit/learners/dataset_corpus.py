@@ -20,7 +20,8 @@ def make_corpus(data: Dataset, jobs: int | None, *, unlabelled: bool = False) ->
         samples, ids = [*samples, more] if len(data) else [more], ids + more_ids
     places = {label: place for place, label in enumerate(data.classes)}
     y = code_labels(data.labels, places, len(places))
-    return Corpus(stack_samples(samples), jobs, data.columns, tuple(places), y, ids, len(data))
+    stacked, classes = stack_samples(samples), tuple(places)
+    return Corpus(stacked, jobs, data.columns, classes, y, ids, len(data), groups=data.groups)
 
 
 def code_labels(

@@ -1,19 +1,33 @@
-"""Cross-validate learners inside a training set."""
+"""Cross-validate learners inside a training set, to choose between them or to score a choice."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
-from sentikit._support.types import Array, Floats, Ints
+from sentikit._support.types import Ints
 from sentikit.features.corpus import TrainingSet
+from sentikit.learners.folds import inner_folds
 from sentikit.learners.learner import Learner
 from sentikit.learners.pipeline import HeldOut
-from sentikit.learners.sampling import inner_folds, with_few_labels
+from sentikit.learners.sampling import strata, with_few_labels
 
 ENOUGH_ROWS = 10_000  # More held-out rows than this hardly change a choice or a temperature.
 _FOLDS = 5
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """How a pipeline was chosen from `learners`, whose held-out answers were `held`.
+
+    `rule(choosing, tested)` chooses by one set of their answers, and applies that to another.
+    """
+
+    learners: Sequence[Learner]
+    held: Sequence[HeldOut]
+    rule: Callable[[Sequence[HeldOut], Sequence[HeldOut]], HeldOut]
 
 
 def cross_validate(
@@ -24,24 +38,54 @@ def cross_validate(
 
     Each fold learns from at `most` that many labels.
     """
-    folds = inner_folds(train.y, _FOLDS, learners[0].spec.seed)
-    if not folds:
-        return []
-    if enough is not None:
-        folds = folds[: -(-enough // len(folds[0][1]))]
+    folds = _first_folds(inner_folds(train, _FOLDS, learners[0].spec.seed), enough)
+    return list(map(HeldOut.joined, zip(*_answers(learners, train, folds, most), strict=True)))
 
-    def one_fold(fold: tuple[Ints, Ints]) -> list[tuple[Floats, Array]]:
+
+def score_choice(choice: Choice, train: TrainingSet) -> HeldOut | None:
+    """Answer each fold's rows by a choice in which they played no part, not even as training data.
+
+    This is nested cross-validation with one inner fold. Folds are paired, and the learners are
+    fitted without both; each fold of a pair then makes the choice for the other. The outer fits
+    are those that `choice` has already made, so five folds take three more fits, on fewer rows.
+    """
+    folds, classes = inner_folds(train, _FOLDS, choice.learners[0].spec.seed), strata(train.y)
+    if len(folds) < 3:
+        return None
+    sizes = [len(held) for _, held in _first_folds(folds, ENOUGH_ROWS)]
+    pairs = [(folds[k], folds[(k + 1) % len(folds)]) for k in range(0, len(sizes), 2)]
+    inner = []
+    for (kept, held), (other_kept, other_held) in pairs:
+        rest = np.intersect1d(kept, other_kept)
+        lost = kept[~np.isin(classes[kept], classes[rest])]  # A class may lie in these two alone.
+        inner.append((np.union1d(rest, lost), np.append(other_held, held)))
+    answers, scored, start = _answers(choice.learners, train, inner, ENOUGH_ROWS), [], 0
+    for k, size in enumerate(sizes):
+        partner = slice(-size) if k % 2 == 0 else slice(size, None)
+        choosing = [each.part(partner) for each in answers[k // 2]]
+        tested = [each.part(slice(start, start + size)) for each in choice.held]
+        scored.append(choice.rule(choosing, tested))
+        start += size
+    return HeldOut.joined(scored)
+
+
+def _first_folds(folds: list[tuple[Ints, Ints]], enough: int | None) -> list[tuple[Ints, Ints]]:
+    return folds[: -(-enough // len(folds[0][1]))] if folds and enough else folds
+
+
+def _answers(
+    learners: Sequence[Learner], train: TrainingSet, folds: list[tuple[Ints, Ints]],
+    most: int | None,
+) -> list[list[HeldOut]]:  # fmt: skip
+    """Return, for each fold, each learner's answers."""
+
+    def one_fold(fold: tuple[Ints, Ints]) -> list[HeldOut]:
         part = with_few_labels(train.part(fold[0]), most, learners[0].spec.seed)
         held, answers = train.labelled.take(fold[1]), []
         for learner in learners:
             pipeline = learner.fit(part)
             scores = pipeline.scores(held)
-            answers.append((scores, pipeline.decide(held, scores)))
+            answers.append(HeldOut(train.y[fold[1]], scores, pipeline.decide(held, scores)))
         return answers
 
-    done = track(in_threads(one_fold, folds, train.jobs), "Inner folds", len(folds))
-    y = train.y[np.concatenate([held for _, held in folds])]
-    return [
-        HeldOut(y, np.vstack([s for s, _ in own]), np.concatenate([p for _, p in own]))
-        for own in zip(*done, strict=True)
-    ]
+    return list(track(in_threads(one_fold, folds, train.jobs), "Inner folds", len(folds)))

@@ -9,7 +9,7 @@ from sentikit._support.threads import in_threads
 from sentikit._support.types import Bools, Floats, Ints, Matrix
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
 from sentikit.features.corpus import TrainingSet
-from sentikit.learners.sampling import inner_folds
+from sentikit.learners.folds import inner_folds
 
 _FOLDS = 3
 _ROUNDS = 10
@@ -21,13 +21,14 @@ def fit_scorer(
     """Call `fit(X, y, classes)`: once, or for each label if an instance may have several."""
     if train.y.ndim == 1:
         return fit(X, train.y, train.classes)
-    return _fit_per_label(lambda X, y: fit(X, y, ("0", "1")), X, train.y, seed, train.jobs)
+    return _fit_per_label(lambda X, y: fit(X, y, ("0", "1")), X, train, seed)
 
 
 def _fit_per_label(
-    learn: Callable[[Matrix, Ints], Scorer], X: Matrix, Y: Bools, seed: int, jobs: int | None
+    learn: Callable[[Matrix, Ints], Scorer], X: Matrix, train: TrainingSet, seed: int
 ) -> PerLabel:
-    folds = [(kept, X[kept], held, X[held]) for kept, held in inner_folds(Y, _FOLDS, seed)]
+    Y = train.y
+    folds = [(kept, X[kept], held, X[held]) for kept, held in inner_folds(train, _FOLDS, seed)]
 
     def scorer_for(X: Matrix, y: Bools) -> Scorer:
         if y.any() and not y.all():
@@ -39,7 +40,7 @@ def _fit_per_label(
         held_out = [np.diff(scorer.scores(outside))[:, 0] for scorer, outside in fitted]
         return scorer_for(X, y), np.concatenate([np.empty(0), *held_out])
 
-    done = in_threads(one_label, list(Y.T), jobs)
+    done = in_threads(one_label, list(Y.T), train.jobs)
     scorers, held_out = zip(*track(done, "Labels", Y.shape[1]), strict=True)
     if not folds:
         return PerLabel(scorers, np.zeros(len(scorers)))

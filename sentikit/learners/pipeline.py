@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -16,6 +16,9 @@ from sentikit.features.corpus import Rows
 from sentikit.features.terms import Terms
 from sentikit.learners.reasons import ReasonTable
 from sentikit.text.tokeniser import words_holding
+
+if TYPE_CHECKING:
+    from sentikit.learners.held_out import Choice
 
 _LARGEST_SCORE = 1e200
 
@@ -47,6 +50,22 @@ class HeldOut:
     scores: Floats
     predicted: Array
 
+    def part(self, places: slice | Array) -> "HeldOut":
+        """Return the answers at `places`."""
+        return HeldOut(self.y[places], self.scores[places], self.predicted[places])
+
+    @staticmethod
+    def joined(parts: Sequence["HeldOut"]) -> "HeldOut":
+        """Put `parts` end to end."""
+        columns = zip(*((part.y, part.scores, part.predicted) for part in parts), strict=True)
+        return HeldOut(*map(np.concatenate, columns))
+
+    def shifted(self, offsets: Floats | None) -> "HeldOut":
+        """Decide again, with `offsets` added to the scores."""
+        if offsets is None:
+            return self
+        return replace(self, predicted=(self.scores + offsets).argmax(axis=1))
+
 
 @dataclass(frozen=True, eq=False)
 class Pipeline:
@@ -61,6 +80,7 @@ class Pipeline:
     temperature: float | None = field(default=None, kw_only=True)  # None without probabilities.
     diagnostics: Diagnostics = field(default=Diagnostics(), kw_only=True)
     held_out: HeldOut | None = field(default=None, kw_only=True)  # If making a choice gave them.
+    choice: "Choice | None" = field(default=None, kw_only=True)
 
     @property
     def multilabel(self) -> bool:

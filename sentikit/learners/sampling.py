@@ -1,4 +1,4 @@
-"""Split a training part further: inner folds, and the few labels of `--labelled`."""
+"""Sample rows by class, as `--labelled` does."""
 
 from dataclasses import replace
 
@@ -16,13 +16,6 @@ def strata(y: Array) -> Ints:
     return np.asarray(np.where(y.any(axis=1), y[:, rarest_first].argmax(axis=1), y.shape[1]))
 
 
-def deal(y: Array, folds: int, seed: int) -> Ints:
-    """Return each row's fold: shuffle, sort by stratum, and deal like cards."""
-    shuffled = np.random.default_rng(seed).permutation(len(y))
-    order = shuffled[np.argsort(strata(y)[shuffled], kind="stable")]
-    return np.argsort(order) % folds
-
-
 def places_in_class(groups: Ints) -> Ints:
     """Number the members of each group from 0, in the order they come.
 
@@ -31,14 +24,6 @@ def places_in_class(groups: Ints) -> Ints:
     """
     starts = np.append(0, np.cumsum(np.bincount(groups)))
     return np.asarray(np.argsort(np.argsort(groups, kind="stable")) - starts[groups])
-
-
-def inner_folds(y: Array, folds: int, seed: int) -> list[tuple[Ints, Ints]]:
-    """Return (training, held-out) places. A class of one is never held out, so none is lost."""
-    fold, groups = deal(y, folds, seed), strata(y)
-    fold[np.bincount(groups)[groups] == 1] = -1
-    held = [fold == number for number in range(folds)]
-    return [(np.flatnonzero(~out), np.flatnonzero(out)) for out in held if out.any()]
 
 
 def with_few_labels(train: TrainingSet, labelled: int | None, seed: int) -> TrainingSet:

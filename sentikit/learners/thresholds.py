@@ -1,15 +1,12 @@
 """Move the boundaries between classes, by offsets to their scores that are chosen out of fold."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sentikit._support.display import percent
 from sentikit._support.types import Floats, Ints
 from sentikit._support.wilson import wilson
-from sentikit.errors import InputError
-from sentikit.features.corpus import TrainingSet
 from sentikit.learners.metrics import merit
 from sentikit.learners.pipeline import HeldOut, Pipeline
 
@@ -19,22 +16,31 @@ _MOST_SEARCHED = 20  # Classes.
 _STEPS = (0.0, -0.1, 0.1, -0.25, 0.25, -0.5, 0.5)  # The smaller move wins a tie.
 
 
-def with_offsets(
-    pipeline: Pipeline, metric: str, train: TrainingSet, share: float = 0.8
-) -> Pipeline:
-    """Return `pipeline`, whose scores are log-probabilities, set to do well by `metric`.
+@dataclass(frozen=True, eq=False)
+class Aim:
+    """Sets scores that are log-probabilities to do well by `metric`.
 
     With few rows, macro-F1 is served by taking off a fixed `share` of the log prior.
     """
-    held = pipeline.held_out
-    if metric == "macro-f1" and len(train.y) < _SEARCH_ROWS:
-        offsets = -share * _log_prior(train.sizes())
-    elif metric != "accuracy" and held is not None:
-        offsets = offsets_for_metric(metric, held, train.classes)
-    else:
-        return pipeline
-    held = held and replace(held, predicted=(held.scores + offsets).argmax(axis=1))
-    return replace(pipeline, offsets=offsets, held_out=held)
+
+    metric: str
+    classes: Sequence[str]
+    sizes: Ints  # Of the classes, in training.
+    share: float = 0.8
+
+    def offsets(self, held: HeldOut | None) -> Floats | None:
+        """Return what to add to the scores, if anything."""
+        if self.metric == "macro-f1" and self.sizes.sum() < _SEARCH_ROWS:
+            return -self.share * _log_prior(self.sizes)
+        if self.metric != "accuracy" and held is not None:
+            return offsets_for_metric(self.metric, held, self.classes)
+        return None
+
+    def applied(self, pipeline: Pipeline) -> Pipeline:
+        """Return `pipeline` with its offsets."""
+        held = pipeline.held_out
+        offsets = self.offsets(held)
+        return replace(pipeline, offsets=offsets, held_out=held and held.shifted(offsets))
 
 
 def _log_prior(sizes: Ints) -> Floats:
@@ -61,12 +67,13 @@ def offsets_for_metric(metric: str, held: HeldOut, classes: Sequence[str]) -> Fl
 
 
 def offsets_for_precision(
-    held: HeldOut, offsets: Floats, c: int, wanted: float, label: str
-) -> Floats:
+    held: HeldOut, offsets: Floats, c: int, wanted: float
+) -> tuple[Floats, float]:
     """Move the offset of class `c`, to get the most recall at the precision `wanted`.
 
     The lowest passing threshold is partly a lucky one. So precision must pass by one standard error
     (Wilson's lower bound), or it would fall short on new rows more often than not.
+    Also return the best such bound. If that falls short, the offsets are those that give it.
     """
     scores = held.scores + offsets
     leads = scores[:, c] - np.delete(scores, c, axis=1).max(axis=1)
@@ -75,13 +82,7 @@ def offsets_for_precision(
     p = np.cumsum(held.y[order] == c) / n
     lower = wilson(p, n, z=1)[0]
     lower[leads[:-1] == leads[1:]] = 0  # No threshold lies between equal scores.
-    passing = np.flatnonzero(lower >= wanted)
-    if not len(passing):
-        raise InputError(
-            f"Precision {percent(wanted)} for {label!r} cannot be reached: on {len(order):,} "
-            f"held-out instances, the most that a threshold can promise is {percent(lower.max())}.",
-            fix="Ask for less, or train on more labels.",
-        )
+    passing = np.flatnonzero(lower >= min(wanted, lower.max()))
     moved = offsets.copy()
     moved[c] -= leads[passing[-1] : passing[-1] + 2].mean()
-    return moved
+    return moved, float(lower.max())

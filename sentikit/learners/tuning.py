@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from sentikit import limits
@@ -9,10 +10,10 @@ from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, suggest
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FEATURE_OPTIONS, FeatureSettings
-from sentikit.learners.held_out import cross_validate
+from sentikit.learners.held_out import Choice, cross_validate
 from sentikit.learners.learner import Chooser, Learner
 from sentikit.learners.metrics import merit
-from sentikit.learners.pipeline import Pipeline
+from sentikit.learners.pipeline import HeldOut, Pipeline
 from sentikit.learners.spec import grid, plain
 
 Grid = Mapping[str, Sequence[Any]]  # Values for each setting.
@@ -49,11 +50,20 @@ class Tuned(Chooser):
             raise InputError(
                 "There are too few training instances to tune on.", fix="Leave out --tune."
             )
-        merits = [merit(self.spec.metric, each.predicted, each.y, train.classes) for each in held]
-        best = merits.index(max(merits))
+        best = self._best(train.classes, held)
         pipeline = cells[best].fit(train)
         diagnostics = replace(pipeline.diagnostics, chosen=plain(grid(self.values)[best]))
-        return replace(pipeline, diagnostics=diagnostics, held_out=held[best])
+        choice = Choice(cells, held, partial(self._rule, train.classes))
+        return replace(pipeline, diagnostics=diagnostics, held_out=held[best], choice=choice)
+
+    def _best(self, classes: Sequence[str], held: Sequence[HeldOut]) -> int:
+        merits = [merit(self.spec.metric, each.predicted, each.y, classes) for each in held]
+        return merits.index(max(merits))
+
+    def _rule(
+        self, classes: Sequence[str], choosing: Sequence[HeldOut], tested: Sequence[HeldOut]
+    ) -> HeldOut:
+        return tested[self._best(classes, choosing)]
 
 
 def tuned(learner: Learner, values: Grid) -> Learner:
@@ -71,7 +81,7 @@ def check_grid(values: Grid, learners: Sequence[Learner], verb: str) -> None:
         if not any(each.takes(name) and not (verb == "tune" and each.chooses) for each in learners):
             known = {setting for learner in learners for setting in learner.defaults()}
             known |= {*FEATURE_OPTIONS, "labelled", "start_from"}
-            fix = "Name a model with -m; auto tunes itself."
+            fix = "Name a model that has it; auto tunes itself."
             raise InputError(
                 f"No model here has a setting {name!r} to {verb}.",
                 fix=fix if name in known else suggest(name, sorted(known)),

@@ -1,11 +1,9 @@
 """Let each public function take any data that `load` does, with its reading options."""
 
-from collections.abc import Callable, Mapping, Sized
+from collections.abc import Iterable, Mapping, Sized
 from contextlib import suppress
-from functools import wraps
 from os import PathLike
-from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any
 
 from sentikit._support.progress import tell
 from sentikit._support.types import Column
@@ -15,10 +13,7 @@ from sentikit.data.options import Labels, ReadingOptions, Source
 from sentikit.data.schema.classes import NothingToRelabelError
 from sentikit.errors import InputError, some
 from sentikit.features.settings import FeatureOptions
-from sentikit.learners.registry import BUILT_IN_MODELS, MODELS
 from sentikit.model.model import Model
-
-F = TypeVar("F", bound=Callable[..., Any])
 
 DISTRIBUTED_MODEL = "nbsvm"  # The default with a client, since auto cannot be distributed.
 _ABOUT_LABELS = ("relabel", "label_separator", "label_column")  # What a saved model remembers.
@@ -95,30 +90,32 @@ def require_unread(reading: Mapping[str, Any], *sources: Source | None) -> None:
         raise already_read(some(reading))
 
 
-def labels_may_be_second(function: F) -> F:
-    """Accept labels in the place of the model, as in `train(texts, labels, model="nbsvm")`."""
+def models_and_labels(data: Source, second: Any, models: Any, labels: Any) -> tuple[Any, Any]:
+    """Return the models and the labels of a call whose `second` argument may be either.
 
-    @wraps(function)
-    def call(*given: Any, **named: Any) -> Any:
-        if len(given) > 1 and named.get("labels") is None and _are_labels(given[1], given[0]):
-            return function(given[0], *given[2:], **named | {"labels": given[1]})
-        return function(*given, **named)
+    It is the labels if they are not given by name, and it is a sequence, and `data` is in memory.
+    A table may hold its own labels, so after a table a list must also have an item for each row.
+    """
+    single = isinstance(second, str | Mapping) or hasattr(second, "fit")
+    are_labels = labels is None and isinstance(second, Iterable) and not single
+    if isinstance(data, str | PathLike | Dataset):
+        are_labels = are_labels and hasattr(second, "shape")
+    elif are_labels and isinstance(second, list | tuple) and models is None:
+        are_labels = _table_rows(data) in (None, len(second))
+    if are_labels:
+        return models, second
+    if second is not None and models is not None:
+        raise InputError("The model is given twice.", fix="Give it once.")
+    return models if second is None else second, labels
 
-    return cast(F, call)
 
-
-def _are_labels(given: object, data: Source) -> bool:
-    def is_model(each: object) -> bool:
-        if isinstance(each, str):
-            named = each.partition(":")[0] in (*MODELS, *BUILT_IN_MODELS)
-            return named or each.endswith(".sentikit")
-        return isinstance(each, PathLike | Model) or hasattr(each, "fit")
-
-    if isinstance(data, str | PathLike | Dataset) or isinstance(given, str | Mapping):
-        return False
-    if isinstance(given, list | tuple):
-        if isinstance(data, list | tuple) and len(given) == len(data):  # A class may be "auto".
-            return not all(map(is_model, given))
-        files = all(len(str(each)) < 250 and Path(str(each)).is_file() for each in given)
-        return len(given) > 1 and not files and not any(map(is_model, given))
-    return isinstance(given, Sized) and not is_model(given)
+def _table_rows(data: Any) -> int | None:
+    """Count the rows of a table. Texts and matrices are not tables."""
+    if isinstance(data, Mapping):
+        column = next(iter(data.values()), ())
+        return len(column) if isinstance(column, Sized) else 0
+    first = data[0] if isinstance(data, list | tuple) and data else None
+    records = isinstance(first, Mapping) or (
+        isinstance(first, list | tuple) and any(isinstance(cell, str) for cell in first)
+    )
+    return len(data) if records or hasattr(data, "columns") or hasattr(data, "features") else None

@@ -15,7 +15,6 @@ _NAMES = {
     "micro_f1": "micro-F1",
     "mae": "mean absolute error",
 }
-_OPTIMISTIC = "These scores made the choice above, so they are a little optimistic."
 
 
 def summary(
@@ -27,22 +26,18 @@ def summary(
     rows += [["columns", some(column.name for column in columns)]]
     for topic, facts in about.items():
         lines = _lines(topic, facts)
-        titles = [_title(topic, facts), *[""] * len(lines)]
+        title = "when held out" if topic == "held_out" else topic.replace("_", " ")
+        titles = [title, *[""] * len(lines)]
         rows += map(list, zip(titles, lines, strict=False))
     rows += [["temperature", f"{temperature:.4g}"]]
     return TextTable(["Model", ""], rows, "ll")
 
 
-def _title(topic: str, facts: Any) -> str:
-    if topic != "held_out":
-        return topic.replace("_", " ")
-    optimistic = isinstance(facts, Mapping) and facts.get("optimistic")
-    return "when choosing" if optimistic else "when held out"
-
-
 def _lines(topic: str, facts: Any) -> list[str]:
     if not isinstance(facts, Mapping):
         return [] if facts is None else [_worded(topic, facts)]
+    if facts.get("optimistic"):  # Format 2 marked scores that had made the choice.
+        return []
     if isinstance(blend := facts.get("blend"), str):
         return blend.replace(",", ", ").replace(" + ", " +\n").split("\n")
     shown = {
@@ -55,8 +50,7 @@ def _lines(topic: str, facts: Any) -> list[str]:
             shown[name] += f" ({_worded(name, facts[f'{name}_before'])} without the threshold)"
     if topic == "settings":
         return [", ".join(f"{name}={value}" for name, value in shown.items())] if shown else []
-    lines = [f"{_NAMES.get(name, name)}: {value}" for name, value in shown.items()]
-    return [*lines, _OPTIMISTIC] if facts.get("optimistic") else lines
+    return [f"{_NAMES.get(name, name)}: {value}" for name, value in shown.items()]
 
 
 def _worded(name: str, value: Any) -> str:

@@ -55,7 +55,7 @@ def write_model(
         "fingerprints": to_json(fingerprints.samples, store),
         "text_hashes": to_json(fingerprints.packed(), store),
     }
-    with replacing(path) as scratch, zipfile.ZipFile(scratch, "w") as archive:
+    with replacing(path, editable=False) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         text = json.dumps(manifest, allow_nan=False, separators=(",", ":"))
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.values():

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from sentikit._support.display import percent
 from sentikit._support.progress import note, tell
+from sentikit._support.types import Floats
 from sentikit._version import __version__
 from sentikit.data.dataset import Dataset
 from sentikit.data.summary import DataSummary
@@ -15,7 +17,7 @@ from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS
 from sentikit.learners.calibration import FEWEST_ROWS, fit_temperature
 from sentikit.learners.dataset_corpus import make_corpus
-from sentikit.learners.held_out import ENOUGH_ROWS, cross_validate
+from sentikit.learners.held_out import ENOUGH_ROWS, cross_validate, score_choice
 from sentikit.learners.learner import Learner, count_ahead, reproducibly
 from sentikit.learners.metrics import check_metric, merit
 from sentikit.learners.pipeline import HeldOut, Pipeline
@@ -24,12 +26,13 @@ from sentikit.learners.thresholds import offsets_for_precision
 from sentikit.model.labels import match_labels, sentiments
 from sentikit.model.model import Model
 from sentikit.model.provenance import text_fingerprints
-from sentikit.model.starting import starting_models
+from sentikit.model.starting import starting_models, with_seen
 
-# The score that made a choice flatters it, most of all on little data. Up to this many rows, the
-# whole choice is cross-validated again, which takes six times as long.
+# Up to this many rows, a choice is scored by making it again in full in each of five folds.
+# That takes six times as long, but with few rows the one inner fold of `score_choice` is too small.
 _NESTED_ROWS = 1_000
 _FEW_LABELS = 1_000
+_THRESHOLD_PARTS = 5
 
 
 @dataclass(frozen=True)
@@ -60,8 +63,11 @@ class Finishing:
         return None
 
 
-def train_model(data: Dataset, learner: Learner, finishing: Finishing, jobs: int | None) -> Model:
-    """Train on the training part of `data`."""
+def train_model(
+    data: Dataset, learner: Learner, finishing: Finishing, jobs: int | None,
+    weights: Floats | None = None,
+) -> Model:  # fmt: skip
+    """Train on the training part of `data`, whose rows may have `weights`."""
     if data.test is not None:
         note(f"The test part ({len(data.test):,} instances) is left out of training.")
     data = replace(data, test=None)
@@ -71,13 +77,13 @@ def train_model(data: Dataset, learner: Learner, finishing: Finishing, jobs: int
     finishing.target(summary)
     learner.check(summary, len(data))
     corpus = make_corpus(data, jobs, unlabelled=learner.uses_unlabelled)
+    corpus = with_seen(replace(corpus, weights=weights), [learner])
     train = with_few_labels(corpus.training(), spec.labelled, spec.seed)
     with reproducibly():
         count_ahead([learner], corpus)
         pipeline = learner.fit(train)
         train = train.part(np.arange(len(train.y)))  # Its cache of matrices is no longer needed.
-        measure_again = not learner.chooses or len(train.y) <= _NESTED_ROWS
-        measured = _held_out(learner, train) if measure_again else None
+        measured = _measure(learner, pipeline, train)
 
     sizes = dict(zip(train.classes, train.sizes().tolist(), strict=True))
     summary = replace(summary, n_train=len(train.y), classes=sizes)
@@ -114,20 +120,24 @@ def finish(
         "chosen": dict(pipeline.diagnostics.chosen),
         "trained_on": source | ({"sha256": data.fingerprint()} if data.fingerprint else {}),
         "reading": dict(data.reading),
-        "held_out": held and _describe(measured or held, classes, learner, measured is None),
+        "held_out": measured and _describe(measured, classes, learner),
         "sentikit": __version__,
     }
     encoders = (member.features.encoder.pretrained for member in pipeline.members)
     if encoder := next(filter(None, encoders), None):
         about["encoder"] = encoder
-    pipeline = replace(pipeline, temperature=_temperature(held, finishing), held_out=None)
+    temperature = _temperature(held, finishing)
+    pipeline = replace(pipeline, temperature=temperature, held_out=None, choice=None)
     if target := finishing.target(data):
-        pipeline, about["threshold"] = _with_precision(pipeline, held, classes, *target)
+        pipeline, about["threshold"] = _with_precision(pipeline, held, measured, classes, *target)
     return Model(labels=classes, columns=data.columns, about=about, _pipeline=pipeline)
 
 
-def _held_out(learner: Learner, train: TrainingSet) -> HeldOut | None:
+def _measure(learner: Learner, pipeline: Pipeline, train: TrainingSet) -> HeldOut | None:
+    """Return answers for rows that played no part in fitting or choosing what gave them."""
     try:
+        if pipeline.choice and len(pipeline.choice.held[0].y) > _NESTED_ROWS:
+            return score_choice(pipeline.choice, train)
         return next(iter(cross_validate([learner], train, ENOUGH_ROWS)), None)
     except InputError:  # The learner fitted all the rows, so a part of them is too small for it.
         return None
@@ -153,9 +163,7 @@ def _temperature(held: HeldOut | None, finishing: Finishing) -> float:
     return fit_temperature(held.scores, held.y)
 
 
-def _describe(
-    held: HeldOut, classes: tuple[str, ...], learner: Learner, made_the_choice: bool
-) -> dict[str, Any]:
+def _describe(held: HeldOut, classes: tuple[str, ...], learner: Learner) -> dict[str, Any]:
     """Return `about["held_out"]`."""
     y, predicted = held.y, held.predicted
     facts: dict[str, Any] = {"instances": len(y)}
@@ -166,28 +174,38 @@ def _describe(
     if y.ndim == 1:
         facts["baseline"] = float(np.bincount(y).max() / len(y))
         facts["recall"] = {classes[c]: float((predicted[y == c] == c).mean()) for c in np.unique(y)}
-    return facts | {"optimistic": made_the_choice}
+    return facts
 
 
 def _with_precision(
-    pipeline: Pipeline, held: HeldOut | None, classes: tuple[str, ...], label: str, wanted: float
-) -> tuple[Pipeline, dict[str, Any]]:
+    pipeline: Pipeline, held: HeldOut | None, measured: HeldOut | None, classes: tuple[str, ...],
+    label: str, wanted: float,
+) -> tuple[Pipeline, dict[str, Any]]:  # fmt: skip
     """Return `pipeline` with a threshold for `label`, and `about["threshold"]`."""
-    if held is None:
+    c, start = classes.index(label), pipeline.offsets
+    if held is None or measured is None or c not in measured.y:
         raise InputError(
             f"There are too few instances of {some(classes)} to choose a threshold on.",
             fix="Leave out --precision.",
         )
-    c, start = classes.index(label), pipeline.offsets
     start = np.zeros(len(classes)) if start is None else start
-    offsets = offsets_for_precision(held, start, c, wanted, label)
+    offsets, promised = offsets_for_precision(held, start, c, wanted)
+    if promised < wanted:
+        raise InputError(
+            f"Precision {percent(wanted)} for {label!r} cannot be reached: on {len(held.y):,} "
+            f"held-out instances, the most that a threshold can promise is {percent(promised)}.",
+            fix="Ask for less, or train on more labels.",
+        )
+    # Each part of the rows is scored with the threshold that the other parts would choose.
+    part, after = np.arange(len(measured.y)) % _THRESHOLD_PARTS, []
+    for own in (part == number for number in np.unique(part)):
+        moved = offsets_for_precision(measured.part(~own), start, c, wanted)[0]
+        after.append(measured.part(own).shifted(moved))
     facts: dict[str, Any] = {"label": label, "asked": wanted}
-    for ending, predicted in {
-        "": (held.scores + offsets).argmax(1),
-        "_before": held.predicted,
-    }.items():
-        hits = np.count_nonzero((predicted == c) & (held.y == c))
+    for ending, answers in {"": HeldOut.joined(after), "_before": measured}.items():
+        y, predicted = answers.y, answers.predicted
+        hits = np.count_nonzero((predicted == c) & (y == c))
         facts[f"precision{ending}"] = float(hits / max(int((predicted == c).sum()), 1))
-        facts[f"recall{ending}"] = float(hits / np.count_nonzero(held.y == c))
-        facts[f"accuracy{ending}"] = float((predicted == held.y).mean())
+        facts[f"recall{ending}"] = float(hits / np.count_nonzero(y == c))
+        facts[f"accuracy{ending}"] = float((predicted == y).mean())
     return replace(pipeline, offsets=offsets), facts

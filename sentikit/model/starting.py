@@ -1,6 +1,8 @@
 """`--start-from`: correct a trained model with new labels, then blend in what they teach alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any, TypeAlias
@@ -12,15 +14,15 @@ from sentikit._support.types import Floats
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, quoted
 from sentikit.features.chain import learn_features
-from sentikit.features.corpus import TrainingSet
+from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.settings import FeatureSettings
-from sentikit.learners.blending import blend, blended
+from sentikit.learners.blending import blend, blend_rule, blended
 from sentikit.learners.correction import KNOWN_FEATURES, NEW_WORDS, Adjustable, correct
-from sentikit.learners.held_out import ENOUGH_ROWS, cross_validate
+from sentikit.learners.held_out import ENOUGH_ROWS, Choice, cross_validate
 from sentikit.learners.learner import Chooser, Learner
-from sentikit.learners.pipeline import Diagnostics, Pipeline
+from sentikit.learners.pipeline import Diagnostics, HeldOut, Pipeline
 from sentikit.learners.spec import ModelSpec, worded
-from sentikit.learners.thresholds import with_offsets
+from sentikit.learners.thresholds import Aim
 from sentikit.model.direction import matching_direction
 from sentikit.model.labels import map_classes
 from sentikit.model.model import Model
@@ -92,6 +94,8 @@ class Started(Chooser):
         pipeline = corrected.learn(train)
         held = cross_validate([corrected], train, ENOUGH_ROWS)
         shares, chosen = np.array([1.0, 0.0]), dict[str, Any]()
+        share = float(np.interp(len(train.y), *_PRIOR_SHARES))
+        aim = Aim(self.spec.metric, train.classes, train.sizes(), share)
         if held:
             own = self.inner.fit(train)
             alone = own.held_out or cross_validate([self.inner], train, ENOUGH_ROWS)[0]
@@ -99,13 +103,16 @@ class Started(Chooser):
             held.append(replace(held[0], scores=alone.scores[: len(held[0].y)]))
             weights, shares = blend(held, trust_first=True)
             pipeline = blended([pipeline, own], held, shares)
+            inner = own.choice or Choice([self.inner], [alone], _the_only_one)
+            rule = partial(_blend_rule, aim, inner)
+            choice = Choice([self.corrected, *inner.learners], [held[0], *inner.held], rule)
+            pipeline = replace(pipeline, choice=choice)
             shares, chosen = weights / weights.sum(), dict(own.diagnostics.chosen)
         chosen = self._described(shares, chosen)
         pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
         if any(member.features.encoder.pretrained for member in pipeline.members):
             pipeline = replace(pipeline, fallback=np.log(train.sizes() + 1.0))  # For blank texts.
-        share = float(np.interp(len(train.y), *_PRIOR_SHARES))
-        return with_offsets(pipeline, self.spec.metric, train, share)
+        return aim.applied(pipeline)
 
     def _described(self, shares: Floats, chosen: dict[str, Any]) -> dict[str, Any]:
         """Say what share each side has, and what `inner` chose if it has any."""
@@ -116,6 +123,18 @@ class Started(Chooser):
         own = f"{self.inner.spec.name}:{worded(tuned)}".rstrip(":")
         formula = f"{shares[0]:.2f} × {start} (corrected) + {shares[1]:.2f} × {own}"
         return {"blend": formula} | tuned
+
+
+def _the_only_one(choosing: Sequence[HeldOut], tested: Sequence[HeldOut]) -> HeldOut:
+    return tested[0]
+
+
+def _blend_rule(
+    aim: Aim, inner: Choice, choosing: Sequence[HeldOut], tested: Sequence[HeldOut]
+) -> HeldOut:
+    """The first answers are the corrected model's, and the rest those of `inner`'s learners."""
+    sides = ([each[0], inner.rule(choosing[1:], each[1:])] for each in (choosing, tested))
+    return blend_rule(aim, *sides, trust_first=True)
 
 
 def started(learner: Learner) -> Learner:
@@ -139,12 +158,21 @@ def starting_models(learner: Learner | None) -> tuple[Saved, ...]:
     return (learner,) if isinstance(learner, Saved) else ()
 
 
+def with_seen(corpus: Corpus, learners: Sequence[Learner]) -> Corpus:
+    """Mark the texts that a starting model was trained on, so that no inner fold tests on them."""
+    starts = [each.corrected.start.model for each in learners if isinstance(each, Started)]
+    if not starts or not isinstance(corpus.samples, list):
+        return corpus
+    texts = corpus.samples[: corpus.n_train]
+    return replace(corpus, seen=np.any([model.has_seen(texts) for model in starts], axis=0))
+
+
 def _open(start: object) -> Saved:
     if not isinstance(start, str | PathLike | Model):
         raise InputError(
             f"Cannot start from {quoted(start)}.", fix="Give 'english', a model file or a Model."
         )
-    model = start if isinstance(start, Model) else load_model(start, neutral=is_built_in(start))
+    model = start if isinstance(start, Model) else load_model(start)
     return Saved(ModelSpec(_name(start)), model)
 
 

@@ -44,10 +44,12 @@ def first_copy(texts: Sequence[str]) -> Ints:
     >>> first_copy(["Good", "It broke on day one.", "Good", "it broke on day one"]).tolist()
     [0, 1, 2, 1]
     """
-    first, rows = np.arange(len(texts)), np.flatnonzero(distinctive(texts))
-    hashes = text_hashes([texts[row] for row in rows.tolist()])
-    _, earliest, kind = np.unique(hashes, return_index=True, return_inverse=True)
-    first[rows] = rows[earliest[kind]]
+    hashes, first = text_hashes(texts), np.arange(len(texts))
+    _, kind, sizes = np.unique(hashes, return_inverse=True, return_counts=True)
+    earliest: dict[int, int] = {}
+    for row in np.flatnonzero(sizes[kind] > 1).tolist():
+        if is_distinctive(texts[row]):
+            first[row] = earliest.setdefault(kind[row], row)
     return first
 
 

@@ -23,7 +23,7 @@ def test_clean_data_passes_every_check_that_applies():
 @pytest.mark.parametrize(
     "samples",
     [
-        ["a", "b", "a", "c", "d", "e", "f", "f"],
+        [f"this is review number {n}" for n in (1, 2, 1, 3, 4, 5, 6, 6)],
         np.array([[1.0], [2], [1], [3], [4], [5], [6], [6]]),
         csr_array([[1.0], [2], [1], [3], [4], [5], [6], [6]]),
     ],
@@ -35,12 +35,6 @@ def test_only_copies_that_cross_folds_are_a_leak(samples):
 
     assert check("duplicates", data, **options).startswith("warn: 2 tested instances")
     assert "labels: 1, such as '7' and '8'" in check("conflicting-labels", data, **options)
-
-
-def test_a_test_text_that_was_trained_on_is_a_leak():
-    test = sentikit.load(["a 3", "new", "new"], ["neg", "pos", "pos"])
-
-    assert check("duplicates", CLEAN, test=test).startswith("warn: 1 tested")
 
 
 def test_a_lightly_edited_copy_is_a_near_duplicate():
@@ -84,15 +78,6 @@ def test_non_convergence_is_a_warning_and_stands_in_the_table(iris):
 )
 def test_a_kernel_passes_only_if_it_was_seen_to_tell_near_from_far(iris, model, options, status):
     assert check("kernel", iris, model, **options).startswith(status)
-
-
-def test_a_saved_model_that_is_tested_on_its_training_data_is_a_leak():
-    model, other = sentikit.train(CLEAN, "logistic"), sentikit.load(["a", "b"], ["neg", "pos"])
-
-    assert check("duplicates", CLEAN, model).startswith("warn: Trained on the very data")
-    assert check("duplicates", other, model, test=CLEAN).startswith("warn: Trained on the very")
-    assert check("duplicates", CLEAN, start_from=model).startswith("warn: Trained on the very")
-    assert check("duplicates", other, model).startswith("skip")
 
 
 def test_empty_texts_are_not_copies_of_each_other():

@@ -272,7 +272,7 @@ def test_labels_and_models_are_told_apart_in_second_place(tmp_path):
     model = sentikit.train(frame["text"], frame["label"])
     model.save(file := str(tmp_path / "topics.model"))
 
-    result = sentikit.evaluate(pandas.DataFrame(frame), [file, file])
+    result = sentikit.evaluate(pandas.DataFrame(frame)[:6], [file, file])
 
     assert model.labels == ("auto", "sport")
     assert result[file]["accuracy"] == 1

@@ -64,7 +64,7 @@ def twins():
     """Forty authors, each with a word of their own and a label that nothing else gives away."""
     authors = np.repeat(np.arange(40), 4)
     labels = np.random.default_rng(0).permutation(["neg", "pos"] * 20)[authors]
-    texts = [f"this is a review by author{n}" for n in authors]
+    texts = [f"this is review {row} by author{n}" for row, n in enumerate(authors)]
     return pd.DataFrame({"text": texts, "label": labels, "author": authors})
 
 
@@ -96,7 +96,7 @@ def test_without_groups_the_same_data_leaks(twins):
     ("options", "message"),
     [
         ({"hold_out": 20}, "above 0 and below 1"),
-        ({"hold_out": 0.2, "folds": 5}, "one split, and --folds several"),
+        ({"hold_out": 0.2, "folds": 5}, "one split, and `folds` several"),
         ({"hold_out": 0.001}, "Cannot split 150 instances"),
         ({"folds": splitters.KFold(3)}, "Fold 1 leaves no instance of the class 'setosa'"),
         ({"folds": splitters.GroupKFold(3)}, "groups"),

@@ -57,5 +57,5 @@ def test_faulty_rows_are_named(submit, rows, message):
 
 
 def test_data_with_several_labels_takes_no_file(submit, tagged):
-    with pytest.raises(sentikit.InputError, match="--positive"):
+    with pytest.raises(sentikit.InputError, match="`positive`"):
         submit("1,joy", tagged)

@@ -75,7 +75,8 @@ def test_auto_gives_several_labels():
 
 def test_large_text_gets_word_trigrams_in_place_of_letters(monkeypatch):
     monkeypatch.setattr("sentikit.learners.auto._LARGE_CHARACTERS", 0)
-    data = sentikit.load(["a x b , c x d", "a x d , c x b"] * 15, ["one", "two"] * 15)
+    texts = [f"{text} , {n}" for n in range(15) for text in ("a x b , c x d", "a x d , c x b")]
+    data = sentikit.load(texts, ["one", "two"] * 15)
 
     assert sentikit.train(data).predict(["a x b", "a x d"]) == ["one", "two"]
 

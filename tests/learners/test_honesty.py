@@ -130,25 +130,15 @@ def test_unlabelled_copies_of_test_texts_are_not_learned_from():
     assert_allclose(given(*test.samples), given())
 
 
-def test_the_held_out_accuracy_of_a_choice_is_not_the_score_that_made_it():
+@pytest.mark.parametrize("nested_rows", [1000, 10], ids=["few rows", "many rows"])
+def test_the_held_out_accuracy_of_a_choice_is_not_the_score_that_made_it(nested_rows, monkeypatch):
     """On random labels the best of four cells scores well above a half. New rows do not."""
+    monkeypatch.setattr("sentikit.model.fitting._NESTED_ROWS", nested_rows)
     rng, found = np.random.default_rng(0), []
     for _ in range(10):
         data = sentikit.load(rng.random((40, 15)), np.repeat([0, 1], 20))
-        about = sentikit.train(data, "gaussian-nb", jobs=1, tune={"keep": [1, 2, 4, 8]}).about[
-            "held_out"
-        ]
-        found.append(about["accuracy"])
+        model = sentikit.train(data, "gaussian-nb", jobs=1, tune={"keep": [1, 2, 4, 8]})
+        found.append(model.about["held_out"]["accuracy"])
 
     assert np.mean(found) == pytest.approx(0.5, abs=0.04)
-    assert not about["optimistic"]
-
-
-def test_on_large_data_the_score_that_made_a_choice_is_called_so(reviews, monkeypatch):
-    monkeypatch.setattr("sentikit.model.fitting._NESTED_ROWS", 10)
-
-    model = sentikit.train(reviews, "multinomial-nb", tune={"alpha": [1, 2]})
-
-    assert model.about["held_out"]["optimistic"]
-    assert "when choosing" in repr(model)
-    assert "held out" not in repr(model)
+    assert model.about["held_out"]["instances"] == 40

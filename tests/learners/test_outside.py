@@ -123,7 +123,7 @@ def test_a_foreign_model_is_fitted_for_each_of_several_labels(tagged):
         ({"models": Threshold("maybe")}, "predicted 'maybe'"),
         ({"models": Threshold}, "is not a model"),
         ({"features": len}, "not a transformer"),
-        ({"features": FunctionTransformer(), "scale": True}, "--scale"),
+        ({"features": FunctionTransformer(), "scale": True}, "`scale`"),
     ],
 )
 def test_what_cannot_stand_in_is_refused(given, message):

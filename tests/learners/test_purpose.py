@@ -56,7 +56,7 @@ def test_offsets_chosen_on_held_out_rows_help_on_new_ones():
 def test_a_precision_holds_on_new_rows_most_of_the_time():
     new, found = scored(20_000, [0.4, 0.6], 99), []
     for seed in range(30):
-        offsets = offsets_for_precision(scored(2000, [0.4, 0.6], seed), np.zeros(2), 0, 0.85, "neg")
+        offsets, _ = offsets_for_precision(scored(2000, [0.4, 0.6], seed), np.zeros(2), 0, 0.85)
         found.append(precision_score(new.y, (new.scores + offsets).argmax(axis=1), pos_label=0))
 
     assert np.mean(np.array(found) >= 0.85) >= 0.7
@@ -97,10 +97,11 @@ def test_a_saved_model_remembers_its_columns_and_relabelling_and_takes_positive(
     model = sentikit.train(
         export, "logistic", text_column=["title", "body"], label_column="stars", relabel=relabel
     )
+    new = pd.read_csv(export).assign(body=lambda table: table.body + " again")
 
-    result = sentikit.evaluate(export, {"mine": model}, positive="neg")
+    result = sentikit.evaluate(new, {"mine": model}, positive="neg")
 
-    right = (np.array(model.predict(export)) == "neg") == (pd.read_csv(export).stars <= 2)
+    right = (np.array(model.predict(new)) == "neg") == (new.stars <= 2)
     assert result.labels == ["neg", "not neg"]
     assert result["mine"]["accuracy"] == pytest.approx(right.mean())
 
@@ -134,7 +135,7 @@ def test_a_model_is_not_scored_against_its_own_predictions(tmp_path):
 def test_english_is_checked_against_labels_as_people_write_them(labels):
     texts = ["Awful, I hate it.", "Wonderful, I love it!", "The meeting is on Monday."]
 
-    result = sentikit.evaluate(texts[: len(labels)], "english", labels=list(labels))
+    result = sentikit.evaluate(texts[: len(labels)] * 4, "english", labels=list(labels) * 4)
 
     assert len(result.labels) == len(labels)
     assert result["english"]["accuracy"] == 1

@@ -2,11 +2,13 @@ from itertools import product
 
 import numpy as np
 import pytest
+from sklearn.model_selection import KFold, StratifiedKFold
 
 import sentikit
 from sentikit.learners.dataset_corpus import make_corpus
+from sentikit.learners.folds import inner_folds, make_folds
 from sentikit.learners.multilabel import best_thresholds
-from sentikit.learners.sampling import deal, inner_folds, with_few_labels
+from sentikit.learners.sampling import with_few_labels
 
 
 @pytest.fixture
@@ -15,8 +17,23 @@ def train():
     return make_corpus(sentikit.load(np.arange(100.0)[:, None], labels), 1).training()
 
 
+@pytest.mark.filterwarnings("ignore:The least populated class")
+@pytest.mark.parametrize(("kind", "theirs"), [("stratified", StratifiedKFold), ("shuffled", KFold)])
+def test_folds_equal_scikit_learns(kind, theirs):
+    rng = np.random.default_rng(0)
+    for seed in range(50):
+        y = rng.choice(4, rng.integers(40, 200), p=[0.1, 0.6, 0.03, 0.27])
+        n_folds = int(rng.integers(2, 11))
+
+        fold = make_folds(y, n_folds, seed, kind=kind)
+
+        splits = theirs(n_folds, shuffle=True, random_state=seed).split(y, y)
+        for number, (_, held) in enumerate(splits):
+            assert np.flatnonzero(fold == number).tolist() == held.tolist()
+
+
 def test_inner_folds_hold_each_row_out_once_but_a_class_of_one(train):
-    folds = inner_folds(train.y, 5, seed=0)
+    folds = inner_folds(train, 5, seed=0)
 
     assert sorted(np.concatenate([held for _, held in folds])) == list(range(99))
     for kept, held in folds:
@@ -27,7 +44,7 @@ def test_inner_folds_hold_each_row_out_once_but_a_class_of_one(train):
 def test_a_rare_label_is_spread_over_all_the_folds():
     Y = np.column_stack([np.arange(100) % 2 == 0, np.arange(100) < 10])
 
-    assert sorted(deal(Y, 10, seed=3)[:10]) == list(range(10))
+    assert sorted(make_folds(Y, 10, seed=3, kind="dealt")[:10]) == list(range(10))
 
 
 def test_few_labels_keep_every_class_in_proportion_and_hide_the_rest(train):

@@ -138,12 +138,6 @@ def test_a_model_remembers_its_own_texts_and_those_of_its_start(started, reviews
     assert not second.has_seen(jargon(40, 5).samples).any()
 
 
-def test_testing_on_the_starting_model_s_texts_gets_a_warning(started, reviews):
-    result = sentikit.evaluate(reviews, "logistic", start_from=started, folds=2)
-
-    assert "Trained on the very data" in " ".join(result.summary().split())
-
-
 def test_what_cannot_start_from_english_is_refused(iris, tagged):
     for data, options, cause in [
         (jargon(10, labels=("ham", "spam")), {}, "tells apart"),

@@ -41,6 +41,8 @@ def _row(report: Report, model: Predictions) -> dict[str, str]:
     row["Features"] = f"{own['features']:,}" if own["features"] else "–"
     row["Subset accuracy" if several else "Accuracy"] = percent(own["accuracy"])
     row["95% interval"] = "–".join(rounded(100 * end, 1) for end in own["accuracy_interval"])
+    if rest := own.get("without_copies"):
+        row["Without copies"] = percent(rest["accuracy"]) if rest["instances"] else "–"
     for kind in ("macro", "micro") if several else ("macro",):
         for name, word in {"precision": "P", "recall": "R", "f1": "F1"}.items():
             row[f"{kind.title()} {word}"] = figure(own[kind][name])

@@ -40,11 +40,13 @@ def split_phrase(report: Report) -> str:
     """Name the way in which the data was divided."""
     split = report.evaluation.split
     if split.kind == "saved":
-        return "all the instances for testing"
+        return (
+            "the new instances for testing" if split.left_out else "all the instances for testing"
+        )
     if split.n_folds == 1:
         trained = f"{_labelled(report) or len(split.trained[0]):,}"
         return f"{trained} instances for training and {len(split.tested):,} for testing"
-    if len(split.first_tests) == len(split.tested) == report.evaluation.data.n_train:
+    if not split.tests_again and len(split.tested) == report.evaluation.data.n_train:
         return f"{split.n_folds}-fold cross-validation"
     return f"{split.n_folds} splits into a training and a test part"
 
@@ -77,6 +79,8 @@ def _splitting(report: Report) -> Iterator[str]:
     group = evaluation.data.reading.get("group_column")
     if group and split.kind in ("grouped", "hold-out"):
         yield f"Instances with the same {group} stay together, in training or in testing."
+    if not split.tests_again and len(split.first_tests) < len(split.tested):
+        yield "Copies of a text stay together, and intervals and tests count them once."
     if fitted:
         yield "Everything, features included, is learned from the training part alone."
     if labelled := _labelled(report):

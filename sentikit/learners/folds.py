@@ -1,0 +1,88 @@
+"""Divide rows into folds. The copies of a text share a fold, as do the rows of a group.
+
+Rows that must stay together are a unit. A row's unit is given as the place of its first row.
+"""
+
+from typing import Literal
+
+import numpy as np
+
+from sentikit._support.types import Array, Ints
+from sentikit.features.corpus import Corpus, TrainingSet
+from sentikit.features.duplicates import copies_of
+from sentikit.learners.sampling import strata
+
+_ENOUGH_UNITS = 10
+
+
+def make_folds(
+    y: Array, n_folds: int, seed: int, units: Array | None = None,
+    kind: Literal["stratified", "shuffled", "dealt"] = "stratified",
+) -> Ints:  # fmt: skip
+    """Return each row's fold. Rows with the same value in `units` go where their first row goes.
+
+    "stratified" and "shuffled" folds equal those of scikit-learn's `StratifiedKFold` and `KFold`
+    with shuffling. "dealt" folds are stratified too, and also spread the largest units.
+    """
+    units = np.arange(len(y)) if units is None else first_places(units)
+    first, unit, sizes = np.unique(units, return_inverse=True, return_counts=True)
+    classes, fold = strata(y[first]), np.empty(len(first), np.int64)
+    in_turn = np.arange(len(first)) % n_folds
+    if kind == "dealt":
+        shuffled = np.random.default_rng(seed).permutation(len(first))
+        fold[shuffled[np.lexsort((-sizes[shuffled], classes[shuffled]))]] = in_turn
+    elif kind == "shuffled":
+        fold[np.random.RandomState(seed).permutation(len(first))] = np.sort(in_turn)
+    else:
+        random, classes = np.random.RandomState(seed), first_places(classes)
+        in_order = np.sort(classes)
+        for c in np.unique(classes):
+            fold[classes == c] = random.permutation(np.sort(in_turn[in_order == c]))
+    return fold[unit]
+
+
+def inner_folds(train: TrainingSet, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """Return (training, held-out) places. Of several copies, only the first is scored.
+
+    A class that lies in one fold is never held out, so that no training part lacks it.
+    """
+    corpus, rows, classes = train.labelled.corpus, train.labelled.rows, strata(train.y)
+    units = units_of(corpus)[rows]
+    fold = make_folds(train.y, n_folds, seed, units, "dealt")
+    spread = classes[fold != fold[first_places(classes)]]
+    fold[np.isin(units, units[~np.isin(classes, spread)])] = -1
+    scored = first_places(copies_of(corpus)[rows]) == np.arange(len(rows))
+    if corpus.seen is not None:
+        scored &= ~corpus.seen[rows]
+    folds = [(fold != number, scored & (fold == number)) for number in range(n_folds)]
+    return [(np.flatnonzero(kept), np.flatnonzero(held)) for kept, held in folds if held.any()]
+
+
+def units_of(corpus: Corpus) -> Ints:
+    """Return each training row's unit. Groups that share a text are joined, if enough remain."""
+
+    def find() -> Ints:
+        n = corpus.n_train
+        if corpus.groups is None:
+            return copies_of(corpus)[:n]
+        from scipy.sparse import coo_array
+        from scipy.sparse.csgraph import connected_components
+
+        groups = first_places(np.array(corpus.groups, object))
+        links = coo_array((np.ones(n), (groups, groups[copies_of(corpus)[:n]])), (n, n))
+        joined = first_places(connected_components(links)[1][groups])
+        before, after = np.bincount(groups), np.bincount(joined)
+        enough = np.count_nonzero(after) >= min(_ENOUGH_UNITS, int(np.count_nonzero(before)))
+        return joined if enough and after.max() <= max(before.max(), n // 2) else groups
+
+    return corpus.cache.get(units_of, find)
+
+
+def first_places(values: Array) -> Ints:
+    """Return where each value first occurs.
+
+    >>> first_places(np.array([7, 3, 7, 3, 5])).tolist()
+    [0, 1, 0, 1, 4]
+    """
+    _, first, kind = np.unique(values, return_index=True, return_inverse=True)
+    return first[kind]
