@@ -15,6 +15,7 @@ With `lines`, a line break of either kind is not dropped, but becomes the token 
 The rule is part of the model format: a change to it needs a new `TOKENISER_VERSION`.
 """
 
+import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -23,7 +24,6 @@ import numpy as np
 from sentikit._support.compiled import compiled, helper
 from sentikit._support.types import Ints
 from sentikit.limits import TOKEN_CHARACTERS
-from sentikit.text.characters import DIGIT, FLAG, LETTER, MARK, SPACE, SYMBOL, kinds_table
 
 LINE_BREAK = "\r"  # It is a space to every rule, so no other token holds it.
 
@@ -32,6 +32,21 @@ _LINE_ENDS = tuple(map(ord, "\n\v\f\r\x85\u2028\u2029"))
 _NEWLINE, _BLANK, _QUOTE, _SLASH, _LESS, _MORE, _JOINER = map(ord, "\n '/<>\u200d")
 _B, _R, _N, _T, _THREE, _DOT, _COMMA, _LOW_LINE = map(ord, "brnt3.,_")
 _EYES, _NOSES, _MOUTHS, _SQUINTS = (tuple(map(ord, s)) for s in (":;=", "-'", ")(][dp/\\|", "^-"))
+
+SPACE, LETTER, DIGIT, MARK, SINGLE, SYMBOL, FLAG = range(7)
+_UNSEEN = 255
+
+# Chinese and Japanese are written without spaces, so each of their characters stands alone.
+_UNSPACED = (
+    (0x3005, 0x3007), (0x3040, 0x30FF), (0x31F0, 0x31FF), (0x3400, 0x9FFF), (0xF900, 0xFAFF),
+    (0xFF66, 0xFF9F), (0x20000, 0x323AF),
+)  # fmt: skip
+# Joiners, skin tones and flag tags belong to the character before them.
+_ATTACHED = ((0x200C, 0x200D), (0x1F3FB, 0x1F3FF), (0xE0020, 0xE007F))
+_FLAG_LETTERS = ((0x1F1E6, 0x1F1FF),)
+# Classifying all of Unicode would take a second, so the tables fill as characters turn up.
+_KINDS = np.full(0x110000, _UNSEEN, np.uint8)
+_SPACE_OR_LETTER = np.full(0x110000, _UNSEEN, np.uint8)
 
 
 @dataclass(frozen=True)
@@ -47,9 +62,9 @@ def scan(texts: Sequence[str], *, spaces_only: bool, lines: bool = False) -> Sca
     joined = "\n".join([*texts, "\n" * _LOOK_AHEAD, LINE_BREAK])
     codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
     ends = np.cumsum([len(text) + 1 for text in texts], dtype=np.int64) - 1
-    kinds = kinds_table(codes, spaces_only=spaces_only)
+    kinds = _kinds_table(codes, spaces_only=spaces_only)
     starts, stops = np.empty((2, len(codes)), np.uint32)
-    found = _find_tokens(codes, kinds, ends, spaces_only, lines, starts, stops)
+    found = _find_tokens(codes, kinds, ends, spaces_only, lines, TOKEN_CHARACTERS, starts, stops)
     return _number(codes, starts[:found], stops[:found])
 
 
@@ -64,6 +79,41 @@ def join(scans: Sequence[Scan]) -> tuple[list[str], list[Ints]]:
     return words, np.split(merged.ids, np.cumsum(sizes)[:-1])
 
 
+def _kind_of(character: str) -> int:
+    """Return the kind of one character."""
+
+    def in_ranges(ranges: tuple[tuple[int, int], ...]) -> bool:
+        return any(first <= ord(character) <= last for first, last in ranges)
+
+    category = unicodedata.category(character)
+    if category[0] == "M" or in_ranges(_ATTACHED):
+        return MARK
+    if category[0] == "Z" or category in ("Cc", "Cf", "Cs"):
+        return SPACE
+    if in_ranges(_UNSPACED):
+        return SINGLE
+    if in_ranges(_FLAG_LETTERS):
+        return FLAG
+    if category in ("So", "Cn"):  # An emoji newer than this Python is unassigned, Cn.
+        return SYMBOL
+    return {"L": LETTER, "N": DIGIT}.get(category[0], SINGLE)
+
+
+def _kinds_table(codes: Ints, *, spaces_only: bool) -> Ints:
+    """Return a table from code point to kind that covers `codes`.
+
+    With `spaces_only`, whatever `str.split` does not split at is a letter.
+    """
+    table = _SPACE_OR_LETTER if spaces_only else _KINDS
+    candidates = np.concatenate([np.arange(128, dtype=np.uint32), codes[codes > 127]])
+    for code in set(candidates[table[candidates] == _UNSEEN].tolist()):
+        if spaces_only:
+            table[code] = SPACE if chr(code).isspace() else LETTER
+        else:
+            table[code] = _kind_of(chr(code))
+    return table
+
+
 def _number(codes: Ints, starts: Ints, stops: Ints) -> Scan:
     table = np.zeros(1 << (len(starts) + len(starts) // 4).bit_length(), np.uint32)
     ids, offsets = np.zeros(len(starts), np.uint32), np.zeros(len(starts) + 2, np.uint32)
@@ -74,8 +124,9 @@ def _number(codes: Ints, starts: Ints, stops: Ints) -> Scan:
 
 @compiled
 def _find_tokens(
-    codes: Ints, kinds: Ints, ends: Ints, spaces_only: bool, lines: bool, starts: Ints, stops: Ints
-) -> int:
+    codes: Ints, kinds: Ints, ends: Ints, spaces_only: bool, lines: bool, longest: int,
+    starts: Ints, stops: Ints,
+) -> int:  # fmt: skip
     """Fill `starts` and `stops` with each token's span; return how many there are."""
     found = i = 0
     line_break = len(codes) - 1, len(codes)  # The span of `LINE_BREAK`.
@@ -94,7 +145,7 @@ def _find_tokens(
                     stop += 1
                 ending = codes[stop - 3], codes[stop - 2], codes[stop - 1]
                 if ending == (_N, _QUOTE, _T) and stop - i > 3 and not spaces_only:  # (4)
-                    starts[found], stops[found] = i, min(stop - 3, i + TOKEN_CHARACTERS)
+                    starts[found], stops[found] = i, min(stop - 3, i + longest)
                     found, i = found + 1, stop - 3
             elif codes[i] == _LESS and _line_break_end(codes, i):  # (1)
                 starts[found], stops[found] = line_break
@@ -102,7 +153,7 @@ def _find_tokens(
                 continue
             else:
                 stop = _emoticon_end(codes, kinds, i) or _symbol_end(codes, kinds, i)
-            starts[found], stops[found] = i, min(stop, i + TOKEN_CHARACTERS)
+            starts[found], stops[found] = i, min(stop, i + longest)
             found, i = found + 1, stop
         starts[found] = stops[found] = end
         found, i = found + 1, end + 1
