@@ -1,9 +1,6 @@
-"""Files and Python objects to a Dataset. Data passes through these steps once, in this order:
+"""Files and Python objects to a Dataset. `loading.py` runs the three steps:
 
-sources/    find the bytes: on the disk, in an archive, or by a download
+sources/    find the files (on the disk, in an archive, or by a download) and the parts they form
 formats/    turn one file or object into a RawTable of cells
-layouts/    turn a folder or a set of splits into the RawTables of its training and test parts
 schema/     decide which column is the text, the label and the id, and build the Dataset
-
-`reading.py` runs the first three, and `loading.py` adds the last.
 """

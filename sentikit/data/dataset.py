@@ -154,3 +154,19 @@ def count_classes(labels: Sequence[Any]) -> dict[str, int]:
     several = bool(labels) and isinstance(labels[0], tuple)
     counts = Counter(chain.from_iterable(labels) if several else labels)
     return {label: counts[label] for label in in_class_order(counts)}
+
+
+@dataclass
+class Parts:
+    """A source's training, test, dev and unlabelled parts. Notes on the whole go with `train`."""
+
+    train: RawTable
+    test: RawTable | None = None
+    unlabelled: list[RawTable | Unlabelled] = field(default_factory=list)
+    layout: str = ""  # In words, for users. By default, the format of `train`.
+    citation: str = ""
+    dev: RawTable | None = None
+    corpus: str = ""  # Its name in the catalogue, if it is recognised.
+
+    def __post_init__(self) -> None:
+        self.layout = self.layout or self.train.description

@@ -3,6 +3,7 @@
 import codecs
 import re
 from collections.abc import Callable
+from pathlib import Path
 
 from sentikit.errors import InputError
 
@@ -79,3 +80,18 @@ def _windows_note(text: str, name: str) -> str:
         f"{name} is not UTF-8, and was read as Windows-1252: {sample!r}. "
         "If that looks wrong, use --encoding."
     )
+
+
+def read_stop_words(path: Path) -> list[str]:
+    """Return the words in `path`, split at line ends, spaces or commas. "# " starts a comment."""
+    try:
+        text, _ = decode(path.read_bytes(), str(path), None)
+    except OSError as error:
+        raise InputError(
+            f"Cannot read the stop list {path}: {error.strerror}.",
+            fix="Give --stop-words a file with one word on each line.",
+        ) from error
+    words = re.sub(r"(?m)^# .*", "", text).split()
+    return [
+        part for word in words for part in ([word] if len(word) == 1 else word.split(",")) if part
+    ]

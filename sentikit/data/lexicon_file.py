@@ -18,7 +18,7 @@ from sentikit._support.progress import tell
 from sentikit.data.decoding import decode, split_lines
 from sentikit.data.guards import read_bytes
 from sentikit.data.names import name_key, visible_part
-from sentikit.data.sources.unpacking import unpack
+from sentikit.data.sources.archives import unpack
 from sentikit.errors import InputError, quoted, some
 
 _POLARITIES = {

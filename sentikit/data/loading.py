@@ -7,11 +7,12 @@ from typing import Unpack
 
 from sentikit._support.types import Column
 from sentikit.data.dataset import Dataset
-from sentikit.data.label_types import given_labels, typed_labels
+from sentikit.data.labels import given_labels, typed_labels
 from sentikit.data.options import Labels, Name, Reading, ReadingOptions, Relabel, Source
-from sentikit.data.reading import read_source, source_name
-from sentikit.data.schema.assembly import assemble
-from sentikit.data.schema.matching import match_dataset
+from sentikit.data.schema import assemble
+from sentikit.data.schema.instances import read_instances
+from sentikit.data.schema.model_columns import match_dataset
+from sentikit.data.sources import read_source, source_name
 from sentikit.errors import InputError
 
 
@@ -109,3 +110,16 @@ def load_like(
     if isinstance(source, Dataset):
         return match_dataset(source, like) if like else load(source, labels)
     return _read(source, labels, Reading(**options, like=like or None, titled=titled))
+
+
+def read_inputs(
+    source: Source, columns: tuple[Column, ...], **options: Unpack[ReadingOptions]
+) -> Dataset:
+    """Read `source` for a model that takes `columns`. Every label of the result is blank."""
+    if isinstance(source, Dataset):
+        data = match_dataset(source, columns)
+        return replace(data, labels=[""] * len(data), notes=())
+    reading = Reading(**options, like=columns, predicting=True)
+    table = read_source(source, None, reading).train
+    data = read_instances(table, reading)
+    return replace(data, labels=[""] * len(data), table=None if table.fixed else table)

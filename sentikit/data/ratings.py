@@ -6,16 +6,16 @@ from itertools import chain
 from os import PathLike
 
 from sentikit.data.cells import as_cells
-from sentikit.data.formats.grid import no_header_note
+from sentikit.data.formats.cell_grid import no_header_note
 from sentikit.data.labels import label_key
 from sentikit.data.names import is_id_name, is_text_name, name_key
 from sentikit.data.numbers import as_number, mostly_numbers
 from sentikit.data.options import Reading, Source
 from sentikit.data.rating_counts import counts_up, refuse_counts
 from sentikit.data.rating_rows import widen
-from sentikit.data.reading import read_source
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.schema.roles import find_column
+from sentikit.data.sources import read_source
 from sentikit.data.table import RawTable, numbered_header
 from sentikit.errors import InputError, some
 

@@ -10,13 +10,11 @@ from typing import Any
 
 from sentikit._support.protection import mark_input
 from sentikit.data.guards import opening
-from sentikit.data.layouts import find_parts
-from sentikit.data.layouts.folder import Folder, open_folder
-from sentikit.data.layouts.shards import folder_columns
 from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading
 from sentikit.data.sources import catalogue
-from sentikit.data.sources.trees import Tree, open_directory
+from sentikit.data.sources.folders import Folder, Tree, open_directory, open_folder
+from sentikit.data.sources.layouts import find_parts, folder_columns
 from sentikit.errors import InputError, some
 
 NAME_SHARDS = "With --scheduler, name a file, folder or quoted glob of Parquet, JSON Lines or CSV."

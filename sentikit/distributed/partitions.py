@@ -13,11 +13,11 @@ from typing import Any
 
 from sentikit.data.formats import read_file
 from sentikit.data.formats.arrow import from_arrow
-from sentikit.data.formats.quotes import QuoteError
+from sentikit.data.formats.delimited import QuoteError
 from sentikit.data.guards import parsing
-from sentikit.data.layouts.shards import add_columns
 from sentikit.data.options import Reading
-from sentikit.data.sources.unpacking import Unpacked
+from sentikit.data.sources.archives import Unpacked
+from sentikit.data.sources.layouts import add_columns
 from sentikit.data.table import Format, RawTable
 from sentikit.distributed.files import Shard
 from sentikit.errors import InputError

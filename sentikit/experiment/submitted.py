@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from sentikit._support.types import Array, Floats
-from sentikit.data.predictions import read_predictions
+from sentikit.data.prediction_file import read_predictions
 from sentikit.errors import InputError, some
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.task import Task

@@ -14,7 +14,7 @@ from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
 from sentikit.data.dataset import Dataset, take
 from sentikit.data.dates import ORDERS
-from sentikit.data.inputs import read_inputs
+from sentikit.data.loading import read_inputs
 from sentikit.data.options import Name, Reading, ReadingOptions, Relabel, Source
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.schema.roles import find_column

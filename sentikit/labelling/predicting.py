@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, BinaryIO, Unpack
 from sentikit._support.progress import tell
 from sentikit._support.validation import check_settings
 from sentikit.data.dataset import Dataset
-from sentikit.data.inputs import read_inputs, stream_lines
+from sentikit.data.formats.lines import stream_lines
+from sentikit.data.loading import read_inputs
 from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading, ReadingOptions, Source
 from sentikit.errors import InputError, require_choice, some

@@ -8,7 +8,7 @@ from typing import Any
 
 from sentikit._support.types import Transformer
 from sentikit._support.validation import check_settings, parse_value
-from sentikit.data.stop_words import read_stop_words
+from sentikit.data.decoding import read_stop_words
 from sentikit.errors import InputError
 from sentikit.features.settings import FEATURE_OPTIONS
 

@@ -131,7 +131,7 @@ class Model(ShownAsTable):
             not given or (self._takes_text and all(isinstance(text, str) for text in given))
         ):
             return list(given), None
-        from sentikit.data.inputs import read_inputs
+        from sentikit.data.loading import read_inputs
 
         data = read_inputs(given, self.columns)
         return data.samples, data.index

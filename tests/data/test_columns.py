@@ -7,9 +7,8 @@ import pandas as pd
 import pytest
 
 from sentikit._support.types import Column
-from sentikit.data.inputs import read_inputs
 from sentikit.data.labels import label_key
-from sentikit.data.loading import load, load_like
+from sentikit.data.loading import load, load_like, read_inputs
 from sentikit.errors import InputError
 
 

@@ -8,8 +8,7 @@ import pandas
 import pytest
 
 from sentikit._support.types import Column
-from sentikit.data.inputs import read_inputs
-from sentikit.data.loading import load
+from sentikit.data.loading import load, read_inputs
 from sentikit.errors import InputError
 
 HERE = Path(__file__).parent

@@ -9,8 +9,9 @@ import pytest
 
 from sentikit import limits
 from sentikit._support.types import Column
-from sentikit.data.inputs import read_inputs, stream_lines
-from sentikit.data.predictions import read_predictions
+from sentikit.data.formats.lines import stream_lines
+from sentikit.data.loading import read_inputs
+from sentikit.data.prediction_file import read_predictions
 from sentikit.errors import InputError
 
 TEXT = (Column("text", "text"),)

@@ -5,8 +5,7 @@ import pytest
 from sklearn.datasets import load_digits, load_svmlight_file
 
 from sentikit._support.types import Column
-from sentikit.data.inputs import read_inputs
-from sentikit.data.loading import load
+from sentikit.data.loading import load, read_inputs
 from sentikit.errors import InputError
 
 IRIS = {"Iris-setosa": 50, "Iris-versicolor": 50, "Iris-virginica": 50}

@@ -10,8 +10,7 @@ import pytest
 
 from sentikit._support.types import Column
 from sentikit.data.formats import bulk
-from sentikit.data.inputs import read_inputs
-from sentikit.data.loading import load
+from sentikit.data.loading import load, read_inputs
 from sentikit.errors import InputError
 
 TEXT = (Column("text", "text"),)

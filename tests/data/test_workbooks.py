@@ -10,8 +10,7 @@ from openpyxl.worksheet.table import Table
 
 import sentikit
 from sentikit._support.types import Column
-from sentikit.data.inputs import read_inputs
-from sentikit.data.loading import load
+from sentikit.data.loading import load, read_inputs
 from sentikit.errors import InputError
 
 FORMATS = Path(__file__).parent / "formats"

@@ -8,7 +8,7 @@ from functools import partial
 
 from sentikit._support.escape import unguard_cell
 from sentikit.data.decoding import decode, encoding_of
-from sentikit.data.formats import arff, arrow, fasttext, json_records, libsvm, lines, workbook
+from sentikit.data.formats import arff, arrow, json_records, libsvm, lines, workbook
 from sentikit.data.formats.bulk import read_in_bulk
 from sentikit.data.formats.delimited import read_delimited
 from sentikit.data.formats.labelling_tools import mark_annotations
@@ -40,7 +40,7 @@ _MARKUP = {
 _TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], RawTable]] = {
     json_records.is_json: json_records.read_json,
     arff.is_arff: arff.read_arff,
-    fasttext.is_fasttext: fasttext.read_fasttext,
+    lines.is_fasttext: lines.read_fasttext,
     libsvm.is_libsvm: libsvm.read_libsvm,
     lines.is_numbered: lines.read_numbered,
     lines.is_plain: lines.read_plain,

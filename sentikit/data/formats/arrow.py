@@ -14,7 +14,6 @@ from sentikit.data.table import Format, RawTable
 from sentikit.errors import some
 
 _BYTES_A_CELL = 8
-_STREAMED_ROWS = 10_000
 
 
 def read_parquet(data: bytes, name: str, reading: Reading) -> RawTable:
@@ -41,19 +40,6 @@ def read_arrow(data: bytes, name: str, reading: Reading) -> RawTable:
     with parsing(name, "Arrow"):
         reader = ipc.open_file(data) if data.startswith(b"ARROW1") else ipc.open_stream(data)
         return from_arrow(reader.read_all(), name, Format.ARROW, reading)
-
-
-def from_hugging_face(data: Any, name: str, reading: Reading) -> RawTable:
-    """Read one split, whether it is held whole or streamed."""
-    import pyarrow
-
-    batches, size = [], 0
-    for batch in data.with_format("arrow").iter(_STREAMED_ROWS):
-        batches.append(batch)
-        check_memory(size := size + batch.nbytes, name)
-    arrow = pyarrow.concat_tables(batches or [pyarrow.table({})], promote_options="permissive")
-    features = data.features.to_dict() if data.features else {}
-    return from_arrow(arrow, name, Format.HUGGING_FACE, reading, features)
 
 
 def from_arrow(

@@ -13,8 +13,8 @@ import numpy as np
 
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints
-from sentikit.data.formats.footers import drop_footer
-from sentikit.data.formats.quotes import swallowed_rows, usual_cells
+from sentikit.data.formats.cell_grid import drop_footer
+from sentikit.data.formats.delimited import swallowed_rows, usual_cells
 from sentikit.data.options import Reading
 from sentikit.data.table import SEPARATORS, RawTable
 from sentikit.errors import InputError

@@ -8,7 +8,7 @@ from typing import Any
 
 from sentikit import limits
 from sentikit.data.cells import as_cell, as_cells
-from sentikit.data.formats.grid import read_grid
+from sentikit.data.formats.cell_grid import read_grid
 from sentikit.data.formats.labelling_tools import is_task, read_tasks
 from sentikit.data.formats.objects import from_records, keyed_records
 from sentikit.data.names import TEXT, words

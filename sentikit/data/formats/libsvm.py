@@ -9,7 +9,7 @@ import numpy as np
 from sentikit import limits
 from sentikit.data.cells import as_cell
 from sentikit.data.decoding import split_lines
-from sentikit.data.formats.separators import first_lines
+from sentikit.data.formats.delimited import first_lines
 from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable, matrix_table
 from sentikit.errors import InputError

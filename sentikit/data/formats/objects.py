@@ -10,7 +10,7 @@ import numpy as np
 from sentikit import limits
 from sentikit._support.types import Array
 from sentikit.data.cells import Cells, NumberCells, as_cell, as_cells, decode_cells
-from sentikit.data.formats.subheaders import read_subheaders
+from sentikit.data.formats.headers import read_subheaders
 from sentikit.data.guards import check_cells
 from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable, matrix_table, numbered_header, text_table

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from sentikit.data.cells import as_cell
-from sentikit.data.formats.grid import read_grid
-from sentikit.data.formats.header import Row
+from sentikit.data.formats.cell_grid import read_grid
+from sentikit.data.formats.headers import Row
 from sentikit.data.formats.sheets import SheetScan, check_extent, scan_sheets
 from sentikit.data.guards import parsing
 from sentikit.data.names import is_usual_name, name_key

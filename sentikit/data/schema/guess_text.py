@@ -1,6 +1,7 @@
-"""Guess which column is the text: by its name, then by its contents, or else refuse."""
+"""Guess which column is the text, by its name and then its contents, and which is its title."""
 
 from collections.abc import Sequence
+from itertools import filterfalse
 
 from sentikit import limits
 from sentikit.data.cells import sample_cells
@@ -15,6 +16,7 @@ from sentikit.data.names import (
     name_key,
     words,
 )
+from sentikit.data.non_answers import is_no_answer, is_placeholder
 from sentikit.data.schema.profiles import Profile, ambiguous
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
@@ -22,6 +24,8 @@ from sentikit.errors import InputError, some
 _CLEARLY_LONGER = 2  # As a review is than its title.
 _SHORTEST_UNNAMED = 3  # In words. Shorter cells with a capital and no full stop are names.
 _PHRASE_WORDS, _SENTENCE_WORDS = 4, 5
+# Beside a word for a title. "Product title" and "job title" are not a review's.
+_OF_A_REVIEW = TEXT | {"of", "the", "your", "customer", "user"}
 
 
 def guess_text(
@@ -108,3 +112,38 @@ def _is_body_beside(table: RawTable, longest: Profile, other: Profile) -> bool:
     # A company often leaves a review unanswered, or answers many in the same words.
     like_replies = is_answer_name(longest.name) or 3 * longest.distinct < 2 * other.distinct
     return not table.named or (other.length < _PHRASE_WORDS and not like_replies)
+
+
+def find_title(table: RawTable, columns: Sequence[Profile]) -> int | None:
+    """Return the position among `columns` of the reviews' titles, if there are any."""
+    titles = [
+        column
+        for column in columns
+        if column.filled
+        and not (column.numeric or column.dates or column.lists or column.constant)
+        and TITLE.intersection(words(column.name))
+        and set(words(column.name)) <= TITLE | _OF_A_REVIEW
+    ]
+    plainly = [column for column in titles if TEXT.intersection(words(column.name))]
+    titles = plainly or [column for column in titles if not _holds_names(table, column)]
+    return titles[0].position if titles else None
+
+
+def _holds_names(table: RawTable, column: Profile) -> bool:
+    """Whether a column named "title" holds films, products or "Mr": values repeat, in capitals."""
+    cells = sample_cells(table.cells[column.position])
+    prose = sum(any(len(word) > 3 and word.islower() for word in cell.split()) for cell in cells)
+    return not column.varied and 10 * prose < len(cells)
+
+
+def with_title(cells: Sequence[str]) -> str:
+    """Join a title and the cells after it. A title that only repeats their start counts once.
+
+    >>> with_title(["Slow to pay and…", "Slow to pay and rude"]), with_title(["", "N/A"])
+    ('Slow to pay and rude', 'N/A')
+    """
+    title = "".join(cells[0].rstrip(".… ").casefold().split())
+    start = "".join(cells[1][: 2 * len(cells[0])].casefold().split())
+    said = filterfalse(is_placeholder, cells[1:] if start.startswith(title) else cells)
+    # A non-answer stays if there is nothing else, so that the row is not called blank.
+    return "\n".join(said) or max(filter(is_no_answer, cells), key=len, default="")

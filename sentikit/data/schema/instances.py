@@ -14,9 +14,9 @@ from sentikit.data.dataset import Dataset
 from sentikit.data.non_answers import is_placeholder
 from sentikit.data.numbers import has_decimal_comma, read_numbers
 from sentikit.data.options import Reading
+from sentikit.data.schema.guess_text import with_title
+from sentikit.data.schema.model_columns import sparse_columns
 from sentikit.data.schema.roles import Schema, find_schema
-from sentikit.data.schema.sparse import sparse_columns
-from sentikit.data.schema.titles import with_title
 from sentikit.data.table import Format, RawTable, numbered_header
 from sentikit.errors import InputError, some
 

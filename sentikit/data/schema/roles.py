@@ -7,13 +7,14 @@ from sentikit._support.types import Column
 from sentikit.data.names import name_key
 from sentikit.data.options import Name, Reading
 from sentikit.data.schema.guess_label import guess_label, repeats_label
-from sentikit.data.schema.guess_text import guess_text
-from sentikit.data.schema.matching import match_columns
-from sentikit.data.schema.own_output import added_columns
+from sentikit.data.schema.guess_text import find_title, guess_text
+from sentikit.data.schema.model_columns import match_columns
 from sentikit.data.schema.profiles import Profile, profile
-from sentikit.data.schema.titles import find_title
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some, suggest
+
+_ADDED = ("label", "confidence", "no_known_terms", "no_label_because", "explanation")
+_PREFIX = "predicted_"  # An added column gains this for as long as its name is taken.
 
 
 @dataclass
@@ -203,3 +204,17 @@ def _describe(table: RawTable, schema: Schema, unused: list[int], reading: Readi
         names = some(map(table.column_name, unused))
         notes.append(f"Columns not used: {names}. --feature-column adds one.")
     return notes
+
+
+def added_columns(table: RawTable) -> dict[str, list[int]]:
+    """Return the positions of each kind of added column, with the latest run of `predict` last."""
+    positions: dict[str, list[int]] = {name: [] for name in _ADDED}
+    probabilities: list[int] = []
+    for position, name in enumerate(table.header):
+        kind = name.lower().replace(_PREFIX, "")
+        (probabilities if kind.startswith("probability_") else positions.get(kind, [])).append(
+            position
+        )
+    runs = len(positions["no_known_terms"])  # Only we write this one.
+    added = {name: found[-runs:] if runs else [] for name, found in positions.items()}
+    return added | {"probability": probabilities if runs else []}

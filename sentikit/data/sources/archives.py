@@ -1,17 +1,21 @@
-"""Zip and tar files as trees of files, read without extracting them."""
+"""Zip files, tar files and compressed files, read in memory and within the limits."""
 
+import bz2
+import gzip
+import io
+import lzma
 import re
 import tarfile
 import zipfile
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import IO, Any
 
 from sentikit import limits
 from sentikit._support.progress import track
-from sentikit.data.guards import check_members, check_memory, open_zip, opening, parsing
+from sentikit.data.guards import check_members, check_memory, open_zip, opening, parsing, read_whole
 from sentikit.data.names import UNLABELLED
-from sentikit.data.sources.trees import Tree
-from sentikit.data.sources.unpacking import Unpacked
+from sentikit.data.sources.folders import Tree
 from sentikit.errors import InputError
 
 # Every Office or OpenDocument file has one of these. The workbook library judges the rest.
@@ -98,3 +102,42 @@ def _scan(
 
 def _tidy(member: str) -> str:
     return "/".join(part for part in re.split(r"[/\\]", member) if part not in ("", ".", ".."))
+
+
+def _open_zstd(stream: IO[bytes]) -> Any:
+    import pyarrow
+
+    return pyarrow.CompressedInputStream(stream, "zstd")
+
+
+_COMPRESSIONS: dict[bytes, Callable[[IO[bytes]], Any]] = {
+    rb"\x1f\x8b": gzip.open,
+    rb"BZh[1-9](1AY&SY|\x17rE8P)": bz2.open,
+    rb"\xfd7zXZ": lzma.open,
+    rb"\x28\xb5\x2f\xfd": _open_zstd,
+}
+
+
+class Unpacked(io.RawIOBase):
+    """The contents of a file of `packed` bytes, which may be compressed."""
+
+    def __init__(self, stream: IO[bytes], packed: int, name: str) -> None:
+        start = stream.read(10)
+        stream.seek(0)
+        opener = next((f for mark, f in _COMPRESSIONS.items() if re.match(mark, start)), None)
+        self.compressed = opener is not None
+        self._stream = opener(stream) if opener else stream
+        self._packed, self._name, self.size = packed, name, 0
+
+    def read(self, size: int = 1 << 20, /) -> bytes:
+        chunk: bytes = self._stream.read(size)
+        self.size += len(chunk)
+        limits.check_unpacked(self.size, self._packed, self._name)
+        return chunk
+
+
+def unpack(data: bytes, name: str) -> bytes:
+    """Return `data`, decompressed if it is compressed."""
+    with parsing(name, "a compressed file"):
+        stream = Unpacked(io.BytesIO(data), len(data), name)
+        return read_whole(stream, name) if stream.compressed else data

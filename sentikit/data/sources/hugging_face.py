@@ -1,12 +1,19 @@
-"""Hugging Face datasets: by their id, or as objects."""
+"""Hugging Face datasets, by their id or as objects. Their splits are our parts."""
 
 import sys
+from collections.abc import Mapping
 from typing import Any
 
+from sentikit.data.dataset import Parts
+from sentikit.data.formats.arrow import from_arrow
+from sentikit.data.guards import check_memory
 from sentikit.data.names import part_named
-from sentikit.errors import InputError
+from sentikit.data.options import Reading
+from sentikit.data.table import Format, RawTable, stack
+from sentikit.errors import InputError, some
 
 PREFIX = "hf:"
+_STREAMED_ROWS = 10_000
 _CLASSES = ("Dataset", "DatasetDict", "IterableDataset", "IterableDatasetDict")
 
 
@@ -44,3 +51,43 @@ def download(name: str) -> Any:
             fix=f"Check {suspects}, as in hf:ID[:config][:split]. "
             "For data on this machine, give its path without hf:.",
         ) from error
+
+
+def read_splits(source: Any, name: str, reading: Reading) -> Parts:
+    """Read one split, or the training, dev, test and unlabelled splits among several."""
+    if not isinstance(source, Mapping):
+        return Parts(from_hugging_face(source, name, reading))
+    splits = {str(split): data for split, data in source.items()}
+
+    def read(split: str) -> RawTable:
+        return from_hugging_face(splits[split], f"{name}/{split}", reading)
+
+    if splits and (reading.predicting or len(splits) == 1):
+        return Parts(stack(list(map(read, splits)), name))
+    train, dev, test, unlabelled = (
+        [split for split in splits if part_named(split) == part]
+        for part in ("train", "dev", "test", "unlabelled")
+    )
+    if len(train) != 1 or len(test) > 1:
+        raise InputError(
+            f"{name} has the splits {some(splits)}, not one for training and one for testing.",
+            fix="Choose one, as in hf:ID::SPLIT, and give another to --test.",
+        )
+    parts = Parts(read(train[0]), read(test[0]) if test else None, list(map(read, unlabelled)))
+    parts.dev = read(dev[0]) if dev else None
+    if unused := [split for split in splits if split not in (*train, *dev[:1], *test, *unlabelled)]:
+        parts.train.notes.append(f"Splits not used: {some(unused)}. --test can name one.")
+    return parts
+
+
+def from_hugging_face(data: Any, name: str, reading: Reading) -> RawTable:
+    """Read one split, whether it is held whole or streamed."""
+    import pyarrow
+
+    batches, size = [], 0
+    for batch in data.with_format("arrow").iter(_STREAMED_ROWS):
+        batches.append(batch)
+        check_memory(size := size + batch.nbytes, name)
+    arrow = pyarrow.concat_tables(batches or [pyarrow.table({})], promote_options="permissive")
+    features = data.features.to_dict() if data.features else {}
+    return from_arrow(arrow, name, Format.HUGGING_FACE, reading, features)

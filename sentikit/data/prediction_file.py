@@ -1,4 +1,4 @@
-"""Read the answers of somebody's own classifier, or of `sentikit predict`."""
+"""Read a file of predictions: those of the user's own classifier, or of `sentikit predict`."""
 
 import math
 from collections import Counter
@@ -11,9 +11,9 @@ from sentikit.data.guards import read_bytes
 from sentikit.data.names import is_id_name, name_key
 from sentikit.data.numbers import read_numbers
 from sentikit.data.options import Reading
-from sentikit.data.reading import read_source
-from sentikit.data.schema.own_output import added_columns
-from sentikit.data.sources.unpacking import unpack
+from sentikit.data.schema.roles import added_columns
+from sentikit.data.sources import read_source
+from sentikit.data.sources.archives import unpack
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 

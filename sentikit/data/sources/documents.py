@@ -1,0 +1,189 @@
+"""Folders of texts, labelled by their subfolders, by their file names or by a label file."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from functools import cache
+from itertools import takewhile
+from pathlib import Path
+
+from sentikit.data.dataset import Parts, Unlabelled
+from sentikit.data.decoding import decode
+from sentikit.data.formats import read_listing
+from sentikit.data.formats.lines import read_lines
+from sentikit.data.guards import read_bytes
+from sentikit.data.labels import label_key
+from sentikit.data.names import COMPRESSED, UNLABELLED, part_named
+from sentikit.data.options import Reading
+from sentikit.data.sources.archives import unpack
+from sentikit.data.sources.folders import Folder
+from sentikit.data.table import Format, RawTable, text_table
+from sentikit.errors import InputError, some
+
+
+def read_class_folders(folder: Folder, reading: Reading) -> Parts:
+    """Label each document with the name of the subfolder that it is in."""
+    files, labels, unlabelled = [], [], list[RawTable | Unlabelled]()
+    for name, inner in folder.folders.items():
+        if name.lower() in UNLABELLED:
+            unlabelled.append(read_later(inner, reading))
+        else:
+            files += inner.files
+            labels += [name] * len(inner.files)
+    table = read_documents(folder.only(files), reading, labels)
+    table.notes += folder.only(folder.loose).skipped([], "files outside the class folders")
+    return Parts(table, None, unlabelled, "class folders")
+
+
+def read_later(folder: Folder, reading: Reading) -> Unlabelled:
+    """Count unlabelled documents now, and read them only when they are used."""
+
+    @cache
+    def read() -> tuple[list[str], list[str]]:
+        table = read_documents(folder, reading)
+        table.check_sizes()
+        return list(table.cells[0]), table.ids or []
+
+    return Unlabelled(len(read()[1]) if reading.lines else len(folder.files), read)
+
+
+def read_documents(folder: Folder, reading: Reading, *columns: list[str]) -> RawTable:
+    """Read each file as a text, or with --lines each line. `columns` have a cell for each file."""
+    tree, texts, guessed = folder.tree, [], []
+    contents = tree.read(folder.files, documents=not reading.lines)
+    for file, data in zip(folder.files, contents, strict=True):
+        name = tree.path(file)
+        if file.endswith(COMPRESSED):
+            data = unpack(data, name)
+        text, notes = decode(data, name, reading.encoding)
+        texts.append(text)
+        guessed += notes
+    ids = [file.removeprefix(folder.wrapper) for file in folder.files]
+    table = text_table(folder.name, Format.DOCUMENTS, texts)
+    table.ids, table.cells[1:] = ids, columns or table.cells[1:]
+    if reading.lines:
+        table = _split_into_lines(table, reading)
+    table.notes += guessed[:1]
+    if len(guessed) > 1:
+        table.notes.append(f"In all, {len(guessed):,} files were read as Windows-1252.")
+    return table
+
+
+def _split_into_lines(files: RawTable, reading: Reading) -> RawTable:
+    texts: list[str] = []
+    owners, ids, notes = [], [], []
+    for position, (file, text) in enumerate(zip(files.ids or [], files.cells[0], strict=True)):
+        lines = read_lines(text, file, reading)
+        texts += lines.cells[0]
+        owners += [position] * len(lines)
+        ids += [f"{file}:{number}" for number in lines.ids or []]
+        notes += lines.notes
+    cells = [texts, *([column[position] for position in owners] for column in files.cells[1:])]
+    return replace(files, format=Format.LINES, cells=[*cells], ids=ids, notes=notes)
+
+
+def read_class_files(folder: Folder, reading: Reading) -> Parts:
+    """Label each line with the part of its file's name that differs from the others."""
+    names = {file: file.removeprefix(folder.prefix) for file in folder.files}
+    unlabelled = [file for file, name in names.items() if part_named(name) == "unlabelled"]
+    files = [file for file in names if file not in unlabelled]
+    labels = class_names([names[file] for file in files])
+    table = read_documents(folder.only(files), reading, labels)
+    later = [read_later(folder.only(unlabelled), reading)] if unlabelled else []
+    return Parts(table, None, [*later], "one file for each class")
+
+
+def class_names(files: list[str]) -> list[str]:
+    """Drop the words that all the names start or end with.
+
+    >>> class_names(["rt-polarity.neg", "rt-polarity.pos"]), class_names(["-1.txt", "1.txt"])
+    (['neg', 'pos'], ['-1', '1'])
+    """
+    if len(files) == 1:
+        return [files[0].partition(".")[0]]
+    pieces = [re.split(r"([._ ]|(?<=\w)-)", file) for file in files]
+    start = _shared_start(pieces)
+    end = _shared_start([each[start:][::-1] for each in pieces])
+    return ["".join(each[start : len(each) - end]) or each[0] for each in pieces]
+
+
+def _shared_start(lists: list[list[str]]) -> int:
+    return len(list(takewhile(lambda items: len(set(items)) == 1, zip(*lists, strict=False))))
+
+
+def read_with_label_file(folder: Folder, reading: Reading) -> Parts:
+    """Read the documents that the label file lists. Any others are unlabelled."""
+    listing, folder = _open_listing(folder, reading)
+    if len(folder.folders) == 1 and len(folder.loose) < len(folder.files) / 2:
+        listing.notes += folder.only(folder.loose).skipped([], "files beside the folder of texts")
+        folder = folder.only(next(iter(folder.folders.values())).files)
+    key, rows = _rows_by_file(listing, folder)
+    listed = [file for file in folder.files if file in rows]
+    columns = [[rows[file][at] for file in listed] for at in range(len(listing.header) - 1)]
+    table = read_documents(folder.only(listed), reading, *columns)
+    if len(columns) > 1:  # The texts replace the file names, and the schema finds the label.
+        table.cells.insert(key, table.cells.pop(0))
+        table.header = [*listing.header[:key], "text", *listing.header[key + 1 :]]
+        table.text, table.fixed = key, False
+    table.notes += listing.notes
+    parts = Parts(table, layout="folder of texts with a file of labels")
+    if rest := [file for file in folder.files if file not in rows]:
+        table.notes.append(f"Not in {listing.name}, and so unlabelled: {some(rest, 5)}.")
+        parts.unlabelled.append(read_later(folder.only(rest), reading))
+    return parts
+
+
+def _open_listing(folder: Folder, reading: Reading) -> tuple[RawTable, Folder]:
+    """Read the label file, from the disk or the archive, and take it out of the folder."""
+    path = Path(reading.label_file or "").expanduser()
+    inside = [file for file in folder.files if file.rpartition("/")[2] == path.name]
+    if len(inside) == 1 and (reading.label_file == inside[0] or not path.exists()):
+        (data,) = folder.tree.read(inside)
+    else:
+        data = read_bytes(path, str(path))
+    listing = read_listing(unpack(data, str(path)), str(path), reading)
+    return listing, folder.only([file for file in folder.files if file not in inside])
+
+
+def _rows_by_file(listing: RawTable, folder: Folder) -> tuple[int, dict[str, list[str]]]:
+    """Return the position of the column of file names, and each listed file's other cells."""
+    files = _by_every_name(folder.files)
+    matches = [len(files.keys() & set(map(_as_path, cells))) for cells in listing.cells]
+    key = matches.index(max(matches))
+    if not matches[key] or len(matches) < 2 or listing.fixed:
+        raise InputError(
+            f"{listing.name} does not list files of {folder.name} with their labels.",
+            fix="Give --label-file a table with a file's name and its label on each line.",
+        )
+    rows = [
+        (listing.where(row), [cells[row] for cells in listing.cells]) for row in range(len(listing))
+    ]
+    if listing.named and listing.header[key] in files:  # What looked like a header names a file.
+        rows.append((listing.name, list(listing.header)))
+    found: dict[str, list[str]] = {}
+    for where, cells in rows:
+        name = _as_path(cells.pop(key))
+        if len(named := files.get(name, [])) != 1:
+            raise InputError(
+                f"{where} names {name[:200]!r}, which matches {len(named)} files in {folder.name}.",
+                fix="Give the file's path below that folder, or delete the line.",
+            )
+        if list(map(label_key, found.setdefault(named[0], cells))) != list(map(label_key, cells)):
+            raise InputError(f"{where} gives {name!r} a second label.", fix="Keep one of them.")
+    return key, found
+
+
+def _as_path(cell: str) -> str:
+    return cell.strip().replace("\\", "/").removeprefix("./")
+
+
+def _by_every_name(files: list[str]) -> dict[str, list[str]]:
+    """Index files by each tail of their paths, with and without the extension."""
+    index = defaultdict(list)
+    for file in files:
+        parts = file.split("/")
+        stem = parts[-1].rpartition(".")[0]
+        for last in filter(None, (parts[-1], stem)):
+            for start in range(len(parts)):
+                index["/".join([*parts[start:-1], last])].append(file)
+    return dict(index)
