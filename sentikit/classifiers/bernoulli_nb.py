@@ -60,4 +60,4 @@ def bernoulli(containing: Floats, documents: Floats, alpha: float) -> OnPresence
     weights = log_present - log_absent  # (3)
     bias = np.log(prior) + log_absent.sum(axis=1, where=log_absent > LOG_ZERO)  # (4)
     scorer = Linear if alpha > 0 else Unsmoothed
-    return OnPresence(scorer(weights, bias))
+    return OnPresence(scorer(weights, bias, alpha=alpha, totals=total[:, 0]))

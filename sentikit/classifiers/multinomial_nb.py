@@ -53,7 +53,8 @@ class MultinomialNB(Classifier):
 def multinomial(counts: Floats, documents: Floats, alpha: float) -> Linear:
     """Smooth count(w, c), a row for each class. Counts may be sums over parts of the data."""
     smoothed = counts + alpha
+    totals = smoothed.sum(axis=1)
     prior = documents / documents.sum()  # (1)
-    log_likelihood = log_ratio(smoothed, smoothed.sum(axis=1, keepdims=True))  # (2)
+    log_likelihood = log_ratio(smoothed, totals[:, None])  # (2)
     scorer = Linear if alpha > 0 else Unsmoothed
-    return scorer(log_likelihood, np.log(prior))
+    return scorer(log_likelihood, np.log(prior), alpha=alpha, totals=totals)

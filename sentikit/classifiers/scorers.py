@@ -74,6 +74,9 @@ class Linear(Scorer):
     bias: Floats  # (rows,)
     ratios: Floats | None = None
     second_wins_ties: bool = False
+    # Naive Bayes keeps these to show its working: P(w|c) = (count(w, c) + alpha) / totals[c].
+    alpha: float = 0.0
+    totals: Floats | None = None
 
     def margins(self, X: Matrix) -> Floats:
         """Return a column for each row of weights."""
@@ -109,6 +112,7 @@ class Linear(Scorer):
         rows, tables = len(self.bias), [t for t in (self.weights, self.ratios) if t is not None]
         require(are_floats((rows, width), self.weights, *tables), "weights")
         require(are_floats((rows,), self.bias), "bias")
+        require(self.totals is None or are_floats((rows,), self.totals + self.alpha), "totals")
         return max(rows, 2)
 
     def signed_pushes(self, X: Matrix, signs: Floats) -> Pushes:

@@ -23,12 +23,12 @@ def agreement(
     table: Annotated[
         str, typer.Argument(metavar="TABLE", help="The label that each rater gave each item.")
     ],
-    raters: Annotated[str, typer.Option(metavar="columns|rows|counts", help=_RATERS)] = "columns",
+    raters: Annotated[str | None, typer.Option(metavar="columns|rows|counts", help=_RATERS)] = None,
     json: o.Json = False,
 ) -> None:
     """Measure how far annotators agree, by Fleiss' and Cohen's kappa.
 
-    Example: sentikit agreement votes.csv --raters rows
+    Example: sentikit agreement votes.csv
     """
     import sentikit
 

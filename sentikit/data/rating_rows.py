@@ -10,11 +10,11 @@ from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 
-_RATER = {
+RATER = {
     "rater", "annotator", "coder", "judge", "worker", "labeller", "labeler", "student", "person",
-    "participant", "reviewer", "user",
+    "participant", "reviewer", "user", "marker", "grader", "respondent",
 }  # fmt: skip
-_ITEM = TEXT | {"item", "subject", "unit", "task"}
+ITEM = TEXT | {"item", "subject", "unit", "task", "question", "q", "essay", "doc"}
 
 
 def widen(table: RawTable, reading: Reading) -> RawTable | None:
@@ -22,11 +22,11 @@ def widen(table: RawTable, reading: Reading) -> RawTable | None:
     ignored = {find_column(name, table) for name in reading.ignore_columns}
     names = {at: set(words(name)) for at, name in enumerate(table.header) if at not in ignored}
     repeating = [at for at in names if len(set(table.cells[at])) < len(table)]
-    raters = [at for at in repeating if len(names[at] - {"id", "name"}) == 1 and names[at] & _RATER]
+    raters = [at for at in repeating if len(names[at] - {"id", "name"}) == 1 and names[at] & RATER]
     if len(raters) != 1 or len(names) < 3:
         return None
     others = [at for at in repeating if at != raters[0]]
-    items = [at for at in others if is_id_name(table.header[at]) or names[at] <= _ITEM]
+    items = [at for at in others if is_id_name(table.header[at]) or names[at] <= ITEM]
     if reading.id_column is not None:
         items = [at for at in others if at == find_column(reading.id_column, table)]
     elif not items and len(names) == 3:

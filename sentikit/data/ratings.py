@@ -1,70 +1,70 @@
-"""Read a table of ratings: the label that each rater gave each item."""
+"""Read a table of ratings: the label that each rater gave each item, or counts of the labels."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 from itertools import chain
 from os import PathLike
 
-from sentikit.data.cells import as_cells
+import numpy as np
+
+from sentikit._support.types import Ints
+from sentikit.data.cells import Cells, as_cells
 from sentikit.data.formats.cell_grid import no_header_note
-from sentikit.data.labels import label_key
-from sentikit.data.names import is_id_name, is_text_name, name_key
+from sentikit.data.labels import in_class_order, label_key
+from sentikit.data.names import LABEL_VALUES, TOTAL, is_id_name, is_text_name, name_key, words
 from sentikit.data.numbers import as_number, mostly_numbers
 from sentikit.data.options import Reading, Source
-from sentikit.data.rating_counts import counts_up, refuse_counts
-from sentikit.data.rating_rows import widen
+from sentikit.data.rating_rows import ITEM, RATER, widen
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.schema.roles import find_column
 from sentikit.data.sources import read_source
 from sentikit.data.table import RawTable, numbered_header
 from sentikit.errors import InputError, some
 
+LAYOUT = "Give each rater a column and each item a row, or the reverse with --raters rows."
 _NO_RATING = {"", "na", "n/a", "#n/a", "nan", "null"}
-_ROW_NAMES = {"item", "rater", "annotator", "coder", "judge", "student", "subject", "name"}
-_LAYOUT = "Give each rater a column and each item a row, or the reverse with --raters rows."
+_DETAILS = {"name", "product", "brand", "store", "date", "time", "seconds", "stars", "batch"}
+_COUNT = re.compile(r"\s*(\d{1,9}(\.0*)?)?\s*", re.ASCII)  # A blank cell is 0.
 
 
 @dataclass(frozen=True)
 class Ratings:
-    """`labels[r][i]` is the label that rater r gave item i, or None."""
+    """Each of `cells` is an index in `labels`, or −1; in a table of counts, it is a count."""
 
-    raters: list[str]
-    items: list[str]
-    labels: list[list[str | None]]
+    rows: list[str]
+    columns: list[str]
+    labels: list[str]
+    cells: Ints
     notes: list[str]
-    raters_in: str | None  # "columns" or "rows"; None if the table had a row for each rating.
+    named: str | None = None  # Where the header suggests the raters are: "columns" or "rows".
 
 
-def read_table(source: Source, reading: Reading) -> RawTable:
-    """Read `source` as plain columns, with no text or label among them."""
+def read_ratings(source: Source, raters: str | None, reading: Reading) -> Ratings:
+    """Read `source`, whose `raters` are its "columns" or "rows", are "counts", or are unknown."""
     table = _as_grid(read_source(source, None, reading).train)
-    return _with_header(table) if isinstance(source, str | PathLike) and not table.named else table
-
-
-def read_ratings(table: RawTable, raters: str, reading: Reading) -> Ratings:
-    """Read `table`, whose raters are its "columns" or its "rows", or are named in one column."""
+    table = _with_header(table) if isinstance(source, str | PathLike) and not table.named else table
+    if raters == "counts":
+        return _read_counts(table, reading)
     if wide := widen(table, reading):
-        table, raters = wide, "columns"
-        after_items = list(range(2, len(wide.header) + 1))
-        reading = replace(reading, id_column=1, feature_columns=after_items, ignore_columns=())
-    elif raters == "columns" and not reading.feature_columns:
-        refuse_counts(table, reading)
-    rated, id_column, notes = _choose_columns(table, reading)
-    cells = Counter(chain.from_iterable(table.cells[at] for at in rated))
-    filled = {cell: n for cell, n in cells.items() if name_key(cell) not in _NO_RATING}
-    classes = find_classes(filled, reading, table.name)
-    meaning = {cell: str(label) for cell, label in classes.labels.items()}
-    columns = [[meaning.get(cell) for cell in table.cells[at]] for at in rated]
-    column_names = [table.column_name(at) for at in rated]
-    notes = [*table.notes, *notes, *classes.notes, *_check_labels(columns, column_names, table)]
-    if table.named and not wide and set(column_names) <= filled.keys():
-        notes.append(f"Read {some(column_names, 5)} as the header, though they are also labels.")
-    numbers = [str(row + 1) for row in range(len(table))]
-    row_names = numbers if id_column is None else list(table.cells[id_column])
-    if raters == "columns":
-        return Ratings(column_names, row_names, columns, notes, None if wide else raters)
-    rows = list(map(list, zip(*columns, strict=True)))
-    return Ratings(row_names, column_names, rows, notes, raters)
+        rated = list(range(1, len(wide.header)))
+        return replace(_read_labels(wide, rated, 0, reading), named="columns")
+    if raters is None and not reading.feature_columns:
+        _refuse_counts(table, reading)
+    free = _free_columns(table, reading)
+    rated, named = _rating_columns(table, free)
+    rated = free if reading.feature_columns else rated
+    others = [at for at in free if at not in rated]
+    row_names = others[0] if others else None
+    if reading.id_column is not None:
+        row_names = find_column(reading.id_column, table)
+    if others:
+        note = f"Left out {some(map(table.column_name, others))}: not ratings."
+        table = replace(table, notes=[*table.notes, note])
+    ratings = _read_labels(table, rated, row_names, reading)
+    if not reading.feature_columns:
+        _refuse_strangers(ratings, raters or named)
+    return replace(ratings, named=named)
 
 
 def _as_grid(table: RawTable) -> RawTable:
@@ -75,7 +75,7 @@ def _as_grid(table: RawTable) -> RawTable:
     if table.fixed or not len(table):
         raise InputError(
             f"{table.name} is not a table of ratings.",
-            fix=f"{_LAYOUT} If it is one, name its separator with --delimiter.",
+            fix=f"{LAYOUT} If it is one, name its separator with --delimiter.",
         )
     return table
 
@@ -87,9 +87,9 @@ def _with_header(table: RawTable) -> RawTable:
     unseen = sum(label_key(cell) not in below for cell in first)
     # As in "Subject,1,2,3". Above a column of names, the word may be the first item's name.
     corner = as_number(first[0]) is None and (
-        mostly_numbers(table.cells[0][1:]) or name_key(first[0]) in _ROW_NAMES
+        mostly_numbers(table.cells[0][1:]) or name_key(first[0]) in ITEM | RATER | {"name"}
     )
-    numbered = len(first) > 2 and counts_up(first[1:] if corner else first)
+    numbered = len(first) > 2 and _counts_up(first[1:] if corner else first)
     if len(table) < 2 or len(set(first)) < len(first) or not (numbered or 2 * unseen > len(first)):
         return table
     notes = [f"Read the first row of {table.name} as its header: {some(first, 5)}."]
@@ -97,50 +97,127 @@ def _with_header(table: RawTable) -> RawTable:
     return replace(table, header=first, cells=[cells[1:] for cells in table.cells], notes=notes)
 
 
-def _choose_columns(table: RawTable, reading: Reading) -> tuple[list[int], int | None, list[str]]:
-    """Return the columns of ratings, the column that names the rows, and a note of any guess."""
-    id_column = None if reading.id_column is None else find_column(reading.id_column, table)
-    left_out = {id_column, *(find_column(name, table) for name in reading.ignore_columns)}
+def _free_columns(table: RawTable, reading: Reading) -> list[int]:
+    """Return the columns that the user chose, or else those that they did not rule out."""
+    ids = [] if reading.id_column is None else [reading.id_column]
+    left_out = {find_column(name, table) for name in (*ids, *reading.ignore_columns)}
     chosen = dict.fromkeys(find_column(name, table) for name in reading.feature_columns)
-    free = [at for at in chosen or range(len(table.header)) if at not in left_out]
-    if chosen:
-        return free, id_column, []
+    return [at for at in chosen or range(len(table.header)) if at not in left_out]
+
+
+def _rating_columns(table: RawTable, free: list[int]) -> tuple[list[int], str | None]:
+    """Return the columns that hold ratings, and where their names suggest that the raters are."""
     values = {at: set(map(label_key, set(table.cells[at]))) - _NO_RATING for at in free}
-    columns_with = Counter(chain.from_iterable(values.values()))
-    describing = [at for at in free if _describes_rows(table, at, values[at], columns_with)]
-    names = some(map(table.column_name, describing))
-    notes = [f"Left out {names}: ids or texts, not ratings."] if describing else []
-    if id_column is None and describing:
-        id_column = describing[0]
-    return [at for at in free if at not in describing], id_column, notes
+    columns_with, rows = Counter(chain.from_iterable(values.values())), len(table)
+    names = {at: set(words(re.sub(r"(\d+)", r" \1 ", table.header[at]))) for at in free}
+
+    def describes_rows(at: int) -> bool:
+        name, own = table.header[at], sum(columns_with[value] == 1 for value in values[at])
+        is_name = is_id_name(name) or is_text_name(name) or name_key(name) in ITEM | RATER
+        if len(values[at]) == rows and (is_name or (at == 0 and not name)):
+            return True
+        if name_key(name) in _DETAILS or (at == 0 and rows > 3 and _numbers_rows(table)):
+            return True
+        return rows > 2 and 2 * own > rows and len(values[at]) in (own, rows)
+
+    rated = [at for at in free if not describes_rows(at)]
+    others = [names[at] for at in free if at not in rated]
+    if sum(bool(names[at] & RATER) for at in rated) > 1:
+        return rated, "columns"
+    numbered = [at for at in rated if names[at] & ITEM and any(map(str.isdigit, names[at]))]
+    if len(numbered) > 1 or any(name & RATER for name in others):  # As in "Review 1, Review 2".
+        return rated, "rows"
+    return rated, "columns" if any(name & ITEM for name in others) else None
 
 
-def _describes_rows(table: RawTable, at: int, values: set[str], columns_with: Counter[str]) -> bool:
-    """Whether a column holds ids, texts or times. `columns_with` counts each value's columns."""
-    name, rows = table.header[at], len(table)
-    named_so = is_id_name(name) or is_text_name(name) or name_key(name) in _ROW_NAMES
-    if len(values) == rows and (named_so or (at == 0 and not name)):
-        return True
-    if at == 0 and rows > 3 and len(table.header) > 2 and counts_up(table.cells[at]):
-        return True
-    own = sum(columns_with[value] == 1 for value in values)  # Values that no other column has.
-    return rows > 2 and 2 * own > rows and (own == len(values) or len(values) == rows)
+def _read_labels(
+    table: RawTable, rated: list[int], row_names: int | None, reading: Reading
+) -> Ratings:
+    cells = Counter(chain.from_iterable(table.cells[at] for at in rated))
+    filled = {cell: n for cell, n in cells.items() if name_key(cell) not in _NO_RATING}
+    classes = find_classes(filled, reading, table.name)
+    labels = in_class_order(set(map(str, classes.labels.values())))
+    places = {label: place for place, label in enumerate(labels)}
+    codes = {cell: places[str(label)] for cell, label in classes.labels.items()}
+    given = np.array([[codes.get(cell, -1) for cell in table.cells[at]] for at in rated], ndmin=2)
+    names, notes = list(map(table.column_name, rated)), [*table.notes, *classes.notes]
+    return Ratings(_row_names(table, row_names), names, list(labels), given.T, notes)
 
 
-def _check_labels(columns: list[list[str | None]], names: list[str], table: RawTable) -> list[str]:
-    """Point out columns whose labels no other column has, and refuse a table of only those."""
-    labels = [set(column) - {None} for column in columns]
-    columns_with = Counter(chain.from_iterable(labels))
-    apart = [
-        name
-        for name, own in zip(names, labels, strict=True)
-        if len(own) > 1 and all(columns_with[label] == 1 for label in own)
-    ]
-    fix = "Match spellings with --relabel OLD=NEW, or drop a column with --ignore-column."
-    if len(apart) == len(names) > 1:
+def _refuse_strangers(ratings: Ratings, raters: str | None) -> None:
+    """Refuse a column whose values are not the others' labels, such as the name of a shop."""
+    given = [column[column >= 0] for column in ratings.cells.T]
+    used = [set(own.tolist()) for own in given]
+    alone = [label for label, n in Counter(chain.from_iterable(used)).items() if n == 1]
+    apart = [2 * np.isin(own, alone).sum() > len(own) for own in given]
+    if raters == "rows":  # An item that all agree on may have a label to itself.
+        apart = [len(own) > 1 and own <= set(alone) for own in used]
+    elif not any(apart):  # Two such columns may share their values, as in yes and no.
+        varied = {frozenset(own) for own in used if len(own) > 1}
+        apart = [len(own) > 1 and any(map(own.isdisjoint, varied)) for own in used]
+    if len(given) > 1 and any(apart):
+        names = some(name for name, odd in zip(ratings.columns, apart, strict=True) if odd)
         raise InputError(
-            f"No two columns of {table.name} have a label in common.", fix=f"{_LAYOUT} {fix}"
+            f"{names} and the other columns have hardly a label in common.",
+            fix="Name the columns of ratings with --feature-column, or match their spellings with "
+            "--relabel OLD=NEW.",
         )
-    if apart and len(names) > 1:
-        return [f"No other column has the labels of {some(apart)}. {fix}"]
-    return []
+
+
+def _read_counts(table: RawTable, reading: Reading) -> Ratings:
+    if reading.relabel:
+        raise InputError("--relabel does not apply to counts.", fix="Add up the columns instead.")
+    columns, counts = _counts(table, reading)
+    if len(columns) < 2:
+        raise InputError(
+            f"{table.name} has fewer than two columns of counts.",
+            fix="Give each label a column of whole numbers, and each item a row.",
+        )
+    others = [at for at in range(len(table.header)) if at not in columns]
+    notes = [f"Left out {some(map(table.column_name, others))}: not counts."] if others else []
+    named = reading.id_column is not None or 0 in others
+    rows = _row_names(table, find_column(reading.id_column or 1, table) if named else None)
+    labels = list(map(table.column_name, columns))
+    return Ratings(rows, labels, labels, counts, table.notes + notes)
+
+
+def _refuse_counts(table: RawTable, reading: Reading) -> None:
+    """Refuse what may be counts: all rows have one sum, or the columns are named as labels."""
+    columns, counts = _counts(table, reading)
+    if len(columns) < 2:
+        return
+    one_sum = len(table) > 2 and len(set(counts.sum(axis=1))) == 1
+    varied = counts.max() > 1 and (counts != counts[0]).any()
+    if (one_sum and varied) or all(name_key(table.header[at]) in LABEL_VALUES for at in columns):
+        raise InputError(
+            f"{table.name} seems to count how many raters gave each item each label.",
+            fix="If so, use --raters counts. If its numbers are ratings, use --raters columns.",
+        )
+
+
+def _counts(table: RawTable, reading: Reading) -> tuple[list[int], Ints]:
+    """Return the columns of whole numbers, other than ids and totals, and those numbers."""
+
+    def counts_labels(at: int) -> bool:
+        name = name_key(table.header[at])
+        is_id = (is_id_name(table.header[at]) and name != "no") or (
+            at == 0 and _numbers_rows(table)
+        )
+        wanted = reading.feature_columns or not (is_id or name in TOTAL or not name)
+        return bool(wanted) and all(map(_COUNT.fullmatch, table.cells[at]))
+
+    columns = list(filter(counts_labels, _free_columns(table, reading)))
+    numbers = [[float(cell.strip() or 0) for cell in table.cells[at]] for at in columns]
+    return columns, np.array(numbers, dtype=np.int64).T
+
+
+def _row_names(table: RawTable, at: int | None) -> list[str]:
+    return [str(row + 1) for row in range(len(table))] if at is None else list(table.cells[at])
+
+
+def _numbers_rows(table: RawTable) -> bool:
+    return len(table.header) > 2 and _counts_up(table.cells[0])
+
+
+def _counts_up(cells: Cells) -> bool:
+    return all(cell.strip() == str(number) for number, cell in enumerate(cells, 1))

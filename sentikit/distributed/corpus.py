@@ -41,13 +41,15 @@ class ShardedCorpus:
     """The partitions of `source`, counted as `settings` say."""
 
     def __init__(
-        self, cluster: Workers, source: PartitionedTable, settings: FeatureSettings
-    ) -> None:
+        self, cluster: Workers, source: PartitionedTable, settings: FeatureSettings,
+        redacted: bool = False,
+    ) -> None:  # fmt: skip
         self.cluster, self.source, self.settings = cluster, source, settings
         self.counted: list[Future] = []
         surveys = []
         for number, partition in enumerate(source.partitions):
-            self.counted.append(cluster.submit(count, number, partition, source.reader, settings))
+            how = source.reader, settings, redacted
+            self.counted.append(cluster.submit(count, number, partition, *how))
             surveys.append(cluster.submit(_survey, self.counted[-1], urgency=1))
         found = cluster.gather(surveys, "Tokenising partitions")
         self.census = take_census(source.reader, [survey for survey, _ in found])

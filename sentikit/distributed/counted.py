@@ -13,6 +13,7 @@ from sentikit.distributed.source import PartitionReader, Survey
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import Counts
+from sentikit.text.masking import redact
 from sentikit.text.vocabulary import Vocabulary
 
 
@@ -70,11 +71,13 @@ class Counted:
 
 
 def count(
-    number: int, partition: Partition, reader: PartitionReader, settings: FeatureSettings
-) -> Counted:
-    """Read and tokenise one partition."""
+    number: int, partition: Partition, reader: PartitionReader, settings: FeatureSettings,
+    redacted: bool = False,
+) -> Counted:  # fmt: skip
+    """Read and tokenise one partition. If `redacted`, leave out contact details."""
     rows = reader.read(partition)
-    counts = Corpus(rows.texts, jobs=1).counts(settings.tokeniser, settings.ngrams, None)
+    texts = list(map(redact, rows.texts)) if redacted else rows.texts
+    counts = Corpus(texts, jobs=1).counts(settings.tokeniser, settings.ngrams, None)
     words, grams = pickle.dumps(counts.vocabulary.words), counts.vocabulary.grams
     places = {cell: place for place, cell in enumerate(rows.survey.labels)}
     labels = np.array([places[cell] for cell in rows.labels], np.int32)

@@ -29,7 +29,7 @@ def train_shards(
     """Fit without a random sample, to calibrate on that sample; then fit on all the rows."""
     check_distributable(learner)
     with working(client) as cluster:
-        corpus = _open(cluster, data, reading, learner.features)
+        corpus = _open(cluster, data, reading, learner.features, redacted=True)
         summary = corpus.summary()
         check_metric(learner.spec.metric, list(summary.classes), multilabel=False)
         share = min(_LARGEST_SHARE, ENOUGH_ROWS / summary.n_train)
@@ -60,11 +60,12 @@ def rank_shards(
 
 
 def _open(
-    cluster: Workers, data: Source, reading: Reading, settings: FeatureSettings
-) -> ShardedCorpus:
+    cluster: Workers, data: Source, reading: Reading, settings: FeatureSettings,
+    redacted: bool = False,
+) -> ShardedCorpus:  # fmt: skip
     files = find_files(data, reading)
     tell(files.notes + ["The test part is left out."] * bool(files.test))
     source = open_source(cluster, files.train, files.name, reading)
-    corpus = ShardedCorpus(cluster, source, settings)
+    corpus = ShardedCorpus(cluster, source, settings, redacted)
     corpus.summary().require_classes()
     return corpus

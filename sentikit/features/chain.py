@@ -1,5 +1,6 @@
 """From samples to a matrix: encode, then select, reduce and map."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -9,13 +10,15 @@ from sentikit import limits
 from sentikit._support.csr import issparse
 from sentikit._support.types import Ints, Matrix, Transformer
 from sentikit.errors import InputError
-from sentikit.features.columns import learn_columns
+from sentikit.features.columns import SideBySide, learn_columns
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.custom import learn_custom
 from sentikit.features.encoder import Encoder, text_encoder
 from sentikit.features.ranking import Tables, count_tables
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep, Namer, Poly2, Step, learn_projection
+from sentikit.features.terms import Terms
+from sentikit.text.vocabulary import HIDDEN_NAME
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,22 @@ class Features:
         for step in self.steps:
             namer = partial(step.names, namer)
         return namer(columns)
+
+    def with_terms(self, change: Callable[[Terms], Terms]) -> "Features":
+        """Apply `change` to each bag of words. A table has one for each column of text."""
+
+        def changed(encoder: Encoder) -> Encoder:
+            if isinstance(encoder, SideBySide):
+                return replace(encoder, parts=tuple(map(changed, encoder.parts)))
+            return change(encoder) if isinstance(encoder, Terms) else encoder
+
+        return replace(self, encoder=changed(self.encoder))
+
+    def readable(self, width: int) -> Ints:
+        """Return those of the matrix's `width` columns that are not hidden terms."""
+        if isinstance(self.encoder, Terms) and not self.steps:
+            return np.flatnonzero(self.encoder.vocabulary.grams[:, 0])
+        return np.flatnonzero([HIDDEN_NAME not in name for name in self.names(np.arange(width))])
 
     def validate(self, kinds: list[str]) -> int:
         """Check a chain that was read from a file. Return the width of its matrix."""

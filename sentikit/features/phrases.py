@@ -30,12 +30,8 @@ class Phrases(Terms):
     @classmethod
     def of(cls, phrases: Collection[Phrase], tokeniser: Tokeniser, weight: str) -> "Phrases":
         """Make the encoder. Its columns are `sorted(phrases)`."""
-        words = sorted({""}.union(*phrases))
-        numbers = {word: number for number, word in enumerate(words)}
-        grams = np.zeros((len(phrases), max(map(len, phrases))), np.uint32)
-        for row, phrase in enumerate(sorted(phrases)):
-            grams[row, : len(phrase)] = [numbers[word] for word in phrase]
-        return cls(tokeniser, (1, grams.shape[1]), Vocabulary(words, grams), weight)
+        vocabulary = Vocabulary.of(phrases)
+        return cls(tokeniser, (1, vocabulary.grams.shape[1]), vocabulary, weight)
 
     def encode(self, rows: Rows) -> Matrix:
         words, grams = self.vocabulary.words, self.vocabulary.grams

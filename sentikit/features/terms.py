@@ -1,6 +1,6 @@
 """Texts to a bag of words, over a vocabulary that is learned from the training part alone."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from operator import lt
 
@@ -77,6 +77,20 @@ class Terms(Encoder):
         count = partial(count_known, tokens, self.vocabulary, corpus.jobs)
         return corpus.cache.get((*how, self.vocabulary), count)
 
+    def spelt_by(self, known: Vocabulary) -> "Terms":
+        """Return an encoder that can name the terms in `known`, hidden or not, and no others."""
+        places = self.vocabulary.places_of(known)
+        grams = np.zeros((self.width, known.grams.shape[1]), np.uint32)
+        grams[places[places >= 0]] = known.grams[places >= 0]
+        return replace(self, vocabulary=Vocabulary(known.words, grams))
+
+    def spelt_from(self, rows: Rows) -> "Terms":
+        """Return an encoder that can name every term that `rows` have."""
+        if self.vocabulary.hidden is None or not len(self.vocabulary.hidden):
+            return self
+        seen = rows.corpus.counts(self.tokeniser, self.ngrams, self.column).vocabulary
+        return rows.cache.get((self, "spelt"), partial(self.spelt_by, seen))
+
     def recognises(self, rows: Rows) -> Bools:
         return np.asarray(np.diff(self.matrix(rows).indptr) > 0)
 
@@ -85,6 +99,8 @@ class Terms(Encoder):
         require(words[0] == "" and all(map(lt, words, words[1:])), "list of words")
         require(grams.dtype == np.uint32 and grams.ndim == 2, "n-grams")
         require(grams.max() < len(words) and grams.shape[1] <= limits.NGRAM_LENGTH, "n-grams")
+        hidden, n_hidden = self.vocabulary.hidden, np.count_nonzero(grams[:, 0] == 0)
+        require(hidden is None or (hidden.dtype, hidden.shape) == (np.int64, (n_hidden,)), "hashes")
         require(ngram_range(self.ngrams) == self.ngrams, "n-gram range")
         require(self.weight in CHOICES["weight"], "weighting")
         require((self.weight == "tfidf") == (self.idf is not None), "idf")

@@ -10,7 +10,7 @@ Item i has n_i ratings, and n_ic of them are the label c.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -18,15 +18,14 @@ import numpy as np
 from sentikit import limits
 from sentikit._support.display import Paragraph, ShownAsParagraphs, TextTable, counted, shorten
 from sentikit._support.types import Floats, Ints
-from sentikit.data.labels import in_class_order
-from sentikit.data.rating_counts import RatingCounts
-from sentikit.data.ratings import Ratings
+from sentikit.data.ratings import LAYOUT, Ratings
 from sentikit.errors import InputError
 
 if TYPE_CHECKING:
     from pandas import DataFrame
 
 _ITEMS_SHOWN, _LABELS_SHOWN = 10, 7
+_CHANCE_KAPPA = 0.05  # Below this, κ is no evidence for a layout.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -141,58 +140,54 @@ class Agreement(ShownAsParagraphs):
         return TextTable(["Item", *labels, "Agreeing pairs"], rows, "l" + "r" * (width + 1))
 
 
-def measure_agreement(ratings: Ratings) -> Agreement:
+def measure_agreement(ratings: Ratings, raters_in: str | None) -> Agreement:
     """Count the labels of the items that have two or more ratings."""
-    labels = in_class_order({label for row in ratings.labels for label in row if label is not None})
-    numbers = {None: -1} | {label: number for number, label in enumerate(labels)}
-    given = np.array([[numbers[label] for label in row] for row in ratings.labels], ndmin=2)
-    items, notes = _comparable((given >= 0).sum(axis=0))
-    raters = np.flatnonzero((given[:, items] >= 0).any(axis=1))
-    given = given[np.ix_(raters, items)]
-    if absent := len(ratings.raters) - len(raters):
+    raters_in, labels = raters_in or _find_raters(ratings), tuple(ratings.labels)
+    items, raters, given = ratings.rows, ratings.columns, ratings.cells
+    if raters_in == "rows":
+        items, raters, given = raters, items, given.T
+    by_item = given if raters_in == "counts" else _count_rows(given, len(labels))
+    kept, notes = np.flatnonzero(by_item.sum(axis=1) >= 2), list(ratings.notes)
+    if not len(kept):
+        raise InputError("No item has ratings from two raters.", fix=LAYOUT)
+    if lone := len(items) - len(kept):
+        notes.append(f"Left out {counted(lone, 'item')} with fewer than two ratings.")
+    names = tuple(items[i] for i in kept)
+    if raters_in == "counts":
+        return Agreement(labels, names, (), by_item[kept], by_item[:0], tuple(notes))
+    by_rater = _count_rows(given[kept].T, len(labels))
+    active = np.flatnonzero(by_rater.any(axis=1))
+    if absent := len(raters) - len(active):
         notes.append(f"Left out {counted(absent, 'rater')} with no rating to compare.")
-    if blanks := int((given < 0).sum()):
+    if blanks := len(active) * len(kept) - int(by_rater.sum()):
         notes.append(f"Skipped {counted(blanks, 'missing rating')}.")
-    limits.check_dense(max(given.shape), len(labels), "The table of counts", "Merge some labels.")
-    result = Agreement(
-        tuple(labels),
-        tuple(ratings.items[i] for i in items),
-        tuple(ratings.raters[r] for r in raters),
-        _count_rows(given.T, len(labels)),
-        _count_rows(given, len(labels)),
-        (*ratings.notes, *notes),
-        ratings.raters_in,
-    )
-    if ratings.raters_in and (result.fleiss_kappa or 0) < 0:
-        other = "rows" if ratings.raters_in == "columns" else "columns"
-        doubt = f"Agreement is below chance. If the raters are the {other}, use --raters {other}."
-        return replace(result, notes=(*result.notes, doubt))
-    return result
-
-
-def agreement_of_counts(table: RatingCounts) -> Agreement:
-    """Measure agreement where it is not known which rater gave which label."""
-    items, notes = _comparable(table.counts.sum(axis=1))
-    names, by_rater = tuple(table.items[i] for i in items), table.counts[:0]
+    present = tuple(raters[r] for r in active)
     return Agreement(
-        tuple(table.labels), names, (), table.counts[items], by_rater, (*table.notes, *notes)
+        labels, names, present, by_item[kept], by_rater[active], tuple(notes), raters_in
     )
 
 
-def _comparable(n_i: Ints) -> tuple[Ints, list[str]]:
-    """Return the items that have two or more ratings, and a note of any others."""
-    items = np.flatnonzero(n_i >= 2)
-    if not len(items):
+def _find_raters(ratings: Ratings) -> str:
+    """Say whether the raters are the "columns" or the "rows", if the header and the cells agree.
+
+    Items differ more than raters do, so κ is usually higher when the table is read the right way.
+    """
+    if ratings.named == "columns" or min(ratings.cells.shape) < 2:
+        return ratings.named or "columns"
+    as_columns, as_rows = (
+        measure_agreement(ratings, way).fleiss_kappa or 0 for way in ("columns", "rows")
+    )
+    if (as_rows > max(as_columns, _CHANCE_KAPPA)) != (ratings.named == "rows"):
         raise InputError(
-            "No item has ratings from two raters.",
-            fix="Give each rater a column and each item a row, or the reverse with --raters rows.",
+            "It is not clear whether the raters are the table's columns or its rows.",
+            fix="Use --raters columns if each rater has a column, or else --raters rows.",
         )
-    note = f"Left out {counted(len(n_i) - len(items), 'item')} with fewer than two ratings."
-    return items, [note] if len(items) < len(n_i) else []
+    return ratings.named or "columns"
 
 
 def _count_rows(given: Ints, n_labels: int) -> Ints:
-    return np.column_stack([(given == label).sum(axis=1) for label in range(n_labels)])
+    limits.check_dense(len(given), n_labels, "The table of counts", "Merge some labels.")
+    return np.array([np.bincount(row[row >= 0], minlength=n_labels) for row in given], ndmin=2)
 
 
 def _shares(counts: Ints) -> Floats:

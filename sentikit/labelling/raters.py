@@ -4,15 +4,14 @@ from collections.abc import Sequence
 
 from sentikit._support.progress import tell
 from sentikit.data.options import Name, Reading, Relabel, Source
-from sentikit.data.rating_counts import read_counts
-from sentikit.data.ratings import read_ratings, read_table
+from sentikit.data.ratings import read_ratings
 from sentikit.errors import require_choice
-from sentikit.labelling.kappa import Agreement, agreement_of_counts, measure_agreement
+from sentikit.labelling.kappa import Agreement, measure_agreement
 
 
 def agreement(
     table: Source,
-    raters: str = "columns",
+    raters: str | None = None,
     *,
     id_column: Name | None = None,
     feature_columns: Sequence[Name] = (),
@@ -30,8 +29,8 @@ def agreement(
         A file, a DataFrame, a dict of columns or a list of rows. A blank cell is a missing rating.
     raters
         "columns" if each rater has a column and each item a row; "rows" for the reverse; "counts"
-        if each label has a column that counts its raters. A table with a row for each rating, and
-        a column named like `rater` or `annotator`, is recognised.
+        if each label has a column that counts its raters. By default the layout is found from the
+        table, which may also have a row for each rating.
     id_column
         The column that names each row. Columns of ids or texts are found if it is not given.
     feature_columns, ignore_columns
@@ -47,15 +46,11 @@ def agreement(
     >>> agreement(votes).cohen_kappa
     0.5
     """
-    require_choice("raters", raters, ("columns", "rows", "counts"))
+    require_choice("raters", raters or "columns", ("columns", "rows", "counts"))
     reading = Reading(
         id_column=id_column, feature_columns=feature_columns, ignore_columns=ignore_columns,
         relabel=relabel, encoding=encoding, delimiter=delimiter, sheet=sheet,
     )  # fmt: skip
-    cells = read_table(table, reading)
-    if raters == "counts":
-        result = agreement_of_counts(read_counts(cells, reading))
-    else:
-        result = measure_agreement(read_ratings(cells, raters, reading))
+    result = measure_agreement(read_ratings(table, raters, reading), raters)
     tell(result.notes)
     return result

@@ -142,7 +142,8 @@ class Pipeline:
                 return None
             if (pushes := member.scorer.pushes(rows_of(X, places), winner, rival)) is None:
                 return None
-            starts, (own, terms) = pushes.amounts.indptr, _name_entries(member, pushes.amounts)
+            starts = pushes.amounts.indptr
+            own, terms = _name_entries(member.features, pushes.amounts, rows)
             if len(self.members) > 1 and member.features.encoder.by_letter:
                 own, terms = _as_words(own, terms, starts, rows.take(places))
             numbers = np.array([names.setdefault(name, len(names)) for name in own], np.int32)
@@ -171,11 +172,11 @@ class Pipeline:
         require(are_floats((n_classes,), *by_class), "list of offsets")
 
 
-def _name_entries(member: Member, X: Matrix) -> tuple[list[str], Ints]:
+def _name_entries(features: Features, X: Matrix, rows: Rows) -> tuple[list[str], Ints]:
     """Name the columns that the sparse `X` uses. Also return each entry's index among them."""
     used = np.zeros(X.shape[1], np.bool_)
     used[X.indices] = True
-    names = member.features.names(np.flatnonzero(used))
+    names = features.with_terms(lambda terms: terms.spelt_from(rows)).names(np.flatnonzero(used))
     return names, np.cumsum(used, dtype=np.int32)[X.indices] - 1
 
 

@@ -21,7 +21,7 @@ from sentikit._support.validation import require
 from sentikit.data.guards import open_zip
 from sentikit.errors import InputError
 from sentikit.learners.pipeline import Pipeline
-from sentikit.model.file_parts import PartReader, to_json
+from sentikit.model.file_parts import PartReader, has_many_rows, to_json
 from sentikit.model.provenance import Fingerprints
 from sentikit.text.tokeniser import TOKENISER_VERSION
 
@@ -60,7 +60,8 @@ def write_model(
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.values():
             np.save(buffer := io.BytesIO(), array, allow_pickle=False)
-            packing = zipfile.ZIP_DEFLATED if array.nbytes < _DEFLATE_BELOW else zipfile.ZIP_STORED
+            deflated = array.nbytes < _DEFLATE_BELOW or has_many_rows(array)
+            packing = zipfile.ZIP_DEFLATED if deflated else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), buffer.getvalue(), packing)
 
 

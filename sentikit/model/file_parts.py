@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from sentikit import limits
 from sentikit._support.csr import issparse
 from sentikit._support.types import Array, Matrix
 from sentikit._support.validation import require
@@ -20,6 +21,7 @@ from sentikit.errors import InputError
 from sentikit.features.encoder import ENCODERS
 from sentikit.text.vocabulary import Vocabulary
 
+_MANY_ROWS, _LARGE_BYTES = 10, 100_000
 _SCORERS = "sentikit.classifiers.scorers"
 KINDS = {
     "column": "sentikit._support.types:Column",
@@ -58,6 +60,9 @@ def to_json(part: Any, store: Callable[[Array], str]) -> Any:
         return {"part": "strings", "values": part}
     if isinstance(part, tuple):
         return [to_json(item, store) for item in part]
+    if isinstance(part, np.ndarray) and has_many_rows(part) and part.nbytes > _LARGE_BYTES:
+        distinct, places = _distinct_columns(part)
+        return {"part": "repeated", "distinct": store(distinct), "places": store(places)}
     if isinstance(part, np.ndarray):
         return {"part": "array", "file": store(part)}
     if issparse(part):
@@ -72,6 +77,18 @@ def to_json(part: Any, store: Callable[[Array], str]) -> Any:
     part = part.compact() if isinstance(part, Vocabulary) else part
     saved = [field.name for field in fields(part) if not field.kw_only]
     return {"part": _NAMES[home], **{name: to_json(getattr(part, name), store) for name in saved}}
+
+
+def has_many_rows(array: Array) -> bool:
+    """Whether `array` is like the weights of many classes, which repeat themselves."""
+    return array.ndim == 2 and array.dtype.kind == "f" and len(array) > _MANY_ROWS
+
+
+def _distinct_columns(table: Array) -> tuple[Array, Array]:
+    """Terms that occur in the same texts get the same weights, so most columns are copies."""
+    numbers: dict[bytes, int] = {}
+    places = np.array([numbers.setdefault(column.tobytes(), len(numbers)) for column in table.T])
+    return table[:, np.unique(places, return_index=True)[1]], places.astype(np.uint32)
 
 
 class PartReader:
@@ -93,6 +110,10 @@ class PartReader:
             return list(described["values"])
         if kind == "array":
             return self.fetch(described["file"])
+        if kind == "repeated":
+            distinct, places = self.fetch(described["distinct"]), self.fetch(described["places"])
+            limits.check_dense(len(distinct), places.size, "its table of weights")
+            return distinct.take(places, axis=1)
         for other, vocabulary in self.vocabularies:
             if other == described:
                 return vocabulary

@@ -25,6 +25,7 @@ from sentikit.learners.sampling import with_few_labels
 from sentikit.learners.thresholds import offsets_for_precision
 from sentikit.model.labels import match_labels, sentiments
 from sentikit.model.model import Model
+from sentikit.model.privacy import hide_rare_terms, without_contact_details
 from sentikit.model.provenance import text_fingerprints
 from sentikit.model.starting import starting_models, with_seen
 
@@ -77,7 +78,7 @@ def train_model(
     finishing.target(summary)
     learner.check(summary, len(data))
     corpus = make_corpus(data, jobs, unlabelled=learner.uses_unlabelled)
-    corpus = with_seen(replace(corpus, weights=weights), [learner])
+    corpus = without_contact_details(with_seen(replace(corpus, weights=weights), [learner]))
     train = with_few_labels(corpus.training(), spec.labelled, spec.seed)
     with reproducibly():
         count_ahead([learner], corpus)
@@ -85,10 +86,12 @@ def train_model(
         train = train.part(np.arange(len(train.y)))  # Its cache of matrices is no longer needed.
         measured = _measure(learner, pipeline, train)
 
+    if spec.name == "auto" or starting_models(learner):  # Other models are there to be studied.
+        pipeline = hide_rare_terms(pipeline, train.everything)
     sizes = dict(zip(train.classes, train.sizes().tolist(), strict=True))
     summary = replace(summary, n_train=len(train.y), classes=sizes)
     model = finish(learner, pipeline, summary, measured, finishing)
-    seen = text_fingerprints(train.labelled.samples() if train.is_text else ())
+    seen = text_fingerprints([data.samples[row] for row in train.labelled.rows if train.is_text])
     for start in starting_models(learner):
         seen |= start.model._fingerprints
     if not starting_models(learner) and learner.role == "model":

@@ -46,7 +46,8 @@ class Weights(ShownAsTable):
 def weights_of(pipeline: Pipeline, labels: tuple[str, ...], top: int | None = None) -> Weights:
     """Return all the weights of `pipeline`, or those of each class's `top` terms.
 
-    A blend's weights are summed by term. Its character n-grams and pretrained encoder are left out.
+    A blend's weights are summed by term. Its character n-grams and pretrained encoder are left out,
+    as are hidden terms.
     """
     check_settings(**({} if top is None else {"top": top}))
     members = [m for m in pipeline.members if not m.features.encoder.pretrained]
@@ -66,7 +67,9 @@ def weights_of(pipeline: Pipeline, labels: tuple[str, ...], top: int | None = No
                 "This model is not linear, so it has no weight for each term.",
                 fix="Train a linear model, such as logistic or nbsvm.",
             )
-        columns = _best_columns(table, top if len(members) == 1 else None)  # Naming all is slow.
+        columns = member.features.readable(table.shape[1])
+        if len(members) == 1:  # Naming all is slow.
+            columns = columns[_best_columns(table[:, columns], top)]
         names = member.features.names(columns)
         own = [places.setdefault(name, len(places)) for name in names]
         parts.append((own, member.share * table[:, columns]))

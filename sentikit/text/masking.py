@@ -7,10 +7,11 @@ more counts as one, unless it has the form of something else: a date, a price, a
 import re
 from collections.abc import Iterator
 
-__all__ = ["is_private", "mask"]
+__all__ = ["is_private", "mask", "redact"]
 
 EMAIL, NUMBER = "[e-mail]", "[number]"
 FEWEST_DIGITS = 7
+_NOT_DIGITS = bytes(set(range(128)) - set(b"0123456789"))
 
 _AT = r"(?:[@＠]|%40|\ ?[(\[]at[)\]]\ ?)"
 _DOT = r"(?:\ dot\ |\ ?[(\[]dot[)\]]\ ?)"
@@ -24,7 +25,10 @@ _EMAIL = re.compile(
     )""",
     re.VERBOSE | re.IGNORECASE,
 )
-_HINT_OF_EMAIL = re.compile(rf"[@＠]|%40|at[)\]]|{_DOT}|{_PROVIDER}\.", re.IGNORECASE)
+_HINTS_OF_EMAIL = (
+    "@", "＠", "%40", "(at)", "[at]", " dot ", "dot)", "dot]", "mail.", "outlook.", "yahoo.",
+    "icloud.", "aol.", "gmx.", "proton.",
+)  # fmt: skip
 
 _GAP = r"(?:[^\S\n]{0,2}[-‐-―][^\S\n]{0,2}|[^\S\n]{1,2}|\.)"
 _DAY, _YEAR = r"(?:[0-2]?\d|3[01])", r"(?:19|20)\d\d"
@@ -55,15 +59,23 @@ _CODE_PREFIX = re.compile(r"(?:[^\W\d]|\w[-_/]|#)$")
 _AFTER_AN_ID = re.compile(r" ?[$£€¥₹%]|,\d\d ?[$£€]|[-_]?[a-z]+\d", re.IGNORECASE)
 
 
-def mask(text: str) -> str:
+def mask(text: str, email: str = EMAIL, number: str = NUMBER) -> str:
     """Replace each e-mail address, phone number and card number.
 
     >>> mask("Ring 07700 900123 or jo@example.org about the £1,250.00 paid on 12/03/2024.")
     'Ring [number] or [e-mail] about the £1,250.00 paid on 12/03/2024.'
     """
-    if _HINT_OF_EMAIL.search(text):  # Much quicker than the full pattern.
-        text = _EMAIL.sub(EMAIL, text)
-    return "".join(_masked_pieces(text))
+    # Most texts hold neither, which is much quicker to see without the full patterns.
+    if any(map(text.lower().__contains__, _HINTS_OF_EMAIL)):
+        text = _EMAIL.sub(email, text)
+    if text.isascii() and len(text.encode().translate(None, _NOT_DIGITS)) < FEWEST_DIGITS:
+        return text
+    return "".join(_masked_pieces(text, number))
+
+
+def redact(text: str) -> str:
+    """Put a space in place of all that `mask` would replace."""
+    return mask(text, " ", " ")
 
 
 def is_private(text: str) -> bool:
@@ -71,13 +83,13 @@ def is_private(text: str) -> bool:
     return mask(text) != text
 
 
-def _masked_pieces(text: str) -> Iterator[str]:
+def _masked_pieces(text: str, number: str) -> Iterator[str]:
     done = 0
     for match in _DIGITS.finditer(text):
         if match["number"] and _is_phone_or_card(match):
             bracketed = match[0].count("(") > match[0].count(")")  # As in "(555 0123)".
             yield text[done : match.start() + bracketed]
-            yield NUMBER
+            yield number
             done = match.end()
     yield text[done:]
 

@@ -1,114 +1,92 @@
-"""Count the terms of a known vocabulary, by looking up each n-gram in a hash table.
+"""Count the terms of a known vocabulary, by looking up each n-gram's hash in a table.
 
 Prediction needs no other terms, so this is quicker than counting all of them by sorting.
 """
 
-from dataclasses import dataclass
-from itertools import repeat
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from sentikit._support import csr
-from sentikit._support.compiled import compiled, helper, interpreting
+from sentikit._support.compiled import compiled, interpreting
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.text.tokeniser import Tokens
-from sentikit.text.vocabulary import Vocabulary, renumber
+from sentikit.text.vocabulary import Vocabulary, renumber, word_hashes
 
-
-@dataclass(frozen=True, eq=False)
-class _Index:
-    """Where the terms of a vocabulary are. Both arrays hold a term's index + 1, or 0 for none."""
-
-    by_word: Ints  # The terms of one word. Its last entry is for unknown words.
-    table: Ints  # A hash table of the longer terms, under half full.
-
-    @classmethod
-    def of(cls, vocabulary: Vocabulary, terms: Ints) -> "_Index":
-        grams = vocabulary.grams
-        longer = grams[terms, 1] > 0 if grams.shape[1] > 1 else np.zeros(len(terms), np.bool_)
-        by_word = np.zeros(len(vocabulary.words) + 1, np.uint32)
-        by_word[grams[terms[~longer], 0]] = terms[~longer] + 1
-        table = np.zeros(2 << int(longer.sum()).bit_length(), np.uint32)
-        _fill(grams, terms[longer], table)
-        return cls(by_word, table)
-
-
-_indexes: WeakKeyDictionary[Vocabulary, _Index] = WeakKeyDictionary()
+_tables: WeakKeyDictionary[Vocabulary, Ints] = WeakKeyDictionary()
 
 
 def count_known(tokens: Tokens, vocabulary: Vocabulary, jobs: int | None = None) -> Matrix:
     """Return a row for each text. A row's columns are in the order that its terms first occur."""
-    grams, unknown = vocabulary.grams, len(vocabulary.words)
-    numbers = np.fromiter(map(vocabulary.numbers.get, tokens.words, repeat(unknown)), np.uint32)
+    longest, known = vocabulary.grams.shape[1], vocabulary.hashes
+    by_place = word_hashes(tokens.words, longest)
     if interpreting():  # Indexing every term would be slow, and few of them can occur.
-        occurs = np.zeros(unknown + 1, np.bool_)
-        occurs[numbers] = True
-        index = _Index.of(vocabulary, np.flatnonzero(occurs[grams[:, 0]] & occurs[grams[:, -1]]))
+        occurring = np.concatenate([_ngram_hashes(chunk, by_place) for chunk in tokens.chunks], 1)
+        table = _table(known, np.flatnonzero(np.isin(known & 0xFFFF, occurring & 0xFFFF)))
+    elif vocabulary in _tables:
+        table = _tables[vocabulary]
     else:
-        index = _indexes.get(vocabulary) or _Index.of(vocabulary, np.arange(len(grams)))
-        _indexes[vocabulary] = index
+        table = _tables[vocabulary] = _table(known, np.arange(len(known)))
+    by_word = np.empty(len(tokens.words), np.uint32)
+    _find(by_place[0], known, table, by_word)
 
     def one_chunk(chunk: Ints) -> tuple[Ints, Ints, Floats]:
-        ids = np.zeros(len(chunk) + grams.shape[1], np.uint32)
-        renumber(chunk, numbers, ids)
-        found = np.empty((len(chunk), grams.shape[1]), np.uint32)
-        _find(ids, grams, index.by_word, index.table, found)
-        ends = np.flatnonzero(chunk == 0) * grams.shape[1]
-        counts, slots = np.empty(found.size + 1, np.float32), np.zeros(len(grams) + 1, np.uint32)
+        found = np.empty((longest, len(chunk)), np.uint32)
+        renumber(chunk, by_word, found[0])
+        _find(_ngram_hashes(chunk, by_place)[1:].ravel(), known, table, found[1:].ravel())
+        ends = np.flatnonzero(chunk == 0)
+        counts, slots = np.empty(found.size + 1, np.float32), np.zeros(len(known) + 1, np.uint32)
         columns = np.empty(found.size + 1, np.uint32)
-        used = _count(found.ravel(), ends, slots, columns, counts)
+        used = _count(found, ends, slots, columns, counts)
         return np.diff(ends, prepend=1), columns[1:used], counts[1:used]
 
     parts = zip(*in_threads(one_chunk, tokens.chunks, jobs), strict=True)
     sizes, columns, counts = map(np.concatenate, parts)
-    return csr.build(counts, columns.view(np.int32), np.append(0, sizes.cumsum()), len(grams))
+    return csr.build(counts, columns.view(np.int32), np.append(0, sizes.cumsum()), len(known))
 
 
-@helper
-def _hashed(digest: int, word: int) -> int:
-    """Add a word to a 32-bit hash, whose high bits are well mixed (Fibonacci hashing)."""
-    return ((digest ^ (digest >> 15) ^ int(word)) * 0x61C88647) & 0xFFFFFFFF
+def _ngram_hashes(ids: Ints, by_place: Ints) -> Ints:
+    """Row n holds the hash of the n + 1 words at each position. No term spans a text's end."""
+    padded = np.append(ids, np.zeros(len(by_place), ids.dtype))
+    hashes = np.empty((len(by_place), len(ids)), np.int64)
+    for n, own in enumerate(by_place):
+        renumber(padded[n : n + len(ids)], own, hashes[n])
+        if n:
+            hashes[n] ^= hashes[n - 1]
+    return hashes
+
+
+def _table(known: Ints, terms: Ints) -> Ints:
+    """Return a hash table, under half full, that holds the index + 1 of each of `terms`."""
+    table = np.zeros(2 << len(terms).bit_length(), np.uint32)
+    _fill(known, terms, table)
+    return table
 
 
 @compiled
-def _fill(grams: Ints, terms: Ints, table: Ints) -> None:
+def _fill(known: Ints, terms: Ints, table: Ints) -> None:
+    last = len(table) - 1
     for term in terms:
-        digest = 0
-        for d in range(grams.shape[1]):
-            if grams[term, d]:
-                digest = _hashed(digest, grams[term, d])
-        slot = (digest * len(table)) >> 32
+        slot = known[term] & last
         while table[slot]:
-            slot = (slot + 1) & (len(table) - 1)
+            slot = (slot + 1) & last
         table[slot] = term + 1
 
 
 @compiled
-def _find(ids: Ints, grams: Ints, by_word: Ints, table: Ints, found: Ints) -> None:
-    """Set `found[i, n]` to the index + 1 of the term of n + 1 words at position i, or to 0."""
-    longest = grams.shape[1]
-    # First read each n-gram's slot. With no branches, the processor waits for many reads at once.
-    for i in range(len(found)):
-        found[i, 0], digest = by_word[ids[i]], _hashed(0, ids[i])
-        for n in range(1, longest):
-            digest = _hashed(digest, ids[i + n])
-            found[i, n] = table[(digest * len(table)) >> 32] * (ids[i + n] > 0)
-    # Then check that it holds that very n-gram, and if not, try the slots after it.
-    for i in range(len(found)):
-        digest = _hashed(0, ids[i])
-        for n in range(1, longest):
-            digest = _hashed(digest, ids[i + n])
-            slot = (digest * len(table)) >> 32
-            while found[i, n]:
-                differs = False
-                for d in range(longest):
-                    differs |= grams[found[i, n] - 1, d] != ids[i + d] * (d <= n)
-                if not differs:
-                    break
-                slot = (slot + 1) & (len(table) - 1)
-                found[i, n] = table[slot]
+def _find(wanted: Ints, known: Ints, table: Ints, found: Ints) -> None:
+    """Set `found[i]` to the index + 1 of the term whose hash is `wanted[i]`, or to 0."""
+    last = len(table) - 1
+    # First read each slot. With no branches, the processor waits for many reads at once.
+    for i in range(len(wanted)):
+        found[i] = table[wanted[i] & last]
+    # Then check that it holds that very hash, and if not, try the slots after it.
+    for i in range(len(wanted)):
+        slot = wanted[i] & last
+        while found[i] and known[found[i] - 1] != wanted[i]:
+            slot = (slot + 1) & last
+            found[i] = table[slot]
 
 
 @compiled
@@ -117,12 +95,13 @@ def _count(found: Ints, ends: Ints, slots: Ints, columns: Ints, counts: Floats) 
     start, used = 0, 1
     for text in range(len(ends)):
         first = used
-        for k in range(start, ends[text]):
-            term = found[k]
-            if slots[term] >= first:  # This text has had it already.
-                counts[slots[term]] += 1
-            elif term:
-                slots[term], columns[used], counts[used] = used, term - 1, 1
-                used += 1
+        for position in range(start, ends[text]):
+            for n in range(len(found)):
+                term = found[n, position]
+                if slots[term] >= first:  # This text has had it already.
+                    counts[slots[term]] += 1
+                elif term:
+                    slots[term], columns[used], counts[used] = used, term - 1, 1
+                    used += 1
         start, ends[text] = ends[text], used
     return used

@@ -1,6 +1,6 @@
 """An exact, alphabetical list of terms, stored as word ids and spelt out on demand."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import repeat
@@ -9,7 +9,9 @@ import numpy as np
 
 from sentikit._support.compiled import compiled
 from sentikit._support.threads import in_threads
-from sentikit._support.types import Ints
+from sentikit._support.types import Bools, Ints
+
+HIDDEN_NAME = "(rare term)"
 
 
 @dataclass(frozen=True, eq=False)
@@ -17,10 +19,22 @@ class Vocabulary:
     """Term j is the words `words[grams[j]]`. Word 0 is "", and pads the shorter n-grams.
 
     Both `words` and the rows of `grams` are sorted, so the terms are in alphabetical order.
+    A hidden term keeps its place, but its row is all 0: only its hash is known.
     """
 
     words: list[str]
     grams: Ints  # (n_terms, longest n-gram), uint32
+    hidden: Ints | None = None  # The hidden terms' hashes; None if `hiding` was never called.
+
+    @classmethod
+    def of(cls, phrases: Collection[tuple[str, ...]]) -> "Vocabulary":
+        """Return the vocabulary whose terms are `sorted(phrases)`, each a tuple of words."""
+        words = sorted({""}.union(*phrases))
+        numbers = {word: number for number, word in enumerate(words)}
+        grams = np.zeros((len(phrases), max(map(len, phrases))), np.uint32)
+        for row, phrase in enumerate(sorted(phrases)):
+            grams[row, : len(phrase)] = [numbers[word] for word in phrase]
+        return cls(words, grams)
 
     def __len__(self) -> int:
         return len(self.grams)
@@ -28,7 +42,7 @@ class Vocabulary:
     def names(self, terms: Ints) -> list[str]:
         """Spell out `terms`."""
         by_place = [map(self.words.__getitem__, words) for words in self.grams[terms].T.tolist()]
-        return [" ".join(gram).rstrip(" ") for gram in zip(*by_place, strict=True)]
+        return [" ".join(gram).rstrip(" ") or HIDDEN_NAME for gram in zip(*by_place, strict=True)]
 
     def subset(self, terms: Ints, longest: int | None = None) -> "Vocabulary":
         """Keep `terms`, which must be in rising order, and at most `longest` words long."""
@@ -40,10 +54,19 @@ class Vocabulary:
         used = np.zeros(len(self.words), np.bool_)
         used[0] = used[self.grams] = True
         grams = (np.cumsum(used) - 1).astype(np.uint32)[self.grams]
-        return Vocabulary([self.words[word] for word in np.flatnonzero(used).tolist()], grams)
+        words = [self.words[word] for word in np.flatnonzero(used).tolist()]
+        return Vocabulary(words, grams, self.hidden)
+
+    def hiding(self, terms: Bools) -> "Vocabulary":
+        """Keep only the hashes of `terms`, so that they are still counted but cannot be read."""
+        return Vocabulary(self.words, self.grams * ~terms[:, None], self.hashes[terms]).compact()
 
     def places_of(self, other: "Vocabulary") -> Ints:
         """Return the index in this vocabulary of each term of `other`, or −1 if it is absent."""
+        if self.hidden is not None:
+            order = np.argsort(self.hashes)
+            nearest = order[np.searchsorted(self.hashes[order], other.hashes) % len(order)]
+            return np.where(self.hashes[nearest] == other.hashes, nearest, -1).astype(np.int32)
         if other.words is self.words:
             renumbered = np.arange(len(self.words))
         else:
@@ -57,6 +80,39 @@ class Vocabulary:
     def numbers(self) -> dict[str, int]:
         """The index of each word."""
         return dict(zip(self.words, range(len(self.words)), strict=True))
+
+    @cached_property
+    def hashes(self) -> Ints:
+        """A 64-bit hash of each term: the XOR of its words' hashes, each for its own place."""
+        by_place = word_hashes(self.words, self.grams.shape[1])
+        by_place[:, 0] = 0  # Padding adds nothing.
+        hashes = np.zeros(len(self), np.int64)
+        for own, words in zip(by_place, self.grams.T, strict=True):
+            hashes ^= own[words]
+        if self.hidden is not None:
+            hashes[self.grams[:, 0] == 0] = self.hidden
+        return hashes
+
+
+def word_hashes(words: Sequence[str], places: int) -> Ints:
+    """Hash each word once for each place in an n-gram. Model files depend on these values."""
+    ended = ("\n".join(words) + "\n").encode("utf-32-le", "surrogatepass")
+    letters = np.frombuffer(ended, "<u4")
+    lengths = np.diff(np.flatnonzero(letters == ord("\n")), prepend=-1)  # No token holds one.
+    starts = np.cumsum(lengths) - lengths
+    offsets = np.arange(len(letters)) - np.repeat(starts, lengths)
+    sums = np.add.reduceat(_mixed(offsets << 32 | letters), starts)
+    return _mixed(sums + np.arange(places)[:, None])
+
+
+def _mixed(numbers: Ints) -> Ints:
+    """Scramble 64-bit `numbers` in place, by the last step of SplitMix64 (Steele et al. 2014)."""
+    bits = numbers.view(np.uint64)
+    for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB)):
+        bits ^= bits >> np.uint64(shift)
+        bits *= np.uint64(factor)
+    bits ^= bits >> np.uint64(31)
+    return numbers
 
 
 def union(lists: Sequence[Ints], jobs: int | None = None) -> tuple[Ints, list[Ints]]:

@@ -24,6 +24,9 @@ def figures(result):
         "pos,pos\npos,neg\nneg,neg\nneg,neg\n",
         "\ufeffRater 1;Rater 2\r\nPos;pos \r\npos;NEG\r\nneg;neg\r\nneg;neg\r\n",
         "id\ttext\tA\tB\n7\tFine\t1\t1.0\n8\tOdd\t1\t0\n9\tBad\t0\t0\n10\tDull\t0\t0\n",
+        "Product,Stars,Ann,Bo\nPan,1,1,1\nPan,5,1,0\nPan,1,0,0\nPot,1,0,0\n",
+        "Review 1,Review 2,Review 3,Review 4\n+,+,-,-\n+,-,-,-\n",
+        "Annotator,Up,It,Us,Her\nAnn,+,+,-,-\nBo,+,-,-,-\n",
         "Essay,1,2\n1,2,2\n2,2,1\n3,1,1\n4,1,1\n",
         "Essay,A,B\n1,2,2\n2,2,1\n3,1,1\n4,1,1\n",
         ",A,B\n0,1,1\n1,1,0\n2,0,0\n3,0,0\n",
@@ -119,6 +122,10 @@ def test_the_working_shows_each_step_and_keeps_labels_as_text():
         (["pos", "neg"], "not a table of ratings"),
         ({"A": list("abab"), "B": list("xyxx")}, "label in common"),
         ({"item": [1, 1, 1], "rater": list("aba"), "label": list("xyx")}, "'a' rates '1' again"),
+        (VOTES | {"Shop": ["Leeds", "Leeds", "York", "Leeds"]}, "'Shop' and the other"),
+        (VOTES | {"Paid": list("yyny"), "Sent": list("ynny")}, "label in common"),
+        ([list("aabb")] * 5 + [list("abbb")], "columns or its rows"),
+        ({"Q1": list("aabb"), "Q2": list("aabb")}, "columns or its rows"),
         ({"pos": [3, 0], "neg": [1, 2]}, "raters='counts'"),
     ],
 )
@@ -133,6 +140,6 @@ def test_a_table_of_another_shape_is_refused(table, problem):
 def test_a_classs_votes_give_the_kappa_of_statsmodels(reviews, kappa, shared):
     path = shared / "wild" / "class_predictions.csv"
 
-    result = sentikit.agreement(path, raters="rows", feature_columns=reviews)
+    result = sentikit.agreement(path, feature_columns=reviews)
 
     assert (result.raters, result.fleiss_kappa) == (105, pytest.approx(kappa, abs=1e-6))

@@ -51,6 +51,8 @@ RECIPES = {
     "tokeniser-2": ("damaged reviews", "logistic", {}),  # With the fingerprints of its texts.
     "tokeniser-3": ("lines", "logistic", {"negation": True, "ngrams": "1-2"}),
     "joined-columns": ("titled reviews", "logistic", {}),
+    "hidden-terms": ("reviews", "auto", {}),
+    "many-classes": ("numbered reviews", "multinomial-nb", {"ngrams": "1-3"}),  # With its totals.
     "started": ("reviews", "logistic", {"start_from": HERE / "nbsvm.sentikit"}),
 }
 WITH_THE_EXTRA = {"pretrained": ("reviews", "logistic", {"encoder": "intfloat/e5-small-v2"})}
@@ -68,6 +70,7 @@ def sources():
         "lines": (sentikit.load(texts + LINES, [*labels, "pos", "neg"]), LINES),
         "titled reviews": (sentikit.load(titled, text_column=["title", "body"]), TITLED),
         "reviews": (sentikit.load(texts, labels), TEXTS),
+        "numbered reviews": (sentikit.load(sample.samples[:55], [*"abcdefghijk"] * 5), TEXTS[2:]),
         "tagged": (sentikit.load(texts, tags), TEXTS),
         "iris": (sentikit.load(iris.samples[::3], iris.labels[::3]), FLOWERS),
         "sparse iris": (sentikit.load(csr_array(iris.samples[::3]), iris.labels[::3]), FLOWERS),
