@@ -62,7 +62,8 @@ def test_a_model_saved_earlier_still_predicts_the_same(name):
 
     model = sentikit.load_model(SAVED / f"{name}.sentikit")
 
-    assert json.loads(json.dumps(model.predict(expected["samples"]))) == expected["labels"]
+    labels = model.predict(expected["samples"], abstain=0)
+    assert json.loads(json.dumps(labels)) == expected["labels"]
     assert_allclose(model.predict_proba(expected["samples"]), expected["probabilities"], atol=1e-6)
 
 

@@ -67,7 +67,7 @@ def test_looking_terms_up_equals_counting_them_all(model, seed):
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_plain_python_gives_exactly_what_compiled_loops_give(model, seed):
     texts = random_texts(seed)
-    compiled = model.answer(texts, explain=True)
+    compiled = model.answer(texts, abstain=0, explain=True)
 
     token = _compiled._interpreting.set(True)
     try:
@@ -83,7 +83,7 @@ def test_plain_python_gives_exactly_what_compiled_loops_give(model, seed):
 def test_explanations_in_a_batch_are_those_of_each_text_alone(model):
     texts = random_texts(4)
 
-    together = model.answer(texts, explain=True).explanations
+    together = model.answer(texts, abstain=0, explain=True).explanations
 
     assert list(together) == [model.explain(text) for text in texts]
     assert together.summaries() == list(map(str, together))

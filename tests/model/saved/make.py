@@ -85,7 +85,7 @@ def main():
         if not path.exists():
             trained = sentikit.train(training, model, **options)
             trained.save(path)
-            expected = {"samples": samples, "labels": trained.predict(samples)}
+            expected = {"samples": samples, "labels": trained.predict(samples, abstain=0)}
             expected["probabilities"] = trained.predict_proba(samples).round(9).tolist()
             path.with_suffix(".json").write_text(json.dumps(expected) + "\n", encoding="utf-8")
 
