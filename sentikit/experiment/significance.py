@@ -21,7 +21,7 @@ from sentikit._support.types import Array, Bools, Floats, Ints
 from sentikit.experiment.plan import Plan
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.scores import one_hot
-from sentikit.learners.metrics import merit, require_numbers
+from sentikit.learners.metrics import macro_f1, merit, require_numbers
 
 LEVEL = 0.05
 PERMUTATIONS = 9_999
@@ -145,21 +145,19 @@ def permutation_test(actual: Bools, a: Bools, b: Bools, *, seed: int) -> float:
     def tallies(said: Bools) -> Array:  # Hits and answers: all that F1 needs of a model.
         return np.hstack([said & actual, said]).astype(np.int8)
 
-    def macro_f1(totals: Floats) -> Floats:
+    def score(totals: Floats) -> Floats:
         hits, answers = np.split(totals, 2, axis=-1)
-        sizes = answers + actual.sum(axis=0)
-        involved = np.maximum(np.count_nonzero(sizes, axis=-1), 1)
-        return np.asarray((2 * hits / np.maximum(sizes, 1)).sum(axis=-1) / involved)
+        return macro_f1(hits, answers + actual.sum(axis=0))
 
     # Instances whose swap changes the tallies alike are one kind, and are swapped in one draw.
     of_a, of_b = tallies(a), tallies(b)
     kinds, counts = np.unique((of_b - of_a)[(a != b).any(axis=1)], axis=0, return_counts=True)
     total_a, total_b = of_a.sum(axis=0, dtype=float), of_b.sum(axis=0, dtype=float)
-    observed = abs(macro_f1(total_a) - macro_f1(total_b))
+    observed = abs(score(total_a) - score(total_b))
     rng, changes, as_large = np.random.default_rng(seed), kinds.astype(float), 0
     for _ in range(PERMUTATIONS // _AT_ONCE):
         moved = rng.binomial(counts, 0.5, (_AT_ONCE, len(counts))) @ changes
-        gaps = abs(macro_f1(total_a + moved) - macro_f1(total_b - moved))
+        gaps = abs(score(total_a + moved) - score(total_b - moved))
         as_large += int(np.count_nonzero(gaps >= observed - 1e-12))
     return (as_large + 1) / (PERMUTATIONS + 1)
 

@@ -30,7 +30,16 @@ def merit(metric: str, predicted: Array, y: Array, classes: Sequence[str]) -> fl
         sizes = np.bincount(np.append(y, predicted), minlength=len(classes))
     if metric == "accuracy":
         return float(2 * hits.sum() / max(sizes.sum(), 1))
-    return float((2 * hits[sizes > 0] / sizes[sizes > 0]).mean())
+    return float(macro_f1(hits, sizes))
+
+
+def macro_f1(hits: Array, sizes: Array) -> Floats:
+    """Average F1 over the last axis, given each class's TP, and its 2 TP + FP + FN in `sizes`.
+
+    A class that is neither present nor predicted is left out.
+    """
+    involved = np.maximum(np.count_nonzero(sizes, axis=-1), 1)
+    return np.asarray((2 * hits / np.maximum(sizes, 1)).sum(axis=-1) / involved)
 
 
 def check_metric(metric: str | None, classes: Sequence[str], multilabel: bool) -> None:
