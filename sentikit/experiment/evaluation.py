@@ -87,6 +87,7 @@ class Evaluation(ShownAsParagraphs):
         own = self.models[id]
         return {
             "id": id, "name": own.name, "settings": dict(own.settings), **self._scores[id],
+            "training_accuracy": own.training_accuracy,
             "varied": dict(own.varied), "converged": own.converged, "features": own.n_features,
             "chosen": [dict(fit.chosen) for fit in own.diagnostics if fit.chosen],
         }  # fmt: skip

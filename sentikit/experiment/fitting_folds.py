@@ -11,9 +11,10 @@ from sentikit._support.types import Array, Floats, Ints
 from sentikit.experiment.candidates import Candidate
 from sentikit.experiment.predictions import Mistake, Predictions, against_rest
 from sentikit.experiment.splits import Split
-from sentikit.features.corpus import Corpus, Rows
+from sentikit.features.corpus import Corpus, Rows, TrainingSet
+from sentikit.learners.held_out import answers_of
 from sentikit.learners.pipeline import Pipeline
-from sentikit.learners.sampling import places_in_class
+from sentikit.learners.sampling import places_in_class, with_few_labels
 
 _FEWEST_MISTAKES, _MOST_MISTAKES = 6, 10
 _MOST_KEPT = 12  # With more candidates than this, their pipelines would fill the memory.
@@ -30,12 +31,24 @@ def run(candidates: Sequence[Candidate], corpus: Corpus, split: Split) -> list[P
         for candidate in shown:
             pipeline = candidate.learner.fit(train)
             own = predict(candidate, pipeline, test, corpus.y[test.rows], places)
+            own = replace(own, training_accuracy=_training_accuracy(candidate, pipeline, train))
             found.append(replace(own, _pipeline=pipeline) if keep else own)
         return found
 
     done = track(in_threads(one_fold, range(split.n_folds), corpus.jobs), "Folds", split.n_folds)
     order, truth = np.argsort(np.argsort(split.fold, kind="stable")), corpus.y[split.tested]
     return [joined(parts, order, truth) for parts in zip(*done, strict=True)]
+
+
+def _training_accuracy(
+    candidate: Candidate, pipeline: Pipeline, train: TrainingSet
+) -> float | None:
+    """Score `pipeline` on the labelled rows that it was fitted on."""
+    if (learner := candidate.learner).role == "saved":
+        return None
+    train = with_few_labels(train, learner.spec.labelled, learner.spec.seed)
+    right = answers_of(pipeline, train.labelled, train.y).predicted == train.y
+    return float(right.reshape(len(right), -1).all(axis=1).mean())
 
 
 def predict(
@@ -71,6 +84,7 @@ def joined(parts: Sequence[Predictions], order: Ints, truth: Array) -> Predictio
     if mistakes:
         places, leads = zip(*((mistake.place, mistake.lead) for mistake in mistakes), strict=True)
         mistakes = [mistakes[i] for i in _worst(np.array(leads), truth[list(places)])]
+    trained = [part.training_accuracy for part in parts if part.training_accuracy is not None]
     return replace(
         parts[0],
         predicted=np.concatenate([part.predicted for part in parts])[order],
@@ -78,6 +92,7 @@ def joined(parts: Sequence[Predictions], order: Ints, truth: Array) -> Predictio
         probabilities=pooled([part.probabilities for part in parts]),
         diagnostics=tuple(fit for part in parts for fit in part.diagnostics),
         mistakes=tuple(mistakes),
+        training_accuracy=float(np.mean(trained)) if trained else None,
     )
 
 

@@ -36,6 +36,7 @@ class Predictions:
     diagnostics: tuple[Diagnostics, ...] = ()  # One for each fold.
     mistakes: tuple[Mistake, ...] = ()  # The most confident first.
     learner: Learner | None = None  # None for a file of predictions.
+    training_accuracy: float | None = None  # The mean over the folds; None if it learned nothing.
     _pipeline: Pipeline | None = None  # Kept if it was fitted only once.
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import replace
 from sentikit import limits
 from sentikit._support.progress import tell
 from sentikit._support.types import Array
-from sentikit.data.dataset import Dataset, Unlabelled, stack_samples, take
+from sentikit.data.dataset import Dataset, Unlabelled, take
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
 from sentikit.experiment.candidates import Candidate, unique
@@ -21,14 +21,17 @@ from sentikit.experiment.splits import Split, split_rows
 from sentikit.experiment.submitted import read_submitted
 from sentikit.experiment.task import Task, settle
 from sentikit.features.corpus import Corpus, class_sizes
-from sentikit.features.duplicates import first_equal, similar_texts
-from sentikit.learners.dataset_corpus import make_corpus
+from sentikit.features.duplicates import similar_texts
+from sentikit.learners.dataset_corpus import equal_to_any, make_corpus
 from sentikit.learners.learner import count_ahead, reproducibly
 from sentikit.model.starting import with_seen
 
 
 def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Evaluation:
     """Compare `candidates` on `data`."""
+    if data.test is None and data.dev is not None and not plan.asks_for_split:
+        tell(notes := ["There is no labelled test part, so the dev part is scored."])
+        data = replace(data, test=data.dev, dev=None, notes=(*data.notes, *notes))
     unlabelled = any(candidate.learner.uses_unlabelled for candidate in candidates)
     data = _hide_test(data) if unlabelled else data
     summary = DataSummary.of(data)
@@ -37,14 +40,14 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
     n_tested = summary.n_test or summary.n_train
     limits.check_dense(n_tested, len(task.classes), "Each model's table of scores", fix)
 
-    y = task.code(data.labels + (data.test.labels if data.test is not None else []))
+    corpus = make_corpus(data, plan.jobs, unlabelled=unlabelled, code=task.code)
+    corpus, y = replace(corpus, classes=task.classes), corpus.y
     summary = replace(
         summary, classes=_sizes(y[: len(data)], task), test_classes=_sizes(y[len(data) :], task),
         multilabel=task.multilabel,
     )  # fmt: skip
     if not task.only_saved:
         summary.require_classes()
-    corpus = replace(make_corpus(data, plan.jobs, unlabelled=unlabelled), classes=task.classes, y=y)
     split = split_rows(corpus, data, plan, only_saved=task.only_saved)
     tell(notes := _notes(data, candidates, plan, split))
     summary = replace(summary, notes=(*summary.notes, *notes))
@@ -89,8 +92,8 @@ def conclude(
 
 
 def with_test(data: Dataset, test: Dataset) -> Dataset:
-    """Give `data` the test part `test`, or the test part of `test` if that has its own."""
-    part = test if test.test is None else test.test
+    """Give `data` the test part `test`, or the test or dev part of `test` if it has one."""
+    part = test.test or test.dev or test
     if not len(part):
         raise InputError(
             f"{test.name} has no labelled instances to test on.",
@@ -108,9 +111,8 @@ def _hide_test(data: Dataset) -> Dataset:
     """Drop the unlabelled instances that equal a test instance, so that nothing learns from one."""
     if data.test is None or not data.unlabelled.count:
         return data
-    (samples, ids), tested = data.unlabelled.read(), len(data.test)
-    first = first_equal(stack_samples([data.test.samples, samples]), tested + len(ids))[tested:]
-    kept = (first >= tested).nonzero()[0].tolist()
+    samples, ids = data.unlabelled.read()
+    kept = (~equal_to_any(samples, len(ids), data.test)).nonzero()[0].tolist()
     if len(kept) == len(ids):
         return data
     notes = [f"Left out {len(ids) - len(kept):,} unlabelled instances that equal a test instance."]

@@ -66,6 +66,7 @@ class Corpus:
     groups: Sequence[str] | None = None  # Of the training part.
     weights: Array | None = None  # Of the training part.
     seen: Array | None = None  # Which of the training part a starting model was trained on.
+    dev: "Corpus | None" = None  # Labelled rows to tune on.
     predicting: bool = False  # If so, nothing learns from it, and only known terms are counted.
     counted: dict[tuple[Tokeniser, int | None, int, int], Counts] = field(default_factory=dict)
     cache: Cache = field(default_factory=Cache)

@@ -15,7 +15,7 @@ from sentikit._support.types import Array
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS, FeatureSettings
 from sentikit.learners.blending import blend, blend_rule, blended
-from sentikit.learners.held_out import ENOUGH_ROWS, Choice, cross_validate
+from sentikit.learners.held_out import ENOUGH_ROWS, Choice, cross_validate, pick
 from sentikit.learners.learner import Learner, count_ahead
 from sentikit.learners.making import make_learner
 from sentikit.learners.metrics import merit
@@ -107,7 +107,7 @@ class Auto(Learner):
         most = _CHOOSING_ROWS if huge else None
         held = cross_validate(list(learners.values()), train, ENOUGH_ROWS, most)
         if not held:
-            return _fit_one(learners, next(iter(learners)), train, None)
+            return _first(learners, train)
         weights, shares = blend(held)
         used = np.flatnonzero(weights).tolist()
         names = [list(learners)[m] for m in used]
@@ -121,20 +121,17 @@ class Auto(Learner):
         pipeline = blended(fitted, [held[m] for m in used], shares[used])
         parts = zip(weights[used] / weights.sum(), names, strict=True)
         recipe = " + ".join(f"{weight:.2f} × {name}" for weight, name in parts)
-        chosen = {"blend": recipe} if names[1:] else {"model": names[0]}
-        pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
+        pipeline = _named(pipeline, **({"blend": recipe} if names[1:] else {"model": names[0]}))
         aim = Aim(self.spec.metric, train.classes, train.sizes())
         choice = Choice(list(learners.values()), held, partial(blend_rule, aim))
         return replace(aim.applied(pipeline), choice=choice)
 
     def _pick(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
-        names, rivals = list(learners), list(learners.values())
-        held = cross_validate(rivals, train, ENOUGH_ROWS)
-        if not held:
-            return _fit_one(learners, names[0], train, None)
-        best = self._best(rivals, train.classes, held)
-        choice = Choice(rivals, held, partial(self._rule, rivals, train.classes))
-        return replace(_fit_one(learners, names[best], train, held[best]), choice=choice)
+        rivals = list(learners.values())
+        if held := cross_validate(rivals, train, ENOUGH_ROWS):
+            place, pipeline = pick(rivals, held, train, partial(self._best, rivals, train.classes))
+            return _named(pipeline, model=list(learners)[place])
+        return _first(learners, train)
 
     def _best(self, rivals: list[Learner], classes: Sequence[str], held: Sequence[HeldOut]) -> int:
         """A kernel cannot explain its answers, so it must clearly win."""
@@ -143,19 +140,16 @@ class Auto(Learner):
         best, best_linear = int(merits.argmax()), int(np.where(linear, merits, -np.inf).argmax())
         return best if _lead(held[best], held[best_linear]) > _CLEAR_LEAD else best_linear
 
-    def _rule(
-        self, rivals: list[Learner], classes: Sequence[str], choosing: Sequence[HeldOut],
-        tested: Sequence[HeldOut],
-    ) -> HeldOut:  # fmt: skip
-        return tested[self._best(rivals, classes, choosing)]
+
+def _first(learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
+    """With too few rows to choose on, fit the first."""
+    name = next(iter(learners))
+    return _named(learners[name].fit(train), model=name)
 
 
-def _fit_one(
-    learners: dict[str, Learner], name: str, train: TrainingSet, held: HeldOut | None
-) -> Pipeline:
-    pipeline = learners[name].fit(train)
-    diagnostics = Diagnostics(pipeline.diagnostics.n_features, chosen={"model": name})
-    return replace(pipeline, diagnostics=diagnostics, held_out=held)
+def _named(pipeline: Pipeline, **chosen: str) -> Pipeline:
+    diagnostics = Diagnostics(pipeline.diagnostics.n_features, chosen=chosen)
+    return replace(pipeline, diagnostics=diagnostics)
 
 
 def _characters(train: TrainingSet) -> int:

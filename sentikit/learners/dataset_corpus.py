@@ -1,27 +1,57 @@
 """Make a Corpus of a Dataset: its parts end to end, and its labels as class indices."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 from itertools import chain
+from typing import Any
 
 import numpy as np
 
 from sentikit import limits
-from sentikit._support.types import Array
-from sentikit.data.dataset import Dataset, stack_samples
+from sentikit._support.types import Array, Samples
+from sentikit.data.dataset import Dataset, stack_samples, take
 from sentikit.features.corpus import Corpus
+from sentikit.features.duplicates import first_equal
 
 
-def make_corpus(data: Dataset, jobs: int | None, *, unlabelled: bool = False) -> Corpus:
-    """Gather the samples of `data`, reading its `unlabelled` part only if asked."""
+def make_corpus(
+    data: Dataset, jobs: int | None, *, unlabelled: bool = False,
+    code: Callable[[list[Any]], Array] | None = None,
+) -> Corpus:  # fmt: skip
+    """Gather the samples of `data`, reading its `unlabelled` part only if asked.
+
+    `code` turns labels into class indices. Without it, the test part's are left out.
+    """
     parts = [data] if data.test is None else [data, data.test]
     samples, ids = [part.samples for part in parts], [i for part in parts for i in part.ids]
     if unlabelled and data.unlabelled.count:
         more, more_ids = data.unlabelled.read()
         samples, ids = [*samples, more] if len(data) else [more], ids + more_ids
     places = {label: place for place, label in enumerate(data.classes)}
-    y = code_labels(data.labels, places, len(places))
-    stacked, classes = stack_samples(samples), tuple(places)
-    return Corpus(stacked, jobs, data.columns, classes, y, ids, len(data), groups=data.groups)
+    labels = [label for part in (parts if code else [data]) for label in part.labels]
+    code = code or partial(code_labels, places=places, n_classes=len(places))
+    corpus = Corpus(stack_samples(samples), jobs, data.columns, tuple(places), code(labels), ids)
+    return replace(corpus, n_train=len(data), groups=data.groups, dev=_dev(data, jobs, code))
+
+
+def _dev(data: Dataset, jobs: int | None, code: Callable[[list[Any]], Array]) -> Corpus | None:
+    """Keep the dev part's rows whose classes can be learned, and that are not also tested."""
+    if (dev := data.dev) is None or dev.multilabel != data.multilabel:
+        return None
+    known = data.classes.keys()
+    usable = np.array([known >= set(own if dev.multilabel else [own]) for own in dev.labels])
+    if data.test is not None:
+        usable &= ~equal_to_any(dev.samples, len(dev), data.test)
+    if not (rows := np.flatnonzero(usable).tolist()):
+        return None
+    return Corpus(take(dev.samples, rows), jobs, data.columns, y=code(take(dev.labels, rows)))
+
+
+def equal_to_any(samples: Samples, size: int, others: Dataset) -> Array:
+    """Say which of `samples`, of which there are `size`, equal one of `others`."""
+    first = first_equal(stack_samples([others.samples, samples]), len(others) + size)
+    return first[len(others) :] < len(others)
 
 
 def code_labels(

@@ -1,17 +1,18 @@
 """Cross-validate learners inside a training set, to choose between them or to score a choice."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
-from sentikit._support.types import Ints
-from sentikit.features.corpus import TrainingSet
+from sentikit._support.types import Array, Ints
+from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.learners.folds import inner_folds
 from sentikit.learners.learner import Learner
-from sentikit.learners.pipeline import HeldOut
+from sentikit.learners.pipeline import HeldOut, Pipeline
 from sentikit.learners.sampling import strata, with_few_labels
 
 ENOUGH_ROWS = 10_000  # More held-out rows than this hardly change a choice or a temperature.
@@ -40,6 +41,27 @@ def cross_validate(
     """
     folds = _first_folds(inner_folds(train, _FOLDS, learners[0].spec.seed), enough)
     return list(map(HeldOut.joined, zip(*_answers(learners, train, folds, most), strict=True)))
+
+
+def pick(
+    learners: Sequence[Learner], held: Sequence[HeldOut], train: TrainingSet,
+    best: Callable[[Sequence[HeldOut]], int],
+) -> tuple[int, Pipeline]:  # fmt: skip
+    """Fit the learner whose held-out answers are `best`. Return its place too."""
+    place, choice = best(held), Choice(learners, held, partial(_picked, best))
+    return place, replace(learners[place].fit(train), held_out=held[place], choice=choice)
+
+
+def _picked(
+    best: Callable[[Sequence[HeldOut]], int], choosing: Sequence[HeldOut], tested: Sequence[HeldOut]
+) -> HeldOut:
+    return tested[best(choosing)]
+
+
+def answers_of(pipeline: Pipeline, rows: Rows, y: Array) -> HeldOut:
+    """Apply `pipeline` to `rows`, whose classes are `y`."""
+    scores = pipeline.scores(rows)
+    return HeldOut(y, scores, pipeline.decide(rows, scores))
 
 
 def score_choice(choice: Choice, train: TrainingSet) -> HeldOut | None:
@@ -81,11 +103,7 @@ def _answers(
 
     def one_fold(fold: tuple[Ints, Ints]) -> list[HeldOut]:
         part = with_few_labels(train.part(fold[0]), most, learners[0].spec.seed)
-        held, answers = train.labelled.take(fold[1]), []
-        for learner in learners:
-            pipeline = learner.fit(part)
-            scores = pipeline.scores(held)
-            answers.append(HeldOut(train.y[fold[1]], scores, pipeline.decide(held, scores)))
-        return answers
+        held = train.labelled.take(fold[1])
+        return [answers_of(learner.fit(part), held, train.y[fold[1]]) for learner in learners]
 
     return list(track(in_threads(one_fold, folds, train.jobs), "Inner folds", len(folds)))

@@ -1,4 +1,4 @@
-"""Choose a learner's settings by cross-validation inside the training set."""
+"""Choose a learner's settings on the data's dev part, or else by inner cross-validation."""
 
 from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, replace
@@ -6,11 +6,12 @@ from functools import partial
 from typing import Any
 
 from sentikit import limits
+from sentikit._support.threads import in_threads
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, suggest
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FEATURE_OPTIONS, FeatureSettings
-from sentikit.learners.held_out import Choice, cross_validate
+from sentikit.learners.held_out import answers_of, cross_validate, pick
 from sentikit.learners.learner import Chooser, Learner
 from sentikit.learners.metrics import merit
 from sentikit.learners.pipeline import HeldOut, Pipeline
@@ -44,26 +45,27 @@ class Tuned(Chooser):
         return [settings for cell in self.cells() for settings in cell.bags_of_words()]
 
     def learn(self, train: TrainingSet) -> Pipeline:
-        cells = self.cells()
-        held = cross_validate(cells, train)
-        if not held:
+        cells, best = self.cells(), partial(self._best, train.classes)
+        if (dev := train.labelled.corpus.dev) is not None:
+            rows = dev.everything()
+
+            def on_dev(cell: Learner) -> HeldOut:
+                return answers_of(cell.fit(train), rows, dev.y)
+
+            place = best(list(in_threads(on_dev, cells, train.jobs)))
+            pipeline = cells[place].fit(train)  # Keeping every cell's fit would fill the memory.
+        elif held := cross_validate(cells, train):
+            place, pipeline = pick(cells, held, train, best)
+        else:
             raise InputError(
                 "There are too few training instances to tune on.", fix="Leave out --tune."
             )
-        best = self._best(train.classes, held)
-        pipeline = cells[best].fit(train)
-        diagnostics = replace(pipeline.diagnostics, chosen=plain(grid(self.values)[best]))
-        choice = Choice(cells, held, partial(self._rule, train.classes))
-        return replace(pipeline, diagnostics=diagnostics, held_out=held[best], choice=choice)
+        diagnostics = replace(pipeline.diagnostics, chosen=plain(grid(self.values)[place]))
+        return replace(pipeline, diagnostics=diagnostics)
 
     def _best(self, classes: Sequence[str], held: Sequence[HeldOut]) -> int:
         merits = [merit(self.spec.metric, each.predicted, each.y, classes) for each in held]
         return merits.index(max(merits))
-
-    def _rule(
-        self, classes: Sequence[str], choosing: Sequence[HeldOut], tested: Sequence[HeldOut]
-    ) -> HeldOut:
-        return tested[self._best(classes, choosing)]
 
 
 def tuned(learner: Learner, values: Grid) -> Learner:

@@ -91,7 +91,8 @@ def _splitting(report: Report) -> Iterator[str]:
         yield f"Variants are run with {tried}."
     for name, values in plan.tune.items():
         tried = listed([describe({name: value}, report.noun) for value in values], 8)
-        yield f"An inner cross-validation chooses between {tried}."
+        dev = evaluation.corpus and evaluation.corpus.dev
+        yield f"{'The dev part' if dev else 'An inner cross-validation'} chooses between {tried}."
 
 
 def _metrics(report: Report) -> Iterator[str]:
