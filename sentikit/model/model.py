@@ -32,7 +32,7 @@ from sentikit.model.file import write_model
 from sentikit.model.provenance import Fingerprints
 from sentikit.model.weights import Weights, weights_of
 
-_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 20_000_000
+_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 4_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)

@@ -6,7 +6,7 @@ XlsxWriter writes what is new in a workbook of its own, and we move that XML acr
 
 import io
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path
@@ -16,100 +16,95 @@ from python_calamine import CalamineWorkbook
 
 from sentikit._support.files import replacing
 from sentikit._support.progress import tell
+from sentikit.data.formats.xlsx_package import MARK, Package, find_all
 from sentikit.output.earlier_runs import fingerprint
+from sentikit.output.edited_package import EditedPackage, append
 from sentikit.output.new_workbook import Sheet, new_workbook
-from sentikit.output.xlsx_package import Package, append, find_all, links_part
 
 _TITLE_CHARACTERS = 31
 _NOT_IN_TITLES = re.compile(r"[\x00-\x1f\\/?*:\[\]]|^'|'$")
 _STYLE = re.compile(rb'(<c r="\w+" s=")(\d+)')
-_MARK = "_sentikit_"  # Starts a hidden name that ends in a fingerprint. Spreadsheets keep these.
 # Parts that an edited .xlsx file cannot hold, by a word in their names.
 _DROPPED = {"vbaProject": "macros", "_xmlsignatures": "digital signature"}
 
 
-class EditedWorkbook:
+class EditedWorkbook(EditedPackage):
     """A copy of the xlsx file whose `contents` are given."""
 
     def __init__(self, contents: bytes) -> None:
-        self._contents, self._written = contents, set[str]()
-        self.package = Package(contents)
-        self._book = self.package.root(self.package.main)
-        names = [each.getAttribute("name") for each in find_all(self._book, "definedName")]
-        # The fingerprints of the columns and sheets that we wrote in earlier runs.
-        self.marks = {name.removeprefix(_MARK) for name in names if name.startswith(_MARK)}
+        super().__init__(contents)
+        self._contents, self._book = contents, self.root(self.main)
 
     def add_sheet(self, sheet: Sheet) -> str:
         """Add a last sheet, or replace ours of an earlier run if it is unedited. Give its title."""
-        package, parts = self.package, self.package.sheets()
-        theirs = [title for title in parts if not self._may_replace(title, sheet.title)]
-        title = free_title(sheet.title, theirs)
-        xml, contents = self._render(sheet)
+        parts = self.sheets()
+        title = free_title(sheet.title, [t for t in parts if not self._may_replace(t, sheet.title)])
+        xml, contents = self.render(sheet)
         if title in parts:
-            package.write(parts[title], xml)
+            self.write(parts[title], [xml])
             self.recalculate()
         else:
             names = (f"xl/worksheets/sheet{number}.xml" for number in count(1))
-            link = package.add(next(n for n in names if n not in package), xml, "worksheet")
+            link = self.add(next(name for name in names if name not in self), xml, "worksheet")
             listing = find_all(self._book, "sheets")[0]
             ids = [int(each.getAttribute("sheetId")) for each in find_all(listing, "sheet")]
             entry = append(listing, "sheet", name=title, sheetId=max(ids) + 1)
-            entry.setAttribute("xmlns:r", package.link_namespace)
+            entry.setAttribute("xmlns:r", self.link_namespace)
             entry.setAttribute("r:id", link)
-        self._written.add(title)
-        self.mark(_sheet_fingerprint(contents, "New"))
+        self.mark([_sheet_fingerprint(contents, "New")], title)
         return title
 
-    def sheet_xml(self, sheet: Sheet) -> bytes:
-        """Return the XML of `sheet`, in this workbook's styles, without adding it."""
-        return self._render(sheet)[0]
+    def fingerprints(self, title: str = "") -> list[str]:
+        """Return what `mark` recorded, in this run or an earlier one."""
+        mark = self.marks().get(title)
+        text = mark.firstChild.nodeValue if mark and mark.firstChild else ""
+        return re.findall(r"\w+", text or "")
 
-    def mark(self, fingerprint: str) -> None:
-        """Record that we wrote the column or sheet that has this fingerprint."""
+    def mark(self, fingerprints: Iterable[str], title: str = "") -> None:
+        """Record what we wrote: the sheet called `title`, or else our columns."""
         if not find_all(self._book, "definedNames"):
             before = ("sheets", "functionGroups", "externalReferences")  # The standard's order.
             last = [found for tag in before for found in find_all(self._book, tag)][-1]
             following = last.nextSibling
             self._book.insertBefore(append(self._book, "definedNames"), following)
-        if fingerprint not in self.marks:
-            self.marks.add(fingerprint)
-            names = find_all(self._book, "definedNames")[0]
-            name = append(names, "definedName", name=_MARK + fingerprint, hidden=1)
-            assert name.ownerDocument is not None
-            name.appendChild(name.ownerDocument.createTextNode("1"))
+        names = find_all(self._book, "definedNames")[0]
+        if earlier := self.marks().get(title):
+            names.removeChild(earlier)
+        scope = {"localSheetId": list(self.sheets()).index(title)} if title else {}
+        name = append(names, "definedName", name=MARK, hidden=1, **scope)
+        assert name.ownerDocument is not None
+        name.appendChild(name.ownerDocument.createTextNode(f'"{" ".join(fingerprints)}"'))
 
     def recalculate(self) -> None:
         """Have the user's formulas worked out again on opening, since cells have been replaced."""
-        self.package.remove("calcChain")
+        self.remove("calcChain")
         for settings in find_all(self._book, "calcPr"):
             settings.setAttribute("calcId", "0")  # As if last calculated by an older Excel.
 
     def save(self, path: Path) -> None:
         """Write the file, whole or not at all, and note what it could not hold."""
-        dropped = [what for word, what in _DROPPED.items() if self.package.remove(word)]
-        self.package.declare(self.package.main, "sheet.main")  # It may have been a template.
+        dropped = [what for word, what in _DROPPED.items() if self.remove(word)]
+        self.declare(self.main, "sheet.main")  # It may have been a template.
         with replacing(path) as temporary:
-            self.package.save(temporary)
+            self.write_zip(temporary)
         tell(f"{path} does not keep the input's {what}." for what in dropped)
 
     def _may_replace(self, title: str, wanted: str) -> bool:
+        """Whether a sheet is ours of an earlier run, with no new value, formula, chart or note."""
+        if not re.fullmatch(rf"{re.escape(wanted)}( \d+)?", title):
+            return False
+        part = self.sheets()[title]
+        kinds = " ".join(link.getAttribute("Type") for link in self.links(part))
         return (
-            title not in self._written
-            and re.fullmatch(rf"{re.escape(wanted)}( \d+)?", title) is not None
-            and not self._has_additions(self.package.sheets()[title])
-            and _sheet_fingerprint(self._contents, title) in self.marks
+            title in self.marks()
+            and part not in self._written
+            and not re.search("drawing|comments|[tT]able|hyperlink", kinds)
+            and not re.search(rb"<(\w+:)?f[ >]", self.read(part))
+            and _sheet_fingerprint(self._contents, title) in self.fingerprints(title)
         )
 
-    def _has_additions(self, part: str) -> bool:
-        """Whether a sheet has formulas, charts, comments or tables. We write none of those."""
-        if not part:
-            return True
-        links = self.package.read(links_part(part)) if links_part(part) in self.package else b""
-        has_formula = re.search(rb"<(\w+:)?f[ >]", self.package.read(part))
-        return bool(has_formula or re.search(rb"drawing|comments|[tT]able|hyperlink", links))
-
-    def _render(self, sheet: Sheet) -> tuple[bytes, bytes]:
-        """Return the XML of `sheet` for this workbook, and the workbook that it was made in."""
+    def render(self, sheet: Sheet) -> tuple[bytes, bytes]:
+        """Return the XML of `sheet` in this workbook's styles, and the file that it was made in."""
         settings = find_all(self._book, "workbookPr")
         from_1904 = any(each.getAttribute("date1904") in ("1", "true") for each in settings)
         # An empty sheet goes first, so that ours is not marked as selected.
@@ -117,19 +112,17 @@ class EditedWorkbook:
         source = Package(contents := new_workbook(sheets, from_1904=from_1904))
         own, ours = (str(e.namespaceURI).encode() for e in (self._book, source.root(source.main)))
         (styles,) = source.linked(source.main, "styles").values()
-        if self.package.linked(self.package.main, "styles"):
-            numbers = list(self._copy_styles(source.root(styles)))
-        else:
-            self.package.add("xl/styles.xml", source.read(styles).replace(ours, own), "styles")
-            numbers = list(range(len(find_all(source.root(styles), "xf"))))
+        if not self.linked(self.main, "styles"):
+            self.add("xl/styles.xml", source.read(styles).replace(ours, own), "styles")
+        numbers = list(self._copy_styles(source.root(styles)))
         xml = source.read(source.sheets()["New"]).replace(ours, own, 1)
         return _STYLE.sub(lambda cell: b"%b%d" % (cell[1], numbers[int(cell[2])]), xml), contents
 
     def _copy_styles(self, source: Element) -> Iterator[int]:
         """Yield this workbook's number for each cell style of `source`, in its own font."""
-        (part,) = self.package.linked(self.package.main, "styles").values()
-        fonts = _style_list(self.package.root(part), "fonts", "font")
-        styles = _style_list(self.package.root(part), "cellXfs", "xf")
+        (part,) = self.linked(self.main, "styles").values()
+        fonts = _style_list(self.root(part), "fonts", "font")
+        styles = _style_list(self.root(part), "cellXfs", "xf")
         yield 0
         for style in find_all(find_all(source, "cellXfs")[0], "xf")[1:]:
             font = 0

@@ -11,6 +11,7 @@ from python_calamine import CalamineWorkbook, SheetVisibleEnum
 from sentikit._support.progress import tell
 from sentikit._support.types import Block
 from sentikit.data.dataset import Dataset
+from sentikit.data.formats.xlsx_package import Area, Package
 from sentikit.data.guards import parsing
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import some
@@ -20,8 +21,7 @@ from sentikit.output.earlier_runs import column_fingerprint, earlier_columns, wi
 from sentikit.output.edited_workbook import EditedWorkbook, free_title
 from sentikit.output.new_workbook import Sheet, as_sheet, new_workbook, sheet_rows
 from sentikit.output.originals import numbers_or_text, typed_cells, typed_columns
-from sentikit.output.xlsx_columns import Area, SheetTable
-from sentikit.output.xlsx_package import Package
+from sentikit.output.xlsx_columns import SheetTable
 
 _ROWS_TO_JUDGE = 200
 _MAIN_COLUMNS = 2  # The label and the confidence, which are our first columns.
@@ -52,8 +52,7 @@ def write_workbook(
         ours = {} if columns else answer_columns(answers, dict(input_columns(inputs)), False)
     for sheet in sheets:
         book.add_sheet(sheet)
-    for name, values in islice(ours.items(), _MAIN_COLUMNS):
-        book.mark(column_fingerprint(inputs, name, values))
+    book.mark(column_fingerprint(inputs, *column) for column in islice(ours.items(), _MAIN_COLUMNS))
     book.save(path)
 
 
@@ -62,7 +61,7 @@ def _labelled_copy(
 ) -> tuple[EditedWorkbook, Block]:
     """Copy the input's workbook, and label each sheet that was read. Also return our columns."""
     book, titles = _open(table, path)
-    earlier = earlier_columns(inputs, answers, book.marks)
+    earlier = earlier_columns(inputs, answers, book.fingerprints())
     probabilities = probabilities or any("probability_" in name for name in earlier)
     own = [name for at, name in enumerate(table.header) if at not in earlier.values()]
     block = answer_columns(answers, own, probabilities)
@@ -76,7 +75,7 @@ def _labelled_copy(
 
 def _open(table: RawTable, path: Path) -> tuple[EditedWorkbook, dict[str, str]]:
     """Copy an xlsx file whole, or else each sheet's values. Also return any changed titles."""
-    if table.contents.startswith(b"PK") and Package(table.contents).main.lower().endswith(".xml"):
+    if table.contents.startswith(b"PK") and Package(table.contents).sheets():
         return EditedWorkbook(table.contents), {}
     old, titles = CalamineWorkbook.from_filelike(io.BytesIO(table.contents)), {}
     sheets: list[Sheet] = []

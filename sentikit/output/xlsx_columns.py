@@ -1,23 +1,26 @@
 """Put columns beside a sheet's table, inside whatever the user would sort.
 
-Rows and columns count from 1. The rows may be too many for a tree of elements, so they are edited
-as bytes, one at a time.
+The rows may be too many for a tree of elements, so they are edited as bytes, one at a time.
 """
 
 import heapq
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
 from itertools import chain, groupby, pairwise
 from operator import itemgetter
-from typing import Any, NamedTuple
-from xml.dom.minidom import Element
+from typing import Any
 
-from xlsxwriter.utility import xl_cell_to_rowcol, xl_col_to_name
-
+from sentikit.data.formats.xlsx_package import (
+    MOST_COLUMNS,
+    Area,
+    column_letters,
+    column_number,
+    find_all,
+    parse,
+)
+from sentikit.output.edited_package import append, as_xml
 from sentikit.output.edited_workbook import EditedWorkbook
-from sentikit.output.new_workbook import MOST_COLUMNS, MOST_ROWS, Sheet, column_widths
-from sentikit.output.xlsx_package import append, find_all
+from sentikit.output.new_workbook import Sheet, column_widths
 
 _SHEET_DATA = re.compile(rb"<((?:\w+:)?)sheetData\b[^>]*>")
 _CELL = re.compile(rb"<(?:\w+:)?c\b([^>]*?)(?:/>|>(.*?)</(?:\w+:)?c>)", re.DOTALL)
@@ -31,55 +34,29 @@ _RANGE_NAMES = ("_FilterDatabase", "Print_Area", ".wvu.FilterData")  # How their
 _ROWS_GO_HERE = b"<!--rows-->"
 
 
-class Area(NamedTuple):
-    """A rectangle of cells."""
-
-    top: int
-    left: int
-    bottom: int
-    right: int
-
-    @classmethod
-    def of(cls, cells: str) -> "Area":
-        """Read a range.
-
-        >>> Area.of("B3:$D$9")
-        Area(top=3, left=2, bottom=9, right=4)
-        """
-        corners = re.findall(r"([A-Za-z]+)\$?(\d*)", cells) or [("A", "0")]
-        (left, top), (right, bottom) = corners[0], corners[-1]
-        columns = _column(left.encode()), _column(right.encode())
-        return cls(int(top or 1), columns[0], int(bottom or MOST_ROWS), columns[1])
-
-    def shared_rows(self, other: "Area") -> int:
-        """Count the rows that both areas reach."""
-        return max(min(self.bottom, other.bottom) - max(self.top, other.top) + 1, 0)
-
-
 class SheetTable:
     """The Excel table, filter or block of cells that holds `reviews`, and the room to its right."""
 
     def __init__(self, book: EditedWorkbook, title: str, reviews: Area) -> None:
-        self._book, self._title, package = book, title, book.package
-        self._part = package.sheets()[title]
-        self._xml = package.read(self._part)
+        self._book, self._title, self._part = book, title, book.sheets()[title]
+        self._xml = book.read(self._part)
         self._prefix, start, end = _sheet_data(self._xml)
-        package.write(self._part, self._xml[:start] + _ROWS_GO_HERE + self._xml[end:])
-        self._sheet = package.root(self._part)
+        self._sheet = parse(self._xml[:start] + _ROWS_GO_HERE + self._xml[end:])
 
-        tables = {package.root(p): p for p in package.linked(self._part, "table").values()}
-        frames = [
-            frame
-            for frame in (*tables, *find_all(self._sheet, "autoFilter"))
-            if (own := _area(frame)).left <= reviews.left <= own.right and own.shared_rows(reviews)
-        ]
-        self._frame = max(frames, key=lambda f: _area(f).shared_rows(reviews), default=None)
+        tables = {book.root(p): p for p in book.linked(self._part, "table").values()}
+        areas = {each: Area.of(each) for each in (*tables, *find_all(self._sheet, "autoFilter"))}
+        shared = {
+            each: area.shared_rows(reviews)
+            for each, area in areas.items()
+            if area.left <= reviews.left <= area.right and area.shared_rows(reviews)
+        }
+        self._frame = max(shared, key=shared.__getitem__, default=None)  # The table or filter.
         self._table_part = tables.pop(self._frame, "") if self._frame else ""
-        frame = _area(self._frame) if self._frame else reviews
+        frame = Area.of(self._frame) if self._frame else reviews
         rows = Area(min(frame.top, reviews.top), 1, max(frame.bottom, reviews.bottom), 1)
         rows = frame if self._table_part else rows
         taken = self._filled_columns(rows, reviews.left)
-        for other in map(_area, (*tables, *find_all(self._sheet, "mergeCell"))):
+        for other in map(Area.of, (*tables, *find_all(self._sheet, "mergeCell"))):
             taken.update(range(other.left, other.right + 1) if other.shared_rows(rows) else ())
 
         if self._table_part:
@@ -99,7 +76,7 @@ class SheetTable:
         """Write the columns in `names`. `rows` has their cells, in the same order, by row."""
         headers = {header_row} if header_row and header_row >= self.area.top else set()
         if self._frame and self._frame.getAttribute("headerRowCount") != "0":
-            headers |= {_area(self._frame).top} - rows.keys()
+            headers |= {Area.of(self._frame).top} - rows.keys()
         rows = {**rows, **dict.fromkeys(headers, tuple(names.values()))}
         widths = column_widths(chain([list(names.values())], rows.values()))
         added = {c: width for c, width in zip(names, widths, strict=True) if c > self.area.right}
@@ -111,18 +88,18 @@ class SheetTable:
         if self._table_part:
             self._name_table_columns(names)
         for extent in find_all(self._sheet, "dimension"):
-            own = _area(extent)
-            corner = f"{xl_col_to_name(max([own.right, *names]) - 1)}{max([own.bottom, *rows])}"
+            own = Area.of(extent)
+            corner = f"{column_letters(max([own.right, *names]))}{max([own.bottom, *rows])}"
             extent.setAttribute("ref", f"A1:{corner}")
 
         def spread(number: int) -> list[Any]:
             cells = dict(zip(names, rows.get(number, ()), strict=False))
             return list(map(cells.get, range(1, max(names) + 1)))
 
-        ours = self._book.sheet_xml(Sheet("", map(spread, range(1, max(rows, default=0) + 1))))
-        head, tail = self._book.package.read(self._part).split(_ROWS_GO_HERE)
+        ours, _ = self._book.render(Sheet("", map(spread, range(1, max(rows, default=0) + 1))))
+        head, tail = as_xml(self._sheet).split(_ROWS_GO_HERE)
         body = self._joined_rows(ours, set(names), set(rows), headers)
-        self._book.package.write(self._part, chain([head], body, [tail]))
+        self._book.write(self._part, chain([head], body, [tail]))
 
     def _filled_columns(self, rows: Area, start: int) -> set[int]:
         """Return the columns from `start` on that have a value or a formula in `rows`."""
@@ -180,26 +157,26 @@ class SheetTable:
             own = Area.of(found[0])
             adjoins = own.left <= self.area.right <= own.right < right
             if adjoins and own.shared_rows(self.area):
-                return f"{found[1]}{xl_col_to_name(right - 1)}{found[2]}"
+                return f"{found[1]}{column_letters(right)}{found[2]}"
             return found[0]
 
-        package = self._book.package
-        tables = [package.root(self._table_part)] if self._table_part else []
+        book = self._book
+        tables = [book.root(self._table_part)] if self._table_part else []
         tags = ("autoFilter", "sortState")
         inner = [e for root in (self._sheet, *tables) for tag in tags for e in find_all(root, tag)]
         for element in (*tables, *inner):
             element.setAttribute("ref", _RANGE.sub(widened, element.getAttribute("ref")))
-        position = str(list(package.sheets()).index(self._title))
-        for name in find_all(package.root(package.main), "definedName"):
+        position = str(list(book.sheets()).index(self._title))
+        for name in find_all(book.root(book.main), "definedName"):
             is_range = name.getAttribute("name").endswith(_RANGE_NAMES)
             if is_range and name.getAttribute("localSheetId") == position and name.firstChild:
                 name.firstChild.nodeValue = _RANGE.sub(widened, name.firstChild.nodeValue or "")
 
     def _name_table_columns(self, names: Mapping[int, str]) -> None:
         """List our columns in the Excel table, and in the query that fills it, if one does."""
-        package = self._book.package
-        listing = find_all(package.root(self._table_part), "tableColumns")[0]
-        queries = list(map(package.root, package.linked(self._table_part, "queryTable").values()))
+        book = self._book
+        listing = find_all(book.root(self._table_part), "tableColumns")[0]
+        queries = list(map(book.root, book.linked(self._table_part, "queryTable").values()))
         for position, name in sorted(names.items()):
             columns = find_all(listing, "tableColumn")
             if position <= self.area.right:
@@ -216,15 +193,6 @@ class SheetTable:
                 append(fields, "queryTableField", id=field, dataBound=0, tableColumnId=id)
                 column.setAttribute("uniqueName", str(id))
                 column.setAttribute("queryTableFieldId", str(field))
-
-
-def _area(element: Element) -> Area:
-    return Area.of(element.getAttribute("ref"))
-
-
-@cache
-def _column(letters: bytes) -> int:
-    return int(xl_cell_to_rowcol(f"{letters.decode().upper()}1")[1]) + 1
 
 
 def _sheet_data(xml: bytes) -> tuple[bytes, int, int]:
@@ -252,14 +220,14 @@ def _cells(row: bytes) -> Iterator[tuple[int, re.Match[bytes]]]:
     column = 0
     for cell in _CELL.finditer(row):
         stated = _POSITION.search(cell[1])
-        column = _column(stated[1]) if stated else column + 1
+        column = column_number(stated[1]) if stated else column + 1
         yield column, cell
 
 
 def _with_position(cell: re.Match[bytes], column: int, row: int) -> bytes:
     if _POSITION.search(cell[1]):
         return cell[0]
-    split, position = cell.start(1) - cell.start(), f' r="{xl_col_to_name(column - 1)}{row}"'
+    split, position = cell.start(1) - cell.start(), f' r="{column_letters(column)}{row}"'
     return cell[0][:split] + position.encode() + cell[0][split:]
 
 
@@ -267,4 +235,4 @@ def _may_pass(cells: bytes, column: int) -> bool:
     """Whether a row may go on past `column`. A look at its last cell spares splitting most rows."""
     tail = cells[cells.rfind(b"<c ") :]
     stated = _POSITION.match(tail, len("<c"))
-    return not stated or b"<c>" in tail or _column(stated[1]) > column
+    return not stated or b"<c>" in tail or column_number(stated[1]) > column

@@ -1,3 +1,4 @@
+import random
 import re
 from datetime import date
 from decimal import Decimal
@@ -167,3 +168,37 @@ def test_a_negative_number_is_never_guarded():
     write_rows(Path("out.csv"), [{"score": [float("-inf"), -1e-5, "-x", None], "n": [1, 2, 3, 4]}])
 
     assert Path("out.csv").read_bytes() == b"score,n\r\n-inf,1\r\n-1e-05,2\r\n'-x,3\r\n,4\r\n"
+
+
+@pytest.mark.parametrize("keep_format", [False, True])
+@pytest.mark.parametrize("ending", ["csv", "tsv"])
+def test_our_own_output_reads_back_as_the_text_that_went_in(model, ending, keep_format):
+    rng = random.Random(0)
+    texts = ["".join(rng.choices("'''=+-@1 \"", k=3)) + "good" for _ in range(200)]
+    texts = [text.strip() for text in texts]
+    sentikit.predict(texts, model, output=f"once.{ending}")
+
+    again = sentikit.predict(
+        f"once.{ending}", model, output=f"twice.{ending}", keep_format=keep_format
+    )
+
+    assert again.inputs.samples == texts
+    assert Path(f"twice.{ending}").read_bytes() == Path(f"once.{ending}").read_bytes()
+    cells = pd.read_csv(f"twice.{ending}", sep={"csv": ",", "tsv": "\t"}[ending])["text"]
+    assert not cells.str.startswith(("=", "+", "-", "@")).any()
+
+
+def test_a_corrected_label_in_a_csv_file_is_kept(model):
+    sentikit.predict(["good fun", "bad dull"], model, output="once.csv")
+    Path("edited.csv").write_bytes(Path("once.csv").read_bytes().replace(b"pos", b"neg"))
+
+    sentikit.predict("edited.csv", model, output="twice.csv")
+
+    table = pd.read_csv("twice.csv")
+    assert (list(table["label"]), list(table["predicted_label"])) == (["neg"] * 2, ["pos", "neg"])
+
+
+def test_keep_format_keeps_a_totals_row_and_a_footer(model):
+    rows = b"shop;text;stars\nA;good fun;5\nB;bad dull;1\nTotal;2 reviews;6\n\nSource: our survey\n"
+
+    assert kept(model, rows).endswith(b";false;\nTotal;2 reviews;6;;;;\n\nSource: our survey\n")

@@ -4,7 +4,6 @@ That library fills in every cell up to the furthest one, so a sheet's extent is 
 """
 
 import io
-import posixpath
 import re
 import zipfile
 from collections import defaultdict
@@ -13,6 +12,7 @@ from typing import TypeAlias
 from xml.etree import ElementTree
 
 from sentikit import limits
+from sentikit.data.formats.xlsx_package import Area, Package, column_letters, column_number
 from sentikit.data.guards import check_cells, open_zip
 from sentikit.errors import InputError
 
@@ -22,7 +22,6 @@ _CELL = rb"""c\s[^<>]{0,200}?\br=["']([A-Za-z]{1,8})(\d+)["']"""
 _FILLED_CELL = re.compile(_CELL + rb"[^<>]*+(?<!/)>(?!</)")
 _FORMULA = re.compile(_CELL + rb"([^<>]*+)><f\b[^<>]*+>(?:[^<>]*+</f>)?(?:<v>([^<]*+))?")
 _HIDDEN_ROW = re.compile(rb"""row\s[^<>]{0,300}?\bhidden=["'](?:1|true)""")
-_RANGE = re.compile(rb"([A-Z]+)\d+:([A-Z]+)(\d+)")
 _ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 
 
@@ -36,7 +35,8 @@ class SheetScan:
     unsaved_formulas: list[int] = field(default_factory=list)  # Their columns.
     merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # Corners, from 0. For ods.
     filtered: int = 0  # The number of rows that a filter hides.
-    totals: list[tuple[Cell, Cell]] = field(default_factory=list)  # Ends of tables' totals rows.
+    totalled: list[Area] = field(default_factory=list)  # Tables that end in a row of totals.
+    ours: bool = False  # Whether sentikit added the sheet, as it does a summary.
 
 
 def scan_sheets(data: bytes, name: str) -> defaultdict[str, SheetScan]:
@@ -48,7 +48,7 @@ def scan_sheets(data: bytes, name: str) -> defaultdict[str, SheetScan]:
             with archive.open(member) as stream:
                 stream.read(member.file_size + 1)
         if "content.xml" not in archive.namelist():
-            return defaultdict(SheetScan, _scan_xlsx(_Package(archive)))
+            return defaultdict(SheetScan, _scan_xlsx(Package(data)))
         scans = _scan_ods(archive)
     for title, scan in scans.items():  # The library reads every sheet of an ods file at once.
         check_extent(scan, title, name)
@@ -60,7 +60,8 @@ def check_extent(scan: SheetScan, title: str, name: str) -> None:
     rows, columns = scan.lowest[0], scan.rightmost[1]
     allowed = max(limits.SHEET_FREE_CELLS, limits.SHEET_RATIO * scan.filled)
     if rows * columns > min(allowed, limits.SHEET_CELLS):
-        corners = " and ".join(dict.fromkeys(map(_cell_name, (scan.lowest, scan.rightmost))))
+        cells = dict.fromkeys((scan.lowest, scan.rightmost))
+        corners = " and ".join(f"{column_letters(column)}{row}" for row, column in cells)
         raise InputError(
             f"The sheet {title!r} of {name} reaches to {corners}: {rows:,} × {columns:,} cells, "
             f"past the limit of {min(allowed, limits.SHEET_CELLS):,}.",
@@ -69,67 +70,21 @@ def check_extent(scan: SheetScan, title: str, name: str) -> None:
     check_cells(rows, columns, name)
 
 
-class _Package:
-    """The parts of an xlsx file, found by their links. Names may differ in case and slashes."""
-
-    def __init__(self, archive: zipfile.ZipFile) -> None:
-        self._archive = archive
-        self._members = {self._key(member): member for member in archive.namelist()}
-
-    def read(self, part: str) -> bytes:
-        """Return a part, or nothing if it is missing."""
-        member = self._members.get(self._key(part))
-        return self._archive.read(member) if member else b""
-
-    def links(self, part: str, kind: str) -> dict[str | None, str]:
-        """Return the parts of one kind that `part` links to, by the id of each link."""
-        folder, file = posixpath.split(part)
-        xml = self.read(posixpath.join(folder, "_rels", f"{file}.rels"))
-        found = {
-            link.get("Id"): link.get("Target", "").replace("\\", "/")
-            for link in ElementTree.fromstring(xml or b"<none/>")
-            if link.get("Type", "").endswith(kind)
-        }
-        # Some programs write a path from the top without its first slash.
-        return {
-            id: target if self._key(target) in self._members else posixpath.join(folder, target)
-            for id, target in found.items()
-        }
-
-    @staticmethod
-    def _key(part: str) -> str:
-        return posixpath.normpath(part.replace("\\", "/").lower()).lstrip("/")
-
-
-def _scan_xlsx(package: _Package) -> dict[str, SheetScan]:
-    main = next(iter(package.links("", "/officeDocument").values()), "xl/workbook.xml")
-    if not (book := package.read(main)) or main.endswith(".bin"):
-        return {}
+def _scan_xlsx(package: Package) -> dict[str, SheetScan]:
     # XlsxWriter saves 0 as the result of every formula, and asks Excel to calculate on opening.
-    unsaved = {b"", b"0"} if b'fullCalcOnLoad="1"' in book else {b""}
-    scans, paths = {}, package.links(main, "")
-    for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet"):
-        path = paths[next(value for key, value in sheet.items() if key.endswith("}id"))]
-        xml, tables = (
-            package.read(path),
-            [*map(package.read, package.links(path, "/table").values())],
-        )
-        scan = scans[sheet.get("name", "")] = _scan_xlsx_sheet(xml, unsaved)
-        scan.totals = [
-            row for table in tables for row in _totals_row(ElementTree.fromstring(table))
-        ]
-        if any(b"filterColumn" in part for part in (xml, *tables)):
+    unsaved = {b"", b"0"} if b'fullCalcOnLoad="1"' in package.read(package.main) else {b""}
+    scans, sheets = {}, package.sheets()
+    marks = package.marks() if sheets else {}
+    for title, part in sheets.items():
+        xml, tables = package.read(part), package.linked(part, "table").values()
+        scan = scans[title] = _scan_xlsx_sheet(xml, unsaved)
+        scan.ours = title in marks
+        for table in map(package.root, tables):
+            if table.getAttribute("totalsRowCount") not in ("", "0"):
+                scan.totalled.append(Area.of(table))
+        if any(b"filterColumn" in each for each in (xml, *map(package.read, tables))):
             scan.filtered = len(_HIDDEN_ROW.findall(xml))
     return scans
-
-
-def _totals_row(table: ElementTree.Element) -> list[tuple[Cell, Cell]]:
-    """Return the first and last cell of an Excel table's totals row, if it shows one."""
-    corners = _RANGE.fullmatch(table.get("ref", "").encode())
-    if not corners or table.get("totalsRowCount", "0") == "0":
-        return []
-    row = int(corners[3])
-    return [((row, _column_number(corners[1])), (row, _column_number(corners[2])))]
 
 
 def _scan_xlsx_sheet(xml: bytes, unsaved: set[bytes]) -> SheetScan:
@@ -137,11 +92,11 @@ def _scan_xlsx_sheet(xml: bytes, unsaved: set[bytes]) -> SheetScan:
     for cell in _FILLED_CELL.finditer(xml):
         scan.filled += 1
         last_rows[cell[1]] = max(last_rows.get(cell[1], 0), int(cell[2]))
-    cells = [(row, _column_number(letters)) for letters, row in last_rows.items()] or [(0, 0)]
+    cells = [(row, column_number(letters)) for letters, row in last_rows.items()] or [(0, 0)]
     scan.lowest, scan.rightmost = max(cells), max(cells, key=lambda cell: cell[1])
     results = defaultdict(set)
     for letters, _, attributes, value in _FORMULA.findall(xml) if b"<f" in xml else ():
-        results[_column_number(letters)].add(value or (b"empty text" * (b'"str"' in attributes)))
+        results[column_number(letters)].add(value or (b"empty text" * (b'"str"' in attributes)))
     scan.unsaved_formulas = [
         column for column, values in results.items() if b"" in values or values <= unsaved
     ]
@@ -168,20 +123,3 @@ def _scan_ods(archive: zipfile.ZipFile) -> dict[str, SheetScan]:
             elif element.tag == f"{_ODS}table":
                 scans[element.get(f"{_ODS}name", "")], scan, row = scan, SheetScan(), 0
     return scans
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((code - ord("@")) * 26**place for place, code in enumerate(letters.upper()[::-1]))
-
-
-def _cell_name(cell: Cell) -> str:
-    """Name a cell as a spreadsheet does.
-
-    >>> _cell_name((7, 28))
-    'AB7'
-    """
-    (row, column), letters = cell, ""
-    while column:
-        column, place = divmod(column - 1, 26)
-        letters = chr(ord("A") + place) + letters
-    return f"{letters}{row}"

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+from sentikit._support.threads import release_freed_memory
 from sentikit.data.cells import as_cell
 from sentikit.data.formats.cell_grid import read_grid
 from sentikit.data.formats.headers import Row
@@ -21,7 +22,7 @@ def read_workbook(data: bytes, name: str, reading: Reading) -> RawTable:
     with parsing(name, "a workbook"):
         scans = scan_sheets(data, name)
         sheets = _open_sheets(data, name, reading, scans)
-        titles = list(sheets) if reading.sheets else [_choose(sheets, name)]
+        titles = list(sheets) if reading.sheets else [_choose(sheets, scans, name)]
         tables = []
         for title in titles:
             own_name = name if len(titles) == 1 else f"{name}, sheet {title!r}"
@@ -30,6 +31,8 @@ def read_workbook(data: bytes, name: str, reading: Reading) -> RawTable:
     if len(sheets) > len(titles):
         others = some(title for title in sheets if title not in titles)
         table.notes.append(f"Read the sheet {titles[0]!r}. --sheet chooses another: {others}.")
+    del sheets
+    release_freed_memory()  # The library held its own copy of every text.
     return table
 
 
@@ -68,9 +71,11 @@ def _open_sheets(
 
 
 def _read_sheet(sheet: Any, scan: SheetScan, name: str, reading: Reading) -> RawTable:
-    table = read_grid(_rows(sheet, scan), name, Format.WORKBOOK, reading)
+    merged: dict[int, list[int]] = defaultdict(list)
+    table = read_grid(_rows(sheet, scan, merged), name, Format.WORKBOOK, reading)
+    table.merged = dict(merged)
     table.sheet, table.first_column = sheet.name, sheet.start[1] + 1
-    table.notes += [f"Skipped the row of totals in {name}, row {r}." for (r, _), _ in scan.totals]
+    table.notes += [f"Skipped the row of totals in {name}, row {t.bottom}." for t in scan.totalled]
     if scan.filtered:
         table.notes.append(
             f"A filter hides {scan.filtered:,} of the rows in {name}. All {len(table):,} were read."
@@ -84,17 +89,21 @@ def _read_sheet(sheet: Any, scan: SheetScan, name: str, reading: Reading) -> Raw
     return table
 
 
-def _rows(sheet: Any, scan: SheetScan) -> Iterator[Row]:
-    """Yield the rows, with totals blanked. A merged cell gives its value to every row it spans."""
+def _rows(sheet: Any, scan: SheetScan, merged: dict[int, list[int]]) -> Iterator[Row]:
+    """Yield the rows, with totals blanked.
+
+    A merged cell gives its value to every row that it spans, and `merged` gains those places.
+    """
     grid, (top, left) = sheet.to_python(skip_empty_area=True), sheet.start
     for (first, column), (last, _) in sheet.merged_cell_ranges or scan.merged:
         if 0 <= first - top < len(grid) and 0 <= column - left < sheet.width:
-            for row in grid[first - top + 1 : last - top + 1]:
+            for number, row in enumerate(grid[first - top + 1 : last - top + 1], first + 2):
                 row[column - left] = grid[first - top][column - left]
-    for (number, first), (_, last) in scan.totals:
-        if 0 < number - top <= len(grid):
-            for column in range(max(first - 1 - left, 0), min(last - left, sheet.width)):
-                grid[number - top - 1][column] = ""
+                merged[number].append(column - left)
+    for area in scan.totalled:
+        if 0 < area.bottom - top <= len(grid):
+            for column in range(max(area.left - 1 - left, 0), min(area.right - left, sheet.width)):
+                grid[area.bottom - top - 1][column] = ""
     for number, row in enumerate(grid, top + 1):
         yield number, [as_cell(value).replace("\r\n", "\n") for value in row]
 
@@ -107,10 +116,10 @@ def _find_sheet(wanted: Name, titles: list[str], name: str) -> str:
     raise InputError(f"{name} has no sheet {wanted!r}.", fix=suggest(wanted, titles))
 
 
-def _choose(sheets: dict[str, Any], name: str) -> str:
+def _choose(sheets: dict[str, Any], scans: dict[str, SheetScan], name: str) -> str:
     """Return the sheet that holds the table, as opposed to a cover or a page of notes."""
     tables = [title for title, sheet in sheets.items() if sheet.height > 1]
-    tables = [title for title in tables if not _is_our_summary(sheets[title])] or list(sheets)
+    tables = [title for title in tables if not scans[title].ours] or list(sheets)
     headed = [
         title
         for title in tables
@@ -123,9 +132,3 @@ def _choose(sheets: dict[str, Any], name: str) -> str:
             fix="Choose with --sheet, by name or by position from 1. Repeat it to read several.",
         )
     return largest
-
-
-def _is_our_summary(sheet: Any) -> bool:
-    """Whether this is the sheet that `sentikit summarise -o` adds."""
-    corner = [row[:2] for row in sheet.to_python(nrows=2)]
-    return bool(corner[0] == ["", "Reviews"] and corner[1][0] == "All reviews")
