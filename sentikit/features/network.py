@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import chain, pairwise
+from math import ceil
 from pathlib import Path
 from threading import RLock
 from typing import Any
@@ -17,17 +19,18 @@ from sentikit.features.adapter import Adapter
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus, Rows
 
+_ByText = dict[str, Floats]
 _BATCH = 16
 _lock = RLock()  # One thread encodes at a time, on every core, while the other folds wait.
 
 
 class Network:
-    """A loaded model, and the vectors that it has given for each corpus still in use."""
+    """A loaded model, and the vectors that it has given for each prefix and corpus in use."""
 
     def __init__(self, checkpoint: Checkpoint, adapter: Adapter | None) -> None:
         self._name = checkpoint.name
         self._model = _load(checkpoint.folder(), checkpoint.name)
-        self._known: WeakKeyDictionary[Corpus, dict[str, Floats]] = WeakKeyDictionary()
+        self._known: WeakKeyDictionary[Corpus, dict[str, _ByText]] = WeakKeyDictionary()
         self.width: int = self._model.get_embedding_dimension()
         self.has_prompt = bool(self._model.prompts.get(self._model.default_prompt_name))
         self._window = adapter.window if adapter else None
@@ -55,55 +58,58 @@ class Network:
                 fix="Copy the model again, or train again.",
             )
 
-    def vectors(self, rows: Rows, prepare: Callable[[str], str]) -> Floats:
-        """Return a unit vector for each of `rows`, none of which `prepare` makes empty."""
+    def vectors(self, rows: Rows, prepare: Callable[[str], str], prefix: str) -> Floats:
+        """Return a vector for each of `rows`, none of which `prepare` makes empty."""
         corpus, texts = rows.corpus, list(map(prepare, rows.samples()))
         # If most of the corpus is wanted now, another fold will want the rest. Encoding it all at
         # once keeps the batches, and so the rounding, the same whichever fold comes first.
         whole = 2 * len(rows) > len(corpus) and not corpus.predicting
         wanted = map(prepare, corpus.samples) if whole else texts
         with _lock:
-            known = self._known.setdefault(corpus, {})
+            known = self._known.setdefault(corpus, {}).setdefault(prefix, {})
             if not all(text in known for text in texts):
                 new = [text for text in dict.fromkeys(wanted) if text and text not in known]
-                known.update(track(self._encode(new, corpus.jobs), "Encoding texts", len(new)))
+                pieces = {text: [prefix + piece for piece in self._pieces(text)] for text in new}
+                read = list(dict.fromkeys(chain.from_iterable(pieces.values())))
+                found = dict(track(self._encode(read, corpus.jobs), "Encoding texts", len(read)))
+                for text, own in pieces.items():
+                    known[text] = np.mean([found[piece] for piece in own], axis=0)
             return np.array([known[text] for text in texts])
+
+    def _pieces(self, text: str) -> list[str]:
+        """Cut `text` into the fewest equal pieces that fit the adapter's window."""
+        if not self._window:
+            return [text]
+        tokens = self._model.tokenizer(text, add_special_tokens=False, verbose=False)
+        length = len(tokens.input_ids)
+        n = ceil(length / self._window)
+        cuts = [tokens.token_to_chars(length * piece // n).start for piece in range(1, n)]
+        return [text[start:end].strip() for start, end in pairwise([0, *cuts, len(text)])]
 
     def _encode(self, texts: list[str], jobs: int | None) -> Iterator[tuple[str, Floats]]:
         import torch
 
-        read = {text: self._part_read(text) for text in texts}
-        texts = sorted(texts, key=lambda text: -read[text][1])  # Like lengths need little padding.
+        texts = sorted(texts, key=self._length, reverse=True)  # Like lengths need little padding.
         before = torch.get_num_threads()
         torch.set_num_threads(workers_for(jobs))  # Training has limited each library to one.
         try:
             for start in range(0, len(texts), _BATCH):
                 batch = texts[start : start + _BATCH]
                 vectors = self._model.encode(
-                    [read[text][0] for text in batch],
-                    batch_size=_BATCH,
-                    normalize_embeddings=True,
-                    show_progress_bar=False,
+                    batch, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
                 )
                 yield from zip(batch, vectors, strict=True)
         finally:
             torch.set_num_threads(before)
 
-    def _part_read(self, text: str) -> tuple[str, int]:
-        """Return what the model is given of `text`, and its length in tokens."""
+    def _length(self, text: str) -> int:
+        """Count the tokens of `text`, and say if the model cannot read them all."""
         tokenise, most = self._model.tokenizer, self._model.max_seq_length
-        if self._window:
-            found = tokenise(text, add_special_tokens=False, verbose=False)
-            if len(found.input_ids) <= self._window:
-                return text, len(found.input_ids)
-            last = found.token_to_chars(self._window // 2 - 1)
-            first = found.token_to_chars(len(found.input_ids) - self._window // 2)
-            return f"{text[: last.end]} {text[first.start :]}", self._window
         length = len(tokenise(text, verbose=False).input_ids) if callable(tokenise) else len(text)
         if most and length > most:
             cut = f"Some texts are longer than the {most} tokens that {self._name} can read."
             tell([f"{cut} It reads their start, and ignores the rest."])
-        return text, length
+        return length
 
 
 def open_network(checkpoint: Checkpoint, adapter: Adapter | None = None) -> Network:

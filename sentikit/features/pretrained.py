@@ -14,18 +14,15 @@ import numpy as np
 
 from sentikit._support.types import Bools, Floats, Ints, Matrix
 from sentikit._support.validation import are_floats, require
-from sentikit.features.adapter import Adapter
+from sentikit.features.adapter import Adapter, cleaned
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Rows
 from sentikit.features.encoder import Encoder
 from sentikit.features.network import open_network
 from sentikit.features.settings import FeatureSettings
-from sentikit.text.hashtags import split_hashtags
-from sentikit.text.informal import without_addresses
-from sentikit.text.repair import repair
 
 _SPREAD = 1.5  # The root mean square of ‖x‖ over the training texts.
-_END = 100_000  # Characters, far past any window. Tokenising more would only cost time.
+_END = 100_000  # Characters. Of a text longer than any review, only the two ends are read.
 _E5 = re.compile(r"(?<![a-z0-9])e5-(small|base|large)(?!-instruct)", re.IGNORECASE)
 
 
@@ -83,7 +80,8 @@ class Pretrained(Encoder):
         if known.any():
             network = open_network(Checkpoint(self.name, self.revision), self.adapter)
             network.require_width(self.width)
-            X[known] = (network.vectors(rows.take(known), self._prepare) - self.centre) * self.scale
+            V = network.vectors(rows.take(known), self._prepare, self.prefix)
+            X[known] = (V - self.centre) * self.scale
         return X
 
     def recognises(self, rows: Rows) -> Bools:
@@ -92,10 +90,9 @@ class Pretrained(Encoder):
     def _prepare(self, text: str) -> str:
         """Return what the model is to read, which is empty for a blank text."""
         text = text if len(text) <= 2 * _END else f"{text[:_END]} {text[-_END:]}"
-        if self.adapter:
-            text = " ".join(split_hashtags(without_addresses(repair(text))).split())
+        text = cleaned(text) if self.adapter else text
         # The tokeniser refuses half of a surrogate pair, as in an emoji that was cut in two.
-        return self.prefix + text.encode(errors="replace").decode() if text.strip() else ""
+        return text.encode(errors="replace").decode() if text.strip() else ""
 
     def validate(self, kinds: list[str]) -> None:
         require(kinds == ["text"], "text column")

@@ -1,6 +1,6 @@
 """Fitted features and scorers: all that it takes to label a sample and to say why."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -103,7 +103,7 @@ class Pipeline:
     def scores(self, rows: Rows) -> Floats:
         """Return a row for each sample, and a column for each class."""
         with np.errstate(all="ignore"):
-            parts = [m.share * m.scorer.scores(m.features.transform(rows)) for m in self.members]
+            parts = [shares[:, None] * m.scorer.scores(X) for m, X, shares in self._inputs(rows)]
             scores = np.asarray(np.sum(parts, axis=0))
         if not (abs(scores) < _LARGEST_SCORE).all():  # NaN fails too.
             raise InputError(
@@ -113,6 +113,11 @@ class Pipeline:
         if self.fallback is not None:
             scores[self.unrecognised(rows)] = self.fallback
         return scores
+
+    def _inputs(self, rows: Rows) -> Iterator[tuple[Member, Matrix, Floats]]:
+        """Yield each member, with its features of `rows` and its share in each row's scores."""
+        for member in self.members:
+            yield member, member.features.transform(rows), np.full(len(rows), member.share)
 
     def decide(self, rows: Rows, scores: Floats) -> Array:
         """Return the class of each of `rows`, given their `scores`; or which labels each has."""
@@ -137,8 +142,8 @@ class Pipeline:
         names: dict[str, int] = {}
         parts, bias = [], np.zeros(len(places))
         unknown = self.unrecognised(rows)[places] & (self.fallback is not None)
-        for member in self.members:
-            if isinstance(X := member.features.transform(rows), list):  # It scores raw texts.
+        for member, X, shares in self._inputs(rows):
+            if isinstance(X, list):  # It scores raw texts.
                 return None
             if (pushes := member.scorer.pushes(rows_of(X, places), winner, rival)) is None:
                 return None
@@ -147,9 +152,9 @@ class Pipeline:
             if len(self.members) > 1 and member.features.encoder.by_letter:
                 own, terms = _as_words(own, terms, starts, rows.take(places))
             numbers = np.array([names.setdefault(name, len(names)) for name in own], np.int32)
-            shares = np.repeat(member.share * ~unknown, np.diff(starts))
-            parts.append((starts, numbers[terms], shares * pushes.amounts.data))
-            bias += member.share * pushes.bias
+            by_entry = np.repeat(shares[places] * ~unknown, np.diff(starts))
+            parts.append((starts, numbers[terms], by_entry * pushes.amounts.data))
+            bias += shares[places] * pushes.bias
         if self.fallback is not None:
             bias[unknown] = self.fallback[winner] - self.fallback[rival]
         if self.offsets is not None:

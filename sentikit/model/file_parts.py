@@ -26,9 +26,11 @@ _SCORERS = "sentikit.classifiers.scorers"
 KINDS = {
     "column": "sentikit._support.types:Column",
     "predictor": "sentikit.learners.pipeline:Pipeline",
+    "cascade": "sentikit.learners.cascade:Cascade",
     "member": "sentikit.learners.pipeline:Member",
     "features": "sentikit.features.chain:Features",
     **ENCODERS,
+    "adapter": "sentikit.features.adapter:Adapter",
     "phrases": "sentikit.features.phrases:Phrases",
     "tokeniser": "sentikit.text.tokeniser:Tokeniser",
     "vocabulary": "sentikit.text.vocabulary:Vocabulary",

@@ -232,7 +232,10 @@ def test_an_adapter_gives_the_vectors_of_a_model_with_its_update_alongside(e5):
     adapted = replace(plain, adapter=Adapter([f"{layer}.weight"], (up,), (down.T,), window=4))
     rows = Corpus(["@ann good  food www.example.org", "one two three four five six"]).everything()
 
-    expected = theirs.encode(["query: good food", "query: five six"])
+    short, *halves = theirs.encode(
+        ["query: good food", "query: one two three", "query: four five six"]
+    )
+    expected = np.array([short, np.mean(halves, axis=0)])
 
     assert adapted.encode(rows) == pytest.approx(expected, abs=1e-5)
     assert plain.encode(rows.take([0])) != pytest.approx(expected[:1], abs=1e-2)
