@@ -7,8 +7,8 @@ from model_build.corpus_readers import Example
 from model_build.examples import Examples
 from sentikit.features.adapter import cleaned
 
-# The most texts taken from each corpus. VADER's tweets and product sentences are left out, to
-# test and calibrate on.
+LEFT_OUT = ("vader-tweets", "vader-products")  # To test and calibrate on.
+# The most texts taken from each corpus.
 ENGLISH = {
     "everyday-tweets": 27_000, "restaurants": 12_000, "dynasent": 15_000, "finance-tweets": 6_000,
     "clothing": 4_500, "clothing-titles": 4_500, "vader-editorials": 3_600, "goemotions": 15_000,

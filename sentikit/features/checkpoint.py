@@ -38,7 +38,7 @@ class Checkpoint:
     @classmethod
     def find(cls, name: str) -> "Checkpoint":
         """Return the version of `name` that is on this machine, or else the Hub's newest."""
-        _require_extra(name)
+        require_extra(name)
         if name and len(name) < 250 and (folder := Path(name).expanduser()).is_dir():
             return cls(str(folder.resolve()), _digest(folder))
         if not _HUB_NAME.fullmatch(name):
@@ -54,7 +54,7 @@ class Checkpoint:
 
     def folder(self) -> Path:
         """Return the folder that holds exactly this version."""
-        _require_extra(self.name)
+        require_extra(self.name)
         if _COMMIT.fullmatch(self.revision):
             return _snapshot(self.name, self.revision)
         digest = _weights_digest if self.revision.startswith("sha256:") else _digest
@@ -66,7 +66,8 @@ class Checkpoint:
         return Path(self.name)
 
 
-def _require_extra(name: str) -> None:
+def require_extra(name: str) -> None:
+    """Say what to install, if the encoder `name` cannot be run."""
     if find_spec("sentence_transformers") is None:
         raise InputError(
             f"The encoder {quoted(name)} needs the extra sentikit[encoder], which is missing.",

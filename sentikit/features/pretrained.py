@@ -15,7 +15,7 @@ import numpy as np
 from sentikit._support.types import Bools, Floats, Ints, Matrix
 from sentikit._support.validation import are_floats, require
 from sentikit.features.adapter import Adapter, cleaned
-from sentikit.features.checkpoint import Checkpoint
+from sentikit.features.checkpoint import Checkpoint, require_extra
 from sentikit.features.corpus import Rows
 from sentikit.features.encoder import Encoder
 from sentikit.features.network import open_network
@@ -76,6 +76,7 @@ class Pretrained(Encoder):
         return ["(the text as a whole)"] * len(columns)
 
     def encode(self, rows: Rows) -> Matrix:
+        require_extra(self.name)  # Even for no rows, so that a cascade fails on any input alike.
         X, known = np.zeros((len(rows), self.width)), self.recognises(rows)
         if known.any():
             network = open_network(Checkpoint(self.name, self.revision), self.adapter)
