@@ -22,7 +22,7 @@ from sentikit.model.file_parts import KINDS
 SAVED = Path(__file__).with_name("saved")
 MAKER = runpy.run_path(str(SAVED / "make.py"))
 RECIPES = MAKER["RECIPES"]
-NEED_AN_EXTRA = {"pretrained"}  # tests/features/test_pretrained.py opens the model that has one.
+NEED_AN_EXTRA = {"pretrained", "adapter", "cascade"}  # See tests/features/test_pretrained.py.
 
 
 @pytest.fixture(scope="module")
