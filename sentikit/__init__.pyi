@@ -1,13 +1,13 @@
 # The public names. `__init__.py` reads this list, and loads each name when it is first used.
 
 from ._version import __version__ as __version__
-from .classifiers.bernoulli_nb import BernoulliNB as BernoulliNB
-from .classifiers.gaussian_nb import GaussianNB as GaussianNB
-from .classifiers.logistic import LogisticRegression as LogisticRegression
-from .classifiers.multinomial_nb import MultinomialNB as MultinomialNB
-from .classifiers.nbsvm import NBSVM as NBSVM
-from .classifiers.perceptron import Perceptron as Perceptron
-from .classifiers.svm import SVM as SVM
+from .classifiers.estimators import NBSVM as NBSVM
+from .classifiers.estimators import SVM as SVM
+from .classifiers.estimators import BernoulliNB as BernoulliNB
+from .classifiers.estimators import GaussianNB as GaussianNB
+from .classifiers.estimators import LogisticRegression as LogisticRegression
+from .classifiers.estimators import MultinomialNB as MultinomialNB
+from .classifiers.estimators import Perceptron as Perceptron
 from .data.dataset import Dataset as Dataset
 from .data.loading import load as load
 from .distributed.connecting import connect as connect
@@ -26,8 +26,8 @@ from .explore.separability import Separability as Separability
 from .explore.top_terms import RankedTerm as RankedTerm
 from .explore.top_terms import Ranking as Ranking
 from .explore.word_counts import WordCounts as WordCounts
-from .features.selector import SelectTop as SelectTop
-from .features.vectoriser import Vectoriser as Vectoriser
+from .features.transformers import SelectTop as SelectTop
+from .features.transformers import Vectoriser as Vectoriser
 from .insight.summarising import summarise as summarise
 from .insight.summary import Summary as Summary
 from .labelling.auditing import audit as audit

@@ -39,6 +39,19 @@ def as_csr(X: Matrix) -> Matrix:
     return csr_array(X)
 
 
+def tidy(X: Matrix) -> Matrix:
+    """Make each column occur once in a row, as the compiled loops assume. `X` is left as it is."""
+    if not issparse(X):
+        return X
+    from scipy.sparse import csr_array
+
+    canonical = X.format == "csr" and X.has_canonical_format  # SciPy remembers the answer.
+    X = csr_array(X, copy=not canonical)
+    if not canonical:
+        X.sum_duplicates()
+    return X
+
+
 def build(values: Floats, columns: Ints, starts: Ints, width: int) -> Matrix:
     """Wrap the three CSR arrays, with 32-bit indices where they fit."""
     index: type[np.integer] = np.int32 if starts[-1] < 2**31 else np.int64

@@ -18,7 +18,8 @@ def _whole(value: Any, least: int, most: float = math.inf) -> bool:
 
 
 _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
-    ("C learning_rate smoothing f_beta", "a number above 0", lambda v: _number(v) and v > 0),
+    ("C smoothing f_beta", "a number above 0", lambda v: _number(v) and v > 0),
+    ("learning_rate", "a number above 0", lambda v: v is None or (_number(v) and v > 0)),
     ("gamma", "a number above 0, or scale", lambda v: v == "scale" or (_number(v) and v > 0)),
     ("alpha tol coef0 strong", "a number, 0 or more", lambda v: _number(v) and v >= 0),
     ("threshold", "a number", _number),
@@ -62,7 +63,8 @@ CHOICES: dict[str, tuple[Any, ...]] = {
     "select": ("chi2", "mi"),
     "by": ("chi2", "mi"),
     "map": ("poly2", None),
-    "solver": ("auto", "newton", "gd"),
+    "solver": ("auto", "newton", "gd", "sgd"),
+    "schedule": ("constant", "inverse", "inverse-root"),
     "loss": ("squared-hinge", "squared_hinge", "hinge"),
     "kernel": ("linear", "poly", "rbf"),
     "multiclass": ("auto", "ovr", "ovo"),

@@ -1,147 +1,128 @@
-"""The scikit-learn contract, so that each model's own file holds only its maths."""
+"""What every classifier shares, so that each model's own file holds only its maths."""
 
-import warnings
-from typing import Any, ClassVar, Self
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, fields
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
-from scipy.sparse import issparse
-from scipy.special import log_softmax
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.utils.metaestimators import available_if
-from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import check_is_fitted, validate_data
 
 from sentikit import limits
-from sentikit._support.types import Array, Floats, Ints, Matrix
-from sentikit._support.validation import check_settings
-from sentikit.classifiers.class_weights import class_weights, sample_weights
-from sentikit.classifiers.scorers import History, Linear, OnPresence, Scorer, Votes, softmax
-from sentikit.classifiers.tidy import tidy
-from sentikit.errors import InputError
+from sentikit._support import csr
+from sentikit._support.types import Array, Floats, Ints, Matrix, Seed
+from sentikit._support.validation import as_seed, check_settings
+from sentikit.classifiers.epochs import History
+from sentikit.classifiers.scorers import Scorer
+from sentikit.errors import InputError, suggest
 
-_MATRIX: dict[str, Any] = {"accept_sparse": "csr", "dtype": (np.float64, np.float32)}
+ClassWeight: TypeAlias = str | Mapping[Any, float] | None
 
 
-class Classifier(ClassifierMixin, BaseEstimator):
-    """Validates input and codes the labels. A model adds `_learn`, which returns a `Scorer`."""
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """The rows that a classifier learns from. Each class has at least one."""
 
-    _needs_counts: ClassVar[bool] = False  # Whether it refuses negative values.
-    _needs_scaling: ClassVar[bool] = False  # Whether numeric columns are standardised for it.
-    _needs_smoothing: ClassVar[bool] = False  # Whether it refuses alpha=0.
-    _uses_unlabelled: ClassVar[bool] = False
-    _weighs_counts: ClassVar[bool] = False  # Whether it accepts any values, but is for counts.
+    X: Matrix  # Floats. If sparse, it is CSR, and no column occurs twice in a row.
+    y: Ints  # Each row's index in `classes`.
+    classes: Sequence[Any]
+    weights: Floats  # Above 0. A row of weight 2 counts as two rows.
+    unlabelled: Matrix = None
+    held_out: Matrix = None  # Rows that are scored after each epoch, and never learned from.
+    held_out_y: Ints | None = None
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Scorer:
+    def sizes(self) -> Floats:
+        """Count the rows of each class."""
+        return np.bincount(self.y, self.weights, len(self.classes)).astype(float)
+
+    def class_sums(self, *, of_presence: bool = False) -> Floats:
+        """Sum the rows of each class; or count, for each feature, those in which it is above 0."""
+        if (self.weights == 1).all():  # This needs no copy of X.
+            return csr.group_sums(self.X, self.y, len(self.classes), of_presence=of_presence)
+        rows = csr.as_csr(self.X > 0 if of_presence else self.X).multiply(self.weights[:, None])
+        return csr.group_sums(rows, self.y, len(self.classes))
+
+    def row_weights(self, class_weight: ClassWeight) -> Floats:
+        """Return each row's own weight times its class's."""
+        return self.weights * class_weights(class_weight, self.classes, self.sizes())[self.y]
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """What a classifier learned, and how that went."""
+
+    scorer: Scorer
+    history: History | None = None  # None unless it trains in epochs.
+    degenerate_kernel: bool | None = None  # None without a kernel.
+
+
+@dataclass
+class Classifier:
+    """A model is a dataclass of its settings, with a method `learn`."""
+
+    needs_counts: ClassVar[bool] = False  # Whether it refuses negative values.
+    suits_counts: ClassVar[bool] = False  # Whether it accepts any values, but is meant for counts.
+    needs_terms: ClassVar[bool] = False  # Whether measurements, such as embeddings, do not suit it.
+    needs_scaling: ClassVar[bool] = False  # Whether numeric columns are standardised for it.
+    needs_smoothing: ClassVar[bool] = False  # Whether it refuses alpha=0.
+    uses_unlabelled: ClassVar[bool] = False
+
+    def learn(self, data: Examples) -> Fit:
+        """Fit the model to `data`, which has been checked."""
         raise NotImplementedError
 
-    def _gives_probabilities(self) -> bool:
+    def gives_probabilities(self, n_classes: int) -> bool:
         """Whether the softmax of the scores is the model's own P(class | x)."""
         return False
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn from the matrix `X`, sparse or dense, and a label for each of its rows.
+    def settings(self) -> dict[str, Any]:
+        """Return the settings, in alphabetical order."""
+        return {name: getattr(self, name) for name in sorted(each.name for each in fields(self))}
 
-        A row whose `sample_weight` is 2 counts as two rows.
-        """
-        X, codes, weights = self._prepare(X, y, sample_weight)
-        self._scorer = self._learn(X, codes, len(self.classes_), weights)
-        return self
-
-    def predict(self, X: Any) -> Array:
-        """Return the label of each row."""
-        scores = self._scores(X)
-        return np.asarray(self.classes_[self._scorer.decide(scores)])
-
-    # As in scikit-learn, whose checks give negative values to any model that has both methods.
-    @available_if(lambda self: not self._needs_counts)
-    def decision_function(self, X: Any) -> Floats:
-        """Return a score for each class; for two classes, the second's lead over the first."""
-        scores = self._scores(X)
-        return scores[:, 1] - scores[:, 0] if len(self.classes_) == 2 else scores
-
-    @available_if(lambda self: self._gives_probabilities())
-    def predict_proba(self, X: Any) -> Floats:
-        """Return P(class | x), in the order of `classes_`."""
-        return softmax(self._scores(X))
-
-    @available_if(lambda self: self._gives_probabilities())
-    def predict_log_proba(self, X: Any) -> Floats:
-        """Return log P(class | x), which does not saturate as the probability does."""
-        return np.asarray(log_softmax(self._scores(X), axis=1))
-
-    @property
-    def coef_(self) -> Floats:
-        """The weights of a linear model: a row for each class, pair, or binary problem."""
-        return self._linear().weights
-
-    @property
-    def intercept_(self) -> Floats:
-        """The bias of each row of `coef_`."""
-        return self._linear().bias
-
-    def _linear(self) -> Linear:
-        scorer = self._scorer
-        if isinstance(scorer, Votes):
-            return scorer.pairs
-        if isinstance(scorer, OnPresence):
-            return scorer.inner
-        if isinstance(scorer, Linear):
-            return scorer
-        raise AttributeError("Only a linear model has weights.")
-
-    def _check_settings(self) -> None:
-        check_settings(**self.get_params())
-        if self._needs_smoothing and self.alpha == 0:
+    def check_settings(self) -> None:
+        """Refuse a setting that is wrong whatever the data."""
+        check_settings(**self.settings())
+        if self.needs_smoothing and self.settings()["alpha"] == 0:
             raise InputError(
                 f"alpha cannot be 0 for {type(self).__name__}, which needs smoothing.",
                 fix="Give a number above 0. Only multinomial-nb and bernoulli-nb take 0.",
             )
 
-    def _prepare(self, X: Any, y: Any, sample_weight: Any) -> tuple[Matrix, Ints, Floats]:
-        self._check_settings()
-        y = y.tolist() if hasattr(y, "iloc") and y.ndim == 1 else y  # Int64 would become float.
-        X, y = validate_data(self, X, y, **_MATRIX)
-        check_classification_targets(y)
-        weights = sample_weights(sample_weight, len(y))
-        if not (used := weights > 0).all():
-            X, y, weights = X[used], y[used], weights[used]
-        self.classes_, codes = np.unique(y, return_inverse=True)
-        if len(self.classes_) < 2:
+    def train(self, data: Examples) -> Fit:
+        """Check that the model can learn from `data`, and learn."""
+        if len(present := np.flatnonzero(data.sizes())) < 2:
             raise InputError(
-                f"The labels hold one class, {self.classes_.tolist()[0]!r}.",
+                f"The labels hold one class, {data.classes[present[0]]!r}.",
                 fix="A classifier needs examples of at least two.",
             )
-        limits.check_dense(len(self.classes_), X.shape[1], "The table of classes × features")
-        if self._needs_counts and (X.data if issparse(X) else X).min(initial=0) < 0:
+        limits.check_dense(len(data.classes), data.X.shape[1], "The table of classes × features")
+        values = data.X.data if csr.issparse(data.X) else data.X
+        if self.needs_counts and values.min(initial=0) < 0:
             raise InputError(
                 f"Negative values in data: {type(self).__name__} needs counts.",
                 fix="Use gaussian-nb, logistic or svm.",
             )
-        return tidy(X), codes, weights
+        return self.learn(data)
 
-    def _scores(self, X: Any) -> Floats:
-        check_is_fitted(self)
-        return self._scorer.scores(tidy(validate_data(self, X, reset=False, **_MATRIX)))
 
-    def _row_weights(self, y: Ints, weights: Floats) -> Floats:
-        sizes = np.bincount(y, weights)
-        return weights * class_weights(self.class_weight, self.classes_.tolist(), sizes)[y]
+def generator(seed: Seed | None) -> np.random.Generator:
+    """Return the random numbers that the setting `random_state` stands for."""
+    return np.random.default_rng(as_seed(seed))
 
-    def _record(self, history: History) -> None:
-        self._history, self.converged_ = history, history.converged
-        self.n_iter_ = len(history.by_epoch)
-        setattr(self, f"{history.measure}_", list(history.by_epoch))
-        if not history.converged:
-            warnings.warn(
-                f"{type(self).__name__} had not converged after {self.n_iter_} epochs. "
-                "Raise max_epochs or tol.",
-                ConvergenceWarning,
-                stacklevel=4,
-            )
 
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = True
-        tags.input_tags.positive_only = tags.classifier_tags.poor_score = self._needs_counts
-        return tags
+def class_weights(setting: ClassWeight, classes: Sequence[Any], sizes: Array) -> Floats:
+    """Return the weight of a row of each class. Balanced classes each weigh the same in all.
+
+    >>> class_weights("balanced", "ab", np.array([3, 1])).round(2).tolist()  # 4 / (2 · size)
+    [0.67, 2.0]
+    """
+    if isinstance(setting, str):
+        return np.asarray(sizes.sum() / (len(sizes) * sizes))
+    weights = dict(setting or {})
+    if isinstance(classes[0], str):  # A Dataset spells the label 1 as "1".
+        weights = {str(label): weight for label, weight in weights.items()}
+    unknown = [label for label in weights if label not in classes]
+    if unknown and any(label not in weights for label in classes):  # Else a fold only lacks it.
+        raise InputError(
+            f"class_weight names {unknown[0]!r}, which is not a class.",
+            fix=suggest(unknown[0], classes),
+        )
+    return np.array([weights.get(label, 1.0) for label in classes], float)

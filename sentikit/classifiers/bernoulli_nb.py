@@ -13,17 +13,18 @@ Gathering the terms in x_w shows that the score is linear:
     bias(c)      = log P(c) + Σ_w log(1 − P(w|c))                   (4)
 """
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 
-from sentikit._support.types import Floats, Ints, Matrix
-from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.class_weights import class_sums
-from sentikit.classifiers.scorers import Linear, OnPresence
+from sentikit._support import csr
+from sentikit._support.types import Floats, Matrix
+from sentikit.classifiers.base import Classifier, Examples, Fit
+from sentikit.classifiers.scorers import Linear, Pushes, Scorer
 from sentikit.classifiers.unsmoothed import LOG_ZERO, Unsmoothed, log_ratio
 
 
+@dataclass(kw_only=True)
 class BernoulliNB(Classifier):
     """Naive Bayes on the presence and absence of words. A value above 0 is present.
 
@@ -35,24 +36,19 @@ class BernoulliNB(Classifier):
         always had.
     """
 
-    def __init__(self, *, alpha: float = 1.0) -> None:
-        self.alpha = alpha
+    alpha: float = 1.0
 
-    def _gives_probabilities(self) -> bool:
+    needs_terms = True
+
+    def gives_probabilities(self, n_classes: int) -> bool:
         return True
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> OnPresence:
-        containing = class_sums(X, y, n_classes, weights, of_presence=True)
-        return bernoulli(containing, np.bincount(y, weights), self.alpha)
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # On real numbers, of which it sees only the sign.
-        return tags
+    def learn(self, data: Examples) -> Fit:
+        return Fit(bernoulli(data.class_sums(of_presence=True), data.sizes(), self.alpha))
 
 
-def bernoulli(containing: Floats, documents: Floats, alpha: float) -> OnPresence:
-    """Smooth documents(w, c), a row for each class. Counts may be sums over parts of the data."""
+def bernoulli(containing: Floats, documents: Floats, alpha: float) -> "OnPresence":
+    """Smooth documents(w, c), a row for each class."""
     prior = documents / documents.sum()  # (1)
     total = documents[:, None] + 2 * alpha
     log_present = log_ratio(containing + alpha, total)  # (2)
@@ -61,3 +57,22 @@ def bernoulli(containing: Floats, documents: Floats, alpha: float) -> OnPresence
     bias = np.log(prior) + log_absent.sum(axis=1, where=log_absent > LOG_ZERO)  # (4)
     scorer = Linear if alpha > 0 else Unsmoothed
     return OnPresence(scorer(weights, bias, alpha=alpha, totals=total[:, 0]))
+
+
+@dataclass(frozen=True, eq=False)
+class OnPresence(Scorer):
+    """Another scorer, which sees only whether each feature is above 0."""
+
+    inner: Linear
+
+    def scores(self, X: Matrix) -> Floats:
+        return self.inner.scores(csr.presence(X))
+
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
+        return self.inner.pushes(csr.presence(X), winner, rival)
+
+    def weights_by_class(self) -> Floats:
+        return self.inner.weights_by_class()
+
+    def validate(self, width: int) -> int:
+        return self.inner.validate(width)

@@ -8,14 +8,13 @@ shares are shifted to match the labelled documents' class balance (3); and the c
 which carry style, get no weight (4).
 """
 
-from typing import Any, Self
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from sentikit._support import csr
 from sentikit._support.types import Floats, Ints, Matrix
-from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.class_weights import class_sums
+from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.multinomial_nb import multinomial
 from sentikit.classifiers.scorers import Linear, softmax
 
@@ -23,6 +22,7 @@ _BALANCING_ROUNDS = 50
 _COMMON_SHARE = 0.1  # A word in fewer documents than this is never among "the commonest".
 
 
+@dataclass(kw_only=True)
 class EMNaiveBayes(Classifier):
     """Semi-supervised multinomial naive Bayes.
 
@@ -36,30 +36,21 @@ class EMNaiveBayes(Classifier):
         The rounds of EM. On reviews the first helps most, and later ones begin to drift.
     """
 
-    _needs_counts = True
-    _uses_unlabelled = True
-    _needs_smoothing = True
+    alpha: float = 1.0
+    unlabelled_weight: float = 0.1
+    common: int = 100
+    max_epochs: int = 1
 
-    def __init__(
-        self, *, alpha: float = 1.0, unlabelled_weight: float = 0.1, common: int = 100,
-        max_epochs: int = 1,
-    ) -> None:  # fmt: skip
-        self.alpha = alpha
-        self.unlabelled_weight = unlabelled_weight
-        self.common = common
-        self.max_epochs = max_epochs
+    needs_counts = needs_terms = needs_smoothing = uses_unlabelled = True
 
-    def _gives_probabilities(self) -> bool:
+    def gives_probabilities(self, n_classes: int) -> bool:
         return True
 
-    def fit(self, X: Any, y: Any, unlabelled: Matrix = None, sample_weight: Any = None) -> Self:
-        """Learn from labelled rows `X`, and from the `unlabelled` rows beside them."""
-        X, y, weights = self._prepare(X, y, sample_weight)
-        counts, documents = class_sums(X, y, len(self.classes_), weights), np.bincount(y, weights)
-        if unlabelled is None or unlabelled.shape[0] == 0:
-            self._scorer = multinomial(counts, documents, self.alpha)
-            return self
-        U, prior = csr_array(unlabelled), documents / documents.sum()
+    def learn(self, data: Examples) -> Fit:
+        counts, documents = data.class_sums(), data.sizes()
+        if data.unlabelled is None:
+            return Fit(multinomial(counts, documents, self.alpha))
+        U, prior = csr.as_csr(data.unlabelled), documents / documents.sum()
         kept = self._uncommon_words(U)  # (4)
         U, counts = U[:, kept].astype(np.float64), counts[:, kept]
 
@@ -70,10 +61,9 @@ class EMNaiveBayes(Classifier):
             expected = self.unlabelled_weight * (U.T @ shares).T
             model = multinomial(counts + expected, documents, self.alpha)  # (2)
 
-        widened = np.zeros((len(documents), X.shape[1]))
+        widened = np.zeros((len(documents), data.X.shape[1]))
         widened[:, kept] = model.weights
-        self._scorer = Linear(widened, model.bias + _prior_offsets(model.scores(U), prior))
-        return self
+        return Fit(Linear(widened, model.bias + _prior_offsets(model.scores(U), prior)))
 
     def _uncommon_words(self, U: Matrix) -> Ints:
         frequency = np.bincount(U.indices, minlength=U.shape[1])

@@ -21,7 +21,7 @@ import numpy as np
 from sentikit._support import csr
 from sentikit._support.progress import track
 from sentikit._support.types import Floats, Matrix
-from sentikit.classifiers.scorers import History
+from sentikit.classifiers.epochs import Epochs
 
 _CURVATURE = 0.03  # k in (1). It is small because most rows end up far from the boundary.
 
@@ -54,9 +54,7 @@ class _Coordinates:
         return ((by_theta - np.outer(self.means, by_theta[-1])) * self.scales).ravel()
 
 
-def minimise(
-    objective: Objective, start: Floats, tol: float, max_epochs: int
-) -> tuple[Floats, History]:
+def minimise(objective: Objective, start: Floats, tol: float, epochs: Epochs) -> Floats:
     """Search from `start`, until an epoch lowers the objective by less than the share `tol`."""
     from scipy.optimize import minimize
 
@@ -64,7 +62,7 @@ def minimise(
     means = np.append(sums[:-1] / sums[-1], 0)
     scales = 1 / np.sqrt(1 + _CURVATURE * np.maximum(squares - means * sums, 0))  # (1), (2)
     coordinates = _Coordinates(scales[:, None], means)
-    passes, losses = track(count(), "Passes over the rows"), list[float]()
+    passes = track(count(), "Passes over the rows")
 
     def value_and_gradient(u: Floats) -> tuple[float, Floats]:
         next(passes)
@@ -74,15 +72,15 @@ def minimise(
         return loss + 0.5 * float(np.vdot(theta, theta)), coordinates.gradient(gradient + theta)
 
     def record(intermediate_result: Any) -> None:  # SciPy looks for this name.
-        losses.append(float(intermediate_result.fun))
+        epochs.record(intermediate_result.fun, coordinates.theta(intermediate_result.x))
 
-    options = {"ftol": tol, "gtol": 1e-10, "maxiter": max_epochs}
+    options = {"ftol": tol, "gtol": 1e-10, "maxiter": epochs.limit - len(epochs.values)}
     found = minimize(
         value_and_gradient, coordinates.u(start), jac=True, method="L-BFGS-B",
         callback=record, options=options,
     )  # fmt: skip
-    ran_out = found.status == 1  # With 2, rounding hides any further gain.
-    return coordinates.theta(found.x), History("loss", tuple(losses), not ran_out)
+    epochs.converged = found.status != 1  # 1 is the limit. With 2, rounding hides any gain.
+    return coordinates.theta(found.x)
 
 
 def moments(X: Matrix, costs: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""The objective of logistic regression, and three ways to minimise it.
+"""The objective of logistic regression, and Newton's method to minimise it.
 
 θ has a column of weights for each class, and the biases as its last row. With two classes it has
 only the second's column. With P the predicted probabilities and Y the true ones (0 or 1):
@@ -8,17 +8,13 @@ only the second's column. With P the predicted probabilities and Y the true ones
     H v      = v + Σ_i C_i x_i (P_i ∘ (u_i − P_i·u_i)),    u_i = x_i·v      (3)
 """
 
-from typing import Any
-
 import numpy as np
-from scipy.sparse import issparse
 from scipy.sparse.linalg import LinearOperator, cg
 from scipy.special import log_softmax
 
-from sentikit._support.csr import with_values
+from sentikit._support.csr import issparse, with_values
 from sentikit._support.types import Floats, Ints, Matrix
-from sentikit.classifiers import lbfgs
-from sentikit.classifiers.scorers import History
+from sentikit.classifiers.epochs import Epochs
 
 _HALVINGS = 60
 _CG_STEPS = 250
@@ -71,57 +67,21 @@ class LogLoss:
         return np.vstack([self.X.T @ errors, errors.sum(axis=0)])
 
 
-def gradient_descent(objective: LogLoss, theta: Floats, model: Any) -> tuple[Floats, History]:
-    """Repeat θ ← θ − r · gradient / Σ C_i, under `model`'s settings."""
-    rate = model.learning_rate / objective.costs.sum()
-    loss, gradient = objective(theta)
-    losses: list[float] = []
-    converged = False
-    while not converged and len(losses) < model.max_epochs:
-        before = loss
-        theta, loss, gradient, rate = _step_down(objective, theta, loss, gradient, -gradient, rate)
-        losses.append(loss)
-        converged = before - loss <= model.tol * loss
-    return theta, History("loss", tuple(losses), converged)
-
-
-def newton(objective: LogLoss, theta: Floats, tol: float, epochs: int) -> tuple[Floats, History]:
+def newton(objective: LogLoss, theta: Floats, tol: float, epochs: Epochs) -> Floats:
     """Repeat θ ← θ − H⁻¹ gradient, solving for the step by conjugate gradients."""
     shape, square = theta.shape, (theta.size, theta.size)
     H = LinearOperator(square, lambda v: objective.curvature(v.reshape(shape)), dtype=float)
     loss, gradient = objective(theta)
-    losses: list[float] = []
-    converged = False
-    while not converged and len(losses) < epochs:
+    while not epochs.finished:
         # A mostly flat preconditioner, as Hsia, Chiang and Lin (2018) advise.
         scales = 1 / (0.99 + 0.01 * objective.diagonal().ravel())
         M = LinearOperator(square, scales.__mul__, dtype=float)
         step = cg(H, -gradient.ravel(), rtol=0.1, maxiter=_CG_STEPS, M=M)[0].reshape(shape)
-        promised = -0.5 * np.vdot(gradient, step)
-        theta, loss, gradient, _ = _step_down(objective, theta, loss, gradient, step, 1.0)
-        losses.append(loss)
-        converged = bool(promised <= tol * loss)
-    return theta, History("loss", tuple(losses), converged)
-
-
-def quasi_newton(
-    objective: LogLoss, theta: Floats, tol: float, epochs: int
-) -> tuple[Floats, History]:
-    """Use L-BFGS, which needs no H and so passes over the rows only once an epoch."""
-    moments = lbfgs.moments(objective.X, objective.costs)
-    problem = lbfgs.Objective(objective.of_rows, moments, penalise_bias=False)
-    return lbfgs.minimise(problem, theta, tol, epochs)
-
-
-def _step_down(
-    objective: LogLoss, theta: Floats, loss: float, gradient: Floats, step: Floats, rate: float
-) -> tuple[Floats, float, Floats, float]:
-    """Move along `step`, halving `rate` until the loss falls enough (Armijo's rule)."""
-    slope = float(np.vdot(gradient, step))
-    for _ in range(_HALVINGS):
-        moved = theta + rate * step
-        new_loss, new_gradient = objective(moved)
-        if new_loss <= loss + 0.1 * rate * slope:
-            return moved, new_loss, new_gradient, rate
-        rate /= 2
-    return theta, *objective(theta), rate
+        slope, before = float(np.vdot(gradient, step)), loss
+        for rate in [*0.5 ** np.arange(_HALVINGS), 0.0]:  # Until the loss falls enough (Armijo).
+            loss, gradient = objective(moved := theta + rate * step)
+            if loss <= before + 0.1 * rate * slope:
+                break
+        theta = moved
+        epochs.record(loss, theta, converged=-0.5 * slope <= tol * loss)
+    return theta

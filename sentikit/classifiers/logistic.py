@@ -3,29 +3,31 @@
     minimise  ½‖w‖² + C · Σ_i −log P(y_i | x_i)
 
 The bias is not penalised, and C means what it does in scikit-learn. `log_loss.py` holds the
-objective, with gradient descent, Newton's method and L-BFGS; `logistic_dual.py` a faster way for
-text.
+objective and Newton's method. The other solvers are in `gradient_descent.py`, `lbfgs.py` and, for
+text, `logistic_dual.py`.
 """
 
-from collections.abc import Mapping
-from dataclasses import replace
-from functools import partial
-from typing import Any
+from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.sparse import issparse
 
+from sentikit._support.csr import issparse, rows_of
 from sentikit._support.types import Floats, Ints, Matrix, Seed
-from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.log_loss import LogLoss, gradient_descent, newton, quasi_newton
+from sentikit.classifiers import lbfgs
+from sentikit.classifiers.base import Classifier, ClassWeight, Examples, Fit, generator
+from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.gradient_descent import Descent
+from sentikit.classifiers.log_loss import LogLoss, newton
 from sentikit.classifiers.logistic_dual import dual_descent
-from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
-from sentikit.classifiers.scorers import History, Linear, Scorer
+from sentikit.classifiers.multiclass import BinaryTask, Solution, joined, solve_each
+from sentikit.classifiers.scorers import Linear
+from sentikit.errors import InputError
 
 _LARGE_ROWS = 30_000  # From here on, Newton's method takes too many passes over sparse rows.
 _WIDE = 10  # Features for each row. On large data, dual descent pays only past this.
 
 
+@dataclass(kw_only=True)
 class LogisticRegression(Classifier):
     """Logistic regression. After fitting, `loss_` holds the objective in each epoch.
 
@@ -34,67 +36,85 @@ class LogisticRegression(Classifier):
     C
         The weight of the data against the penalty. Lower is more regularised.
     solver
-        "gd" is the textbook's gradient descent and "newton" is Newton's method. "auto" is dual
-        coordinate descent for two classes and wide sparse data, L-BFGS for other large sparse
-        data, and else "newton".
+        "gd" is gradient descent, "sgd" stochastic gradient descent and "newton" Newton's method.
+        "auto" is "gd" if a learning rate or a schedule is given, and otherwise the fastest solver.
     learning_rate
-        The step of "gd", on the mean loss of a row. It is halved whenever the loss would rise.
+        The step of "gd" and "sgd", on the mean loss of a row. It is used as given. With None, the
+        solver finds a rate that lowers the loss.
+    schedule
+        In epoch t, the rate is "constant", divided by t ("inverse") or by √t ("inverse-root").
     tol
-        Stop when the objective is within this share of its minimum; for "gd" and L-BFGS, when
-        an epoch lowers it by less than this share.
+        Stop when the objective is within this share of its minimum; for "gd", "sgd" and L-BFGS,
+        when an epoch changes it by less than this share.
     multiclass
         "auto" is the softmax; or "ovr" or "ovo".
     class_weight
         "balanced", or a weight for each class. It multiplies C.
     """
 
-    _needs_scaling = True
+    C: float = 1.0
+    solver: str = "auto"
+    learning_rate: float | None = None
+    schedule: str = "constant"
+    tol: float = 1e-6
+    max_epochs: int = 1000
+    multiclass: str = "auto"
+    class_weight: ClassWeight = None
+    random_state: Seed | None = 0
 
-    def __init__(
-        self, *, C: float = 1.0, solver: str = "auto", learning_rate: float = 1.0,
-        tol: float = 1e-6, max_epochs: int = 1000, multiclass: str = "auto",
-        class_weight: str | Mapping[Any, float] | None = None, random_state: Seed | None = 0,
-    ) -> None:  # fmt: skip
-        self.C = C
-        self.solver = solver
-        self.learning_rate = learning_rate
-        self.tol = tol
-        self.max_epochs = max_epochs
-        self.multiclass = multiclass
-        self.class_weight = class_weight
-        self.random_state = random_state
+    needs_scaling = True
 
-    def _gives_probabilities(self) -> bool:
-        return self.multiclass == "auto" or len(getattr(self, "classes_", ())) == 2
+    def descends(self) -> bool:
+        """Whether the settings ask for gradient descent, stochastic or not."""
+        steps_given = self.learning_rate is not None or self.schedule != "constant"
+        return steps_given or self.solver in ("gd", "sgd")
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Scorer:
-        costs = self.C * self._row_weights(y, weights)
+    def check_settings(self) -> None:
+        super().check_settings()
+        if self.solver == "newton" and self.descends():
+            raise InputError(
+                "Newton's method takes no learning_rate or schedule.",
+                fix="Leave them out, or use solver=gd or solver=sgd.",
+            )
+
+    def gives_probabilities(self, n_classes: int) -> bool:
+        return self.multiclass == "auto" or n_classes == 2
+
+    def learn(self, data: Examples) -> Fit:
+        costs, n_classes = self.C * data.row_weights(self.class_weight), len(data.classes)
+
+        def solve(X: Matrix, y: Ints, costs: Floats, n_columns: int) -> Solution:
+            epochs = Epochs(self.max_epochs, data.held_out)
+            return self._minimise(X, y, costs, n_columns, epochs), epochs
+
+        def binary(task: BinaryTask) -> Solution:
+            y = (task.signs[task.rows] > 0).astype(np.int64)
+            return solve(rows_of(data.X, task.rows), y, costs[task.rows], 1)
+
         if self.multiclass == "auto" and n_classes > 2:
-            theta, history = self._minimise(X, y, costs, n_classes)
-            self._record(history)
-            return Linear(np.ascontiguousarray(theta[:-1].T), theta[-1])
-        scorer, history = combine(partial(self._solve, X, costs), y, X.shape[1], self.multiclass)
-        self._record(history)
-        return replace(scorer, second_wins_ties=True) if isinstance(scorer, Linear) else scorer
+            return Fit(*joined([solve(data.X, data.y, costs, n_classes)], data))
+        scorer, history = solve_each(binary, data, self.multiclass, data.X.shape[1])
+        if isinstance(scorer, Linear):
+            scorer = replace(scorer, second_wins_ties=True)
+        return Fit(scorer, history)
 
-    def _solve(self, X: Matrix, costs: Floats, task: BinaryTask) -> BinaryFit:
-        y = (task.signs[task.rows] > 0).astype(np.int64)
-        X = X if len(task.rows) == X.shape[0] else X[task.rows]
-        theta, history = self._minimise(X, y, costs[task.rows], 1)
-        return BinaryFit(theta[:-1, 0], theta[-1, 0], history)
-
-    def _minimise(self, X: Matrix, y: Ints, costs: Floats, width: int) -> tuple[Floats, History]:
-        theta: Floats = np.zeros((X.shape[1] + 1, width))
-        losses: tuple[float, ...] = ()
-        if self.solver == "gd":
-            return gradient_descent(LogLoss(X, y, costs), theta, self)
-        auto = self.solver == "auto" and issparse(X)
-        large = auto and len(y) >= _LARGE_ROWS
-        if auto and width == 1 and X.shape[1] > len(y) * (_WIDE if large else 1):
-            theta, history = dual_descent(X, 2.0 * y - 1, costs, self)
-            if history.converged:
-                return theta, history
-            losses = history.by_epoch  # It stalls on badly scaled data, so another finishes.
-        solve = quasi_newton if large else newton
-        theta, history = solve(LogLoss(X, y, costs), theta, self.tol, self.max_epochs - len(losses))
-        return theta, replace(history, by_epoch=losses + history.by_epoch)
+    def _minimise(
+        self, X: Matrix, y: Ints, costs: Floats, n_columns: int, epochs: Epochs
+    ) -> Floats:
+        theta: Floats = np.zeros((X.shape[1] + 1, n_columns))
+        rng = generator(self.random_state)
+        if self.descends():
+            descent = Descent(self.solver == "sgd", self.learning_rate, self.schedule, self.tol)
+            return descent.minimise(LogLoss(X, y, costs), theta, rng, epochs)
+        choosing = self.solver == "auto" and issparse(X)
+        large = choosing and len(y) >= _LARGE_ROWS
+        if choosing and n_columns == 1 and X.shape[1] > len(y) * (_WIDE if large else 1):
+            theta = dual_descent(X, 2.0 * y - 1, costs, self.tol, rng, epochs)
+            if epochs.finished:  # It stalls on badly scaled data. Then another solver goes on.
+                return theta
+        loss = LogLoss(X, y, costs)
+        if large:
+            moments = lbfgs.moments(loss.X, costs)
+            objective = lbfgs.Objective(loss.of_rows, moments, penalise_bias=False)
+            return lbfgs.minimise(objective, theta, self.tol, epochs)
+        return newton(loss, theta, self.tol, epochs)

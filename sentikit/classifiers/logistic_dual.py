@@ -15,7 +15,6 @@ The duality gap bounds the distance from the minimum, and says when to stop:
 """
 
 import math
-from typing import Any
 
 import numpy as np
 from scipy.special import expit, log_expit
@@ -23,8 +22,7 @@ from scipy.special import expit, log_expit
 from sentikit._support import csr
 from sentikit._support.compiled import compiled
 from sentikit._support.types import Floats, Ints, Matrix
-from sentikit._support.validation import as_seed
-from sentikit.classifiers.scorers import History
+from sentikit.classifiers.epochs import Epochs
 
 _EPOCHS = 60
 _NEARLY = 4  # The gap estimated in a sweep is up to this many times the exact one.
@@ -32,29 +30,29 @@ _START = -20.0  # t for an α that is nearly 0, as suits w = 0.
 _BIAS_SHARE = 0.1  # The constant feature's square, as a share of the mean ‖x‖².
 
 
-def dual_descent(X: Matrix, y: Floats, costs: Floats, model: Any) -> tuple[Floats, History]:
+def dual_descent(
+    X: Matrix, y: Floats, costs: Floats, tol: float, rng: np.random.Generator, epochs: Epochs
+) -> Floats:
     """Return θ, one column with the bias last, for the sparse `X` and signs `y`."""
-    rng = np.random.default_rng(as_seed(model.random_state))
     norms = csr.squared_norms(X)
     constant = _BIAS_SHARE * float(norms.mean())
     problem = (*csr.arrays(X), y, costs, norms + constant, constant)
     w, t = np.zeros(X.shape[1] + 1), np.full(len(y), _START)
     alpha, margins = np.zeros((2, len(y)))
 
-    losses: list[float] = []
-    converged = False
-    while not converged and len(losses) < min(model.max_epochs, _EPOCHS):
+    while not epochs.finished and len(epochs.values) < _EPOCHS:
         before = t.copy()
         _sweep(*problem, rng.permutation(len(y)), t, alpha, w, margins)
-        penalty, excess = 0.5 * w[:-1] @ w[:-1], alpha @ y
+        penalty, excess = 0.5 * (w[:-1] @ w[:-1]), alpha @ y
         drift = abs(excess) * (1 + abs(w[-1]))
-        losses.append(penalty - costs @ log_expit(margins))  # From the sweep: no extra pass.
-        if _gap(before, margins, costs) + drift <= _NEARLY * model.tol * losses[-1]:
+        loss, converged = penalty - costs @ log_expit(margins), False  # From the sweep.
+        if _gap(before, margins, costs) + drift <= _NEARLY * tol * loss:
             exact = y * (csr.dot(X, w[None, :-1])[:, 0] + w[-1])
-            losses[-1] = penalty - costs @ log_expit(exact)
-            converged = bool(_gap(t, exact, costs) + drift <= model.tol * losses[-1])
+            loss = penalty - costs @ log_expit(exact)
+            converged = bool(_gap(t, exact, costs) + drift <= tol * loss)
         w[-1] += 0 if converged else constant * excess  # (3)
-    return w[:, None], History("loss", tuple(losses), converged)
+        epochs.record(loss, w, converged=converged)
+    return w[:, None]
 
 
 def _gap(t: Floats, margins: Floats, costs: Floats) -> float:

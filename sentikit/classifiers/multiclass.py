@@ -4,15 +4,22 @@ One against the rest (ovr) trains one for each class, and the largest margin win
 One against one (ovo) trains one for each pair, on that pair's rows alone, and they vote.
 """
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 from itertools import combinations
+from typing import TypeAlias
 
 import numpy as np
 
 from sentikit import limits
-from sentikit._support.types import Floats, Ints
-from sentikit.classifiers.scorers import History, Linear, Votes
+from sentikit._support import csr
+from sentikit._support.types import Floats, Ints, Matrix
+from sentikit._support.validation import require
+from sentikit.classifiers.base import Examples
+from sentikit.classifiers.epochs import Epochs, History, total_history
+from sentikit.classifiers.scorers import Linear, Pushes, Scorer, in_blocks
+
+Solution: TypeAlias = tuple[Floats, Epochs]  # θ, which is the weights and then the bias.
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,39 +31,70 @@ class BinaryTask:
 
 
 @dataclass(frozen=True, eq=False)
-class BinaryFit:
-    """A fitted binary classifier: w·x + b is above 0 on the +1 side."""
+class Votes(Scorer):
+    """One vote from each pair of classes. Summed margins, squashed below ⅓, break ties."""
 
-    w: Floats
-    b: float
-    history: History
+    pairs: Linear  # A row for each of (0, 1), (0, 2) ..., positive for the later class.
+    n_classes: int
+
+    def scores(self, X: Matrix) -> Floats:
+        blocks = in_blocks(X, len(self.pairs.bias))
+        return np.vstack([self.from_margins(self.pairs.margins(block)) for block in blocks])
+
+    def from_margins(self, margins: Floats) -> Floats:
+        """Count the votes, given each pair's margin."""
+        sides = self._sides()
+        won, total = np.where(margins > 0, 1.0, -1.0) @ sides, margins @ sides  # Wins − losses.
+        return np.asarray((won + self.n_classes - 1) / 2 + total / (3 * (abs(total) + 1)))
+
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
+        """Explain the two classes' own classifier, since votes are not a sum over features."""
+        sides = self._sides()[:, [winner, rival]].toarray()
+        return self.pairs.signed_pushes(X, sides[:, 0] * abs(sides[:, 1]))
+
+    def weights_by_class(self) -> Floats:
+        return np.asarray(self._sides().T @ self.pairs.weights / (self.n_classes - 1))
+
+    def validate(self, width: int) -> int:
+        n = self.n_classes
+        require(isinstance(self.pairs, Linear) and isinstance(n, int) and n > 2, "votes")
+        require(self.pairs.validate(width) == n * (n - 1) // 2, "votes")
+        return n
+
+    def _sides(self) -> Matrix:
+        classes = np.array(list(combinations(range(self.n_classes), 2))).ravel()
+        signs = np.tile([-1.0, 1.0], len(classes) // 2)
+        return csr.build(signs, classes, np.arange(0, len(classes) + 1, 2), self.n_classes)
 
 
-def combine(
-    solve: Callable[[BinaryTask], BinaryFit], y: Ints, width: int, multiclass: str
+def solve_each(
+    solve: Callable[[BinaryTask], Solution], data: Examples, multiclass: str, width: int
 ) -> tuple[Linear | Votes, History]:
-    """Solve each binary task that `multiclass` calls for. `width` is the length of w."""
-    n_classes, everyone = int(y.max()) + 1, np.arange(len(y))
-    in_pairs = multiclass == "ovo" and n_classes > 2
-    if in_pairs:
-        limits.check_dense(n_classes * (n_classes - 1) // 2, width, "One model for each pair")
+    """Solve each binary task that `multiclass` calls for. `width` is the number of weights."""
+    y, n = data.y, len(data.classes)
+    if multiclass == "ovo" and n > 2:
+        limits.check_dense(n * (n - 1) // 2, width, "One model for each pair")
         tasks = (
             BinaryTask(np.flatnonzero((y == a) | (y == b)), np.where(y == b, 1.0, -1.0))
-            for a, b in combinations(range(n_classes), 2)
+            for a, b in combinations(range(n), 2)
         )
-    else:
-        positives = [1] if n_classes == 2 else range(n_classes)
-        tasks = (BinaryTask(everyone, np.where(y == c, 1.0, -1.0)) for c in positives)
-    found = [solve(task) for task in tasks]
-    linear = Linear(np.array([each.w for each in found]), np.array([each.b for each in found]))
-    history = total_history([each.history for each in found])
-    return Votes(linear, n_classes) if in_pairs else linear, history
+        return joined(list(map(solve, tasks)), data, in_pairs=True)
+    positives = [1] if n == 2 else range(n)
+    tasks = (BinaryTask(np.arange(len(y)), np.where(y == c, 1.0, -1.0)) for c in positives)
+    return joined(list(map(solve, tasks)), data)
 
 
-def total_history(histories: list[History]) -> History:
-    """Add the tasks' curves. One that has stopped stays at its last value."""
-    total = np.zeros(max(len(history.by_epoch) for history in histories))
-    for curve in (history.by_epoch for history in histories if history.by_epoch):
-        total += np.pad(curve, (0, len(total) - len(curve)), mode="edge")
-    converged = all(history.converged for history in histories)
-    return History(histories[0].measure, tuple(total.tolist()), converged)
+def joined(
+    solutions: Sequence[Solution], data: Examples, *, in_pairs: bool = False
+) -> tuple[Linear | Votes, History]:
+    """Make one scorer and one history. A solver that has stopped keeps its last margins."""
+    thetas, runs = zip(*solutions, strict=True)
+    weights = np.ascontiguousarray(np.vstack([theta[:-1].T for theta in thetas]))
+    linear = Linear(weights, np.hstack([theta[-1] for theta in thetas]))
+    scorer = Votes(linear, len(data.classes)) if in_pairs else linear
+    history, accuracy = total_history([run.history() for run in runs]), []
+    for epoch in range(len(history.by_epoch) if all(run.margins for run in runs) else 0):
+        margins = np.hstack([run.margins[: epoch + 1][-1] for run in runs])
+        predicted = scorer.decide(scorer.from_margins(margins))
+        accuracy.append(float(np.mean(predicted == data.held_out_y)))
+    return scorer, replace(history, held_out_accuracy=tuple(accuracy))

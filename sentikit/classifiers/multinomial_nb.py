@@ -10,15 +10,17 @@ A document with word counts x gets the class c with the largest
 The score is linear in x: log P(w|c) are the weights and log P(c) is the bias.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
-from sentikit._support.types import Floats, Ints, Matrix
-from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.class_weights import class_sums
+from sentikit._support.types import Floats
+from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.scorers import Linear
 from sentikit.classifiers.unsmoothed import Unsmoothed, log_ratio
 
 
+@dataclass(kw_only=True)
 class MultinomialNB(Classifier):
     """Naive Bayes on word counts.
 
@@ -32,26 +34,25 @@ class MultinomialNB(Classifier):
     --------
     Count (great, dull) in two reviews. By (2), P(great|pos) = (3 + 1) / (4 + 2).
 
-    >>> model = MultinomialNB().fit([[3, 1], [0, 2]], ["pos", "neg"])
+    >>> import sentikit
+    >>> model = sentikit.MultinomialNB().fit([[3, 1], [0, 2]], ["pos", "neg"])
     >>> np.exp(model.coef_).round(2).tolist()  # Rows: neg, pos.
     [[0.25, 0.75], [0.67, 0.33]]
     """
 
-    _needs_counts = True
+    alpha: float = 1.0
 
-    def __init__(self, *, alpha: float = 1.0) -> None:
-        self.alpha = alpha
+    needs_counts = needs_terms = True
 
-    def _gives_probabilities(self) -> bool:
+    def gives_probabilities(self, n_classes: int) -> bool:
         return True
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Linear:
-        counts = class_sums(X, y, n_classes, weights)
-        return multinomial(counts, np.bincount(y, weights), self.alpha)
+    def learn(self, data: Examples) -> Fit:
+        return Fit(multinomial(data.class_sums(), data.sizes(), self.alpha))
 
 
 def multinomial(counts: Floats, documents: Floats, alpha: float) -> Linear:
-    """Smooth count(w, c), a row for each class. Counts may be sums over parts of the data."""
+    """Smooth count(w, c), a row for each class."""
     smoothed = counts + alpha
     totals = smoothed.sum(axis=1)
     prior = documents / documents.sum()  # (1)

@@ -11,22 +11,21 @@ that hold each feature:
 likewise, towards w̄ times the log prior odds. The score is w' · (r ∘ x) + b'.
 """
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
-from scipy.sparse import csr_array
 
 from sentikit._support import csr
-from sentikit._support.types import Floats, Ints, Matrix, Seed
-from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.class_weights import class_sums
-from sentikit.classifiers.hinge import minimise_hinge
-from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
+from sentikit._support.types import Floats, Matrix, Seed
+from sentikit.classifiers.base import Classifier, ClassWeight, Examples, Fit
+from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.multiclass import BinaryTask, Solution, solve_each
 from sentikit.classifiers.scorers import Linear
+from sentikit.classifiers.svm import SVM
 
 
+@dataclass(kw_only=True)
 class NBSVM(Classifier):
     """An SVM on NB-weighted features, for any number of classes.
 
@@ -42,47 +41,35 @@ class NBSVM(Classifier):
         "balanced", or a weight for each class. It multiplies C.
     """
 
-    _weighs_counts = True
-    _needs_smoothing = True
+    C: float = 1.0
+    alpha: float = 1.0
+    beta: float = 0.25
+    normalise: bool = False
+    tol: float = 0.05
+    max_epochs: int = 1000
+    class_weight: ClassWeight = None
+    random_state: Seed | None = 0
 
-    def __init__(
-        self, *, C: float = 1.0, alpha: float = 1.0, beta: float = 0.25, normalise: bool = False,
-        tol: float = 0.05, max_epochs: int = 1000,
-        class_weight: str | Mapping[Any, float] | None = None, random_state: Seed | None = 0,
-    ) -> None:  # fmt: skip
-        self.C = C
-        self.alpha = alpha
-        self.beta = beta
-        self.normalise = normalise
-        self.tol = tol
-        self.max_epochs = max_epochs
-        self.class_weight = class_weight
-        self.random_state = random_state
+    suits_counts = needs_terms = needs_smoothing = True
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Linear:
-        X = csr_array(X)
-        costs = self.C * self._row_weights(y, weights)
-        containing = class_sums(X, y, n_classes, weights, of_presence=True)
-        ratios = log_count_ratios(containing, self.alpha)
-        in_turn = iter(ratios)
+    def learn(self, data: Examples) -> Fit:
+        X, costs = csr.as_csr(data.X), self.C * data.row_weights(self.class_weight)
+        ratios = log_count_ratios(data.class_sums(of_presence=True), self.alpha)
+        svm, in_turn = SVM(tol=self.tol, random_state=self.random_state), iter(ratios)
 
-        def solve(task: BinaryTask) -> BinaryFit:
+        def solve(task: BinaryTask) -> Solution:
             r = next(in_turn)
-            rows = weigh(X, r, normalise=self.normalise)
-            svm = minimise_hinge(rows, csr.squared_norms(rows), costs, self, task)  # (2)
+            weighed = partial(weigh, r=r, normalise=self.normalise)
+            rows, held_out = weighed(X), None if data.held_out is None else weighed(data.held_out)
             odds = costs[task.signs > 0].sum() / costs[task.signs < 0].sum()
-            w, b = interpolate(svm.w, svm.b, odds, self.beta)
-            return BinaryFit(w * r, b, svm.history)
+            epochs = Epochs(self.max_epochs, held_out, finish=partial(interpolate, odds, self.beta))
+            theta = epochs.finish(svm.minimise(rows, csr.squared_norms(rows), costs, task, epochs))
+            theta[:-1] *= r  # So that it can score x itself.
+            return theta, epochs
 
-        scorer, history = combine(solve, y, X.shape[1], "ovr")
-        self._record(history)
+        scorer, history = solve_each(solve, data, "ovr", X.shape[1])
         assert isinstance(scorer, Linear)
-        return replace(scorer, ratios=ratios) if self.normalise else scorer
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.classifier_tags.poor_score = True  # On real numbers, where r means little.
-        return tags
+        return Fit(replace(scorer, ratios=ratios) if self.normalise else scorer, history)
 
 
 def log_count_ratios(counts: Floats, alpha: float) -> Floats:
@@ -93,12 +80,14 @@ def log_count_ratios(counts: Floats, alpha: float) -> Floats:
 
 
 def weigh(X: Matrix, r: Floats, *, normalise: bool) -> Matrix:
-    """Return the rows r ∘ x of the sparse `X`."""
-    rows = csr.scale_columns(X, r)
+    """Return the rows r ∘ x."""
+    rows = csr.scale_columns(csr.as_csr(X), r)
     return csr.unit_rows(rows) if normalise else rows
 
 
-def interpolate(w: Floats, b: float, prior_odds: float, beta: float) -> tuple[Floats, float]:
-    """Return w' and b'."""
-    shared = (1 - beta) * abs(w).mean()
-    return shared + beta * w, float(shared * np.log(prior_odds) + beta * b)  # (3)
+def interpolate(prior_odds: float, beta: float, theta: Floats) -> Floats:
+    """Return w' and then b', from θ, which is w and then b."""
+    shared = (1 - beta) * abs(theta[:-1]).mean()
+    pulled = shared + beta * theta  # (3)
+    pulled[-1] = shared * np.log(prior_odds) + beta * theta[-1]
+    return np.asarray(pulled)

@@ -15,28 +15,29 @@ By (2), w is a sum of training rows, Σ_j a_j x_j. So w·x = Σ_j a_j x_j·x, an
 can replace x_j·x. A mistake on row i then changes only a_i.           (4)
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from sentikit._support import csr
 from sentikit._support.compiled import compiled
-from sentikit._support.csr import arrays
 from sentikit._support.types import Floats, Ints, Matrix, Seed
-from sentikit._support.validation import as_seed
-from sentikit.classifiers import kernels
-from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
-from sentikit.classifiers.scaled import Scaled
-from sentikit.classifiers.scorers import History, Linear, Scorer, Votes
+from sentikit._support.validation import require
+from sentikit.classifiers.base import ClassWeight, Examples, Fit, generator
+from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.kernels import KernelClassifier, KernelFunction, kernel_fit
+from sentikit.classifiers.multiclass import BinaryTask, Solution, solve_each
+from sentikit.classifiers.scorers import Pushes, Scorer
+from sentikit.errors import InputError
 
 _GRAM_BLOCK = 500
 _MOST_VISITS = 10
 
 
-class Perceptron(Classifier):
+@dataclass(kw_only=True)
+class Perceptron(KernelClassifier):
     """The textbook's perceptron. After fitting, `mistakes_` holds the mistakes of each epoch.
 
     Parameters
@@ -58,82 +59,61 @@ class Perceptron(Classifier):
     --------
     The first row is wrong, so w = (1, 0) and b = 1. Then the second is, so w = (1, −1) and b = 0.
 
-    >>> model = Perceptron(shuffle=False).fit([[1, 0], [0, 1]], [1, 0])
+    >>> import sentikit
+    >>> model = sentikit.Perceptron(shuffle=False).fit([[1, 0], [0, 1]], [1, 0])
     >>> model.coef_.tolist(), model.intercept_.tolist(), model.mistakes_
     ([[1.0, -1.0]], [0.0], [2.0, 0.0])
     """
 
-    _needs_scaling = True
+    learning_rate: float = 1.0
+    tol: float = 0.0
+    max_epochs: int = 100
+    averaged: bool = False
+    shuffle: bool = True
+    multiclass: str = "auto"
+    class_weight: ClassWeight = None
+    random_state: Seed | None = 0
 
-    def __init__(
-        self, *, learning_rate: float = 1.0, tol: float = 0.0, max_epochs: int = 100,
-        averaged: bool = False, shuffle: bool = True, kernel: str = "linear",
-        gamma: float | str = "scale", degree: int = 3, coef0: float = 1.0,
-        multiclass: str = "auto", class_weight: str | Mapping[Any, float] | None = None,
-        random_state: Seed | None = 0,
-    ) -> None:  # fmt: skip
-        self.learning_rate = learning_rate
-        self.tol = tol
-        self.max_epochs = max_epochs
-        self.averaged = averaged
-        self.shuffle = shuffle
-        self.kernel = kernel
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.multiclass = multiclass
-        self.class_weight = class_weight
-        self.random_state = random_state
+    def check_settings(self) -> None:
+        super().check_settings()
+        if self.learning_rate is None:
+            raise InputError("The perceptron needs a learning_rate.", fix="Give a number above 0.")
 
-    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Scorer:
-        scorer, self._rate = self._learn_at_rate_one(X, y, weights), float(self.learning_rate)
-        by_votes = self.multiclass == "ovo" and n_classes > 2  # Votes do not grow with the rate.
-        return scorer if self._rate == 1 or by_votes else Scaled(scorer, self._rate)
-
-    def _linear(self) -> Linear:
-        scorer = self._scorer.inner if isinstance(self._scorer, Scaled) else self._scorer
-        linear = scorer.pairs if isinstance(scorer, Votes) else scorer
-        if not isinstance(linear, Linear):
-            raise AttributeError("Only a linear model has weights.")
-        return Linear(self._rate * linear.weights, self._rate * linear.bias)
-
-    def _learn_at_rate_one(self, X: Matrix, y: Ints, weights: Floats) -> Scorer:
-        # A row of weight 2 is visited twice in an epoch. Any fraction goes into its rate.
-        visits = np.clip(np.rint(weights), 1, _MOST_VISITS).astype(np.int64)
-        rates = self._row_weights(y, weights) / visits
+    def learn(self, data: Examples) -> Fit:
+        X, n_rows = data.X, len(data.y)
         if self.kernel == "linear":
-            sweep = partial(_sweep, *arrays(csr_array(X)))
-            solve = partial(self._solve, sweep, X.shape[1], rates, visits)
-            scorer, history = combine(solve, y, X.shape[1], self.multiclass)
-            self._record(history)
-            return scorer
-
-        kernel = kernels.kernel_for(self, X, weights)
-        self._degenerate = kernels.is_degenerate(kernel, X)
-        gram = np.empty((len(y), len(y)), np.float32)
-        for i in range(0, len(y), _GRAM_BLOCK):
-            gram[i : i + _GRAM_BLOCK] = kernel.between(X[i : i + _GRAM_BLOCK], X)
-        sweep = partial(_kernel_sweep, gram, np.empty(len(y)))
-        solve = partial(self._solve, sweep, len(y), rates, visits)
-        dual, history = combine(solve, y, len(y), self.multiclass)
-        self._record(history)
-        return kernels.on_support(kernel, X, dual)
+            sweep = partial(_sweep, *csr.arrays(csr.as_csr(X)))
+            solve = partial(self._solve, sweep, X.shape[1], data, data.held_out)
+            fit = Fit(*solve_each(solve, data, self.multiclass, X.shape[1]))
+        else:
+            kernel = self._kernel_for(X, data.weights)
+            sweep = partial(_kernel_sweep, _gram(kernel, X, X), np.empty(n_rows))
+            held_out = None if data.held_out is None else _gram(kernel, data.held_out, X)
+            solve = partial(self._solve, sweep, n_rows, data, held_out)
+            fit = kernel_fit(kernel, X, *solve_each(solve, data, self.multiclass, n_rows))
+        by_votes = self.multiclass == "ovo" and len(data.classes) > 2  # The rate changes no vote.
+        if self.learning_rate == 1 or by_votes:
+            return fit
+        return replace(fit, scorer=Scaled(fit.scorer, float(self.learning_rate)))
 
     def _solve(
-        self, sweep: Callable[..., int], width: int, rates: Floats, visits: Ints, task: BinaryTask
-    ) -> BinaryFit:
-        rng, y = np.random.default_rng(as_seed(self.random_state)), (task.signs + 1) / 2
-        rows = np.repeat(task.rows, visits[task.rows])
+        self, sweep: Callable[..., int], width: int, data: Examples, held_out: Matrix,
+        task: BinaryTask,
+    ) -> Solution:  # fmt: skip
+        # A row of weight 2 is visited twice in an epoch. Any fraction goes into its rate.
+        visits = np.clip(np.rint(data.weights), 1, _MOST_VISITS).astype(np.int64)
+        rates = data.row_weights(self.class_weight) / visits
+        rows, y = np.repeat(task.rows, visits[task.rows]), (task.signs + 1) / 2
         w, timed_changes = np.zeros((2, width + 1))  # The last place is b.
-        mistakes: list[float] = []
-        converged, steps = False, 0
-        while not converged and len(mistakes) < self.max_epochs:
+        rng, epochs = generator(self.random_state), Epochs(self.max_epochs, held_out, "mistakes")
+        steps = 0
+        while not epochs.finished:
             order = rng.permutation(rows) if self.shuffle else rows
-            mistakes.append(sweep(y, rates, order, steps, w, timed_changes))
-            converged, steps = mistakes[-1] / len(order) <= self.tol, steps + len(order)
-        if self.averaged:
-            w -= timed_changes / steps  # (3)
-        return BinaryFit(w[:-1], w[-1], History("mistakes", tuple(mistakes), converged))
+            mistakes = sweep(y, rates, order, steps, w, timed_changes)
+            steps += len(order)
+            theta = w - timed_changes / steps if self.averaged else w  # (3)
+            epochs.record(mistakes, theta, converged=mistakes / len(order) <= self.tol)
+        return theta, epochs
 
 
 @compiled
@@ -156,6 +136,14 @@ def _sweep(
             w[-1] += change
             timed_changes[-1] += (steps + t) * change
     return mistakes
+
+
+def _gram(kernel: KernelFunction, rows: Matrix, X: Matrix) -> Floats:
+    """Return K for each of `rows` with each row of `X`, in 32 bits to halve the memory."""
+    gram = np.empty((rows.shape[0], X.shape[0]), np.float32)
+    for i in range(0, len(gram), _GRAM_BLOCK):
+        gram[i : i + _GRAM_BLOCK] = kernel.between(rows[i : i + _GRAM_BLOCK], X)
+    return gram
 
 
 @compiled
@@ -181,3 +169,29 @@ def _kernel_sweep(
                 a[place] += change  # (4)
                 timed_changes[place] += (steps + t) * change
     return mistakes
+
+
+@dataclass(frozen=True, eq=False)
+class Scaled(Scorer):
+    """score(c) = factor · inner score(c).
+
+    Scaling the weights instead would break ties: in floating point, 0.1 + 0.2 − 0.3 is above 0.
+    """
+
+    inner: Scorer
+    factor: float
+
+    def scores(self, X: Matrix) -> Floats:
+        return self.factor * self.inner.scores(X)
+
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes | None:
+        own = self.inner.pushes(X, winner, rival)
+        return own and Pushes(self.factor * own.amounts, self.factor * own.bias)
+
+    def weights_by_class(self) -> Floats | None:
+        weights = self.inner.weights_by_class()
+        return None if weights is None else self.factor * weights
+
+    def validate(self, width: int) -> int:
+        require(isinstance(self.factor, float) and 0 < self.factor < 1e100, "factor")
+        return self.inner.validate(width)

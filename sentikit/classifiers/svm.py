@@ -1,28 +1,41 @@
 """The support vector machine: the boundary with the widest margin. C prices the errors.
 
-    minimise  ½‖w‖² + C · Σ_i loss(y_i (w·x_i + b)),    y_i = ±1
+    minimise  ½‖w‖² + ½b² + Σ_i C_i · max(0, 1 − y_i (w·x_i + b))^p,    y_i = ±1
 
-The linear one is solved in `hinge.py`. With a kernel, the loss is always the hinge, and
-scikit-learn's LIBSVM solves each problem of two classes.
+with p = 1 (hinge) or 2 (squared hinge). The bias b is the weight of one more feature, which is
+always 1, so it is penalised too.
+
+We solve it by dual coordinate descent: Hsieh et al. (2008), algorithm 1. At the optimum
+w = Σ_i α_i y_i x_i with 0 ≤ α_i ≤ U_i, so we improve one α_i at a time. For p = 1, U_i = C_i and
+D_i = 0; for p = 2, U_i = ∞ and D_i = 1 / (2 C_i).
+
+    slope = y_i w·x_i − 1 + D_i α_i                             (1)
+    α_i'  = clip(α_i − slope / (‖x_i‖² + D_i), 0, U_i)          (2)
+    w     ← w + (α_i' − α_i) y_i x_i                            (3)
+
+It stops after an epoch in which no step moved a row's own slope by as much as `tol`.
+
+With a kernel, p is 1, the bias is not penalised, and scikit-learn's LIBSVM is the solver.
 """
 
-from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
-from scipy.sparse import csr_array, issparse
 
 from sentikit._support import csr
+from sentikit._support.compiled import compiled
 from sentikit._support.types import Floats, Ints, Matrix, Seed
-from sentikit.classifiers import kernels
-from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.hinge import minimise_hinge
-from sentikit.classifiers.multiclass import BinaryFit, BinaryTask, combine
-from sentikit.classifiers.scorers import History, KernelFunction, Scorer
+from sentikit.classifiers.base import ClassWeight, Examples, Fit, generator
+from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.kernels import KernelClassifier, KernelFunction, kernel_fit
+from sentikit.classifiers.multiclass import BinaryTask, Solution, solve_each
+
+_MOST_REPEATS = 20
 
 
-class SVM(Classifier):
+@dataclass(kw_only=True)
+class SVM(KernelClassifier):
     """A linear or kernel SVM. After a linear fit, `loss_` holds the loss of each epoch.
 
     Parameters
@@ -39,52 +52,99 @@ class SVM(Classifier):
         "balanced", or a weight for each class. It multiplies C.
     """
 
-    _needs_scaling = True
+    C: float = 1.0
+    loss: str = "squared-hinge"
+    tol: float = 1e-2
+    max_epochs: int = 1000
+    multiclass: str = "auto"
+    class_weight: ClassWeight = None
+    random_state: Seed | None = 0
 
-    def __init__(
-        self, *, C: float = 1.0, loss: str = "squared-hinge", tol: float = 1e-2,
-        max_epochs: int = 1000, kernel: str = "linear", gamma: float | str = "scale",
-        degree: int = 3, coef0: float = 1.0, multiclass: str = "auto",
-        class_weight: str | Mapping[Any, float] | None = None, random_state: Seed | None = 0,
-    ) -> None:  # fmt: skip
-        self.C = C
-        self.loss = loss
-        self.tol = tol
-        self.max_epochs = max_epochs
-        self.kernel = kernel
-        self.gamma = gamma
-        self.degree = degree
-        self.coef0 = coef0
-        self.multiclass = multiclass
-        self.class_weight = class_weight
-        self.random_state = random_state
-
-    def _learn(self, X: Matrix, y: Ints, n_classes: int, weights: Floats) -> Scorer:
-        costs = self.C * self._row_weights(y, weights)
+    def learn(self, data: Examples) -> Fit:
+        X, costs = data.X, self.C * data.row_weights(self.class_weight)
         if self.kernel == "linear":
-            solve = partial(minimise_hinge, csr_array(X), csr.squared_norms(X), costs, self)
-            scorer, history = combine(solve, y, X.shape[1], self.multiclass)
-            self._record(history)
-            return scorer
+            X, norms = csr.as_csr(X), csr.squared_norms(X)
 
-        kernel = kernels.kernel_for(self, X, weights)
-        self._degenerate = kernels.is_degenerate(kernel, X)
-        if issparse(X):  # LIBSVM takes only 32-bit indices.
-            X = csr.with_values(X, X.data)
-        solve = partial(self._solve_with_kernel, kernel, X, costs)
-        dual, history = combine(solve, y, len(y), self.multiclass)
-        self._record(history)
-        return kernels.on_support(kernel, X, dual)
+            def solve(task: BinaryTask) -> Solution:
+                epochs = Epochs(self.max_epochs, data.held_out)
+                return self.minimise(X, norms, costs, task, epochs), epochs
+
+            return Fit(*solve_each(solve, data, self.multiclass, X.shape[1]))
+        kernel = self._kernel_for(X, data.weights)
+        X = csr.with_values(X, X.data) if csr.issparse(X) else X  # LIBSVM needs 32-bit indices.
+        with_kernel = partial(self._solve_with_kernel, kernel, X, costs)
+        return kernel_fit(kernel, X, *solve_each(with_kernel, data, self.multiclass, len(costs)))
+
+    def minimise(
+        self, X: Matrix, norms: Floats, costs: Floats, task: BinaryTask, epochs: Epochs
+    ) -> Floats:
+        """Return w and then b for the sparse `X`, given each row's ‖x‖² and C."""
+        rng, power = generator(self.random_state), 1 if self.loss == "hinge" else 2
+        upper = costs if power == 1 else np.full_like(costs, np.inf)
+        diagonal = np.zeros_like(costs) if power == 1 else 0.5 / costs
+        w, (alpha, margins) = np.zeros(X.shape[1] + 1), np.zeros((2, X.shape[0]))
+        problem = (*csr.arrays(X), task.signs, norms + 1 + diagonal, diagonal, upper)
+
+        # Looping here rather than in compiled code lets Ctrl-C through between epochs.
+        while not epochs.finished:
+            converged = _sweep(*problem, rng.permutation(task.rows), alpha, w, margins) < self.tol
+            shortfalls = np.maximum(1 - margins[task.rows], 0)  # From the sweep: no extra pass.
+            loss = 0.5 * (w @ w) + costs[task.rows] @ shortfalls**power
+
+            # Most α rest at a bound. Spend about as long again on those that do not.
+            free = task.rows[((alpha > 0) & (alpha < upper))[task.rows]]
+            if len(free) and not converged:
+                repeats = np.tile(free, (min(len(task.rows) // len(free), _MOST_REPEATS), 1))
+                _sweep(*problem, rng.permuted(repeats, axis=1).ravel(), alpha, w, margins)
+            epochs.record(loss, w, converged=converged)
+        return w
 
     def _solve_with_kernel(
         self, kernel: KernelFunction, X: Matrix, costs: Floats, task: BinaryTask
-    ) -> BinaryFit:
+    ) -> Solution:
         from sklearn.svm import SVC
 
         shape = {"gamma": kernel.gamma, "degree": kernel.degree, "coef0": kernel.coef0}
         steps = min(self.max_epochs * len(task.rows), 2**31 - 1)
         solver = SVC(kernel=kernel.name, tol=self.tol / 10 or 1e-12, max_iter=steps, **shape)
         solver.fit(X[task.rows], task.signs[task.rows], sample_weight=costs[task.rows])
-        dual = np.zeros(X.shape[0])
+        dual = np.append(np.zeros(X.shape[0]), solver.intercept_)
         dual[task.rows[solver.support_]] = csr.dense(solver.dual_coef_, "a kernel")[0]
-        return BinaryFit(dual, solver.intercept_[0], History("loss", (), solver.fit_status_ == 0))
+        return dual, Epochs(self.max_epochs, converged=solver.fit_status_ == 0)
+
+
+@compiled
+def _sweep(
+    starts: Ints, columns: Ints, values: Floats, y: Floats, curvature: Floats, diagonal: Floats,
+    upper: Floats, order: Ints, alpha: Floats, w: Floats, margins: Floats,
+) -> float:  # fmt: skip
+    """Update `alpha`, `w` and `margins` in place; return the largest change to a slope."""
+    largest = 0.0
+    for i in order:
+        score = w[-1]
+        for k in range(starts[i], starts[i + 1]):
+            score += w[columns[k]] * values[k]
+        margins[i] = y[i] * score
+        slope = margins[i] - 1.0 + diagonal[i] * alpha[i]  # (1)
+        improved = min(max(alpha[i] - slope / curvature[i], 0.0), upper[i])  # (2)
+        step, alpha[i] = (improved - alpha[i]) * y[i], improved
+        if step != 0.0:
+            for k in range(starts[i], starts[i + 1]):
+                w[columns[k]] += step * values[k]  # (3)
+            w[-1] += step
+            largest = max(largest, abs(step) * curvature[i])
+    return largest
+
+
+def squared_hinge(X: Matrix, y: Floats, costs: Floats, theta: Floats) -> tuple[float, Floats]:
+    """Return the objective's sum over these rows for p = 2, and its gradient. Parts add up.
+
+    θ is one column: the weights, then the bias.
+
+    >>> loss, gradient = squared_hinge(np.array([[2.0]]), np.ones(1), np.ones(1), np.zeros((2, 1)))
+    >>> loss, gradient.ravel().tolist()
+    (1.0, [-4.0, -2.0])
+    """
+    shortfalls = np.maximum(1 - y * (X @ theta[:-1, 0] + theta[-1, 0]), 0)
+    slopes = -2 * costs * shortfalls * y
+    return float(costs @ shortfalls**2), np.append(X.T @ slopes, slopes.sum())[:, None]

@@ -12,7 +12,6 @@ from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
 from sentikit.cli.reading import READING
-from sentikit.cli.start_up import import_scikit_learn
 
 _TOP = "Keep the N most suspect. Default: all, of which the terminal shows 20."
 _MODEL = "The model to train in each fold. Default: for text, a blend; otherwise auto."
@@ -36,7 +35,6 @@ def audit(
 
     Example: sentikit audit sample --top 5
     """
-    import_scikit_learn()
     result = sentikit.audit(data, top=top, model=model, output=output, **options)
     if output is not None:
         note(f"Wrote {output}")

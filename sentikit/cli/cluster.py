@@ -11,7 +11,6 @@ from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
 from sentikit.cli.reading import READING
-from sentikit.cli.start_up import import_scikit_learn
 
 
 @command(o.TEXT, o.SHAPING, READING, o.SEED, o.JOBS)
@@ -40,7 +39,6 @@ def cluster(
     """
     import sentikit
 
-    import_scikit_learn()
     result = sentikit.cluster(data, clusters, output=output, **options)
     if output is not None:
         note(f"Wrote {output}")

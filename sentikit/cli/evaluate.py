@@ -14,7 +14,6 @@ from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json
 from sentikit.cli.reading import READING
-from sentikit.cli.start_up import import_scikit_learn
 from sentikit.errors import InputError
 
 _MODEL_HELP = (
@@ -62,7 +61,6 @@ def evaluate(
         raise InputError(
             "--test takes a file or folder.", fix=f"To test on that share, use --hold-out {test}."
         )
-    import_scikit_learn()
     with o.connected(options) as given:
         evaluation = sentikit.evaluate(data, models, **given)
     if report is not None:

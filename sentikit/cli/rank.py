@@ -8,7 +8,6 @@ from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
 from sentikit.cli.reading import READING
-from sentikit.cli.start_up import import_scikit_learn
 
 
 @command(o.TEXT, READING, o.JOBS, o.SCHEDULER)
@@ -32,7 +31,6 @@ def rank(
     """
     import sentikit
 
-    import_scikit_learn()
     with o.connected(options) as given:
         ranking = sentikit.rank(data, by, top=top, show=show, **given)
     if json:

@@ -8,7 +8,6 @@ from sentikit.cli import options as o
 from sentikit.cli.command import Given, command
 from sentikit.cli.printing import print_json, say
 from sentikit.cli.reading import READING
-from sentikit.cli.start_up import import_scikit_learn
 
 
 @command(o.SELECTION, o.SHAPING, o.TEXT, READING, o.JOBS)
@@ -26,7 +25,6 @@ def separable(
     """
     import sentikit
 
-    import_scikit_learn()
     result = sentikit.separable(data, pairs=pairs, **options)
     if json:
         print_json(result.to_dict())

@@ -11,7 +11,6 @@ from sentikit.cli.command import Given, command
 from sentikit.cli.inspect import show_model
 from sentikit.cli.printing import check_model_output
 from sentikit.cli.reading import READING
-from sentikit.cli.start_up import import_scikit_learn
 
 
 @command(
@@ -41,7 +40,6 @@ def train(
     import sentikit
 
     check_model_output(output)
-    import_scikit_learn()
     with o.connected(options) as given:
         trained = sentikit.train(data, model, **given)
     trained.save(output)

@@ -122,7 +122,7 @@ class Trainer:
             learned = SOLVERS[learner.spec.name](model, train)
         pipeline = Pipeline(
             (Member(features, learned.scorer),),
-            temperature=1.0 if model._gives_probabilities() else None,
+            temperature=1.0 if model.gives_probabilities(len(classes)) else None,
             diagnostics=Diagnostics(width, learned.history),
         )
         return Fitted(pipeline, tally.vocabulary, learned)

@@ -9,15 +9,15 @@ import numpy as np
 
 from sentikit._support.csr import group_sums
 from sentikit._support.types import Floats, Ints, Matrix
+from sentikit.classifiers.base import class_weights
 from sentikit.classifiers.bernoulli_nb import bernoulli
-from sentikit.classifiers.class_weights import by_name, class_weights
+from sentikit.classifiers.epochs import Epochs, History, total_history
 from sentikit.classifiers.lbfgs import Objective, minimise, moments
 from sentikit.classifiers.log_loss import LogLoss
-from sentikit.classifiers.multiclass import total_history
 from sentikit.classifiers.multinomial_nb import multinomial
 from sentikit.classifiers.nbsvm import interpolate, log_count_ratios
-from sentikit.classifiers.scorers import History, Linear, Scorer
-from sentikit.classifiers.squared_hinge import squared_hinge
+from sentikit.classifiers.scorers import Linear, Scorer
+from sentikit.classifiers.svm import squared_hinge
 from sentikit.data.summary import DataSummary
 from sentikit.distributed.blocks import Blocks, Sum, Summand
 from sentikit.errors import InputError
@@ -51,7 +51,7 @@ class ShardedTraining:
 
     def costs(self, model: Any) -> Floats:
         """Return C_i for a row of each class."""
-        weights = class_weights(by_name(model.class_weight), self.classes, self.sizes)
+        weights = class_weights(model.class_weight, self.classes, self.sizes)
         return np.asarray(model.C * weights)
 
 
@@ -77,9 +77,10 @@ def _logistic(model: Any, train: ShardedTraining) -> Learned:
     objective = _objective(
         train, train.blocks, partial(_log_loss, costs), costs, penalise_bias=False
     )
-    theta, history = minimise(objective, train.start, tol, model.max_epochs)
+    theta = minimise(objective, train.start, tol, epochs := Epochs(model.max_epochs))
     weights = np.ascontiguousarray(theta[:-1].T)
-    return Learned(Linear(weights, theta[-1], second_wins_ties=len(weights) == 1), history, theta)
+    scorer = Linear(weights, theta[-1], second_wins_ties=len(weights) == 1)
+    return Learned(scorer, epochs.history(), theta)
 
 
 def _nbsvm(model: Any, train: ShardedTraining) -> Learned:
@@ -93,11 +94,12 @@ def _nbsvm(model: Any, train: ShardedTraining) -> Learned:
         rows = replace(train.blocks, ratios=shared, normalise=model.normalise)
         loss = partial(_hinge_loss, signs, costs)
         objective = _objective(train, rows, loss, costs, penalise_bias=True)
-        theta[:, [row]], history = minimise(objective, theta[:, [row]], tol, model.max_epochs)
+        epochs = Epochs(model.max_epochs)
+        theta[:, [row]] = minimise(objective, theta[:, [row]], tol, epochs)
         odds = totals[signs > 0].sum() / totals[signs < 0].sum()
-        w, bias[row] = interpolate(theta[:-1, row], theta[-1, row], odds, model.beta)
-        weights[row] = w * r
-        histories.append(history)
+        pulled = interpolate(odds, model.beta, theta[:, row])
+        weights[row], bias[row] = pulled[:-1] * r, pulled[-1]
+        histories.append(epochs.history())
     scorer = Linear(weights, bias, ratios if model.normalise else None)
     return Learned(scorer, total_history(histories), theta)
 
@@ -121,7 +123,8 @@ def check_distributable(learner: Learner) -> None:
     if not isinstance(learner, ClassifierLearner):
         raise _refusal("--start-from" if learner.spec.start_from else "--tune")
     own = learner.own_settings
-    for name, usual in {"solver": "auto", "multiclass": "auto", "learning_rate": 1.0}.items():
+    fixed = {"solver": "auto", "multiclass": "auto", "learning_rate": None, "schedule": "constant"}
+    for name, usual in fixed.items():
         if own.get(name, usual) != usual:
             raise _refusal(f"The setting {name}={own[name]}")
     check_distributable_features(learner.spec)

@@ -134,6 +134,9 @@ def convergence(result: Evaluation) -> Found:
     unsettled = [id for id, own in result.models.items() if own.converged is False]
     if not unsettled:
         return "pass", "Every iterative model converged."
+    if diverged := [id for id in unsettled if result.models[id].diverged]:
+        advice = "The loss ended higher than it began. Lower learning_rate."
+        return "warn", "Diverged", advice, dict.fromkeys(diverged, "")
     advice = "Raise max_epochs" + (" or lower C." if _taking(result, "C", unsettled) else ".")
     if _taking(result, "averaged", unsettled):
         advice += (

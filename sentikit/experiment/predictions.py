@@ -51,6 +51,11 @@ class Predictions:
         histories = [fit.history for fit in self.diagnostics if fit.history is not None]
         return all(history.converged for history in histories) if histories else None
 
+    @property
+    def diverged(self) -> bool:
+        """Whether the loss ended higher than it began, in any fold."""
+        return any(fit.history.diverged for fit in self.diagnostics if fit.history)
+
     def correct(self, truth: Array) -> Array:
         """Return which instances it got right; with several labels, wholly right."""
         same = self.predicted == truth

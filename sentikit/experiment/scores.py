@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from sklearn.metrics import average_precision_score, confusion_matrix, roc_auc_score
 
 from sentikit._support.types import Array, Bools, Floats, Ints
 from sentikit._support.wilson import wilson
@@ -65,12 +64,21 @@ def one_hot(y: Array, n_classes: int) -> Bools:
     return y if y.ndim == 2 else np.asarray(y[:, None] == np.arange(n_classes))
 
 
+def counts_by_threshold(actual: Bools, scores: Floats) -> tuple[Floats, Ints, Ints]:
+    """Return the distinct scores, highest first, and the TP and FP at or above each."""
+    order = np.argsort(-scores)
+    last = np.append(np.flatnonzero(np.diff(scores[order])), len(order) - 1)  # Of equal scores.
+    TP = np.cumsum(actual[order])[last]
+    return scores[order[last]], TP, last + 1 - TP
+
+
 def _of_single_labels(truth: Ints, predicted: Ints, labels: Sequence[str]) -> dict[str, Any]:
     """Return the confusion matrix; and for labels that are numbers, how far off the answers are.
 
     quadratic κ = 1 − mean (true − predicted)² / the same if the two were independent
     """
-    counts = confusion_matrix(truth, predicted, labels=range(len(labels)))
+    n = len(labels)
+    counts = np.bincount(truth.astype(np.int64) * n + predicted, minlength=n * n).reshape(n, n)
     scores = {"confusion": counts.tolist()}
     if (values := as_numbers(labels)) is not None:
         gaps, shares = values[:, None] - values, counts / counts.sum()
@@ -93,8 +101,10 @@ def _areas(actual: Bools, scores: Floats | None) -> dict[str, Floats]:
     average_precision, roc_auc = np.full((2, actual.shape[1]), np.nan)
     for c, own in enumerate(actual.T):
         if scores is not None and own.any() and not own.all():
-            average_precision[c] = average_precision_score(own, scores[:, c])
-            roc_auc[c] = roc_auc_score(own, scores[:, c])
+            _, TP, FP = counts_by_threshold(own, scores[:, c])
+            recall, false_rate = np.append(0, TP / TP[-1]), np.append(0, FP / FP[-1])
+            average_precision[c] = np.diff(recall) @ (TP / (TP + FP))
+            roc_auc[c] = np.diff(false_rate) @ (recall[1:] + recall[:-1]) / 2
     return {"average_precision": average_precision, "roc_auc": roc_auc}
 
 

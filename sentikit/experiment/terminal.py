@@ -81,7 +81,8 @@ def scores_table(result: Evaluation) -> TextTable:
     for id, own in result.models.items():
         scores = result[id]
         mark = " (baseline)" if own.role == "baseline" else ""
-        mark += " (not converged)" if own.converged is False else ""
+        if own.converged is False:
+            mark += " (diverged)" if own.diverged else " (not converged)"
         row = {"Model": id + mark}
         row["Subset accuracy" if several else "Accuracy"] = percent(scores["accuracy"])
         row["95% interval"] = "–".join(rounded(100 * end, 1) for end in scores["accuracy_interval"])

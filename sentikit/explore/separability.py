@@ -20,7 +20,7 @@ from sentikit._support.display import ShownAsTable, TextTable
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Bools, Floats, Matrix
-from sentikit.classifiers.perceptron import Perceptron
+from sentikit.classifiers.estimators import Perceptron
 from sentikit.errors import InputError
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet

@@ -5,9 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._support.csr import issparse
+from sentikit._support.csr import issparse, tidy
 from sentikit._support.types import Array, Ints, Matrix, Transformer
-from sentikit.classifiers.tidy import tidy
 from sentikit.features.corpus import Rows
 from sentikit.features.encoder import Encoder
 

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sentikit._support.types import Array, Floats, Seed
 from sentikit._support.validation import as_seed, check_settings
-from sentikit.classifiers.class_weights import sample_weights
+from sentikit.classifiers.estimators import sample_weights
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Labels, Source
 from sentikit.errors import InputError

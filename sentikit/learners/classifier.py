@@ -1,26 +1,26 @@
 """The learner of our own classifiers: learn the features, then fit the classifier to them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from sentikit import limits
+from sentikit._support.csr import issparse
 from sentikit._support.types import Ints, Matrix
-from sentikit.classifiers.base import Classifier
-from sentikit.classifiers.class_weights import by_name, class_weights
-from sentikit.classifiers.multiclass import total_history
+from sentikit.classifiers.base import Classifier, Examples, Fit
+from sentikit.classifiers.epochs import total_history
 from sentikit.classifiers.scorers import Scorer
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
-from sentikit.features.chain import learn_features
-from sentikit.features.corpus import TrainingSet
+from sentikit.features.chain import Features, learn_features
+from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.settings import FeatureSettings, feature_settings
 from sentikit.learners.learner import Learner, Reads
 from sentikit.learners.multilabel import fit_scorer
 from sentikit.learners.pipeline import Diagnostics, Member, Pipeline
+from sentikit.learners.sampling import with_few_labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,22 +31,26 @@ class ClassifierLearner(Learner):
 
     @property
     def reads(self) -> Reads:
-        return "counts" if self.template._needs_counts or self.template._weighs_counts else "rows"
+        return "counts" if self.template.needs_counts or self.template.suits_counts else "rows"
 
     @property
     def uses_unlabelled(self) -> bool:
-        return self.template._uses_unlabelled
+        return self.template.uses_unlabelled
+
+    @property
+    def needs_terms(self) -> bool:
+        return self.template.needs_terms
 
     @cached_property
     def features(self) -> FeatureSettings:
-        return feature_settings({"scale": self.template._needs_scaling, **self.spec.options})
+        return feature_settings({"scale": self.template.needs_scaling, **self.spec.options})
 
     def defaults(self) -> dict[str, Any]:
-        return dict(self.template.get_params())
+        return self.template.settings()
 
     def check_settings(self) -> None:
         super().check_settings()
-        self.classifier()._check_settings()
+        self.classifier().check_settings()
 
     def check(self, data: DataSummary, n_rows: int) -> None:
         super().check(data, n_rows)
@@ -59,47 +63,55 @@ class ClassifierLearner(Learner):
             )
 
     def learn(self, train: TrainingSet) -> Pipeline:
-        semi_supervised = self.uses_unlabelled
-        features = learn_features(
-            train, self.features, self.spec.transformer, unlabelled=semi_supervised
-        )
-        X, extra = features.transform(train.labelled), {}
-        if semi_supervised and len(train.everything) > len(train.labelled):
-            extra["unlabelled"] = features.transform(train.everything)[len(train.labelled) :]
-        if (weights := train.labelled.corpus.weights) is not None:
-            extra["sample_weight"] = weights[train.labelled.rows]
-        fitted: list[Classifier] = []
+        model, (features, data) = self.classifier(), self._examples(train)
+        fits: list[Fit] = []
 
         def fit(X: Matrix, y: Ints, classes: tuple[str, ...]) -> Scorer:
-            model = self._for_indices(classes, y).fit(X, y, **extra)
-            if X.shape[0] == len(train.y):  # Not one of the fits that only choose thresholds.
-                fitted.append(model)
-            return model._scorer
+            whole = len(y) == len(train.y)  # Fits on fewer rows only choose thresholds.
+            weights = data.weights if whole else np.ones(len(y))
+            done = model.train(replace(data, X=X, y=y, classes=classes, weights=weights))
+            if whole:
+                fits.append(done)
+            return done.scorer
 
-        scorer = fit_scorer(fit, X, train, self.spec.seed)
-        probabilistic = train.y.ndim == 1 and fitted[0]._gives_probabilities()
+        scorer = fit_scorer(fit, data.X, train, self.spec.seed)
+        probabilistic = train.y.ndim == 1 and model.gives_probabilities(len(train.classes))
         return Pipeline(
             (Member(features, scorer),),
             temperature=1.0 if probabilistic else None,
-            diagnostics=_diagnose(fitted, X.shape[1]),
+            diagnostics=_diagnose(fits, data.X.shape[1]),
         )
+
+    def accuracy_by_epoch(self, train: TrainingSet, tested: Rows) -> tuple[float, ...]:
+        """Fit again, and score `tested` after each epoch. Empty for a model without epochs."""
+        if train.y.ndim == 2:
+            return ()
+        features, data = self._examples(with_few_labels(train, self.spec.labelled, self.spec.seed))
+        X, y = features.transform(tested), tested.corpus.y[tested.rows]
+        history = self.classifier().train(replace(data, held_out=X, held_out_y=y)).history
+        return history.held_out_accuracy if history else ()
 
     def classifier(self) -> Classifier:
         """Return a new classifier with the settings that were asked for."""
-        return type(self.template)(**self.own_settings)
+        return replace(self.template, **self.own_settings)
 
-    def _for_indices(self, classes: tuple[str, ...], y: Ints) -> Classifier:
-        """Make a classifier, to be fitted on indices in `classes` rather than on their names."""
-        model = self.classifier()
-        if isinstance(named := by_name(self.own_settings.get("class_weight")), Mapping):
-            weights = class_weights(named, classes, np.bincount(y))
-            model.set_params(class_weight=dict(enumerate(weights.tolist())))
-        return model
+    def _examples(self, train: TrainingSet) -> tuple[Features, Examples]:
+        rows, transformer, unlabelled = train.labelled, self.spec.transformer, None
+        features = learn_features(
+            train, self.features, transformer, unlabelled=self.uses_unlabelled
+        )
+        X, given = features.transform(rows), rows.corpus.weights
+        if transformer is not None and not np.isfinite(X.data if issparse(X) else X).all():
+            raise InputError("features gave NaN or an infinity.", fix="Fill in missing values.")
+        if self.uses_unlabelled and len(train.everything) > len(rows):
+            unlabelled = features.transform(train.everything)[len(rows) :]
+        weights = np.ones(len(rows)) if given is None else given[rows.rows]
+        return features, Examples(X, train.y, train.classes, weights, unlabelled)
 
 
-def _diagnose(models: list[Classifier], n_features: int) -> Diagnostics:
-    histories = [model._history for model in models if hasattr(model, "_history")]
+def _diagnose(fits: list[Fit], n_features: int) -> Diagnostics:
+    histories = [fit.history for fit in fits if fit.history]
     histories.sort(key=lambda history: history.by_epoch)  # Threads finish in any order.
-    kernels = [model._degenerate for model in models if hasattr(model, "_degenerate")]
+    kernels = [fit.degenerate_kernel for fit in fits if fit.degenerate_kernel is not None]
     history = total_history(histories) if histories else None
     return Diagnostics(n_features, history, max(kernels, default=None))

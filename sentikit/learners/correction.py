@@ -19,8 +19,7 @@ from scipy.sparse import csr_array, issparse
 from scipy.special import log_softmax
 
 from sentikit._support.types import Floats, Ints, Matrix
-from sentikit.classifiers.scorers import Linear, Scorer
-from sentikit.classifiers.stacked import Stacked, centred
+from sentikit.classifiers.scorers import Linear, Scorer, Stacked, centred
 from sentikit.features.chain import Features
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.pretrained import Pretrained

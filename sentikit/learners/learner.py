@@ -62,7 +62,7 @@ class Learner:
     @property
     def needs_terms(self) -> bool:
         """Whether it works on the terms of a text, and so cannot use an encoder."""
-        return self.reads in ("counts", "texts") or self.spec.name == "bernoulli-nb"
+        return self.reads in ("counts", "texts")
 
     @property
     def chooses(self) -> bool:
@@ -200,9 +200,9 @@ def check_features_suit(spec: ModelSpec, data: DataSummary) -> None:
 @contextmanager
 def reproducibly() -> Iterator[None]:
     """Keep sums in one order whatever the cores, and leave non-convergence to our own checks."""
-    from sklearn.exceptions import ConvergenceWarning
+    import scipy.linalg  # noqa: F401  # The limit reaches only the BLAS libraries that are loaded.
     from threadpoolctl import threadpool_limits
 
     with threadpool_limits(1), warnings.catch_warnings():
-        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("ignore", "(?s).*(converge|terminated early|distinct clusters)")
         yield

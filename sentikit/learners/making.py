@@ -10,7 +10,6 @@ from sentikit._support.types import Estimator, Transformer
 from sentikit.classifiers.base import Classifier
 from sentikit.errors import InputError, some, suggest
 from sentikit.features.settings import FEATURE_OPTIONS, TEXT_OPTIONS
-from sentikit.features.vectoriser import Vectoriser
 from sentikit.learners.classifier import ClassifierLearner
 from sentikit.learners.learner import Learner
 from sentikit.learners.registry import BUILT_IN_MODELS, MODELS
@@ -22,7 +21,9 @@ def shared_spec(options: Mapping[str, Any], features: Transformer | None = None)
     for name in options:
         if name not in FEATURE_OPTIONS:
             raise InputError(f"There is no option {name!r}.", fix=suggest(name, FEATURE_OPTIONS))
-    if type(features) is Vectoriser:  # Ours, so the texts can be tokenised once for all folds.
+    if features is not None:
+        from sentikit.features.transformers import Vectoriser  # It imports scikit-learn.
+    if features is not None and type(features) is Vectoriser:  # Then we can tokenise only once.
         defaults = Vectoriser().get_params()
         chosen = {k: v for k, v in features.get_params().items() if k != "jobs"}
         options = {k: v for k, v in chosen.items() if repr(v) != repr(defaults[k])} | {**options}
@@ -45,7 +46,7 @@ def make_learner(model: str | Estimator, shared: ModelSpec) -> Learner:
             fix="Give a name such as 'logistic', or an object with fit and predict.",
         )
     spec = replace(shared, name=name_of(model))
-    if isinstance(model, Classifier):
+    if isinstance(model, Classifier) and spec.name in MODELS:  # A subclass may have its own fit.
         return _suited(ClassifierLearner(spec, model))
     from sentikit.learners.outside import OutsideLearner
 
@@ -55,7 +56,8 @@ def make_learner(model: str | Estimator, shared: ModelSpec) -> Learner:
 def name_of(estimator: object) -> str:
     """Return an estimator's name on the command line, or else its class's."""
     kind = type(estimator)
-    home = f"{kind.__module__}:{kind.__name__}"
+    ours = kind.__module__ == "sentikit.classifiers.estimators"
+    home = f"{kind.__bases__[-1].__module__}:{kind.__name__}" if ours else None
     return next((name for name, known in MODELS.items() if known == home), kind.__name__)
 
 

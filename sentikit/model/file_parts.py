@@ -22,7 +22,6 @@ from sentikit.features.encoder import ENCODERS
 from sentikit.text.vocabulary import Vocabulary
 
 _MANY_ROWS, _LARGE_BYTES = 10, 100_000
-_SCORERS = "sentikit.classifiers.scorers"
 KINDS = {
     "column": "sentikit._support.types:Column",
     "predictor": "sentikit.learners.pipeline:Pipeline",
@@ -37,17 +36,17 @@ KINDS = {
     "keep": "sentikit.features.steps:Keep",
     "project": "sentikit.features.steps:Project",
     "poly2": "sentikit.features.steps:Poly2",
-    "linear": f"{_SCORERS}:Linear",
+    "linear": "sentikit.classifiers.scorers:Linear",
     "unsmoothed": "sentikit.classifiers.unsmoothed:Unsmoothed",
-    "scaled": "sentikit.classifiers.scaled:Scaled",
-    "stacked": "sentikit.classifiers.stacked:Stacked",
-    "on-presence": f"{_SCORERS}:OnPresence",
-    "votes": f"{_SCORERS}:Votes",
-    "kernel": f"{_SCORERS}:Kernel",
-    "kernel-function": f"{_SCORERS}:KernelFunction",
-    "gaussian": f"{_SCORERS}:Gaussian",
-    "nearest": f"{_SCORERS}:Nearest",
-    "per-label": f"{_SCORERS}:PerLabel",
+    "scaled": "sentikit.classifiers.perceptron:Scaled",
+    "stacked": "sentikit.classifiers.scorers:Stacked",
+    "on-presence": "sentikit.classifiers.bernoulli_nb:OnPresence",
+    "votes": "sentikit.classifiers.multiclass:Votes",
+    "kernel": "sentikit.classifiers.kernels:Kernel",
+    "kernel-function": "sentikit.classifiers.kernels:KernelFunction",
+    "gaussian": "sentikit.classifiers.gaussian_nb:Gaussian",
+    "nearest": "sentikit.classifiers.cluster_label:Nearest",
+    "per-label": "sentikit.classifiers.scorers:PerLabel",
 }
 _NAMES = {home: name for name, home in KINDS.items()}
 

@@ -148,6 +148,11 @@ def _measure(learner: Learner, pipeline: Pipeline, train: TrainingSet) -> HeldOu
 
 def _warn(learner: Learner, pipeline: Pipeline) -> None:
     history = pipeline.diagnostics.history
+    if history is not None and history.diverged:
+        raise InputError(
+            f"{learner.spec.name} diverged: its loss ended higher than it began.",
+            fix="Lower learning_rate, or leave it out.",
+        )
     if history is not None and not history.converged:
         advice = "lower C" if learner.takes("C") else "set averaged=true"
         note(f"{learner.spec.name} did not converge. Raise max_epochs, or {advice}.")

@@ -1,7 +1,5 @@
 """What every model promises, whatever its maths."""
 
-from pkgutil import resolve_name
-
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -12,11 +10,21 @@ from sklearn.utils.estimator_checks import check_estimator
 from threadpoolctl import threadpool_limits
 
 from sentikit import NBSVM, SVM, InputError, LogisticRegression, MultinomialNB, Perceptron, limits
-from sentikit.learners.registry import MODELS
+from sentikit.classifiers import cluster_label, em_nb
+from sentikit.classifiers.estimators import Wrapper
 
 pytestmark = pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
 
-PLAIN = [resolve_name(home)() for home in MODELS.values() if ".classifiers." in home]
+
+class EMNaiveBayes(Wrapper, em_nb.EMNaiveBayes):
+    pass
+
+
+class ClusterLabel(Wrapper, cluster_label.ClusterLabel):
+    pass
+
+
+PLAIN = [kind() for kind in Wrapper.__subclasses__()]
 VARIANTS = [SVM(kernel="rbf"), Perceptron(kernel="poly", multiclass="ovo"), NBSVM(normalise=True)]
 COUNTS = np.random.default_rng(0).poisson(1.0, (24, 5))
 LABELS = np.array([10, 9, 2] * 8)
@@ -54,9 +62,7 @@ def in_pieces(X):
 def test_the_form_of_the_matrix_changes_no_score_and_is_left_alone(model):
     pieces = in_pieces(COUNTS)
     forms = [csr_array(COUNTS), coo_array(COUNTS), csc_matrix(COUNTS), pieces]
-    if not isinstance(
-        model, resolve_name(MODELS["cluster-label"])
-    ):  # It scales sparse rows to unit length.
+    if not isinstance(model, ClusterLabel):  # It scales sparse rows to unit length.
         forms.append(COUNTS)
 
     first, *others = (clone(model).fit(X, LABELS)._scores(X) for X in forms)

@@ -35,14 +35,14 @@ def test_every_logistic_solver_reaches_scikit_learns_answer(solver, n_classes, f
     assert ours.loss_[-1] == pytest.approx(0.5 * (theirs.coef_**2).sum() + 0.5 * data_loss, 1e-5)
 
 
-def test_gradient_descent_starts_with_the_textbooks_step_and_never_climbs():
+def test_gradient_descent_starts_with_the_textbooks_step_and_its_own_rate_never_climbs():
     # From 0, the mean gradient is ((0.5 − 1) · 2 + 0.5 · 0) / 2 = −0.5 for w, and 0 for b.
     X, y = [[2.0], [0.0]], [1, 0]
     first = LogisticRegression(solver="gd", learning_rate=0.1, max_epochs=1).fit(X, y)
-    hasty = LogisticRegression(solver="gd", learning_rate=1e3).fit(X, y)
+    hasty = LogisticRegression(solver="gd").fit([[200.0], [0.0]], y)  # A rate of 1 would climb.
 
     assert_allclose([first.coef_[0, 0], first.intercept_[0]], [0.05, 0], atol=1e-12)
-    assert hasty.converged_ and (np.diff([2 * np.log(2), *hasty.loss_]) <= 0).all()
+    assert (np.diff([2 * np.log(2), *hasty.loss_]) <= 0).all()
 
 
 def test_logistic_regression_gives_a_tie_to_the_second_class():

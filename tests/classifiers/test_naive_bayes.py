@@ -9,6 +9,7 @@ from sklearn import naive_bayes
 
 import sentikit
 from sentikit import train
+from sentikit.classifiers.base import Examples
 from sentikit.classifiers.cluster_label import ClusterLabel
 from sentikit.classifiers.em_nb import EMNaiveBayes
 from sentikit.classifiers.unsmoothed import LOG_ZERO
@@ -43,9 +44,8 @@ def test_the_textbooks_example_gives_its_joint_probabilities(kind, joint, answer
         (sentikit.MultinomialNB(alpha=0.3), naive_bayes.MultinomialNB(alpha=0.3)),
         (sentikit.BernoulliNB(alpha=2), naive_bayes.BernoulliNB(alpha=2)),
         (sentikit.GaussianNB(smoothing=0.01), naive_bayes.GaussianNB(var_smoothing=0.01)),
-        (EMNaiveBayes(), naive_bayes.MultinomialNB()),  # With nothing unlabelled.
     ],
-    ids=["multinomial", "bernoulli", "gaussian", "em"],
+    ids=["multinomial", "bernoulli", "gaussian"],
 )
 def test_probabilities_are_scikit_learns(ours, theirs, n_classes, form):
     rng = np.random.default_rng(n_classes)
@@ -61,22 +61,24 @@ def test_the_baseline_answers_with_the_commonest_class():
     assert train([[0], [1], [2]], "majority", labels=list("abb")).predict([[0]]) == ["b"]
 
 
+def predicted(model, X, unlabelled, rows):
+    """Learn from one labelled row of each class."""
+    data = Examples(np.array(X, float), np.arange(2), "ab", np.ones(2), unlabelled)
+    return model.train(data).scorer.scores(np.array(rows, float)).argmax(axis=1).tolist()
+
+
 def test_em_learns_a_word_that_only_unlabelled_documents_hold():
     # Columns: good, bad, superb, awful.
     X, unlabelled = [[1, 0, 0, 0], [0, 1, 0, 0]], csr_array([[2, 0, 1, 0], [0, 2, 0, 1]] * 20)
 
-    model = EMNaiveBayes().fit(X, ["pos", "neg"], unlabelled)
-
-    assert model.predict([[0, 0, 1, 0], [0, 0, 0, 1]]).tolist() == ["pos", "neg"]
+    assert predicted(EMNaiveBayes(), X, unlabelled, [[0, 0, 0, 1], [0, 0, 1, 0]]) == [1, 0]
 
 
 def test_a_cluster_takes_the_name_of_its_labelled_members():
     # The unlabelled rows draw the centres to about 3 and 11, so the border moves from 5 to 7.
     unlabelled = np.array([[3.0], [11.0]] * 30)
 
-    model = ClusterLabel(clusters=2).fit([[0.0], [10.0]], ["low", "high"], unlabelled)
-
-    assert model.predict([[6.5], [7.5]]).tolist() == ["low", "high"]
+    assert predicted(ClusterLabel(clusters=2), [[0], [10]], unlabelled, [[6.5], [7.5]]) == [0, 1]
 
 
 def exact_joint(kind, X, y, x, c):

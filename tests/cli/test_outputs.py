@@ -47,7 +47,7 @@ def inputs(run):
     ],
 )
 def test_an_input_is_refused_as_an_output_before_any_fitting(run, inputs, line, monkeypatch):
-    monkeypatch.delattr("sentikit.classifiers.base.Classifier.fit")
+    monkeypatch.delattr("sentikit.classifiers.base.Classifier.train")
     before = contents()
 
     assert "would replace an input" in run(line, status=2).stderr

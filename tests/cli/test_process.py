@@ -1,5 +1,6 @@
 """What only a real process can show."""
 
+import csv
 import json
 import os
 import signal
@@ -48,13 +49,29 @@ def test_predict_imports_only_what_scoring_needs(model_file):
     assert imported("predict", "-m", model_file, "-t", "good") & HEAVY == {"numpy"}
 
 
-def test_scikit_learn_is_imported_without_pandas_which_can_still_follow():
-    code = (
-        "import sys; from sentikit.cli.start_up import import_scikit_learn; import_scikit_learn();"
-        "print('sklearn' in sys.modules, 'pandas' in sys.modules); import pandas"
-    )
+DEFAULT_RUNS = """
+import sys
+from sentikit.cli.commands import app
 
-    assert subprocess.check_output([sys.executable, "-c", code]).split() == [b"True", b"False"]
+data, model = sys.argv[1:]
+for command in (
+    ["evaluate", data], ["train", data, "-o", model], ["predict", data, "-m", model],
+    ["predict", data], ["summarise", data],
+):
+    assert not app(command, standalone_mode=False)
+print("Loaded:", *{"numba", "pandas", "scipy.stats", "sklearn"}.intersection(sys.modules))
+"""
+
+
+def test_default_models_on_text_need_neither_scikit_learn_pandas_nor_scipy_stats(reviews, tmp_path):
+    with (data := tmp_path / "reviews.csv").open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(
+            [("text", "label"), *zip(reviews.samples, reviews.labels, strict=True)]
+        )
+
+    printed = subprocess.check_output([sys.executable, "-c", DEFAULT_RUNS, data, tmp_path / "m"])
+
+    assert printed.splitlines()[-1] == b"Loaded: numba"
 
 
 def test_lines_are_answered_as_they_arrive_and_a_closed_pipe_ends_it_quietly(model_file):
@@ -225,16 +242,3 @@ def test_a_refusal_ends_the_process_with_status_2():
 def test_a_bug_of_ours_has_status_1_and_keeps_its_traceback(capsys):
     assert _run(lambda: 1 / 0) == 1
     assert "ZeroDivisionError" in capsys.readouterr().err
-
-
-def test_scipy_stats_is_put_off_but_still_works_for_scikit_learn():
-    code = (
-        "import sys; from sentikit.cli.start_up import import_scikit_learn; import_scikit_learn();"
-        "print('scipy.stats' in sys.modules);"
-        "from sklearn.metrics import label_ranking_average_precision_score as by_ranks;"
-        "print(by_ranks([[1, 0]], [[0, 1]])); from scipy.stats import norm; print(norm.cdf(0))"
-    )
-
-    printed = subprocess.check_output([sys.executable, "-c", code])
-
-    assert printed.split() == [b"False", b"0.5", b"0.5"]

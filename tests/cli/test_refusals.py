@@ -83,6 +83,6 @@ def test_a_mistake_is_refused_in_two_lines_and_writes_nothing(run, case):
 
 def test_a_kernel_on_too_many_rows_is_refused_before_any_fitting(run, monkeypatch):
     monkeypatch.setattr(limits, "KERNEL_ROWS", 100)
-    monkeypatch.delattr("sentikit.classifiers.base.Classifier.fit")
+    monkeypatch.delattr("sentikit.classifiers.base.Classifier.train")
 
     assert "135 rows, past the limit" in run("evaluate iris -m svm:kernel=rbf", status=2).stderr

@@ -2,11 +2,11 @@
 
 import numpy as np
 from matplotlib.ticker import MaxNLocator
-from sklearn.metrics import precision_recall_curve
 
 from sentikit._support.types import Bools, Floats
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report, is_unsmoothed
+from sentikit.experiment.scores import counts_by_threshold
 from sentikit.pages.blocks import Blocks, Figure
 from sentikit.pages.panels import MARKERS, Panels, stroke, thinned
 
@@ -25,10 +25,10 @@ def thresholds(report: Report) -> Blocks:
     actual = evaluation.truth.ravel() if positive is None else evaluation.truth == positive
     if not actual.any():
         return
-    precision, recall, cuts = precision_recall_curve(actual, scores)
+    cuts, TP, FP = (each[::-1] for each in counts_by_threshold(actual, scores))
     shown, panels = _where_recall_moves(cuts, scores[actual]), Panels(1, shape=0.45, widest=4.5)
     axes = panels.unit_panel("", "Threshold", "", across=False)
-    for number, (name, y) in enumerate(_rates(report, precision[:-1], recall[:-1]).items()):
+    for number, (name, y) in enumerate(_rates(report, TP / (TP + FP), TP / TP[0]).items()):
         axes.plot(*thinned(cuts[shown], y[shown]), label=name, **stroke(number))
     if model.role != "file":
         axes.axvline(0, color="0.6", linewidth=0.6, label="Threshold in use")

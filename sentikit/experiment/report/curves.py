@@ -6,14 +6,13 @@ from typing import TypeAlias
 
 import numpy as np
 from matplotlib.axes import Axes
-from sklearn.metrics import precision_recall_curve, roc_curve
 
 from sentikit._support.display import figure
 from sentikit._support.types import Bools, Floats
 from sentikit.errors import InputError
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report
-from sentikit.experiment.scores import one_hot
+from sentikit.experiment.scores import counts_by_threshold, one_hot
 from sentikit.pages.blocks import Blocks, Figure
 from sentikit.pages.panels import Panels, literal, stroke, thinned, users_axes
 
@@ -34,13 +33,14 @@ class CurveKind:
 
 
 def _precision_recall(actual: Bools, scores: Floats) -> Curve:
-    precision, recall, _ = precision_recall_curve(actual, scores)
-    return np.append(0, recall[-2::-1]), np.append(precision[-2], precision[-2::-1])
+    _, TP, FP = counts_by_threshold(actual, scores)
+    precision = TP / (TP + FP)
+    return np.append(0, TP / TP[-1]), np.append(precision[0], precision)
 
 
 def _roc(actual: Bools, scores: Floats) -> Curve:
-    false_rate, true_rate, _ = roc_curve(actual, scores)
-    return false_rate, true_rate
+    _, TP, FP = counts_by_threshold(actual, scores)
+    return np.append(0, FP / FP[-1]), np.append(0, TP / TP[-1])
 
 
 PRECISION_RECALL = CurveKind("Precision-recall", "Recall", "Precision", _precision_recall)
