@@ -1,10 +1,10 @@
-"""The one form that all data takes, whatever file it came from."""
+"""A Dataset, which is the form that all data takes, and the tables that it is made from."""
 
 import hashlib
 import json
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass, field
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -23,7 +23,7 @@ def _given(samples: Samples, ids: list[str]) -> tuple[Samples, list[str]]:
 
 @dataclass(frozen=True)
 class Unlabelled:
-    """Instances without a label: counted at once, but read only when something uses them."""
+    """Instances without a label. They are counted at once, but read only when they are used."""
 
     count: int = 0
     read: Callable[[], tuple[Samples, list[str]]] = field(default=partial(_given, [], []))
@@ -61,7 +61,7 @@ class Dataset:
     groups
         Each sample's group, if `group_column` was given.
     reading
-        The options of `load` as they were settled: column names and relabelling, as JSON values.
+        The columns and relabelling that were used, as JSON values that `load` accepts.
     index
         The samples' entries in the index of the pandas object that they came from, if any.
     table
@@ -72,7 +72,9 @@ class Dataset:
     labels: list[Any] = field(repr=False)
     ids: list[str] = field(repr=False)
     columns: tuple[Column, ...] = field(default=(Column("text", "text"),), repr=False)
+    _: KW_ONLY
     test: "Dataset | None" = field(default=None, repr=False)
+    dev: "Dataset | None" = field(default=None, repr=False)
     unlabelled: Unlabelled = field(default=Unlabelled(), repr=False)
     name: str = "data"
     layout: str = "Python objects"
@@ -82,8 +84,7 @@ class Dataset:
     reading: dict[str, Any] = field(default_factory=dict, repr=False)
     index: Any = field(default=None, repr=False)
     table: RawTable | None = field(default=None, repr=False)
-    dev: "Dataset | None" = field(default=None, repr=False)
-    # The labels that were given as numbers or Booleans: see `label_types.py`.
+    # The labels that were given as numbers or Booleans, by their `label_key`.
     _typed_labels: dict[str, bool | int | float] = field(default_factory=dict, repr=False)
     _published_folds: list[int] | None = field(default=None, repr=False)
     _image_shape: tuple[int, int] | None = field(default=None, repr=False)  # If rows are pixels.
@@ -158,14 +159,14 @@ def count_classes(labels: Sequence[Any]) -> dict[str, int]:
 
 @dataclass
 class Parts:
-    """A source's training, test, dev and unlabelled parts. Notes on the whole go with `train`."""
+    """The tables of a source's parts. Notes about the whole source are kept in `train`."""
 
     train: RawTable
     test: RawTable | None = None
+    dev: RawTable | None = None
     unlabelled: list[RawTable | Unlabelled] = field(default_factory=list)
     layout: str = ""  # In words, for users. By default, the format of `train`.
     citation: str = ""
-    dev: RawTable | None = None
     corpus: str = ""  # Its name in the catalogue, if it is recognised.
 
     def __post_init__(self) -> None:

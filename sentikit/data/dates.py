@@ -73,7 +73,7 @@ def recognise(cell: str, *, numbers: bool = False) -> WrittenDate | None:
         text, extra = f"{text[: found.start()]} {text[found.end() :]}", extra + found["zone"]
     if numbers and (day := _from_number(text.strip())):
         return WrittenDate(dict.fromkeys(ORDERS, day))
-    days, whole_month = _readings(text)
+    days, whole_month = _days_by_order(text)
     return WrittenDate(days, whole_month, clock, extra) if days else None
 
 
@@ -92,17 +92,19 @@ def possible_days(
     written: Mapping[str, WrittenDate], column: str, order: str | None = None
 ) -> dict[str, dict[str, date]]:
     """Return every cell's day, for each order of day, month and year that fits the whole column."""
-    misfits = {each: cell for each in ORDERS for cell in written if each not in written[cell].days}
-    if order in misfits:
+    exceptions = {
+        each: cell for each in ORDERS for cell in written if each not in written[cell].days
+    }
+    if order in exceptions:
         raise InputError(
-            f"{quoted(misfits[order])} in the column {quoted(column)} is not in the order {order}.",
+            f"{quoted(exceptions[order])} in the column {quoted(column)} is not in the order {order}.",
             fix="Leave out --date-order, or give another.",
         )
-    orders = [order] if order else [each for each in ORDERS if each not in misfits]
+    orders = [order] if order else [each for each in ORDERS if each not in exceptions]
     if not orders:
         raise InputError(
             f"The column {quoted(column)} has dates in different orders, such as "
-            f"{quoted(misfits['mdy'])} and {quoted(misfits['dmy'])}.",
+            f"{quoted(exceptions['mdy'])} and {quoted(exceptions['dmy'])}.",
             fix="Write them all one way, such as 2025-01-31.",
         )
     if not order and orders == list(ORDERS) and any(map(_DAY_AND_NAME.match, written)):
@@ -115,7 +117,7 @@ def possible_days(
 
 
 def real_dates(cells: Sequence[str]) -> list[date | datetime | None] | None:
-    """Return a column as dates, with None for a blank; or None if that would guess or lose a thing.
+    """Return a column as dates, with None for a blank; or None if it is unclear or inexact.
 
     >>> real_dates(["25/01/2025 16:30", ""]), real_dates(["03/01/2025"])
     ([datetime.datetime(2025, 1, 25, 16, 30), None], None)
@@ -154,7 +156,7 @@ def _clock(found: re.Match[str]) -> time | None:
 
 
 @lru_cache(maxsize=1 << 14)  # Times make most cells distinct, but days repeat.
-def _readings(text: str) -> tuple[dict[str, date], bool]:
+def _days_by_order(text: str) -> tuple[dict[str, date], bool]:
     """Return the day in each order that fits, and whether the text names only a month."""
     text = " ".join(_FILLER.sub("", text.strip(" ,")).split()).strip(" ,.")
     parts = re.findall(r"\d+|[a-z]+", text)
@@ -174,7 +176,7 @@ def _parse(fields: str, formats: Iterable[str]) -> date | None:
     for each in (each for each in formats if re.sub("[my]", "d", each).replace("%", "") == shape):
         with suppress(ValueError):
             day = datetime.strptime(fields, each).date()
-            return day if 1900 < day.year < 2200 else None  # Databases mark a gap by year 9999.
+            return day if 1900 < day.year < 2200 else None  # Year 9999 often means no date.
     return None
 
 

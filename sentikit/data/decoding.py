@@ -5,10 +5,11 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from sentikit.data.guards import read_bytes
 from sentikit.errors import InputError
 
 _WINDOWS = "windows-1252"
-_UNKNOWN = "iso-8859-1"  # It reads any bytes, so it stands last to stop the library guessing.
+_UNKNOWN = "iso-8859-1"  # Tried last. It accepts any bytes, which stops the library guessing.
 _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF8: "utf-8-sig",
     codecs.BOM_UTF32_LE: "utf-32",
@@ -63,7 +64,7 @@ def encoding_of(data: bytes, given: str | None, guessed: bool = False) -> str:
 
 
 def is_wide(encoding: str) -> bool:
-    """Whether a line feed takes several bytes, as in UTF-16, so that bytes cannot be cut at one."""
+    """Whether a line feed takes several bytes, as in UTF-16. Such data cannot be cut at 0x0A."""
     return b"\n".decode(encoding, "ignore") != "\n"
 
 
@@ -84,14 +85,6 @@ def _windows_note(text: str, name: str) -> str:
 
 def read_stop_words(path: Path) -> list[str]:
     """Return the words in `path`, split at line ends, spaces or commas. "# " starts a comment."""
-    try:
-        text, _ = decode(path.read_bytes(), str(path), None)
-    except OSError as error:
-        raise InputError(
-            f"Cannot read the stop list {path}: {error.strerror}.",
-            fix="Give --stop-words a file with one word on each line.",
-        ) from error
+    text, _ = decode(read_bytes(path, str(path)), str(path), None)
     words = re.sub(r"(?m)^# .*", "", text).split()
-    return [
-        part for word in words for part in ([word] if len(word) == 1 else word.split(",")) if part
-    ]
+    return [part for word in words for part in ([word] if word == "," else word.split(",")) if part]

@@ -13,14 +13,14 @@ from typing import IO, Any
 from sentikit import limits
 from sentikit.errors import InputError
 
-_BYTES_A_CELL = 8
+BYTES_PER_CELL = 8
 _ZIP64_END_BYTES = 98
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 @cache
 def memory_bytes() -> int:
-    """Return the most memory that this process could have, as far as the system tells."""
+    """Return the most memory that this process could have, as far as the system reports it."""
     sizes = [sys.maxsize]
     if sys.platform != "win32":
         import resource
@@ -34,7 +34,7 @@ def memory_bytes() -> int:
 
 
 def check_memory(size: int, name: str) -> None:
-    """Refuse `size` bytes of data that plainly will not fit in memory."""
+    """Refuse `size` bytes of data that clearly will not fit in memory."""
     if size * limits.MEMORY_PER_BYTE > memory_bytes():
         raise InputError(
             f"{name} holds at least {size / 1e9:.1f} GB, past the limit of what can be read "
@@ -44,7 +44,7 @@ def check_memory(size: int, name: str) -> None:
 
 
 def check_cells(rows: int, columns: int, name: str) -> None:
-    """Refuse to fill in a table past the limits."""
+    """Refuse a table that is past the limits, before its cells are made."""
     if columns > limits.TABLE_COLUMNS:
         raise InputError(
             f"{name} has {columns:,} columns, past the limit of {limits.TABLE_COLUMNS:,}.",
@@ -56,7 +56,7 @@ def check_cells(rows: int, columns: int, name: str) -> None:
             f"past the limit of {limits.DENSE_NUMBERS:,}.",
             fix="Keep only the rows and columns that you need, or use LIBSVM's sparse format.",
         )
-    check_memory(rows * columns * _BYTES_A_CELL, name)
+    check_memory(rows * columns * BYTES_PER_CELL, name)
 
 
 def open_zip(stream: IO[bytes], name: str) -> zipfile.ZipFile:
@@ -82,7 +82,7 @@ def check_members(count: int, name: str) -> None:
 
 
 def read_whole(stream: Any, name: str) -> bytes:
-    """Read a stream of unknown length, for as long as it fits in memory."""
+    """Read a stream of unknown length, unless it will not fit in memory."""
     whole = io.BytesIO()
     while chunk := stream.read(1 << 22):
         whole.write(chunk)
@@ -99,7 +99,7 @@ def read_bytes(path: Path, name: str) -> bytes:
 
 @contextmanager
 def opening(name: str) -> Iterator[None]:
-    """Turn the system's refusal to read a file into our own error."""
+    """Turn an OSError into an InputError."""
     try:
         yield
     except OSError as error:
@@ -111,14 +111,18 @@ def opening(name: str) -> Iterator[None]:
 
 @contextmanager
 def parsing(name: str, kind: str) -> Iterator[None]:
-    """Report whatever a library raises as a damaged file: each has its own errors for that."""
+    """Report any error from a library as a damaged file, since each has its own error types."""
     try:
         yield
     except (InputError, KeyboardInterrupt, SystemExit, GeneratorExit):
         raise
     except BaseException as error:  # A panic in a Rust library is not an Exception.
-        cause = " ".join(str(error).split())[:200].rstrip(".") or type(error).__name__
         raise InputError(
-            f"{name} cannot be read as {kind}: {cause}.",
+            f"{name} cannot be read as {kind}: {cause_of(error)}.",
             fix="It may be damaged or cut off. Fetch or save it again.",
         ) from error
+
+
+def cause_of(error: BaseException) -> str:
+    """Return the start of a library's error message, on one line."""
+    return " ".join(str(error).split())[:300].rstrip(".") or type(error).__name__

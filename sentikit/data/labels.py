@@ -19,7 +19,7 @@ _ITEM = re.compile(r""""((?:[^"\\]|\\.)*)"|'([^']*)'|([^,\s][^,]*)""")
 
 
 def label_key(label: str) -> str:
-    """Return the form in which two spellings of one label are equal.
+    """Normalise a label, so that its spellings compare equal.
 
     >>> label_key(" Pos") == label_key("pos"), label_key("+1") == label_key("1.0")
     (True, True)

@@ -4,12 +4,12 @@ import re
 import unicodedata
 
 _INVISIBLE = re.compile("[\0\ufeff\u200b\u200e\u200f\u202a-\u202e\u2060\u2066-\u2069\xad]")
-_JOINERS = re.compile("[\u200c\u200d\ufe0f]")  # Unseen too, but some scripts and emoji need them.
+_JOINERS = re.compile("[\u200c\u200d\ufe0f]")  # Invisible, but needed by some scripts.
 QUESTION_CODE = re.compile(r"Q(ID)?\d+([._#]\w+)*")  # As Qualtrics names a question's column.
 
 
 def name_key(name: str) -> str:
-    """Return the form in which two spellings of one name are equal."""
+    """Normalise a name, so that its spellings compare equal."""
     return " ".join(
         unicodedata.normalize("NFKC", _JOINERS.sub("", visible_part(name))).casefold().split()
     )
@@ -34,61 +34,62 @@ def words(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", name_key(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])))
 
 
-def _listed(names: str) -> frozenset[str]:
+def _word_set(names: str) -> frozenset[str]:
     return frozenset(name_key(names).split())
 
 
-TEXT = _listed(
+TEXT = _word_set(
     """text texts review reviews sentence sentences tweet tweets comment comments content body
     message document phrase feedback post utterance opinion texte avis commentaire critique texto
     reseña comentario comentário opinión opinião frase testo recensione commento kommentar
     rezension satz tekst recensie opinia recenzja yorum metin ulasan teks текст отзыв комментарий
     відгук κείμενο نص النص 文本 评论 評論 内容 テキスト レビュー 本文 텍스트 리뷰"""
 )
-LABEL = _listed(
+ABOUT_REVIEW = TEXT | _word_set("of your customer user")  # As in `Title of your review`.
+LABEL = _word_set(
     """label labels sentiment class target polarity voted_up classe étiquette polarité etiqueta
     clase sentimiento polaridad rótulo sentimento polaridade etichetta klasse stimmung etykieta
     klasa etiket duygu sınıf sentimen метка класс тональность κλάση تصنيف 标签 標籤 情感 类别
     ラベル 感情 레이블 라벨 감정"""
 )
-# These name a label only where no column has one of the names above.
-WEAK_LABEL = _listed(
+# These mark the label only if no column has a name from LABEL.
+WEAK_LABEL = _word_set(
     """rating ratings stars star score category categories emotion emotions tag tags liked
     recommended overall outcome species variety diagnosis survived truth gold y note nota
     bewertung sterne kategorie catégorie categoría estrellas étoiles voto puan ocena оценка
     рейтинг 评分 評価 평점"""
 )
-# Anywhere in a name, these single out the label among several columns of a few values.
-RATING = _listed("rating rate stars star satisfied satisfaction recommend csat nps")
-TITLE = _listed(
+# Among several columns that could be the label, one of these words marks the rating.
+RATING = _word_set("rating rate stars star satisfied satisfaction recommend csat nps")
+TITLE = _word_set(
     "title headline heading subject summary titel titre título titolo başlık заголовок 标题"
 )
-_DETAILS = _listed(
+_DETAILS = _word_set(
     """name date time timestamp url link author user username reviewer email address location
     product device version language country item sku asin brand model hotel store company city
     customer"""
 )
-_REPLY = _listed("reply replies replied")
-_ANSWER = _listed(
+_REPLY = _word_set("reply replies replied")
+_ANSWER = _word_set(
     "response responses answer antwort réponse respuesta resposta risposta ответ 回复 返信"
 )
-_REMARK = _ANSWER | _listed("comment comments note notes message")
-_COMPANY = _listed(
+_REMARK = _ANSWER | _word_set("comment comments note notes message")
+_COMPANY = _word_set(
     """developer dev owner company business management manager agent seller host staff merchant
     vendor support brand admin internal our entwicklers inhabers propriétaire propietario"""
 )
-ID = _listed("id idx index uuid guid row rowid rownames rowname no nr # № номер 编号 序号")
+ID = _word_set("id idx index uuid guid row rowid rownames rowname no nr # № номер 编号 序号")
 TOTAL = frozenset(("total", "totals", "grand total", "sum", "average", "mean"))
-LABEL_VALUES = _listed("pos neg neu positive negative neutral yes no true false spam ham")
+LABEL_VALUES = _word_set("pos neg neu positive negative neutral yes no true false spam ham")
 
 COMPRESSED = (".gz", ".bz2", ".xz", ".zst")
-_TABLES = _listed(
+_TABLES = _word_set(
     """csv tsv tab psv data tra tes json jsonl ndjson parquet pq arrow feather xlsx xlsm xls ods
     arff libsvm svm"""
 )
 _TABLE_FILES = tuple(f".{kind}{packing}" for kind in _TABLES for packing in ("", *COMPRESSED))
 
-UNLABELLED = _listed("unsup unsupervised unlabelled unlabeled")
+UNLABELLED = _word_set("unsup unsupervised unlabelled unlabeled")
 _PARTS = {
     **dict.fromkeys(("train", "training", "tra", "trn"), "train"),
     **dict.fromkeys(("test", "testing", "tes", "tst"), "test"),
@@ -155,11 +156,12 @@ def is_question(name: str) -> bool:
 
 
 def is_text_name(cell: str) -> bool:
-    """Whether a cell, quoted or not, is what people call a column of texts."""
-    return name_key(cell.strip(' "')) in TEXT
+    """Whether a cell, quoted or not, is a name such as `review` or `Customer feedback`."""
+    parts = set(name_key(cell[:200].strip(' "')).replace("_", " ").split())
+    return parts <= ABOUT_REVIEW and not TEXT.isdisjoint(parts)
 
 
 def is_usual_name(name: str) -> bool:
-    """Whether `name` is what people call a column of texts, labels or ids."""
+    """Whether `name` is a usual name for a column of texts, labels or ids."""
     key = name_key(name)
-    return key in TEXT or key in LABEL or key == "id" or (key in WEAK_LABEL and key != "y")
+    return is_text_name(key) or key in LABEL or key == "id" or (key in WEAK_LABEL and key != "y")

@@ -1,4 +1,4 @@
-"""Recognise what people type into a survey's box to get past it."""
+"""Recognise non-answers in a survey, such as "N/A" and "No comment"."""
 
 import re
 
@@ -35,7 +35,7 @@ _LONGEST_NO_ANSWER = 70  # Characters.
 
 
 def is_no_answer(text: str) -> bool:
-    """Whether the whole of `text` only says that there is nothing to say.
+    """Whether the whole of `text` is a non-answer.
 
     >>> [is_no_answer(text) for text in ("N/A", "Nothing to add, thanks", "Nothing, it was great")]
     [True, True, False]
@@ -44,7 +44,7 @@ def is_no_answer(text: str) -> bool:
 
 
 def is_placeholder(cell: str) -> bool:
-    """Whether one of a review's several cells, such as its pros or its cons, is as good as empty.
+    """Whether one of a review's several cells, such as its pros or its cons, counts as empty.
 
     >>> [is_placeholder(cell) for cell in ("No Negative", "no cons!", "No complaints")]
     [True, True, False]

@@ -1,4 +1,4 @@
-"""The reading options, which travel together to every reader."""
+"""The reading options, which are passed to every reader."""
 
 import codecs
 from collections.abc import Iterable, Mapping, Sequence
@@ -64,7 +64,7 @@ class Reading:
     delimiter: str | None = None
     sheet: Name | Sequence[Name] | None = None
     like: tuple[Column, ...] | None = None  # The feature columns that the data must have.
-    titled: bool = False  # Whether to read titles with the text, for a model that is yet to learn.
+    titled: bool = False  # Whether to read each review's title with its text.
     predicting: bool = False  # Every input counts, blank ones too, and none needs a label.
     omitted: range = range(0)  # The numbers of the file's lines that were cut out before reading.
 

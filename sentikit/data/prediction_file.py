@@ -33,7 +33,7 @@ def read_predictions(
     if len(table.header) == 2 and known and rows:
         if table.named and table.header[id] in known:
             rows.insert(0, (table.header[id], table.header[answer]))
-        elif not table.named and rows[0][0].strip() not in known and _is_only(rows[0][1], rows):
+        elif not table.named and rows[0][0].strip() not in known and _occurs_once(rows[0][1], rows):
             del rows[0]
     ids, labels = ([row[at].strip() for row in rows] for at in (0, 1))
     if repeated := [each for each, count in Counter(ids).items() if count > 1]:
@@ -49,7 +49,7 @@ def read_predictions(
     }
 
 
-def _is_only(label: str, rows: list[tuple[str, str]]) -> bool:
+def _occurs_once(label: str, rows: list[tuple[str, str]]) -> bool:
     return sum(other == label for _, other in rows) == 1
 
 

@@ -1,4 +1,4 @@
-"""What is known about data without holding its samples."""
+"""A description of a dataset that does not hold its samples."""
 
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class DataSummary:
-    """The size and shape of some data. It serves for data on a Dask cluster too."""
+    """The size and shape of some data. It also describes data on a Dask cluster."""
 
     name: str
     layout: str = ""

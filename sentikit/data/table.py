@@ -1,4 +1,4 @@
-"""What every reader returns: columns of cells, before any is chosen as the text or the label."""
+"""What every reader returns: columns of cells, none yet chosen as the text or the label."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -45,7 +45,7 @@ class Format(Enum):
 
     @property
     def unit(self) -> str:
-        """What messages call the place of a row in this format."""
+        """The word for a row in messages: "line", "row" or "item"."""
         if self in (Format.WORKBOOK, Format.PARQUET, Format.DATA_FRAME):
             return "row"
         return "item" if self is Format.JSON else "line"
@@ -53,7 +53,7 @@ class Format(Enum):
 
 @dataclass
 class RawTable:
-    """Columns of cells, where they came from, and whatever the format itself says about them."""
+    """Columns of cells, where they came from, and any roles that the format declares."""
 
     name: str
     format: Format
@@ -62,7 +62,7 @@ class RawTable:
     notes: list[str] = field(default_factory=list)
     named: bool = True  # Whether the header is the file's own.
     fixed: bool = False  # Whether the columns are just "text" or `matrix`, then "label".
-    matrix: Matrix = None  # Features that came as numbers and nothing else.
+    matrix: Matrix = None  # The features, if they came as a matrix of numbers.
 
     # What the format declares.
     text: int | None = None
@@ -121,7 +121,7 @@ class RawTable:
 
     def places(self, rows: Sequence[int]) -> str:
         """Name the first few of `rows` for a note."""
-        return ", ".join(map(self.place, rows[:5])) + " and more" * (len(rows) > 5)
+        return ", ".join(map(self.place, rows[:5])) + (" and more" if len(rows) > 5 else "")
 
     def column_name(self, position: int) -> str:
         """Return a column's name, which is "column 3" if the header leaves it blank."""
@@ -184,18 +184,8 @@ def stack(tables: Sequence[RawTable], name: str) -> RawTable:
         return replace(first, notes=notes)
     aligned = [_in_order_of(first, table) for table in shards]
     cells: list[Cells] = [list(chain.from_iterable(each)) for each in zip(*aligned, strict=True)]
-    whole = replace(
-        first,
-        name=name,
-        cells=cells,
-        notes=notes,
-        ids=None,
-        contents=b"",
-        longest=None,
-        numbers=None,
-        sheet=None,
-        shards=shards,
-    )
+    whole = replace(first, name=name, cells=cells, notes=notes, shards=shards, contents=b"")
+    whole.ids = whole.numbers = whole.sheet = whole.longest = None  # Each shard keeps its own.
     if first.matrix is not None:
         from scipy.sparse import vstack
 

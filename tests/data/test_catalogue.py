@@ -47,6 +47,7 @@ def server(write, tmp_path, monkeypatch):
         monkeypatch.setattr(catalogue, "entries", lambda: [entry])
         monkeypatch.setattr(catalogue, "_nltk_folders", lambda: [tmp_path / "nltk"])
         monkeypatch.setenv("SENTIKIT_DATA", str(tmp_path / "cache"))
+        monkeypatch.setattr("time.sleep", lambda _: None)
         monkeypatch.setenv("no_proxy", "127.0.0.1")
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
@@ -116,20 +117,16 @@ def test_a_mistyped_name_gets_a_suggestion():
         catalogue.fetch("imbd")
 
 
-@pytest.mark.parametrize(("status", "requests"), [(404, 1), (503, 3)])
-def test_a_failure_gives_its_status_and_only_a_busy_server_is_asked_again(
-    server, monkeypatch, status, requests
-):
-    monkeypatch.setattr(catalogue, "_RETRY_WAITS", (0, 0))
-    server.status = status
+def test_a_failed_download_is_tried_three_times_and_gives_its_status(server):
+    server.status = 503
 
-    with pytest.raises(InputError, match=f"HTTP {status}"):
+    with pytest.raises(InputError, match="503"):
         catalogue.fetch("movie-reviews")
-    assert server.requests == requests
+    assert server.requests == 3
 
 
 def test_a_download_succeeds_once_the_server_recovers(server, monkeypatch):
     server.status = 503
-    monkeypatch.setattr(catalogue.time, "sleep", lambda _: setattr(server, "status", 200))
+    monkeypatch.setattr("time.sleep", lambda _: setattr(server, "status", 200))
 
     assert (load("movie-reviews").ids, server.requests) == (list(REVIEWS), 2)

@@ -10,6 +10,7 @@ import pytest
 from sentikit._support.types import Column
 from sentikit.data.loading import load, read_inputs
 from sentikit.errors import InputError
+from sentikit.text.tokeniser import normalise
 
 HERE = Path(__file__).parent
 TEXT = (Column("text", "text"),)
@@ -198,13 +199,11 @@ def test_files_joined_end_to_end_read_as_one(read):
 
 
 @pytest.mark.parametrize("wrong", ["cp1252", "mac-roman"])
-def test_garbled_characters_are_noted_with_their_line(read, wrong):
+def test_garbled_characters_stay_in_the_text_but_not_in_its_tokens(read, wrong):
     garbled = "I don’t like it".encode().decode(wrong)
 
-    data = read(f"text,label\nSÃO PAULO café,pos\n{garbled},neg\n")
-
-    assert data.samples[1] == garbled
-    assert "garbled" in data.notes[0] and ": line 3." in data.notes[0]
+    assert read(f"text,label\nSÃO PAULO café,pos\n{garbled},neg\n").samples[1] == garbled
+    assert normalise(garbled) == "i don't like it"
 
 
 def test_our_own_predictions_are_not_taken_for_true_labels(read):

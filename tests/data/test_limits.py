@@ -60,10 +60,10 @@ def test_an_archive_with_too_many_members_is_refused(write, tmp_path, monkeypatc
         load(shutil.make_archive(tmp_path / "a", kind, folder))
 
 
-@pytest.mark.parametrize("depth", [101, 100_000])
-def test_deep_json_is_refused(read, depth):
-    with pytest.raises(InputError, match="limit of 100 levels"):
-        read("[" * depth + "]" * depth)
+@pytest.mark.parametrize(("opening", "closing"), ["[]", ('{"a":', "}")])
+def test_deep_json_is_refused(read, opening, closing):
+    with pytest.raises(InputError, match="nested too deeply"):
+        read(opening * 100_000 + "1" + closing * 100_000)
 
 
 def test_a_workbook_with_a_far_cell_is_refused_before_it_is_filled_in(read):

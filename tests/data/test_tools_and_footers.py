@@ -3,6 +3,8 @@
 import csv
 import io
 import json
+import subprocess
+import sys
 import zipfile
 
 import openpyxl
@@ -179,3 +181,42 @@ def test_a_workbook_s_parts_may_have_other_names_and_its_filter_hides_nothing(re
 
     assert data.samples == TEXTS
     assert any("A filter hides 2 of the rows" in note for note in data.notes)
+
+
+@pytest.mark.parametrize(
+    ("name", "products"),
+    [
+        ("Description", ["WHITE METAL LANTERN", "CREAM HEARTS COAT HANGER", "RED WOOLLY HAT"]),
+        ("title", ["Steel Kettle 2L", "Blue Toaster Deluxe", "Great Lakes Mug"]),
+    ],
+)
+def test_a_catalogue_of_products_is_not_read_as_reviews(write, name, products):
+    path = write(as_csv([[name, "Price"], *([product, "3.5"] for product in products)]))
+
+    with pytest.raises(InputError, match="no column of reviews"):
+        read_inputs(path, TEXT)
+
+
+@pytest.mark.parametrize("name", ["Review Text", "Customer feedback", "your_comments"])
+def test_a_lone_column_s_name_of_two_words_is_not_a_review(write, name):
+    assert read_inputs(write(as_csv([[name], *zip(TEXTS)])), TEXT).samples == TEXTS
+
+
+def test_a_row_with_only_a_unit_is_not_a_review(write):
+    assert read_inputs(write(as_csv([TABLE[0], ["", "", "$"], *TABLE[1:]])), TEXT).samples == TEXTS
+
+
+def test_reading_text_imports_neither_pandas_nor_scikit_learn(write):
+    rows = TABLE + TABLE[1:] * 3
+    lines = "".join(json.dumps({"text": text}) + "\n" for text in TEXTS)
+    paths = [write(as_csv(rows)), write(as_xlsx(rows), "a.xlsx"), write(lines, "a.jsonl")]
+    paths.append(write({"pos/1.txt": "fine", "neg/1.txt": "dull"}, "folder"))
+    script = (
+        "import sys, sentikit, sentikit.data.formats.bulk as bulk; bulk.LARGE_BYTES = 0\n"
+        "for path in sys.argv[1:]: sentikit.load(path)\n"
+        "print(*sys.modules)"
+    )
+
+    modules = subprocess.check_output([sys.executable, "-c", script, *paths], text=True).split()
+
+    assert "pyarrow.csv" in modules and not {"pandas", "sklearn"}.intersection(modules)

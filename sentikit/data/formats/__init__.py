@@ -18,7 +18,7 @@ from sentikit.errors import InputError
 
 # A sign that some cell was guarded against running as a formula. Wide encodings add NULs.
 _GUARDED = re.compile(rb"'\0*[-=+@\t\r\n]")
-# By the bytes that a file starts with.
+# The first bytes of a file choose the reader.
 _BINARY: dict[bytes, Callable[[bytes, str, Reading], RawTable]] = {
     b"PAR1\x15": arrow.read_parquet,
     b"ARROW1\0\0": arrow.read_arrow,
@@ -26,7 +26,7 @@ _BINARY: dict[bytes, Callable[[bytes, str, Reading], RawTable]] = {
     b"PK\3\4": workbook.read_workbook,
     b"\xd0\xcf\x11\xe0": workbook.read_workbook,
 }
-# Any line of these could pass for a review. A review itself may start with a tag such as <p>.
+# Formats to refuse, since their lines would be read as reviews. A review may start with <p>.
 _MARKUP = {
     "a web page": re.compile(r"(?i)\s*+<(!doctype html|html)\b"),
     "XML": re.compile(
@@ -36,7 +36,7 @@ _MARKUP = {
     "a PDF document": re.compile(r"%PDF-\d"),
     "an RTF document": re.compile(r"\{\\rtf\d"),
 }
-# By the first test that the text passes. What passes none is a delimited table.
+# The first test that passes chooses the reader. If none does, the file is a delimited table.
 _TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], RawTable]] = {
     json_records.is_json: json_records.read_json,
     arff.is_arff: arff.read_arff,

@@ -1,4 +1,4 @@
-"""Parquet, Arrow and Hugging Face datasets, with the class names that their schemas hold."""
+"""Parquet and Arrow tables, with the class names that Hugging Face stores in their schemas."""
 
 import json
 from typing import Any
@@ -7,13 +7,11 @@ import numpy as np
 
 from sentikit._support.types import Array
 from sentikit.data.formats.objects import from_columns
-from sentikit.data.guards import check_memory, parsing
+from sentikit.data.guards import BYTES_PER_CELL, check_memory, parsing
 from sentikit.data.names import LABEL, name_key
 from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import some
-
-_BYTES_A_CELL = 8
 
 
 def read_parquet(data: bytes, name: str, reading: Reading) -> RawTable:
@@ -24,7 +22,7 @@ def read_parquet(data: bytes, name: str, reading: Reading) -> RawTable:
     with parsing(name, "Parquet"):
         about = pyarrow.parquet.read_metadata(pyarrow.BufferReader(data))
         size = sum(about.row_group(at).total_byte_size for at in range(about.num_row_groups))
-        check_memory(max(size, about.num_rows * about.num_columns * _BYTES_A_CELL), name)
+        check_memory(max(size, about.num_rows * about.num_columns * BYTES_PER_CELL), name)
         # As dictionaries, so that a text repeated a million times is held once.
         schema = about.schema.to_arrow_schema()
         flat = [field.name for field in schema if not pyarrow.types.is_nested(field.type)]
@@ -75,7 +73,7 @@ def from_arrow(
 
 
 def _fits_in_cells(kind: Any) -> bool:
-    """Whether a column holds single values, or lists of the sort that labels come in."""
+    """Whether a column holds single values, or lists of strings or integers, which may be labels."""
     from pyarrow import types
 
     if not types.is_nested(kind):

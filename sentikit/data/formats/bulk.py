@@ -1,12 +1,12 @@
 """Read a large delimited table with pyarrow, if it keeps strictly to the standard.
 
-The usual reader reads the start of the file, which settles the separator and the header. pyarrow
-accepts faults that must be reported, so a file with anything unusual is left to the usual reader.
+`delimited.py` reads the start of the file, to find the separator and the header. pyarrow accepts
+faults that we must report, so a file with anything unusual is left wholly to `delimited.py`.
 """
 
 import codecs
 from array import array
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,7 +14,7 @@ import numpy as np
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints
 from sentikit.data.formats.cell_grid import drop_footer
-from sentikit.data.formats.delimited import swallowed_rows, usual_cells
+from sentikit.data.formats.delimited import frequent_cells, hides_several_rows
 from sentikit.data.options import Reading
 from sentikit.data.table import SEPARATORS, RawTable
 from sentikit.errors import InputError
@@ -45,18 +45,15 @@ def read_in_bulk(
             return None
         if not _well_quoted(raw, quotes, table.separator) or _has_later_bom(data, feeds):
             return None
-        usual = usual_cells(start.decode(), table.separator)
-        columns = _parse(data, table, table.numbers[0] - 1, multiline=len(ends) < len(feeds))
-    except (InputError, ValueError):  # Among them pyarrow's, for a ragged row or another encoding.
+        usual = frequent_cells(start.decode(), table.separator)
+        table.cells = _parse(data, table, table.numbers[0] - 1, multiline=len(ends) < len(feeds))
+    except (InputError, ValueError):  # pyarrow raises ValueError for a ragged row or bad UTF-8.
         return None
-    if _has_rows_to_skip(columns, table.header):
+    if _has_rows_to_skip(table):
         return None
-    table.cells = list(map(_cells, columns))
-    del columns
-    _release_arrow_memory()
     lines = np.append(1, np.flatnonzero(ends_row) + 2)[-len(table) :]
     for row in np.flatnonzero(np.diff(lines, append=len(feeds) + 2) > 1).tolist():
-        if swallowed_rows([cells[row] for cells in table.cells], table.separator, usual):
+        if hides_several_rows([cells[row] for cells in table.cells], table.separator, usual):
             return None
     lines[lines >= reading.omitted.start] += len(reading.omitted)
     table.numbers = array("q", lines.astype(np.int64).tobytes())
@@ -99,31 +96,23 @@ def _parse(data: bytes, table: RawTable, skip: int, multiline: bool) -> list[Any
         ),
         csv.ConvertOptions(column_types=dict.fromkeys(names, pyarrow.string())),
     )
-    return list(parsed.columns)
-
-
-def _release_arrow_memory() -> None:
-    import pyarrow
-
+    cells = list(map(_cells, parsed.columns))
+    del parsed
     pyarrow.default_memory_pool().release_unused()
+    return cells
 
 
-def _has_rows_to_skip(columns: list[Any], header: list[str]) -> bool:
-    """Whether some row is blank, or is the header again."""
-    from pyarrow import compute
-
-    suspects = True
-    for column, name in sorted(zip(columns, header, strict=True), key=lambda pair: pair[0].nbytes):
-        cells = compute.utf8_trim_whitespace(column)
-        odd = compute.or_(compute.equal(cells, ""), compute.equal(cells, name))
-        suspects = compute.and_(odd, suspects)
-        if not compute.any(suspects).as_py():
-            return False
-    return True
+def _has_rows_to_skip(table: RawTable) -> bool:
+    """Whether some row is blank, or repeats the header."""
+    rows: Sequence[int] = range(len(table))
+    for cells, name in zip(table.cells, table.header, strict=True):
+        rows = [row for row in rows if cells[row].strip() in ("", name)]
+    return bool(rows)
 
 
 def _cells(column: Any) -> Any:
     if 2 * len(column[:1000].unique()) > len(column[:1000]):
         return column.to_pylist()
     coded = column.combine_chunks().dictionary_encode()  # So that equal cells are one string.
-    return np.array(coded.dictionary.to_pylist(), object)[coded.indices.to_numpy()].tolist()
+    indices = np.from_dlpack(coded.indices)  # `to_numpy` would import pandas.
+    return np.array(coded.dictionary.to_pylist(), object)[indices].tolist()

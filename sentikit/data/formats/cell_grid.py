@@ -50,16 +50,15 @@ def read_grid(rows: Iterable[Row], name: str, format: Format, reading: Reading) 
     header = [cell.strip() for cell in first] if named else numbered_header(len(first))
     table = RawTable(name, format, header, [], named=named)
 
-    if above := [
-        " ".join(filled_cells(cells))[:60] for _, cells in head[:start] if filled_cells(cells)
-    ]:
+    above = [" ".join(filled_cells(cells))[:60] for _, cells in head[:start]]
+    if above := list(filter(None, above)):
         table.notes.append(f"Skipped above the table in {name}: {some(above, 3)}.")
     if named:
         table.header_number, start = head[start][0], start + 1
         start += read_subheaders(table, head[start:])
     else:
         table.notes.append(no_header_note(name))
-    _fill(table, chain(head[start:], rows), first if named else None, reading.predicting)
+    _add_rows(table, chain(head[start:], rows), first if named else None, reading.predicting)
     return table
 
 
@@ -68,11 +67,13 @@ def no_header_note(name: str) -> str:
     return f"{name} seems to have no header, so its first row is data."
 
 
-def _fill(table: RawTable, rows: Iterable[Row], header: list[str] | None, predicting: bool) -> None:
+def _add_rows(
+    table: RawTable, rows: Iterable[Row], header: list[str] | None, predicting: bool
+) -> None:
     """Give `table` the cells of `rows`, without blank rows, repeated headers or a footer."""
     unit = table.format.unit
     width, lines, repeats, spacing = len(table.header), array("q"), [], []
-    flat: list[str] = []  # One list, since a million small ones keep the garbage collector busy.
+    flat: list[str] = []  # One list, since a million small ones slow the garbage collector.
     blank: dict[int, bool] = {}  # The rows with nothing in them, and whether they had cells.
     ragged: dict[int, InputError] = {}  # By row. A footer may have any number of fields.
     for line, cells in rows:
@@ -86,7 +87,7 @@ def _fill(table: RawTable, rows: Iterable[Row], header: list[str] | None, predic
                     continue
                 blank[len(lines)], cells = len(cells) >= width, [""] * width
             if filled_cells(cells[width:]) or filled_cells(table.header[len(cells) :]):
-                ragged[len(lines)] = _ragged(len(cells), table, f"{table.name}, {unit} {line}")
+                ragged[len(lines)] = _wrong_width(len(cells), table, f"{table.name}, {unit} {line}")
                 if len(ragged) > FOOTER_ROWS:
                     raise ragged[min(ragged)]
             cells = cells[:width] + [""] * (width - len(cells))
@@ -110,7 +111,7 @@ def _fill(table: RawTable, rows: Iterable[Row], header: list[str] | None, predic
 
 
 def _rows_to_keep(table: RawTable, blank: dict[int, bool], predicting: bool) -> list[bool]:
-    """Decide which blank rows are data: those inside a table whose other rows have blanks too."""
+    """Decide which blank rows are data: inner ones, if other rows have blank cells too."""
     rows = end = len(table)
     alone = predicting and len(table.header) == 1  # Here a last empty text is written as "".
     while end - 1 in blank and not (alone and blank[end - 1]):
@@ -120,7 +121,7 @@ def _rows_to_keep(table: RawTable, blank: dict[int, bool], predicting: bool) -> 
     return [row < end and (gaps or row not in blank) for row in range(rows)]
 
 
-def _ragged(fields: int, table: RawTable, where: str) -> InputError:
+def _wrong_width(fields: int, table: RawTable, where: str) -> InputError:
     return InputError(
         f"{where} has {counted(fields, 'field')}, "
         f"but the {'header' if table.named else 'first row'} has {len(table.header)}.",
@@ -157,20 +158,22 @@ def _filled(table: RawTable, row: int) -> dict[int, str]:
 
 
 def _is_note(table: RawTable, row: int, text: int) -> bool:
-    """Whether a row is a remark on the table. A review may start with "Note:" too."""
+    """Whether a row is a footnote. A review may start with "Note:" too."""
     cells = _filled(table, row)
     column, first = next(iter(cells.items()))
     alone = len(cells) == 1 or (len(cells) == 2 and first.endswith(":"))
     if _SOURCE.match(first) and not _SOURCE.match(name_key(table.cells[column][0][:200])):
-        return alone or (column != text and _is_unlike_column(table.cells[column], row))
+        return alone or (column != text and _is_longer_than_column(table.cells[column], row))
     numbers, breaks = table.numbers or [], sum(c[row - 1].count("\n") for c in table.cells)
     after_gap = numbers[row] > numbers[row - 1] + breaks + 1 or not _filled(table, row - 1)
     if _NOTE.match(first):
         return alone and (column != text or after_gap)
-    return alone and column != text and after_gap and _is_unlike_column(table.cells[column], row)
+    return (
+        alone and column != text and after_gap and _is_longer_than_column(table.cells[column], row)
+    )
 
 
-def _is_unlike_column(cells: Cells, row: int) -> bool:
+def _is_longer_than_column(cells: Cells, row: int) -> bool:
     """Whether a cell has more words than those at the top of its column."""
     above = cells[: min(row // 2, _ROWS_TO_JUDGE)]
     return len(cells[row].split()) > max(len(cell.split()) for cell in above)
@@ -190,11 +193,13 @@ def _is_totals(table: RawTable, row: int, text: int) -> bool:
             return False
     if captions != [text]:
         return bool(captions)
-    # In the column of texts, "Average" may be a review. So a figure must sum up the rows above.
-    return any(_sums_up(table, row, text, column, figure) for column, figure in figures)
+    # In the column of texts, "Average" may be a review. So a figure must be a total of the rows above.
+    return any(_is_total_of_column(table, row, text, column, figure) for column, figure in figures)
 
 
-def _sums_up(table: RawTable, row: int, text: int, column: int, figure: re.Match[str]) -> bool:
+def _is_total_of_column(
+    table: RawTable, row: int, text: int, column: int, figure: re.Match[str]
+) -> bool:
     """Whether a figure is the number of rows, or the sum or the mean of its column."""
     if re.fullmatch(_COUNTED, figure[2] or ""):
         return True

@@ -23,22 +23,18 @@ _QUOTE_FIX = 'Put quotes around the whole text, and double each quote mark insid
 
 
 def read_delimited(text: str, name: str, reading: Reading) -> RawTable:
-    """Read a table, under the first convention for quote marks that the whole file keeps."""
+    """Read a table, with the first quoting style that fits the whole file."""
     separator = reading.delimiter
     if hint := _EXCEL_HINT.match(text):
         separator, text = separator or hint[1], text[hint.end() - 1 :]
     separator = separator or find_separator(text)
     failures: list[QuoteError] = []
-    for standard, quoted, note in conventions(text, separator):
+    for standard, quoted, note in _quoting_styles(text, separator):
         if not quoted and any(failure.cut_off for failure in failures):
             break
         try:
-            table = read_grid(
-                split_rows(standard, separator, quoted, name, reading),
-                name,
-                Format.DELIMITED,
-                reading,
-            )
+            rows = _split_rows(standard, separator, quoted, name, reading)
+            table = read_grid(rows, name, Format.DELIMITED, reading)
         except QuoteError as failure:
             failures.append(failure)
             continue
@@ -53,7 +49,7 @@ def read_delimited(text: str, name: str, reading: Reading) -> RawTable:
 
 
 def first_lines(text: str) -> list[str]:
-    """Return enough of the first filled lines to judge a file by."""
+    """Return the first lines that are not blank, as a sample of the file."""
     start = text[:_SAMPLE_CHARACTERS].replace("\0", "").split("\n")
     whole = start if len(text) <= _SAMPLE_CHARACTERS or len(start) == 1 else start[:-1]
     return [line for line in whole if line.strip()][:_SAMPLE_LINES]
@@ -69,8 +65,10 @@ def find_separator(text: str) -> str:
         return " "
     below = [cell for line in lines[1:4] for cell in re.split("[\t;|,]", line)]
     if lines and is_text_name(lines[0]) and not any(map(is_text_name, below)):
-        lines = [re.sub("[;,] ", " ", line) for line in lines]  # Punctuation in a lone column.
-    # The library's patterns for kinds of cell are slow on long phrases, which tell it nothing.
+        lines = [
+            re.sub("[;,] ", " ", line) for line in lines
+        ]  # In one column, they are punctuation.
+    # Shorten long phrases: the library is slow on them, and they do not affect its choice.
     sample = re.sub(r'([^\n\t;|,"]{20})[^\n\t;|,"]+', r"\1", "\n".join(lines))
     rows = re.sub(r'"[^"\t]*"', "", sample).split("\n")
     dialects = [
@@ -91,8 +89,8 @@ class QuoteError(InputError):
     cut_off = False
 
 
-def conventions(text: str, separator: str) -> Iterator[tuple[str, bool, str]]:
-    """Yield the text in standard form for each way of writing quote marks, with a note."""
+def _quoting_styles(text: str, separator: str) -> Iterator[tuple[str, bool, str]]:
+    """For each quoting style, yield the text in standard form, whether it is quoted, and a note."""
     if separator == " ":
         text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
     yield text, True, ""
@@ -105,24 +103,21 @@ def conventions(text: str, separator: str) -> Iterator[tuple[str, bool, str]]:
         yield text, False, "quote marks do not pair up, so they are kept as text"
 
 
-def split_rows(
+def _split_rows(
     text: str, separator: str, quoted: bool, name: str, reading: Reading
 ) -> Iterator[Row]:
     """Yield the rows of `text`, or raise a QuoteError where it breaks the convention."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
     raw = io.BytesIO(text.encode(errors="replace"))  # StringIO would take four bytes a character.
     lines = io.TextIOWrapper(raw, encoding="utf-8", newline="")
+    quote = '"' if quoted else None
     reader = csv.reader(
-        lines,
-        delimiter=separator,
-        quotechar='"' if quoted else None,
-        skipinitialspace=True,
-        strict=True,
+        lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
     )
-    line, usual = 1, usual_cells(text, separator)
+    line, usual = 1, frequent_cells(text, separator)
     try:
         for cells in reader:
-            if reader.line_num > line and swallowed_rows(cells, separator, usual):
+            if reader.line_num > line and hides_several_rows(cells, separator, usual):
                 raise csv.Error("rows inside quotes")
             yield reading.line(line), cells
             line = reader.line_num + 1
@@ -133,7 +128,7 @@ def split_rows(
         raise _quote_error(str(error), text, name, line, reached) from None
 
 
-def swallowed_rows(cells: list[str], separator: str, usual: set[tuple[int, str]]) -> bool:
+def hides_several_rows(cells: list[str], separator: str, usual: set[tuple[int, str]]) -> bool:
     """Whether a row of several lines is really several rows between two stray quote marks."""
     rows = [line.split(separator) for line in separator.join(cells).split("\n")]
     if len(cells) < 2 or any(len(row) != len(cells) for row in rows):
@@ -143,8 +138,8 @@ def swallowed_rows(cells: list[str], separator: str, usual: set[tuple[int, str]]
     return separator == "\t" or sum(map(bool, labelled)) > 1
 
 
-def usual_cells(text: str, separator: str) -> set[tuple[int, str]]:
-    """Return the words that stand alone in a column again and again, as labels do."""
+def frequent_cells(text: str, separator: str) -> set[tuple[int, str]]:
+    """Return the frequent one-word cells, which are probably labels, with their columns."""
     lines = first_lines(text)
     counts = Counter(cell for line in lines for cell in enumerate(line.split(separator)))
     often = [cell for cell, count in counts.items() if count > max(1, len(lines) / 10)]

@@ -49,7 +49,7 @@ def find_start(rows: Sequence[list[str]], reading: Reading) -> tuple[int, bool]:
         if (known(at) or at == filled[0] or 2 * at < len(rows))
         and _is_header(rows[at], rows[at + 1 :], known(at))
     ]
-    if headers:  # Of two alike, the upper is likelier to be a detail such as "Exported by, Ann".
+    if headers:  # In a tie, the upper row is more often a detail such as "Exported by, Ann".
         order = headers if reading.predicting else headers[::-1]
         best = max(order, key=lambda at: (known(at), len(filled_cells(rows[at]))))
         return next(at for at in headers if rows[at] == rows[best]), True
@@ -61,21 +61,21 @@ def find_start(rows: Sequence[list[str]], reading: Reading) -> tuple[int, bool]:
 
 
 def _is_header(row: list[str], below: Sequence[list[str]], known: int) -> bool:
-    """Whether `row` is unlike the rows below it, in the way that names are unlike values."""
+    """Whether `row` looks like names, and the rows below it like values."""
     names = filled_cells(row)
     if known == len(names):
         return True
-    columns = over_columns(row, below)
+    columns = _cells_below(row, below)
     if len(names) > 2 and names == [str(number) for number in range(len(names))]:
         return bool(known) or any(not mostly_numbers(values) for _, values in columns)  # pandas
     if len(names) == 1 and not (len(row) == 2 and not row[0].strip()):
         return False
-    unlike = words_over_values(columns)
+    unlike = _words_above_values(columns)
     if any(unlike) and (known or 2 * sum(unlike) >= len(unlike)):
         return True
     if any(name_key(cell) in map(name_key, values) for cell, values in columns):
         return known >= 2
-    if known or asks_question(columns):
+    if known or _has_question(columns):
         return True
     if any(as_number(cell) is not None or name_key(cell) in LABEL_VALUES for cell in names):
         return False
@@ -83,7 +83,7 @@ def _is_header(row: list[str], below: Sequence[list[str]], known: int) -> bool:
     return all(_could_be_name(cell, 4 if repeated else 1) for cell in names)
 
 
-def over_columns(row: list[str], below: Sequence[list[str]]) -> list[tuple[str, list[str]]]:
+def _cells_below(row: list[str], below: Sequence[list[str]]) -> list[tuple[str, list[str]]]:
     """Pair each filled cell of `row` with the filled cells below it."""
     below = [other for other in below if len(other) == len(row) and other != row]
     return [
@@ -93,7 +93,7 @@ def over_columns(row: list[str], below: Sequence[list[str]]) -> list[tuple[str, 
     ]
 
 
-def words_over_values(columns: list[tuple[str, list[str]]]) -> list[bool]:
+def _words_above_values(columns: list[tuple[str, list[str]]]) -> list[bool]:
     """For each column of numbers or dates, say whether the cell above it is a word instead."""
     return [
         as_number(cell) is None and not is_missing(cell)
@@ -102,7 +102,7 @@ def words_over_values(columns: list[tuple[str, list[str]]]) -> list[bool]:
     ]
 
 
-def asks_question(columns: list[tuple[str, list[str]]]) -> bool:
+def _has_question(columns: list[tuple[str, list[str]]]) -> bool:
     """Whether a question stands above a column of a few answers, as in a survey."""
     return any(
         cell.endswith(("?", ":", "？")) and " " in cell and cell not in values
@@ -125,7 +125,7 @@ def read_subheaders(table: RawTable, below: Sequence[Row]) -> int:
     count = _qualtrics(rows) or _orange(table, rows) or _second_header(table, rows)
     if not count:
         return 0
-    numbers, plural = [number for number, _ in filled[:count]], "s" * (count > 1)
+    numbers, plural = [number for number, _ in filled[:count]], "s" if count > 1 else ""
     table.notes.append(
         f"Skipped {count} extra header row{plural} in {table.name}: "
         f"{table.format.unit}{plural} {' and '.join(map(str, numbers))}."
@@ -182,8 +182,8 @@ def _second_header(table: RawTable, rows: list[list[str]]) -> int:
     row, names = rows[0], ["".join(words(name)) for name in table.header]
     if len(row) != len(names) or row == table.header:
         return 0
-    columns = over_columns(row, rows[1:])
-    unlike = words_over_values(columns)
+    columns = _cells_below(row, rows[1:])
+    unlike = _words_above_values(columns)
     new = {cell for cell, values in columns if cell not in values}
     restated = sum(
         cell in new and name == "".join(words(cell)) for name, cell in zip(names, row, strict=True)
@@ -192,12 +192,13 @@ def _second_header(table: RawTable, rows: list[list[str]]) -> int:
         "Open-Ended Response" in row
         or (not row[0] and (names[0] == "respondentid" or set(row) == {"", "Response"}))
         or restated >= 2
-        or (len(columns) >= 2 and not "".join(row).strip("-"))  # A rule under the header.
+        or (len(columns) >= 2 and not "".join(row).strip("-"))  # A line of dashes.
         or (sum(unlike) >= 2 and all(as_number(cell) is None for cell in row))
-        or (any(map(QUESTION_CODE.fullmatch, table.header)) and asks_question(columns))
+        or 0 < sum(unlike) == len(columns) < len(row) - 1  # Units, and nothing else.
+        or (any(map(QUESTION_CODE.fullmatch, table.header)) and _has_question(columns))
     )
     if found and all(row) and not all(table.header):  # The upper row only groups the columns.
         table.header = row
-    elif found:  # The parts of a question with several answers are named only in this row.
+    elif found:  # Only this row names the columns of a multiple-choice question.
         table.header = [name or cell for name, cell in zip(table.header, row, strict=True)]
     return int(found)

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sentikit import limits
 from sentikit.data.cells import as_cell, as_cells
 from sentikit.data.formats.cell_grid import read_grid
 from sentikit.data.formats.labelling_tools import is_task, read_tasks
@@ -29,15 +28,21 @@ def is_json(text: str, name: str, reading: Reading) -> bool:
 
 def read_json(text: str, name: str, reading: Reading) -> RawTable:
     """Read one JSON value, or one on each line."""
+    try:
+        return _read(text, name, reading)
+    except RecursionError:
+        raise InputError(f"{name} is nested too deeply to read.", _SHAPE) from None
+
+
+def _read(text: str, name: str, reading: Reading) -> RawTable:
     found = list(_values(text, name, reading))
     items = [value for _, value in found]
-    _check_depth(items, name)
     if len(items) == 1 and not _is_record(items[0], name):
         items = _items(items[0], name)
         table = _tabulate(items, range(1, len(items) + 1), name, Format.JSON, reading)
     else:
         table = _tabulate(items, [line for line, _ in found], name, Format.JSON_LINES, reading)
-    if re.search(r"\\u[dD]", text):  # Half of an emoji, cut in two, cannot be written out again.
+    if re.search(r"\\u[dD]", text):  # An unpaired surrogate could not be written out again.
         table.cells = [[c.encode(errors="replace").decode() for c in each] for each in table.cells]
     return table
 
@@ -50,8 +55,6 @@ def _values(text: str, name: str, reading: Reading) -> Iterator[tuple[int, Any]]
         start, line = found.start(), reading.line(count)
         try:
             value, end = decoder.raw_decode(text, start)
-        except RecursionError:
-            raise _too_deep(f"{name}, line {line}") from None
         except ValueError as error:
             reached = reading.line(getattr(error, "lineno", count))
             place = f"line {line}" + (f" to {reached}" if reached > line else "")
@@ -63,23 +66,6 @@ def _values(text: str, name: str, reading: Reading) -> Iterator[tuple[int, Any]]
         yield line, value
 
 
-def _check_depth(level: list[Any], name: str) -> None:
-    for _ in range(limits.JSON_DEPTH):
-        level = [
-            inner
-            for value in level
-            if isinstance(value, dict | list)
-            for inner in (value.values() if isinstance(value, dict) else value)
-            if isinstance(inner, dict | list)
-        ]
-    if level:
-        raise _too_deep(name)
-
-
-def _too_deep(where: str) -> InputError:
-    return InputError(f"{where} is nested past the limit of {limits.JSON_DEPTH} levels.", _SHAPE)
-
-
 def _is_record(value: Any, name: str) -> bool:
     """Whether a file's only value is one instance, not the whole table."""
     if not isinstance(value, dict):
@@ -89,7 +75,7 @@ def _is_record(value: Any, name: str) -> bool:
 
 
 def _tables_in(wrapper: dict[str, Any]) -> dict[str, list[Any]]:
-    """Find an object's outermost records, in a list or keyed by id, under their names."""
+    """Return the outermost tables in an object, by name: lists of records, or records by id."""
     tables = {}
     for key, value in wrapper.items():
         if isinstance(value, list) and value and all(isinstance(item, dict) for item in value):

@@ -22,8 +22,8 @@ def is_libsvm(text: str, name: str, reading: Reading) -> bool:
     """Whether most of the first lines, after any comments, are in this format."""
     start = found.end() if (found := _COMMENTS.match(text)) else 0
     lines = [line.partition("#")[0] for line in first_lines(text[start:])[:20]]
-    telling = [line for line in lines if len(line.split()) > 1]
-    return 2 * sum(bool(_LINE.fullmatch(line)) for line in telling) > len(telling)
+    with_features = [line for line in lines if len(line.split()) > 1]
+    return 2 * sum(bool(_LINE.fullmatch(line)) for line in with_features) > len(with_features)
 
 
 def read_libsvm(text: str, name: str, reading: Reading) -> RawTable:

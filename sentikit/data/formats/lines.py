@@ -71,7 +71,7 @@ def read_plain(text: str, name: str, reading: Reading) -> RawTable:
 
 
 def is_numbered(text: str, name: str, reading: Reading) -> bool:
-    """Whether each line is the number of one of a few classes, a space and words."""
+    """Whether each line is a class number, a space and a text."""
     found = [_NUMBERED.fullmatch(line) for line in first_lines(text)]
     if reading.predicting or is_table_file(name) or len(found) < limits.ROWS_TO_JUDGE_LABELS:
         return False
@@ -101,16 +101,15 @@ def stream_lines(stream: Any, encoding: str | None = None) -> Iterator[list[str]
         lines = split_lines(text)
         if len(data) > limits.DOCUMENT_BYTES:
             for number, line in enumerate(lines, done + 1):
-                limits.check_document(
-                    len(line.encode(errors="replace")), f"{_STDIN}, line {number}"
-                )
+                size = len(line.encode(errors="replace"))
+                limits.check_document(size, f"{_STDIN}, line {number}")
         done, noted = done + len(lines), noted or bool(notes)
         if lines:
             yield lines
 
 
 def _whole_lines(stream: Any, encoding: str | None) -> Iterator[bytes]:
-    """Yield bytes up to the last line end that has arrived, or a line that is past the limit."""
+    """Yield the complete lines that have arrived so far, or one line that is past the limit."""
     pending, wide = bytearray(), None
     while chunk := stream.read1(_CHUNK_BYTES):
         pending += chunk

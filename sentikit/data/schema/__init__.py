@@ -25,11 +25,11 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
     if not len(parts.train):
         raise InputError(f"{parts.train.name} has no rows.", fix="Check that it was saved in full.")
     train = read_instances(parts.train, reading)
-    alike = replace(reading, like=train.columns, feature_columns=(), ignore_columns=())
+    same_columns = replace(reading, like=train.columns, feature_columns=(), ignore_columns=())
     found = {"train": train}
     for role, table in (("test", parts.test), ("dev", parts.dev)):
         if table is not None and len(table):
-            found[role] = _read_held_out(table, parts.train, train, alike)
+            found[role] = _read_held_out(table, parts.train, train, same_columns)
     found = _with_unique_ids(found)
 
     counts = sum((Counter(part.labels) for part in found.values()), Counter[str]())
@@ -39,7 +39,7 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
     blank = set(counts).difference(classes.labels, classes.dropped)
     notes = [*(note for part in found.values() for note in part.notes), *classes.notes]
     complete = len(classes.labels) == len(counts)
-    data = _labelled(found["train"], classes, complete, parts)
+    data = _keep_labelled(found["train"], classes, complete, parts)
     if data._image_shape:
         notes.append("The 64 columns run from 0 to 16, so a report shows them as 8 × 8 pictures.")
     if len(data) and (rows := _rows_with(blank, train)):
@@ -47,8 +47,8 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
 
     learnable, held_out = [found.pop("train")], {}
     for role, part in found.items():
-        if len(labelled := _labelled(part, classes, complete, parts)):
-            held_out[role] = labelled  # Its unlabelled rows stay out: nothing may learn from it.
+        if len(labelled := _keep_labelled(part, classes, complete, parts)):
+            held_out[role] = labelled  # Its unlabelled rows are dropped, so nothing learns them.
             if lost := len(_rows_with(blank, part)):
                 notes.append(f"Left out {counted(lost, 'row')} of the {role} part with no label.")
         else:
@@ -61,7 +61,7 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
         reading=train.reading | {option: value for option, value in labelling.items() if value},
         test=held_out.get("test"),
         dev=held_out.get("dev"),
-        unlabelled=_unlabelled(learnable, blank, parts.unlabelled, alike),
+        unlabelled=_gather_unlabelled(learnable, blank, parts.unlabelled, same_columns),
         notes=tuple(dict.fromkeys(notes)),
     )
 
@@ -84,18 +84,20 @@ def _rows_with(cells: set[str], part: Dataset) -> list[int]:
     return [row for row, cell in enumerate(part.labels) if cell in cells] if cells else []
 
 
-def _read_held_out(table: RawTable, first: RawTable, train: Dataset, alike: Reading) -> Dataset:
+def _read_held_out(
+    table: RawTable, first: RawTable, train: Dataset, same_columns: Reading
+) -> Dataset:
     """Read a test or dev part, whose label column is the training part's or is absent."""
     same_shape = table.named or len(table.header) == len(first.header)
     column = train.reading.get("label_column")
     if column is not None and same_shape and name_key(column) in map(name_key, table.header):
-        return read_instances(table, replace(alike, label_column=column))
+        return read_instances(table, replace(same_columns, label_column=column))
     if table.named != first.named:
-        return read_instances(table, replace(alike, label_column=None))
-    return read_instances(table, replace(alike, label_column=None, predicting=True))
+        return read_instances(table, replace(same_columns, label_column=None))
+    return read_instances(table, replace(same_columns, label_column=None, predicting=True))
 
 
-def _labelled(part: Dataset, classes: Classes, complete: bool, parts: Parts) -> Dataset:
+def _keep_labelled(part: Dataset, classes: Classes, complete: bool, parts: Parts) -> Dataset:
     """Keep the rows that have a class, and label them. If `complete`, every row has one."""
     as_typed = all(cell == label for cell, label in classes.labels.items())
     labels = part.labels if as_typed and complete else list(map(classes.labels.get, part.labels))
@@ -128,8 +130,11 @@ def _are_digits(samples: Samples) -> bool:
     return np.array_equal(np.unique(samples), np.arange(17))
 
 
-def _unlabelled(
-    found: list[Dataset], blank: set[str], others: list[RawTable | Unlabelled], alike: Reading
+def _gather_unlabelled(
+    found: list[Dataset],
+    blank: set[str],
+    others: list[RawTable | Unlabelled],
+    same_columns: Reading,
 ) -> Unlabelled:
     """Gather the rows with a blank label, and the source's own unlabelled parts."""
     pieces = []
@@ -138,8 +143,8 @@ def _unlabelled(
         pieces.append(Unlabelled.of(take(part.samples, rows), take(part.ids, rows)))
     for other in others:
         if isinstance(other, RawTable):
-            pieces.append(Unlabelled(len(other), partial(_read_unlabelled, other, alike)))
-        elif found[0].kind == "text":  # Documents are of no use beside a table of features.
+            pieces.append(Unlabelled(len(other), partial(_read_unlabelled, other, same_columns)))
+        elif found[0].kind == "text":  # A table of features cannot use unlabelled documents.
             pieces.append(other)
 
     @cache
@@ -151,7 +156,9 @@ def _unlabelled(
     return Unlabelled(count, read) if count else Unlabelled()
 
 
-def _read_unlabelled(table: RawTable, alike: Reading) -> tuple[Samples, list[str]]:
-    part = read_instances(table, replace(alike, label_column=None, id_column=None, predicting=True))
+def _read_unlabelled(table: RawTable, same_columns: Reading) -> tuple[Samples, list[str]]:
+    part = read_instances(
+        table, replace(same_columns, label_column=None, id_column=None, predicting=True)
+    )
     prefix = table.name.rpartition("/")[2]
     return part.samples, part.ids if table.ids else [f"{prefix}/{each}" for each in part.ids]

@@ -7,6 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from sentikit import limits
+from sentikit._support.display import counted
 from sentikit.data.cells import as_cell
 from sentikit.data.labels import in_class_order, is_list, label_key, spellings, split_labels
 from sentikit.data.numbers import as_number, as_rating
@@ -70,14 +71,18 @@ def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Cl
     dropped = set(items) - set(labels)
     if dropped:
         rows = sum(counts[cell] for cell in dropped)
-        notes.append(f"--relabel dropped {rows:,} rows, labelled {some(sorted(dropped), 5)}.")
+        notes.append(
+            f"--relabel dropped {counted(rows, 'row')}, labelled {some(sorted(dropped), 5)}."
+        )
     names = set(spelling.values())
     _check_limits(len(names), 0 if several else sum(counts[cell] for cell in labels), source)
-    return Classes(labels, dropped, changes + notes + ([] if several else _note_odd_class(names)))
+    return Classes(
+        labels, dropped, changes + notes + ([] if several else _note_suspect_class(names))
+    )
 
 
 def _is_multilabel(lists: Collection[list[str]]) -> bool:
-    """Whether some list has several labels, or one label is all there is to give or withhold."""
+    """Whether some list has several labels, or each list is either empty or one same label."""
     return any(len(each) > 1 for each in lists) or (
         not all(lists) and len({label for each in lists for label in each}) == 1
     )
@@ -149,8 +154,8 @@ def _check_limits(classes: int, rows: int, source: str) -> None:
     )
 
 
-def _note_odd_class(names: set[str]) -> list[str]:
-    """Point out a class that looks like a list of other classes, or a word among numbers."""
+def _note_suspect_class(names: set[str]) -> list[str]:
+    """Note a class that looks like a list of other classes, or a word among numbers."""
     for name in sorted(names):
         if (mark := re.search("[,;|#]", name)) and names.issuperset(split_labels(name, mark[0])):
             return [f"{name!r} is one class. If it is several, use --label-separator '{mark[0]}'."]

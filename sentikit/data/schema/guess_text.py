@@ -4,37 +4,26 @@ from collections.abc import Sequence
 from itertools import filterfalse
 
 from sentikit import limits
+from sentikit.data import names
 from sentikit.data.cells import sample_cells
-from sentikit.data.names import (
-    LABEL,
-    TEXT,
-    TITLE,
-    is_answer_name,
-    is_detail_name,
-    is_question,
-    is_reply_name,
-    name_key,
-    words,
-)
+from sentikit.data.names import ABOUT_REVIEW, LABEL, TEXT, TITLE, name_key, words
 from sentikit.data.non_answers import is_no_answer, is_placeholder
 from sentikit.data.schema.profiles import Profile, ambiguous
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 
-_CLEARLY_LONGER = 2  # As a review is than its title.
+_CLEARLY_LONGER = 2  # A review is at least this many times as long as a short field.
 _SHORTEST_UNNAMED = 3  # In words. Shorter cells with a capital and no full stop are names.
 _PHRASE_WORDS, _SENTENCE_WORDS = 4, 5
-# Beside a word for a title. "Product title" and "job title" are not a review's.
-_OF_A_REVIEW = TEXT | {"of", "the", "your", "customer", "user"}
 
 
 def guess_text(
     table: RawTable, columns: Sequence[Profile], labelled: bool, needed: bool = False
 ) -> int | None:
-    """Return the position of the text among `columns`, or None for a table of features."""
-    found = _named_as_text(table, columns) or _holding_prose(table, columns, needed)
+    """Return the position of the text. A table of features has none, unless one is `needed`."""
+    found = _named_as_text(table, columns) or _prose_columns(table, columns, needed)
     if not found and (needed or sum(bool(column.filled) for column in columns) <= 2 - labelled):
-        # One-word texts, with nothing beside them but a label.
+        # The texts may be single words, if the only other column is a label.
         found = [c for c in _candidates(columns) if c.varied or c.length > 1 or needed]
         found = [column for column in found if not column.dates]
         found = [column for column in found if not column.could_be_label] or found
@@ -46,7 +35,7 @@ def guess_text(
             fix="Name it with --text-column, or use --lines for one text a line.",
         )
     found = sorted(found, key=lambda column: -column.length)
-    if not all(_is_body_beside(table, found[0], other) for other in found[1:]):
+    if not all(_is_clearly_the_body(table, found[0], other) for other in found[1:]):
         raise ambiguous(table, "text", found)
     return found[0].position if found else None
 
@@ -54,23 +43,25 @@ def guess_text(
 def _could_be_reviews(table: RawTable, column: Profile) -> bool:
     """Whether a column may hold what people wrote, rather than names of products or people."""
     name = column.name
-    if is_detail_name(name) or is_reply_name(name):  # Unless it is "Feedback from customer".
+    if names.is_detail_name(name) or names.is_reply_name(
+        name
+    ):  # Unless it is "Feedback from customer".
         return column.length >= _PHRASE_WORDS and not TEXT.isdisjoint(words(name))
-    if is_question(name) or is_answer_name(name) or (TEXT | TITLE).intersection(words(name)):
+    if names.is_question(name) or names.is_answer_name(name) or TEXT.intersection(words(name)):
         return True
     cells = sample_cells(table.cells[column.position], 200)
     sentences = sum(cell[0].islower() or cell[-1] in ".!?。！？" for cell in cells)
     if column.is_prose and 4 * sentences > len(cells):
         return True
     later = [word for cell in cells for word in cell.split()[1:] if word.isalpha()]
-    in_title_case = 2 * sum(map(str.istitle, later)) > len(later) and column.length < 15
-    return column.length >= _SHORTEST_UNNAMED and not in_title_case
+    in_capitals = 2 * sum(word[0].isupper() for word in later) > len(later) and column.length < 15
+    return (_is_title(column) or column.length >= _SHORTEST_UNNAMED) and not in_capitals
 
 
 def _candidates(columns: Sequence[Profile]) -> list[Profile]:
-    """Return the filled columns of words, without replies and constants unless they are all."""
+    """Return the filled columns of words. Replies and constants count only as a last resort."""
     found = [c for c in columns if c.filled and not c.numeric and name_key(c.name) not in LABEL]
-    others = [c for c in found if not (is_reply_name(c.name) or c.constant)]
+    others = [c for c in found if not (names.is_reply_name(c.name) or c.constant)]
     return others if any(column.is_prose for column in others) else found
 
 
@@ -79,7 +70,7 @@ def _named_as_text(table: RawTable, columns: Sequence[Profile]) -> list[Profile]
     worded = [column for column in columns if not column.numeric and words(column.name)]
     has_prose = any(column.is_prose for column in _candidates(columns))
     if len(table) >= limits.ROWS_TO_JUDGE_LABELS and any(
-        column.is_prose and not is_reply_name(column.name) for column in _candidates(columns)
+        column.is_prose and not names.is_reply_name(column.name) for column in _candidates(columns)
     ):  # A column named `content` may hold "news" or "blog".
         worded = [column for column in worded if column.is_prose or not column.could_be_label]
     exact = [column for column in worded if name_key(column.name) in TEXT]
@@ -88,29 +79,29 @@ def _named_as_text(table: RawTable, columns: Sequence[Profile]) -> list[Profile]
     return filled or (compound[:1] if len(compound) == 1 or not has_prose else [])
 
 
-def _holding_prose(table: RawTable, columns: Sequence[Profile], needed: bool) -> list[Profile]:
+def _prose_columns(table: RawTable, columns: Sequence[Profile], needed: bool) -> list[Profile]:
     candidates = _candidates(columns)
     # Beside several numbers, a column of short phrases is one more feature.
     shortest = _SENTENCE_WORDS if sum(c.numeric for c in columns) > 2 and not needed else 0
     prose = [column for column in candidates if column.is_prose and column.length >= shortest]
-    prose = [column for column in prose if not is_detail_name(column.name)] or prose
+    prose = [column for column in prose if not names.is_detail_name(column.name)] or prose
     hinted = [c for c in prose if TEXT.intersection(words(c.name)) and not _is_title(c)]
     declared = [column for column in candidates if table.kinds.get(column.name) == "text"]
     return hinted or declared or prose
 
 
 def _is_title(column: Profile) -> bool:
-    return not (is_question(column.name) or TITLE.isdisjoint(words(column.name)))
+    return not (names.is_question(column.name) or TITLE.isdisjoint(words(column.name)))
 
 
-def _is_body_beside(table: RawTable, longest: Profile, other: Profile) -> bool:
-    """Whether `other` is plainly a title or a short field. Length alone would pick a reply."""
-    if _is_title(other) and not (_is_title(longest) or is_answer_name(longest.name)):
+def _is_clearly_the_body(table: RawTable, longest: Profile, other: Profile) -> bool:
+    """Whether `longest` is clearly the review, and `other` only its title or a short field."""
+    if _is_title(other) and not (_is_title(longest) or names.is_answer_name(longest.name)):
         return True
     if longest.length < _CLEARLY_LONGER * other.length:
         return False
-    # A company often leaves a review unanswered, or answers many in the same words.
-    like_replies = is_answer_name(longest.name) or 3 * longest.distinct < 2 * other.distinct
+    # The longest column may be the company's replies, which are often missing or repeated.
+    like_replies = names.is_answer_name(longest.name) or 3 * longest.distinct < 2 * other.distinct
     return not table.named or (other.length < _PHRASE_WORDS and not like_replies)
 
 
@@ -122,7 +113,7 @@ def find_title(table: RawTable, columns: Sequence[Profile]) -> int | None:
         if column.filled
         and not (column.numeric or column.dates or column.lists or column.constant)
         and TITLE.intersection(words(column.name))
-        and set(words(column.name)) <= TITLE | _OF_A_REVIEW
+        and set(words(column.name)) <= TITLE | ABOUT_REVIEW | {"the"}  # Not "product title".
     ]
     plainly = [column for column in titles if TEXT.intersection(words(column.name))]
     titles = plainly or [column for column in titles if not _holds_names(table, column)]
@@ -130,7 +121,7 @@ def find_title(table: RawTable, columns: Sequence[Profile]) -> int | None:
 
 
 def _holds_names(table: RawTable, column: Profile) -> bool:
-    """Whether a column named "title" holds films, products or "Mr": values repeat, in capitals."""
+    """Whether a column holds films, products or "Mr": capitalised values that repeat."""
     cells = sample_cells(table.cells[column.position])
     prose = sum(any(len(word) > 3 and word.islower() for word in cell.split()) for cell in cells)
     return not column.varied and 10 * prose < len(cells)

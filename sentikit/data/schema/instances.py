@@ -1,6 +1,5 @@
 """Take the samples, label cells and ids out of a table."""
 
-import re
 from collections import Counter
 from dataclasses import replace
 from itertools import filterfalse
@@ -20,18 +19,12 @@ from sentikit.data.schema.roles import Schema, find_schema
 from sentikit.data.table import Format, RawTable, numbered_header
 from sentikit.errors import InputError, some
 
-_TEXTS_TO_SEARCH = 50_000
-# Quote marks, accents and emoji in UTF-8, as Windows-1252 and Mac Roman show them.
-_GARBLED = re.compile("â€.|Ã[¡-¬®-º¼-¿]|ðŸ|‚Ä[ôúùò]")
-
 
 def read_instances(table: RawTable, reading: Reading) -> Dataset:
     """Return every row of `table`, labelled or not. The labels are still the cells as typed."""
     table.check_sizes()
     data = _read_fixed(table, reading) if table.fixed else _read_columns(table, reading)
     notes = (*table.notes, *data.notes, *_note_blanks(table, data.samples))
-    if data.kind == "text":
-        notes += _note_garbled(table, data.samples)
     return replace(data, name=table.name, notes=notes, index=table.index)
 
 
@@ -39,16 +32,9 @@ def _read_columns(table: RawTable, reading: Reading) -> Dataset:
     schema = find_schema(table, reading)
     samples, ids = read_samples(table, schema), _ids(table, schema, reading)
     labels = [""] * len(table) if schema.label is None else list(table.cells[schema.label])
-    groups = _groups(table, schema, ids)
-    return Dataset(
-        samples,
-        labels,
-        ids,
-        schema.columns,
-        notes=tuple(schema.notes),
-        groups=groups,
-        reading=_as_options(table, schema, reading),
-    )
+    groups, used = _groups(table, schema, ids), _as_options(table, schema, reading)
+    notes = tuple(schema.notes)
+    return Dataset(samples, labels, ids, schema.columns, groups=groups, reading=used, notes=notes)
 
 
 def read_samples(table: RawTable, schema: Schema) -> Samples:
@@ -106,9 +92,7 @@ def _groups(table: RawTable, schema: Schema, ids: list[str]) -> list[str] | None
         return None
     groups = list(map(str.strip, table.cells[schema.group]))
     if blank := [row for row, group in enumerate(groups) if not group]:
-        schema.notes.append(
-            f"Each row with a blank group is a group of one: {table.places(blank)}."
-        )
+        schema.notes.append(f"Rows with a blank group stand alone: {table.places(blank)}.")
     return [group or f"(only {id})" for group, id in zip(groups, ids, strict=True)]
 
 
@@ -126,6 +110,7 @@ def _as_options(table: RawTable, schema: Schema, reading: Reading) -> dict[str, 
 
 
 def _read_fixed(table: RawTable, reading: Reading) -> Dataset:
+    """Read a table that holds only texts or only a matrix, with no columns to choose from."""
     like = reading.like
     kinds = [column.kind for column in like or ()]
     notes = []
@@ -156,19 +141,6 @@ def _read_fixed(table: RawTable, reading: Reading) -> Dataset:
             )
     ids = table.ids or _row_numbers(table)
     return Dataset(samples, list(table.cells[-1]), ids, columns, notes=tuple(notes))
-
-
-def _note_garbled(table: RawTable, texts: list[str]) -> tuple[str, ...]:
-    """Note UTF-8 that another program read in the wrong encoding, before the file was saved."""
-    sample = texts[:: 1 + len(texts) // _TEXTS_TO_SEARCH]
-    suspects = (t for t in filterfalse(str.isascii, sample) if any(map(t.__contains__, "âÃð‚")))
-    if not (found := _GARBLED.search("\n".join(suspects))):
-        return ()
-    rows = [row for row, text in enumerate(texts) if not text.isascii() and _GARBLED.search(text)]
-    return (
-        f"{table.name} has garbled characters such as {found[0]!r}: {table.places(rows)}. They "
-        "come from an earlier mix-up of encodings, and are read as they are.",
-    )
 
 
 def _note_blanks(table: RawTable, samples: Samples) -> list[str]:

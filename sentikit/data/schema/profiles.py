@@ -86,7 +86,7 @@ def profile(position: int, name: str, cells: Cells) -> Profile:
         numeric=numeric,
         whole=all(number is None or number.is_integer() for number in numbers),
         length=0 if numeric else sum(len(_WORD.findall(s)) for s in starts) / max(1, len(starts)),
-        counter=numeric and len(distinct) == len(values) and _counts_rows(cells),
+        counter=numeric and len(distinct) == len(values) and _is_row_number(cells),
         dates=not numeric and mostly_dates(starts[:40]),
         lists=2 * sum(map(is_list, values[:40])) > len(values[:40]),
         constant=len(distinct) == 1 < len(values)
@@ -95,16 +95,16 @@ def profile(position: int, name: str, cells: Cells) -> Profile:
 
 
 def ambiguous(table: RawTable, role: str, columns: Sequence[Profile]) -> InputError:
-    """Return the refusal to guess which of `columns` is the text, or the label."""
+    """Return the error for several columns that could each be the text, or the label."""
     names = some(table.column_name(column.position)[:80] for column in columns)
-    joining = " Repeat it to join several." * (role == "text")
+    joining = " Repeat it to join several." if role == "text" else ""
     return InputError(
         f"In {table.name}, the {role} could be any of {names}.",
         fix=f"Choose one with --{role}-column, by its name or its position from 1.{joining}",
     )
 
 
-def _counts_rows(cells: Cells) -> bool:
+def _is_row_number(cells: Cells) -> bool:
     if any(re.search(r"[.,]\d{3}", cell) for cell in cells[:2]):  # 1,000 and 2,000.
         return False
     offsets = {

@@ -14,7 +14,7 @@ from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some, suggest
 
 _ADDED = ("label", "confidence", "no_known_terms", "no_label_because", "explanation")
-_PREFIX = "predicted_"  # An added column gains this for as long as its name is taken.
+_PREFIX = "predicted_"  # Put before the name of an added column that is already taken.
 
 
 @dataclass
@@ -46,7 +46,7 @@ def find_column(wanted: Name, table: RawTable) -> int:
 
 
 def find_schema(table: RawTable, reading: Reading) -> Schema:
-    """Take the roles that the options give, and find the rest from names and contents."""
+    """Use the roles that the options name, and guess the rest from names and contents."""
     schema, text, ignored = _from_options(table, reading)
     profiles = [profile(at, name, table.cells[at]) for at, name in enumerate(table.header)]
     added = added_columns(table)
@@ -84,14 +84,10 @@ def _from_options(table: RawTable, reading: Reading) -> tuple[Schema, list[int],
         list(dict.fromkeys(find_column(name, table) for name in names))
         for names in (reading.text_columns, reading.feature_columns, reading.ignore_columns)
     )
+    group_column = None if reading.like else reading.group_column  # Test data is not split.
     label, id, group = (
         None if name is None else find_column(name, table)
-        # Only training data is split into folds, so test data needs no groups.
-        for name in (
-            reading.label_column,
-            reading.id_column,
-            None if reading.like else reading.group_column,
-        )
+        for name in (reading.label_column, reading.id_column, group_column)
     )
     for role, position in (("label", label), ("id", id), ("group", group)):
         other = "the label" if role == "group" and position == label else "a feature"
@@ -115,19 +111,15 @@ def _choose_features(
         text = [found]
     free = [column for column in free if column.position not in text]
     if schema.label is None:
-        schema.label = guess_label(
-            table, free, bool(text), one_class=bool(text) and not table.named
-        )
+        one_class = bool(text) and not table.named
+        schema.label = guess_label(table, free, bool(text), one_class)
     others = [at for (at,) in schema.features if at not in text]
     if not (text or others):
-        others = [
-            c.position
-            for c in free
-            if c.could_be_feature and not c.lists and c.position != schema.label
-        ]
+        usable = [c for c in free if c.could_be_feature and not c.lists]
         if schema.label is not None:
             label = profiles[schema.label]
-            others = [at for at in others if not repeats_label(table, profiles[at], label)]
+            usable = [c for c in usable if c != label and not repeats_label(table, c, label)]
+        others = [column.position for column in usable]
     if not (text or others):
         raise InputError(
             f"{table.name} has no column of texts or features among {some(table.header)}.",
@@ -195,11 +187,6 @@ def _describe(table: RawTable, schema: Schema, unused: list[int], reading: Readi
     ]
     if schema.label is None:
         notes.append(f"Found no labels in {table.name}; --label-column names their column.")
-    guessed_id = (
-        reading.id_column is None and schema.id is not None and table.column_name(schema.id)
-    )
-    if guessed_id and name_key(guessed_id) != "id":
-        notes.append(f"The column {guessed_id!r} identifies rows, and is not a feature.")
     if unused:
         names = some(map(table.column_name, unused))
         notes.append(f"Columns not used: {names}. --feature-column adds one.")
@@ -207,14 +194,13 @@ def _describe(table: RawTable, schema: Schema, unused: list[int], reading: Readi
 
 
 def added_columns(table: RawTable) -> dict[str, list[int]]:
-    """Return the positions of each kind of added column, with the latest run of `predict` last."""
+    """Return the positions of the columns that `predict` added, by kind, with the latest last."""
     positions: dict[str, list[int]] = {name: [] for name in _ADDED}
     probabilities: list[int] = []
     for position, name in enumerate(table.header):
         kind = name.lower().replace(_PREFIX, "")
-        (probabilities if kind.startswith("probability_") else positions.get(kind, [])).append(
-            position
-        )
-    runs = len(positions["no_known_terms"])  # Only we write this one.
+        found = probabilities if kind.startswith("probability_") else positions.get(kind, [])
+        found.append(position)
+    runs = len(positions["no_known_terms"])  # No other program writes this column.
     added = {name: found[-runs:] if runs else [] for name, found in positions.items()}
     return added | {"probability": probabilities if runs else []}

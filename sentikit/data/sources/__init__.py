@@ -80,5 +80,5 @@ def _not_found(path: Path, name: str, corpora: list[str], reading: Reading) -> I
     fix = suggest(name, nearby[:1000] + corpora)
     if not fix.startswith("Did you mean"):
         fix = f"Give a path, hf:ID, or one of {some(corpora)}."
-        fix += " For a text, use -t." * reading.predicting
+        fix += " For a text, use -t." if reading.predicting else ""
     return InputError(f"There is no file, folder or corpus named {name[:200]!r}.", fix=fix)

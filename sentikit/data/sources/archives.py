@@ -56,7 +56,7 @@ def _zip(path: Path, name: str) -> Tree | None:
 
 
 def _tar(path: Path, name: str) -> Tree:
-    """A tar file can only be read in order, so keep all but the unlabelled parts on the way."""
+    """A tar file is read in order, so keep all but its unlabelled texts while listing it."""
     sizes: dict[str, int] = {}
     kept: dict[str, bytes] = {}
     links = []
@@ -94,7 +94,7 @@ def _scan(
                 tidy = _tidy(member.name)
                 contents = archive.extractfile(member) if member.isfile() and keep(tidy) else None
                 yield tidy, member, contents.read() if contents else None
-        # tarfile stops in silence at a broken header, and before the checksum of the compression.
+        # tarfile ignores a broken header, and stops before the compression's checksum.
         more = any(chunk.strip(b"\0") for chunk in iter(stream.read, b""))
         if more or stream.size < archive.offset + tarfile.BLOCKSIZE:
             raise ValueError("it breaks off before its end")

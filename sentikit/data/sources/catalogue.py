@@ -3,25 +3,25 @@
 import hashlib
 import os
 import sys
-import time
 import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any
+
+from platformdirs import user_cache_dir
 
 from sentikit._support.files import writing
-from sentikit._support.progress import note, track
+from sentikit._support.progress import note
+from sentikit.data.guards import cause_of
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError, suggest
 
 _PACKAGE = Path(__file__).parents[2]
 # A wheel has the folder inside the package, and a checkout has it beside.
 CORPORA = _PACKAGE / "samples" if (_PACKAGE / "samples").is_dir() else _PACKAGE.parent / "corpora"
-_TIMEOUT_SECONDS = (5, 30)  # To connect, and between two pieces of the file.
-_RETRY_STATUSES = (429, 500, 502, 503, 504)  # The server is busy, or is down for a moment.
-_RETRY_WAITS = (1, 3)  # In seconds.
+_TIMEOUT_SECONDS = (5, 30)  # To connect, and to wait for more data.
+_RETRIES = 2
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,7 @@ def fetch(name: str) -> Path:
 
 
 def identify(train: RawTable, test: RawTable | None) -> tuple[str, str]:
-    """Return the name and the citation of the corpus that these documents are, or blanks.
+    """Return the name and the citation of the corpus that these documents match, or blanks.
 
     One part of a corpus, such as its test folder, gets the citation but not the name.
     """
@@ -86,7 +86,7 @@ def identify(train: RawTable, test: RawTable | None) -> tuple[str, str]:
 
 
 def fingerprint(documents: RawTable) -> str:
-    """Hash each document's label, length and opening, which survive renaming and repacking."""
+    """Hash each document's label, length and start, which survive renaming and repacking."""
     texts, labels = documents.cells[0], documents.cells[-1]
     marks = [f"{label} {len(text)} {text[:40]}" for text, label in zip(texts, labels, strict=True)]
     return hashlib.sha256("\n".join(sorted(marks)).encode(errors="replace")).hexdigest()[:16]
@@ -94,11 +94,7 @@ def fingerprint(documents: RawTable) -> str:
 
 def data_folder() -> Path:
     """Return the folder for downloads."""
-    if chosen := os.environ.get("SENTIKIT_DATA"):
-        return Path(chosen).expanduser()
-    import pooch
-
-    return Path(pooch.os_cache("sentikit"))
+    return Path(os.environ.get("SENTIKIT_DATA") or user_cache_dir("sentikit")).expanduser()
 
 
 def _nltk_folders() -> list[Path]:
@@ -117,46 +113,13 @@ def _download(corpus: NamedCorpus) -> Path:
         folder.mkdir(parents=True, exist_ok=True)
     note(f"Downloading {corpus.name} ({corpus.size}) to {folder}. Terms: {corpus.terms}.")
     pooch.get_logger().setLevel("WARNING")
-    by_hand = f"Download {corpus.url} yourself, and save it as {folder / corpus.file}."
-    waits = list(_RETRY_WAITS)
-    while True:
-        downloader = pooch.HTTPDownloader(
-            progressbar=_Progress(corpus), chunk_size=_Progress.STEP, timeout=_TIMEOUT_SECONDS
-        )
-        try:  # pooch gives the file its name only once the checksum matches.
-            pooch.retrieve(corpus.url, corpus.sha256, corpus.file, folder, downloader=downloader)
-            return folder / corpus.file
-        except OSError as error:
-            status, cause = _failure(error)
-            if not (waits and status in _RETRY_STATUSES):
-                raise InputError(f"Could not download {corpus.name} ({cause}).", by_hand) from error
-            note(f"The server answered {cause}. Trying again.")
-            time.sleep(waits.pop(0))
-        except ValueError as error:
-            problem = f"The download of {corpus.name} has the wrong checksum, so it was deleted."
-            raise InputError(problem, by_hand) from error
-
-
-def _failure(error: OSError) -> tuple[int | None, str]:
-    """Return the HTTP status of a failed download, if it has one, and its cause in words."""
-    if (response := getattr(error, "response", None)) is not None:
-        return response.status_code, f"HTTP {response.status_code} {response.reason:.60}".strip()
-    return None, error.strerror if isinstance(error.strerror, str) else type(error).__name__
-
-
-class _Progress:
-    """Our own progress line, in the form of the bar that pooch expects."""
-
-    STEP = 1_000_000
-
-    def __init__(self, corpus: NamedCorpus) -> None:
-        steps = -(-corpus.bytes // self.STEP)
-        self._steps: Any = track(range(steps), f"Megabytes of {corpus.name}", steps)
-
-    def update(self, _size: int) -> None:
-        next(self._steps, None)
-
-    def close(self) -> None:
-        self._steps.close()
-
-    reset = close
+    hashes, urls = {corpus.file: corpus.sha256}, {corpus.file: corpus.url}
+    cache = pooch.create(folder, "", registry=hashes, urls=urls, retry_if_failed=_RETRIES)
+    downloader = pooch.HTTPDownloader(progressbar=sys.stderr.isatty(), timeout=_TIMEOUT_SECONDS)
+    try:
+        return Path(cache.fetch(corpus.file, downloader=downloader))
+    except (OSError, ValueError) as error:  # The latter is for a wrong checksum.
+        raise InputError(
+            f"Could not download {corpus.name}: {cause_of(error)}.",
+            fix=f"Download {corpus.url} yourself, and save it as {folder / corpus.file}.",
+        ) from error

@@ -26,16 +26,16 @@ def read_class_folders(folder: Folder, reading: Reading) -> Parts:
     files, labels, unlabelled = [], [], list[RawTable | Unlabelled]()
     for name, inner in folder.folders.items():
         if name.lower() in UNLABELLED:
-            unlabelled.append(read_later(inner, reading))
+            unlabelled.append(read_lazily(inner, reading))
         else:
             files += inner.files
             labels += [name] * len(inner.files)
     table = read_documents(folder.only(files), reading, labels)
     table.notes += folder.only(folder.loose).skipped([], "files outside the class folders")
-    return Parts(table, None, unlabelled, "class folders")
+    return Parts(table, unlabelled=unlabelled, layout="class folders")
 
 
-def read_later(folder: Folder, reading: Reading) -> Unlabelled:
+def read_lazily(folder: Folder, reading: Reading) -> Unlabelled:
     """Count unlabelled documents now, and read them only when they are used."""
 
     @cache
@@ -89,8 +89,8 @@ def read_class_files(folder: Folder, reading: Reading) -> Parts:
     files = [file for file in names if file not in unlabelled]
     labels = class_names([names[file] for file in files])
     table = read_documents(folder.only(files), reading, labels)
-    later = [read_later(folder.only(unlabelled), reading)] if unlabelled else []
-    return Parts(table, None, [*later], "one file for each class")
+    later = [read_lazily(folder.only(unlabelled), reading)] if unlabelled else []
+    return Parts(table, unlabelled=[*later], layout="one file for each class")
 
 
 def class_names(files: list[str]) -> list[str]:
@@ -129,7 +129,7 @@ def read_with_label_file(folder: Folder, reading: Reading) -> Parts:
     parts = Parts(table, layout="folder of texts with a file of labels")
     if rest := [file for file in folder.files if file not in rows]:
         table.notes.append(f"Not in {listing.name}, and so unlabelled: {some(rest, 5)}.")
-        parts.unlabelled.append(read_later(folder.only(rest), reading))
+        parts.unlabelled.append(read_lazily(folder.only(rest), reading))
     return parts
 
 
@@ -147,7 +147,7 @@ def _open_listing(folder: Folder, reading: Reading) -> tuple[RawTable, Folder]:
 
 def _rows_by_file(listing: RawTable, folder: Folder) -> tuple[int, dict[str, list[str]]]:
     """Return the position of the column of file names, and each listed file's other cells."""
-    files = _by_every_name(folder.files)
+    files = _index_by_name(folder.files)
     matches = [len(files.keys() & set(map(_as_path, cells))) for cells in listing.cells]
     key = matches.index(max(matches))
     if not matches[key] or len(matches) < 2 or listing.fixed:
@@ -158,7 +158,7 @@ def _rows_by_file(listing: RawTable, folder: Folder) -> tuple[int, dict[str, lis
     rows = [
         (listing.where(row), [cells[row] for cells in listing.cells]) for row in range(len(listing))
     ]
-    if listing.named and listing.header[key] in files:  # What looked like a header names a file.
+    if listing.named and listing.header[key] in files:  # The first row was not a header after all.
         rows.append((listing.name, list(listing.header)))
     found: dict[str, list[str]] = {}
     for where, cells in rows:
@@ -177,8 +177,8 @@ def _as_path(cell: str) -> str:
     return cell.strip().replace("\\", "/").removeprefix("./")
 
 
-def _by_every_name(files: list[str]) -> dict[str, list[str]]:
-    """Index files by each tail of their paths, with and without the extension."""
+def _index_by_name(files: list[str]) -> dict[str, list[str]]:
+    """Index files by every suffix of their paths, with and without the extension."""
     index = defaultdict(list)
     for file in files:
         parts = file.split("/")

@@ -104,7 +104,7 @@ def _is_hidden(file: str) -> bool:
 
 @dataclass(frozen=True)
 class Folder:
-    """Some of the files of a tree, all below `prefix`. Ids leave out `wrapper`."""
+    """Some files of a tree, all below `prefix`. `wrapper` is an archive's top folder, if any."""
 
     tree: Tree
     files: list[str]

@@ -1,4 +1,4 @@
-"""Hugging Face datasets, by their id or as objects. Their splits are our parts."""
+"""Hugging Face datasets, by their id or as objects. Each split is a part."""
 
 import sys
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from typing import Any
 
 from sentikit.data.dataset import Parts
 from sentikit.data.formats.arrow import from_arrow
-from sentikit.data.guards import check_memory
+from sentikit.data.guards import cause_of, check_memory
 from sentikit.data.names import part_named
 from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable, stack
@@ -18,7 +18,7 @@ _CLASSES = ("Dataset", "DatasetDict", "IterableDataset", "IterableDatasetDict")
 
 
 def is_dataset(source: Any) -> bool:
-    """Whether `source` is a Hugging Face dataset, which it cannot be unless that is imported."""
+    """Whether `source` is a Hugging Face dataset. This does not import the library."""
     module = sys.modules.get("datasets")
     return isinstance(source, tuple(getattr(module, name, ()) for name in _CLASSES))
 
@@ -39,16 +39,11 @@ def download(name: str) -> Any:
     try:
         return datasets.load_dataset(path, config or None, split=split or None)
     except Exception as error:  # It has many errors of its own, and passes on those of others.
-        cause = " ".join(str(error).split())[:300].rstrip(".")
-        # Its errors for an unknown config or split are ValueErrors, and list the known ones.
-        suspects = (
-            "the config and the split"
-            if isinstance(error, ValueError)
-            else "the network and the id"
-        )
+        # An unknown config or split is a ValueError, whose message lists the known ones.
+        check = "config and the split" if isinstance(error, ValueError) else "network and the id"
         raise InputError(
-            f"Could not load {name}: {cause}.",
-            fix=f"Check {suspects}, as in hf:ID[:config][:split]. "
+            f"Could not load {name}: {cause_of(error)}.",
+            fix=f"Check the {check}, as in hf:ID[:config][:split]. "
             "For data on this machine, give its path without hf:.",
         ) from error
 
@@ -73,8 +68,8 @@ def read_splits(source: Any, name: str, reading: Reading) -> Parts:
             f"{name} has the splits {some(splits)}, not one for training and one for testing.",
             fix="Choose one, as in hf:ID::SPLIT, and give another to --test.",
         )
-    parts = Parts(read(train[0]), read(test[0]) if test else None, list(map(read, unlabelled)))
-    parts.dev = read(dev[0]) if dev else None
+    parts = Parts(read(train[0]), unlabelled=list(map(read, unlabelled)))
+    parts.test, parts.dev = (read(found[0]) if found else None for found in (test, dev))
     if unused := [split for split in splits if split not in (*train, *dev[:1], *test, *unlabelled)]:
         parts.train.notes.append(f"Splits not used: {some(unused)}. --test can name one.")
     return parts

@@ -13,7 +13,7 @@ from sentikit.data.sources.documents import (
     read_class_files,
     read_class_folders,
     read_documents,
-    read_later,
+    read_lazily,
     read_with_label_file,
 )
 from sentikit.data.sources.folders import Folder, Tree, open_folder
@@ -50,7 +50,7 @@ def _read_part(folder: Folder, reading: Reading, tabular: bool = False) -> Parts
     if tabular or folder.tables:
         return Parts(read_shards(folder, reading))
     if len(folder.folders) == len(folder.loose) == 1:
-        return _read_beside(folder, reading)
+        return _read_folder_and_file(folder, reading)
     if folder.folders:
         return read_class_folders(folder, reading)
     table = read_documents(folder, reading)
@@ -61,8 +61,8 @@ def _read_part(folder: Folder, reading: Reading, tabular: bool = False) -> Parts
     return Parts(table)
 
 
-def _read_beside(folder: Folder, reading: Reading) -> Parts:
-    """Read one folder and one file beside it, which may list the labels."""
+def _read_folder_and_file(folder: Folder, reading: Reading) -> Parts:
+    """Read a folder that holds one subfolder and one file, which may list the labels."""
     (file,), (inner,) = folder.loose, folder.folders.values()
     if inner.folders:
         parts = _read_part(inner, reading)
@@ -111,7 +111,7 @@ def _read_parts(folder: Folder, groups: dict[str, Folder], reading: Reading) -> 
         if unlabelled.tables or unlabelled.prefix == folder.prefix:
             parts.unlabelled.append(read_shards(unlabelled, reading))
         else:
-            parts.unlabelled.append(read_later(unlabelled, reading))
+            parts.unlabelled.append(read_lazily(unlabelled, reading))
     prefixes = tuple(group.prefix for group in groups.values() if group.prefix != folder.prefix)
     rest = folder.only([file for file in folder.files if not file.startswith(prefixes)])
     used = [] if prefixes else [file for group in groups.values() for file in group.files]
