@@ -92,19 +92,17 @@ def possible_days(
     written: Mapping[str, WrittenDate], column: str, order: str | None = None
 ) -> dict[str, dict[str, date]]:
     """Return every cell's day, for each order of day, month and year that fits the whole column."""
-    exceptions = {
-        each: cell for each in ORDERS for cell in written if each not in written[cell].days
-    }
-    if order in exceptions:
+    unfit = {each: cell for each in ORDERS for cell in written if each not in written[cell].days}
+    if order in unfit:
         raise InputError(
-            f"{quoted(exceptions[order])} in the column {quoted(column)} is not in the order {order}.",
+            f"{quoted(unfit[order])} in the column {quoted(column)} is not in the order {order}.",
             fix="Leave out --date-order, or give another.",
         )
-    orders = [order] if order else [each for each in ORDERS if each not in exceptions]
+    orders = [order] if order else [each for each in ORDERS if each not in unfit]
     if not orders:
         raise InputError(
             f"The column {quoted(column)} has dates in different orders, such as "
-            f"{quoted(exceptions['mdy'])} and {quoted(exceptions['dmy'])}.",
+            f"{quoted(unfit['mdy'])} and {quoted(unfit['dmy'])}.",
             fix="Write them all one way, such as 2025-01-31.",
         )
     if not order and orders == list(ORDERS) and any(map(_DAY_AND_NAME.match, written)):

@@ -148,7 +148,7 @@ def _open(model: Model | str | PathLike[str] | None) -> tuple[Model, str]:
             "This model gives a text several labels, so they have no shares.",
             fix="Use a model that gives one label, or count the output of predict.",
         )
-    return loaded, name
+    return loaded._with_text_labels(), name
 
 
 def _counted_rows(name: str, answers: Answers, first: Ints) -> tuple[Ints, dict[str, int]]:

@@ -76,4 +76,5 @@ def train(
         from sentikit.explore.shard_fitting import train_shards
 
         return train_shards(client, data, Reading(**reading), learner, finishing)
-    return train_model(accepting.read(data, reading, labels=labels), learner, finishing, jobs)
+    dataset = accepting.read(data, reading, labels=labels)
+    return train_model(dataset, learner, finishing, jobs)._with_typed_labels(dataset._typed_labels)

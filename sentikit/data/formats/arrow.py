@@ -73,7 +73,7 @@ def from_arrow(
 
 
 def _fits_in_cells(kind: Any) -> bool:
-    """Whether a column holds single values, or lists of strings or integers, which may be labels."""
+    """Whether a column holds single values, or lists that could be labels."""
     from pyarrow import types
 
     if not types.is_nested(kind):

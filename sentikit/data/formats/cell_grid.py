@@ -193,7 +193,7 @@ def _is_totals(table: RawTable, row: int, text: int) -> bool:
             return False
     if captions != [text]:
         return bool(captions)
-    # In the column of texts, "Average" may be a review. So a figure must be a total of the rows above.
+    # Among the texts, "Average" may be a review. So a figure must total the rows above.
     return any(_is_total_of_column(table, row, text, column, figure) for column, figure in figures)
 
 
