@@ -31,7 +31,7 @@ _DEFLATE_BELOW = 8_000_000  # Larger arrays are stored as they are, so that they
 
 
 def write_model(
-    path: Path, labels: tuple[str, ...], columns: tuple[Column, ...], about: Mapping[str, Any],
+    path: Path, labels: tuple[Any, ...], columns: tuple[Column, ...], about: Mapping[str, Any],
     pipeline: Pipeline, fingerprints: Fingerprints,
 ) -> None:  # fmt: skip
     """Write the parts of a model. The same model gives the same bytes."""
@@ -107,7 +107,8 @@ def _fields(manifest: dict[str, Any], archive: zipfile.ZipFile) -> dict[str, Any
     pipeline, temperature = read(manifest["predictor"]), float(manifest["temperature"])
     about = manifest["about"]
     packed, samples = read(manifest.get("text_hashes")), read(manifest.get("fingerprints"))
-    require(set(map(type, labels)) == {str} and len(set(labels)) == len(labels), "list of labels")
+    require(set(map(type, labels)) <= {str, int, float, bool}, "list of labels")
+    require(len(set(labels)) == len(labels), "list of labels")
     names = [name for column in columns for name in (column.name, *column.joined)]
     kinds = [column.kind for column in columns]
     require(set(map(type, names)) == {str}, "list of columns")

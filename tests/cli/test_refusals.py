@@ -26,7 +26,7 @@ evaluate films.csv -m logistic,svm | no model | its own -m
 evaluate films.csv --vary k=1,2 | 'k' to vary | 'keep'
 evaluate films.csv --vary keep=1,all | keep cannot be 'all' | none
 train films.csv -o one.csv | not a sentikit model | another name
-evaluate films.csv --relabel 1-2=neg | no label that --relabel names | 1..2=neg
+evaluate films.csv --relabel 1-2=neg | to relabel | 1..2=neg
 predict 'Dull and long' | no file | use -t
 predict -m films -t a | no model file | films.sentikit
 evaluate films.csv -m svm:c=1 | no setting 'c' | 'C'

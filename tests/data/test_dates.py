@@ -68,7 +68,7 @@ def test_one_date_settles_the_order_of_the_whole_column(other, month):
 
 def test_an_order_that_nothing_settles_is_refused_with_a_way_out():
     cells = ["03/01/2025", "2025-01-25", "04/04/2025"]
-    with pytest.raises(InputError, match=r"3 January 2025 or 1 March 2025(.|\n)*--date-order dmy"):
+    with pytest.raises(InputError, match=r"(?s)3 January 2025 or 1 March 2025.*date_order=.dmy"):
         read(cells)
 
     assert [read(cells, order)[0].month for order in ("dmy", "mdy")] == [1, 3]

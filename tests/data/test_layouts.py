@@ -119,7 +119,7 @@ def test_a_label_that_only_the_test_file_has_can_be_relabelled(write, rule, test
     assert result.data.n_test == tested
     with pytest.raises(InputError, match=r"new\.csv has the label 'meh'"):
         sentikit.evaluate(train, "multinomial-nb", test=test)
-    with pytest.raises(InputError, match="no label that `relabel` names"):
+    with pytest.raises(InputError, match="no label 'mhe' to relabel"):
         sentikit.evaluate(train, "multinomial-nb", test=test, relabel=["mhe="])
 
 

@@ -117,7 +117,7 @@ def test_too_many_classes_are_refused():
 def test_data_too_large_for_memory_points_to_the_scheduler(read, monkeypatch, contents):
     monkeypatch.setattr(guards, "memory_bytes", lambda: 100_000)
 
-    with pytest.raises(InputError, match=r"(?s)limit.*--scheduler local"):
+    with pytest.raises(InputError, match=r"(?s)limit.*client"):
         read(contents)
 
 

@@ -99,7 +99,7 @@ def _relabel(labels: set[str], reading: Reading, source: str) -> tuple[dict[str,
     unused = [rule.old for rule in rules if rule not in used]
     if unused and labels and used == {None} and reading.like is None:
         raise NothingToRelabelError(
-            f"{source} has no label that --relabel names: {some(unused)}.",
+            f"{source} has no label {some(unused)} to relabel.",
             fix=f"Choose from {some(in_class_order(labels))}. Give each rule its own --relabel, "
             "and write a range as in 1..2=neg.",
         )

@@ -53,6 +53,7 @@ RECIPES = {
     "joined-columns": ("titled reviews", "logistic", {}),
     "hidden-terms": ("reviews", "auto", {}),
     "many-classes": ("numbered reviews", "multinomial-nb", {"ngrams": "1-3"}),  # With its totals.
+    "integer-labels": ("starred reviews", "multinomial-nb", {}),
     "started": ("reviews", "logistic", {"start_from": HERE / "nbsvm.sentikit"}),
 }
 WITH_THE_EXTRA = {"pretrained": ("reviews", "logistic", {"encoder": "intfloat/e5-small-v2"})}
@@ -71,6 +72,7 @@ def sources():
         "titled reviews": (sentikit.load(titled, text_column=["title", "body"]), TITLED),
         "reviews": (sentikit.load(texts, labels), TEXTS),
         "numbered reviews": (sentikit.load(sample.samples[:55], [*"abcdefghijk"] * 5), TEXTS[2:]),
+        "starred reviews": (sentikit.load(texts, [5 if c == "pos" else 1 for c in labels]), TEXTS),
         "tagged": (sentikit.load(texts, tags), TEXTS),
         "iris": (sentikit.load(iris.samples[::3], iris.labels[::3]), FLOWERS),
         "sparse iris": (sentikit.load(csr_array(iris.samples[::3]), iris.labels[::3]), FLOWERS),
