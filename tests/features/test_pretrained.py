@@ -150,8 +150,9 @@ def test_a_saved_model_understands_new_words_with_no_network(name, e5, tmp_path,
     assert model.about["encoder"] == {"name": E5, "revision": e5.revision}
 
 
-def test_a_model_saved_earlier_still_predicts_the_same(e5):
-    saved = Path(__file__).parents[1] / "model" / "saved" / "pretrained.sentikit"
+@pytest.mark.parametrize("name", ["pretrained", "cascade"])
+def test_a_model_saved_earlier_still_predicts_the_same(name, e5):
+    saved = Path(__file__).parents[1] / "model" / "saved" / f"{name}.sentikit"
     expected = json.loads(saved.with_suffix(".json").read_text(encoding="utf-8"))
 
     found = sentikit.load_model(saved).predict_proba(expected["samples"])

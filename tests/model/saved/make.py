@@ -5,11 +5,16 @@ existing ones alone, and a change that alters their predictions needs a new form
 """
 
 import json
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 from scipy.sparse import csr_array
 
 import sentikit
+from sentikit.features.adapter import Adapter
+from sentikit.features.chain import Features
+from sentikit.learners.cascade import Cascade
 
 HERE = Path(__file__).parent
 TEXTS = [
@@ -80,16 +85,34 @@ def sources():
     }
 
 
+def cascade():
+    """Join two saved models as english-large is joined, with a small random adapter."""
+    words, vectors = (
+        sentikit.load_model(HERE / f"{n}.sentikit") for n in ("logistic", "pretrained")
+    )
+    (first,), (second,) = words._pipeline.members, vectors._pipeline.members
+    up, down = np.random.default_rng(0).normal(0, 0.1, (2, 384, 2)).astype(np.float32)
+    adapter = Adapter(["encoder.layer.11.attention.self.value.weight"], (up,), (down.T,), window=8)
+    adapted = Features(replace(second.features.encoder, adapter=adapter))
+    members = replace(first, share=0.3), replace(second, features=adapted, share=0.7)
+    return replace(words, _pipeline=Cascade(members, sure_lead=0.5, temperature=1.0))
+
+
+def record(model, samples, path):
+    model.save(path)
+    expected = {"samples": samples, "labels": model.predict(samples, abstain=0)}
+    expected["probabilities"] = model.predict_proba(samples).round(9).tolist()
+    path.with_suffix(".json").write_text(json.dumps(expected) + "\n", encoding="utf-8")
+
+
 def main():
     data = sources()
     for name, (source, model, options) in (RECIPES | WITH_THE_EXTRA).items():
         path, (training, samples) = HERE / f"{name}.sentikit", data[source]
         if not path.exists():
-            trained = sentikit.train(training, model, **options)
-            trained.save(path)
-            expected = {"samples": samples, "labels": trained.predict(samples, abstain=0)}
-            expected["probabilities"] = trained.predict_proba(samples).round(9).tolist()
-            path.with_suffix(".json").write_text(json.dumps(expected) + "\n", encoding="utf-8")
+            record(sentikit.train(training, model, **options), samples, path)
+    if not (path := HERE / "cascade.sentikit").exists():
+        record(cascade(), [*TEXTS, *DAMAGED, *LINES, "@ann SO slow www.example.org"], path)
 
 
 if __name__ == "__main__":
