@@ -10,10 +10,10 @@ import numpy as np
 
 from model_build.english import SETTINGS, file_without
 from model_build.examples import Examples, examples
-from model_build.held_out import Scored, print_table, scored, temperature
+from model_build.held_out import Scored, print_table, temperature
 from model_build.mixture import ENGLISH, LEFT_OUT, sample
 from model_build.saving import save
-from model_build.tuning import tune
+from model_build.tuning import scored, tune
 from model_build.vectors import ENCODER
 from sentikit import load_model
 from sentikit.learners.cascade import Cascade

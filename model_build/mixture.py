@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable, Mapping
+from itertools import chain
 
 from model_build.corpus_readers import Example
 from model_build.examples import Examples
@@ -21,6 +22,11 @@ OTHER_LANGUAGES = {"indonesian": 6_000, "portuguese": 7_500, "hindi": 3_000}
 
 def collected(sources: Mapping[str, Iterable[Example]]) -> Examples:
     return Examples.of((text, name, y) for name, rows in sources.items() for text, y in rows)
+
+
+def joined(*parts: Examples) -> Examples:
+    rows = (zip(part.texts, part.corpora, part.labels, strict=True) for part in parts)
+    return Examples.of(chain.from_iterable(rows))
 
 
 def sample(data: Examples, sizes: Mapping[str, int]) -> Examples:

@@ -5,11 +5,11 @@ from pathlib import Path
 import numpy as np
 
 from model_build.examples import Examples, examples
-from model_build.held_out import print_table, scored, temperature
+from model_build.held_out import print_table, temperature
 from model_build.language_readers import testing_sources, training_sources, translations
-from model_build.mixture import ENGLISH, LEFT_OUT, OTHER_LANGUAGES, collected, sample
+from model_build.mixture import ENGLISH, LEFT_OUT, OTHER_LANGUAGES, collected, joined, sample
 from model_build.saving import save
-from model_build.tuning import tune
+from model_build.tuning import scored, tune
 from sentikit.features.pretrained import Pretrained
 from sentikit.learners.pipeline import Pipeline
 from sentikit.model.opening import built_in_file
@@ -37,8 +37,8 @@ def build(training: Examples, left_out: Examples, file: Path) -> Pipeline:
 if __name__ == "__main__":
     english, others = examples(), collected(training_sources())
     built = build(
-        sample(english, ENGLISH) + sample(others, OTHER_LANGUAGES),
-        english.only(LEFT_OUT) + collected(testing_sources()),
+        joined(sample(english, ENGLISH), sample(others, OTHER_LANGUAGES)),
+        joined(english.only(LEFT_OUT), collected(testing_sources())),
         built_in_file("multilingual"),
     )
     print_table(scored(built, translations()), built.temperature)

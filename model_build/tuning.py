@@ -6,6 +6,7 @@ The encoder's own weights stay fixed, in bfloat16. The loss is that of `loss.py`
 import time
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from hashlib import sha256
 
 import numpy as np
@@ -16,13 +17,15 @@ from torch import nn
 from model_build.archives import scratch
 from model_build.corpus_readers import NEUTRAL
 from model_build.examples import Examples
+from model_build.held_out import Scored
 from model_build.loss import TO_CLASSES
 from sentikit.classifiers.scorers import Linear
 from sentikit.features.adapter import Adapter, cleaned
 from sentikit.features.chain import Features
 from sentikit.features.checkpoint import Checkpoint
+from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.pretrained import Pretrained
-from sentikit.learners.pipeline import Member
+from sentikit.learners.pipeline import Member, Pipeline
 
 RANK, WINDOW, BATCH = 16, 256, 32
 LEARNING_RATE, WARM_UP = 6e-4, 0.05  # The rate rises for this share of the steps, then falls to 0.
@@ -131,6 +134,22 @@ def tune(encoder: Pretrained, data: Examples) -> Member:
                 f"Step {step} of {len(batches)}: loss {recent:.3f}, {minutes:.1f} min", flush=True
             )
     return model.member()
+
+
+def scored(pipeline: Pipeline, data: Examples) -> dict[str, Scored]:
+    """Score each corpus of `data`. In bfloat16, that takes less than half the time."""
+    parts = {name: data.only({name}) for name in dict.fromkeys(data.corpora)}
+    with torch.autocast("cpu", torch.bfloat16):
+        return {
+            name: (pipeline.scores(_rows(tuple(part.texts))), part.labels)
+            for name, part in parts.items()
+        }
+
+
+@cache
+def _rows(texts: tuple[str, ...]) -> Rows:
+    """Keep the rows, since their vectors are remembered for as long as they are."""
+    return Corpus(list(texts), predicting=True).everything()
 
 
 def _batches(lengths: np.ndarray) -> Iterator[np.ndarray]:
