@@ -1,20 +1,34 @@
-"""`audit`."""
+"""`audit`: rank the labels that are most likely to be wrong."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Unpack
 
-from sentikit._support.types import Estimator
+import numpy as np
+
+from sentikit._support.progress import tell
+from sentikit._support.types import Array, Estimator
 from sentikit._support.validation import check_settings
+from sentikit.data.cells import as_cell
+from sentikit.data.dataset import Dataset, stack_samples
 from sentikit.data.options import Labels, ReadingOptions, Source
-from sentikit.errors import InputError, some
-from sentikit.labelling.suspects import Audit, find_suspects
-from sentikit.learners.learner import reproducibly
+from sentikit.data.summary import DataSummary
+from sentikit.errors import some
+from sentikit.features.duplicates import copies_of, first_copies
+from sentikit.labelling.audit_scores import default_models, held_out_scores
+from sentikit.labelling.label_noise import likely_labels
+from sentikit.labelling.suspects import Audit, Suspect
+from sentikit.learners.dataset_corpus import make_corpus
+from sentikit.learners.learner import Learner, reproducibly
 from sentikit.learners.making import make_learner
 from sentikit.learners.spec import ModelSpec
 from sentikit.model import accepting
 from sentikit.output.destination import write_rows, writing_to
 from sentikit.output.new_workbook import WrappedText
+
+_FEATURES_SHOWN = 20
 
 
 def audit(
@@ -45,24 +59,87 @@ def audit(
         Reading options, as for `load`.
     """
     check_settings(seed=seed, jobs=jobs, **({} if top is None else {"top": top}))
-    reading, unknown = accepting.split_options(options)
-    if unknown:
-        raise InputError(
-            f"There is no option {some(unknown)}.", fix="Give those that `load` takes."
-        )
-    accepting.require_unread(reading, data)
-    learner = None if model is None else make_learner(model, ModelSpec("", seed=seed))
-    if learner is not None:
-        learner.check_settings()
-    with writing_to(output):
-        dataset = accepting.read(data, reading, labels=labels)
-        with reproducibly():
-            result = find_suspects(dataset, learner, top, seed, jobs)
+    accepting.require_only_reading(options, data)
+    with writing_to(output), reproducibly():
+        dataset = _pooled(accepting.read(data, options, labels=labels))
+        models = default_models(dataset) if model is None else [model]
+        learners = [make_learner(each, ModelSpec("", seed=seed)) for each in models]
+        result = _find_suspects(dataset, learners, top, seed, jobs)
         if output is not None:
-            _write(Path(output), result)
+            block = result._columns() | {"corrected": [None] * len(result)}
+            block["text"] = list(map(WrappedText, block["text"]))
+            write_rows(Path(output), [block], "Suspects")
     return result
 
 
-def _write(path: Path, result: Audit) -> None:
-    block = {**result._columns(), "corrected": [None] * len(result)}
-    write_rows(path, [block | {"text": list(map(WrappedText, block["text"]))}], "Suspects")
+def _find_suspects(
+    data: Dataset, learners: list[Learner], top: int | None, seed: int, jobs: int | None
+) -> Audit:
+    summary = DataSummary.of(data)
+    summary.require_classes()
+    learners[0].check_settings()
+    learners[0].check(summary, len(data))
+    corpus = make_corpus(data, jobs)
+    rows, scores = held_out_scores(learners, corpus.training(), seed)
+    checked = len(rows)
+    _note_unchecked(data, np.delete(np.arange(len(data)), rows).tolist())
+
+    # Copies that have the same label are one piece of evidence, and one suspect.
+    copies = np.column_stack([copies_of(corpus)[first_copies(corpus)], corpus.y])
+    distinct = np.isin(rows, np.unique(copies, axis=0, return_index=True)[1])
+    rows, scores = rows[distinct], scores[distinct]
+    suggested, wrong = likely_labels(scores, corpus.y[rows])
+    differs = (suggested != corpus.y[rows]).reshape(len(rows), -1).any(axis=1)
+    ranked = np.lexsort((rows, -wrong))
+    ranked = ranked[differs[ranked]][:top]
+    answers = [_label(answer, corpus.classes) for answer in suggested[ranked]]
+    suspects = tuple(
+        Suspect(data.ids[row], data.labels[row], answer, float(p), _text(data, row))
+        for row, answer, p in zip(rows[ranked].tolist(), answers, wrong[ranked], strict=True)
+    )
+    index = None if data.index is None else data.index[rows[ranked]]
+    return Audit(suspects, checked, int(differs.sum()), index, top)
+
+
+def _pooled(data: Dataset) -> Dataset:
+    if (test := data.test) is None:
+        return data
+    tell([f"The test part ({len(test):,} instances) is audited together with the training part."])
+    test_ids = test.ids if set(data.ids).isdisjoint(test.ids) else [f"test/{i}" for i in test.ids]
+    return replace(
+        data,
+        samples=stack_samples([data.samples, test.samples]),
+        labels=data.labels + test.labels,
+        ids=data.ids + test_ids,
+        groups=data.groups and data.groups + (test.groups or test_ids),
+        index=None if data.index is None or test.index is None else data.index.append(test.index),
+        test=None,
+    )
+
+
+def _note_unchecked(data: Dataset, rows: list[int]) -> None:
+    if rows:
+        ids, labels = [data.ids[row] for row in rows], dict.fromkeys(data.labels[r] for r in rows)
+        message = (
+            f"Could not check the ids {some(ids, 5)}: their labels {some(labels, 5)} have "
+            "too few other instances to learn from. A label so rare may be misspelt."
+        )
+        tell([message])
+
+
+def _label(answer: Array, classes: Sequence[str]) -> str | tuple[str, ...]:
+    if answer.ndim:
+        return tuple(classes[c] for c in np.flatnonzero(answer).tolist())
+    return classes[int(answer)]
+
+
+def _text(data: Dataset, row: int) -> str:
+    if isinstance(data.samples, list):
+        return str(data.samples[row])
+    if isinstance(data.samples, np.ndarray):
+        places, values = range(len(data.columns)), data.samples[row]
+    else:
+        sparse = data.samples[row : row + 1]
+        places, values = sparse.indices, sparse.data
+    shown = zip(places, values[:_FEATURES_SHOWN], strict=False)
+    return ", ".join(f"{data.columns[place].name}={as_cell(value)}" for place, value in shown)

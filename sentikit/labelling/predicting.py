@@ -1,13 +1,13 @@
 """`predict`, `predict_lines` and `predict_shards`."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, starmap
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, BinaryIO, Unpack
+from typing import TYPE_CHECKING, BinaryIO, Unpack
 
 from sentikit._support.progress import tell
 from sentikit._support.validation import check_settings
@@ -17,6 +17,7 @@ from sentikit.data.loading import read_inputs
 from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading, ReadingOptions, Source
 from sentikit.errors import InputError, require_choice, some
+from sentikit.model.accepting import require_only_reading
 from sentikit.model.answers import Answers
 from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
@@ -81,7 +82,7 @@ def predict(
     ['pos', 'neg']
     """
     check_settings(abstain=abstain or 0, jobs=jobs)
-    _check_reading(options, data)
+    require_only_reading(options, data)
     names = column_names(columns)
     if output is None and (keep_format or names):
         raise InputError(
@@ -181,7 +182,7 @@ def predict_shards(
     check_settings(abstain=abstain or 0)
     format = format or _shard_format(Path(output))
     require_choice("format", format, ("csv", "tsv", "jsonl"))
-    _check_reading(options, data)
+    require_only_reading(options, data)
     names, loaded = column_names(columns), _open(model, neutral)
     reading = Reading(**options, like=loaded.columns, predicting=True)
     request = Request(Path(output), f".{format}", abstain, explain, probabilities, names)
@@ -210,14 +211,3 @@ def _open(model: Model | str | PathLike[str] | None, neutral: bool | None) -> Mo
             fix=f"Give the built-in model's name, or open it with load_model(neutral={neutral}).",
         )
     return model
-
-
-def _check_reading(options: Mapping[str, Any], data: Source) -> None:
-    if unknown := options.keys() - ReadingOptions.__annotations__:
-        raise InputError(
-            f"There is no option {some(sorted(unknown))}.", fix="Give those that `load` takes."
-        )
-    if options and isinstance(data, Dataset):
-        from sentikit.data.loading import already_read
-
-        raise already_read(some(options))

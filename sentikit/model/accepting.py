@@ -90,6 +90,15 @@ def require_unread(reading: Mapping[str, Any], *sources: Source | None) -> None:
         raise already_read(some(reading))
 
 
+def require_only_reading(options: Mapping[str, Any], source: Source) -> None:
+    """Refuse options that are not for reading, or that `source` is past needing."""
+    if unknown := split_options(options)[1]:
+        raise InputError(
+            f"There is no option {some(unknown)}.", fix="Give those that `load` takes."
+        )
+    require_unread(options, source)
+
+
 def models_and_labels(data: Source, second: Any, models: Any, labels: Any) -> tuple[Any, Any]:
     """Return the models and the labels of a call whose `second` argument may be either.
 

@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 import sentikit
 from sentikit._support import progress
 from sentikit.cli.commands import app
+from sentikit.labelling.label_noise import likely_labels
 
 WORDS = {"neg": ["bad", "dull", "slow", "rude"], "pos": ["good", "fun", "quick", "kind"]}
 PLANTED = [4, 17, 30]
@@ -44,12 +45,12 @@ def test_the_planted_labels_are_the_suspects_under_their_own_index(frame):
     assert found["confidence"].is_monotonic_decreasing and found["confidence"].min() > 0.5
 
 
-def test_copies_of_a_wrong_label_do_not_vouch_for_each_other(frame):
-    texts = [*frame["text"], *["good fun zebra yak quail newt"] * 6]
+def test_copies_of_a_wrong_label_do_not_vouch_for_each_other_and_are_listed_once(frame):
+    texts = [*frame["text"], *["good fun zebra yak quail", "Good fun, zebra yak quail!"] * 3]
 
     result = sentikit.audit(texts, [*frame["label"], *["neg"] * 6], model="logistic")
 
-    assert {str(row) for row in range(61, 67)} <= {suspect.id for suspect in result.suspects}
+    assert [suspect.id for suspect in result.suspects if "zebra" in suspect.text] == ["61"]
 
 
 def test_the_rows_of_a_group_do_not_vouch_for_each_other(frame):
@@ -99,12 +100,32 @@ def test_a_class_of_one_is_named_and_not_checked(frame, notes):
     assert "ids '2': their labels 'postive'" in notes()
 
 
-def test_a_class_that_cannot_be_learned_is_noted(frame, notes):
-    frame.loc[[110, 111, 112, 113], "label"] = "other"
+def scored(flipped):
+    """A fair model's scores where 8% are truly of class 0, and labels with some flipped."""
+    rng = np.random.default_rng(0)
+    truth = (rng.random(5000) > 0.08).astype(int)
+    scores = np.outer(rng.normal(2.5 * truth), [0, 1])
+    return scores, truth ^ (rng.random(5000) < flipped), truth
 
-    sentikit.audit(frame, model="logistic")
 
-    assert "disagrees with most instances labelled 'other'" in notes()
+def test_a_rare_class_is_not_suspect_for_being_rare():
+    scores, y, _ = scored(flipped=0)
+
+    suggested, wrong = likely_labels(scores, y)
+
+    assert wrong[y == 0].max() < 0.5
+    assert (suggested[y == 0] == 1).mean() < 0.15  # Bayes' rule misses 39% of them.
+
+
+def test_the_confidence_is_the_chance_that_a_label_is_wrong():
+    scores, y, truth = scored(flipped=0.05)
+    odds = 0.92 / 0.08 * np.exp(2.5 * scores[:, 1] - 2.5**2 / 2)  # Of class 1, by Bayes' rule.
+    odds = np.where(y == 0, odds, 1 / odds) * 0.05 / 0.95
+
+    _, wrong = likely_labels(scores, y)
+
+    assert abs(wrong - odds / (1 + odds)).mean() < 0.01
+    assert (y != truth)[wrong > 0.9].mean() > 0.9
 
 
 def test_too_little_data_is_refused():

@@ -1,0 +1,76 @@
+"""Tell wrong labels from a model's own mistakes, by learning how often each class is mislabelled.
+
+This is the noise model of Bootkrajang and Kabán (2012). An instance with held-out scores s has the
+true class c with probability Q_c, and is then given the label g with probability T_cg:
+
+    Q = softmax(a·s + s·W + b)                                  (1)
+    P(g | s) = Σ_c Q_c T_cg                                     (2)
+    P(c | s, g) = Q_c T_cg / P(g | s)                           (3)
+
+a, W, b and T maximise the likelihood (2). T_cg is large only if the label g turns up even among the
+clearest instances of c. So a rare class, which a model often misses, is not suspect for that alone.
+"""
+
+from itertools import starmap
+
+import numpy as np
+from scipy.optimize import minimize
+
+from sentikit._support.types import Array, Floats, Ints
+from sentikit.classifiers.scorers import softmax
+
+_TRUSTED = 10  # Right labels imagined for each class: where the data cannot tell, T shows no noise.
+_DOUBT = 0.05  # The least probability of a wrong label that is worth a look.
+_FIRST_GUESS = 3.0  # The log odds that a label is right, where the search starts.
+
+
+def likely_labels(scores: Floats, y: Array) -> tuple[Array, Floats]:
+    """Return a suggested label for each instance, and the probability that the given one is wrong.
+
+    The suggestion is the given label, unless the model prefers another. Even then it stays, if it
+    is probably right and would win if all classes were equally common.
+    """
+    if y.ndim == 2:  # With several labels an instance, each is a question of two classes.
+        by_label = zip(scores.T[:, :, None] * [0, 1], y.T.astype(np.int64), strict=True)
+        suggested, wrong = zip(*starmap(likely_labels, by_label), strict=True)
+        return np.transpose(suggested) == 1, np.max(wrong, axis=0)
+    scores = scores - scores.mean(axis=1, keepdims=True)
+    Q, T = _fit(scores / (scores.std() or 1), y)
+    # Allow each class one more wrong label than was found, so that a lone slip is still seen.
+    slips = (1 - np.eye(len(T))) / (len(T) - 1)
+    counts = Q.sum(axis=0)[:, None] * T + _TRUSTED * np.eye(len(T)) + slips
+    posterior, _ = _posterior(Q, counts / counts.sum(axis=1, keepdims=True), y)
+    posterior[np.arange(len(y)), y] = 0
+    wrong = posterior.sum(axis=1)
+    only_rare = (Q / Q.mean(axis=0)).argmax(axis=1) == y
+    return np.where(only_rare & (wrong < _DOUBT), y, Q.argmax(axis=1)), wrong
+
+
+def _posterior(Q: Floats, T: Floats, y: Ints) -> tuple[Floats, Floats]:
+    joint = Q * T.T[y] + np.finfo(float).tiny
+    likelihood = joint.sum(axis=1)  # (2)
+    return joint / likelihood[:, None], likelihood  # (3)
+
+
+def _fit(S: Floats, y: Ints) -> tuple[Floats, Floats]:
+    """Return Q and T. W learns which classes are confused; the more classes, the less it moves."""
+    K = S.shape[1]
+    given, trusted = np.eye(K)[y], _TRUSTED * np.eye(K)
+    penalty = np.repeat([0.01, 0.01, K**2, 0.001], [1, K, K**2, K**2])
+
+    def unpack(theta: Floats) -> tuple[Floats, Floats]:
+        a, b, W, log_T = np.split(theta, [1, 1 + K, 1 + K + K**2])
+        return softmax(a * S + S @ W.reshape(K, K) + b), softmax(log_T.reshape(K, K))  # (1)
+
+    def loss(theta: Floats) -> tuple[float, Floats]:
+        Q, T = unpack(theta)
+        posterior, likelihood = _posterior(Q, T, y)
+        errors, counts = Q - posterior, posterior.T @ given + trusted
+        by_T = counts.sum(axis=1, keepdims=True) * T - counts
+        slopes = (errors * S).sum(), errors.sum(axis=0), (S.T @ errors).ravel(), by_T.ravel()
+        fit = np.log(likelihood).sum() + _TRUSTED * np.log(T.diagonal()).sum()
+        return penalty @ theta**2 / 2 - fit, penalty * theta + np.hstack(slopes)
+
+    log_T = (_FIRST_GUESS + np.log(K)) * np.eye(K).ravel()
+    start = np.hstack([1, np.zeros(K + K**2), log_T])
+    return unpack(minimize(loss, start, jac=True, method="L-BFGS-B").x)
