@@ -14,7 +14,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._support.types import Bools, Ints
-from sentikit.insight.topics.words import DESCRIBING, Role, role_of, stem_of
+from sentikit.insight.topics.words import Role, family_of, is_known, role_of
 from sentikit.text.tokeniser import Tokeniser
 
 _END = "\0"  # Of a review.
@@ -29,9 +29,10 @@ _CUT = re.compile(
     re.VERBOSE,
 )
 _ADDRESS = re.compile(r"https?://[^\s\0]+|www\.[^\s\0]+|@\w+(?:\.[a-z]+)*|\[(?:e-mail|number)\]")
-_PARTICLE = re.compile(r"-(?=(?:in|up|out|off|fi|mail)s?\b)", re.IGNORECASE)
-_GRADED = 0.3  # A word is an adjective if it follows "very" or "was" this often.
-_VERBS = (Role.COPULA, Role.AUXILIARY, Role.VERB, Role.FAULT)
+_CLOSED_UP = re.compile(r"-(?:(?<=\b[pP]re-)|(?<=\b[rR]e-)|(?=[fF]i\b|mails?\b))")
+_ENGLISH = 0.75  # The least share of known words. Other languages have some, such as "die".
+_DESCRIBING = (Role.GOOD, Role.BAD, Role.QUALITY)
+_VERBS = (Role.COPULA, Role.AUXILIARY, Role.LIGHT, Role.ACTION, Role.FAULT)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,9 +45,9 @@ class Clauses:
     review: Ints  # Of each clause.
     whole: Bools  # Whether each clause runs between full stops, or words such as "but".
     words: list[str]  # The distinct tokens.
-    stems: dict[str, int]  # A number for each distinct stem.
+    families: dict[str, int]  # A number for each distinct family of words.
     word: Ints  # Of each token. Word 0 ends a piece.
-    stem: Ints
+    family: Ints
     role: Ints
     clause: Ints
 
@@ -59,11 +60,27 @@ class Clauses:
         """Say which clauses have a word in one of `roles`."""
         return _holding(roles, self.role, self.clause, len(self.starts))
 
+    def in_english(self) -> Bools:
+        """Say which reviews have mostly English words."""
+        spelt = np.array([word.isalpha() for word in self.words])
+        known = np.array([is_known(word) or word in ("i", "a") for word in self.words])
+        surplus = (known - _ENGLISH * spelt)[self.word]
+        return np.asarray(np.bincount(self.review[self.clause], surplus) >= 0)
+
+    def family_of_word(self, word: int) -> int:
+        """Return the number of the family of one of `words`."""
+        return self.families[family_of(self.words[word])]
+
+    def among(self, words: str) -> Bools:
+        """Say which tokens are one of `words`, which are separated by spaces."""
+        wanted = set(words.split())
+        return np.array([word in wanted for word in self.words])[self.word]
+
     def find(self, phrase: Sequence[int]) -> Ints:
-        """Return the position of the first token of each occurrence of some stems in a row."""
-        found = np.flatnonzero(self.stem == phrase[0])
-        for offset, stem in enumerate(phrase[1:], 1):
-            found = found[self.stem[found + offset] == stem]  # Word 0 stops it at the end.
+        """Return the first token's position wherever some families come in a row."""
+        found = np.flatnonzero(self.family == phrase[0])
+        for offset, family in enumerate(phrase[1:], 1):
+            found = found[self.family[found + offset] == family]  # Word 0 stops it at the end.
         return found
 
 
@@ -78,9 +95,9 @@ def split_clauses(reviews: Sequence[str], jobs: int | None = None) -> Clauses:
     pieces = [plain[a:b] for a, b in zip(starts.tolist(), stops.tolist(), strict=True)]
     words, word = tokens_of(pieces, jobs)
 
-    stems: dict[str, int] = {}
-    stem = np.array([stems.setdefault(stem_of(w), len(stems)) for w in words], np.int32)[word]
-    role = _roles(words, word)
+    families: dict[str, int] = {}
+    family = np.array([families.setdefault(family_of(w), len(families)) for w in words], np.int32)
+    role = np.array(list(map(role_of, words)), np.uint8)[word]
     piece = np.cumsum(word == 0, dtype=np.int32) - (word == 0)
     stop, turn = (cut_by == _CUT.groupindex[name] for name in ("stop", "turn"))
     ends = _ends_clause(role, piece, stop, turn)
@@ -88,12 +105,13 @@ def split_clauses(reviews: Sequence[str], jobs: int | None = None) -> Clauses:
     clause = (np.cumsum(begins, dtype=np.int32) - 1)[piece]
     whole = (stop | turn)[ends] & np.roll(stop | turn, 1)[begins]
     spans = starts[begins], stops[ends]
-    return Clauses(joined, *spans, review[begins], whole, words, stems, word, stem, role, clause)
+    tokens = word, family[word], role, clause
+    return Clauses(joined, *spans, review[begins], whole, words, families, *tokens)
 
 
 def tokens_of(texts: Sequence[str], jobs: int | None = None) -> tuple[list[str], Ints]:
-    """Tokenise without hyphens. "check-in" becomes one word."""
-    texts = [_PARTICLE.sub("", text).replace("-", " ") if "-" in text else text for text in texts]
+    """Tokenise without hyphens. "Wi-Fi" and "pre-paid" become one word, and "check-in" two."""
+    texts = [_CLOSED_UP.sub("", text).replace("-", " ") if "-" in text else text for text in texts]
     tokens = Tokeniser().tokenise(texts, jobs)
     return tokens.words, np.concatenate(tokens.chunks)
 
@@ -103,16 +121,6 @@ def _without_addresses(text: str) -> str:
     if "@" in text or "://" in text or "www." in text or "[" in text:
         return _ADDRESS.sub(lambda found: " " * len(found[0]), text)
     return text
-
-
-def _roles(words: list[str], word: Ints) -> Ints:
-    """Give each token its role, from the word lists or else from the words that it follows."""
-    roles = np.array([role_of(each) for each in words], np.uint8)
-    grades = np.isin(roles, (Role.DEGREE, Role.COPULA))
-    graded = np.bincount(word[1:][grades[word[:-1]]], minlength=len(words))
-    often = graded > _GRADED * np.bincount(word, minlength=len(words))
-    roles[often & (roles == Role.CONTENT)] = Role.ADJECTIVE
-    return roles[word]
 
 
 def distinct(numbers: Ints) -> Ints:
@@ -134,8 +142,8 @@ def _ends_clause(role: Ints, piece: Ints, stop: Bools, turn: Bools) -> Bools:
     def has(*roles: Role) -> Bools:
         return _holding(roles, role, piece, len(stop))
 
-    bare = ~has(*DESCRIBING, *_VERBS, Role.NEGATOR)  # (1)
-    no_subject = ~has(Role.CONTENT, Role.VAGUE, Role.FAULT) & has(*DESCRIBING, *_VERBS)  # (2)
+    bare = ~has(*_DESCRIBING, *_VERBS, Role.NEGATOR)  # (1)
+    no_subject = ~has(Role.THING, Role.VAGUE, Role.FAULT) & has(*_DESCRIBING, *_VERBS)  # (2)
     # A run of bare pieces is the subject of what follows only if that has a verb.
     places = np.arange(len(bare))
     following = np.minimum.accumulate(np.where(~bare | stop | turn, places, len(bare))[::-1])[::-1]

@@ -1,13 +1,12 @@
-"""Judge each mention of a topic by its clause, and each review by its mentions."""
+"""Judge each clause: whether it complains, praises or asks for something."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Mapping
 
 import numpy as np
 
 from sentikit._support.types import Bools, Floats, Ints
-from sentikit.insight.topics.clauses import Clauses, distinct
-from sentikit.insight.topics.discovery import Subject
+from sentikit.insight.topics.clauses import Clauses
 from sentikit.insight.topics.words import Role
 from sentikit.model.model import Model
 
@@ -15,50 +14,83 @@ _SURELY_NEUTRAL = 0.8  # The probability above which any clause is neutral.
 _CLEAR_LEAD = 0.1  # The gap in probability between negative and positive that shows an opinion.
 _FAINT_PRAISE = 0.2  # The part of a vague opinion's neutral probability that counts as negative.
 _ODDS_REMOVED = 1 / 3  # A power of the training odds. At 1, every clause would be a complaint.
-_OPINION_ROLES = (Role.OPINION, Role.QUALITY, Role.NEGATOR, Role.DEGREE, Role.FAULT)
+_OPINION_ROLES = (Role.GOOD, Role.BAD, Role.QUALITY, Role.NEGATOR, Role.DEGREE, Role.FAULT)
+ANY_LEAN = -0.25  # A clause that leans less than this to a side is against it.
+# For a review on the other side, a neutral one and one on the same side:
+_LEAST_LEAN = np.array([0.55, 0.1, ANY_LEAN])  # How far a clause must lean to a side to be on it.
+_EVIDENCE = np.array([0.25, 0.7, 1.0])  # How much it then counts in choosing topics.
+
+_ASKING = "please pls plz wish would 'd i'd should hope hoping need needs could can add suggest"
+_REQUEST = re.compile(
+    r"""\b(?: (?:please|pls|plz|you|should|could|to\ see\ you|^)\ ?(?:add|bring\ back)
+      | (?:please|pls|plz|should|(?:can|could)\ you)\ (?:also\ )?(?:make|offer|include|allow|let)
+      | should\ (?:also\ )?be\ (?:an?|more|able) | should\ have\ (?:an?|more)
+      | wish(?:ed)?\ (?!i\ had|i'd|i\ would|i\ (?:could\ give|knew|did)|to|you\ (?:all|the))\w+
+      | (?:would|'d)\ (?:\w+\ )?be\ (?:\w+\ )?(?:nice|great|good|helpful|useful|better|cool|awesome)
+      | (?:would|'d)\ (?:\w+\ )?(?:love|like)\ (?:to\ (?:see|have|be\ able)|an?|more|if|it\ if)
+      | (?:needs|could\ use)\ (?:an?|more|better) | hope\ (?:you|they)\ (?:\w+\ )?(?:add|make)
+    )\b""",
+    re.VERBOSE,
+)
 
 
-@dataclass(frozen=True, eq=False)
-class Mentions:
-    """Where one subject is mentioned, and what each review that mentions it thinks of it."""
-
-    subject: Subject
-    starts: Ints  # The first token of each mention.
-    ends: Ints  # The token after it.
-    clauses: Ints  # The distinct clauses that hold a mention.
-    probabilities: Floats  # A row for each of `clauses`.
-    reviews: Ints  # The distinct reviews.
-    labels: Ints  # The class of each of `reviews`, on this subject.
+def read_clauses(
+    clauses: Clauses, needed: Bools, model: Model, sides: Ints | None, jobs: int | None = None
+) -> Floats:
+    """Return the probability of each label for each clause, or zeros if it is not `needed`."""
+    P, texts = np.zeros((len(needed), len(model.labels))), clauses.texts(np.flatnonzero(needed))
+    if texts:
+        found = model.answer(texts, abstain=0, jobs=jobs).probabilities
+        P[needed] = found if sides is None else _rebalanced(found, sides, model)
+    return P
 
 
-def judge(
-    clauses: Clauses, subjects: Sequence[Subject], model: Model, sides: Ints | None,
-    jobs: int | None = None,
-) -> list[Mentions]:  # fmt: skip
-    """Label the mentions of all `subjects`. The model reads each clause once."""
-    if not subjects:
-        return []
-    spans = [_spans(clauses, subject) for subject in subjects]
-    holding = [distinct(clauses.clause[starts]) for starts, _ in spans]
-    needed = np.zeros(len(clauses.starts), np.bool_)
-    for own in holding:
-        needed[own] = True
-    row = np.cumsum(needed) - 1
-    P = model.answer(clauses.texts(np.flatnonzero(needed)), abstain=0, jobs=jobs).probabilities
-    if sides is not None:
-        P = _rebalanced(P, sides, model)
-    if sides is not None and (sides == 0).any():
-        vague = clauses.holding(Role.OPINION, Role.COPULA) & ~clauses.holding(Role.QUALITY)
-        P = _taking_sides(P, sides, clauses.holding(*_OPINION_ROLES)[needed], vague[needed])
+def evidence(lean: Floats, agreement: Ints) -> Floats:
+    """Say how surely each clause is on one side, or 0 if it is not.
 
-    judged = []
-    for subject, (starts, ends), own in zip(subjects, spans, holding, strict=True):
-        reviews, review = np.unique(clauses.review[own], return_inverse=True)
-        summed = np.zeros((len(reviews), len(model.labels)))
-        np.add.at(summed, review, P[row[own]])
-        labels = _decide(summed, sides)
-        judged.append(Mentions(subject, starts, ends, own, P[row[own]], reviews, labels))
-    return judged
+    `lean` is how far it leans that way, and `agreement` is 1 if its review is on that side, 0 if
+    neutral and −1 if on the other. "They kept my deposit" complains if its writer is unhappy.
+    """
+    return np.asarray((lean > _LEAST_LEAN[agreement + 1]) * _EVIDENCE[agreement + 1])
+
+
+def requests(clauses: Clauses) -> Bools:
+    """Say which clauses ask for something, as in "please add" or "I wish it had"."""
+    asks = np.zeros(len(clauses.starts), np.bool_)
+    asks[clauses.clause[clauses.among(_ASKING)]] = True
+    texts = clauses.texts(np.flatnonzero(asks))
+    asks[asks] = [bool(_REQUEST.search(text.lower().replace("’", "'"))) for text in texts]
+    return asks
+
+
+def opinions(clauses: Clauses, P: Floats, sides: Ints | None) -> Floats:
+    """Decide whether each clause is neutral, and set the probabilities that disagree to 0.
+
+    A model leans to neutral on anything as short as a clause. So a clause is neutral only if the
+    model is nearly sure, or if it has no word of opinion and neither side has a clear lead.
+    A vague, lukewarm opinion, such as "the food was average", is closer to blame than to praise.
+    """
+    if sides is None or sides.all():
+        return P
+    opinion = clauses.holding(*_OPINION_ROLES)
+    vague = clauses.holding(Role.GOOD, Role.BAD, Role.COPULA) & ~clauses.holding(Role.QUALITY)
+    lukewarm = P[:, sides == 0].sum(axis=1)
+    neutral = (lukewarm > _SURELY_NEUTRAL) | (~opinion & (abs(P @ sides) < _CLEAR_LEAD))
+    P, mildest_blame = P.copy(), np.flatnonzero(sides < 0)[-1]
+    P[:, mildest_blame] += _FAINT_PRAISE * lukewarm * vague
+    return np.asarray(P * ((sides == 0) == neutral[:, None]))
+
+
+def decide(summed: Floats, sides: Ints | None, side: int = 0) -> Ints:
+    """Return the class of each row of `summed` probabilities, on `side` if that is known.
+
+    The side is chosen first, so that one and two stars count together. Any opinion beats none.
+    """
+    if sides is None:
+        return np.asarray(summed.argmax(axis=1))
+    negative, positive = (summed[:, sides == each].sum(axis=1) for each in (-1, 1))
+    chosen = side or (np.where(positive > negative, 1, -1) * (negative + positive > 0))[:, None]
+    return np.asarray(np.where(sides == chosen, summed, -1).argmax(axis=1))
 
 
 def _rebalanced(P: Floats, sides: Ints, model: Model) -> Floats:
@@ -71,33 +103,3 @@ def _rebalanced(P: Floats, sides: Ints, model: Model) -> Floats:
     odds = (sizes[sides > 0].sum() / sizes[sides < 0].sum()) ** _ODDS_REMOVED
     P = P * odds ** (-sides / 2)
     return np.asarray(P / P.sum(axis=1, keepdims=True))
-
-
-def _taking_sides(P: Floats, sides: Ints, opinion: Bools, vague: Bools) -> Floats:
-    """Decide whether each clause is neutral, and set the probabilities that disagree to 0.
-
-    A model leans to neutral on anything as short as a clause. So a clause is neutral only if the
-    model is nearly sure, or if it has no word of `opinion` and neither side has a clear lead.
-    A `vague`, lukewarm opinion, such as "the food was average", is closer to blame than to praise.
-    """
-    lukewarm = P[:, sides == 0].sum(axis=1)
-    neutral = (lukewarm > _SURELY_NEUTRAL) | (~opinion & (abs(P @ sides) < _CLEAR_LEAD))
-    mildest_blame = np.flatnonzero(sides < 0)[-1]
-    P = P.copy()
-    P[:, mildest_blame] += _FAINT_PRAISE * lukewarm * vague
-    return np.asarray(P * ((sides == 0) == neutral[:, None]))
-
-
-def _spans(clauses: Clauses, subject: Subject) -> Ints:
-    """Return two rows: where each mention starts, and where it ends."""
-    found = [clauses.find(phrase) + np.array([[0], [len(phrase)]]) for phrase in subject.phrases]
-    return np.hstack([np.empty((2, 0), np.int64), *found])
-
-
-def _decide(summed: Floats, sides: Ints | None) -> Ints:
-    """Choose the side first, so that one and two stars count together. Any opinion beats none."""
-    if sides is None:
-        return np.asarray(summed.argmax(axis=1))
-    negative, positive = (summed[:, sides == side].sum(axis=1) for side in (-1, 1))
-    side = np.where(positive > negative, 1, -1) * (negative + positive > 0)
-    return np.asarray(np.where(sides == side[:, None], summed, -1).argmax(axis=1))

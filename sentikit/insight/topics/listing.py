@@ -1,143 +1,179 @@
-"""The lists of a summary: complaints, praise and the user's own topics."""
+"""The lists of a summary: complaints, praise, requests and the user's own topics."""
 
+from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any
+from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 
 from sentikit._support.progress import tell
 from sentikit._support.types import Bools, Floats, Ints
 from sentikit.errors import some
-from sentikit.insight.shares import Shares, counted_shares, shares_dict
-from sentikit.insight.topics.clauses import Clauses, tokens_of
-from sentikit.insight.topics.discovery import Phrase, Subject, discover
-from sentikit.insight.topics.judging import Mentions, judge
+from sentikit.insight.shares import counted_shares
+from sentikit.insight.topics.choosing import Chooser, Found
+from sentikit.insight.topics.clauses import Clauses, distinct, split_clauses
+from sentikit.insight.topics.ideas import find_ideas
+from sentikit.insight.topics.judging import (
+    ANY_LEAN,
+    decide,
+    evidence,
+    opinions,
+    read_clauses,
+    requests,
+)
+from sentikit.insight.topics.names import names_in_texts
+from sentikit.insight.topics.naming import name_of
+from sentikit.insight.topics.patterns import find_patterns
 from sentikit.insight.topics.quotes import choose_quotes, typical_words
-from sentikit.insight.topics.words import stem_of
+from sentikit.insight.topics.topic import Reviews, Topic, TopicLists, rating_costs
+from sentikit.insight.topics.tracked import find_near, find_typed
+from sentikit.insight.topics.words import Role
 from sentikit.model.model import Model
 
+__all__ = ["Reviews", "Topic", "TopicLists", "find_topics"]
+
 _LISTED, _QUOTES = 10, 3
-_REVIEWS_PER_MENTION = 1000  # A topic is in at least one review of this many.
+_REVIEWS_PER_MENTION = 2000  # A topic is in at least two reviews, and in one of this many.
+_REQUEST = 0  # In place of a side.
 
 
-@dataclass(frozen=True)
-class Topic:
-    """What the reviews that mention one thing think of it."""
+def find_topics(
+    reviews: Reviews, model: Model, sides: Ints | None, tracked: Mapping[str, Sequence[str]],
+    ignored: Collection[str] = (), jobs: int | None = None,
+) -> TopicLists:  # fmt: skip
+    """Find what `reviews` complain of, praise and ask for, and judge the `tracked` topics.
 
-    name: str
-    terms: tuple[str, ...]  # The words and phrases that count as a mention, with their plurals.
-    mentions: int  # Reviews, not occurrences.
-    shares: Shares
-    words: tuple[str, ...]  # Those most used to describe it.
-    quotes: tuple[tuple[str, str], ...]  # A review's id, and a clause of it.
+    `sides` is −1, 0 or 1 for each of the model's labels, or None if they are not sentiments.
+    """
+    clauses = split_clauses(reviews.texts, jobs)
+    ignored = {*ignored, *names_in_texts(reviews.texts)}
+    english = clauses.in_english()
+    sound = 2 * english.sum() > len(english)
+    if sides is not None and not sound:
+        tell(["Most reviews are not in English, so there are no complaints, praise or requests."])
+    tokens = _tracked_tokens(clauses, tracked, ignored, sound)
+    usable = english[clauses.review] & clauses.holding(*list(Role)[Role.GOOD :])
+    usable &= sound and sides is not None
+    needed = usable.copy()
+    for found, _ in tokens.values():
+        needed[clauses.clause[found]] = True
+    P = read_clauses(clauses, needed, model, sides, jobs)
+    lister = _Lister(reviews, clauses, model.labels, sides, P)
+    own = [lister.tracked(name, *found) for name, found in tokens.items()]
+    if not usable.any():
+        return TopicLists(tracked=_ranked([topics[_REQUEST] for topics in own]))
+    return lister.lists(usable, own, ignored)
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return the topic as JSON values."""
-        return {
-            "name": self.name,
-            "terms": list(self.terms),
-            "mentions": self.mentions,
-            "shares": shares_dict(self.shares),
-            "words": list(self.words),
-            "quotes": [{"id": id, "text": text} for id, text in self.quotes],
-        }
+
+def _tracked_tokens(
+    clauses: Clauses, tracked: Mapping[str, Sequence[str]], ignored: Collection[str], english: bool
+) -> dict[str, tuple[Ints, list[str]]]:
+    """Return where each of the user's topics is mentioned, and the words that it took."""
+    found, absent = {}, []
+    for name, typed in tracked.items():
+        exact = [find_typed(clauses, term) for term in typed]
+        near = find_near(clauses, typed, ignored) if english else np.empty(0, np.int64)
+        near = near[~np.isin(clauses.family[near], clauses.family[np.concatenate(exact)])]
+        absent += [term for term, at in zip(typed, exact, strict=True) if not len(at)]
+        spelt: dict[int, str] = {}
+        for at, _ in Counter(clauses.word[near].tolist()).most_common():
+            spelt.setdefault(clauses.family_of_word(at), clauses.words[at])
+        found[name] = np.concatenate([near, *exact]), [*typed, *spelt.values()]
+    if absent:
+        tell([f"No review mentions {some(absent)}."])
+    return found
 
 
 @dataclass(frozen=True, eq=False)
-class TopicLists:
-    """`complainers` holds the reviews that blame each topic, even one too small to be listed."""
+class _Lister:
+    """Reviews that are cut into clauses, with the probability of each label for each clause."""
 
-    complaints: Sequence[Topic] = ()
-    praise: Sequence[Topic] = ()
-    tracked: Sequence[Topic] = ()
-    complainers: Mapping[str, Ints] = field(default_factory=dict)
-
-
-@dataclass(frozen=True, eq=False)
-class TopicFinder:
-    """Reviews that are cut into clauses, with the model that judges them."""
-
+    reviews: Reviews
     clauses: Clauses
-    ids: Sequence[str]
-    model: Model
-    sides: Ints | None  # Of its labels.
-    probabilities: Floats  # Of each whole review.
-    jobs: int | None = None
+    labels: Sequence[str]
+    sides: Ints | None
+    P: Floats
 
-    def lists(self, tracked: Mapping[str, Sequence[str]], ignored: Collection[str]) -> TopicLists:
-        """Find the complaints and the praise, without `ignored` words, and judge `tracked`."""
-        own = [self._topic(mentions, [-1, 1]) for mentions in self.judged(tracked)]
-        own.sort(key=lambda topic: -topic.mentions)
-        if absent := [term for topic in own for term in topic.terms if not self._occurs(term)]:
-            tell([f"No review mentions {some(absent)}. Only whole words match."])
-        sides = self.sides
-        if sides is None:
-            return TopicLists(tracked=own)
-        least = max(2, len(self.ids) // _REVIEWS_PER_MENTION)
-        found = judge(
-            self.clauses, discover(self.clauses, least, ignored), self.model, sides, self.jobs
-        )
-        blamed, praised = (_ranked(found, sides == side) for side in (-1, 1))
-        complainers = {each.subject.name: each.reviews[sides[each.labels] < 0] for each in blamed}
-        return TopicLists(self._listed(blamed, -1), self._listed(praised, 1), own, complainers)
+    def tracked(self, name: str, tokens: Ints, terms: list[str]) -> dict[int, Topic]:
+        """Describe a user's topic: all its mentions under 0, and each side's under −1 and 1."""
+        own = distinct(self.clauses.clause[tokens])
+        P = opinions(self.clauses, self.P, self.sides)[own]
+        review = np.unique(self.clauses.review[own], return_inverse=True)[1]
+        classes = decide(_summed(P, review), self.sides)
+        topics = {0: self._topic(name, terms, own, classes, P[np.arange(len(P)), classes[review]])}
+        for side in (-1, 1) if self.sides is not None else ():
+            on_side, lean = self.sides[classes] == side, side * self.P[own] @ self.sides
+            kept = on_side[review]
+            topics[side] = self._topic(name, terms, own[kept], classes[on_side], lean[kept])
+        return topics
 
-    def judged(self, topics: Mapping[str, Sequence[str]]) -> list[Mentions]:
-        """Find and label the mentions of each of the user's `topics`."""
-        subjects = [Subject(name, tuple(own), self._phrases(own)) for name, own in topics.items()]
-        return judge(self.clauses, subjects, self.model, self.sides, self.jobs)
+    def lists(
+        self, usable: Bools, own: list[dict[int, Topic]], ignored: Collection[str]
+    ) -> TopicLists:
+        """Find the three lists in the `usable` clauses, and place the user's `own` topics."""
+        assert self.sides is not None
+        least = max(2, len(self.reviews.ids) // _REVIEWS_PER_MENTION)
+        ideas = find_ideas(self.clauses, ignored)
+        chooser = Chooser(self.clauses, ideas, find_patterns(self.clauses, ideas, least), least)
+        lean, asks = self.P @ self.sides, requests(self.clauses) & usable
+        sentiment = self.reviews.sentiment[self.clauses.review]
+        weights = {
+            -1: evidence(-lean, -sentiment) * usable,
+            1: evidence(lean, sentiment) * (usable & ~asks),
+            _REQUEST: asks.astype(float),
+        }
+        found: dict[int, list[Found]] = {}
+        listed: dict[int, list[Topic]] = {}
+        for side, weight in weights.items():
+            worst = max(found.get(-1, []), key=lambda each: len(each.reviews), default=None)
+            found[side] = list(islice(chooser.topics(weight, side, worst), _LISTED))
+            listed[side] = [self._found(chooser, each, weight, side) for each in found[side]]
 
-    def _listed(self, ranked: list[Mentions], side: int) -> list[Topic]:
-        """Describe the first few topics of one side, and order them by their count on it."""
-        topics = [self._topic(mentions, [side]) for mentions in ranked[:_LISTED]]
-        on_side = self.sides == side
-        return sorted(topics, key=lambda t: -np.dot([s.count for s in t.shares.values()], on_side))
+        # Chosen by their words alone: rows that were chosen by their rating would inflate a cost.
+        having = [self.clauses.review[f.clauses[-lean[f.clauses] > ANY_LEAN]] for f in found[-1]]
+        blamed, praised = ([t[side] for t in own if t[side].mentions] for side in (-1, 1))
+        costs = rating_costs(self.reviews.ratings, having + [topic.rows for topic in blamed])
+        costed = zip(listed[-1] + blamed, costs, strict=True)
+        complaints = _ranked([replace(topic, rating_cost=cost) for topic, cost in costed])
+        praise = _ranked(listed[1] + praised)
+        if complaints and praise and complaints[0].name == praise[0].name:
+            (praise if praise[0].mentions <= complaints[0].mentions else complaints).pop(0)
+        tracked = _ranked([topics[0] for topics in own])
+        return TopicLists(complaints, praise, _ranked(listed[_REQUEST]), tracked)
 
-    def _occurs(self, typed: str) -> bool:
-        return any(len(self.clauses.find(phrase)) for phrase in self._phrases([typed]))
+    def _found(self, chooser: Chooser, found: Found, weight: Floats, side: int) -> Topic:
+        own = found.clauses[weight[found.clauses] > 0]
+        name, terms = name_of(chooser, found, weight, side)
+        review = np.unique(self.clauses.review[own], return_inverse=True)[1]
+        classes = decide(_summed(self.P[own], review), self.sides, side)
+        named = np.isin(own, chooser.patterns.clauses[[found.patterns[0]]].indices)
+        strength = weight[own] + named + side * self.P[own] @ self.sides
+        return self._topic(name, terms, own, classes, strength)
 
-    def _phrases(self, typed: Sequence[str]) -> tuple[Phrase, ...]:
-        """Return the stems of each phrase that occurs. "check in" also finds "check-in"."""
-        spellings = [phrase.replace(*swap) for phrase in typed for swap in (" -", "- ")]
-        words, tokens = tokens_of(spellings)
-        stems = np.array([self.clauses.stems.get(stem_of(word), -1) for word in words])[tokens]
-        phrases = (part[:-1] for part in np.split(stems, np.flatnonzero(tokens == 0) + 1))
-        return tuple(dict.fromkeys(tuple(p.tolist()) for p in phrases if len(p) and p.min() > 0))
-
-    def _topic(self, mentions: Mentions, shown: list[int]) -> Topic:
-        """Describe a topic, with the words and quotes of the sides that are `shown`."""
-        labels, sides = self.model.labels, self.sides
-        counts = np.bincount(mentions.labels, minlength=len(labels))
-        if sides is None:  # The commonest class stands against the rest.
-            sides = np.where(np.arange(len(labels)) == counts.argmax(), 1, -1)
-        review = self.clauses.review[mentions.clauses]
-        verdict = sides[mentions.labels[np.searchsorted(mentions.reviews, review)]]
-        present = [side for side in shown if (verdict == side).any()] or [0] * len(verdict[:1])
-        present.sort(key=lambda side: -counts[sides == side].sum())
-        words, quotes = [], []
-        for side in present:
-            leaning = mentions.probabilities @ sides * side
-            whole = self.probabilities[review][:, sides == side].sum(axis=1)
-            strength = (verdict == side) * (leaning >= 0) * (leaning + 0.3 * whole)
-            own = typical_words(self.clauses, mentions, leaning)
-            words += own
-            count = _QUOTES + 1 - len(present)
-            quotes += choose_quotes(self.clauses, mentions, strength, own, count)
+    def _topic(
+        self, name: str, terms: list[str], own: Ints, classes: Ints, strength: Floats
+    ) -> Topic:
+        """Describe a topic from its clauses, and the class of each of their reviews."""
+        rows, ids = distinct(self.clauses.review[own]), self.reviews.ids
+        counts = np.bincount(classes, minlength=len(self.labels))
+        quotes = choose_quotes(self.clauses, own, strength, terms[0].lower(), _QUOTES)
         return Topic(
-            mentions.subject.name,
-            mentions.subject.terms,
-            len(mentions.reviews),
-            counted_shares(labels, counts[None])[0],
-            tuple(words),
-            tuple((self.ids[review], text) for review, text in quotes),
+            name=name,
+            terms=tuple(terms),
+            rows=rows,
+            ids=tuple(ids[row] for row in rows.tolist()),
+            labels=tuple(self.labels[each] for each in classes.tolist()),
+            shares=counted_shares(self.labels, counts[None])[0],
+            words=tuple(typical_words(self.clauses, own)),
+            quotes=tuple((ids[row], text) for row, text in quotes),
         )
 
 
-def _ranked(judged: list[Mentions], on_side: Bools) -> list[Mentions]:
-    """Rank by count × √share, so that a topic is not listed merely for being common."""
-    counts = np.array([on_side[each.labels].sum() for each in judged])
-    totals = np.array([len(each.labels) for each in judged])
-    shares = counts / totals
-    usual = counts.sum() / max(totals.sum(), 1)
-    weights = counts * np.sqrt(shares) * (counts >= 2) * (shares >= min(usual / 2, 0.2))
-    return [judged[at] for at in np.argsort(-weights, kind="stable").tolist() if weights[at]]
+def _summed(P: Floats, review: Ints) -> Floats:
+    """Add up the rows of `P` that are from one review."""
+    return np.column_stack([np.bincount(review, column) for column in P.T])
+
+
+def _ranked(topics: list[Topic]) -> list[Topic]:
+    return sorted(topics, key=lambda topic: -topic.mentions)

@@ -1,10 +1,17 @@
-"""Read the topics that a user asks to track."""
+"""The topics that a user asks to track: read them, and find them by their meaning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
+import numpy as np
+
+from sentikit._support.types import Ints
 from sentikit.errors import InputError, quoted
+from sentikit.insight.topics.clauses import Clauses, tokens_of
+from sentikit.insight.topics.words import Role, family_of, vectors_of
 
 Topics = Mapping[str, str | Sequence[str]] | Sequence[str]
+
+_NEAR = 0.5  # The least cosine. It was chosen on the training parts of ROAST and MAMS.
 
 
 def read_topics(topics: Topics) -> dict[str, list[str]]:
@@ -26,7 +33,30 @@ def read_topics(topics: Topics) -> dict[str, list[str]]:
         if pattern := next((word for word in words if "*" in word or "|" in word), None):
             raise InputError(
                 f"The topic {quoted(name)} has {quoted(pattern)}, but only whole words match.",
-                fix='List each form, as in --topic "shipping=ship,shipped,shipping".',
+                fix='Give plain words: --topic "post=ship,courier" also finds "shipping".',
             )
         tracked.setdefault(name.strip(), []).extend(words)
     return tracked
+
+
+def find_typed(clauses: Clauses, typed: str) -> Ints:
+    """Return where a word or phrase starts, in any of its forms."""
+    words, tokens = tokens_of([typed])
+    phrase = [clauses.families.get(family_of(words[word]), -1) for word in tokens[:-1]]
+    return clauses.find(phrase) if phrase else np.empty(0, np.int64)
+
+
+def find_near(clauses: Clauses, typed: Sequence[str], ignored: Collection[str]) -> Ints:
+    """Return the tokens that are close in meaning to the single words of `typed`.
+
+    The nearest words of these reviews are found first. Their mean, which leans to the commonest,
+    then stands for the topic: so "service" means staff in a hotel's reviews.
+    """
+    usable = clauses.role >= Role.QUALITY
+    counts = np.bincount(clauses.family[usable], minlength=len(clauses.families))
+    counts[[clauses.families.get(family_of(word), 0) for word in ignored]] = 0
+    vectors = vectors_of(list(clauses.families)) * (counts > 0)[:, None]
+    cosines = (vectors @ vectors_of([family_of(word.lower()) for word in typed]).T).max(axis=1)
+    centre = (np.sqrt(counts) * (cosines >= _NEAR)) @ vectors
+    near = vectors @ centre > _NEAR * np.linalg.norm(centre)
+    return np.flatnonzero(near[clauses.family] & usable)

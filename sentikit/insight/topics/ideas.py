@@ -1,0 +1,156 @@
+"""Reduce reviews to their ideas: the words that carry meaning, with synonyms merged.
+
+"Bag" and "luggage" are one idea, and so are "fell apart" and "falling apart". A negated word is an
+idea of its own, so "doesn't work" and "stopped working" are one, and "works" is another.
+"""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass
+
+import numpy as np
+
+from sentikit._support.types import Bools, Floats, Ints
+from sentikit.insight.topics.clauses import Clauses
+from sentikit.insight.topics.words import LISTS, Role, family_of, phrases, polarity_of, vectors_of
+
+_SYNONYM, _MERGED = 0.62, 1500  # The least cosine, among so many of the commonest words.
+_OPINION, _MISSPELT = 0.6, 0.75  # The least cosine to a listed opinion, for a polar word and any.
+_AFTER_THIS = 0.15  # The thing under review follows "this" at least so often,
+_WIDESPREAD = 0.015  # or a quarter as often, if it does so in this share of the reviews.
+_NEGATION_REACH = 5  # Tokens.
+_STOPPING = "stop stops stopped quit quits fail fails failed refuse refuses refused"
+_PASSES_NEGATION = "to of me us you it even ever get got getting give gave offer provide way option"
+
+
+@dataclass(frozen=True, eq=False)
+class Ideas:
+    """Each use of an idea, in the order of the text, and what each idea is like."""
+
+    start: Ints  # The first token of each use, which may be a negator.
+    at: Ints  # Its own word.
+    end: Ints  # The token after it.
+    idea: Ints  # Of each use. An odd number is the negation of the even one below it.
+    role: Ints  # Of each idea.
+    polarity: Ints
+    vectors: Floats
+
+
+def find_ideas(clauses: Clauses, ignored: Collection[str]) -> Ideas:
+    """Return the ideas of `clauses`, without `ignored` words or the thing under review."""
+    names, role, family = list(clauses.families), clauses.role.copy(), clauses.family.copy()
+    left_out = [clauses.families.get(family_of(word), -1) for word in ignored]
+    role[np.isin(family, [*left_out, *_under_review(clauses)]) & (role >= Role.GOOD)] = Role.VAGUE
+    phrasal = _join_phrases(clauses, names, family, role)
+    negator = _negators(clauses, role)
+
+    at = np.flatnonzero((role >= Role.GOOD) & (role != Role.VAGUE))
+    used, own = np.unique(family[at], return_inverse=True)
+    names = [names[each] for each in used.tolist()]
+    counts = np.bincount(own * len(Role) + role[at], minlength=len(names) * len(Role))
+    roles = counts.reshape(-1, len(Role)).argmax(axis=1)
+    vectors = vectors_of(names)
+    polarity = np.sign(np.bincount(own, _polarities(clauses)[at], len(names))).astype(int)
+    _mark_opinions(names, roles, polarity, vectors)
+    polarity[(roles == Role.BAD) | (roles == Role.FAULT)], polarity[roles == Role.GOOD] = -1, 1
+
+    negated = negator[at] >= 0
+    idea = 2 * own + negated
+    idea = _leaders(names, np.bincount(idea, minlength=2 * len(names)), roles, vectors)[idea]
+    start, end = np.where(negated, negator[at], at), at + 1 + phrasal[at]
+    signs = np.outer(polarity, [1, -1]).ravel()
+    return Ideas(start, at, end, idea, roles.repeat(2), signs, vectors.repeat(2, axis=0))
+
+
+def _mark_opinions(names: list[str], roles: Ints, polarity: Ints, vectors: Floats) -> None:
+    """Give unlisted words that mean no more than "good" or "bad" those roles, in place."""
+    listed = {family_of(word) for key in ("quality", "fault") for word in LISTS[key].split()}
+    unlisted = np.array([name not in listed for name in names], np.bool_)
+    for role, sign in ((Role.GOOD, 1), (Role.BAD, -1)):
+        nearest = (vectors @ vectors_of(LISTS[role.name.lower()].split()).T).max(axis=1)
+        near = nearest >= np.where(polarity == sign, _OPINION, _MISSPELT)
+        roles[near & unlisted & (roles > Role.BAD) & (polarity != -sign)] = role
+
+
+def _polarities(clauses: Clauses) -> Ints:
+    return np.array(list(map(polarity_of, clauses.words)), np.int8)[clauses.word]
+
+
+def _under_review(clauses: Clauses) -> set[int]:
+    """Return the families of the nouns that often follow "this" or "these"."""
+    after = np.flatnonzero(clauses.among("this these")) + 1
+    after = after[clauses.role[after] == Role.THING]
+    pointed = np.bincount(clauses.family[after], minlength=len(clauses.families))
+    share = pointed / np.maximum(np.bincount(clauses.family, minlength=len(pointed)), 1)
+    widespread = pointed >= _WIDESPREAD * clauses.review[-1]
+    often = (pointed >= 3) & (share >= np.where(widespread, _AFTER_THIS / 4, _AFTER_THIS))
+    parts = {clauses.families.get(family_of(word)) for word in LISTS["part"].split()}
+    return {family for family in np.flatnonzero(often).tolist() if family not in parts}
+
+
+def _join_phrases(clauses: Clauses, names: list[str], family: Ints, role: Ints) -> Bools:
+    """Give phrases such as "hang up" a family and a role in place; say which tokens start one."""
+    starts = np.roll(clauses.among(LISTS["particle"]), -1)
+    starts &= np.isin(role, (Role.LIGHT, Role.ACTION, Role.FAULT))
+    role[starts & (role != Role.FAULT)] = Role.ACTION
+    for phrase, listed in phrases().items():
+        at = clauses.find([clauses.families.get(family_of(w), -1) for w in phrase.split("-")])
+        starts[at], role[at] = True, listed
+    at, size = np.flatnonzero(starts), len(names)
+    pairs, own = np.unique(family[at] * np.int64(size) + family[at + 1], return_inverse=True)
+    names += [f"{names[pair // size]}-{names[pair % size]}" for pair in pairs.tolist()]
+    family[at], role[at + 1] = size + own, Role.FUNCTION
+    return np.asarray(starts)
+
+
+def _negators(clauses: Clauses, role: Ints) -> Ints:
+    """Return the position of the word that negates each token, or −1. Correct `role` in place."""
+    gerund = np.array([word.endswith("ing") or word == "to" for word in clauses.words])
+    role[clauses.among(_STOPPING) & np.roll(gerund[clauses.word], -1)] = Role.NEGATOR
+    role[clauses.among("longer") & np.roll(clauses.among("no any"), 1)] = Role.DEGREE
+    role[np.roll(clauses.among("as"), 1) & np.roll(clauses.among("as"), -1) & clauses.among("long")] = 0
+    passes = np.isin(role, (Role.DETERMINER, Role.COPULA, Role.AUXILIARY, Role.DEGREE))
+    passes |= clauses.among(_PASSES_NEGATION)
+    places = np.arange(len(role), dtype=np.int32)
+    before = np.roll(np.maximum.accumulate(np.where(passes, 0, places)), 1)
+    negated = (role[before] == Role.NEGATOR) & (places - before <= _NEGATION_REACH)
+    return np.where(negated, before, -1)
+
+
+def _leaders(names: list[str], counts: Ints, roles: Ints, vectors: Floats) -> Ints:
+    """Return for each idea the commonest one of the same meaning, which may be itself."""
+    ideas = {name: 2 * at for at, name in enumerate(names)}
+    ideas |= {f"not-{name}": idea + 1 for name, idea in ideas.items()}
+    good, bad = (2 * np.flatnonzero(roles == role) for role in (Role.GOOD, Role.BAD))
+    listed = [[ideas.get(_spelt(w), -1) for w in group.split()] for group in LISTS["synonyms"]]
+    groups = [good.tolist(), bad.tolist(), *([i for i in group if i >= 0] for group in listed)]
+    free = np.isin(roles, (Role.THING, Role.FAULT))
+    free[[idea // 2 for group in groups for idea in group]] = False
+    groups += _near(np.flatnonzero(free), counts[::2], roles, vectors)
+
+    leader = np.arange(len(counts))
+    for group in map(np.array, filter(None, groups)):
+        leader[group] = group[counts[group].argmax()]
+        leader[group ^ 1] = leader[group] ^ 1 if not (group % 2).any() else leader[group ^ 1]
+    for name in names:  # "Not flattering" is "unflattering".
+        if (negation := ideas.get(f"not-{family_of(name[2:])}")) and name.startswith("un"):
+            if roles[ideas[name] // 2] == Role.QUALITY:
+                leader[negation] = leader[ideas[name]]
+    leader[good + 1] = leader[bad[0]] if len(bad) else leader[good + 1]
+    return leader
+
+
+def _spelt(listed: str) -> str:
+    return "-".join(map(family_of, listed.split("-")))
+
+
+def _near(words: Ints, counts: Ints, roles: Ints, vectors: Floats) -> list[list[int]]:
+    """Group each of the commonest `words` with the nearest commoner one that leads a group."""
+    words = words[np.argsort(-counts[words], kind="stable")[:_MERGED]]
+    cosines = vectors[words] @ vectors[words].T * (roles[words] == roles[words, None])
+    leads, groups = np.zeros(len(words), np.bool_), defaultdict(list)
+    for place, word in enumerate(words.tolist()):
+        near = cosines[place] * leads
+        leads[place] = near.max() < _SYNONYM
+        groups[place if leads[place] else near.argmax()].append(2 * word)
+    return [group for group in groups.values() if len(group) > 1]

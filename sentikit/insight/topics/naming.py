@@ -1,0 +1,93 @@
+"""Name a topic in the words that its writers used most."""
+
+from collections import Counter
+
+import numpy as np
+
+from sentikit._support.types import Floats, Ints
+from sentikit.insight.topics.choosing import Chooser, Found
+from sentikit.insight.topics.clauses import Clauses
+from sentikit.insight.topics.ideas import Ideas
+from sentikit.insight.topics.words import Role, family_of, role_of
+
+_READ, _TERMS = 400, 8  # The most matches of a pattern to read, and the most terms to list.
+# The share of the matches that must have a word for it to join the name:
+_USUAL = 0.4  # "customer" before "service".
+_STRESSED = 0.08  # One of these before a lone word: "too small", "keeps crashing".
+_STRESSING = {-1: "too keeps long many still", 0: "more", 1: ""}
+_SECOND = 0.2  # A synonym: "crashes and bugs".
+_LINKS = {"too", "to", "in", "on", "for", "of", "with", "after"}
+_SHORT_FORMS = {
+    "cant": "can't", "cannot": "can't", "wont": "won't", "dont": "don't", "doesnt": "doesn't",
+    "didnt": "didn't", "isnt": "not", "wasnt": "not",
+}  # fmt: skip
+
+
+def name_of(chooser: Chooser, found: Found, weight: Floats, side: int) -> tuple[str, list[str]]:
+    """Return a topic's name, and the commonest ways of writing it in clauses of some `weight`."""
+    clauses, ideas, terms = chooser.clauses, chooser.ideas, Counter[str]()
+    for pattern in found.patterns[_TERMS::-1]:  # The one that gives the name comes last.
+        matches = chooser.patterns.matches(pattern)
+        matches = matches[weight[clauses.clause[ideas.at[matches[:, 0]]]] > 0]
+        step = 1 + len(matches) // _READ
+        matches = matches[::step]
+        spelt = [_spelt(clauses, ideas, a, b) for a, b in matches.tolist()]
+        terms.update(spelt * step)
+    ranked = Counter(spelt).most_common()
+    name, same = ranked[0][0], np.array(spelt) == ranked[0][0]
+    starts, ends = ideas.start[matches[same, 0]], ideas.end[matches[same, 1]]
+    before, after = _neighbour(clauses, starts - 1), _neighbour(clauses, ends)
+    if " " not in name and not (before or after):
+        before = _stress(clauses, starts - 1, _STRESSING[side])
+        others = (t for t, n in ranked if n >= _SECOND * len(spelt) and " " not in t)
+        second = next((t for t in others if family_of(t) != family_of(name)), None)
+        after = ["and", second] if second and not before else []
+    return " ".join([*before, name, *after]), [term for term, _ in terms.most_common(_TERMS)]
+
+
+def _spelt(clauses: Clauses, ideas: Ideas, a: int, b: int) -> str:
+    """Write a match of two uses: "the fabric is very thin" as "thin fabric"."""
+    first, second = _use(clauses, ideas, a), _use(clauses, ideas, b)
+    if a == b:
+        return first
+    between = [clauses.words[w] for w in clauses.word[ideas.end[a] : ideas.start[b]].tolist()]
+    roles = clauses.role[ideas.at[[a, b]]]
+    describes = roles[1] in (Role.QUALITY, Role.GOOD, Role.BAD) and " " not in second
+    plain = "too" not in between and Role.COPULA in map(role_of, between)
+    if roles[0] == Role.THING and describes and plain:
+        return f"{second} {first}"
+    kept = [word for word in between if word in _LINKS or role_of(word) >= Role.VAGUE]
+    return " ".join([first, *kept, second])
+
+
+def _use(clauses: Clauses, ideas: Ideas, use: int) -> str:
+    """Write one idea with its negator: "ca n't even log in" as "can't log in"."""
+    start, at = ideas.start[use], ideas.at[use]
+    words = [clauses.words[word] for word in clauses.word[at : ideas.end[use]].tolist()]
+    if start < at:
+        verb, negator, link = (clauses.words[clauses.word[start + n]] for n in (-1, 0, 1))
+        skipped = clauses.role[start + 1 : at] >= Role.VAGUE  # As in "didn't get a refund".
+        if clauses.role[at] in (Role.THING, Role.FAULT) and skipped.any() and link == "get":
+            negator = "no"
+        elif negator in ("n't", "not") and verb in ("ca", "wo", "do", "does", "did", "could"):
+            negator = f"{verb}n't"
+        elif link in ("to", "of", "longer"):
+            negator = f"{negator} {link}"
+        words.insert(0, "not" if negator == "n't" else _SHORT_FORMS.get(negator, negator))
+    return " ".join(words).removesuffix("'s")
+
+
+def _neighbour(clauses: Clauses, at: Ints) -> list[str]:
+    """Return the word that is usually at `at`, if it carries meaning."""
+    ((word, count),) = Counter(clauses.word[at].tolist()).most_common(1)
+    usual = count >= max(_USUAL * len(at), 3) and role_of(clauses.words[word]) >= Role.VAGUE
+    return [clauses.words[word]] if usual else []
+
+
+def _stress(clauses: Clauses, at: Ints, stressing: str) -> list[str]:
+    """Return the word of `stressing` that is often at `at`."""
+    counts = Counter(clauses.words[word] for word in clauses.word[at].tolist())
+    word = max(stressing.split(), key=counts.__getitem__, default="")
+    if not word or counts[word] < max(_STRESSED * len(at), 2):
+        return []
+    return ["too", word] if word == "many" else [word]
