@@ -17,15 +17,18 @@ from sentikit._support.types import Bools, Floats, Ints
 from sentikit.insight.topics.clauses import Clauses, distinct
 from sentikit.insight.topics.ideas import Ideas
 from sentikit.insight.topics.patterns import Patterns
-from sentikit.insight.topics.words import Role
+from sentikit.insight.topics.words import LISTS, Role
 
 _CANDIDATES = 600
-_MOST_USUAL = 0.5  # In a file of complaints alone, no pattern could be far above the usual.
+# By side. In a file of complaints alone, no pattern could be far above the usual.
+_MOST_USUAL = {-1: 0.5, 0: 0.5, 1: 0.75}
 _PRIOR_CLAUSES = 3  # Shrinks the excess of a rare pattern.
 _NAMES_IT = 0.25  # A pair names a lone idea if it has this share of its clauses.
 _NEAR = 0.5  # The least cosine between ideas that can stand for each other in a pattern.
 _REPEATED = 0.3  # What is left of the score of a pattern that shares its point with a topic.
+_VAGUE = 0.5  # How much "poor service" tells.
 _MOSTLY, _FEW = 0.6, 10
+_FEWEST_ASKING = 3
 _ASKED = 3  # A request is so many times as common in requests as elsewhere.
 
 
@@ -53,19 +56,19 @@ class Chooser:
         `side` is −1 for complaints, 1 for praise and 0 for requests.
         """
         worth = self._worth(weight, side)
-        wanted = self.patterns.clauses @ weight
+        left, earlier = np.sqrt(weight), list[Found]()  # The excess has counted the weight once.
+        wanted = self.patterns.clauses @ left
         best = np.argsort(-worth * wanted, kind="stable")[:_CANDIDATES]
         best = best[worth[best] > 0]
         held, worth, wanted = self.patterns.clauses[best], worth[best], wanted[best]
         if unlike and side:
             worth[self._vaguer(unlike.patterns[0], best)] = 0
-        left, earlier = weight.copy(), list[Found]()
         while len(best):
             new = held @ left
             scores = new * worth * (new > (1 - _MOSTLY) * wanted)  # (1)
             if scores.max() <= 0:
                 return
-            found = self._grown(best[scores.argmax()], best[worth > 0], weight)
+            found = self._grown(best[scores.argmax()], best[scores > 0], weight)
             worth[np.isin(best, found.patterns)] = 0
             if len(found.reviews) >= self.least and not any(_echoes(found, f) for f in earlier):
                 earlier.append(found)
@@ -78,29 +81,53 @@ class Chooser:
         """Return excess · telling for each pattern, or 0 if it has a word of the other side."""
         held, telling = self.patterns.clauses, self.patterns.telling
         wanted, total = held @ weight, np.diff(held.indptr)
-        usual = min(wanted.sum() / max(total.sum(), 1), _MOST_USUAL)
+        usual = min(wanted.sum() / max(total.sum(), 1), _MOST_USUAL[side])
         excess = (wanted - usual * total) / (total + _PRIOR_CLAUSES) / (1 - usual)  # (2)
-        polarity = self.ideas.polarity[self.patterns.ideas]
+        roles, polarity = self.patterns.roles, self.ideas.polarity[self.patterns.ideas]
+        bare = np.isin(roles, (Role.THING, Role.ACTION, Role.MARK)).all(axis=1)
         if side:
-            return np.asarray(np.maximum(excess, 0) * telling * (polarity != -side).all(axis=1))
-        roles = self.patterns.roles
-        things = np.isin(roles, (Role.THING, Role.MARK)).all(axis=1)
-        plain = ~np.isin(roles, (Role.GOOD, Role.BAD, Role.NEGATOR, Role.FAULT)).any(axis=1)
-        clear = wanted >= np.maximum(_ASKED * usual * total, 3)
-        return np.asarray(np.maximum(excess, 0) * np.where(things, 2, 1) * telling * plain * clear)
+            fits = (polarity != -side).all(axis=1) & ~(bare & (side > 0) & (telling < _VAGUE))
+        else:  # A request names a thing, or a quality such as "longer".
+            fits = np.isin(roles, (Role.THING, Role.QUALITY, Role.MARK)).all(axis=1)
+            fits &= wanted >= np.maximum(_ASKED * usual * total, _FEWEST_ASKING)
+            telling = np.where(bare, 2 * telling, telling)
+        return np.asarray(np.maximum(excess, 0) * telling * fits)
 
     def _grown(self, seed: int, others: Ints, weight: Floats) -> Found:
         """Return the topic that `seed` starts."""
         held, ideas = self.patterns.clauses, self.patterns.ideas
-        name, own = seed, held[[seed]].indices
+        name, clauses = seed, held[[seed]].indices
         if ideas[seed, 0] == ideas[seed, 1]:
-            pairs = np.flatnonzero((ideas == ideas[seed, 0]).sum(axis=1) == 1)
-            counts = held[pairs] @ weight * (self.patterns.telling[pairs] >= 0.5)
-            if len(pairs) and counts.max() >= _NAMES_IT * weight[own].sum():
-                name = pairs[counts.argmax()]
-        patterns = list(dict.fromkeys([name, seed, *others[self._same(name, others)]]))
-        clauses = distinct(held[patterns].indices)
-        return Found(patterns, clauses, distinct(self.clauses.review[clauses[weight[clauses] > 0]]))
+            name, clauses = self._narrowed(seed, weight)
+        same = others[self._same(name, others) | self._related(name, others)]
+        longer = (ideas[same] == ideas[seed, 0]).any(axis=1) & (ideas[seed, 0] == ideas[seed, 1])
+        clauses = distinct(np.append(clauses, held[same[~longer]].indices))
+        reviews = distinct(self.clauses.review[clauses[weight[clauses] > 0]])
+        return Found(list(dict.fromkeys([name, seed, *same])), clauses, reviews)
+
+    def _narrowed(self, lone: int, weight: Floats) -> tuple[int, Ints]:
+        """Return the pattern that names a lone idea, and the clauses that bear that name out.
+
+        "Lost" is "lost luggage" if it often goes with luggage. Then "they lost it" still counts,
+        but "lost my booking" does not, unless its review mentions luggage.
+        """
+        held, ideas, roles = self.patterns.clauses, self.patterns.ideas, self.patterns.roles
+        idea, own = ideas[lone, 0], held[[lone]].indices
+        pairs = np.flatnonzero((ideas == idea).sum(axis=1) == 1)
+        counts = held[pairs] @ weight * (self.patterns.telling[pairs] >= _VAGUE)
+        total = weight[own].sum()
+        if counts.max(initial=0) < max(_NAMES_IT * total, min(_FEWEST_ASKING, total / 2)):
+            return lone, own
+        name = pairs[counts.argmax()]
+        alike = self.ideas.vectors @ self.ideas.vectors[ideas[name].sum() - idea] >= _NEAR
+        alike[ideas[name].sum() - idea], alike[idea] = True, False
+        mentioned = self.clauses.clause[self.ideas.at[alike[self.ideas.idea]]]
+        if roles[lone, 0] == Role.QUALITY:
+            kept = np.isin(own, mentioned)
+        else:
+            kept = np.isin(self.clauses.review[own], self.clauses.review[mentioned])
+        elsewhere = held[pairs[(roles[pairs] == Role.THING).any(axis=1)]].indices
+        return name, np.append(own[kept | ~np.isin(own, elsewhere)], held[[name]].indices)
 
     def _same(self, pattern: int, others: Ints) -> Bools:
         """Say which `others` have an idea near each of the ideas of `pattern`."""
@@ -109,6 +136,15 @@ class Chooser:
         theirs, ours = ideas[others][:, :, None], ideas[pattern]
         near &= (theirs % 2 == ours % 2) & (role[theirs] == role[ours]) & (role[ours] >= Role.FAULT)
         return np.asarray((near | (theirs == ours)).any(axis=1).all(axis=1))
+
+    def _related(self, pattern: int, others: Ints) -> Bools:
+        """Say which `others` differ from `pattern` only in the words of one related group."""
+        ideas, found = self.patterns.ideas, np.zeros(len(others), np.bool_)
+        for group in map(self.ideas.listed, LISTS["related"]):
+            rest = np.sort(np.where(np.isin(ideas[others], group), -1, ideas[others]))
+            ours = np.sort(np.where(np.isin(ideas[pattern], group), -1, ideas[pattern]))
+            found |= (rest == ours).all(axis=1) & (self.patterns.telling[others] >= _VAGUE)
+        return found
 
     def _same_point(self, pattern: int, others: Ints) -> Bools:
         """Say which `others` say the same of something else: "rude driver" after "rude staff"."""
@@ -121,10 +157,10 @@ class Chooser:
         ideas, roles = self.patterns.ideas // 2, self.patterns.roles[pattern]
         subject = ideas[pattern][~np.isin(roles, (Role.GOOD, Role.BAD, Role.MARK))]
         shared = np.isin(ideas[others], subject).any(axis=1)
-        return np.asarray(shared & (self.patterns.telling[others] <= 0.5))
+        return np.asarray(shared & (self.patterns.telling[others] <= _VAGUE))
 
 
 def _echoes(found: Found, earlier: Found) -> bool:
-    """Whether most of a topic's reviews, if they are many, are those of an earlier one."""
+    """Whether a topic has an earlier one's name, or many reviews of which most are its own."""
     shared = np.isin(found.reviews, earlier.reviews).sum()
-    return bool(shared > max(_MOSTLY * len(found.reviews), _FEW))
+    return found.patterns[0] in earlier.patterns or bool(shared > max(_MOSTLY * len(found.reviews), _FEW))

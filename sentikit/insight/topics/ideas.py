@@ -14,13 +14,13 @@ from sentikit._support.types import Bools, Floats, Ints
 from sentikit.insight.topics.clauses import Clauses
 from sentikit.insight.topics.words import LISTS, Role, family_of, phrases, polarity_of, vectors_of
 
-_SYNONYM, _MERGED = 0.62, 1500  # The least cosine, among so many of the commonest words.
+_SYNONYM, _MERGED = 0.6, 1500  # The least cosine, among so many of the commonest words.
 _OPINION, _MISSPELT = 0.6, 0.75  # The least cosine to a listed opinion, for a polar word and any.
 _AFTER_THIS = 0.15  # The thing under review follows "this" at least so often,
 _WIDESPREAD = 0.015  # or a quarter as often, if it does so in this share of the reviews.
 _NEGATION_REACH = 5  # Tokens.
 _STOPPING = "stop stops stopped quit quits fail fails failed refuse refuses refused"
-_PASSES_NEGATION = "to of me us you it even ever get got getting give gave offer provide way option"
+_PASSES_NEGATION = "to of me us you it even ever get got getting give gave offer provide way option one"
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +34,11 @@ class Ideas:
     role: Ints  # Of each idea.
     polarity: Ints
     vectors: Floats
+    numbers: dict[str, int]  # The idea of each family, and of "not-" and each family.
+
+    def listed(self, words: str) -> list[int]:
+        """Return the ideas of those of some `words`, as words.toml writes them, that are used."""
+        return _listed(words, self.numbers)
 
 
 def find_ideas(clauses: Clauses, ignored: Collection[str]) -> Ideas:
@@ -42,6 +47,7 @@ def find_ideas(clauses: Clauses, ignored: Collection[str]) -> Ideas:
     left_out = [clauses.families.get(family_of(word), -1) for word in ignored]
     role[np.isin(family, [*left_out, *_under_review(clauses)]) & (role >= Role.GOOD)] = Role.VAGUE
     phrasal = _join_phrases(clauses, names, family, role)
+    _drop_leaving(clauses, role)
     negator = _negators(clauses, role)
 
     at = np.flatnonzero((role >= Role.GOOD) & (role != Role.VAGUE))
@@ -56,10 +62,14 @@ def find_ideas(clauses: Clauses, ignored: Collection[str]) -> Ideas:
 
     negated = negator[at] >= 0
     idea = 2 * own + negated
-    idea = _leaders(names, np.bincount(idea, minlength=2 * len(names)), roles, vectors)[idea]
+    numbers = {name: 2 * place for place, name in enumerate(names)}
+    numbers |= {f"not-{name}": number + 1 for name, number in numbers.items()}
+    leader = _leaders(numbers, np.bincount(idea, minlength=len(numbers)), roles, vectors)
+    numbers = dict(zip(numbers, leader[list(numbers.values())].tolist(), strict=True))
     start, end = np.where(negated, negator[at], at), at + 1 + phrasal[at]
     signs = np.outer(polarity, [1, -1]).ravel()
-    return Ideas(start, at, end, idea, roles.repeat(2), signs, vectors.repeat(2, axis=0))
+    roles, vectors = roles.repeat(2), vectors.repeat(2, axis=0)
+    return Ideas(start, at, end, leader[idea], roles, signs, vectors, numbers)
 
 
 def _mark_opinions(names: list[str], roles: Ints, polarity: Ints, vectors: Floats) -> None:
@@ -103,27 +113,39 @@ def _join_phrases(clauses: Clauses, names: list[str], family: Ints, role: Ints) 
     return np.asarray(starts)
 
 
+def _drop_leaving(clauses: Clauses, role: Ints) -> None:
+    """Leave out "I will cancel", in place. "They cancelled" and "we were cancelled" stay."""
+    passes = np.isin(role, (Role.AUXILIARY, Role.FUNCTION)) | clauses.among("be going")
+    writer = clauses.among("i we i'm im i've i'll we're we've we'll")
+    leaving = [clauses.families.get(family_of(word), -1) for word in LISTS["leaving"].split()]
+    at = np.flatnonzero(np.isin(clauses.family, leaving))
+    before = _previous(passes & ~writer & ~clauses.among("they it you"))[at]
+    starts = (role[before] == Role.MARK) & clauses.among("uninstalling deleting cancelling")[at]
+    role[at[writer[before] | starts]] = Role.VAGUE
+
+
+def _previous(passed: Bools) -> Ints:
+    """Return for each token the position of the last one before it that is not `passed`."""
+    places = np.arange(len(passed), dtype=np.int32)
+    return np.roll(np.maximum.accumulate(np.where(passed, 0, places)), 1)
+
+
 def _negators(clauses: Clauses, role: Ints) -> Ints:
     """Return the position of the word that negates each token, or −1. Correct `role` in place."""
     gerund = np.array([word.endswith("ing") or word == "to" for word in clauses.words])
     role[clauses.among(_STOPPING) & np.roll(gerund[clauses.word], -1)] = Role.NEGATOR
     role[clauses.among("longer") & np.roll(clauses.among("no any"), 1)] = Role.DEGREE
-    role[np.roll(clauses.among("as"), 1) & np.roll(clauses.among("as"), -1) & clauses.among("long")] = 0
+    role[clauses.among("long") & np.roll(clauses.among("as"), 1)] = Role.FUNCTION
     passes = np.isin(role, (Role.DETERMINER, Role.COPULA, Role.AUXILIARY, Role.DEGREE))
-    passes |= clauses.among(_PASSES_NEGATION)
-    places = np.arange(len(role), dtype=np.int32)
-    before = np.roll(np.maximum.accumulate(np.where(passes, 0, places)), 1)
-    negated = (role[before] == Role.NEGATOR) & (places - before <= _NEGATION_REACH)
+    before = _previous(passes | clauses.among(_PASSES_NEGATION))
+    negated = (role[before] == Role.NEGATOR) & (np.arange(len(role)) - before <= _NEGATION_REACH)
     return np.where(negated, before, -1)
 
 
-def _leaders(names: list[str], counts: Ints, roles: Ints, vectors: Floats) -> Ints:
+def _leaders(ideas: dict[str, int], counts: Ints, roles: Ints, vectors: Floats) -> Ints:
     """Return for each idea the commonest one of the same meaning, which may be itself."""
-    ideas = {name: 2 * at for at, name in enumerate(names)}
-    ideas |= {f"not-{name}": idea + 1 for name, idea in ideas.items()}
     good, bad = (2 * np.flatnonzero(roles == role) for role in (Role.GOOD, Role.BAD))
-    listed = [[ideas.get(_spelt(w), -1) for w in group.split()] for group in LISTS["synonyms"]]
-    groups = [good.tolist(), bad.tolist(), *([i for i in group if i >= 0] for group in listed)]
+    groups = [good.tolist(), bad.tolist(), *(_listed(each, ideas) for each in LISTS["synonyms"])]
     free = np.isin(roles, (Role.THING, Role.FAULT))
     free[[idea // 2 for group in groups for idea in group]] = False
     groups += _near(np.flatnonzero(free), counts[::2], roles, vectors)
@@ -132,16 +154,16 @@ def _leaders(names: list[str], counts: Ints, roles: Ints, vectors: Floats) -> In
     for group in map(np.array, filter(None, groups)):
         leader[group] = group[counts[group].argmax()]
         leader[group ^ 1] = leader[group] ^ 1 if not (group % 2).any() else leader[group ^ 1]
-    for name in names:  # "Not flattering" is "unflattering".
-        if (negation := ideas.get(f"not-{family_of(name[2:])}")) and name.startswith("un"):
-            if roles[ideas[name] // 2] == Role.QUALITY:
-                leader[negation] = leader[ideas[name]]
+    for name, idea in ideas.items():  # "Not flattering" is "unflattering".
+        if name.startswith("un") and roles[idea // 2] == Role.QUALITY:
+            leader[_listed(f"not-{name[2:]}", ideas)] = leader[idea]
     leader[good + 1] = leader[bad[0]] if len(bad) else leader[good + 1]
     return leader
 
 
-def _spelt(listed: str) -> str:
-    return "-".join(map(family_of, listed.split("-")))
+def _listed(words: str, ideas: dict[str, int]) -> list[int]:
+    spelt = ("-".join(map(family_of, word.split("-"))) for word in words.split())
+    return [ideas[name] for name in spelt if name in ideas]
 
 
 def _near(words: Ints, counts: Ints, roles: Ints, vectors: Floats) -> list[list[int]]:

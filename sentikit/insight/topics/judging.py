@@ -7,6 +7,7 @@ import numpy as np
 
 from sentikit._support.types import Bools, Floats, Ints
 from sentikit.insight.topics.clauses import Clauses
+from sentikit.insight.topics.ideas import Ideas
 from sentikit.insight.topics.words import Role
 from sentikit.model.model import Model
 
@@ -15,6 +16,7 @@ _CLEAR_LEAD = 0.1  # The gap in probability between negative and positive that s
 _FAINT_PRAISE = 0.2  # The part of a vague opinion's neutral probability that counts as negative.
 _ODDS_REMOVED = 1 / 3  # A power of the training odds. At 1, every clause would be a complaint.
 _OPINION_ROLES = (Role.GOOD, Role.BAD, Role.QUALITY, Role.NEGATOR, Role.DEGREE, Role.FAULT)
+_FAULT, _FAULTY = 0.8, -0.2  # A fault lowers a clause's lean by the first, as far as the second.
 ANY_LEAN = -0.25  # A clause that leans less than this to a side is against it.
 # For a review on the other side, a neutral one and one on the same side:
 _LEAST_LEAN = np.array([0.55, 0.1, ANY_LEAN])  # How far a clause must lean to a side to be on it.
@@ -25,7 +27,7 @@ _REQUEST = re.compile(
     r"""\b(?: (?:please|pls|plz|you|should|could|to\ see\ you|^)\ ?(?:add|bring\ back)
       | (?:please|pls|plz|should|(?:can|could)\ you)\ (?:also\ )?(?:make|offer|include|allow|let)
       | should\ (?:also\ )?be\ (?:an?|more|able) | should\ have\ (?:an?|more)
-      | wish(?:ed)?\ (?!i\ had|i'd|i\ would|i\ (?:could\ give|knew|did)|to|you\ (?:all|the))\w+
+      | wish(?:ed)?\ (?:that\ )?(?:it|they|there|the|this|these|you\ (?:had|could|would)|i\ could)
       | (?:would|'d)\ (?:\w+\ )?be\ (?:\w+\ )?(?:nice|great|good|helpful|useful|better|cool|awesome)
       | (?:would|'d)\ (?:\w+\ )?(?:love|like)\ (?:to\ (?:see|have|be\ able)|an?|more|if|it\ if)
       | (?:needs|could\ use)\ (?:an?|more|better) | hope\ (?:you|they)\ (?:\w+\ )?(?:add|make)
@@ -43,6 +45,13 @@ def read_clauses(
         found = model.answer(texts, abstain=0, jobs=jobs).probabilities
         P[needed] = found if sides is None else _rebalanced(found, sides, model)
     return P
+
+
+def leaning(clauses: Clauses, ideas: Ideas, lean: Floats) -> Floats:
+    """Move clauses that name a fault towards complaint: a model may like "the price went up"."""
+    faults = ideas.at[(ideas.role[ideas.idea] == Role.FAULT) & (ideas.idea % 2 == 0)]
+    faulty = np.bincount(clauses.clause[faults], minlength=len(lean)) > 0
+    return np.where(faulty, np.minimum(lean, np.maximum(lean - _FAULT, _FAULTY)), lean)
 
 
 def evidence(lean: Floats, agreement: Ints) -> Floats:

@@ -18,6 +18,7 @@ from sentikit.insight.topics.judging import (
     ANY_LEAN,
     decide,
     evidence,
+    leaning,
     opinions,
     read_clauses,
     requests,
@@ -116,7 +117,7 @@ class _Lister:
         least = max(2, len(self.reviews.ids) // _REVIEWS_PER_MENTION)
         ideas = find_ideas(self.clauses, ignored)
         chooser = Chooser(self.clauses, ideas, find_patterns(self.clauses, ideas, least), least)
-        lean, asks = self.P @ self.sides, requests(self.clauses) & usable
+        lean, asks = leaning(self.clauses, ideas, self.P @ self.sides), requests(self.clauses) & usable
         sentiment = self.reviews.sentiment[self.clauses.review]
         weights = {
             -1: evidence(-lean, -sentiment) * usable,

@@ -8,14 +8,15 @@ from sentikit._support.types import Floats, Ints
 from sentikit.insight.topics.choosing import Chooser, Found
 from sentikit.insight.topics.clauses import Clauses
 from sentikit.insight.topics.ideas import Ideas
-from sentikit.insight.topics.words import Role, family_of, role_of
+from sentikit.insight.topics.words import LISTS, Role, family_of, role_of
 
 _READ, _TERMS = 400, 8  # The most matches of a pattern to read, and the most terms to list.
 # The share of the matches that must have a word for it to join the name:
 _USUAL = 0.4  # "customer" before "service".
 _STRESSED = 0.08  # One of these before a lone word: "too small", "keeps crashing".
-_STRESSING = {-1: "too keeps long many still", 0: "more", 1: ""}
-_SECOND = 0.2  # A synonym: "crashes and bugs".
+_STRESSING = {-1: "too keeps long many", 0: "more", 1: ""}
+_SECOND = 0.5  # A synonym joins a name if it is this common beside it: "crashes and bugs".
+_UNABLE = {"unable", "impossible", "able", "let", "allow", "way", "option"}
 _LINKS = {"too", "to", "in", "on", "for", "of", "with", "after"}
 _SHORT_FORMS = {
     "cant": "can't", "cannot": "can't", "wont": "won't", "dont": "don't", "doesnt": "doesn't",
@@ -39,10 +40,20 @@ def name_of(chooser: Chooser, found: Found, weight: Floats, side: int) -> tuple[
     before, after = _neighbour(clauses, starts - 1), _neighbour(clauses, ends)
     if " " not in name and not (before or after):
         before = _stress(clauses, starts - 1, _STRESSING[side])
-        others = (t for t, n in ranked if n >= _SECOND * len(spelt) and " " not in t)
-        second = next((t for t in others if family_of(t) != family_of(name)), None)
-        after = ["and", second] if second and not before else []
+        if side < 0 and not before:
+            name = _lone_complaint(ranked, chooser.patterns.roles[pattern, 0])
     return " ".join([*before, name, *after]), [term for term, _ in terms.most_common(_TERMS)]
+
+
+def _lone_complaint(spellings: list[tuple[str, int]], role: Role) -> str:
+    """Name a complaint of one word, given its spellings and their counts."""
+    name, count = spellings[0]
+    if listed := [text for word, text in LISTS["names"].items() if family_of(word) == family_of(name)]:
+        return str(listed[0])
+    if role in (Role.THING, Role.ACTION):
+        return name if name.endswith("ed") else f"{name} problems"
+    plurals = {family_of(t): t for t, n in spellings if t.endswith("s") and n >= _SECOND * count}
+    return " and ".join(list(plurals.values())[:2]) if role == Role.FAULT and plurals else name
 
 
 def _spelt(clauses: Clauses, ideas: Ideas, a: int, b: int) -> str:
@@ -53,6 +64,7 @@ def _spelt(clauses: Clauses, ideas: Ideas, a: int, b: int) -> str:
     between = [clauses.words[w] for w in clauses.word[ideas.end[a] : ideas.start[b]].tolist()]
     roles = clauses.role[ideas.at[[a, b]]]
     describes = roles[1] in (Role.QUALITY, Role.GOOD, Role.BAD) and " " not in second
+    describes &= not second.endswith("ly") or second == family_of(second)  # Not "quickly".
     plain = "too" not in between and Role.COPULA in map(role_of, between)
     if roles[0] == Role.THING and describes and plain:
         return f"{second} {first}"
@@ -66,12 +78,14 @@ def _use(clauses: Clauses, ideas: Ideas, use: int) -> str:
     words = [clauses.words[word] for word in clauses.word[at : ideas.end[use]].tolist()]
     if start < at:
         verb, negator, link = (clauses.words[clauses.word[start + n]] for n in (-1, 0, 1))
-        skipped = clauses.role[start + 1 : at] >= Role.VAGUE  # As in "didn't get a refund".
-        if clauses.role[at] in (Role.THING, Role.FAULT) and skipped.any() and link == "get":
+        between = {clauses.words[word] for word in clauses.word[start:at].tolist()}
+        if between & _UNABLE and clauses.role[at] != Role.THING:
+            negator = "can't"
+        elif link == "get" and clauses.role[at] == Role.THING:  # As in "didn't get a refund".
             negator = "no"
         elif negator in ("n't", "not") and verb in ("ca", "wo", "do", "does", "did", "could"):
             negator = f"{verb}n't"
-        elif link in ("to", "of", "longer"):
+        elif link in ("to", "of", "longer", "one"):
             negator = f"{negator} {link}"
         words.insert(0, "not" if negator == "n't" else _SHORT_FORMS.get(negator, negator))
     return " ".join(words).removesuffix("'s")

@@ -8,9 +8,11 @@ from scipy.sparse import csr_array
 from sentikit._support.types import Floats, Ints
 from sentikit.insight.topics.clauses import Clauses
 from sentikit.insight.topics.ideas import Ideas
-from sentikit.insight.topics.words import Role
+from sentikit.insight.topics.words import LISTS, Role
 
 _GAP = 3  # The most tokens between the two ideas of a pair.
+_BEFORE_A_VERDICT = (Role.MARK, Role.COPULA, Role.DEGREE, Role.LIGHT, Role.NEGATOR)
+_INCOMPLETE = 0.15
 _ALONE, _NEGATED = Role.MARK, Role.NEGATOR
 
 # How much a pattern tells a manager, from 0 to 1, by the roles of its ideas.
@@ -29,7 +31,7 @@ _TELLING = {
     (Role.FAULT, _ALONE): 0.7,  # Crashes.
     (Role.QUALITY, _ALONE): 0.6,  # Itchy.
     (_NEGATED, _ALONE): 0.6,  # No refund.
-    (Role.ACTION, _ALONE): 0.15,
+    (Role.ACTION, _ALONE): 0.1,
     (Role.THING, _ALONE): 0.15,
 }
 
@@ -60,7 +62,11 @@ def find_patterns(clauses: Clauses, ideas: Ideas, least: int) -> Patterns:
         telling[one, other] = telling[other, one] = worth
 
     role, uses = roles[ideas.idea], np.arange(len(ideas.at))
-    found = [np.column_stack([uses, uses])[telling[role, _ALONE] > 0]]
+    # "Too large" and "runs large" are opinions, and "I ordered a large" is none.
+    stated = np.isin(clauses.role[ideas.at - 1], _BEFORE_A_VERDICT)
+    stated |= clauses.among("bit little tad")[ideas.at - 1]
+    stated |= (role != Role.QUALITY) | (ideas.polarity[ideas.idea] != 0)
+    found = [np.column_stack([uses, uses])[(telling[role, _ALONE] > 0) & stated]]
     for step in (1, 2):
         a, b = uses[:-step], uses[step:]
         gap = ideas.start[b] - ideas.end[a]
@@ -84,4 +90,6 @@ def find_patterns(clauses: Clauses, ideas: Ideas, least: int) -> Patterns:
     held.data[:] = 1
     own = roles[pair]
     own[pair[:, 0] == pair[:, 1], 1] = _ALONE
-    return Patterns(pair, own, telling[own[:, 0], own[:, 1]], held, first, matches)
+    told = telling[own[:, 0], own[:, 1]]
+    told[np.isin(pair, ideas.listed(LISTS["incomplete"])).all(axis=1)] = _INCOMPLETE
+    return Patterns(pair, own, told, held, first, matches)

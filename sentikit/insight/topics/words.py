@@ -95,7 +95,8 @@ def phrases() -> dict[str, Role]:
 def polarity_of(word: str) -> int:
     """Return −1 for a negative word, 1 for a positive one, and otherwise 0."""
     table = _table()
-    return table.polarity[table.numbers[word]] if word in table.numbers else 0
+    listed = table.polarity[table.numbers[word]] if word in table.numbers else 0
+    return listed or (-1 if word.startswith("un") and polarity_of(word[2:]) > 0 else 0)
 
 
 def vectors_of(words: Sequence[str]) -> Floats:
