@@ -27,7 +27,6 @@ CORPORA = (
 )  # fmt: skip
 LEAST_COUNT = 4  # For a word that the tagger's lexicon lacks. Rarer ones are mostly misspelt.
 DIMENSIONS, LENGTH = 256, 36  # A rounded vector's length sets the file's size.
-SAME_FAMILY = 0.5  # The least cosine: "general" and "generation" only share a stem.
 # Noun, verb, adjective, adverb. A word with any other tag is "o", and one with none is "?".
 PARTS = {"NN": "n", "VB": "v", "JJ": "a", "RB": "r"}
 
@@ -71,10 +70,16 @@ def families(words: list[str], parts: list[str], vectors: np.ndarray) -> np.ndar
     for at, word in enumerate(words):
         if parts[at] in "nv?" or word.endswith(("ed", "ing")):
             earlier = leaders[stem(word)]
-            near = (each for each in earlier if vectors[each] @ vectors[at] >= SAME_FAMILY)
+            near = (e for e in earlier if vectors[e] @ vectors[at] >= least_cosine(word, words[e]))
             leader[at] = leader[next(near, at)]
             earlier.append(at)
     return np.unique(leader, return_inverse=True)[1]
+
+
+def least_cosine(one: str, other: str) -> float:
+    """Return how near two words of one stem must be: "general" and "generation" are too far."""
+    shorter, longer = sorted((one, other), key=len)
+    return 0.2 if longer.removeprefix(shorter) in ("s", "es", "d", "ed") else 0.5
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -90,7 +90,7 @@ class Chooser:
         else:  # A request names a thing, or a quality such as "longer".
             fits = np.isin(roles, (Role.THING, Role.QUALITY, Role.MARK)).all(axis=1)
             fits &= wanted >= np.maximum(_ASKED * usual * total, _FEWEST_ASKING)
-            telling = np.where(bare, 2 * telling, telling)
+            telling = np.where(bare, np.maximum(2 * telling, _VAGUE / 2), telling)
         return np.asarray(np.maximum(excess, 0) * telling * fits)
 
     def _grown(self, seed: int, others: Ints, weight: Floats) -> Found:
@@ -116,7 +116,7 @@ class Chooser:
         pairs = np.flatnonzero((ideas == idea).sum(axis=1) == 1)
         counts = held[pairs] @ weight * (self.patterns.telling[pairs] >= _VAGUE)
         total = weight[own].sum()
-        if counts.max(initial=0) < max(_NAMES_IT * total, min(_FEWEST_ASKING, total / 2)):
+        if counts.max(initial=0) < max(_NAMES_IT * total, min(_FEW / 2, total / 2)):
             return lone, own
         name = pairs[counts.argmax()]
         alike = self.ideas.vectors @ self.ideas.vectors[ideas[name].sum() - idea] >= _NEAR

@@ -11,6 +11,7 @@ from sentikit._support.progress import tell
 from sentikit._support.types import Bools, Floats, Ints
 from sentikit.errors import some
 from sentikit.insight.shares import counted_shares
+from sentikit.insight.topics.brands import names_in_texts
 from sentikit.insight.topics.choosing import Chooser, Found
 from sentikit.insight.topics.clauses import Clauses, distinct, split_clauses
 from sentikit.insight.topics.ideas import find_ideas
@@ -23,7 +24,6 @@ from sentikit.insight.topics.judging import (
     read_clauses,
     requests,
 )
-from sentikit.insight.topics.names import names_in_texts
 from sentikit.insight.topics.naming import name_of
 from sentikit.insight.topics.patterns import find_patterns
 from sentikit.insight.topics.quotes import choose_quotes, typical_words

@@ -15,7 +15,8 @@ _READ, _TERMS = 400, 8  # The most matches of a pattern to read, and the most te
 _USUAL = 0.4  # "customer" before "service".
 _STRESSED = 0.08  # One of these before a lone word: "too small", "keeps crashing".
 _STRESSING = {-1: "too keeps long many", 0: "more", 1: ""}
-_SECOND = 0.5  # A synonym joins a name if it is this common beside it: "crashes and bugs".
+_SECOND = 0.4  # A synonym joins a name if it is this common beside it: "crashes and bugs".
+_FORCED = ("have", "has", "had", "having", "need", "needed", "forced")
 _UNABLE = {"unable", "impossible", "able", "let", "allow", "way", "option"}
 _LINKS = {"too", "to", "in", "on", "for", "of", "with", "after"}
 _SHORT_FORMS = {
@@ -38,18 +39,37 @@ def name_of(chooser: Chooser, found: Found, weight: Floats, side: int) -> tuple[
     name, same = ranked[0][0], np.array(spelt) == ranked[0][0]
     starts, ends = ideas.start[matches[same, 0]], ideas.end[matches[same, 1]]
     before, after = _neighbour(clauses, starts - 1), _neighbour(clauses, ends)
-    if " " not in name and not (before or after):
+    role, tried = chooser.patterns.roles[pattern], _tried(clauses, starts, name)
+    if side < 0 and (listed := _listed_name(name)):
+        before, name, after = [], listed, []
+    elif side < 0 and tried and Role.NEGATOR not in role:
+        before, name = [], tried
+    elif " " not in name and not (before or after):
         before = _stress(clauses, starts - 1, _STRESSING[side])
-        if side < 0 and not before:
-            name = _lone_complaint(ranked, chooser.patterns.roles[pattern, 0])
+        name = _lone_complaint(ranked, role[0]) if side < 0 and not before else name
     return " ".join([*before, name, *after]), [term for term, _ in terms.most_common(_TERMS)]
+
+
+def _listed_name(name: str) -> str | None:
+    return {family_of(word): text for word, text in LISTS["names"].items()}.get(family_of(name))
+
+
+def _tried(clauses: Clauses, starts: Ints, name: str) -> str | None:
+    """Name a verb that mostly follows "to": "having to pay", "trouble deleting account"."""
+    verb, _, rest = name.partition(" ")
+    lead = np.array([[clauses.words[w] for w in clauses.word[starts - n].tolist()] for n in (1, 2)])
+    to = lead[0] == "to"
+    if to.mean() < _USUAL or to.sum() < 3:
+        return None
+    if np.isin(lead[1, to], _FORCED).mean() >= _USUAL:
+        return f"having to {name}"
+    gerunds = [w for w in clauses.words if w.endswith("ing") and family_of(w) == family_of(verb)]
+    return f"trouble {gerunds[-1]} {rest}".strip() if gerunds else None
 
 
 def _lone_complaint(spellings: list[tuple[str, int]], role: Role) -> str:
     """Name a complaint of one word, given its spellings and their counts."""
     name, count = spellings[0]
-    if listed := [text for word, text in LISTS["names"].items() if family_of(word) == family_of(name)]:
-        return str(listed[0])
     if role in (Role.THING, Role.ACTION):
         return name if name.endswith("ed") else f"{name} problems"
     plurals = {family_of(t): t for t, n in spellings if t.endswith("s") and n >= _SECOND * count}
@@ -65,8 +85,7 @@ def _spelt(clauses: Clauses, ideas: Ideas, a: int, b: int) -> str:
     roles = clauses.role[ideas.at[[a, b]]]
     describes = roles[1] in (Role.QUALITY, Role.GOOD, Role.BAD) and " " not in second
     describes &= not second.endswith("ly") or second == family_of(second)  # Not "quickly".
-    plain = "too" not in between and Role.COPULA in map(role_of, between)
-    if roles[0] == Role.THING and describes and plain:
+    if roles[0] == Role.THING and describes and _LINKS.isdisjoint(between):
         return f"{second} {first}"
     kept = [word for word in between if word in _LINKS or role_of(word) >= Role.VAGUE]
     return " ".join([first, *kept, second])

@@ -31,8 +31,8 @@ _TELLING = {
     (Role.FAULT, _ALONE): 0.7,  # Crashes.
     (Role.QUALITY, _ALONE): 0.6,  # Itchy.
     (_NEGATED, _ALONE): 0.6,  # No refund.
-    (Role.ACTION, _ALONE): 0.1,
-    (Role.THING, _ALONE): 0.15,
+    (Role.ACTION, _ALONE): 0.06,
+    (Role.THING, _ALONE): 0.06,
 }
 
 
