@@ -21,8 +21,7 @@ import pandas as pd
 import sentikit
 from sentikit._support.wilson import wilson
 from sentikit.insight.share_correction import Correction
-from sentikit.insight.topics.clauses import split_clauses
-from sentikit.insight.topics.listing import TopicFinder
+from sentikit.insight.topics.listing import Reviews, find_topics
 from sentikit.model.direction import sides_of
 
 SIDES = {"negative": -1, "neutral": 0, "positive": 1}
@@ -53,13 +52,13 @@ def topics(folder: str, models: str, half: str = "odd") -> None:
     data = data[(food * service == -1) & (data.group % 2 == (half == "odd"))]
     texts, sides = data.text.tolist(), sides_of(model.labels)
     whole = model.predict_proba(texts)
-    finder = TopicFinder(split_clauses(texts), [], model, sides, whole)
+    reviews = Reviews(texts, list(map(str, data.index)), sides[whole.argmax(axis=1)])
     for name, words in (("The two words", ASPECTS), ("With synonyms", WIDER)):
         by_clause, by_review = [], []
-        for mentions in finder.judged(words):
-            truth = data[mentions.subject.name].map(SIDES).to_numpy()[mentions.reviews]
-            by_clause += list(sides[mentions.labels] == truth)
-            by_review += list(sides[whole.argmax(axis=1)[mentions.reviews]] == truth)
+        for topic in find_topics(reviews, model, sides, words).tracked:
+            truth = data[topic.name].map(SIDES).to_numpy()[topic.rows]
+            by_clause += list(sides[list(map(model.labels.index, topic.labels))] == truth)
+            by_review += list(reviews.sentiment[topic.rows] == truth)
         print(
             f"{name}: {len(by_clause):,} mentions; by clause {np.mean(by_clause):.1%}, "
             f"by whole review {np.mean(by_review):.1%}"

@@ -26,9 +26,8 @@ from sentikit.insight.grouping import Grouping, group_by
 from sentikit.insight.reviews import first_rows, quotable
 from sentikit.insight.share_correction import Correction
 from sentikit.insight.summary import Summary
-from sentikit.insight.topics.clauses import split_clauses
-from sentikit.insight.topics.listing import TopicFinder, TopicLists
-from sentikit.insight.topics.names import names_in_columns, names_in_texts
+from sentikit.insight.topics.brands import names_in_columns
+from sentikit.insight.topics.listing import Reviews, TopicLists, find_topics
 from sentikit.insight.topics.tracked import Topics, read_topics
 from sentikit.model.answers import Answers
 from sentikit.model.declining import MULTILINGUAL_HINT
@@ -259,8 +258,8 @@ def _topics(
     if sides is None:
         tell([f"{some(model.labels)} are not sentiments, so there are no complaints or praise."])
     texts, ids = quotable(take(inputs.samples, rows.tolist())), take(inputs.ids, rows.tolist())
-    names = names_in_texts(texts) | set(names_in_columns(inputs.table) if inputs.table else ())
+    names = set(names_in_columns(inputs.table) if inputs.table else ())
     names.update(" ".join([ignored] if isinstance(ignored, str) else ignored).lower().split())
-    clauses = split_clauses(texts, jobs)
-    finder = TopicFinder(clauses, ids, model, sides, answers.probabilities[rows], jobs)
-    return finder.lists(tracked, names)
+    signs = np.zeros(len(model.labels), np.int64) if sides is None else sides
+    sentiment = signs[answers.probabilities[rows].argmax(axis=1)]
+    return find_topics(Reviews(texts, ids, sentiment), model, sides, tracked, names, jobs)

@@ -46,8 +46,8 @@ def test_the_json_counts_blank_texts_apart(run, export):
         "pos": 2,
     }
     assert [topic["name"] for topic in summary["complaints"] + summary["praise"]] == [
-        "delivery",
-        "design",
+        "awful delivery",
+        "love design",
     ]
     assert {"id": "3", "text": "The delivery was horrible"} in summary["complaints"][0]["quotes"]
 
@@ -172,7 +172,7 @@ def test_each_group_has_its_own_main_complaints():
 
     found = [group.complaints for group in sentikit.summarise(table, by="shop").groups]
 
-    assert found == [{"lid": 3}, {"strap": 2}]
+    assert found == [{"awful lid": 3}, {"terrible strap": 2}]
 
 
 def test_a_checked_neutral_joins_a_model_of_zeros_and_ones(run):

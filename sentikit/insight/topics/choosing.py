@@ -24,7 +24,7 @@ _CANDIDATES = 600
 _MOST_USUAL = {-1: 0.5, 0: 0.5, 1: 0.75}
 _PRIOR_CLAUSES = 3  # Shrinks the excess of a rare pattern.
 _NAMES_IT = 0.25  # A pair names a lone idea if it has this share of its clauses.
-_NEAR = 0.5  # The least cosine between ideas that can stand for each other in a pattern.
+_NEAR = 0.55  # The least cosine between ideas that can stand for each other in a pattern.
 _REPEATED = 0.3  # What is left of the score of a pattern that shares its point with a topic.
 _VAGUE = 0.5  # How much "poor service" tells.
 _MOSTLY, _FEW = 0.6, 10
@@ -114,8 +114,8 @@ class Chooser:
         held, ideas, roles = self.patterns.clauses, self.patterns.ideas, self.patterns.roles
         idea, own = ideas[lone, 0], held[[lone]].indices
         pairs = np.flatnonzero((ideas == idea).sum(axis=1) == 1)
-        counts = held[pairs] @ weight * (self.patterns.telling[pairs] >= _VAGUE)
-        total = weight[own].sum()
+        counts = held[pairs] @ np.sign(weight) * (self.patterns.telling[pairs] >= _VAGUE)
+        total = np.count_nonzero(weight[own])
         if counts.max(initial=0) < max(_NAMES_IT * total, min(_FEW / 2, total / 2)):
             return lone, own
         name = pairs[counts.argmax()]
@@ -163,4 +163,6 @@ class Chooser:
 def _echoes(found: Found, earlier: Found) -> bool:
     """Whether a topic has an earlier one's name, or many reviews of which most are its own."""
     shared = np.isin(found.reviews, earlier.reviews).sum()
-    return found.patterns[0] in earlier.patterns or bool(shared > max(_MOSTLY * len(found.reviews), _FEW))
+    return found.patterns[0] in earlier.patterns or bool(
+        shared > max(_MOSTLY * len(found.reviews), _FEW)
+    )

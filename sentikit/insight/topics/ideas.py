@@ -20,7 +20,10 @@ _AFTER_THIS = 0.15  # The thing under review follows "this" at least so often,
 _WIDESPREAD = 0.015  # or a quarter as often, if it does so in this share of the reviews.
 _NEGATION_REACH = 5  # Tokens.
 _STOPPING = "stop stops stopped quit quits fail fails failed refuse refuses refused"
-_PASSES_NEGATION = "to of me us you it even ever get got getting give gave offer provide way option one"
+_INTENDING = "be going want wanted plan planning decided considering thinking need"
+_PASSES_NEGATION = (
+    "to of me us you it even ever get got getting give gave offer provide way option one"
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +118,7 @@ def _join_phrases(clauses: Clauses, names: list[str], family: Ints, role: Ints) 
 
 def _drop_leaving(clauses: Clauses, role: Ints) -> None:
     """Leave out "I will cancel", in place. "They cancelled" and "we were cancelled" stay."""
-    passes = np.isin(role, (Role.AUXILIARY, Role.FUNCTION)) | clauses.among("be going")
+    passes = np.isin(role, (Role.AUXILIARY, Role.FUNCTION)) | clauses.among(_INTENDING)
     writer = clauses.among("i we i'm im i've i'll we're we've we'll")
     leaving = [clauses.families.get(family_of(word), -1) for word in LISTS["leaving"].split()]
     at = np.flatnonzero(np.isin(clauses.family, leaving))

@@ -117,7 +117,10 @@ class _Lister:
         least = max(2, len(self.reviews.ids) // _REVIEWS_PER_MENTION)
         ideas = find_ideas(self.clauses, ignored)
         chooser = Chooser(self.clauses, ideas, find_patterns(self.clauses, ideas, least), least)
-        lean, asks = leaning(self.clauses, ideas, self.P @ self.sides), requests(self.clauses) & usable
+        lean, asks = (
+            leaning(self.clauses, ideas, self.P @ self.sides),
+            requests(self.clauses) & usable,
+        )
         sentiment = self.reviews.sentiment[self.clauses.review]
         weights = {
             -1: evidence(-lean, -sentiment) * usable,

@@ -1,12 +1,13 @@
 """Name a topic in the words that its writers used most."""
 
+import re
 from collections import Counter
 
 import numpy as np
 
 from sentikit._support.types import Floats, Ints
 from sentikit.insight.topics.choosing import Chooser, Found
-from sentikit.insight.topics.clauses import Clauses
+from sentikit.insight.topics.clauses import Clauses, distinct
 from sentikit.insight.topics.ideas import Ideas
 from sentikit.insight.topics.words import LISTS, Role, family_of, role_of
 
@@ -18,6 +19,10 @@ _STRESSING = {-1: "too keeps long many", 0: "more", 1: ""}
 _SECOND = 0.4  # A synonym joins a name if it is this common beside it: "crashes and bugs".
 _FORCED = ("have", "has", "had", "having", "need", "needed", "forced")
 _UNABLE = {"unable", "impossible", "able", "let", "allow", "way", "option"}
+_CLIPPED = re.compile(
+    r"not \w+(?<!ed)(?<!ing)(?: .*)?"
+)  # "Won't load" reads better than "not load".
+_NOUNS = (Role.THING, Role.VAGUE)
 _LINKS = {"too", "to", "in", "on", "for", "of", "with", "after"}
 _SHORT_FORMS = {
     "cant": "can't", "cannot": "can't", "wont": "won't", "dont": "don't", "doesnt": "doesn't",
@@ -36,42 +41,57 @@ def name_of(chooser: Chooser, found: Found, weight: Floats, side: int) -> tuple[
         spelt = [_spelt(clauses, ideas, a, b) for a, b in matches.tolist()]
         terms.update(spelt * step)
     ranked = Counter(spelt).most_common()
-    name, same = ranked[0][0], np.array(spelt) == ranked[0][0]
-    starts, ends = ideas.start[matches[same, 0]], ideas.end[matches[same, 1]]
-    before, after = _neighbour(clauses, starts - 1), _neighbour(clauses, ends)
-    role, tried = chooser.patterns.roles[pattern], _tried(clauses, starts, name)
-    if side < 0 and (listed := _listed_name(name)):
-        before, name, after = [], listed, []
-    elif side < 0 and tried and Role.NEGATOR not in role:
-        before, name = [], tried
-    elif " " not in name and not (before or after):
-        before = _stress(clauses, starts - 1, _STRESSING[side])
-        name = _lone_complaint(ranked, role[0]) if side < 0 and not before else name
-    return " ".join([*before, name, *after]), [term for term, _ in terms.most_common(_TERMS)]
+    ranked.sort(key=lambda each: bool(_CLIPPED.fullmatch(each[0])) and each[1] < len(spelt) / 2)
+    name, roles = ranked[0][0], chooser.patterns.roles[pattern]
+    starts = ideas.start[matches[np.array(spelt) == name, 0]]
+    whole = _with_whole_nouns(clauses, ideas.at[matches].ravel(), name)
+    if side < 0 and (given := _listed_name(name) or _tried(clauses, starts, whole, roles)):
+        name = given
+    elif " " in whole:
+        name = whole
+    elif stress := _stress(clauses, starts - 1, _STRESSING[side]):
+        name = f"{stress} {name}"
+    elif side < 0:
+        name = _lone_complaint(ranked, roles[0])
+    return name, [term for term, _ in terms.most_common(_TERMS)]
+
+
+def _with_whole_nouns(clauses: Clauses, at: Ints, name: str) -> str:
+    """Add the words that usually stand beside the nouns `at`, as in "poor customer service"."""
+    nouns, words = distinct(at[clauses.role[at] == Role.THING]), name.split()
+    for word in name.split():
+        own = nouns[clauses.family[nouns] == clauses.families.get(family_of(word), -1)]
+        for step in (-1, 1) if len(own) else ():
+            ((number, count),) = Counter(clauses.word[own + step].tolist()).most_common(1)
+            beside = clauses.words[number]
+            new = family_of(beside) not in map(family_of, words)
+            if count >= max(_USUAL * len(own), 3) and role_of(beside) in _NOUNS and new:
+                words.insert(words.index(word) + (step > 0), beside)
+    return " ".join(words)
 
 
 def _listed_name(name: str) -> str | None:
     return {family_of(word): text for word, text in LISTS["names"].items()}.get(family_of(name))
 
 
-def _tried(clauses: Clauses, starts: Ints, name: str) -> str | None:
-    """Name a verb that mostly follows "to": "having to pay", "trouble deleting account"."""
+def _tried(clauses: Clauses, starts: Ints, name: str, roles: Ints) -> str | None:
+    """Name a verb that mostly follows "to": "having to pay", "deleting account"."""
     verb, _, rest = name.partition(" ")
     lead = np.array([[clauses.words[w] for w in clauses.word[starts - n].tolist()] for n in (1, 2)])
     to = lead[0] == "to"
-    if to.mean() < _USUAL or to.sum() < 3:
+    if to.mean() < _USUAL or to.sum() < 3 or Role.NEGATOR in roles or Role.QUALITY in roles:
         return None
     if np.isin(lead[1, to], _FORCED).mean() >= _USUAL:
         return f"having to {name}"
     gerunds = [w for w in clauses.words if w.endswith("ing") and family_of(w) == family_of(verb)]
-    return f"trouble {gerunds[-1]} {rest}".strip() if gerunds else None
+    return f"{gerunds[-1]} {rest or 'problems'}" if gerunds else None
 
 
 def _lone_complaint(spellings: list[tuple[str, int]], role: Role) -> str:
     """Name a complaint of one word, given its spellings and their counts."""
     name, count = spellings[0]
     if role in (Role.THING, Role.ACTION):
-        return name if name.endswith("ed") else f"{name} problems"
+        return f"being {name}" if name.endswith("ed") else f"{name} problems"
     plurals = {family_of(t): t for t, n in spellings if t.endswith("s") and n >= _SECOND * count}
     return " and ".join(list(plurals.values())[:2]) if role == Role.FAULT and plurals else name
 
@@ -110,17 +130,10 @@ def _use(clauses: Clauses, ideas: Ideas, use: int) -> str:
     return " ".join(words).removesuffix("'s")
 
 
-def _neighbour(clauses: Clauses, at: Ints) -> list[str]:
-    """Return the word that is usually at `at`, if it carries meaning."""
-    ((word, count),) = Counter(clauses.word[at].tolist()).most_common(1)
-    usual = count >= max(_USUAL * len(at), 3) and role_of(clauses.words[word]) >= Role.VAGUE
-    return [clauses.words[word]] if usual else []
-
-
-def _stress(clauses: Clauses, at: Ints, stressing: str) -> list[str]:
+def _stress(clauses: Clauses, at: Ints, stressing: str) -> str:
     """Return the word of `stressing` that is often at `at`."""
     counts = Counter(clauses.words[word] for word in clauses.word[at].tolist())
     word = max(stressing.split(), key=counts.__getitem__, default="")
     if not word or counts[word] < max(_STRESSED * len(at), 2):
-        return []
-    return ["too", word] if word == "many" else [word]
+        return ""
+    return "too many" if word == "many" else word

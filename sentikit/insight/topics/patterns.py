@@ -12,7 +12,8 @@ from sentikit.insight.topics.words import LISTS, Role
 
 _GAP = 3  # The most tokens between the two ideas of a pair.
 _BEFORE_A_VERDICT = (Role.MARK, Role.COPULA, Role.DEGREE, Role.LIGHT, Role.NEGATOR)
-_INCOMPLETE = 0.15
+_INCOMPLETE = 0.08  # How much "hard" or "wrong" tells alone.
+_DONE_TO_WRITER, _OFTEN = 0.4, 0.08  # How much a verb tells that is so often before "me" or "us".
 _ALONE, _NEGATED = Role.MARK, Role.NEGATOR
 
 # How much a pattern tells a manager, from 0 to 1, by the roles of its ideas.
@@ -91,5 +92,9 @@ def find_patterns(clauses: Clauses, ideas: Ideas, least: int) -> Patterns:
     own = roles[pair]
     own[pair[:, 0] == pair[:, 1], 1] = _ALONE
     told = telling[own[:, 0], own[:, 1]]
+    writer = clauses.among("me us") & ~np.roll(clauses.among(LISTS["particle"]), -1)
+    to_writer = np.bincount(ideas.idea, writer[ideas.end], len(roles))
+    done = to_writer >= np.maximum(_OFTEN * np.bincount(ideas.idea, minlength=len(roles)), 3)
+    told = np.maximum(told, _DONE_TO_WRITER * (done[pair[:, 0]] & (own[:, 1] == _ALONE)))
     told[np.isin(pair, ideas.listed(LISTS["incomplete"])).all(axis=1)] = _INCOMPLETE
     return Patterns(pair, own, told, held, first, matches)

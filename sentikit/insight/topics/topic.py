@@ -73,7 +73,7 @@ class TopicLists:
 def rating_costs(ratings: Floats | None, complainers: Sequence[Ints]) -> list[float | None]:
     """Return the stars that each complaint costs, allowing for the others, by least squares:
 
-        rating = usual − Σ_k cost_k · [the review makes complaint k]
+    rating = usual − Σ_k cost_k · [the review makes complaint k]
     """
     if ratings is None:
         return [None] * len(complainers)
