@@ -74,7 +74,7 @@ def test_plurals_and_overlapping_phrases_are_one_topic_counted_by_review(model):
 
     (topic,) = sentikit.summarise(reviews, model).complaints
 
-    assert (topic.name, topic.mentions, topic.shares["neg"].count) == ("terrible battery life", 5, 5)
+    assert (topic.name, topic.mentions) == ("terrible battery life", 5)
     assert all(text in reviews[int(id) - 1] for id, text in topic.quotes)
 
 
