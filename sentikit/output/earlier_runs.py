@@ -24,9 +24,12 @@ _CONFIDENCE_TOLERANCE = 1e-4  # A workbook that is saved as CSV keeps only "93.1
 
 
 def earlier_columns(
-    inputs: Dataset, answers: Answers, marks: Collection[str] = ()
+    inputs: Dataset, answers: Answers, marks: Collection[str] = (), extra: Iterable[str] = ()
 ) -> dict[str, int]:
-    """Return their positions by name. `marks` are the fingerprints that a workbook carries."""
+    """Return their positions by name.
+
+    `marks` are the fingerprints that a workbook carries, and `extra` names our further columns.
+    """
     if (table := inputs.table) is None:
         return {}
     # Ours gains a prefix for as long as its name is taken, so the longest name is ours.
@@ -35,7 +38,7 @@ def earlier_columns(
     cells = {kind: table.cells[at] for kind, at in latest.items()}
     ours = [
         kind
-        for kind in ("label", "confidence")
+        for kind in ("label", "confidence", *extra)
         if kind in cells
         and marks
         and column_fingerprint(inputs, table.header[latest[kind]], cells[kind]) in marks

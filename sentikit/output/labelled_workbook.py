@@ -9,6 +9,7 @@ from typing import Any
 from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
 from sentikit._support.progress import tell
+from sentikit._support.threads import release_freed_memory
 from sentikit._support.types import Block
 from sentikit.data.dataset import Dataset
 from sentikit.data.formats.xlsx_package import Area, Package
@@ -29,14 +30,18 @@ _MAIN_COLUMNS = 2  # The label and the confidence, which are our first columns.
 
 def write_workbook(
     path: Path, inputs: Dataset, answers: Answers, *, probabilities: bool = False,
-    columns: Sequence[str] = (), sheets: Sequence[Sheet] = (),
+    columns: Sequence[str] = (), extra: Block | None = None, sheets: Sequence[Sheet] = (),
 ) -> None:  # fmt: skip
-    """Write `inputs` with their `answers`, then any further `sheets`."""
-    table = inputs.table
+    """Write `inputs` with their `answers` and any `extra` columns, then any further `sheets`.
+
+    A later run replaces each of these, unless the user has edited it.
+    """
+    release_freed_memory()  # Labelling has just ended, and a sheet may be large.
+    table, extra = inputs.table, extra or {}
     from_workbook = table is not None and table.format is Format.WORKBOOK and not columns
     if from_workbook and table is not None and table.contents:
         with parsing(table.name, "a workbook"):
-            book, ours = _labelled_copy(path, inputs, table, answers, probabilities)
+            book, ours = _labelled_copy(path, inputs, table, answers, probabilities, extra)
     else:
         if from_workbook:
             tell([f"{path} joins several workbooks, so it keeps only their tables' values."])
@@ -48,23 +53,38 @@ def write_workbook(
         )  # fmt: skip
         if block.get("id") is inputs.ids:
             block = {**block, "id": numbers_or_text(inputs.ids, points=False)}
-        book = EditedWorkbook(new_workbook([as_sheet("Labels", block)]))
-        ours = {} if columns else answer_columns(answers, dict(input_columns(inputs)), False)
+        ours = {} if columns else _our_columns(answers, dict(input_columns(inputs)), False, extra)
+        book = EditedWorkbook(new_workbook([as_sheet("Labels", {**block, **ours})]))
     for sheet in sheets:
         book.add_sheet(sheet)
-    book.mark(column_fingerprint(inputs, *column) for column in islice(ours.items(), _MAIN_COLUMNS))
+    names = list(ours)  # Our other columns are recognised by what they hold.
+    marked = (*names[:_MAIN_COLUMNS], *names[len(names) - len(extra) :])
+    book.mark(column_fingerprint(inputs, name, ours[name]) for name in marked)
     book.save(path)
 
 
+def _our_columns(
+    answers: Answers, taken: Collection[str], probabilities: bool, extra: Block
+) -> Block:
+    """Return the answers' columns and then `extra`, with a prefix on each name that is `taken`."""
+    block = answer_columns(answers, taken, probabilities)
+    for name, values in extra.items():
+        while name.lower() in map(str.lower, (*taken, *block)):
+            name = f"predicted_{name}"
+        block[name] = values
+    return block
+
+
 def _labelled_copy(
-    path: Path, inputs: Dataset, table: RawTable, answers: Answers, probabilities: bool
-) -> tuple[EditedWorkbook, Block]:
+    path: Path, inputs: Dataset, table: RawTable, answers: Answers, probabilities: bool,
+    extra: Block,
+) -> tuple[EditedWorkbook, Block]:  # fmt: skip
     """Copy the input's workbook, and label each sheet that was read. Also return our columns."""
     book, titles = _open(table, path)
-    earlier = earlier_columns(inputs, answers, book.fingerprints())
+    earlier = earlier_columns(inputs, answers, book.fingerprints(), extra)
     probabilities = probabilities or any("probability_" in name for name in earlier)
     own = [name for at, name in enumerate(table.header) if at not in earlier.values()]
-    block = answer_columns(answers, own, probabilities)
+    block = _our_columns(answers, own, probabilities, extra)
     rows = sheet_rows(block)
     for sheet in table.shards or [table]:
         assert sheet.sheet is not None

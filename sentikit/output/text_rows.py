@@ -32,7 +32,7 @@ def write_text(path: Path, blocks: Iterable[Block]) -> int:
         for number, block in enumerate(chain(first, rest)):
             if delimiter and not number and not _is_ascii(block):
                 file.write("\ufeff")  # Without it, Excel reads UTF-8 as the local code page.
-            guarded += write_block(file, block, delimiter, header=not number)
+            guarded += _write_block(file, block, delimiter, header=not number)
     note_guarded(guarded)
     return guarded
 
@@ -41,9 +41,18 @@ def print_rows(blocks: Iterable[Block], *, as_json: bool) -> None:
     """Print each block as soon as it is ready."""
     delimiter, guarded = "" if as_json else ",", 0
     for number, block in enumerate(blocks if as_json else map(summarised, blocks)):
-        guarded += write_block(page := StringIO(), block, delimiter, not number, printed=True)
+        guarded += _write_block(page := StringIO(), block, delimiter, not number, printed=True)
         print(page.getvalue(), end="", flush=True)
     note_guarded(guarded)
+
+
+def csv_file(blocks: Iterable[Block], *, header: bool) -> bytes:
+    """Return the contents of a CSV file."""
+    file = StringIO(newline="")
+    for number, block in enumerate(blocks):
+        _write_block(file, block, ",", header=header and not number)
+    text = file.getvalue()
+    return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
 
 
 def note_guarded(cells: int) -> None:
@@ -56,7 +65,7 @@ def note_guarded(cells: int) -> None:
         tell([message])
 
 
-def write_block(
+def _write_block(
     file: TextIO, block: Block, delimiter: str, header: bool, *, printed: bool = False
 ) -> int:
     """Write delimited rows, or JSON Lines if `delimiter` is empty. Return the cells guarded."""

@@ -1,14 +1,12 @@
 """Write a page of blocks as report.md and report.html, with its figures and tables as files."""
 
-from collections.abc import Iterable, Mapping
-from io import StringIO
+from collections.abc import Mapping
 from pathlib import Path
 
 from sentikit._support.display import TextTable
 from sentikit._support.escape import visible
 from sentikit._support.report_folder import write_folder
-from sentikit._support.types import Block as Rows
-from sentikit.output.text_rows import write_block
+from sentikit.output.text_rows import csv_file
 from sentikit.pages import html, latex, markdown
 from sentikit.pages.blocks import Blocks, Figure, Table, with_references
 from sentikit.pages.panels import house_style
@@ -40,15 +38,6 @@ def write_page(
     written["report.html"] = html.page(title, author, page, written).encode()
     write_folder(folder, written)
     return folder / "report.md"
-
-
-def csv_file(parts: Iterable[Rows], *, header: bool) -> bytes:
-    """Return a CSV file that a spreadsheet opens safely."""
-    file = StringIO(newline="")
-    for number, part in enumerate(parts):
-        write_block(file, part, ",", header=header and not number)
-    text = file.getvalue()  # Without the mark of utf-8-sig, Excel assumes the local code page.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig", "backslashreplace")
 
 
 def _table_csv(table: TextTable) -> bytes:

@@ -12,6 +12,7 @@ import xlsxwriter
 from openpyxl.worksheet.table import Table
 
 import sentikit
+from sentikit.output.labelled_workbook import write_workbook
 
 OURS = ["label", "confidence", "no_known_terms", "no_label_because"]
 ROWS = [["Id", "Review"], [1, "good fun from the start"], [2, "bad and dull to the end"]]
@@ -199,3 +200,17 @@ def test_a_hidden_sheet_of_an_ods_file_is_not_the_active_one(model):
     book = opened()
     assert (book.active.title, book["Lists"].sheet_state) == ("Reviews", "hidden")
     assert not book["Lists"].sheet_view.tabSelected
+
+
+@pytest.mark.parametrize("source", ["in.xlsx", "in.csv"])
+def test_extra_columns_follow_the_answers_and_are_replaced_too(model, source):
+    make()
+    Path("in.csv").write_text("".join(f"{id},{text}\n" for id, text in ROWS), encoding="utf-8")
+
+    for old, new, topic in ((source, "out.xlsx", "plot"), ("out.xlsx", "again.xlsx", "cast")):
+        answers = sentikit.predict(old, model)
+        extra = {"topics": [topic, None], "id": [7, 8]}
+        write_workbook(Path(new), answers.inputs, answers, extra=extra)
+
+    header, first, _ = opened("again.xlsx").active.values
+    assert (list(header[2:]), first[-2:]) == ([*OURS, "topics", "predicted_id"], ("cast", 7))

@@ -6,6 +6,7 @@ Rows and columns count from 1.
 import io
 import posixpath
 import re
+import shutil
 import zipfile
 from functools import cache
 from typing import NamedTuple
@@ -30,7 +31,13 @@ class Package:
 
     def read(self, part: str) -> bytes:
         """Return a part as it is stored, or nothing if it is missing."""
-        return self._archive.read(self._members[part_key(part)]) if part in self else b""
+        if (member := self._members.get(part_key(part))) is None:
+            return b""
+        whole = io.BytesIO(bytes(member.file_size))  # Letting it grow would take twice the memory.
+        with self._archive.open(member) as stream:
+            shutil.copyfileobj(stream, whole)
+        whole.truncate()
+        return whole.getvalue()
 
     def root(self, part: str) -> Element:
         """Return a part's top element. Unlike ElementTree, minidom keeps namespace prefixes."""

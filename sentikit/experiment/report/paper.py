@@ -31,8 +31,9 @@ from sentikit.experiment.report import (
 )
 from sentikit.experiment.report.context import Report
 from sentikit.learners.learner import reproducibly
+from sentikit.output.text_rows import csv_file
 from sentikit.pages.blocks import Blocks, Heading
-from sentikit.pages.page import csv_file, write_page
+from sentikit.pages.page import write_page
 from sentikit.pages.paths import without_folders
 
 Sections: TypeAlias = dict[str, list[Callable[[Report], Blocks]]]
