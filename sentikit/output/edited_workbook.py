@@ -65,8 +65,8 @@ class EditedWorkbook(EditedPackage):
         if not find_all(self._book, "definedNames"):
             before = ("sheets", "functionGroups", "externalReferences")  # The standard's order.
             last = [found for tag in before for found in find_all(self._book, tag)][-1]
-            following = last.nextSibling
-            self._book.insertBefore(append(self._book, "definedNames"), following)
+            self._book.replaceChild(names := append(self._book, "definedNames"), last)
+            self._book.insertBefore(last, names)
         names = find_all(self._book, "definedNames")[0]
         if earlier := self.marks().get(title):
             names.removeChild(earlier)
