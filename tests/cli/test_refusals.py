@@ -43,7 +43,7 @@ evaluate films.csv --vary keep | Cannot read --vary | keep=10
 evaluate films.csv --vary kep=1,2 | 'kep' to vary | 'keep'
 evaluate films.csv --vary keep=0.5,1.5 | keep cannot be 0.5 | whole number
 evaluate films.csv --vary C=1 --tune C=2 | both varied and tuned | one of the two
-evaluate films.csv --stop-words missing.txt | stop list | one word on each line
+evaluate films.csv --stop-words missing.txt | Cannot read missing.txt | Check that it exists
 evaluate films.csv -m nbsvm --reduce 2 | --reduce gives negative | logistic
 evaluate films.csv --report films.csv/inside | films.csv |
 evaluate iris --ngrams 2 | only text | Leave it out
