@@ -7,6 +7,8 @@ import tempfile
 from hashlib import sha256
 from pathlib import Path
 
+TABLE = Path(__file__).with_name("README.md")  # It gives each corpus's checksum.
+
 
 def shared() -> Path:
     """Return the folder that holds corpora/."""
@@ -41,9 +43,7 @@ def files(pattern: str) -> list[Path]:
     archive, _, within = pattern.partition("/")
     found = sorted(unpacked(archive).glob(f"*/{within}"), key=Path.as_posix)
     checksum = sha256(b"".join(path.read_bytes() for path in found)).hexdigest()[:16]
-    if f"`{pattern}` | `{checksum}`" not in Path(__file__).with_name("README.md").read_text(
-        "utf-8"
-    ):
+    if f"`{pattern}` | `{checksum}`" not in TABLE.read_text("utf-8"):
         sys.exit(f"The checksum of {pattern} is {checksum}, not that in model_build/README.md.")
     return found
 

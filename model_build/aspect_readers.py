@@ -27,7 +27,7 @@ Review = tuple[str, list[Opinion]]
 
 
 def roast() -> Iterator[Review]:
-    for line in lines("aspects/roast/*/*.txt"):
+    for line in lines("aspects/roast/*/train.txt"):
         text, marks = line.rsplit("####", 1)
         opinions = [
             Opinion(text.find(words), words, "" if target == "NULL" else target, BY_NAME[polarity])
@@ -72,7 +72,7 @@ def opinion_phrases(reviews: Iterator[Review]) -> Iterator[Example]:
 
 def mams() -> Iterator[Example]:
     """Keep the sentences that have praise or blame, but not both."""
-    for path in files("aspects/mams/*.xml"):
+    for path in files("aspects/mams/train.xml"):
         for sentence in ElementTree.parse(path).iter("sentence"):
             labels = {BY_NAME[mark.get("polarity")] for mark in sentence.iter("aspectCategory")}
             if len(polar := labels & {NEG, POS}) == 1:

@@ -6,10 +6,12 @@ python -m model_build.behaviours [MODEL]
 
 import sys
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 
 import sentikit
+from model_build.archives import lines_in
 
 THINGS = ["hotel", "camera", "course", "meal"]
 GOOD = ["good", "pleasant", "impressive", "enjoyable", "satisfying", "wonderful"]
@@ -37,19 +39,27 @@ def opposites(frames, good="pos", bad="neg"):
     return praising + filled(frames, bad, thing=THINGS, a=BAD, b=GOOD[:2])
 
 
-NEGATIONS = ["The {thing} was not {a}.", "That {thing} isn't {a}.", "It wasn't a {a} {thing}."]
-LABELLED = {
-    "plain praise and blame": opposites(["The {thing} was {a}.", "What a {a} {thing}!"]),
+def wordings():
+    """Return the tests whose sentences are written out, each in a frame of its own."""
+    tests = {}
+    for line in lines_in(Path(__file__).with_name("wordings.txt")):
+        test, label, texts = line.split(": ", 2)
+        tests.setdefault(test, []).extend((text, label) for text in texts.split(" | "))
+    return tests
+
+
+NEGATIONS = ["Our {thing} really wasn't {a}.", "I did not find that {thing} {a}."]
+LABELLED = wordings() | {
+    "plain praise and blame": opposites(["The {thing} was {a}.", "Such a {a} {thing}!"]),
     "negated praise": filled(NEGATIONS, "neg", thing=THINGS, a=GOOD),
     "negated blame": filled(NEGATIONS, "pos", thing=THINGS, a=BAD),
-    "not bad at all": filled(["Not {a} at all!", "The hotel was not {a} at all."], "pos", a=BAD),
     "no complaints": filled(
         ["No {a}", "No {a} about the camera.", "We had no {a} with it."], "pos",
         a=["complaints", "problems", "issues", "trouble", "worries"],
     ),
-    "X but Y": opposites(["The room was {b}, but the {thing} was {a}."]),
+    "X but Y, in one frame": opposites(["The room was {b}, but the {thing} was {a}."]),
     "a change of mind": opposites(["I expected the {thing} to be {b}. It was {a}."]),
-    "negation at a distance": opposites(
+    "negation past an aside": opposites(
         ["I wouldn't say, all in all, that the {thing} was {a}."], good="neg", bad="pos"
     ),
     "sarcasm": filled(
@@ -58,21 +68,17 @@ LABELLED = {
     ),
     "emoji": filled(["My new phone {a}"], "pos", a=["😍", "👍🏿", "🥰", "❤️", ":)", "🎉"])
     + filled(["My new phone {a}"], "neg", a=["😡", "👎🏻", "🤮", "💔", ":(", "😞"]),
-    "plain facts": filled(
-        ["The {thing} is on the second page.", "We booked the {thing} in May.", "Which {thing}?"],
-        "neutral", thing=THINGS,
-    ),
 }  # fmt: skip
 
 
 def pass_rates(name="english"):
     """Return the share of each test's cases that a built-in model passes."""
-    two, three = sentikit.load_model(name), sentikit.load_model(name, neutral=True)
+    two, three = sentikit.load_model(name, neutral=False), sentikit.load_model(name)
     rates = {}
     for test, cases in LABELLED.items():
         texts, labels = zip(*dict(cases).items(), strict=True)
         model = three if "neutral" in labels else two
-        rates[test] = np.mean(np.array(model.predict(texts)) == labels)
+        rates[test] = np.mean(np.array(model.predict(texts, abstain=0)) == labels)
 
     def chance(frame, words, label):
         return two.predict_proba([frame.format(word) for word in words])[:, label]

@@ -4,6 +4,7 @@ It is fitted once without each corpus, for its table and its temperature, and th
 The models that left a corpus out are kept in the scratch folder.
 """
 
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from model_build.examples import Examples, examples
 from model_build.held_out import LEFT_OUT, print_table, temperature
 from model_build.ngrams import fit_ngrams
 from model_build.saving import save
-from model_build.term_choice import count
+from model_build.term_choice import count, tokeniser_for
 from sentikit.features.corpus import Corpus
 from sentikit.learners.pipeline import Pipeline
 from sentikit.model.opening import built_in_file
@@ -24,10 +25,11 @@ SETTINGS = {"ngrams": [1, 2], "weight": "tfidf", "negation": True}
 
 def build(data: Examples, file: Path) -> None:
     """Fit `english` to `data`, print its scores on left-out corpora, and save it as `file`."""
-    counts = count(data)
+    tokeniser = tokeniser_for(data)
+    fit = partial(fit_ngrams, data, tokeniser, count(data, tokeniser))
     members, results = {}, {}
     for corpus, twins in LEFT_OUT.items():
-        member = members[corpus] = fit_ngrams(data, counts, data.weights({corpus, *twins}))
+        member = members[corpus] = fit(data.weights({corpus, *twins}))
         part = data.only({corpus})
         X = member.features.transform(Corpus(part.texts, predicting=True).everything())
         results[corpus] = member.scorer.scores(X), part.labels
@@ -38,7 +40,7 @@ def build(data: Examples, file: Path) -> None:
     for corpus, twins in LEFT_OUT.items():
         texts = data.only(set(data.corpora) - {corpus, *twins}).texts
         save(Pipeline((members[corpus],), temperature=T), SETTINGS, texts, file_without(corpus))
-    final = fit_ngrams(data, counts, data.weights())
+    final = fit(data.weights())
     save(Pipeline((final,), temperature=T), SETTINGS, data.texts, file)
 
 

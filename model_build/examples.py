@@ -9,7 +9,7 @@ import numpy as np
 from model_build import aspect_readers as aspects
 from model_build import corpus_readers as read
 from model_build.corpus_readers import NEUTRAL, Example
-from model_build.written import negated_adjectives, phrases
+from model_build.written import negated_adjectives, phrases, templates
 
 MODERN = (
     "restaurants", "dynasent", "finance-tweets", "everyday-tweets", "clothing",
@@ -17,7 +17,7 @@ MODERN = (
 )  # fmt: skip
 EMPHASIS = {
     "film-reviews": 5, "phrases": 1.5, "goemotions": 0.7, "finance-tweets": 0.6,
-    "pros-and-cons": 0.5, "negations": 0.35,
+    "pros-and-cons": 0.5, "negations": 0.35, "templates": 0.5,
 }  # fmt: skip
 
 
@@ -79,4 +79,5 @@ def sources() -> dict[str, Iterator[Example]]:
         "opinions": aspects.opinion_phrases(chain(aspects.roast(), aspects.dmaste())),
         "mams": aspects.mams(),
         "phrases": phrases(),
+        "templates": templates(),
     }

@@ -21,6 +21,7 @@ from sentikit.features.terms import Terms
 from sentikit.learners.pipeline import Member
 from sentikit.text.counting import Counts
 from sentikit.text.negation import NEGATED
+from sentikit.text.tokeniser import Tokeniser
 
 C = np.array([[1.4], [0.15]], np.float32)  # For p and n. Neutrality carries over less well.
 RATING_SCALE, MEANING_SCALE = 1.3, 0.06
@@ -57,9 +58,9 @@ class WordFeatures:
         return found
 
 
-def fit_ngrams(data: Examples, counts: Counts, weights: np.ndarray) -> Member:
+def fit_ngrams(data: Examples, tokeniser: Tokeniser, counts: Counts, weights: np.ndarray) -> Member:
     """Fit on the texts whose `weights` are above 0."""
-    terms, columns = choose_terms(data, counts, weights)
+    terms, columns = choose_terms(data, tokeniser, counts, weights)
     rows = np.flatnonzero(weights)
     X = csr_array(terms.weigh(counts.matrix[rows][:, columns]), dtype=np.float32)
     targets = Targets(data.labels[rows], weights[rows], data.could_be_neutral[rows])

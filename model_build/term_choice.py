@@ -13,8 +13,8 @@ from sentikit.text.counting import Counts, count_ngrams
 from sentikit.text.negation import NEGATED
 from sentikit.text.tokeniser import Tokeniser
 
-TOKENISER = Tokeniser(negation=True, informal=True)
 MIN_DF_WORD, MIN_DF_PAIR = 5, 10
+HASHTAG_WORDS = 20_000  # How many of the commonest words a hashtag may be split into.
 
 # Who a text is about should not change its label. Names and nationalities are found by `names`.
 IDENTITIES = """he she him her his hers he's she's himself herself man woman men women male female
@@ -24,19 +24,30 @@ homosexual heterosexual black white asian african arab muslim muslims islam chri
 jews jewish hindu sikh buddhist atheist catholic immigrant immigrants"""
 
 
-def count(data: Examples) -> Counts:
+def tokeniser_for(data: Examples) -> Tokeniser:
+    """Return the tokeniser, with the words into which it splits a tag such as #neveragain."""
+    seen = Counter(re.findall(r"(?<![#@\w'])[a-z]+\b", " ".join(data.texts).lower()))
+    common = [word for word, _ in seen.most_common(HASHTAG_WORDS)]
+    short = {word for word in common[:300] if len(word) == 2} | {"a", "i"}
+    words = [word for word in common if len(word) > 2 or word in short]
+    return Tokeniser(negation=True, informal=True, hashtag_words=" ".join(words))
+
+
+def count(data: Examples, tokeniser: Tokeniser) -> Counts:
     """Count the texts' terms. Listed words and emoji get a column even if no text has them."""
     listed = [word for word in (*ratings(), *emoji_names()) if " " not in word]
     texts = [*data.texts, *listed, *(f"not {word}" for word in listed)]
-    counts = count_ngrams(TOKENISER.tokenise(texts), (1, 2))
+    counts = count_ngrams(tokeniser.tokenise(texts, line_breaks=True), (1, 2))
     return Counts(counts.vocabulary, counts.matrix[: len(data.texts)])
 
 
-def choose_terms(data: Examples, counts: Counts, weights: np.ndarray) -> tuple[Terms, np.ndarray]:
+def choose_terms(
+    data: Examples, tokeniser: Tokeniser, counts: Counts, weights: np.ndarray
+) -> tuple[Terms, np.ndarray]:
     """Return the encoder, and its terms' columns in `counts`. Texts of weight 0 play no part."""
     present = (counts.matrix > 0).astype(np.float32)
     df = present.T @ (weights > 0)
-    phrased = present.T @ (data.corpora == "phrases") > 0
+    phrased = present.T @ np.isin(data.corpora, ("phrases", "templates")) > 0
     words = [word.removesuffix(NEGATED) for word in counts.vocabulary.words]
     banned = names(data, weights) | set(IDENTITIES.split())
     listed = np.array([word in ratings() or word in emoji_names() for word in words])
@@ -57,7 +68,7 @@ def choose_terms(data: Examples, counts: Counts, weights: np.ndarray) -> tuple[T
     ratio = np.log(pos / pos.sum() / (neg / neg.sum()))
     idf = np.log((1 + np.count_nonzero(weights)) / (5 + df[columns])) + 1
     scale = (idf * np.sqrt(0.3 + abs(ratio))).astype(np.float32)
-    return Terms(TOKENISER, (1, 2), counts.vocabulary.subset(columns), "tfidf", scale), columns
+    return Terms(tokeniser, (1, 2), counts.vocabulary.subset(columns), "tfidf", scale), columns
 
 
 def names(data: Examples, weights: np.ndarray) -> set[str]:

@@ -8,19 +8,59 @@ _ADDRESS = re.compile(
     r"|(?<![\w.+-])[\w.+-]+(?:@[\w-]+\.[\w.-]*\w|\.com/\S*)"  # ann@example.org  pic.example.com/1
     r"|(?<!\w)@\w+"
 )
-_CONTRAST = re.compile(r"but\b(?<!\wbut)[^.!?]*")
 _STRETCHED = re.compile(r"([a-z])\1\1+")
 _SKIN_TONE = re.compile("(?<=.)[\U0001f3fb-\U0001f3ff]")
 
+_BUT_IN_VERSION_2 = re.compile(r"but\b(?<!\wbut)[^.!?]*")
+_BUT = re.compile(r"but\b(?<!\wbut)([^.!?\n]*)")
+_COPIES = 3  # Further copies of what follows "but". By 1 + ln tf, it then counts 2.4 times.
 
-def informal_text(text: str) -> str:
-    """Drop addresses and handles. Repeat what follows "but", since it usually holds the verdict.
+# Asked what could be better, people write "nothing", and often no comma before their verdict.
+_OPENING_NO = re.compile(
+    r"""\s* (?: nothing | none | nope | nil | not\ a\ thing | no(?=\ *[,.!]|\ (?:it|every\w+|all|i|we)\b)
+              | (?:i\ )?(?:can'?t|cannot)\ think\ of\ any(?:thing)? )
+    (?: \ (?: really | much | else | at\ all | whatsoever | honestly | in\ particular | so\ far
+            | to\ (?:improve|change|add|dislike|report|fault) | (?:comes|springs)\ to\ mind
+            | (?:that\ )?i\ can\ think\ of ) )*
+    (?: \ *[-–—,.;:!]+\ + | \ +(?=  # What comes next cannot continue "nothing ...".
+        (?: every(?:thing|one|body) | all | it'?s? | the | this | my | our | your | staff | keep
+          | thanks? | loved? | perfect | excellent | fantastic | brilliant | lovely | superb
+          | (?:very|really|so|totally|completely)\ (?:happy|pleased|satisfied)
+          | (?:great|good|amazing|wonderful)\ (?:job|work|service|staff|stay|experience)
+          | (?:i|we|you|they)(?:'m|'re|\ (?:am|are|was|were|guys|all|had\ an?|love|loved|enjoyed
+              | really | think | thought ))
+        )\b ) )
+    (?=\w)""",
+    re.VERBOSE,
+)
+# The commas of "was not, in my view, good" would end the negation.
+_ASIDE = re.compile(
+    r"""( (?:n't|\ (?<!\bif\ )(?<!\bor\ )not|\ never)
+          (?:\ (?:\w+ly\ )?(?:say|think|believe|feel|call\ \w+))? )
+    ,\ (?: (?:by|in|at|on|to|for|as|after|with|despite|given|all|if|i)\ [^,.!?\n]{1,40}
+         | however | ever | though | \w+ly ) ,""",
+    re.VERBOSE,
+)
+# In a request, "kindly" only means "please".
+_KINDLY = re.compile(r"(^|[^\w\s]|\n|\b(?:please|pls|i|we|you|so|and))( *)kindly\b(?! \w+ed\b)")
 
-    >>> informal_text("@ann slow but fun. see https://example.org/awful").split()
-    ['slow', 'but', 'fun', 'but', 'fun.', 'see']
+
+def informal_text(text: str, version: int) -> str:
+    """Drop addresses and handles, set the bounds of negations, and stress what follows "but".
+
+    >>> informal_text("@ann it wasn't, to be fair, slow https://example.org/awful", 3).split()
+    ['it', "wasn't", 'slow']
     """
     text = without_addresses(text)
-    return _CONTRAST.sub(_twice, text) if "but" in text else text
+    if version < 3:
+        return _BUT_IN_VERSION_2.sub(r"\g<0> \g<0>", text)
+    if opening := _OPENING_NO.match(text):
+        text = text[opening.end() :]
+    if "," in text:
+        text = _ASIDE.sub(r"\1", text)
+    if "kindly" in text:
+        text = _KINDLY.sub(r"\1\2please", text)
+    return _BUT.sub(_stressed, text) if "but" in text else text
 
 
 def without_addresses(text: str) -> str:
@@ -41,5 +81,6 @@ def informal_word(word: str) -> str:
     return _STRETCHED.sub(r"\1\1", word) if _STRETCHED.search(word) else word
 
 
-def _twice(match: re.Match[str]) -> str:
-    return f"{match[0]} {match[0]}"
+def _stressed(match: re.Match[str]) -> str:
+    """What follows "but" usually holds the verdict."""
+    return match[0] + f"\n{match[1]}" * _COPIES

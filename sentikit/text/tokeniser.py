@@ -107,7 +107,7 @@ class Tokeniser:
             texts = [split_hashtags(text, known) if "#" in text else text for text in texts]
         texts = [normalise(text, self.version) for text in texts]
         if self.informal:
-            texts = list(map(informal_text, texts))
+            texts = [informal_text(text, self.version) for text in texts]
         if self.tokens == "words":
             return scanner.scan(texts, spaces_only=False, lines=lines)
         split = _splitter(self.tokens)
