@@ -79,7 +79,7 @@ def ready_made() -> dict[str, Callable[[list[str]], list[bool]]]:
     vader, tuned = SentimentIntensityAnalyzer(), pipeline(model=DISTILBERT, device="cpu")
 
     def ours(name: str) -> Callable[[list[str]], list[bool]]:
-        model = sentikit.load_model(name)
+        model = sentikit.load_model(name, neutral=False)
         return lambda texts: [label == "pos" for label in model.answer(texts, jobs=1).labels]
 
     def distilbert(texts: list[str]) -> list[bool]:
@@ -120,8 +120,23 @@ def built_in() -> None:
         found = [np.equal(positive(list(texts)), truth).mean() for texts, truth in columns]
         print(f"| {name} |", *(f"{100 * share:.1f} |" for share in found), flush=True)
     test = corpus("IMDB").test
-    right = np.array(sentikit.load_model().predict(test.samples)) == test.labels
+    right = np.array(sentikit.load_model(neutral=False).predict(test.samples)) == test.labels
     print(f"english on all of IMDB's test part: {right.mean():.2%}")
+
+
+def exports() -> None:
+    """`english` with no options on whole exports. A row with no label counts as wrong."""
+    folder = unpacked("customers") / "customers"
+    stars = {"1..2": "neg", "3": "neutral", "4..5": "pos"}
+    words = {"Negative": "neg", "Positive": "pos"}
+    for name, relabel in (("pet-insurance", stars), ("health-apps", words)):
+        data = sentikit.load(folder / f"{name}.csv", relabel=relabel)
+        for neutral in (None, False):
+            answers = sentikit.load_model(neutral=neutral).predict(data.samples)
+            pairs = [pair for pair in zip(data.labels, answers, strict=True) if pair[0] is not None]
+            pairs = [pair for pair in pairs if neutral is None or pair[0] != "neutral"]
+            right = np.mean([label == answer for label, answer in pairs])
+            print(f"{name}, neutral={neutral}: {right:.1%} of {len(pairs):,}")
 
 
 def built_in_speed() -> None:
@@ -181,6 +196,7 @@ PARTS = {
         calibration,
         built_in,
         built_in_speed,
+        exports,
         languages,
         few_labels,
         many_labels,

@@ -16,12 +16,12 @@ MODERN = (
     "vader-tweets", "vader-products", "vader-editorials",
 )  # fmt: skip
 EMPHASIS = {
-    "film-reviews": 5, "phrases": 1.5, "goemotions": 0.7, "finance-tweets": 0.6,
-    "pros-and-cons": 0.5, "negations": 0.35, "templates": 0.5,
+    "film-reviews": 12, "phrases": 1.5, "goemotions": 0.7, "finance-tweets": 0.6,
+    "pros-and-cons": 0.5, "negations": 0.6, "templates": 1.3,
 }  # fmt: skip
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Examples:
     """Texts, and for each the name of its corpus and its label as an index into `LABELS`."""
 
@@ -35,8 +35,8 @@ class Examples:
         return cls(list(texts), np.array(corpora), np.array(labels))
 
     def only(self, corpora: Collection[str]) -> "Examples":
-        rows = zip(self.texts, self.corpora, self.labels, strict=True)
-        return Examples.of(row for row in rows if row[1] in corpora)
+        rows = np.flatnonzero(np.isin(self.corpora, list(corpora)))
+        return Examples([self.texts[row] for row in rows], self.corpora[rows], self.labels[rows])
 
     def weights(self, left_out: Collection[str] = ()) -> np.ndarray:
         """Give a corpus a total weight of 100 √size, shared equally among its classes."""

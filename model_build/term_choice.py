@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 
 import numpy as np
 
@@ -49,7 +50,7 @@ def choose_terms(
     df = present.T @ (weights > 0)
     phrased = present.T @ np.isin(data.corpora, ("phrases", "templates")) > 0
     words = [word.removesuffix(NEGATED) for word in counts.vocabulary.words]
-    banned = names(data, weights) | set(IDENTITIES.split())
+    banned = names(data) | set(IDENTITIES.split())
     listed = np.array([word in ratings() or word in emoji_names() for word in words])
     allowed = np.array([word not in banned for word in words])
     telling = listed | [any(map(str.isalnum, word)) for word in words]  # Not bare punctuation.
@@ -71,9 +72,10 @@ def choose_terms(
     return Terms(tokeniser, (1, 2), counts.vocabulary.subset(columns), "tfidf", scale), columns
 
 
-def names(data: Examples, weights: np.ndarray) -> set[str]:
+@cache
+def names(data: Examples) -> set[str]:
     """Return the unrated words that nearly always have a capital in the middle of a sentence."""
-    rows = np.flatnonzero((weights > 0) & ~np.char.startswith(data.corpora, "film"))  # Lower case.
+    rows = np.flatnonzero(~np.char.startswith(data.corpora, "film"))  # Those are in lower case.
     text = "\n".join(data.texts[row] for row in rows if data.corpora[row] != "pros-and-cons")
     seen = Counter(re.findall(r"(?<=[a-z,] )[A-Za-z][a-z]+\b", text))
     capitalised = {word for word, n in seen.items() if word.istitle() and n >= 2}

@@ -17,16 +17,20 @@ _COPIES = 3  # Further copies of what follows "but". By 1 + ln tf, it then count
 
 # Asked what could be better, people write "nothing", and often no comma before their verdict.
 _OPENING_NO = re.compile(
-    r"""\s* (?: nothing | none | nope | nil | not\ a\ thing | no(?=\ *[,.!]|\ (?:it|every\w+|all|i|we)\b)
+    r"""\s* (?: nothing | none | nope | nil | not\ much | not\ a\ thing
+              | no(?=\ *[,.!]|\ (?:it|every\w+|all|i|we)\b)
               | (?:i\ )?(?:can'?t|cannot)\ think\ of\ any(?:thing)? )
     (?: \ (?: really | much | else | at\ all | whatsoever | honestly | in\ particular | so\ far
             | to\ (?:improve|change|add|dislike|report|fault) | (?:comes|springs)\ to\ mind
             | (?:that\ )?i\ can\ think\ of ) )*
     (?: \ *[-–—,.;:!]+\ + | \ +(?=  # What comes next cannot continue "nothing ...".
-        (?: every(?:thing|one|body) | all | it'?s? | the | this | my | our | your | staff | keep
-          | thanks? | loved? | perfect | excellent | fantastic | brilliant | lovely | superb
-          | (?:very|really|so|totally|completely)\ (?:happy|pleased|satisfied)
-          | (?:great|good|amazing|wonderful)\ (?:job|work|service|staff|stay|experience)
+        (?:(?:just|absolutely|really|very|so|totally|overall|as|because)\ )?
+        (?: every(?:thing|one|body) | all | it'?s? | the | this | my | our | your | keep | thanks?
+          | staff | service | food | rooms? | hotel | team | app | product | delivery | had\ an?
+          | loved? | enjoyed | happy | pleased | satisfied
+          | perfect | excellent | fantastic | brilliant | lovely | superb | awesome
+          | (?:great|good|amazing|wonderful|nice|friendly|helpful)
+            \ (?:job|work|service|staff|team|stay|experience|place|hotel|food|app|product|value)
           | (?:i|we|you|they)(?:'m|'re|\ (?:am|are|was|were|guys|all|had\ an?|love|loved|enjoyed
               | really | think | thought ))
         )\b ) )
@@ -38,7 +42,8 @@ _ASIDE = re.compile(
     r"""( (?:n't|\ (?<!\bif\ )(?<!\bor\ )not|\ never)
           (?:\ (?:\w+ly\ )?(?:say|think|believe|feel|call\ \w+))? )
     ,\ (?: (?:by|in|at|on|to|for|as|after|with|despite|given|all|if|i)\ [^,.!?\n]{1,40}
-         | however | ever | though | \w+ly ) ,""",
+         | however | ever | though | \w+ly ) ,
+    | (never),(?=\ ever\b)""",
     re.VERBOSE,
 )
 # In a request, "kindly" only means "please".
@@ -57,7 +62,7 @@ def informal_text(text: str, version: int) -> str:
     if opening := _OPENING_NO.match(text):
         text = text[opening.end() :]
     if "," in text:
-        text = _ASIDE.sub(r"\1", text)
+        text = _ASIDE.sub(r"\1\2", text)
     if "kindly" in text:
         text = _KINDLY.sub(r"\1\2please", text)
     return _BUT.sub(_stressed, text) if "but" in text else text

@@ -118,6 +118,8 @@ class Tokeniser:
 
 def normalise(text: str, version: int = TOKENISER_VERSION) -> str:
     """Convert to lower case and NFC, with plain apostrophes. From version 2, repair it first."""
+    if version >= 3:
+        text = text.replace("‚Äô", "'")  # An apostrophe in UTF-8, read as Mac Roman.
     text = (text if version == 1 else repair(text, " " if version == 2 else "\n")).lower()
     if text.isascii():
         return text

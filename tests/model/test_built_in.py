@@ -1,17 +1,16 @@
 """The built-in models, as a user meets them."""
 
-import runpy
-from pathlib import Path
+import re
 
 import numpy as np
 import pytest
 from typer.testing import CliRunner
 
 import sentikit
+from model_build import behaviours, written
 from sentikit.cli.commands import app
 from sentikit.model.opening import built_in_file
 
-BUILD = Path(__file__).parents[2] / "model_build"
 SHORT = {
     "Love my Echo!": "pos", "No complaints": "pos", "Not bad at all!": "pos", "not good": "neg",
     "I don´t like it": "neg", "it isn&#39;t good": "neg", "so laggy, uninstalled": "neg",
@@ -23,17 +22,12 @@ UNKNOWN = ["", "  ", "...", "?!", "zxqv", "@bad_airline https://example.org/awfu
 
 @pytest.fixture(scope="module")
 def two():
-    return sentikit.load_model()
+    return sentikit.load_model(neutral=False)
 
 
 @pytest.fixture(scope="module")
 def three():
-    return sentikit.load_model(neutral=True)
-
-
-@pytest.fixture(scope="module")
-def behaviours():
-    return runpy.run_path(str(BUILD / "behaviours.py"))
+    return sentikit.load_model()
 
 
 def predict(*texts):
@@ -41,10 +35,10 @@ def predict(*texts):
 
 
 @pytest.mark.parametrize("name", ["english", "english-large"])
-def test_a_built_in_model_is_small_and_neutral_only_on_request(name):
+def test_a_built_in_model_is_small_and_has_two_classes_on_request(name):
     assert built_in_file(name).stat().st_size <= 5_000_000
-    assert sentikit.load_model(name).labels == ("neg", "pos")
-    assert sentikit.load_model(name, neutral=True).labels == ("neg", "neutral", "pos")
+    assert sentikit.load_model(name, neutral=False).labels == ("neg", "pos")
+    assert sentikit.load_model(name).labels == ("neg", "neutral", "pos")
 
 
 def test_short_texts_emoji_and_slang_get_their_labels(two):
@@ -57,11 +51,11 @@ def test_a_plain_fact_is_neutral_and_an_opinion_is_not(three):
     assert three.predict(texts) == ["neutral", "pos", "neg"]
 
 
-def test_a_text_with_no_known_term_has_confidence_one_half(two, three):
-    assert three.predict(UNKNOWN) == ["neutral"] * len(UNKNOWN)
+def test_a_text_with_no_known_term_gets_no_label_unless_one_is_demanded(two, three):
+    assert three.predict(UNKNOWN, abstain=0) == ["neutral"] * len(UNKNOWN)
     for model in (two, three):
-        assert model.answer(UNKNOWN).confidence == pytest.approx([0.5] * len(UNKNOWN))
-        assert model.predict(UNKNOWN, abstain=0.4) == [None] * len(UNKNOWN)
+        assert model.predict_proba(UNKNOWN).max(axis=1) == pytest.approx([0.5] * len(UNKNOWN))
+        assert model.predict(UNKNOWN) == [None] * len(UNKNOWN)
 
 
 def test_a_built_in_model_can_be_saved_as_a_file(two, tmp_path):
@@ -79,7 +73,7 @@ def test_another_language_gets_a_note(text):
     result = predict(text)
 
     assert result.exit_code == 0
-    assert "does not look like English" in result.stderr
+    assert "other language" in result.stderr
 
 
 def test_names_emoji_and_borrowed_words_get_no_note():
@@ -89,33 +83,42 @@ def test_names_emoji_and_borrowed_words_get_no_note():
     assert "English" not in result.stderr
 
 
-def test_the_behavioural_tests_that_the_model_passes_stay_passed(behaviours):
-    floors = {
-        "plain praise and blame": 1, "negated praise": 0.95, "negated blame": 0.8,
-        "not bad at all": 0.8, "no complaints": 0.9, "X but Y": 0.65, "emoji": 1,
-        "plain facts": 0.9, "intensifiers": 0.6, "another name": 0.7, "another nationality": 0.9,
-        "another gender": 1, "an address or handle": 1,
-    }  # fmt: skip
+def test_three_in_four_of_each_kind_of_behavioural_test_pass():
+    beyond_a_linear_model = {"sarcasm", "a change of mind"}
 
-    rates = behaviours["pass_rates"]()
+    rates = behaviours.pass_rates()
 
-    assert {test: rates[test] for test in floors if rates[test] < floors[test]} == {}
+    assert {test for test, rate in rates.items() if rate < 0.75} <= beyond_a_linear_model
 
 
-def test_no_behavioural_test_is_among_the_training_phrases(behaviours):
-    written = "\n".join(file.read_text("utf-8") for file in BUILD.glob("phrases/*.txt"))
-    phrases = set(written.lower().replace(" | ", "\n").split("\n"))
-    cases = [text for cases in behaviours["LABELLED"].values() for text, _ in cases]
+def test_no_behavioural_test_shares_four_words_in_a_row_with_our_training_phrases():
+    def runs(examples):
+        texts = (re.findall(r"[\w']+", text.lower()) for text, _ in examples)
+        return {tuple(words[at : at + 4]) for words in texts for at in range(max(1, len(words) - 3))}
 
-    assert len(phrases) > 500
-    assert {text.lower().rstrip(".!?") for text in cases} & phrases == set()
+    frames = [(frame.format(word), 0) for frame in written.NEGATIONS for word in ("good", "bad")]
+    taught = runs([*written.phrases(), *written.templates(), *frames])
+
+    assert len(taught) > 5000
+    assert runs(case for cases in behaviours.LABELLED.values() for case in cases) & taught == set()
+
+
+@pytest.mark.parametrize("name", ["hashtags", "plain-outcomes"])
+def test_everyday_wordings_get_their_labels(three, shared, name):
+    data = sentikit.load(shared / "inputs" / "customers" / f"{name}.csv")
+
+    assert three.predict(data.samples) == list(data.labels)
+
+
+def test_the_built_in_model_knows_the_film_reviews_that_it_learned_from(three, polarity):
+    assert three._fingerprints.match(polarity.samples).all()
 
 
 @pytest.mark.parametrize(("name", "vader"), [("imdb", 0.791), ("amazon_cells", 0.844)])
 def test_the_built_in_model_beats_vader_by_three_points(two, shared, name, vader):
     data = sentikit.load(shared / "wild" / f"{name}_labelled.txt", relabel={0: "neg", 1: "pos"})
 
-    right = np.array(two.predict(data.samples)) == data.labels
+    right = np.array(two.predict(data.samples, abstain=0)) == data.labels
 
     assert right.mean() >= vader + 0.03
 

@@ -19,7 +19,7 @@ def tokens(text, **settings):
     "apostrophe",
     [
         *"'’´`‘ʼ′＇\x92", " '", " ’", " ' ", "' ", "''", "\\'", "\\u2019", "â€™", "â\x80\x99", "Â´",
-        "&#39;", "&#039;", "&#x27;", "&apos;", "&rsquo;", "&#8217;", "&#146;", "&amp;#39;",
+        "&#39;", "&#039;", "&#x27;", "&apos;", "&rsquo;", "&#8217;", "&#146;", "&amp;#39;", "‚Äô",
     ],
 )  # fmt: skip
 def test_every_way_to_write_an_apostrophe_negates(apostrophe):
