@@ -37,7 +37,10 @@ def templates() -> Iterator[Example]:
             lists.setdefault(name, []).extend(items.split(" | "))
             continue
         for frame in items.split(" | ") * FILLINGS:
-            yield re.sub(r"{(\w+)}", lambda slot: rng.choice(lists[slot[1]]), frame), LABELS.index(name)
+            yield (
+                re.sub(r"{(\w+)}", lambda slot: rng.choice(lists[slot[1]]), frame),
+                LABELS.index(name),
+            )
 
 
 def negated_adjectives(texts: Iterable[str]) -> Iterator[Example]:

@@ -94,7 +94,9 @@ def test_three_in_four_of_each_kind_of_behavioural_test_pass():
 def test_no_behavioural_test_shares_four_words_in_a_row_with_our_training_phrases():
     def runs(examples):
         texts = (re.findall(r"[\w']+", text.lower()) for text, _ in examples)
-        return {tuple(words[at : at + 4]) for words in texts for at in range(max(1, len(words) - 3))}
+        return {
+            tuple(words[at : at + 4]) for words in texts for at in range(max(1, len(words) - 3))
+        }
 
     frames = [(frame.format(word), 0) for frame in written.NEGATIONS for word in ("good", "bad")]
     taught = runs([*written.phrases(), *written.templates(), *frames])

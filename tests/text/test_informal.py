@@ -42,7 +42,7 @@ def test_informal_tokens(text, expected):
         ("No thanks", "no thanks_NEG"),
         ("Nothing itchy", "nothing itchy_NEG"),
         ("was not, in my view, good", "was not good_NEG"),
-        ("never, ever, again", "never again_NEG"),
+        ("i never, ever lie", "i never ever_NEG lie_NEG"),
         ("if not, for a fee, good", "if not , for a fee , good"),
         ("did not, so left, good", "did not , so left , good"),
     ],
