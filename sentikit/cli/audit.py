@@ -48,4 +48,4 @@ def audit(
         f"{counted(result.instances, 'label')}."
     )
     if result.suspects:
-        say("Some of these are the model's own mistakes: read each one before you change it.")
+        say("The confidence is the chance that the given label is wrong.")
