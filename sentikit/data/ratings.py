@@ -63,7 +63,7 @@ def read_ratings(source: Source, raters: str | None, reading: Reading) -> Rating
         table = replace(table, notes=[*table.notes, note])
     ratings = _read_labels(table, rated, row_names, reading)
     if not reading.feature_columns:
-        _refuse_strangers(ratings, raters or named)
+        _refuse_other_values(ratings, raters or named)
     return replace(ratings, named=named)
 
 
@@ -112,13 +112,15 @@ def _rating_columns(table: RawTable, free: list[int]) -> tuple[list[int], str | 
     names = {at: set(words(re.sub(r"(\d+)", r" \1 ", table.header[at]))) for at in free}
 
     def describes_rows(at: int) -> bool:
-        name, own = table.header[at], sum(columns_with[value] == 1 for value in values[at])
+        """Whether the column holds ids, texts or other details, going by its name or its values."""
+        name = table.header[at]
         is_name = is_id_name(name) or is_text_name(name) or name_key(name) in ITEM | RATER
         if len(values[at]) == rows and (is_name or (at == 0 and not name)):
             return True
         if name_key(name) in _DETAILS or (at == 0 and rows > 3 and _numbers_rows(table)):
             return True
-        return rows > 2 and 2 * own > rows and len(values[at]) in (own, rows)
+        unshared = sum(columns_with[value] == 1 for value in values[at])
+        return rows > 2 and 2 * unshared > rows and len(values[at]) in (unshared, rows)
 
     rated = [at for at in free if not describes_rows(at)]
     others = [names[at] for at in free if at not in rated]
@@ -144,7 +146,7 @@ def _read_labels(
     return Ratings(_row_names(table, row_names), names, list(labels), given.T, notes)
 
 
-def _refuse_strangers(ratings: Ratings, raters: str | None) -> None:
+def _refuse_other_values(ratings: Ratings, raters: str | None) -> None:
     """Refuse a column whose values are not the others' labels, such as the name of a shop."""
     given = [column[column >= 0] for column in ratings.cells.T]
     used = [set(own.tolist()) for own in given]

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import chain, starmap
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, Unpack
@@ -131,22 +131,21 @@ def predict_lines(
             fix="Give it a table with those columns.",
         )
 
-    def batches() -> Iterator[tuple[Dataset, Answers]]:
+    def batches() -> Iterator[Answers]:
         arriving = iter([lines]) if isinstance(lines, list) else stream_lines(lines, encoding)
         done, declined = 0, Counter[Reason]()
         for texts in chain([next(arriving, [])], arriving):  # Even no input gets a header.
             ids = [str(done + line) for line in range(1, len(texts) + 1)]
-            inputs = Dataset(texts, [""] * len(texts), ids)
             answers = loaded.answer(texts, abstain=abstain, explain=explain, jobs=jobs)
-            yield inputs, replace(answers, inputs=inputs)
+            yield replace(answers, inputs=Dataset(texts, [""] * len(texts), ids))
             done, declined = done + len(texts), declined + count_reasons(answers.no_label_because)
         tell(declined_notes(declined))
 
     if output is None:
-        return (answers for _, answers in batches())
+        return batches()
     with writing_to(output):
         as_block = partial(as_rows, keep_input=True, probabilities=probabilities, columns=names)
-        write_rows(Path(output), starmap(as_block, batches()))
+        write_rows(Path(output), (as_block(each.inputs, each) for each in batches()))
     return iter(())
 
 
