@@ -40,6 +40,7 @@ from .labelling.raters import agreement as agreement
 from .labelling.suspects import Audit as Audit
 from .labelling.suspects import Suspect as Suspect
 from .labelling.training import train as train
+from .labelling.weighing import weights as weights
 from .learners.registry import model_names as model_names
 from .learners.spec import parse_setting as parse_setting
 from .model.answers import Answers as Answers

@@ -48,4 +48,4 @@ def audit(
         f"{counted(result.instances, 'label')}."
     )
     if result.suspects:
-        say("Read each one before you change it. The confidence is that the given label is wrong.")
+        say("Confidence is the estimated chance that the given label is wrong.")

@@ -17,6 +17,7 @@ from sentikit.cli import (
     separable,
     summarise,
     train,
+    weights,
 )
 from sentikit.cli.command import NotingCommand
 
@@ -30,7 +31,7 @@ app = typer.Typer(
 )
 for _topic, _commands in {
     "Experiment": (evaluate.evaluate, rank.rank, separable.separable, cluster.cluster),
-    "Use a model": (train.train, predict.predict, summarise.summarise),
+    "Use a model": (train.train, predict.predict, summarise.summarise, weights.weights),
     "Data": (inspect.inspect, audit.audit, agreement.agreement, corpora.corpora),
 }.items():
     for _command in _commands:

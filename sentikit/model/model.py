@@ -109,9 +109,9 @@ class Model(ShownAsTable):
         """Say of each text whether the model was trained on it, and so cannot be tested on it."""
         return self._fingerprints.match(texts)
 
-    def weights(self, top: int | None = None) -> Weights:
-        """Return a linear model's weight for each term: all, or the `top` ones for each class."""
-        return weights_of(self._pipeline, self._with_text_labels().labels, top)
+    def weights(self, top: int | None = None, *, terms: Sequence[str] = ()) -> Weights:
+        """Return a linear model's weights: all, each class's `top` ones, or those of `terms`."""
+        return weights_of(self._pipeline, self._with_text_labels().labels, top, terms)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to one file, whole or not at all."""

@@ -9,7 +9,12 @@ from typer.testing import CliRunner
 import sentikit
 from sentikit.cli.commands import app
 
-TEXTS = ["Chinese Beijing Chinese", "Chinese Chinese Shanghai", "Chinese Macao", "Tokyo Japan Chinese"]
+TEXTS = [
+    "Chinese Beijing Chinese",
+    "Chinese Chinese Shanghai",
+    "Chinese Macao",
+    "Tokyo Japan Chinese",
+]
 LABELS = ["china", "china", "china", "other"]
 
 
