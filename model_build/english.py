@@ -17,8 +17,8 @@ from model_build.ngrams import fit_ngrams
 from model_build.saving import save
 from model_build.term_choice import count, tokeniser_for
 from sentikit.features.corpus import Corpus
-from sentikit.learners.pipeline import Pipeline
 from sentikit.model.opening import built_in_file
+from sentikit.model.pipeline import Pipeline
 
 SETTINGS = {"ngrams": [1, 2], "weight": "tfidf", "negation": True}
 

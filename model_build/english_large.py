@@ -16,9 +16,9 @@ from model_build.saving import save
 from model_build.tuning import scored, tune
 from model_build.vectors import ENCODER
 from sentikit import load_model
-from sentikit.learners.cascade import Cascade
-from sentikit.learners.pipeline import Member, Pipeline
+from sentikit.model.cascade import Cascade
 from sentikit.model.opening import built_in_file
+from sentikit.model.pipeline import Member, Pipeline
 
 ENCODER_SHARE = 0.7
 SURE_ODDS = 12  # By which `english` must prefer its answer to the next best.

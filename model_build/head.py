@@ -9,7 +9,7 @@ from model_build.loss import TO_CLASSES, Targets, minimise
 from model_build.vectors import ENCODER, vectors
 from sentikit.classifiers.scorers import Linear
 from sentikit.features.chain import Features
-from sentikit.learners.pipeline import Member
+from sentikit.model.pipeline import Member
 
 C = np.array([[3.0], [0.7]], np.float32)  # For polarity and neutrality.
 

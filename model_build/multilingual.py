@@ -11,8 +11,8 @@ from model_build.mixture import ENGLISH, LEFT_OUT, OTHER_LANGUAGES, collected, j
 from model_build.saving import save
 from model_build.tuning import scored, tune
 from sentikit.features.pretrained import Pretrained
-from sentikit.learners.pipeline import Pipeline
 from sentikit.model.opening import built_in_file
+from sentikit.model.pipeline import Pipeline
 
 ENCODER = Pretrained(
     "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",

@@ -18,7 +18,7 @@ from model_build.word_lists import meaning_features, rating_features
 from sentikit.classifiers.scorers import Linear
 from sentikit.features.chain import Features
 from sentikit.features.terms import Terms
-from sentikit.learners.pipeline import Member
+from sentikit.model.pipeline import Member
 from sentikit.text.counting import Counts
 from sentikit.text.negation import NEGATED
 from sentikit.text.tokeniser import Tokeniser

@@ -6,7 +6,7 @@ from pathlib import Path
 import sentikit
 from model_build.corpus_readers import LABELS
 from sentikit._support.types import Column
-from sentikit.learners.pipeline import Pipeline
+from sentikit.model.pipeline import Pipeline
 from sentikit.model.provenance import text_fingerprints
 
 CREDIT = "public reviews, tweets and word lists, credited in LICENSE, and model-written phrases"

@@ -25,7 +25,7 @@ from sentikit.features.chain import Features
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.pretrained import Pretrained
-from sentikit.learners.pipeline import Member, Pipeline
+from sentikit.model.pipeline import Member, Pipeline
 
 RANK, WINDOW, BATCH = 16, 256, 32
 LEARNING_RATE, WARM_UP = 6e-4, 0.05  # The rate rises for this share of the steps, then falls to 0.

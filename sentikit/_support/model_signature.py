@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 MANIFEST = "model.json"
+BUILT_IN_MODELS = ("english", "english-large")
 
 
 def looks_like_model(path: Path) -> bool:

@@ -22,7 +22,7 @@ from sentikit.features.steps import Keep
 from sentikit.features.terms import terms_from_frequency
 from sentikit.learners.classifier import ClassifierLearner
 from sentikit.learners.learner import Learner, reproducibly
-from sentikit.learners.pipeline import Diagnostics, HeldOut, Member, Pipeline
+from sentikit.model.pipeline import Diagnostics, HeldOut, Member, Pipeline
 from sentikit.text.vocabulary import Vocabulary
 
 _HELD_OUT_SLACK = 100  # A fit that is only for calibration may stop this much sooner.

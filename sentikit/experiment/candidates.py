@@ -13,12 +13,12 @@ from sentikit.experiment.plan import Plan
 from sentikit.learners.learner import Learner
 from sentikit.learners.making import make_learner, name_of
 from sentikit.learners.registry import MODELS
+from sentikit.learners.saved import Saved
 from sentikit.learners.spec import ModelSpec, grid, plain, worded
+from sentikit.learners.starting import started
 from sentikit.learners.tuning import check_grid, tuned
 from sentikit.model.model import Model
 from sentikit.model.opening import is_built_in, load_model
-from sentikit.model.saved import Saved
-from sentikit.model.starting import started
 
 ModelLike: TypeAlias = str | PathLike[str] | Model | Estimator
 Models: TypeAlias = ModelLike | Sequence[ModelLike] | Mapping[str, ModelLike]

@@ -15,10 +15,10 @@ from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.plan import Plan, Splitter
 from sentikit.experiment.procedure import run_experiment, with_test
 from sentikit.learners.making import shared_spec
+from sentikit.learners.saved import Saved
+from sentikit.learners.starting import StartLike
 from sentikit.learners.tuning import Grid
 from sentikit.model import accepting
-from sentikit.model.saved import Saved
-from sentikit.model.starting import StartLike
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -22,8 +22,8 @@ from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus
 from sentikit.features.settings import FeatureSettings
 from sentikit.learners.learner import reproducibly
+from sentikit.learners.saved import Saved
 from sentikit.learners.spec import plain
-from sentikit.model.saved import Saved
 from sentikit.model.weights import Weights, weights_of
 
 if TYPE_CHECKING:

@@ -12,9 +12,9 @@ from sentikit.experiment.candidates import Candidate
 from sentikit.experiment.predictions import Mistake, Predictions, against_rest
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus, Rows, TrainingSet
-from sentikit.learners.held_out import answers_of
-from sentikit.learners.pipeline import Pipeline
-from sentikit.learners.sampling import places_in_class, with_few_labels
+from sentikit.learners.choosing import answers_of
+from sentikit.learners.folds import places_in_class, with_few_labels
+from sentikit.model.pipeline import Pipeline
 
 _FEWEST_MISTAKES, _MOST_MISTAKES = 6, 10
 _MOST_KEPT = 12  # With more candidates than this, their pipelines would fill the memory.

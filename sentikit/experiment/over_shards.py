@@ -29,7 +29,7 @@ from sentikit.experiment.submitted import read_submitted
 from sentikit.experiment.task import Task, settle
 from sentikit.features.corpus import Corpus
 from sentikit.features.settings import FeatureSettings
-from sentikit.learners.pipeline import Pipeline
+from sentikit.model.pipeline import Pipeline
 
 Fitted = Sequence[tuple[Candidate, Pipeline]]
 

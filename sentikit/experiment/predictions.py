@@ -8,8 +8,8 @@ import numpy as np
 
 from sentikit._support.types import Array, Floats
 from sentikit.learners.learner import Learner, Role
-from sentikit.learners.pipeline import Diagnostics, Pipeline
-from sentikit.learners.reasons import Reasons
+from sentikit.model.explanations import Reasons
+from sentikit.model.pipeline import Diagnostics, Pipeline
 
 
 @dataclass(frozen=True)

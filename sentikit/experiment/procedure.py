@@ -24,7 +24,7 @@ from sentikit.features.corpus import Corpus, class_sizes
 from sentikit.features.duplicates import similar_texts
 from sentikit.learners.dataset_corpus import equal_to_any, make_corpus
 from sentikit.learners.learner import count_ahead, reproducibly
-from sentikit.model.starting import with_seen
+from sentikit.learners.starting import with_seen
 
 
 def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Evaluation:

@@ -16,7 +16,7 @@ import numpy as np
 from sentikit._support.types import Array, Bools, Floats, Ints
 from sentikit._support.wilson import wilson
 from sentikit.experiment.predictions import Predictions
-from sentikit.learners.metrics import as_numbers
+from sentikit.model.sentiments import as_numbers
 
 
 def score(

@@ -13,8 +13,8 @@ from sentikit.experiment.plan import Plan
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.duplicates import copies_of, first_copies
+from sentikit.learners.starting import starting_models
 from sentikit.model.model import Model
-from sentikit.model.starting import starting_models
 
 _FEWEST_ROWS = 20
 

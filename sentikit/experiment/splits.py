@@ -14,8 +14,7 @@ from sentikit.experiment.plan import Plan, Splitter
 from sentikit.experiment.scores import one_hot
 from sentikit.features.corpus import Corpus, class_sizes
 from sentikit.features.duplicates import copies_of
-from sentikit.learners.folds import first_places, make_folds, units_of
-from sentikit.learners.sampling import places_in_class, strata
+from sentikit.learners.folds import first_places, make_folds, places_in_class, strata, units_of
 
 _FOLDS = 10
 

@@ -10,7 +10,7 @@ from sentikit.data.prediction_file import read_predictions
 from sentikit.errors import InputError, some
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.task import Task
-from sentikit.model.labels import match_labels, sentiment_of
+from sentikit.model.sentiments import match_labels, sentiment_of
 
 
 def read_submitted(

@@ -14,9 +14,9 @@ from sentikit.experiment.candidates import Candidate
 from sentikit.experiment.plan import Plan
 from sentikit.learners.dataset_corpus import code_labels
 from sentikit.learners.metrics import check_metric
+from sentikit.learners.saved import Saved
 from sentikit.model.direction import matching_direction
-from sentikit.model.labels import match_labels, note_matches, sentiment_of, sentiments
-from sentikit.model.saved import Saved
+from sentikit.model.sentiments import match_labels, note_matches, sentiment_of, sentiments
 
 
 @dataclass(frozen=True)

@@ -8,13 +8,12 @@ from statistics import median
 from typing import TYPE_CHECKING, Any, Unpack
 
 from sentikit._support.display import Paragraph, ShownAsParagraphs, TextTable, percent, shorten
-from sentikit._support.model_signature import looks_like_model
+from sentikit._support.model_signature import BUILT_IN_MODELS, looks_like_model
 from sentikit._support.validation import check_settings
 from sentikit.data.dataset import Dataset
 from sentikit.data.loading import load
 from sentikit.data.options import ReadingOptions, Source
 from sentikit.errors import InputError, some
-from sentikit.learners.registry import BUILT_IN_MODELS
 
 if TYPE_CHECKING:
     from sentikit.explore.word_counts import WordCounts

@@ -13,11 +13,11 @@ from sentikit.distributed.solvers import check_distributable, check_distributabl
 from sentikit.distributed.source import open_source
 from sentikit.explore.top_terms import Ranking, rank_tables
 from sentikit.features.settings import FeatureSettings
-from sentikit.learners.held_out import ENOUGH_ROWS
+from sentikit.learners.choosing import ENOUGH_ROWS
+from sentikit.learners.fitting import Finishing, finish
 from sentikit.learners.learner import Learner, check_features
 from sentikit.learners.metrics import check_metric
 from sentikit.learners.spec import ModelSpec
-from sentikit.model.fitting import Finishing, finish
 from sentikit.model.model import Model
 
 _LARGEST_SHARE = 0.2

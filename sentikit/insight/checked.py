@@ -13,8 +13,8 @@ from sentikit.data.options import Reading, Relabel
 from sentikit.data.schema.classes import find_classes
 from sentikit.errors import InputError, quoted, some
 from sentikit.model.direction import matching_direction
-from sentikit.model.labels import match_labels, sentiment_of, sentiments
 from sentikit.model.model import Model
+from sentikit.model.sentiments import match_labels, sentiment_of, sentiments
 
 _STARS = "--relabel 1..2=neg --relabel 3=neutral --relabel 4..5=pos"
 _SEEN_BY_CHANCE = 0.05  # Up to this share of checked texts may be stock phrases in both sets.

@@ -9,11 +9,10 @@ from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.duplicates import first_copies
-from sentikit.learners.blending import blend
-from sentikit.learners.folds import first_places, make_folds, units_of
+from sentikit.learners.choosing import blend
+from sentikit.learners.folds import first_places, make_folds, strata, units_of
 from sentikit.learners.learner import Learner, count_ahead
-from sentikit.learners.pipeline import HeldOut
-from sentikit.learners.sampling import strata
+from sentikit.model.pipeline import HeldOut
 
 _FOLDS = 5
 _WORD_MODELS = (

@@ -15,9 +15,9 @@ from sentikit.classifiers.estimators import sample_weights
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Labels, Source
 from sentikit.errors import InputError
+from sentikit.learners.fitting import Finishing, train_model
 from sentikit.learners.making import make_learner
 from sentikit.learners.spec import ModelSpec
-from sentikit.model.fitting import Finishing, train_model
 
 
 class AutoClassifier(ClassifierMixin, BaseEstimator):

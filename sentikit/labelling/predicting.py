@@ -18,11 +18,10 @@ from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading, ReadingOptions, Source
 from sentikit.errors import InputError, require_choice, some
 from sentikit.model.accepting import require_only_reading
-from sentikit.model.answers import Answers
+from sentikit.model.answers import Answers, as_rows, column_names
 from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
 from sentikit.model.opening import has_neutral, load_model
-from sentikit.model.rows import as_rows, column_names
 from sentikit.output.destination import (
     check_format,
     check_same_format,

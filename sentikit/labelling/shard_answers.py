@@ -18,9 +18,9 @@ from sentikit.distributed.files import find_files
 from sentikit.distributed.partitions import Partition
 from sentikit.distributed.source import PartitionReader, open_source, survey, survey_notes
 from sentikit.errors import InputError, some
+from sentikit.model.answers import as_rows
 from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
-from sentikit.model.rows import as_rows
 from sentikit.output.destination import write_rows
 from sentikit.output.text_rows import note_guarded
 

@@ -8,12 +8,12 @@ from sentikit._support.types import Estimator, Seed, Transformer
 from sentikit._support.validation import as_seed, check_settings
 from sentikit.data.options import Labels, Reading, Source
 from sentikit.features.settings import FEATURE_OPTIONS
+from sentikit.learners.fitting import Finishing, train_model
 from sentikit.learners.making import make_learner, shared_spec
+from sentikit.learners.starting import StartLike, started
 from sentikit.learners.tuning import Grid, check_grid, tuned
 from sentikit.model import accepting
-from sentikit.model.fitting import Finishing, train_model
 from sentikit.model.model import Model
-from sentikit.model.starting import StartLike, started
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -14,14 +14,13 @@ from sentikit._support.threads import in_threads, release_freed_memory
 from sentikit._support.types import Array
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS, FeatureSettings
-from sentikit.learners.blending import blend, blend_rule, blended
-from sentikit.learners.held_out import ENOUGH_ROWS, Choice, cross_validate, pick
+from sentikit.learners.calibration import Aim
+from sentikit.learners.choosing import ENOUGH_ROWS, blend, blend_rule, blended, cross_validate, pick
 from sentikit.learners.learner import Learner, count_ahead
 from sentikit.learners.making import make_learner
 from sentikit.learners.metrics import merit
-from sentikit.learners.pipeline import Diagnostics, HeldOut, Pipeline
 from sentikit.learners.spec import plain, worded
-from sentikit.learners.thresholds import Aim
+from sentikit.model.pipeline import Choice, Diagnostics, HeldOut, Pipeline
 
 _LARGE_CHARACTERS = 5_000_000  # Past this, rare terms are dropped and 3-grams begin to pay.
 _HUGE_CHARACTERS = 150_000_000  # Past this, 3-grams or two fits at once would take gigabytes.
@@ -123,7 +122,7 @@ class Auto(Learner):
         recipe = " + ".join(f"{weight:.2f} × {name}" for weight, name in parts)
         pipeline = _named(pipeline, **({"blend": recipe} if names[1:] else {"model": names[0]}))
         aim = Aim(self.spec.metric, train.classes, train.sizes())
-        choice = Choice(list(learners.values()), held, partial(blend_rule, aim))
+        choice = Choice([each.fit for each in learners.values()], held, partial(blend_rule, aim))
         return replace(aim.applied(pipeline), choice=choice)
 
     def _pick(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:

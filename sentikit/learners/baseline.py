@@ -12,7 +12,7 @@ from sentikit.features.chain import Features
 from sentikit.features.constant import Constant
 from sentikit.features.corpus import TrainingSet
 from sentikit.learners.learner import Learner, Reads, Role
-from sentikit.learners.pipeline import Member, Pipeline
+from sentikit.model.pipeline import Member, Pipeline
 
 
 class Baseline(Learner):

@@ -1,5 +1,6 @@
 """The learner of our own classifiers: learn the features, then fit the classifier to them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -8,19 +9,23 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._support.csr import issparse
-from sentikit._support.types import Ints, Matrix
+from sentikit._support.progress import track
+from sentikit._support.threads import in_threads
+from sentikit._support.types import Bools, Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.epochs import total_history
-from sentikit.classifiers.scorers import Scorer
+from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.settings import FeatureSettings, feature_settings
+from sentikit.learners.calibration import best_thresholds
+from sentikit.learners.folds import inner_folds, with_few_labels
 from sentikit.learners.learner import Learner, Reads
-from sentikit.learners.multilabel import fit_scorer
-from sentikit.learners.pipeline import Diagnostics, Member, Pipeline
-from sentikit.learners.sampling import with_few_labels
+from sentikit.model.pipeline import Diagnostics, Member, Pipeline
+
+_FOLDS = 3  # On which the thresholds of several labels are chosen.
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,3 +120,36 @@ def _diagnose(fits: list[Fit], n_features: int) -> Diagnostics:
     kernels = [fit.degenerate_kernel for fit in fits if fit.degenerate_kernel is not None]
     history = total_history(histories) if histories else None
     return Diagnostics(n_features, history, max(kernels, default=None))
+
+
+def fit_scorer(
+    fit: Callable[[Matrix, Ints, tuple[str, ...]], Scorer], X: Matrix, train: TrainingSet, seed: int
+) -> Scorer:
+    """Call `fit(X, y, classes)`: once, or for each label if an instance may have several."""
+    if train.y.ndim == 1:
+        return fit(X, train.y, train.classes)
+    return _fit_per_label(lambda X, y: fit(X, y, ("0", "1")), X, train, seed)
+
+
+def _fit_per_label(
+    learn: Callable[[Matrix, Ints], Scorer], X: Matrix, train: TrainingSet, seed: int
+) -> PerLabel:
+    Y = train.y
+    folds = [(kept, X[kept], held, X[held]) for kept, held in inner_folds(train, _FOLDS, seed)]
+
+    def scorer_for(X: Matrix, y: Bools) -> Scorer:
+        if y.any() and not y.all():
+            return learn(X, y.astype(np.int64))
+        return Linear(np.zeros((1, X.shape[1])), np.array([1.0 if y.any() else -1.0]))
+
+    def one_label(y: Bools) -> tuple[Scorer, Floats]:
+        fitted = ((scorer_for(inside, y[kept]), outside) for kept, inside, _, outside in folds)
+        held_out = [np.diff(scorer.scores(outside))[:, 0] for scorer, outside in fitted]
+        return scorer_for(X, y), np.concatenate([np.empty(0), *held_out])
+
+    done = in_threads(one_label, list(Y.T), train.jobs)
+    scorers, held_out = zip(*track(done, "Labels", Y.shape[1]), strict=True)
+    if not folds:
+        return PerLabel(scorers, np.zeros(len(scorers)))
+    truth = Y[np.concatenate([held for _, _, held, _ in folds])]
+    return PerLabel(scorers, best_thresholds(np.column_stack(held_out), truth))

@@ -23,7 +23,7 @@ from sentikit.classifiers.scorers import Linear, Scorer, Stacked, centred
 from sentikit.features.chain import Features
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.pretrained import Pretrained
-from sentikit.learners.pipeline import Member
+from sentikit.model.pipeline import Member
 
 # The variance of the change to a typical text's score, from the weights of single features.
 KNOWN_FEATURES, NEW_WORDS = 1.5, 0.7

@@ -1,8 +1,10 @@
-"""Divide rows into folds. The copies of a text share a fold, as do the rows of a group.
+"""Divide rows into folds, and sample them by class.
 
-Rows that must stay together are a unit. A row's unit is given as the place of its first row.
+The copies of a text share a fold, as do the rows of a group. Rows that must stay together are a
+unit, and a row's unit is given as the place of its first row.
 """
 
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -10,7 +12,6 @@ import numpy as np
 from sentikit._support.types import Array, Ints
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.duplicates import copies_of
-from sentikit.learners.sampling import strata
 
 _ENOUGH_UNITS = 10
 
@@ -86,3 +87,40 @@ def first_places(values: Array) -> Ints:
     """
     _, first, kind = np.unique(values, return_index=True, return_inverse=True)
     return first[kind]
+
+
+def strata(y: Array) -> Ints:
+    """Return each row's class. With several labels that is its rarest, so that those spread."""
+    if y.ndim == 1:
+        return y
+    rarest_first = np.argsort(y.sum(axis=0), kind="stable")
+    return np.asarray(np.where(y.any(axis=1), y[:, rarest_first].argmax(axis=1), y.shape[1]))
+
+
+def places_in_class(groups: Ints) -> Ints:
+    """Number the members of each group from 0, in the order they come.
+
+    >>> places_in_class(np.array([1, 0, 1, 1, 0])).tolist()
+    [0, 0, 1, 2, 1]
+    """
+    starts = np.append(0, np.cumsum(np.bincount(groups)))
+    return np.asarray(np.argsort(np.argsort(groups, kind="stable")) - starts[groups])
+
+
+def with_few_labels(train: TrainingSet, labelled: int | None, seed: int) -> TrainingSet:
+    """Hide all but `labelled` labels, stratified. A smaller choice is part of every larger one."""
+    if labelled is None or labelled >= len(train.y):
+        return train
+
+    def hide() -> TrainingSet:
+        shuffled = np.random.default_rng(seed).permutation(len(train.y))
+        groups = strata(train.y)[shuffled]
+        places = places_in_class(groups)
+        progress = np.where(places == 0, 0, (places + 0.5) / np.bincount(groups)[groups])
+        kept = np.sort(shuffled[np.argsort(progress, kind="stable")[:labelled]])
+        hidden = np.delete(np.arange(len(train.everything)), kept)
+        everything = train.everything.take(np.append(kept, hidden))
+        few = train.labelled.take(kept)
+        return replace(train, labelled=few, y=train.y[kept], everything=everything)
+
+    return train.labelled.cache.get(("labelled", labelled, seed), hide)

@@ -17,9 +17,9 @@ from sentikit.features.settings import (
     FeatureSettings,
     feature_settings,
 )
-from sentikit.learners.pipeline import Pipeline
-from sentikit.learners.sampling import with_few_labels
+from sentikit.learners.folds import with_few_labels
 from sentikit.learners.spec import ModelSpec, plain
+from sentikit.model.pipeline import Pipeline
 
 # "counts" is a feature matrix with no negative values, and "rows" is any feature matrix.
 Reads: TypeAlias = Literal["texts", "counts", "rows", "nothing"]

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pkgutil import resolve_name
 from typing import Any
 
+from sentikit._support.model_signature import BUILT_IN_MODELS
 from sentikit._support.progress import tell
 from sentikit._support.types import Estimator, Transformer
 from sentikit.classifiers.base import Classifier
@@ -12,7 +13,7 @@ from sentikit.errors import InputError, some, suggest
 from sentikit.features.settings import FEATURE_OPTIONS, TEXT_OPTIONS
 from sentikit.learners.classifier import ClassifierLearner
 from sentikit.learners.learner import Learner
-from sentikit.learners.registry import BUILT_IN_MODELS, MODELS
+from sentikit.learners.registry import MODELS
 from sentikit.learners.spec import ModelSpec, parse_model
 
 

@@ -1,12 +1,12 @@
 """The scores that --metric can name. They govern tuning, `auto` and the choice of a winner."""
 
-import math
 from collections.abc import Sequence
 
 import numpy as np
 
 from sentikit._support.types import Array, Floats
 from sentikit.errors import InputError, some
+from sentikit.model.sentiments import as_numbers
 
 METRIC_NAMES = {"accuracy": "accuracy", "macro-f1": "macro-F1", "mae": "mean absolute error"}
 
@@ -48,15 +48,6 @@ def check_metric(metric: str | None, classes: Sequence[str], multilabel: bool) -
         raise InputError("--metric mae needs one label for each instance.", fix="Use macro-f1.")
     if metric == "mae":
         require_numbers(classes)
-
-
-def as_numbers(classes: Sequence[str]) -> Floats | None:
-    """Return the value of each class, if all are numbers."""
-    try:
-        values = [float(label) for label in classes]
-    except ValueError:
-        return None
-    return np.array(values) if all(map(math.isfinite, values)) else None
 
 
 def require_numbers(classes: Sequence[str]) -> Floats:

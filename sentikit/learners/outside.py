@@ -19,9 +19,9 @@ from sentikit.errors import InputError, some
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.custom import Custom
+from sentikit.learners.classifier import fit_scorer
 from sentikit.learners.learner import Learner, Reads, check_features
-from sentikit.learners.multilabel import fit_scorer
-from sentikit.learners.pipeline import Diagnostics, Member, Pipeline
+from sentikit.model.pipeline import Diagnostics, Member, Pipeline
 
 _SCORING_METHODS = ("decision_function", "predict_log_proba", "predict_proba")  # The best first.
 _TRIAL_TEXTS = ["a good film", "a dull film, and long"]

@@ -1,5 +1,7 @@
 """The name of each model. The classes are only named, so that `--help` need not import them."""
 
+from sentikit._support.model_signature import BUILT_IN_MODELS
+
 # Each class is a Learner, or a Classifier that is given a feature matrix.
 MODELS = {
     "majority": "sentikit.learners.baseline:Baseline",
@@ -12,11 +14,9 @@ MODELS = {
     "nbsvm": "sentikit.classifiers.nbsvm:NBSVM",
     "em-nb": "sentikit.classifiers.em_nb:EMNaiveBayes",
     "cluster-label": "sentikit.classifiers.cluster_label:ClusterLabel",
-    "lexicon": "sentikit.model.lexicon:Lexicon",
+    "lexicon": "sentikit.learners.lexicon:Lexicon",
     "auto": "sentikit.learners.auto:Auto",
 }
-
-BUILT_IN_MODELS = ("english", "english-large")
 
 
 def model_names() -> list[str]:

@@ -11,11 +11,11 @@ from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, suggest
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FEATURE_OPTIONS, FeatureSettings
-from sentikit.learners.held_out import answers_of, cross_validate, pick
+from sentikit.learners.choosing import answers_of, cross_validate, pick
 from sentikit.learners.learner import Chooser, Learner
 from sentikit.learners.metrics import merit
-from sentikit.learners.pipeline import HeldOut, Pipeline
 from sentikit.learners.spec import grid, plain
+from sentikit.model.pipeline import HeldOut, Pipeline
 
 Grid = Mapping[str, Sequence[Any]]  # Values for each setting.
 

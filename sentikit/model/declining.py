@@ -1,16 +1,30 @@
-"""Which rows a model gives no label, and why."""
+"""Which rows a model gives no label, and why. The Compact Language Detector 2 tells languages."""
 
+import re
 from collections import Counter
 from collections.abc import Container, Iterable, Sequence
 from typing import Literal, TypeAlias, get_args
 
+import pycld2
+
 from sentikit._support.display import counted
 from sentikit.data.non_answers import is_no_answer
-from sentikit.model.language import is_other_language
 
 Reason: TypeAlias = Literal["blank", "no answer", "other language", "no known terms", "unsure"]
 REASONS: tuple[Reason, ...] = get_args(Reason)  # A row gets the first that applies.
 MULTILINGUAL_HINT = "For languages other than English, use -m multilingual."
+_CHARACTERS = 300  # How much of a text is judged.
+# Common in English and rare elsewhere, unlike "a", "in", "of" and "for". One of these near the
+# start settles most English texts, at a fraction of the detector's cost.
+_ENGLISH = frozenset([
+    "the", "and", "this", "that", "with", "you", "your", "it", "it's", "i'm", "not", "but", "have",
+    "from", "they", "she", "his", "very", "were", "would", "what", "when",
+])  # fmt: skip
+_START = 100  # Characters.
+_ADDRESS = re.compile(r"https?://\S*|www\.\S*|[@#$]\w+")  # Also handles, hashtags and tickers.
+_WORD = re.compile(r"[^\W\d_]+")
+_OTHER_SCRIPTS = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")  # From Greek to Korean.
+_FEW_WORDS = 5
 
 
 def screen(
@@ -44,3 +58,30 @@ def declined_notes(counts: Counter[Reason]) -> list[str]:
     listed = ", ".join(f"{reason} {counts[reason]:,}" for reason in REASONS if counts[reason])
     hint = f" {MULTILINGUAL_HINT}" if counts["other language"] else ""
     return [f"Gave no label to {counted(counts.total(), 'row')}: {listed}.{hint}"]
+
+
+def is_other_language(text: str, known: Container[str]) -> bool:
+    """Whether `text` is in a language other than English, whose words are `known`.
+
+    The detector errs most on short texts, so there most letters must be in unknown words.
+
+    >>> [is_other_language(text, {"super"}) for text in ("非常好", "Je ne suis pas ravi", "Super")]
+    [True, True, False]
+    """
+    if not _ENGLISH.isdisjoint(text[:_START].lower().split()):
+        return False
+    text = _ADDRESS.sub(" ", text[:_CHARACTERS].lower())
+    words = _WORD.findall(text)
+    letters = "".join(words)
+    unknown = "".join([word for word in words if word not in known or not word.isascii()])
+    if not unknown or (len(words) == 1 and unknown.isascii()):  # It may be a name or a slip.
+        return False
+    # By bytes, since a Chinese character says about as much as three Latin letters.
+    if 2 * len("".join(_OTHER_SCRIPTS.findall(unknown)).encode()) >= len(letters.encode()):
+        return True
+    if len(words) < _FEW_WORDS and 3 * len(unknown) < 2 * len(letters):
+        return False
+    if not text.isprintable():  # The detector refuses control characters.
+        text = "".join(character if character.isprintable() else " " for character in text)
+    _, _, ((_, language, _, _), *_) = pycld2.detect(text, isPlainText=True, bestEffort=True)
+    return language not in ("en", "un")  # "un" is unknown.

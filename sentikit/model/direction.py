@@ -15,9 +15,9 @@ from sentikit.data.dataset import take
 from sentikit.data.labels import in_class_order, label_key
 from sentikit.data.numbers import as_rating
 from sentikit.errors import InputError, some
-from sentikit.model.labels import sentiment_of
 from sentikit.model.model import Model
 from sentikit.model.opening import load_model
+from sentikit.model.sentiments import sentiment_of
 
 _SIDES = {"neg": -1, "neutral": 0, "pos": 1}
 _DEGREE = re.compile(r"^(very|strongly|somewhat|slightly|extremely)[ _-]", re.IGNORECASE)

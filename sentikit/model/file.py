@@ -20,8 +20,8 @@ from sentikit._support.types import Array, Column
 from sentikit._support.validation import require
 from sentikit.data.guards import open_zip
 from sentikit.errors import InputError
-from sentikit.learners.pipeline import Pipeline
 from sentikit.model.file_parts import PartReader, has_many_rows, to_json
+from sentikit.model.pipeline import Pipeline
 from sentikit.model.provenance import Fingerprints
 from sentikit.text.tokeniser import TOKENISER_VERSION
 

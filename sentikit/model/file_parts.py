@@ -24,9 +24,9 @@ from sentikit.text.vocabulary import Vocabulary
 _MANY_ROWS, _LARGE_BYTES = 10, 100_000
 KINDS = {
     "column": "sentikit._support.types:Column",
-    "predictor": "sentikit.learners.pipeline:Pipeline",
-    "cascade": "sentikit.learners.cascade:Cascade",
-    "member": "sentikit.learners.pipeline:Member",
+    "predictor": "sentikit.model.pipeline:Pipeline",
+    "cascade": "sentikit.model.cascade:Cascade",
+    "member": "sentikit.model.pipeline:Member",
     "features": "sentikit.features.chain:Features",
     **ENCODERS,
     "adapter": "sentikit.features.adapter:Adapter",

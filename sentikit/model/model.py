@@ -22,14 +22,12 @@ from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.terms import Terms
-from sentikit.learners.pipeline import Pipeline
-from sentikit.learners.reasons import ReasonTable
 from sentikit.model.answers import Answers
 from sentikit.model.declining import Reason, screen
-from sentikit.model.description import summary
-from sentikit.model.explanations import Explanation, Explanations
+from sentikit.model.explanations import Explanation, Explanations, ReasonTable
 from sentikit.model.file import write_model
-from sentikit.model.provenance import Fingerprints
+from sentikit.model.pipeline import Pipeline
+from sentikit.model.provenance import Fingerprints, summary
 from sentikit.model.weights import Weights, weights_of
 
 _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 4_000_000

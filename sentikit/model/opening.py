@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
+from sentikit._support.model_signature import BUILT_IN_MODELS
 from sentikit.errors import InputError, some
-from sentikit.learners.registry import BUILT_IN_MODELS
 from sentikit.model.declining import REASONS
 from sentikit.model.file import read_model
-from sentikit.model.labels import sentiment_of
 from sentikit.model.model import Model
+from sentikit.model.sentiments import sentiment_of
 
 
 def load_model(path: str | PathLike[str] | None = None, *, neutral: bool | None = None) -> Model:

@@ -9,7 +9,7 @@ from sentikit._support.types import Ints
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.phrases import Phrases
 from sentikit.features.terms import Terms
-from sentikit.learners.pipeline import Pipeline
+from sentikit.model.pipeline import Pipeline
 from sentikit.text.copies import text_hashes
 from sentikit.text.masking import redact
 from sentikit.text.vocabulary import Vocabulary

@@ -14,7 +14,7 @@ from sentikit.classifiers.bernoulli_nb import OnPresence
 from sentikit.classifiers.scorers import Linear, Scorer, sigmoid
 from sentikit.errors import InputError, some, suggest
 from sentikit.features.terms import Terms
-from sentikit.learners.pipeline import Member, Pipeline
+from sentikit.model.pipeline import Member, Pipeline
 from sentikit.text.vocabulary import Vocabulary
 
 if TYPE_CHECKING:

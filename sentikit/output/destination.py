@@ -14,8 +14,7 @@ from sentikit._support.types import Block, Shares, summarised
 from sentikit.data.dataset import Dataset
 from sentikit.data.table import Format
 from sentikit.errors import InputError
-from sentikit.model.answers import Answers
-from sentikit.model.rows import answer_columns, as_rows
+from sentikit.model.answers import Answers, answer_columns, as_rows
 from sentikit.output.earlier_runs import earlier_columns, without_columns
 from sentikit.output.originals import parquet_table, typed_columns
 from sentikit.output.same_format import write_like

@@ -16,8 +16,7 @@ from sentikit.data.formats.xlsx_package import Area, Package
 from sentikit.data.guards import parsing
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import some
-from sentikit.model.answers import Answers
-from sentikit.model.rows import answer_columns, as_rows, input_columns
+from sentikit.model.answers import Answers, answer_columns, as_rows, input_columns
 from sentikit.output.earlier_runs import column_fingerprint, earlier_columns, without_columns
 from sentikit.output.edited_workbook import EditedWorkbook, free_title
 from sentikit.output.new_workbook import Sheet, as_sheet, new_workbook, sheet_rows

@@ -9,7 +9,7 @@ from sentikit.data.cells import Cells, NumberCells
 from sentikit.data.dataset import Dataset
 from sentikit.data.dates import real_dates
 from sentikit.data.table import Format, RawTable
-from sentikit.model.rows import Columns, input_columns
+from sentikit.model.answers import Columns, input_columns
 
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _EXACT_DIGITS = 15  # A float holds this many without loss.

@@ -27,7 +27,7 @@ from sentikit.features.chain import Features
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus
 from sentikit.features.pretrained import Pretrained
-from sentikit.learners.pipeline import Member, Pipeline
+from sentikit.model.pipeline import Member, Pipeline
 
 E5 = "intfloat/e5-small-v2"
 THINGS = ["food", "film", "phone", "room", "book", "staff"]

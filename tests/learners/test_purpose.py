@@ -10,8 +10,8 @@ from typer.testing import CliRunner
 import sentikit
 from sentikit.cli.commands import app
 from sentikit.errors import InputError
-from sentikit.learners.pipeline import HeldOut
-from sentikit.learners.thresholds import offsets_for_metric, offsets_for_precision
+from sentikit.learners.calibration import offsets_for_metric, offsets_for_precision
+from sentikit.model.pipeline import HeldOut
 
 
 def reviews(n, shares, seed):

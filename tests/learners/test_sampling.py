@@ -5,10 +5,9 @@ import pytest
 from sklearn.model_selection import KFold, StratifiedKFold
 
 import sentikit
+from sentikit.learners.calibration import best_thresholds
 from sentikit.learners.dataset_corpus import make_corpus
-from sentikit.learners.folds import inner_folds, make_folds
-from sentikit.learners.multilabel import best_thresholds
-from sentikit.learners.sampling import with_few_labels
+from sentikit.learners.folds import inner_folds, make_folds, with_few_labels
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from sentikit.experiment.report.context import Report, is_unsmoothed, shared_set
 from sentikit.experiment.report.descriptions import DESCRIPTIONS, KERNELS
 from sentikit.experiment.report.model_names import capitalised, describe, kind_of
 from sentikit.learners.outside import OutsideLearner
-from sentikit.model.saved import Saved
+from sentikit.learners.saved import Saved
 from sentikit.pages.blocks import Blocks, Formula, Text, listed
 from sentikit.pages.paths import without_folders
 

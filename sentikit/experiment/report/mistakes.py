@@ -9,8 +9,8 @@ from sentikit._support.types import Ints
 from sentikit.experiment.predictions import Mistake, Predictions
 from sentikit.experiment.report.context import Report, is_unsmoothed
 from sentikit.experiment.report.model_names import capitalised
-from sentikit.learners.reasons import Reasons
-from sentikit.learners.sampling import places_in_class
+from sentikit.learners.folds import places_in_class
+from sentikit.model.explanations import Reasons
 from sentikit.pages.blocks import Blocks, Figure, Heading, Quote, Table, Text, table
 from sentikit.pages.panels import Panels
 

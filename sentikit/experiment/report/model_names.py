@@ -6,11 +6,11 @@ from statistics import fmean
 from typing import Any
 
 from sentikit._support.display import counted
+from sentikit._support.model_signature import BUILT_IN_MODELS
 from sentikit.experiment.candidates import unique
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.descriptions import DESCRIPTIONS
-from sentikit.learners.registry import BUILT_IN_MODELS
 from sentikit.learners.spec import plain
 from sentikit.model.model import Model
 from sentikit.pages.paths import without_folders

@@ -15,7 +15,7 @@ from sentikit.experiment.report.model_names import capitalised, kind_of
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.settings import feature_settings
-from sentikit.learners.sampling import with_few_labels
+from sentikit.learners.folds import with_few_labels
 from sentikit.learners.spec import ModelSpec
 from sentikit.pages.blocks import Blocks, Quote, Table, Text, table
 

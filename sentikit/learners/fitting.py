@@ -15,19 +15,18 @@ from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS
-from sentikit.learners.calibration import FEWEST_ROWS, fit_temperature
+from sentikit.learners.calibration import FEWEST_ROWS, fit_temperature, offsets_for_precision
+from sentikit.learners.choosing import ENOUGH_ROWS, cross_validate, score_choice
 from sentikit.learners.dataset_corpus import make_corpus
-from sentikit.learners.held_out import ENOUGH_ROWS, cross_validate, score_choice
+from sentikit.learners.folds import with_few_labels
 from sentikit.learners.learner import Learner, count_ahead, reproducibly
 from sentikit.learners.metrics import check_metric, merit
-from sentikit.learners.pipeline import HeldOut, Pipeline
-from sentikit.learners.sampling import with_few_labels
-from sentikit.learners.thresholds import offsets_for_precision
-from sentikit.model.labels import match_labels, sentiments
+from sentikit.learners.starting import starting_models, with_seen
 from sentikit.model.model import Model
+from sentikit.model.pipeline import HeldOut, Pipeline
 from sentikit.model.privacy import hide_rare_terms, without_contact_details
 from sentikit.model.provenance import text_fingerprints
-from sentikit.model.starting import starting_models, with_seen
+from sentikit.model.sentiments import match_labels, sentiments
 
 # Up to this many rows, a choice is scored by making it again in full in each of five folds.
 # That takes six times as long, but with few rows the one inner fold of `score_choice` is too small.
@@ -140,7 +139,7 @@ def _measure(learner: Learner, pipeline: Pipeline, train: TrainingSet) -> HeldOu
     """Return answers for rows that played no part in fitting or choosing what gave them."""
     try:
         if pipeline.choice and len(pipeline.choice.held[0].y) > _NESTED_ROWS:
-            return score_choice(pipeline.choice, train)
+            return score_choice(pipeline.choice, train, learner.spec.seed)
         return next(iter(cross_validate([learner], train, ENOUGH_ROWS)), None)
     except InputError:  # The learner fitted all the rows, so a part of them is too small for it.
         return None

@@ -16,18 +16,17 @@ from sentikit.errors import InputError, quoted
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.settings import FeatureSettings
-from sentikit.learners.blending import blend, blend_rule, blended
+from sentikit.learners.calibration import Aim
+from sentikit.learners.choosing import ENOUGH_ROWS, blend, blend_rule, blended, cross_validate
 from sentikit.learners.correction import KNOWN_FEATURES, NEW_WORDS, Adjustable, correct
-from sentikit.learners.held_out import ENOUGH_ROWS, Choice, cross_validate
 from sentikit.learners.learner import Chooser, Learner
-from sentikit.learners.pipeline import Diagnostics, HeldOut, Pipeline
+from sentikit.learners.saved import Saved
 from sentikit.learners.spec import ModelSpec, worded
-from sentikit.learners.thresholds import Aim
 from sentikit.model.direction import matching_direction
-from sentikit.model.labels import map_classes
 from sentikit.model.model import Model
 from sentikit.model.opening import is_built_in, load_model
-from sentikit.model.saved import Saved
+from sentikit.model.pipeline import Choice, Diagnostics, HeldOut, Pipeline
+from sentikit.model.sentiments import map_classes
 
 StartLike: TypeAlias = str | PathLike[str] | Model
 
@@ -103,9 +102,9 @@ class Started(Chooser):
             held.append(replace(held[0], scores=alone.scores[: len(held[0].y)]))
             weights, shares = blend(held, trust_first=True)
             pipeline = blended([pipeline, own], held, shares)
-            inner = own.choice or Choice([self.inner], [alone], _the_only_one)
+            inner = own.choice or Choice([self.inner.fit], [alone], _the_only_one)
             rule = partial(_blend_rule, aim, inner)
-            choice = Choice([self.corrected, *inner.learners], [held[0], *inner.held], rule)
+            choice = Choice([corrected.fit, *inner.fits], [held[0], *inner.held], rule)
             pipeline = replace(pipeline, choice=choice)
             shares, chosen = weights / weights.sum(), dict(own.diagnostics.chosen)
         chosen = self._described(shares, chosen)

@@ -13,7 +13,7 @@ from sentikit.errors import InputError
 from sentikit.features.chain import Features
 from sentikit.features.constant import Constant
 from sentikit.learners.correction import Adjustable, correct
-from sentikit.model.labels import map_classes
+from sentikit.model.sentiments import map_classes
 
 THREE = ["neg", "neutral", "pos"]
 CLEAR = ["An awful, useless mess.", "Wonderful, I love it!"]

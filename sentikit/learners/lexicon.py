@@ -27,10 +27,10 @@ from sentikit.features.corpus import TrainingSet
 from sentikit.features.phrases import Phrase, Phrases
 from sentikit.features.settings import FeatureSettings, feature_settings
 from sentikit.learners.learner import Learner, Reads
-from sentikit.learners.pipeline import Diagnostics, Member, Pipeline
 from sentikit.learners.spec import plain
 from sentikit.model.direction import clear_sign, direction_of, unclear_direction
-from sentikit.model.labels import sentiment_of, sentiments
+from sentikit.model.pipeline import Diagnostics, Member, Pipeline
+from sentikit.model.sentiments import sentiment_of, sentiments
 from sentikit.text.tokeniser import Tokeniser
 
 _OPTIONS = ("tokens", "weight", "stem", "negation", "stop_words")  # The feature options it takes.

@@ -9,7 +9,7 @@ from sentikit._support.types import Floats, Matrix
 from sentikit._support.validation import require
 from sentikit.features.corpus import Rows
 from sentikit.features.pretrained import Pretrained
-from sentikit.learners.pipeline import Member, Pipeline
+from sentikit.model.pipeline import Member, Pipeline
 
 
 @dataclass(frozen=True, eq=False)

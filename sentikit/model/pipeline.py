@@ -1,8 +1,8 @@
 """Fitted features and scorers: all that it takes to label a sample and to say why."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
@@ -13,13 +13,10 @@ from sentikit.classifiers.epochs import History
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer, sigmoid, softmax
 from sentikit.errors import InputError
 from sentikit.features.chain import Features
-from sentikit.features.corpus import Rows
+from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.terms import Terms
-from sentikit.learners.reasons import ReasonTable
+from sentikit.model.explanations import ReasonTable
 from sentikit.text.tokeniser import words_holding
-
-if TYPE_CHECKING:
-    from sentikit.learners.held_out import Choice
 
 _LARGEST_SCORE = 1e200
 
@@ -69,6 +66,18 @@ class HeldOut:
 
 
 @dataclass(frozen=True, eq=False)
+class Choice:
+    """How a pipeline was chosen from those that `fits` make, whose held-out answers were `held`.
+
+    `rule(choosing, tested)` chooses by one set of their answers, and applies that to another.
+    """
+
+    fits: Sequence[Callable[[TrainingSet], "Pipeline"]]
+    held: Sequence[HeldOut]
+    rule: Callable[[Sequence[HeldOut], Sequence[HeldOut]], HeldOut]
+
+
+@dataclass(frozen=True, eq=False)
 class Pipeline:
     """Scores samples by the weighted sum of its members' scores.
 
@@ -81,7 +90,7 @@ class Pipeline:
     temperature: float | None = field(default=None, kw_only=True)  # None without probabilities.
     diagnostics: Diagnostics = field(default=Diagnostics(), kw_only=True)
     held_out: HeldOut | None = field(default=None, kw_only=True)  # If making a choice gave them.
-    choice: "Choice | None" = field(default=None, kw_only=True)
+    choice: Choice | None = field(default=None, kw_only=True)
 
     @property
     def multilabel(self) -> bool:

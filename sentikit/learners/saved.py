@@ -11,10 +11,10 @@ from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.learners.learner import Learner, Reads, Role
-from sentikit.learners.pipeline import Pipeline
-from sentikit.learners.reasons import ReasonTable
-from sentikit.model.labels import sentiments
+from sentikit.model.explanations import ReasonTable
 from sentikit.model.model import Model
+from sentikit.model.pipeline import Pipeline
+from sentikit.model.sentiments import sentiments
 
 
 @dataclass(frozen=True, eq=False)
