@@ -12,6 +12,7 @@ from sentikit._support.types import Array, Floats, Ints, Matrix, Seed
 from sentikit._support.validation import as_seed, check_settings
 from sentikit.classifiers.epochs import History
 from sentikit.classifiers.scorers import Scorer
+from sentikit.classifiers.traits import Description, Traits
 from sentikit.errors import InputError, suggest
 
 ClassWeight: TypeAlias = str | Mapping[Any, float] | None
@@ -56,17 +57,18 @@ class Fit:
 
 @dataclass
 class Classifier:
-    """A model is a dataclass of its settings, with a method `learn`."""
+    """A model is a dataclass of its settings, with `traits`, `learn` and `describe`."""
 
+    traits: ClassVar[Traits] = Traits()
     needs_counts: ClassVar[bool] = False  # Whether it refuses negative values.
-    suits_counts: ClassVar[bool] = False  # Whether it accepts any values, but is meant for counts.
-    needs_terms: ClassVar[bool] = False  # Whether measurements, such as embeddings, do not suit it.
-    needs_scaling: ClassVar[bool] = False  # Whether numeric columns are standardised for it.
     needs_smoothing: ClassVar[bool] = False  # Whether it refuses alpha=0.
-    uses_unlabelled: ClassVar[bool] = False
 
     def learn(self, data: Examples) -> Fit:
         """Fit the model to `data`, which has been checked."""
+        raise NotImplementedError
+
+    def describe(self, n_classes: int) -> list[Description]:
+        """Return its paragraph in the report, and then one for each method that it draws on."""
         raise NotImplementedError
 
     def gives_probabilities(self, n_classes: int) -> bool:

@@ -21,6 +21,12 @@ from sentikit._support import csr
 from sentikit._support.types import Floats, Matrix
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.scorers import Linear, Pushes, Scorer
+from sentikit.classifiers.traits import (
+    BEST_CLASS,
+    MANNING,
+    Description,
+    Traits,
+)
 from sentikit.classifiers.unsmoothed import LOG_ZERO, Unsmoothed, log_ratio
 
 
@@ -38,10 +44,21 @@ class BernoulliNB(Classifier):
 
     alpha: float = 1.0
 
-    needs_terms = True
+    traits = Traits("presence", has_weights=True, weighs_by_ratio=True)
 
     def gives_probabilities(self, n_classes: int) -> bool:
         return True
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "takes both present and absent {term}s as independent evidence. d(t, c) of the d(c) "
+            "instances in class c have {term} t"
+        )
+        formula = (
+            BEST_CLASS + r"P(c) \prod_t P(t|c)^{x_t} (1 - P(t|c))^{1 - x_t}, \qquad "
+            r"P(t|c) = \frac{d(t, c) + \alpha}{d(c) + 2\alpha}"
+        )
+        return [Description("Bernoulli naive Bayes", sentence, (formula,), MANNING)]
 
     def learn(self, data: Examples) -> Fit:
         return Fit(bernoulli(data.class_sums(of_presence=True), data.sizes(), self.alpha))

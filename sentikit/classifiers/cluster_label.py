@@ -11,10 +11,19 @@ from sentikit._support.types import Floats, Ints, Matrix, Seed
 from sentikit._support.validation import are_floats, as_seed, require
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.scorers import Scorer
+from sentikit.classifiers.traits import (
+    Description,
+    Reference,
+    Traits,
+)
 
 _STARTS = 10
 _START_ROWS = 100_000
 _CLUSTERS_PER_CLASS = 3
+_SOURCE = Reference(
+    "Zhu and Goldberg 2009",
+    "Zhu, X. and Goldberg, A. (2009). Introduction to Semi-Supervised Learning. Morgan & Claypool.",
+)
 
 
 @dataclass(kw_only=True)
@@ -30,7 +39,15 @@ class ClusterLabel(Classifier):
     clusters: int | None = None
     random_state: Seed | None = 0
 
-    uses_unlabelled = True
+    traits = Traits(uses_unlabelled=True)
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "groups all the training instances by k-means, labelled or not. An instance gets the "
+            "class that the labelled members give to the cluster with the nearest centre μ"
+        )
+        formula = r"\hat{c} = \mathrm{class}(\underset{k}{\mathrm{argmin}}\; \|x - \mu_k\|^2)"
+        return [Description("cluster-then-label", sentence, (formula,), _SOURCE)]
 
     def learn(self, data: Examples) -> Fit:
         from scipy.sparse import vstack

@@ -17,9 +17,19 @@ from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.multinomial_nb import multinomial
 from sentikit.classifiers.scorers import Linear, softmax
+from sentikit.classifiers.traits import (
+    Description,
+    Reference,
+    Traits,
+)
 
 _BALANCING_ROUNDS = 50
 _COMMON_SHARE = 0.1  # A word in fewer documents than this is never among "the commonest".
+_SOURCE = Reference(
+    "Nigam et al. 2000",
+    "Nigam, K., McCallum, A., Thrun, S. and Mitchell, T. (2000). Text classification from labeled "
+    "and unlabeled documents using EM. Machine Learning 39.",
+)
 
 
 @dataclass(kw_only=True)
@@ -41,10 +51,19 @@ class EMNaiveBayes(Classifier):
     common: int = 100
     max_epochs: int = 1
 
-    needs_counts = needs_terms = needs_smoothing = uses_unlabelled = True
+    traits = Traits("counts", uses_unlabelled=True, has_weights=True, weighs_by_ratio=True)
+    needs_counts = needs_smoothing = True
 
     def gives_probabilities(self, n_classes: int) -> bool:
         return True
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "(expectation maximisation) also learns from unlabelled instances U. It estimates "
+            "their classes, then adds their {term}s to the labelled counts n(t, c), with weight λ"
+        )
+        formula = r"n'(t, c) = n(t, c) + \lambda \sum_{x \in U} P(c|x) x_t"
+        return [Description("naive Bayes with EM", sentence, (formula,), _SOURCE)]
 
     def learn(self, data: Examples) -> Fit:
         counts, documents = data.class_sums(), data.sizes()

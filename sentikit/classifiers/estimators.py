@@ -116,7 +116,7 @@ class Wrapper(ClassifierMixin, BaseEstimator, Classifier):
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse, tags.input_tags.positive_only = True, self.needs_counts
-        tags.classifier_tags.poor_score = self.needs_terms  # The checks use real numbers.
+        tags.classifier_tags.poor_score = self.traits.needs_terms  # The checks use real numbers.
         return tags
 
 

@@ -15,6 +15,11 @@ from sentikit._support.types import Floats, Matrix
 from sentikit._support.validation import are_floats, require
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.scorers import Pushes, Scorer
+from sentikit.classifiers.traits import (
+    BEST_CLASS,
+    HASTIE,
+    Description,
+)
 
 
 @dataclass(kw_only=True)
@@ -31,6 +36,14 @@ class GaussianNB(Classifier):
 
     def gives_probabilities(self, n_classes: int) -> bool:
         return True
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "chooses the most probable class c, treating each feature j as an independent normal "
+            "variable with the mean μ and variance σ² that it has in that class"
+        )
+        formula = BEST_CLASS + r"P(c) \prod_j N(x_j; \mu_{cj}, \sigma_{cj}^2)"
+        return [Description("Gaussian naive Bayes", sentence, (formula,), HASTIE)]
 
     def learn(self, data: Examples) -> Fit:
         X, y, weights = csr.dense(data.X, "gaussian-nb"), data.y, data.weights

@@ -17,6 +17,7 @@ from sentikit.classifiers.base import Classifier, Fit
 from sentikit.classifiers.epochs import History
 from sentikit.classifiers.multiclass import Votes
 from sentikit.classifiers.scorers import Linear, Scorer, in_blocks
+from sentikit.classifiers.traits import Description, Traits
 from sentikit.errors import InputError
 
 _SAMPLE_ROWS = 300
@@ -71,7 +72,15 @@ class KernelClassifier(Classifier):
     degree: int = 3
     coef0: float = 1.0
 
-    needs_scaling = True
+    traits = Traits(needs_scaling=True, has_weights=True)
+
+    def _describe_kernel(self) -> list[Description]:
+        sentence = "replaces each product of two instances x and z, so that the boundary can curve"
+        if self.kernel == "poly":
+            formula = r"K(x, z) = (\gamma x \cdot z + c_0)^d"
+            return [Description("the polynomial kernel", sentence, (formula,))]
+        formula = r"K(x, z) = \exp(-\gamma \|x - z\|^2)"
+        return [Description("the RBF kernel", sentence, (formula,))] if self.kernel == "rbf" else []
 
     def _kernel_for(self, X: Matrix, weights: Floats) -> KernelFunction:
         limits.check_kernel_rows(X.shape[0])

@@ -19,8 +19,20 @@ from sentikit.classifiers.epochs import Epochs
 from sentikit.classifiers.gradient_descent import Descent
 from sentikit.classifiers.log_loss import LogLoss, newton
 from sentikit.classifiers.logistic_dual import dual_descent
-from sentikit.classifiers.multiclass import BinaryTask, Solution, joined, solve_each
+from sentikit.classifiers.multiclass import (
+    BinaryTask,
+    Solution,
+    describe_multiclass,
+    joined,
+    solve_each,
+)
 from sentikit.classifiers.scorers import Linear
+from sentikit.classifiers.traits import (
+    HASTIE,
+    Description,
+    Traits,
+    objective,
+)
 from sentikit.errors import InputError
 
 _LARGE_ROWS = 30_000  # From here on, Newton's method takes too many passes over sparse rows.
@@ -62,7 +74,7 @@ class LogisticRegression(Classifier):
     class_weight: ClassWeight = None
     random_state: Seed | None = 0
 
-    needs_scaling = True
+    traits = Traits(needs_scaling=True, has_weights=True)
 
     def descends(self) -> bool:
         """Whether the settings ask for gradient descent, stochastic or not."""
@@ -79,6 +91,22 @@ class LogisticRegression(Classifier):
 
     def gives_probabilities(self, n_classes: int) -> bool:
         return self.multiclass == "auto" or n_classes == 2
+
+    def describe(self, n_classes: int) -> list[Description]:
+        if softmax := self.multiclass == "auto" and n_classes > 2:
+            model, penalty = r"P(c|x) \propto \exp(w_c \cdot x + b_c)", r"\sum_c \|w_c\|^2"
+            loss = r"\log(1 / P(y_i|x_i))"
+        else:
+            model, penalty = r"P(+1|x) = 1 / (1 + \exp(-w \cdot x - b))", r"\|w\|^2"
+            loss = r"\log(1 + \exp(-y_i (w \cdot x_i + b)))"
+        sentence = (
+            "turns a weighted sum of the features into a probability, and learns the weights w "
+            f"that make the true classes y{'' if softmax else ' = ±1'} likely; a smaller C keeps "
+            "them smaller"
+        )
+        formulas = model, objective(penalty, loss, self.class_weight)
+        own = Description("logistic regression", sentence, formulas, HASTIE)
+        return [own] if softmax else [own, *describe_multiclass(self.multiclass, n_classes)]
 
     def learn(self, data: Examples) -> Fit:
         costs, n_classes = self.C * data.row_weights(self.class_weight), len(data.classes)

@@ -18,6 +18,7 @@ from sentikit._support.validation import require
 from sentikit.classifiers.base import Examples
 from sentikit.classifiers.epochs import Epochs, History, total_history
 from sentikit.classifiers.scorers import Linear, Pushes, Scorer, in_blocks
+from sentikit.classifiers.traits import Description
 
 Solution: TypeAlias = tuple[Floats, Epochs]  # θ, which is the weights and then the bias.
 
@@ -65,6 +66,15 @@ class Votes(Scorer):
         classes = np.array(list(combinations(range(self.n_classes), 2))).ravel()
         signs = np.tile([-1.0, 1.0], len(classes) // 2)
         return csr.build(signs, classes, np.arange(0, len(classes) + 1, 2), self.n_classes)
+
+
+def describe_multiclass(multiclass: str, n_classes: int) -> list[Description]:
+    """Return the report's paragraph on the method that `solve_each` uses, if it needs one."""
+    if n_classes == 2:
+        return []
+    if multiclass == "ovo":
+        return [Description("one-vs-one", "trains a classifier for each pair, and they vote")]
+    return [Description("one-vs-rest", "trains a classifier for each class, and the highest wins")]
 
 
 def solve_each(

@@ -17,6 +17,12 @@ import numpy as np
 from sentikit._support.types import Floats
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.scorers import Linear
+from sentikit.classifiers.traits import (
+    BEST_CLASS,
+    MANNING,
+    Description,
+    Traits,
+)
 from sentikit.classifiers.unsmoothed import Unsmoothed, log_ratio
 
 
@@ -42,10 +48,22 @@ class MultinomialNB(Classifier):
 
     alpha: float = 1.0
 
-    needs_counts = needs_terms = True
+    traits = Traits("counts", has_weights=True, weighs_by_ratio=True)
+    needs_counts = True
 
     def gives_probabilities(self, n_classes: int) -> bool:
         return True
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "chooses the most probable class c, treating a text's {term}s as independent. n(t, c) "
+            "totals {term} t in that class, and α smooths it"
+        )
+        formula = (
+            BEST_CLASS + r"P(c) \prod_t P(t|c)^{x_t}, \qquad "
+            r"P(t|c) = \frac{n(t, c) + \alpha}{\sum_u (n(u, c) + \alpha)}"
+        )
+        return [Description("multinomial naive Bayes", sentence, (formula,), MANNING)]
 
     def learn(self, data: Examples) -> Fit:
         return Fit(multinomial(data.class_sums(), data.sizes(), self.alpha))

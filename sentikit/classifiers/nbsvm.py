@@ -20,9 +20,21 @@ from sentikit._support import csr
 from sentikit._support.types import Floats, Matrix, Seed
 from sentikit.classifiers.base import Classifier, ClassWeight, Examples, Fit
 from sentikit.classifiers.epochs import Epochs
-from sentikit.classifiers.multiclass import BinaryTask, Solution, solve_each
+from sentikit.classifiers.multiclass import BinaryTask, Solution, describe_multiclass, solve_each
 from sentikit.classifiers.scorers import Linear
 from sentikit.classifiers.svm import SVM
+from sentikit.classifiers.traits import (
+    Description,
+    Reference,
+    Traits,
+    objective,
+)
+
+_SOURCE = Reference(
+    "Wang and Manning 2012",
+    "Wang, S. and Manning, C. (2012). Baselines and bigrams: simple, good sentiment and topic "
+    "classification. ACL.",
+)
 
 
 @dataclass(kw_only=True)
@@ -50,7 +62,24 @@ class NBSVM(Classifier):
     class_weight: ClassWeight = None
     random_state: Seed | None = 0
 
-    suits_counts = needs_terms = needs_smoothing = True
+    traits = Traits("counts", has_weights=True)
+    needs_smoothing = True
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "is a linear support vector machine on the features z: each x times naive Bayes' "
+            f"log-count ratio r{', scaled to unit length' if self.normalise else ''}. p and q are "
+            "the smoothed shares of {term} t in the class and outside it, and o is the class's "
+            "prior odds. β mixes each weight w with their mean magnitude m"
+        )
+        loss = r"\max(0, 1 - y_i (w \cdot z_i + b))^2"
+        formulas = (
+            r"r_t = \log \frac{p_t}{q_t}, \qquad "
+            + objective(r"(\|w\|^2 + b^2)", loss, self.class_weight),
+            r"\mathrm{score}(z) = \beta (w \cdot z + b) + (1 - \beta) m (\sum_t z_t + \log o)",
+        )
+        own = Description("NBSVM", sentence, formulas, _SOURCE)
+        return [own, *describe_multiclass("ovr", n_classes)]
 
     def learn(self, data: Examples) -> Fit:
         X, costs = csr.as_csr(data.X), self.C * data.row_weights(self.class_weight)

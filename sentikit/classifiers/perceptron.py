@@ -28,12 +28,21 @@ from sentikit._support.validation import require
 from sentikit.classifiers.base import ClassWeight, Examples, Fit, generator
 from sentikit.classifiers.epochs import Epochs
 from sentikit.classifiers.kernels import KernelClassifier, KernelFunction, kernel_fit
-from sentikit.classifiers.multiclass import BinaryTask, Solution, solve_each
+from sentikit.classifiers.multiclass import BinaryTask, Solution, describe_multiclass, solve_each
 from sentikit.classifiers.scorers import Pushes, Scorer
+from sentikit.classifiers.traits import (
+    Description,
+    Reference,
+)
 from sentikit.errors import InputError
 
 _GRAM_BLOCK = 500
 _MOST_VISITS = 10
+_SOURCE = Reference(
+    "Rosenblatt 1958",
+    "Rosenblatt, F. (1958). The perceptron: a probabilistic model for information storage and "
+    "organization in the brain. Psychological Review 65(6).",
+)
 
 
 @dataclass(kw_only=True)
@@ -78,6 +87,22 @@ class Perceptron(KernelClassifier):
         super().check_settings()
         if self.learning_rate is None:
             raise InputError("The perceptron needs a learning_rate.", fix="Give a number above 0.")
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "answers 1 or 0 by the sign of a weighted sum. After each mistake, it moves the "
+            "weights w and the bias b towards the true answer y, at the learning rate r"
+        )
+        if self.class_weight is not None:
+            sentence += " times the weight of the true class"
+        if self.averaged:
+            sentence += ". It is tested with the means of w and b over all its steps"
+        formula = (
+            r"\hat{y} = [w \cdot x + b > 0], \qquad w \leftarrow w + r (y - \hat{y}) x, \qquad "
+            r"b \leftarrow b + r (y - \hat{y})"
+        )
+        own = Description("the perceptron", sentence, (formula,), _SOURCE)
+        return [own, *self._describe_kernel(), *describe_multiclass(self.multiclass, n_classes)]
 
     def learn(self, data: Examples) -> Fit:
         X, n_rows = data.X, len(data.y)

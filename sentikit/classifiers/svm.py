@@ -29,9 +29,18 @@ from sentikit._support.types import Floats, Ints, Matrix, Seed
 from sentikit.classifiers.base import ClassWeight, Examples, Fit, generator
 from sentikit.classifiers.epochs import Epochs
 from sentikit.classifiers.kernels import KernelClassifier, KernelFunction, kernel_fit
-from sentikit.classifiers.multiclass import BinaryTask, Solution, solve_each
+from sentikit.classifiers.multiclass import BinaryTask, Solution, describe_multiclass, solve_each
+from sentikit.classifiers.traits import (
+    Description,
+    Reference,
+    objective,
+)
 
 _MOST_REPEATS = 20
+_SOURCE = Reference(
+    "Cortes and Vapnik 1995",
+    "Cortes, C. and Vapnik, V. (1995). Support-vector networks. Machine Learning 20(3).",
+)
 
 
 @dataclass(kw_only=True)
@@ -59,6 +68,21 @@ class SVM(KernelClassifier):
     multiclass: str = "auto"
     class_weight: ClassWeight = None
     random_state: Seed | None = 0
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "(support vector machine) finds the boundary with the widest margin between the "
+            "classes y = ±1. C is the cost of an instance inside the margin"
+        )
+        if self.kernel == "linear":
+            penalty, x, squared = r"(\|w\|^2 + b^2)", "x_i", self.loss != "hinge"
+        else:
+            penalty, x, squared = r"\|w\|^2", r"\phi(x_i)", False
+            sentence += ", and φ(x) · φ(z) is the kernel K(x, z)"
+        loss = rf"\max(0, 1 - y_i (w \cdot {x} + b)){'^2' if squared else ''}"
+        formula = objective(penalty, loss, self.class_weight)
+        own = Description("the SVM", sentence, (formula,), _SOURCE)
+        return [own, *self._describe_kernel(), *describe_multiclass(self.multiclass, n_classes)]
 
     def learn(self, data: Examples) -> Fit:
         X, costs = data.X, self.C * data.row_weights(self.class_weight)

@@ -62,7 +62,7 @@ def open_models(models: Models | None, shared: ModelSpec) -> Named:
 
 def line_up(models: Named, plan: Plan) -> list[Candidate]:
     """Return a candidate for each model and cell of the grid, in order, and the baseline."""
-    if not any(learner.role == "baseline" for _, learner in models):
+    if not any(learner.traits.is_baseline for _, learner in models):
         models = [*models, *open_models("majority", ModelSpec(""))]
     check_grid(plan.vary, [learner for _, learner in models], "vary")
     check_grid(plan.tune, [learner for _, learner in models], "tune")

@@ -83,7 +83,7 @@ def imbalance(result: Evaluation) -> Found:
     advice = "Read its recall and macro-F1."
     if weighable := _taking(result, "class_weight", list(result)):
         advice += f" To weigh it more, try -m {weighable[0]}:class_weight=balanced."
-    elif any(own.learner and own.learner.chooses for own in result.models.values()):
+    elif any(own.traits.chooses for own in result.models.values()):
         advice += "" if result.plan.metric else " To choose by macro-F1, add --metric macro-f1."
     return (
         "warn",
@@ -94,7 +94,7 @@ def imbalance(result: Evaluation) -> Found:
 
 
 def baseline(result: Evaluation) -> Found:
-    others = [id for id, own in result.models.items() if own.role != "baseline"]
+    others = [id for id, own in result.models.items() if not own.traits.is_baseline]
     if not others:
         return "skip", "There is no model but the baseline."
     weak = [id for id in others if not result.standings.beats(id, result.standings.baseline)]
@@ -163,7 +163,9 @@ def kernel(result: Evaluation) -> Found:
 
 def submitted_scores(result: Evaluation) -> Found:
     files = [
-        (m, m.scores) for m in result.models.values() if m.role == "file" and m.scores is not None
+        (m, m.scores)
+        for m in result.models.values()
+        if m.traits.is_submitted and m.scores is not None
     ]
     if not files:
         return "skip", "No predictions file gives scores for two classes."
@@ -199,8 +201,8 @@ def run_checks(result: Evaluation) -> list[Check]:
 
 def _taking(result: Evaluation, setting: str, ids: list[str]) -> list[str]:
     """Name those of sentikit's models among `ids` that have `setting`."""
-    fitted = (own for own in map(result.models.__getitem__, ids) if own.role == "model")
-    return [own.learner.spec.name for own in fitted if own.learner and setting in own.settings]
+    fitted = (own for own in map(result.models.__getitem__, ids) if own.traits.learns)
+    return [own.learner.spec.name for own in fitted if setting in own.settings]
 
 
 def _sides(result: Evaluation, corpus: Corpus) -> Ints:

@@ -15,7 +15,6 @@ from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.plan import Plan, Splitter
 from sentikit.experiment.procedure import run_experiment, with_test
 from sentikit.learners.making import shared_spec
-from sentikit.learners.saved import Saved
 from sentikit.learners.starting import StartLike
 from sentikit.learners.tuning import Grid
 from sentikit.model import accepting
@@ -113,7 +112,7 @@ def evaluate(
 
     # A mistyped setting is refused before any data is read. The default models depend on the data.
     line_up(named or open_models(_ANY_DEFAULT, shared), plan)
-    saved = [learner.model for _, learner in named if isinstance(learner, Saved)]
+    saved = [model for _, learner in named for model in learner.trained_models.values()]
     if saved:
         dataset = accepting.read_for(saved[0], data, reading, labels)
     else:

@@ -22,7 +22,6 @@ from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus
 from sentikit.features.settings import FeatureSettings
 from sentikit.learners.learner import reproducibly
-from sentikit.learners.saved import Saved
 from sentikit.learners.spec import plain
 from sentikit.model.weights import Weights, weights_of
 
@@ -119,11 +118,7 @@ class Evaluation(ShownAsParagraphs):
         After cross-validation, the model is first fitted on all the data.
         """
         own = self._model(id)
-        if isinstance(saved := own.learner, Saved):
-            labels = tuple(saved.meanings.get(label, label) for label in saved.model.labels)
-            if len(set(labels)) == len(labels):  # Merged classes have no weights of their own.
-                return weights_of(saved.model._pipeline, labels, top)
-        if own.role != "model" or own.learner is None or not (own._pipeline or self.corpus):
+        if not (own.traits.learns or own.traits.has_weights) or not (own._pipeline or self.corpus):
             raise InputError(
                 f"This evaluation has no weights for {id}.",
                 fix="Train the model with `sentikit.train`, then call its `weights`.",
@@ -134,7 +129,7 @@ class Evaluation(ShownAsParagraphs):
             with reproducibly():
                 pipeline = own.learner.fit(self.corpus.training(rows))
         assert pipeline is not None
-        return weights_of(pipeline, tuple(self.labels), top)
+        return weights_of(*pipeline.unmerged(tuple(self.labels)), top)
 
     def to_dict(self) -> dict[str, Any]:
         """Return every score, comparison and check, as `sentikit evaluate --json` does."""
@@ -243,15 +238,14 @@ class Evaluation(ShownAsParagraphs):
     @cached_property
     def _leaked(self) -> Array:
         """For each tested instance, the row of a copy that it was trained on, or −1."""
-        if self.corpus is None or all(own.role != "model" for own in self.models.values()):
+        if self.corpus is None or not any(own.traits.learns for own in self.models.values()):
             return np.full(len(self.ids), -1)
         return leaked(self.corpus, self.split)
 
     @cached_property
     def _feature_settings(self) -> FeatureSettings:
         """The bag of words of the first model that has one."""
-        learners = (own.learner for own in self.models.values() if own.role == "model")
-        settings = (learner.features for learner in learners if learner)
+        settings = (own.learner.features for own in self.models.values() if own.traits.learns)
         return next((each for each in settings if each.encoder is None), FeatureSettings())
 
     def _named(self, coded: Array) -> list[Any]:

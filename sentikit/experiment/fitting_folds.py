@@ -44,7 +44,8 @@ def _training_accuracy(
     candidate: Candidate, pipeline: Pipeline, train: TrainingSet
 ) -> float | None:
     """Score `pipeline` on the labelled rows that it was fitted on."""
-    if (learner := candidate.learner).role == "saved":
+    learner = candidate.learner
+    if not (learner.traits.learns or learner.traits.is_baseline):
         return None
     train = with_few_labels(train, learner.spec.labelled, learner.spec.seed)
     right = answers_of(pipeline, train.labelled, train.y).predicted == train.y
@@ -58,7 +59,7 @@ def predict(
     raw, learner = pipeline.scores(test), candidate.learner
     predicted = pipeline.decide(test, raw)
     scores, probabilities, mistakes = raw if pipeline.has_scores else None, None, []
-    if learner.role == "baseline":  # Priors that differ between folds would move its AUC from ½.
+    if learner.traits.is_baseline:  # Priors that differ between folds would move its AUC from ½.
         scores = np.zeros_like(raw)
     elif truth.ndim == 1:
         probabilities = pipeline.probabilities(test, raw)
@@ -68,8 +69,8 @@ def predict(
                 [] if places is None else _explain(pipeline, test, raw, predicted, truth, places)
             )
     return Predictions(
-        candidate.id, candidate.name, learner.role, predicted, scores, probabilities,
-        learner.settings(), candidate.varied, (pipeline.diagnostics,), tuple(mistakes), learner,
+        candidate.id, candidate.name, learner, predicted, scores, probabilities,
+        learner.settings(), candidate.varied, (pipeline.diagnostics,), tuple(mistakes),
     )  # fmt: skip
 
 

@@ -29,6 +29,8 @@ from sentikit.experiment.submitted import read_submitted
 from sentikit.experiment.task import Task, settle
 from sentikit.features.corpus import Corpus
 from sentikit.features.settings import FeatureSettings
+from sentikit.learners.learner import Learner
+from sentikit.learners.spec import ModelSpec
 from sentikit.model.pipeline import Pipeline
 
 Fitted = Sequence[tuple[Candidate, Pipeline]]
@@ -39,7 +41,7 @@ def evaluate_shards(
     candidates: list[Candidate], plan: Plan,
 ) -> Evaluation:  # fmt: skip
     """Fit each candidate on `data`, and score it on `test` or on the test part of `data`."""
-    learners = [c.learner for c in candidates if c.learner.reads != "nothing"]
+    learners = [c.learner for c in candidates if c.learner.traits.learns]
     for learner in learners:
         check_distributable(learner)
     with working(client) as cluster:
@@ -107,7 +109,7 @@ def _fit_all(
     fitted, trainer = [], None
     for candidate in candidates:
         learner = candidate.learner
-        if learner.reads == "nothing":
+        if not learner.traits.learns:
             fitted.append((candidate, learner.learn_from_sizes(labelling.classes, sizes)))
             continue
         own, last = learner.features, corpus.settings
@@ -145,4 +147,5 @@ def _predict(
     y = np.array([codes.get(cell, -1) for cell in rows.labels], np.int64)
     test = Corpus(rows.texts, jobs=1).everything().take(y >= 0)
     found = [predict(candidate, pipeline, test, y[y >= 0]) for candidate, pipeline in fitted]
-    return rows.ids, y, [replace(each, learner=None) for each in found]  # A learner may be large.
+    blank = Learner(ModelSpec(""))  # The real one may be large, and the client has it.
+    return rows.ids, y, [replace(each, learner=blank) for each in found]

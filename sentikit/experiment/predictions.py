@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 
 from sentikit._support.types import Array, Floats
-from sentikit.learners.learner import Learner, Role
+from sentikit.classifiers.traits import Traits
+from sentikit.learners.learner import Learner
 from sentikit.model.explanations import Reasons
 from sentikit.model.pipeline import Diagnostics, Pipeline
 
@@ -27,7 +28,7 @@ class Predictions:
 
     id: str
     name: str
-    role: Role
+    learner: Learner
     predicted: Array  # Indices in the labels; with several labels, (instances, labels) of bool.
     scores: Floats | None  # (instances, labels): each class against the rest.
     probabilities: Floats | None = None  # Only where the model itself gives them.
@@ -35,9 +36,13 @@ class Predictions:
     varied: Mapping[str, Any] = field(default_factory=dict)  # Its cell of the grid.
     diagnostics: tuple[Diagnostics, ...] = ()  # One for each fold.
     mistakes: tuple[Mistake, ...] = ()  # The most confident first.
-    learner: Learner | None = None  # None for a file of predictions.
     training_accuracy: float | None = None  # The mean over the folds; None if it learned nothing.
     _pipeline: Pipeline | None = None  # Kept if it was fitted only once.
+
+    @property
+    def traits(self) -> Traits:
+        """What kind of model gave them."""
+        return self.learner.traits
 
     @property
     def n_features(self) -> int | None:

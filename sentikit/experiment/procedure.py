@@ -32,7 +32,7 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
     if data.test is None and data.dev is not None and not plan.asks_for_split:
         tell(notes := ["There is no labelled test part, so the dev part is scored."])
         data = replace(data, test=data.dev, dev=None, notes=(*data.notes, *notes))
-    unlabelled = any(candidate.learner.uses_unlabelled for candidate in candidates)
+    unlabelled = any(candidate.learner.traits.uses_unlabelled for candidate in candidates)
     data = _hide_test(data) if unlabelled else data
     summary = DataSummary.of(data)
     task, candidates = settle(summary, candidates, plan, data if len(data) else data.test)
@@ -78,9 +78,9 @@ def conclude(
     predictions: Sequence[Predictions], corpus: Corpus | None = None, index: object = None,
 ) -> Evaluation:  # fmt: skip
     """Make an evaluation of `predictions`, with files before the baseline, and run its checks."""
-    ours = [each for each in predictions if each.role != "file"]
-    at = len(ours) - (ours[-1].role == "baseline")
-    ordered = [*ours[:at], *(each for each in predictions if each.role == "file"), *ours[at:]]
+    ours = [each for each in predictions if not each.traits.is_submitted]
+    at = len(ours) - (ours[-1].traits.is_baseline)
+    ordered = [*ours[:at], *(each for each in predictions if each.traits.is_submitted), *ours[at:]]
     names = unique([each.id for each in ordered])
     models = {id: replace(each, id=id) for each, id in zip(ordered, names, strict=True)}
     evaluation = Evaluation(

@@ -13,7 +13,6 @@ from sentikit.experiment.plan import Plan
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.duplicates import copies_of, first_copies
-from sentikit.learners.starting import starting_models
 from sentikit.model.model import Model
 
 _FEWEST_ROWS = 20
@@ -30,19 +29,19 @@ def without_seen(
     kept, unseen, said = [], np.ones(n, np.bool_), []
     for candidate in candidates:
         seen = np.zeros(n, np.bool_)
-        for start in starting_models(candidate.learner):
-            seen = tested.cache.get(start.model, partial(_seen_by, start.model, tested, data))
-            fact = f"{start.spec.name} was trained on {seen.sum():,} of the {n:,} instances to test"
+        for name, model in candidate.learner.trained_models.items():
+            seen = tested.cache.get(model, partial(_seen_by, model, tested, data))
+            fact = f"{name} was trained on {seen.sum():,} of the {n:,} instances to test"
         if not seen.any():
             kept.append(candidate)
         elif (unseen & ~seen).sum() < min(_FEWEST_ROWS, n / 2):
-            who = "it" if candidate.id == start.spec.name else candidate.id
+            who = "it" if candidate.id == name else candidate.id
             said.append(f"{fact}, so {who} gets no score.")
         else:
             said.append(f"{fact}, so no model is scored on those.")
             kept.append(candidate)
             unseen &= ~seen
-    if said and not plan.predictions and all(each.learner.role == "baseline" for each in kept):
+    if said and not plan.predictions and all(c.learner.traits.is_baseline for c in kept):
         raise InputError(
             said[0], fix="Test on other data. `sentikit inspect MODEL` shows any held-out scores."
         )

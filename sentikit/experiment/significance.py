@@ -94,7 +94,7 @@ def rank_models(
         else merit(metric, each.predicted, truth, labels)
         for each in models
     }
-    baseline = next(each.id for each in models if each.role == "baseline")
+    baseline = next(each.id for each in models if each.traits.is_baseline)
     anchors = max(merits, key=merits.__getitem__), baseline
     once = [replace(each, predicted=each.predicted[counted]) for each in models]
     comparisons = compare(once, truth[counted], labels, plan.test, plan.seed, anchors, metric)

@@ -6,11 +6,24 @@ from pathlib import Path
 import numpy as np
 
 from sentikit._support.types import Array, Floats
+from sentikit.classifiers.traits import Description, Traits
 from sentikit.data.prediction_file import read_predictions
 from sentikit.errors import InputError, some
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.task import Task
+from sentikit.learners.learner import Learner
+from sentikit.learners.spec import ModelSpec
 from sentikit.model.sentiments import match_labels, sentiment_of
+
+
+class Submitted(Learner):
+    """Stands for the classifier whose answers are in the file that its spec names."""
+
+    traits = Traits("nothing", learns=False, is_submitted=True)
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = "holds the answers of a classifier that was run elsewhere, and is only scored"
+        return [Description(f"the submitted file {self.spec.name}", sentence)]
 
 
 def read_submitted(
@@ -53,16 +66,17 @@ def _read(
             fix=f"Use the data's labels: {some(places)}.",
         )
     predicted = np.array([said[rows[id][0]] for id in ids])
+    learner = Submitted(ModelSpec(str(path)))
     given = [rows[id][1] for id in ids]
     if positive is None or all(score is None for score in given):
-        return Predictions(str(path), str(path), "file", predicted, None)
+        return Predictions(str(path), str(path), learner, predicted, None)
     if None in given:
         raise InputError(
             f"{path} has no score for {ids[given.index(None)]!r}.",
             fix="Give every row a score, or none.",
         )
     return Predictions(
-        str(path), str(path), "file", predicted, *_both_sides(np.array(given), positive)
+        str(path), str(path), learner, predicted, *_both_sides(np.array(given), positive)
     )
 
 

@@ -1,22 +1,20 @@
 """Decide the task: the classes, their spelling, and the positive one."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sentikit._support.types import Array
 from sentikit.data.dataset import Dataset
-from sentikit.data.labels import in_class_order, label_key
+from sentikit.data.labels import in_class_order
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.experiment.candidates import Candidate
 from sentikit.experiment.plan import Plan
 from sentikit.learners.dataset_corpus import code_labels
 from sentikit.learners.metrics import check_metric
-from sentikit.learners.saved import Saved
-from sentikit.model.direction import matching_direction
-from sentikit.model.sentiments import match_labels, note_matches, sentiment_of, sentiments
+from sentikit.model.sentiments import match_labels, note_matches, sentiment_of
 
 
 @dataclass(frozen=True)
@@ -46,16 +44,14 @@ def settle(
     `examples` show which way round the data's numbers match a saved model's sentiments.
     """
     labels = list(dict.fromkeys([*data.classes, *data.test_classes]))
-    saved = {c: c.learner.for_labels(labels) for c in candidates if isinstance(c.learner, Saved)}
-    directions = {c: _direction(own, labels, examples) for c, own in saved.items()}
-    only_saved = bool(saved) and not any(c.learner.role == "model" for c in candidates)
+    learners = [candidate.learner.for_data(labels, examples) for candidate in candidates]
+    first = next((each for each in learners if each.own_classes(labels)), None)
+    only_saved = first is not None and not any(each.traits.learns for each in learners)
     if not (only_saved and data.n_train):
         data.require_classes()
     classes, owner = list(data.classes), "the training part"
-    first = next(iter(saved.values()), None)
-    if first and only_saved and _rest_of(str(plan.positive)) not in first.model.labels:
-        direction, owner = next(iter(directions.values())), first.spec.name
-        classes = _as_the_data_names(first.model.labels, labels, direction)
+    if first and only_saved and _rest_of(str(plan.positive)) not in first.own_classes(labels):
+        classes, owner = first.own_classes(labels), first.spec.name
     spelling = _spelling(labels, classes, data.test_name or data.name, owner)
 
     positive = None if plan.positive is None else _find(plan.positive, classes)
@@ -69,26 +65,8 @@ def settle(
     positive = (positive or _default_positive(classes)) if binary else None
     task = Task(tuple(classes), places, positive, multilabel, only_saved)
     check_metric(plan.metric, classes, multilabel)
-    return task, [
-        replace(c, learner=_answering(saved[c], merged, task, directions[c])) if c in saved else c
-        for c in candidates
-    ]
-
-
-def _direction(saved: Saved, labels: list[str], examples: Dataset | None) -> int:
-    """Without `examples`, numbers match only the same numbers."""
-    if examples is None or examples.multilabel or not sentiments(labels):
-        return 0
-    saved.check(DataSummary.of(examples), len(examples))
-    return matching_direction(saved.model, labels, examples.samples, examples.labels)
-
-
-def _as_the_data_names(known: Sequence[str], labels: Collection[str], direction: int) -> list[str]:
-    """Return a model's labels, but where the data has another word for one, that word."""
-    words = {own: label for label, own in match_labels(labels, known, direction).items()}
-    return [
-        own if label_key(words.get(own, own)) == label_key(own) else words[own] for own in known
-    ]
+    pairs = zip(candidates, learners, strict=True)
+    return task, [replace(c, learner=own.for_task(merged, multilabel)) for c, own in pairs]
 
 
 def _spelling(labels: list[str], classes: list[str], name: str, owner: str) -> dict[str, str]:
@@ -106,21 +84,6 @@ def _spelling(labels: list[str], classes: list[str], name: str, owner: str) -> d
         )
     note_matches(spelling, owner)
     return spelling
-
-
-def _answering(saved: Saved, merged: Mapping[str, str], task: Task, direction: int) -> Saved:
-    """Match a saved model's labels to the data's classes; failing that, to the merged ones."""
-    own = saved.model.labels
-    if saved.model._pipeline.multilabel == task.multilabel:
-        for meanings in (merged, dict(zip(task.classes, task.classes, strict=True))):
-            matched = match_labels(meanings, own, direction)
-            if len(matched) == len(meanings) and sorted(matched.values()) == sorted(own):
-                note_matches(matched, saved.spec.name)
-                return replace(saved, meanings={matched[k]: v for k, v in meanings.items()})
-    raise InputError(
-        f"{saved.spec.name} tells apart {some(own)}, but this task has {some(task.classes)}.",
-        fix="Match the labels with --relabel, or --label-separator for several at once.",
-    )
 
 
 def _find(typed: object, classes: list[str]) -> str:

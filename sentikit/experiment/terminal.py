@@ -20,7 +20,7 @@ def summary(result: Evaluation) -> str:
     size, classes = counted(data.n_train + data.n_test, "instance"), len(result.labels)
     opening = f"{data.name}: {size}, {counted(classes, 'class')}; {describe_split(result)}."
     parts = [wrapped(opening), scores_table(result).text()]
-    models = [id for id, own in result.models.items() if own.role != "baseline"]
+    models = [id for id, own in result.models.items() if not own.traits.is_baseline]
     if len(models) == 1:
         parts += [table.text() for table in _by_class(result, models[0])]
     warnings = [f"Warning: {check.message}" for check in result.checks if check.status == "warn"]
@@ -31,7 +31,7 @@ def summary(result: Evaluation) -> str:
 
 def describe_split(result: Evaluation) -> str:
     """Say in a phrase how the data was divided, and how many labels the models were given."""
-    fitted = (own for own in result.models.values() if own.role == "model")
+    fitted = (own for own in result.models.values() if own.traits.learns)
     labelled = {own.settings.get("labelled") for own in fitted}
     return result.split.describe(labelled.pop() if len(labelled) == 1 else None)
 
@@ -80,7 +80,7 @@ def scores_table(result: Evaluation) -> TextTable:
     several, beta, rows = result.data.multilabel, result.plan.f_beta, []
     for id, own in result.models.items():
         scores = result[id]
-        mark = " (baseline)" if own.role == "baseline" else ""
+        mark = " (baseline)" if own.traits.is_baseline else ""
         if own.converged is False:
             mark += " (diverged)" if own.diverged else " (not converged)"
         row = {"Model": id + mark}

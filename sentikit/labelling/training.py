@@ -67,7 +67,7 @@ def train(
     shared = replace(shared, labelled=labelled, seed=seed, metric=metric, start_from=start_from)
     default = "auto" if client is None else accepting.DISTRIBUTED_MODEL
     learner = make_learner(default if model is None else model, shared)
-    if tune and learner.role == "baseline":  # As with the feature options, it ignores them.
+    if tune and learner.traits.is_baseline:  # As with the feature options, it ignores them.
         tune = {k: v for k, v in tune.items() if k not in (*FEATURE_OPTIONS, "labelled")}
     check_grid(tune or {}, [learner], "tune")
     learner = started(tuned(learner, tune or {}))

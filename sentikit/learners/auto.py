@@ -12,6 +12,7 @@ import numpy as np
 
 from sentikit._support.threads import in_threads, release_freed_memory
 from sentikit._support.types import Array
+from sentikit.classifiers.traits import Description, Reference, Traits
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS, FeatureSettings
 from sentikit.learners.calibration import Aim
@@ -32,6 +33,9 @@ _CLEAR_LEAD = 2.58  # Standard errors: p < 0.01.
 _NBSVM = "nbsvm:normalise=true,beta=0.5"
 _CHARACTERS = {"tokens": "characters", "ngrams": (1, 5), "min_df": 2}
 _WORD_OPTIONS = {"tokens", "ngrams", "stem", "negation", "stop_words"}
+_SOURCE = Reference(
+    "Wolpert 1992", "Wolpert, D. (1992). Stacked generalization. Neural Networks 5(2)."
+)
 
 Candidate = tuple[str, dict[str, Any]]  # A model, and its feature options.
 
@@ -39,7 +43,15 @@ Candidate = tuple[str, dict[str, Any]]  # A model, and its feature options.
 class Auto(Learner):
     """Blends several linear models for text; picks the best model for anything else."""
 
-    chooses = True
+    traits = Traits(chooses=True, chooses_features=True, has_weights=True)
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "cross-validates several models m inside the training part. It then keeps the best, or "
+            "for text adds their scores with the weights v that predicted best"
+        )
+        formula = r"\mathrm{score}(x) = \sum_m v_m \cdot \mathrm{score}_m(x)"
+        return [Description("the automatic model", sentence, (formula,), _SOURCE)]
 
     def settings(self) -> dict[str, Any]:
         return {**plain(self.spec.options), "labelled": self.spec.labelled}

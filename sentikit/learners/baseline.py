@@ -7,19 +7,23 @@ import numpy as np
 
 from sentikit._support.types import Ints
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
+from sentikit.classifiers.traits import Description, Traits
 from sentikit.data.summary import DataSummary
 from sentikit.features.chain import Features
 from sentikit.features.constant import Constant
 from sentikit.features.corpus import TrainingSet
-from sentikit.learners.learner import Learner, Reads, Role
+from sentikit.learners.learner import Learner
 from sentikit.model.pipeline import Member, Pipeline
 
 
 class Baseline(Learner):
     """Scores each class by its log prior, whatever the sample."""
 
-    reads: Reads = "nothing"
-    role: Role = "baseline"
+    traits = Traits("nothing", learns=False, is_baseline=True)
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = "always gives the commonest answer of its training part"
+        return [Description("the majority baseline", sentence)]
 
     def learn(self, train: TrainingSet) -> Pipeline:
         if train.y.ndim == 1:

@@ -136,9 +136,7 @@ def best_thresholds(scores: Floats, truth: Bools) -> Floats:
     """
     f1, thresholds = 0.0, np.zeros(truth.shape[1])
     for _ in range(_F1_ROUNDS):
-        for label in np.flatnonzero(
-            truth.sum(axis=0) >= _FEWEST_POSITIVES
-        ):  # The rarest keep their 0.
+        for label in np.flatnonzero(truth.sum(axis=0) >= _FEWEST_CASES):  # The rest keep 0.
             thresholds[label] = _cut(scores[:, label], truth[:, label] - max(f1, 0.01) / 2)
         given = scores > thresholds
         before, f1 = f1, 2 * (given & truth).sum() / max(given.sum() + truth.sum(), 1)

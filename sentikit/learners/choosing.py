@@ -50,10 +50,8 @@ def pick(
     best: Callable[[Sequence[HeldOut]], int],
 ) -> tuple[int, Pipeline]:  # fmt: skip
     """Fit the learner whose held-out answers are `best`. Return its place too."""
-    place, choice = (
-        best(held),
-        Choice([each.fit for each in learners], held, partial(_picked, best)),
-    )
+    place = best(held)
+    choice = Choice([each.fit for each in learners], held, partial(_picked, best))
     return place, replace(learners[place].fit(train), held_out=held[place], choice=choice)
 
 

@@ -15,6 +15,7 @@ from sentikit._support.types import Bools, Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.epochs import total_history
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
+from sentikit.classifiers.traits import Description, Traits
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
 from sentikit.features.chain import Features, learn_features
@@ -22,7 +23,7 @@ from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.settings import FeatureSettings, feature_settings
 from sentikit.learners.calibration import best_thresholds
 from sentikit.learners.folds import inner_folds, with_few_labels
-from sentikit.learners.learner import Learner, Reads
+from sentikit.learners.learner import Learner
 from sentikit.model.pipeline import Diagnostics, Member, Pipeline
 
 _FOLDS = 3  # On which the thresholds of several labels are chosen.
@@ -35,20 +36,15 @@ class ClassifierLearner(Learner):
     template: Classifier
 
     @property
-    def reads(self) -> Reads:
-        return "counts" if self.template.needs_counts or self.template.suits_counts else "rows"
+    def traits(self) -> Traits:
+        return self.template.traits
 
-    @property
-    def uses_unlabelled(self) -> bool:
-        return self.template.uses_unlabelled
-
-    @property
-    def needs_terms(self) -> bool:
-        return self.template.needs_terms
+    def describe(self, n_classes: int) -> list[Description]:
+        return self.classifier().describe(n_classes)
 
     @cached_property
     def features(self) -> FeatureSettings:
-        return feature_settings({"scale": self.template.needs_scaling, **self.spec.options})
+        return feature_settings({"scale": self.traits.needs_scaling, **self.spec.options})
 
     def defaults(self) -> dict[str, Any]:
         return self.template.settings()
@@ -61,7 +57,7 @@ class ClassifierLearner(Learner):
         super().check(data, n_rows)
         if self.own_settings.get("kernel", "linear") != "linear":
             limits.check_kernel_rows(min(n_rows, self.spec.labelled or n_rows))
-        if self.uses_unlabelled and data.multilabel:
+        if self.traits.uses_unlabelled and data.multilabel:
             raise InputError(
                 f"{self.spec.name} cannot give an instance several labels.",
                 fix="Use svm, logistic or nbsvm.",
@@ -103,12 +99,12 @@ class ClassifierLearner(Learner):
     def _examples(self, train: TrainingSet) -> tuple[Features, Examples]:
         rows, transformer, unlabelled = train.labelled, self.spec.transformer, None
         features = learn_features(
-            train, self.features, transformer, unlabelled=self.uses_unlabelled
+            train, self.features, transformer, unlabelled=self.traits.uses_unlabelled
         )
         X, given = features.transform(rows), rows.corpus.weights
         if transformer is not None and not np.isfinite(X.data if issparse(X) else X).all():
             raise InputError("features gave NaN or an infinity.", fix="Fill in missing values.")
-        if self.uses_unlabelled and len(train.everything) > len(rows):
+        if self.traits.uses_unlabelled and len(train.everything) > len(rows):
             unlabelled = features.transform(train.everything)[len(rows) :]
         weights = np.ones(len(rows)) if given is None else given[rows.rows]
         return features, Examples(X, train.y, train.classes, weights, unlabelled)

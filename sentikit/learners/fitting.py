@@ -21,7 +21,7 @@ from sentikit.learners.dataset_corpus import make_corpus
 from sentikit.learners.folds import with_few_labels
 from sentikit.learners.learner import Learner, count_ahead, reproducibly
 from sentikit.learners.metrics import check_metric, merit
-from sentikit.learners.starting import starting_models, with_seen
+from sentikit.learners.starting import with_seen
 from sentikit.model.model import Model
 from sentikit.model.pipeline import HeldOut, Pipeline
 from sentikit.model.privacy import hide_rare_terms, without_contact_details
@@ -70,13 +70,15 @@ def train_model(
     """Train on the training part of `data`, whose rows may have `weights`."""
     if data.test is not None:
         note(f"The test part ({len(data.test):,} instances) is left out of training.")
+    if data.dev is not None:
+        note(f"The dev part ({len(data.dev):,} instances) is used only by --tune.")
     data = replace(data, test=None)
     summary, spec = DataSummary.of(data), learner.spec
     summary.require_classes()
     check_metric(spec.metric, list(summary.classes), summary.multilabel)
     finishing.target(summary)
     learner.check(summary, len(data))
-    corpus = make_corpus(data, jobs, unlabelled=learner.uses_unlabelled)
+    corpus = make_corpus(data, jobs, unlabelled=learner.traits.uses_unlabelled)
     corpus = without_contact_details(with_seen(replace(corpus, weights=weights), [learner]))
     train = with_few_labels(corpus.training(), spec.labelled, spec.seed)
     with reproducibly():
@@ -85,15 +87,15 @@ def train_model(
         train = train.part(np.arange(len(train.y)))  # Its cache of matrices is no longer needed.
         measured = _measure(learner, pipeline, train)
 
-    if spec.name == "auto" or starting_models(learner):  # Other models are there to be studied.
+    if learner.traits.chooses_features or learner.trained_models:  # The others are for study.
         pipeline = hide_rare_terms(pipeline, train.everything)
     sizes = dict(zip(train.classes, train.sizes().tolist(), strict=True))
     summary = replace(summary, n_train=len(train.y), classes=sizes)
     model = finish(learner, pipeline, summary, measured, finishing)
     seen = text_fingerprints([data.samples[row] for row in train.labelled.rows if train.is_text])
-    for start in starting_models(learner):
-        seen |= start.model._fingerprints
-    if not starting_models(learner) and learner.role == "model":
+    for start in learner.trained_models.values():
+        seen |= start._fingerprints
+    if learner.traits.learns and not learner.trained_models:
         _suggest_starting(train)
     return replace(model, _fingerprints=seen)
 
@@ -125,9 +127,8 @@ def finish(
         "held_out": measured and _describe(measured, classes, learner),
         "sentikit": __version__,
     }
-    encoders = (member.features.encoder.pretrained for member in pipeline.members)
-    if encoder := next(filter(None, encoders), None):
-        about["encoder"] = encoder
+    if pipeline.pretrained:
+        about["encoder"] = pipeline.pretrained[0]
     temperature = _temperature(held, finishing)
     pipeline = replace(pipeline, temperature=temperature, held_out=None, choice=None)
     if target := finishing.target(data):

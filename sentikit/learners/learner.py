@@ -4,10 +4,12 @@ import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
-from typing import Any, Literal, Self, TypeAlias
+from typing import Any, Self
 
 from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
+from sentikit.classifiers.traits import Description, Traits
+from sentikit.data.dataset import Dataset
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.corpus import Corpus, TrainingSet
@@ -19,23 +21,27 @@ from sentikit.features.settings import (
 )
 from sentikit.learners.folds import with_few_labels
 from sentikit.learners.spec import ModelSpec, plain
+from sentikit.model.model import Model
 from sentikit.model.pipeline import Pipeline
 
-# "counts" is a feature matrix with no negative values, and "rows" is any feature matrix.
-Reads: TypeAlias = Literal["texts", "counts", "rows", "nothing"]
-Role: TypeAlias = Literal["model", "baseline", "saved", "file"]
+SHARED_SETTINGS = (*FEATURE_OPTIONS, "labelled", "start_from")
 
 
 @dataclass(frozen=True, eq=False)
 class Learner:
-    """The base of all that can be evaluated or trained. A subclass needs `reads` and `learn`."""
+    """The base of all that can be evaluated or trained. A subclass needs only `learn`."""
 
     spec: ModelSpec
 
     @property
-    def reads(self) -> Reads:
-        """What it learns from. The feature options apply to "counts" and "rows"."""
-        return "rows"
+    def traits(self) -> Traits:
+        """What it reads, and how callers are to treat it."""
+        return Traits()
+
+    @property
+    def trained_models(self) -> dict[str, Model]:
+        """The models, by name, that were trained before and whose knowledge is in its answers."""
+        return {}
 
     def learn(self, train: TrainingSet) -> Pipeline:
         """Fit a pipeline to `train`, and to nothing else."""
@@ -45,29 +51,13 @@ class Learner:
         """For a learner that reads nothing, fit a pipeline to the sizes of the classes."""
         raise NotImplementedError
 
+    def describe(self, n_classes: int) -> list[Description]:
+        """Return its paragraph in the report, and then one for each method that it draws on."""
+        return [Description(self.spec.name, "is fitted and tested as the other models are")]
+
     def defaults(self) -> dict[str, Any]:
         """Return the model's own settings, with their default values."""
         return {}
-
-    @property
-    def role(self) -> Role:
-        """Its part in a comparison."""
-        return "model"
-
-    @property
-    def uses_unlabelled(self) -> bool:
-        """Whether it also learns from unlabelled samples."""
-        return False
-
-    @property
-    def needs_terms(self) -> bool:
-        """Whether it works on the terms of a text, and so cannot use an encoder."""
-        return self.reads in ("counts", "texts")
-
-    @property
-    def chooses(self) -> bool:
-        """Whether it chooses between candidates by cross-validation."""
-        return False
 
     @property
     def features(self) -> FeatureSettings:
@@ -85,8 +75,8 @@ class Learner:
 
     def takes(self, setting: str) -> bool:
         """Whether `setting` means something to it."""
-        shared = (*FEATURE_OPTIONS, "labelled", "start_from") if self.reads != "nothing" else ()
-        if setting == "encoder" and self.needs_terms:
+        shared = SHARED_SETTINGS if self.traits.learns else ()
+        if setting == "encoder" and self.traits.needs_terms:
             return False
         return setting in shared or setting in self.defaults()
 
@@ -96,7 +86,7 @@ class Learner:
 
     def settings(self) -> dict[str, Any]:
         """Return the model's settings and the feature options in use, as JSON can hold them."""
-        features = asdict(self.features) if self.reads in ("counts", "rows") else {}
+        features = asdict(self.features) if self.traits.uses_features else {}
         if features.get("encoder"):
             features = {name: value for name, value in features.items() if name not in TEXT_OPTIONS}
         if features and self.spec.transformer is not None:
@@ -118,7 +108,7 @@ class Learner:
                 f"--labelled {spec.labelled} is too few for {len(data.classes)} classes.",
                 fix="Keep at least one label for each class.",
             )
-        if self.reads == "counts" and spec.transformer is None:
+        if self.traits.reads == "counts" and spec.transformer is None:
             causes = {
                 "--reduce gives": self.features.reduce is not None,
                 "--scale gives": self.features.scale and not data.sparse,
@@ -130,9 +120,21 @@ class Learner:
                     fix="Use gaussian-nb, logistic or svm.",
                 )
 
+    def for_data(self, labels: list[str], examples: Dataset | None) -> Self:
+        """Return it in the form that suits data with these `labels`, such as the `examples`."""
+        return self
+
+    def own_classes(self, labels: list[str]) -> list[str]:
+        """If its classes are fixed already, return them, in the words of `labels`."""
+        return []
+
+    def for_task(self, merged: Mapping[str, str], multilabel: bool) -> Self:
+        """Return it set to answer in a task's classes, into which the data's are `merged`."""
+        return self
+
     def bags_of_words(self) -> list[FeatureSettings]:
         """Return the settings with which it will count terms, as far as they are known ahead."""
-        counts = self.reads in ("counts", "rows") and self.spec.transformer is None
+        counts = self.traits.uses_features and self.spec.transformer is None
         return [self.features] if counts and self.features.encoder is None else []
 
 
@@ -143,16 +145,8 @@ class Chooser(Learner):
     inner: Learner
 
     @property
-    def reads(self) -> Reads:
-        return self.inner.reads
-
-    @property
-    def uses_unlabelled(self) -> bool:
-        return self.inner.uses_unlabelled
-
-    @property
-    def chooses(self) -> bool:
-        return True
+    def traits(self) -> Traits:
+        return replace(self.inner.traits, chooses=True)
 
     @property
     def features(self) -> FeatureSettings:

@@ -19,6 +19,7 @@ from sentikit import limits
 from sentikit._support.progress import tell
 from sentikit._support.types import Floats
 from sentikit.classifiers.scorers import Linear
+from sentikit.classifiers.traits import Description, Reference, Traits
 from sentikit.data.lexicon_file import Entry, read_lexicon
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
@@ -26,7 +27,7 @@ from sentikit.features.chain import Features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.phrases import Phrase, Phrases
 from sentikit.features.settings import FeatureSettings, feature_settings
-from sentikit.learners.learner import Learner, Reads
+from sentikit.learners.learner import Learner
 from sentikit.learners.spec import plain
 from sentikit.model.direction import clear_sign, direction_of, unclear_direction
 from sentikit.model.pipeline import Diagnostics, Member, Pipeline
@@ -35,6 +36,11 @@ from sentikit.text.tokeniser import Tokeniser
 
 _OPTIONS = ("tokens", "weight", "stem", "negation", "stop_words")  # The feature options it takes.
 _ROUNDING = 1e-9  # A sum of fractions may fall this far short of a threshold that it equals.
+_SOURCE = Reference(
+    "Taboada et al. 2011",
+    "Taboada, M. et al. (2011). Lexicon-based methods for sentiment analysis. Computational "
+    "Linguistics 37(2).",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +55,16 @@ class _Encoded:
 class Lexicon(Learner):
     """Scores texts with the lexicon in `file`."""
 
-    reads: Reads = "texts"
+    traits = Traits("texts")
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            "adds up the polarity times the strength of each occurrence of a listed word. A text "
+            "is positive if its score is at or above the threshold"
+        )
+        terms = r"\sum_t x_t \cdot \mathrm{polarity}(t) \cdot \mathrm{strength}(t)"
+        formula = rf"\mathrm{{score}}(x) = {terms}"
+        return [Description("the lexicon classifier", sentence, (formula,), _SOURCE)]
 
     @property
     def features(self) -> FeatureSettings:

@@ -12,7 +12,7 @@ from sentikit.classifiers.base import Classifier
 from sentikit.errors import InputError, some, suggest
 from sentikit.features.settings import FEATURE_OPTIONS, TEXT_OPTIONS
 from sentikit.learners.classifier import ClassifierLearner
-from sentikit.learners.learner import Learner
+from sentikit.learners.learner import SHARED_SETTINGS, Learner
 from sentikit.learners.registry import MODELS
 from sentikit.learners.spec import ModelSpec, parse_model
 
@@ -65,9 +65,9 @@ def name_of(estimator: object) -> str:
 def _suited(learner: Learner) -> Learner:
     """A pretrained encoder's vectors are not counts, and have no terms for the text options."""
     name, options = learner.spec.name, learner.spec.options
-    if not options.get("encoder") or learner.reads == "nothing" or learner.chooses:
+    if not options.get("encoder") or not learner.traits.learns or learner.traits.chooses:
         return learner
-    if learner.needs_terms:
+    if learner.traits.needs_terms:
         tell([f"{name} learns from terms, so it does not use the encoder."])
         return learner.where(encoder=None)
     if unused := [option for option in TEXT_OPTIONS if option in options]:
@@ -84,7 +84,7 @@ def _typed(typed: str, shared: ModelSpec) -> Learner:
     kind, spec = resolve_name(MODELS[name]), replace(shared, name=name)
     learner: Learner = kind(spec) if issubclass(kind, Learner) else ClassifierLearner(spec, kind())
     settings, own = parse_model(typed)[1], learner.defaults()
-    for setting in settings.keys() - {*own, *FEATURE_OPTIONS, "labelled", "start_from"}:
+    for setting in settings.keys() - {*own, *SHARED_SETTINGS}:
         capital = setting == "c" and "C" in own
         fix = "Did you mean 'C'?" if capital else suggest(setting, [*own, *FEATURE_OPTIONS])
         raise InputError(f"{name} has no setting {setting!r}.", fix=fix)

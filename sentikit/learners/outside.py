@@ -14,13 +14,14 @@ from sklearn.utils import get_tags
 from sentikit._support.csr import dense
 from sentikit._support.types import Array, Estimator, Floats, Ints, Matrix
 from sentikit.classifiers.scorers import Scorer
+from sentikit.classifiers.traits import SCIKIT_LEARN, Description, Traits
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.custom import Custom
 from sentikit.learners.classifier import fit_scorer
-from sentikit.learners.learner import Learner, Reads, check_features
+from sentikit.learners.learner import Learner, check_features
 from sentikit.model.pipeline import Diagnostics, Member, Pipeline
 
 _SCORING_METHODS = ("decision_function", "predict_log_proba", "predict_proba")  # The best first.
@@ -34,8 +35,16 @@ class OutsideLearner(Learner):
     estimator: Estimator
 
     @cached_property
-    def reads(self) -> Reads:
-        return "texts" if _reads_texts(self.estimator) else "rows"
+    def traits(self) -> Traits:
+        return Traits("texts" if _reads_texts(self.estimator) else "rows")
+
+    def describe(self, n_classes: int) -> list[Description]:
+        name, tested = self.spec.name, "fitted and tested on the same instances as the other models"
+        if not type(self.estimator).__module__.startswith("sklearn."):
+            return [Description(name, f"is the author's own classifier, {tested}")]
+        steps = " and ".join(type(s).__name__ for _, s in getattr(self.estimator, "steps", []))
+        whole = f"{name} of {steps}" if steps else name
+        return [Description(name, f"is scikit-learn's {whole}, {tested}", (), SCIKIT_LEARN)]
 
     def defaults(self) -> dict[str, Any]:
         return dict(getattr(self.estimator, "get_params", dict)())
@@ -45,7 +54,7 @@ class OutsideLearner(Learner):
 
     def check(self, data: DataSummary, n_rows: int) -> None:
         super().check(data, n_rows)
-        if data.multilabel and self.reads == "texts":
+        if data.multilabel and self.traits.reads == "texts":
             raise InputError(
                 "With several labels, the models for all of them share one vectoriser.",
                 fix="Give the vectoriser as features=, and the classifier as the model.",
@@ -53,11 +62,11 @@ class OutsideLearner(Learner):
 
     def learn(self, train: TrainingSet) -> Pipeline:
         features = Features(Custom())
-        if self.reads == "rows":
+        if self.traits.reads == "rows":
             features = learn_features(train, self.features, self.spec.transformer)
         X = features.transform(train.labelled)
         members = (Member(features, fit_scorer(self._fit, X, train, self.spec.seed)),)
-        diagnostics = Diagnostics(X.shape[1] if self.reads == "rows" else None)
+        diagnostics = Diagnostics(X.shape[1] if self.traits.reads == "rows" else None)
         kind = OutsidePipeline if train.y.ndim == 1 else Pipeline
         return kind(members, diagnostics=diagnostics)
 

@@ -1,20 +1,29 @@
 """A trained model as a learner, so that it can be evaluated beside others. It learns nothing."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 
+from sentikit._support.display import counted
+from sentikit._support.model_signature import BUILT_IN_MODELS
 from sentikit._support.types import Array, Floats, Ints
+from sentikit.classifiers.traits import Description, Traits
+from sentikit.data.dataset import Dataset
+from sentikit.data.labels import label_key
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.corpus import Rows, TrainingSet
-from sentikit.learners.learner import Learner, Reads, Role
+from sentikit.learners.learner import Learner
+from sentikit.learners.making import make_learner
+from sentikit.learners.registry import MODELS
+from sentikit.learners.spec import ModelSpec
+from sentikit.model.direction import matching_direction
 from sentikit.model.explanations import ReasonTable
 from sentikit.model.model import Model
 from sentikit.model.pipeline import Pipeline
-from sentikit.model.sentiments import sentiments
+from sentikit.model.sentiments import match_labels, note_matches, sentiments
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,24 +32,61 @@ class Saved(Learner):
 
     model: Model
     optional_neutral: bool = False  # Whether to answer neutral only if the data has that class.
+    direction: int = 0  # In which the data's numbered labels match the model's.
     meanings: Mapping[str, str] = field(default_factory=dict)  # Each label's class in the task.
+
+    traits = Traits("nothing", learns=False, has_weights=True)
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "model", self.model._with_text_labels())  # As the data's are.
 
     @property
-    def reads(self) -> Reads:
-        return "nothing"
+    def trained_models(self) -> dict[str, Model]:
+        return {self.spec.name: self.model}
 
-    @property
-    def role(self) -> Role:
-        return "saved"
+    def describe(self, n_classes: int) -> list[Description]:
+        about, given = self.model.about, self.spec.name
+        name = f"the {'built-in' if given in BUILT_IN_MODELS else 'saved'} model {given}"
+        sentence, methods = "is tested as it was saved, and learns nothing here", []
+        if {"instances", "name"} <= set(origin := about.get("trained_on") or {}):
+            size = counted(origin["instances"], "instance")
+            sentence += f". It was trained on {size} from {origin['name']}"
+        if about.get("model") in MODELS:
+            learner = make_learner(about["model"], ModelSpec(""))
+            settings = {**about["settings"], **(about.get("chosen") or {})}
+            learner = learner.where(**{k: settings[k] for k in learner.defaults() if k in settings})
+            methods = learner.describe(2 if self.model._pipeline.multilabel else n_classes)
+            sentence += f". It is {methods[0].name}"
+        return [Description(name.removesuffix(" Model"), sentence), *methods]
 
-    def for_labels(self, labels: Collection[str]) -> "Saved":
-        """Return the model in the form that suits data with these `labels`."""
-        if self.optional_neutral and "neutral" not in sentiments(labels).values():
-            return Saved(self.spec, self.model._without("neutral"))
-        return self
+    def for_data(self, labels: list[str], examples: Dataset | None) -> "Saved":
+        """Without `examples`, numbers match only the same numbers."""
+        model, meant = self.model, sentiments(labels).values()
+        if self.optional_neutral and "neutral" not in meant:
+            model = model._without("neutral")
+        if examples is None or examples.multilabel or not meant:
+            return Saved(self.spec, model)
+        self.check(DataSummary.of(examples), len(examples))
+        direction = matching_direction(model, labels, examples.samples, examples.labels)
+        return Saved(self.spec, model, direction=direction)
+
+    def own_classes(self, labels: list[str]) -> list[str]:
+        matched = match_labels(labels, self.model.labels, self.direction)
+        words = {own: word for word, own in matched.items() if label_key(word) != label_key(own)}
+        return [words.get(own, own) for own in self.model.labels]
+
+    def for_task(self, merged: Mapping[str, str], multilabel: bool) -> "Saved":
+        """Match the model's labels to the data's classes; failing that, to the merged ones."""
+        own, classes = self.model.labels, {name: name for name in merged.values()}
+        for meanings in (merged, classes) if self.model._pipeline.multilabel == multilabel else ():
+            matched = match_labels(meanings, own, self.direction)
+            if len(matched) == len(meanings) and sorted(matched.values()) == sorted(own):
+                note_matches(matched, self.spec.name)
+                return replace(self, meanings={matched[k]: v for k, v in meanings.items()})
+        raise InputError(
+            f"{self.spec.name} tells apart {some(own)}, but this task has {some(classes)}.",
+            fix="Match the labels with --relabel, or --label-separator for several at once.",
+        )
 
     def settings(self) -> dict[str, Any]:
         return dict(self.model.about["settings"])
@@ -86,6 +132,13 @@ class Regrouped(Pipeline):
         own = self._inner_scores(rows)[places].mean(axis=0)
         pair = [int(np.where(self.places == c, own, -np.inf).argmax()) for c in (winner, rival)]
         return self.inner.explain(rows, places, *pair)
+
+    def unmerged(self, classes: tuple[str, ...]) -> tuple[Pipeline, tuple[str, ...]]:
+        if len(self.places) > len(classes):
+            raise InputError(
+                "Merged classes have no weights of their own.", fix="Call the model's `weights`."
+            )
+        return self.inner, tuple(classes[place] for place in self.places)
 
     def _inner_scores(self, rows: Rows) -> Floats:
         return rows.cache.get(self.inner, lambda: self.inner.scores(rows))

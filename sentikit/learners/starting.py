@@ -11,6 +11,7 @@ import numpy as np
 
 from sentikit._support.progress import tell
 from sentikit._support.types import Floats
+from sentikit.classifiers.traits import Description
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, quoted
 from sentikit.features.chain import learn_features
@@ -70,6 +71,17 @@ class Started(Chooser):
 
     corrected: Corrected
 
+    @property
+    def trained_models(self) -> dict[str, Model]:
+        return self.corrected.start.trained_models
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = (
+            f"starts from the model {self.corrected.start.spec.name}: its weights are corrected on "
+            "this data, and then blended with the model that is trained here"
+        )
+        return [*self.inner.describe(n_classes), Description("training", sentence)]
+
     def settings(self) -> dict[str, Any]:
         return self.inner.settings() | {"start_from": _name(self.spec.start_from)}
 
@@ -109,7 +121,7 @@ class Started(Chooser):
             shares, chosen = weights / weights.sum(), dict(own.diagnostics.chosen)
         chosen = self._described(shares, chosen)
         pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
-        if any(member.features.encoder.pretrained for member in pipeline.members):
+        if pipeline.pretrained:
             pipeline = replace(pipeline, fallback=np.log(train.sizes() + 1.0))  # For blank texts.
         return aim.applied(pipeline)
 
@@ -139,7 +151,7 @@ def _blend_rule(
 def started(learner: Learner) -> Learner:
     """Return `learner`, starting from the model that its spec names, if any."""
     spec = learner.spec
-    if spec.start_from is None or learner.reads == "nothing":
+    if spec.start_from is None or not learner.traits.learns:
         return learner
     start, encoder = _open(spec.start_from), spec.options.get("encoder")
     if encoder and spec.start_from == "english" and is_built_in("english"):
@@ -150,16 +162,9 @@ def started(learner: Learner) -> Learner:
     return Started(spec, learner, Corrected(replace(spec, labelled=None), start))
 
 
-def starting_models(learner: Learner | None) -> tuple[Saved, ...]:
-    """Return the trained models whose knowledge is in the answers of `learner`."""
-    if isinstance(learner, Started):
-        return (learner.corrected.start,)
-    return (learner,) if isinstance(learner, Saved) else ()
-
-
 def with_seen(corpus: Corpus, learners: Sequence[Learner]) -> Corpus:
     """Mark the texts that a starting model was trained on, so that no inner fold tests on them."""
-    starts = [each.corrected.start.model for each in learners if isinstance(each, Started)]
+    starts = [m for each in learners if each.traits.learns for m in each.trained_models.values()]
     if not starts or not isinstance(corpus.samples, list):
         return corpus
     texts = corpus.samples[: corpus.n_train]
@@ -181,5 +186,4 @@ def _name(start: object) -> str:
 
 
 def _uses(model: Model, encoder: object) -> bool:
-    used = (member.features.encoder.pretrained for member in model._pipeline.members)
-    return any(each and each["name"] == str(encoder) for each in used)
+    return any(each["name"] == str(encoder) for each in model._pipeline.pretrained)

@@ -7,12 +7,13 @@ from typing import Any
 
 from sentikit import limits
 from sentikit._support.threads import in_threads
+from sentikit.classifiers.traits import Description
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, suggest
 from sentikit.features.corpus import TrainingSet
-from sentikit.features.settings import FEATURE_OPTIONS, FeatureSettings
+from sentikit.features.settings import FeatureSettings
 from sentikit.learners.choosing import answers_of, cross_validate, pick
-from sentikit.learners.learner import Chooser, Learner
+from sentikit.learners.learner import SHARED_SETTINGS, Chooser, Learner
 from sentikit.learners.metrics import merit
 from sentikit.learners.spec import grid, plain
 from sentikit.model.pipeline import HeldOut, Pipeline
@@ -29,6 +30,9 @@ class Tuned(Chooser):
     def cells(self) -> list[Learner]:
         """Return a learner for each cell of the grid."""
         return [self.inner.where(**cell) for cell in grid(self.values)]
+
+    def describe(self, n_classes: int) -> list[Description]:
+        return list(dict.fromkeys(own for cell in self.cells() for own in cell.describe(n_classes)))
 
     def settings(self) -> dict[str, Any]:
         return {k: v for k, v in self.inner.settings().items() if k not in self.values}
@@ -71,18 +75,17 @@ class Tuned(Chooser):
 def tuned(learner: Learner, values: Grid) -> Learner:
     """Return `learner`, tuned over those of `values` that it takes."""
     own = {name: listed for name, listed in values.items() if learner.takes(name)}
-    return Tuned(learner.spec, learner, own) if own and not learner.chooses else learner
+    return Tuned(learner.spec, learner, own) if own and not learner.traits.chooses else learner
 
 
 def check_grid(values: Grid, learners: Sequence[Learner], verb: str) -> None:
     """Refuse a setting to "vary" or "tune" that no learner takes, or that has no values."""
-    cells = 1
+    cells, able = 1, [each for each in learners if verb == "vary" or not each.traits.chooses]
     if verb == "tune" and "start_from" in values:
         raise InputError("The starting model cannot be tuned.", fix="Compare them with --vary.")
     for name, listed in values.items():
-        if not any(each.takes(name) and not (verb == "tune" and each.chooses) for each in learners):
-            known = {setting for learner in learners for setting in learner.defaults()}
-            known |= {*FEATURE_OPTIONS, "labelled", "start_from"}
+        if not any(each.takes(name) for each in able):
+            known = {*SHARED_SETTINGS, *(own for each in learners for own in each.defaults())}
             fix = "Name a model that has it; auto tunes itself."
             raise InputError(
                 f"No model here has a setting {name!r} to {verb}.",

@@ -103,6 +103,11 @@ class Pipeline:
         return True
 
     @property
+    def pretrained(self) -> list[dict[str, str]]:
+        """The name and revision of each pretrained encoder that it uses."""
+        return [own for member in self.members if (own := member.features.encoder.pretrained)]
+
+    @property
     def is_linear_bag(self) -> bool:
         """Whether it is only sums of weights over terms, which need neither SciPy nor numba."""
         return all(
@@ -170,6 +175,10 @@ class Pipeline:
         if self.offsets is not None:
             bias += self.offsets[winner] - self.offsets[rival]
         return ReasonTable.summed(list(names), parts, bias)
+
+    def unmerged(self, classes: tuple[str, ...]) -> tuple["Pipeline", tuple[str, ...]]:
+        """Return the pipeline that holds the weights, and which of `classes` each row is for."""
+        return self, classes
 
     def for_classes(self, kept: Sequence[int]) -> "Pipeline":
         """Keep some classes of a pipeline whose scorers have a row of weights for each class."""

@@ -6,12 +6,14 @@ from sklearn import metrics
 
 from sentikit.experiment.predictions import Predictions, against_rest
 from sentikit.experiment.scores import one_hot, score
+from sentikit.learners.learner import Learner
+from sentikit.learners.spec import ModelSpec
 
 RATES = ("precision", "recall", "f1")
 
 
 def scored(truth, predicted, scores=None, labels="abc", positive=None, beta=None):
-    outcome = Predictions("it", "it", "model", np.array(predicted), scores)
+    outcome = Predictions("it", "it", Learner(ModelSpec("")), np.array(predicted), scores)
     return score(outcome, np.array(truth), np.arange(len(truth)) % 2, labels, positive, beta)
 
 

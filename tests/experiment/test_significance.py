@@ -5,10 +5,13 @@ from scipy import stats
 
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.significance import binomial_test, compare, holm
+from sentikit.learners.learner import Learner
+from sentikit.learners.spec import ModelSpec
 
 
 def compared(truth, test, *answers):
-    outcomes = [Predictions(str(n), "", "model", np.array(a), None) for n, a in enumerate(answers)]
+    learner = Learner(ModelSpec(""))
+    outcomes = [Predictions(str(n), "", learner, np.array(a), None) for n, a in enumerate(answers)]
     return compare(outcomes, np.array(truth), "abc", test, seed=0)
 
 

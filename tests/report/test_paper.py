@@ -12,7 +12,6 @@ from typer.testing import CliRunner
 
 import sentikit
 from sentikit.cli.commands import app
-from sentikit.experiment.report.descriptions import DESCRIPTIONS, REFERENCES
 from sentikit.learners.registry import MODELS
 
 NB = "multinomial-nb"
@@ -55,24 +54,19 @@ def test_the_command_line_gives_the_title_and_author(sketch, read, tmp_path):
     assert "<h1>Task 1</h1>\n<p>Ada</p>" in read(tmp_path).html
 
 
-def test_every_description_is_of_a_model_and_has_a_reference():
-    assert set(DESCRIPTIONS) <= set(MODELS)
-    assert {each.reference for each in DESCRIPTIONS.values()} <= set(REFERENCES)
-
-
 def test_each_kind_of_model_is_named_described_and_cited(sketch, sample, tmp_path):
     (tmp_path / "words.txt").write_text("good\t2\nbad\t-2\n")
     lexicon = f"lexicon:file={tmp_path / 'words.txt'},threshold=1"
-    models = [*(m for m in DESCRIPTIONS if m not in ("lexicon", "gaussian-nb")), lexicon]
+    models = [*(m for m in MODELS if m not in ("lexicon", "gaussian-nb", "majority")), lexicon]
     report = sketch(sentikit.evaluate(sample, [*models, "english", LinearSVC()], hold_out=0.5))
     body, _, references = report.paper.partition("## References")
-    cited = set(re.findall(r"\(([A-Z][a-z]+)[^()]* (\d{4})\)", body.partition("**Built-in")[0]))
+    cited = set(re.findall(r"\(([A-Z][a-z]+)[^()]* (\d{4})\)", body.partition("**LinearSVC")[0]))
 
     assert {
         "Lexicon classifier (words.txt, threshold = 1)", "Built-in model english", "LinearSVC",
     } <= set(names(report))  # fmt: skip
-    assert body.count("$$") == 2 * (len(models) + 1)
-    assert report.html.count("<math") == len(models) + 1
+    formulas = len(models) + 2  # Logistic regression and NBSVM have two each.
+    assert (body.count("$$"), report.html.count("<math")) == (2 * formulas, formulas)
     assert "is scikit-learn's LinearSVC" in body
     assert len(cited) >= 9
     assert all(re.search(rf"- {author}, .*\({year}\)", references) for author, year in cited)

@@ -30,7 +30,7 @@ def thresholds(report: Report) -> Blocks:
     axes = panels.unit_panel("", "Threshold", "", across=False)
     for number, (name, y) in enumerate(_rates(report, TP / (TP + FP), TP / TP[0]).items()):
         axes.plot(*thinned(cuts[shown], y[shown]), label=name, **stroke(number))
-    if model.role != "file":
+    if not model.traits.is_submitted:
         axes.axvline(0, color="0.6", linewidth=0.6, label="Threshold in use")
     axes.xaxis.set_major_locator(MaxNLocator(4))
     whose = "all labels pooled" if positive is None else f"the class {evaluation.positive}"

@@ -7,16 +7,15 @@ from typing import Any
 
 from sentikit._support.display import TextTable, figure, percent, shorten
 from sentikit._support.types import Array, Floats, Ints
+from sentikit.classifiers.traits import Reference
 from sentikit.errors import InputError
 from sentikit.experiment.candidates import unique
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.predictions import Predictions
-from sentikit.experiment.report.descriptions import DESCRIPTIONS
 from sentikit.experiment.report.model_names import (
     MEASURES,
     Name,
     feature_noun,
-    kind_of,
     model_names,
 )
 from sentikit.explore.top_terms import Ranking, rank_terms
@@ -38,13 +37,13 @@ class Report:
     evaluation: Evaluation
     excerpts: bool = True
     command: str | None = None
-    cited: set[str] = field(default_factory=set)  # Keys of REFERENCES, added as sections cite them.
+    cited: set[Reference] = field(default_factory=set)  # Added as the sections cite them.
 
     @cached_property
     def models(self) -> list[Predictions]:
         """Every model but the baseline, unless that is the only one."""
         models = list(self.evaluation.models.values())
-        return [model for model in models if model.role != "baseline"] or models
+        return [model for model in models if not model.traits.is_baseline] or models
 
     @property
     def baseline(self) -> Predictions:
@@ -61,7 +60,7 @@ class Report:
         if len(self.models) <= _MOST_FEATURED:
             return self.models
         merits, best_cells = self.evaluation.standings.merits, {self.best.name: self.best}
-        for model in sorted(self.models, key=lambda m: (m.role != "file", -merits[m.id])):
+        for model in sorted(self.models, key=lambda m: (not m.traits.is_submitted, -merits[m.id])):
             best_cells.setdefault(model.name, model)
         kept = list(best_cells.values())[:_MOST_FEATURED]
         return [model for model in self.models if model in kept]
@@ -79,7 +78,8 @@ class Report:
     @cached_property
     def scored(self) -> dict[Predictions, Floats]:
         """The scores of the featured models that give any."""
-        return {m: m.scores for m in self.featured if m.scores is not None and m.role != "baseline"}
+        models = (model for model in self.featured if not model.traits.is_baseline)
+        return {model: model.scores for model in models if model.scores is not None}
 
     @cached_property
     def names(self) -> dict[str, Name]:
@@ -100,10 +100,10 @@ class Report:
         """Name a model inside a sentence."""
         return self.names[model.id].phrase
 
-    def cite(self, reference: str) -> str:
+    def cite(self, reference: Reference) -> str:
         """Add `reference` to the list of references, and return it in brackets."""
         self.cited.add(reference)
-        return f"({reference})"
+        return f"({reference.cited})"
 
     @property
     def noun(self) -> str:
@@ -178,7 +178,7 @@ class Report:
 
 def is_unsmoothed(model: Predictions) -> bool:
     """Whether it is naive Bayes with α = 0, which can give a class probability zero."""
-    return kind_of(model) in ("multinomial-nb", "bernoulli-nb") and model.settings.get("alpha") == 0
+    return model.traits.weighs_by_ratio and model.settings.get("alpha") == 0
 
 
 def shared_settings(models: list[Predictions]) -> dict[str, Any]:
@@ -188,15 +188,15 @@ def shared_settings(models: list[Predictions]) -> dict[str, Any]:
 
 
 def values_of(models: list[Predictions], setting: str) -> list[str]:
-    """Return the values that `setting` has among those of our own models that were fitted here."""
-    values = (model.settings.get(setting) for model in models if kind_of(model) in DESCRIPTIONS)
+    """Return the values that `setting` has among the models that were fitted here."""
+    values = (model.settings.get(setting) for model in models if model.traits.learns)
     return list(dict.fromkeys(value for value in values if isinstance(value, str)))
 
 
 def _may_have_weights(model: Predictions) -> bool:
     """Spare the refitting of a model that has no weights, or only weights for nameless columns."""
-    settings, description = model.settings, DESCRIPTIONS.get(kind_of(model))
+    settings = model.settings
     nameless = settings.get("encoder") or settings.get("reduce")
     if nameless or settings.get("kernel", "linear") != "linear":
         return False
-    return model.role == "saved" or (description is not None and description.learns_weights)
+    return model.traits.has_weights

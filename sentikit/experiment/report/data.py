@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from statistics import median_low
 
 from sentikit._support.display import counted
+from sentikit.classifiers.traits import MANNING
 from sentikit.experiment.report.context import Report
 from sentikit.pages.blocks import Blocks, Table, Text, listed, table
 from sentikit.pages.paths import without_folders
@@ -65,7 +66,7 @@ def top_terms(report: Report) -> Blocks:
     ]
     caption = (
         f"Each class's top {report.noun}s by χ² and mutual information (MI) "
-        f"{report.cite('Manning et al. 2008')}. This ranking describes all the "
+        f"{report.cite(MANNING)}. This ranking describes all the "
         f"{'training ' * (evaluation.data.n_test > 0)}data; no model uses it."
     )
     caption += " Each number is cut in two at its most telling decile." * (report.noun != "term")

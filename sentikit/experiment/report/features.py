@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from sentikit._support.display import counted
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report, shared_settings, values_of
-from sentikit.experiment.report.descriptions import DESCRIPTIONS
-from sentikit.experiment.report.model_names import MEASURES, describe, kind_of
+from sentikit.experiment.report.model_names import MEASURES, describe, own_name
+from sentikit.experiment.report.references import REIMERS
 from sentikit.pages.blocks import Blocks, Text, listed
 from sentikit.pages.paths import without_folders
 
@@ -39,19 +39,20 @@ def features(report: Report) -> Blocks:
 
 def _features(report: Report) -> Iterator[str]:
     """Describe the feature options that the models share. Their names give the others."""
-    fitted = [m for m in report.models if kind_of(m) not in ("", "auto") and "tokens" in m.settings]
+    fitted = [m for m in report.models if m.traits.learns and not m.traits.chooses_features]
+    fitted = [model for model in fitted if "tokens" in model.settings]
     if any("features" in model.settings for model in report.models):
         yield "The features x come from the author's own transformer."
     elif fitted:
         bagged = [model for model in fitted if not model.settings.get("encoder")]
         bagged = [model for model in bagged if "ngrams" in model.settings] or bagged
         yield from _shared_features(report, bagged)
-    if fitted and any(kind_of(model) == "auto" for model in report.models):
+    if fitted and any(model.traits.chooses_features for model in report.models):
         yield "The automatic model chooses its own features."
     for encoder in values_of(report.models, "encoder"):
         yield (
             f"The pretrained encoder {without_folders(encoder)} turns a whole text into a vector x "
-            f"{report.cite('Reimers and Gurevych 2019')}; it is not trained further."
+            f"{report.cite(REIMERS)}; it is not trained further."
         )
 
 
@@ -70,7 +71,7 @@ def _shared_features(report: Report, models: list[Predictions]) -> Iterator[str]
     if "category" in kinds:
         yield "Each value of a category is a feature, of 1 or 0."
     if "number" in kinds:
-        scaled = [_kind_name(model) for model in models if model.settings.get("scale")]
+        scaled = [own_name(model) for model in models if model.settings.get("scale")]
         standardised = (
             f", standardised to mean 0 and variance 1 for {listed(list(dict.fromkeys(scaled)))}"
         )
@@ -81,8 +82,3 @@ def _shared_features(report: Report, models: list[Predictions]) -> Iterator[str]
     if shared.get("keep"):
         by = f" by {MEASURES[shared['select']]}" if "select" in shared else ""
         yield f"The top {counted(shared['keep'], report.noun)}{by} are kept."
-
-
-def _kind_name(model: Predictions) -> str:
-    kind = kind_of(model)
-    return DESCRIPTIONS[kind].name if kind in DESCRIPTIONS else kind

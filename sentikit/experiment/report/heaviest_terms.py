@@ -2,12 +2,10 @@
 
 from sentikit._support.display import shorten
 from sentikit.experiment.report.context import Report, is_unsmoothed
-from sentikit.experiment.report.model_names import kind_of
 from sentikit.model.weights import Weights
 from sentikit.pages.blocks import Blocks, Table, table
 
 _FEW_CLASSES, _MOST_CLASSES = 3, 10
-_BY_RATIO = ("multinomial-nb", "bernoulli-nb", "em-nb")
 
 
 def heaviest(report: Report) -> Blocks:
@@ -25,10 +23,10 @@ def heaviest(report: Report) -> Blocks:
         shown = [model]
         whose, header = report.phrase(model), ["Towards", f"Heaviest {report.noun}s"]
         rows = [[label, _terms(found[model], label, most)] for label in labels]
-    refitted = report.evaluation.split.n_folds > 1 and any(m.role == "model" for m in found)
+    refitted = report.evaluation.split.n_folds > 1 and any(m.traits.learns for m in found)
     caption = f"The heaviest {report.noun}s of {whose}{', refitted on all the data' * refitted}."
     caption += " A high value speaks for the class." * (report.noun != "term")
-    if report.noun == "term" and any(kind_of(model) in _BY_RATIO for model in shown):
+    if report.noun == "term" and any(model.traits.weighs_by_ratio for model in shown):
         caption += " Naive Bayes weighs by ratios of counts, which favours rare terms."
     if any(map(is_unsmoothed, found)):
         caption += " Without smoothing, any term that a class never has weighs infinitely."

@@ -89,8 +89,8 @@ def hardest(report: Report) -> Blocks:
 def departures(report: Report) -> Blocks:
     """Compare each submitted file with the model that is most like it."""
     evaluation = report.evaluation
-    ours = [model for model in report.models if model.role != "file"] or [report.baseline]
-    for number, file in enumerate((m for m in report.models if m.role == "file"), 1):
+    ours = [model for model in report.models if not model.traits.is_submitted] or [report.baseline]
+    for number, file in enumerate((m for m in report.models if m.traits.is_submitted), 1):
         nearest = min(ours, key=lambda model: np.count_nonzero(model.predicted != file.predicted))
         places = np.flatnonzero(nearest.predicted != file.predicted)
         theirs, other = report.phrase(file), report.phrase(nearest)

@@ -6,13 +6,10 @@ from statistics import fmean
 from typing import Any
 
 from sentikit._support.display import counted
-from sentikit._support.model_signature import BUILT_IN_MODELS
 from sentikit.experiment.candidates import unique
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.predictions import Predictions
-from sentikit.experiment.report.descriptions import DESCRIPTIONS
 from sentikit.learners.spec import plain
-from sentikit.model.model import Model
 from sentikit.pages.paths import without_folders
 
 MEASURES = {"chi2": "χ²", "mi": "MI"}
@@ -78,19 +75,13 @@ def model_names(evaluation: Evaluation) -> dict[str, Name]:
 
 def model_name(evaluation: Evaluation, model: Predictions, without: Collection[str] = ()) -> Name:
     """Name `model`, with the settings that set it apart, other than those in `without`."""
-    kind, given = kind_of(model), without_folders(model.name)
-    settings = dict(model.varied)
-    if model.role == "baseline":
-        return Name("Majority baseline", "the majority baseline")
-    if model.role == "file":
-        return Name.of(f"the submitted file {given}")
-    if model.role == "saved":
-        built_in = model.name in BUILT_IN_MODELS
-        given = "" if given == Model.__name__ else given  # It was given as an object, not a file.
-        return Name.of(f"the {'built-in' if built_in else 'saved'} model {given}".rstrip())
-    name = Name(given, given)  # The user's own name for it, or the class of an outside estimator.
-    if model.name.partition(":")[0].strip() == kind:
-        name = Name.of(DESCRIPTIONS[kind].name) if kind in DESCRIPTIONS else name
+    given, settings = without_folders(model.name), dict(model.varied)
+    name = Name.of(own_name(model))
+    if not model.traits.learns:
+        return name
+    if is_renamed(model):
+        name = Name(given, given)
+    else:
         settings = _distinctive(evaluation, model) | settings
     if start := model.settings.get("start_from"):
         settings["start_from"] = start
@@ -107,9 +98,14 @@ def as_used(evaluation: Evaluation, setting: str, value: Any) -> Any:
     return round(fmean(min(value, len(part)) for part in evaluation.split.trained))
 
 
-def kind_of(model: Predictions) -> str:
-    """Return the name of a model's algorithm, such as "logistic"; nothing if it is not fitted."""
-    return model.learner.spec.name if model.learner and model.role == "model" else ""
+def own_name(model: Predictions) -> str:
+    """Return what a model calls itself, such as "logistic regression"."""
+    return without_folders(model.learner.describe(2)[0].name)
+
+
+def is_renamed(model: Predictions) -> bool:
+    """Whether the user gave the model a name of their own."""
+    return model.name.partition(":")[0].strip() != model.learner.spec.name
 
 
 def feature_noun(evaluation: Evaluation) -> str:
@@ -164,10 +160,9 @@ def _phrase(setting: str, value: Any) -> str:
 
 def _distinctive(evaluation: Evaluation, model: Predictions) -> dict[str, Any]:
     """Return the settings that were given to this model alone, or in which a namesake differs."""
-    assert model.learner is not None
     spec = model.learner.spec
-    fitted = [other for other in evaluation.models.values() if other.role == "model"]
-    specs = [other.learner.spec for other in fitted if other.learner]
+    fitted = [other for other in evaluation.models.values() if other.traits.learns]
+    specs = [other.learner.spec for other in fitted]
     namesakes = [other for other in fitted if other.name == model.name]
     own = [name for name in spec.settings if name != "random_state"]
     own += [name for name in spec.options if any(name not in other.options for other in specs)]

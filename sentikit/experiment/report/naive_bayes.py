@@ -11,7 +11,7 @@ from sentikit._support.types import Floats
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report
 from sentikit.experiment.report.mistakes import signed
-from sentikit.experiment.report.model_names import capitalised, kind_of
+from sentikit.experiment.report.model_names import capitalised
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.settings import feature_settings
@@ -20,7 +20,6 @@ from sentikit.learners.spec import ModelSpec
 from sentikit.pages.blocks import Blocks, Quote, Table, Text, table
 
 _TERMS = 8
-_KINDS = ("multinomial-nb", "bernoulli-nb")
 
 
 @dataclass(frozen=True)
@@ -33,13 +32,11 @@ class _Step:
 
 def decision(report: Report) -> Blocks:
     evaluation, corpus = report.evaluation, report.evaluation.corpus
-    models = [
-        m for m in report.featured if kind_of(m) in _KINDS and not m.settings.get("start_from")
-    ]
+    models = [m for m in report.featured if m.traits.weighs_by_ratio]
+    models = [m for m in models if not (m.traits.uses_unlabelled or m.learner.trained_models)]
     if not models or evaluation.data.multilabel or corpus is None:
         return
     model = models[0]
-    assert model.learner is not None
     place, pair = _choose(report, model)
     fold = int(evaluation.split.fold[place])
     chosen = model.diagnostics[fold].chosen
@@ -47,7 +44,8 @@ def decision(report: Report) -> Blocks:
     train = with_few_labels(
         corpus.training(evaluation.split.trained[fold]), spec.labelled, spec.seed
     )
-    steps = _steps(spec, alpha, train, Rows(corpus, evaluation.split.tested[[place]]), pair)
+    instance = Rows(corpus, evaluation.split.tested[[place]])
+    steps = _steps(spec, alpha, model.traits.reads == "presence", train, instance, pair)
 
     a, b = (evaluation.labels[c] for c in pair)
     tested = f" in fold {fold + 1}" * (evaluation.split.n_folds > 1)
@@ -76,10 +74,14 @@ def _choose(report: Report, model: Predictions) -> tuple[int, list[int]]:
 
 
 def _steps(
-    spec: ModelSpec, alpha: float, train: TrainingSet, instance: Rows, pair: list[int]
+    spec: ModelSpec,
+    alpha: float,
+    bernoulli: bool,
+    train: TrainingSet,
+    instance: Rows,
+    pair: list[int],
 ) -> list[_Step]:
     features = learn_features(train, feature_settings(spec.options), spec.transformer)
-    bernoulli = spec.name == "bernoulli-nb"
     X, x = features.transform(train.labelled), csr_array(features.transform(instance)).toarray()[0]
     tops = group_sums(X, train.y, len(train.classes), of_presence=bernoulli)[pair] + alpha
     sizes = np.bincount(train.y)[pair]

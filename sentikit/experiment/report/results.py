@@ -9,6 +9,7 @@ from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report import score_tables
 from sentikit.experiment.report.context import Report
 from sentikit.experiment.report.model_names import capitalised
+from sentikit.experiment.report.references import WILSON
 from sentikit.experiment.report.testing import is_ordinal
 from sentikit.pages.blocks import Blocks, Table, Text, table
 
@@ -26,7 +27,7 @@ def headline(report: Report) -> Blocks:
         caption += " Micro precision, recall and F1 all equal accuracy."
     if evaluation.split.n_folds > 1:
         caption += " Feature counts are means per fold."
-    caption += f" Intervals are Wilson's {report.cite('Wilson 1927')}."
+    caption += f" Intervals are Wilson's {report.cite(WILSON)}."
     if len(rows) > len(report.tabled):
         caption += " Tables and figures show the best variant of each model."
     cells = table(list(rows[0]), [list(row.values()) for row in rows])

@@ -9,7 +9,6 @@ from scipy.sparse import issparse
 from sentikit._support.types import Column, Floats, Ints
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report
-from sentikit.experiment.report.model_names import kind_of
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.ranking import count_tables
@@ -91,10 +90,10 @@ def _plane(report: Report) -> _Plane:
 
 def _for_a_plane(model: Predictions) -> Learner | None:
     """Return a learner like that of `model` for two columns, if it can work on them."""
-    if kind_of(model) not in MODELS:
+    if not model.traits.learns or model.learner.spec.name not in MODELS:
         return None
-    learner = make_learner(kind_of(model), ModelSpec(""))
-    if learner.chooses or learner.reads != "rows":
+    learner = make_learner(model.learner.spec.name, ModelSpec(""))
+    if learner.traits.chooses or learner.traits.needs_terms:
         return None
     settings = {**model.settings, **model.diagnostics[0].chosen}
     wanted = (*learner.defaults(), "scale", "map")

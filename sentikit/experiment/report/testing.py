@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from sentikit.classifiers.traits import SCIKIT_LEARN
 from sentikit.experiment.report.context import Report, shared_settings
-from sentikit.experiment.report.descriptions import REFERENCES
 from sentikit.experiment.report.model_names import as_used, describe
+from sentikit.experiment.report.references import COHEN, HOLM, MCNEMAR
 from sentikit.experiment.significance import LEVEL, PERMUTATIONS
 from sentikit.pages.blocks import Blocks, Bullets, Formula, Text, listed
 
@@ -27,7 +28,7 @@ def protocol(report: Report) -> Blocks:
     if is_ordinal(report):
         yield Text(
             "The labels y are numbers, so the mean absolute error (MAE) and quadratic κ "
-            f"{report.cite('Cohen 1968')} measure how far off the answers are. κ is 1 if all are "
+            f"{report.cite(COHEN)} measure how far off the answers are. κ is 1 if all are "
             "right, and 0 for chance."
         )
         yield Formula(
@@ -60,13 +61,13 @@ def is_ordinal(report: Report) -> bool:
 
 def _labelled(report: Report) -> int | None:
     """Return how many training labels all the models got, if some were hidden."""
-    labelled = shared_settings([m for m in report.models if m.role == "model"]).get("labelled")
+    labelled = shared_settings([m for m in report.models if m.traits.learns]).get("labelled")
     return labelled if labelled and labelled < len(report.evaluation.split.trained[0]) else None
 
 
 def _splitting(report: Report) -> Iterator[str]:
     evaluation, plan, split = report.evaluation, report.evaluation.plan, report.evaluation.split
-    fitted = [model for model in report.models if model.role == "model"]
+    fitted = [model for model in report.models if model.traits.learns]
     yield f"The experiment uses {split_phrase(report)}."
     if split.kind in _FOLDS:
         yield _FOLDS[split.kind]
@@ -75,7 +76,7 @@ def _splitting(report: Report) -> Iterator[str]:
         proportions = ", and keeps the classes' proportions" * kept
         yield f"The test part is held out at random{proportions}."
     elif plan.splitter is not None and split.kind not in ("test", "saved"):
-        yield f"The splits come from {split.kind} {report.cite('Pedregosa et al. 2011')}."
+        yield f"The splits come from {split.kind} {report.cite(SCIKIT_LEARN)}."
     group = evaluation.data.reading.get("group_column")
     if group and split.kind in ("grouped", "hold-out"):
         yield f"Instances with the same {group} stay together, in training or in testing."
@@ -107,16 +108,16 @@ def _metrics(report: Report) -> Iterator[str]:
     if len(evaluation) > 1:
         name, working = TESTS[evaluation.plan.test]
         if evaluation.plan.test == "mcnemar":
-            name += f" {report.cite('McNemar 1947')}"
+            name += f" {report.cite(MCNEMAR)}"
         yield (
             f"Models are ranked by {report.metric}, and compared in pairs by the {name}, which "
             f"{working}. A difference is significant if p < {LEVEL} after adjusting for the number "
-            f"of pairs {report.cite('Holm 1979')}."
+            f"of pairs {report.cite(HOLM)}."
         )
 
 
 def references(report: Report) -> Blocks:
-    items = [Text(REFERENCES[cited]) for cited in sorted(report.cited)]
+    items = [Text(in_full) for in_full in sorted(each.in_full for each in report.cited)]
     if citation := report.evaluation.data.citation:
         items.insert(0, Text(f"Data: {citation}"))
     if items:
