@@ -88,7 +88,7 @@ def test_nbsvms_formulas_give_our_scores(normalise):
     score = python(model.describe(2)[0].formulas[1].partition("=")[2])
 
     expected = eval(score, NAMES | given | {"beta": model.beta})
-    assert_allclose(model.fit(X, TWO).decision_function(X), expected, atol=1e-4)
+    assert_allclose(model.fit(counts, TWO).decision_function(counts), expected, atol=1e-4)
 
 
 @pytest.mark.filterwarnings("ignore:Perceptron had not converged")

@@ -36,7 +36,7 @@ def test_with_macro_f1_auto_attends_to_a_rare_class():
 
     def macro_f1(metric):
         model = sentikit.train(texts, labels=y, metric=metric, ngrams=1)
-        return f1_score(truth.astype(str), model.predict(new), average="macro")
+        return f1_score(truth, model.predict(new), average="macro")
 
     assert macro_f1("macro-f1") > macro_f1("accuracy") + 0.03
 
