@@ -79,8 +79,10 @@ def test_the_softmax_objective_gives_our_probabilities():
 @pytest.mark.parametrize("normalise", [False, True])
 def test_nbsvms_formulas_give_our_scores(normalise):
     model = NBSVM(tol=1e-8, normalise=normalise)
-    p, q = ((X[side == TWO] > 0).sum(0) + 1 for side in (1, -1))
-    z = X * np.log(p / p.sum() / (q / q.sum()))
+    counts = np.column_stack([X[:, 0] > 2, X[:, 0] <= 2]) * (1 + X[:, 1:])
+    counts[::3] += 1
+    p, q = ((counts[np.equal(TWO, side)] > 0).sum(0) + 1 for side in (1, -1))
+    z = counts * np.log(p / p.sum() / (q / q.sum()))
     z /= np.linalg.norm(z, axis=1, keepdims=True) if normalise else 1
     w, b = solved(model, z, TWO)
     given = {"x": z, "w": w, "b": b, "m": abs(w).mean(), "o": sum(TWO > 0) / sum(TWO < 0)}

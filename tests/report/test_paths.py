@@ -52,7 +52,9 @@ def test_no_file_names_the_folder_of_any_input(sketch, read, sample, tmp_path, m
     home = tmp_path / "secret folder"
     for folder in ("one", "two"):
         (home / folder).mkdir(parents=True)
-        sentikit.train(sample, "multinomial-nb").save(home / folder / "m.sentikit")
+        sentikit.train(["good", "bad"], ["pos", "neg"], "multinomial-nb").save(
+            home / folder / "m.sentikit"
+        )
     rows = zip(sample.ids, sample.samples, sample.labels, strict=True)
     with (home / "data.csv").open("w", newline="", encoding="utf-8") as file:
         csv.writer(file).writerows([("id", "text", "label"), *rows])
