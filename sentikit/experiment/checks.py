@@ -11,6 +11,7 @@ from sentikit.experiment.evaluation import Check, Evaluation, Status
 from sentikit.experiment.significance import LEVEL
 from sentikit.features.corpus import Corpus
 from sentikit.features.duplicates import NEAR, first_copies, similar_texts
+from sentikit.text.masking import mask_ids
 
 # The fields of a Check, after its name.
 Found: TypeAlias = (
@@ -215,4 +216,5 @@ def _sides(result: Evaluation, corpus: Corpus) -> Ints:
 def _pair(corpus: Corpus, *rows: int) -> str:
     """Name two rows. A test part may use the same ids as the training part."""
     parts = ("training ", "test ") if corpus.n_train < len(corpus.y) else ("", "")
-    return " and ".join(f"{parts[int(row >= corpus.n_train)]}{corpus.ids[row]!r}" for row in rows)
+    named = zip(rows, mask_ids((corpus.ids[row] for row in rows), rows), strict=True)
+    return " and ".join(f"{parts[int(row >= corpus.n_train)]}{id!r}" for row, id in named)

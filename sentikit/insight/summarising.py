@@ -35,6 +35,7 @@ from sentikit.model.direction import are_stars, direction_of, scale_of, sides_of
 from sentikit.model.model import Model
 from sentikit.model.opening import is_built_in, load_model
 from sentikit.output.destination import writing_to
+from sentikit.text.masking import mask_ids
 
 
 def summarise(
@@ -258,6 +259,8 @@ def _topics(
     if sides is None:
         tell([f"{some(model.labels)} are not sentiments, so there are no complaints or praise."])
     texts, ids = quotable(take(inputs.samples, rows.tolist())), take(inputs.ids, rows.tolist())
+    if "id_column" not in inputs.reading:
+        ids = mask_ids(ids, rows.tolist())
     names = set(names_in_columns(inputs.table) if inputs.table else ())
     names.update(" ".join([ignored] if isinstance(ignored, str) else ignored).lower().split())
     signs = np.zeros(len(model.labels), np.int64) if sides is None else sides

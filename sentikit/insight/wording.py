@@ -10,7 +10,7 @@ from sentikit.insight.summary import Summary
 
 _IN_FULL = {"neg": "negative", "pos": "positive"}
 _REASONS = {
-    "copy": "with a copy of an earlier review",
+    "copy": "repeating an earlier review",
     "no answer": "with a non-answer such as N/A",
     "other language": "in another language",
     "no known terms": "with no word that the model knows",

@@ -5,9 +5,9 @@ more counts as one, unless it has the form of something else: a date, a price, a
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-__all__ = ["is_private", "mask", "redact"]
+__all__ = ["is_private", "mask", "mask_ids", "redact"]
 
 EMAIL, NUMBER = "[e-mail]", "[number]"
 FEWEST_DIGITS = 7
@@ -71,6 +71,16 @@ def mask(text: str, email: str = EMAIL, number: str = NUMBER) -> str:
     if text.isascii() and len(text.encode().translate(None, _NOT_DIGITS)) < FEWEST_DIGITS:
         return text
     return "".join(_masked_pieces(text, number))
+
+
+def mask_ids(ids: Iterable[str], rows: Iterable[int]) -> list[str]:
+    """Mask the private ids. Each gains its row's number from 1, so that it stays unique.
+
+    >>> mask_ids(["jo@example.org", "r2"], [0, 1])
+    ['[e-mail] #1', 'r2']
+    """
+    pairs = zip(ids, rows, strict=True)
+    return [id if (masked := mask(id)) == id else f"{masked} #{row + 1}" for id, row in pairs]
 
 
 def redact(text: str) -> str:

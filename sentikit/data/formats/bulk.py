@@ -114,5 +114,5 @@ def _cells(column: Any) -> Any:
     if 2 * len(column[:1000].unique()) > len(column[:1000]):
         return column.to_pylist()
     coded = column.combine_chunks().dictionary_encode()  # So that equal cells are one string.
-    indices = np.from_dlpack(coded.indices)  # `to_numpy` would import pandas.
+    indices: Any = np.from_dlpack(coded.indices)  # `to_numpy` would import pandas.
     return np.array(coded.dictionary.to_pylist(), object)[indices].tolist()

@@ -57,7 +57,7 @@ def _drop_subheaders(table: RawTable) -> None:
 
 
 def from_records(
-    records: list[Mapping[Any, Any]], name: str, format: Format, reading: Reading
+    records: Sequence[Mapping[Any, Any]], name: str, format: Format, reading: Reading
 ) -> RawTable:
     """Make a table with a column for every key of any record."""
     records = list(map(_flat, records))

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -35,6 +36,7 @@ from sentikit.output.text_rows import csv_file
 from sentikit.pages.blocks import Blocks, Heading
 from sentikit.pages.page import write_page
 from sentikit.pages.paths import without_folders
+from sentikit.text.masking import mask_ids
 
 Sections: TypeAlias = dict[str, list[Callable[[Report], Blocks]]]
 
@@ -75,6 +77,7 @@ APPENDIX: Sections = {
 def write_report(report: Report, folder: Path, title: str | None, author: str | None) -> Path:
     """Write every file of `report` into `folder`. Return the path of report.md."""
     check_folder(folder)
+    report = _with_masked_ids(report)
     evaluation = report.evaluation
     kept = {label: label for label in evaluation.labels}  # A label may only look like a path.
     as_json = _without_paths(evaluation.to_dict(), report.ids | kept)
@@ -85,6 +88,15 @@ def write_report(report: Report, folder: Path, title: str | None, author: str | 
     title = title or abstract.default_title(report)
     with reproducibly():
         return write_page(folder, title, _blocks(report), author=author or "", files=files)
+
+
+def _with_masked_ids(report: Report) -> Report:
+    """Hide e-mail addresses and the like in the ids, unless the user named their column."""
+    evaluation = report.evaluation
+    ids = mask_ids(evaluation.ids, evaluation.split.tested.tolist())
+    if ids == evaluation.ids or "id_column" in evaluation.data.reading:
+        return report
+    return replace(report, evaluation=replace(evaluation, ids=ids))
 
 
 def _blocks(report: Report) -> Blocks:
