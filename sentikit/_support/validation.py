@@ -41,7 +41,7 @@ _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
         lambda v: v is None or (_whole(v, -(2**31)) and v != 0),
     ),
     (
-        "keep reduce labelled clusters",
+        "keep reduce labelled clusters min_count",
         "a whole number, 1 or more (or none, in a list of values, to leave it unset)",
         lambda v: v is None or _whole(v, 1),
     ),

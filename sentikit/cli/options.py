@@ -29,6 +29,7 @@ TEXT = topic(
     ngrams=(str, "--ngrams RANGE", "Words in a term: 1 (default), 2, 1-2 or 1-3."),
     weight=(str, "--weight KIND", "A term's value: presence (default), count or tfidf."),
     min_df=(int, "--min-df N", "Drop terms found in fewer than N training texts."),
+    min_count=(int, "--min-count N", "Drop terms that occur fewer than N times in training."),
     stem=(str, "--stem LANGUAGE", "Stem the words: english, porter, german ..."),
     negation=(bool, "--negation", "Mark the words after not, never and the like."),
     stop_words=(Path, "--stop-words FILE", "Drop the words that this file lists."),

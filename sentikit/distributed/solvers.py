@@ -134,6 +134,7 @@ def check_distributable_features(spec: ModelSpec) -> None:
     """Refuse a feature option that needs all the rows in one place."""
     asked = {f"--{name}": spec.options.get(name) for name in ("reduce", "map", "encoder")}
     asked |= {
+        "--min-count": spec.options.get("min_count"),
         "--labelled": spec.labelled,
         "A transformer of your own": spec.transformer is not None,
     }

@@ -16,6 +16,7 @@ import numpy as np
 from sentikit._support.types import Array, Bools, Floats, Ints
 from sentikit._support.wilson import wilson
 from sentikit.experiment.predictions import Predictions
+from sentikit.learners.metrics import macro_f1
 from sentikit.model.sentiments import as_numbers
 
 
@@ -52,7 +53,8 @@ def score(
             | {"support": int(support[c])}
             for c, label in enumerate(labels)
         },
-        "macro": {name: _mean(values, involved) for name, values in rates.items()},
+        "macro": {name: _mean(values, involved) for name, values in rates.items()}
+        | {"f1": float(macro_f1(TP, support + answered))},
         "micro": {k: _defined(v) for k, v in _rates(TP.sum(), FP.sum(), FN.sum(), beta).items()},
         "weighted": {name: _mean(values, support) for name, values in rates.items()},
         **{name: _mean(values, headline) for name, values in curves.items()},
@@ -79,7 +81,7 @@ def _of_single_labels(truth: Ints, predicted: Ints, labels: Sequence[str]) -> di
     """
     n = len(labels)
     counts = np.bincount(truth.astype(np.int64) * n + predicted, minlength=n * n).reshape(n, n)
-    scores = {"confusion": counts.tolist()}
+    scores: dict[str, Any] = {"confusion": counts.tolist()}
     if (values := as_numbers(labels)) is not None:
         gaps, shares = values[:, None] - values, counts / counts.sum()
         by_chance = np.outer(shares.sum(axis=1), shares.sum(axis=0))

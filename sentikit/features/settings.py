@@ -10,7 +10,9 @@ from sentikit.errors import InputError
 from sentikit.text.counting import ngram_range
 from sentikit.text.tokeniser import Tokeniser
 
-TEXT_OPTIONS = ("tokens", "ngrams", "weight", "min_df", "stem", "negation", "stop_words")
+TEXT_OPTIONS = (
+    "tokens", "ngrams", "weight", "min_df", "min_count", "stem", "negation", "stop_words",
+)  # fmt: skip
 
 
 class FeatureOptions(TypedDict, total=False):
@@ -20,6 +22,7 @@ class FeatureOptions(TypedDict, total=False):
     ngrams: tuple[int, int] | int | str | None
     weight: str | None
     min_df: int | None
+    min_count: int | None
     stem: str | None
     negation: bool | None
     stop_words: Iterable[str] | None
@@ -39,6 +42,7 @@ class FeatureSettings:
     ngrams: tuple[int, int] = (1, 1)
     weight: str = "presence"
     min_df: int = 1
+    min_count: int | None = None
     stem: str | None = None
     negation: bool = False
     stop_words: tuple[str, ...] = ()

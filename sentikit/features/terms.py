@@ -39,7 +39,7 @@ class Terms(Encoder):
 
     @classmethod
     def learn(cls, train: Rows, settings: FeatureSettings, column: int | None = None) -> "Terms":
-        """Keep the terms that occur in at least `min_df` of the texts of `train`."""
+        """Keep the terms that occur in `min_df` texts of `train`, and `min_count` times."""
         counts = train.corpus.counts(settings.tokeniser, settings.ngrams, column)
         groups = np.full(counts.matrix.shape[0], -1)
         groups[train.rows] = 0  # A splitter may repeat rows, so their number proves nothing.
@@ -47,6 +47,8 @@ class Terms(Encoder):
             frequency = np.ones(len(counts.vocabulary))  # Every term is kept, so 1 will do.
         else:
             frequency = csr.group_sums(counts.matrix, groups, 1, of_presence=True)[0]
+        if settings.min_count:
+            frequency[csr.group_sums(counts.matrix, groups, 1)[0] < settings.min_count] = 0
         return terms_from_frequency(counts.vocabulary, frequency, len(train), settings, column)
 
     @property
@@ -135,10 +137,10 @@ def terms_from_frequency(
         wanted &= seen.grams[:, longest] == 0
     if not wanted.any():
         raise InputError(
-            f"The vocabulary is empty: no term occurs in {settings.min_df} or more of the "
-            f"{n_texts:,} training texts.",
-            fix="Check that the texts are not empty; lower --min-df or --ngrams; or drop "
-            "--stop-words.",
+            f"The vocabulary is empty: no term occurs often enough in the {n_texts:,} training "
+            "texts.",
+            fix="Check that the texts are not empty; lower --min-df, --min-count or --ngrams; or "
+            "drop --stop-words.",
         )
     if not wanted.all():
         seen, frequency = seen.subset(np.flatnonzero(wanted), longest), frequency[wanted]

@@ -30,8 +30,8 @@ class Vectoriser(TransformerMixin, BaseEstimator):
         The shortest and longest run of tokens that is a term.
     weight
         "presence", "count" or "tfidf".
-    min_df
-        Keep a term only if this many training texts hold it.
+    min_df, min_count
+        Keep a term only if this many training texts hold it; or if it occurs this often in all.
     stem
         The language of a Snowball stemmer, such as "english", or "porter".
     negation
@@ -52,13 +52,15 @@ class Vectoriser(TransformerMixin, BaseEstimator):
 
     def __init__(
         self, *, tokens: str = "words", ngrams: tuple[int, int] | int | str = (1, 1),
-        weight: str = "presence", min_df: int = 1, stem: str | None = None,
-        negation: bool = False, stop_words: Iterable[str] | None = None, jobs: int | None = None,
+        weight: str = "presence", min_df: int = 1, min_count: int | None = None,
+        stem: str | None = None, negation: bool = False, stop_words: Iterable[str] | None = None,
+        jobs: int | None = None,
     ) -> None:  # fmt: skip
         self.tokens = tokens
         self.ngrams = ngrams
         self.weight = weight
         self.min_df = min_df
+        self.min_count = min_count
         self.stem = stem
         self.negation = negation
         self.stop_words = stop_words

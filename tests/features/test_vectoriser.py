@@ -101,3 +101,15 @@ def test_a_grid_search_finds_that_word_order_needs_bigrams():
 def test_bad_texts_and_settings_are_refused(settings, texts, message):
     with pytest.raises(InputError, match=message):
         Vectoriser(**settings).fit(texts)
+
+
+@pytest.mark.parametrize("weight", THEIRS)
+def test_min_count_cuts_by_occurrences_and_min_df_by_texts(weight):
+    texts = ["bad bad bad plot", "good plot", "good cast"]
+
+    def terms(**cut):
+        return Vectoriser(weight=weight, **cut).fit(texts).get_feature_names_out().tolist()
+
+    assert terms(min_count=3) == ["bad"]
+    assert terms(min_count=2) == ["bad", "good", "plot"]
+    assert terms(min_count=2, min_df=2) == ["good", "plot"]

@@ -28,7 +28,7 @@ def scores(*given, **options):
 @pytest.mark.parametrize(
     "settings",
     [
-        {"weight": "count"},
+        {"weight": "count", "min_count": 3},
         {"weight": "tfidf", "ngrams": (1, 2), "min_df": 2},
         {"negation": True, "stop_words": ["the"], "ngrams": (2, 3)},
     ],

@@ -24,6 +24,7 @@ _WEIGHTS = {
 }
 _STEPS = {
     "min_df": "Terms found in fewer than {} training texts are dropped.",
+    "min_count": "Terms that occur fewer than {} times in the training texts are dropped.",
     "stem": "Words are stemmed ({}).",
     "negation": "Words after a negator are marked, up to the next punctuation mark or “but”.",
     "stop_words": "Stop words are dropped.",

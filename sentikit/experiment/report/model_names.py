@@ -21,6 +21,7 @@ _SETTINGS = {
     "min_df": "minimum document frequency", "strong": "weight of strong words",
     "keep": "features kept", "labelled": "labelled training instances", "reduce": "components",
     "ngrams": "n-gram length", "select": "ranking", "stem": "stemmer", "weight": "term weighting",
+    "min_count": "minimum count",
     "tokens": "tokeniser", "multiclass": "multi-class method", "unlabelled_weight": "λ",
 }  # fmt: skip
 # The values that have a phrase of their own.
