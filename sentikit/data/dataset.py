@@ -109,7 +109,29 @@ class Dataset:
 
     def summary(self) -> dict[str, Any]:
         """Describe the data as `sentikit inspect --json` does. Counts include the test part."""
-        return DataSummary.of(self).to_dict()
+        return self._describe().to_dict()
+
+    def _describe(self) -> DataSummary:
+        """Return what learners and reports need to know of the data, without its samples."""
+        test = self.test
+        return DataSummary(
+            self.name, self.layout, self.columns, self.classes,
+            test_classes={} if test is None else test.classes,
+            n_train=len(self), n_test=len(test or ()), n_dev=len(self.dev or ()),
+            n_unlabelled=self.unlabelled.count, multilabel=self.multilabel,
+            sparse=hasattr(self.samples, "indptr"), has_negative_values=self._has_negative_values(),
+            image_shape=self._image_shape, citation=self.citation, notes=self.notes,
+            reading=self.reading, fingerprint=self._fingerprint,
+            test_fingerprint=(self if test is None else test)._fingerprint,
+            test_name="" if test is None else test.name,
+        )  # fmt: skip
+
+    def _has_negative_values(self) -> bool:
+        numeric = [place for place, column in enumerate(self.columns) if column.kind == "number"]
+        if not (numeric and len(self)):
+            return False
+        values = self.samples.data if hasattr(self.samples, "indptr") else self.samples[:, numeric]
+        return bool((values.astype(np.float64, copy=False) < 0).any())
 
     def _fingerprint(self) -> str:
         """Return a SHA-256 of the samples and labels, the same on every machine."""

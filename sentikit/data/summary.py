@@ -3,16 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
+from typing import Any
 
 from sentikit._support.types import Column
 from sentikit.data.labels import in_class_order
 from sentikit.errors import InputError, some
-
-if TYPE_CHECKING:
-    from sentikit.data.dataset import Dataset
 
 
 @dataclass(frozen=True)
@@ -38,22 +33,6 @@ class DataSummary:
     test_fingerprint: Callable[[], str] | None = None  # Of the test part, if any; else of all.
     test_name: str = ""  # The file or folder of the test part.
     n_dev: int = 0
-
-    @classmethod
-    def of(cls, data: "Dataset") -> "DataSummary":
-        """Summarise data that is in memory."""
-        test = data.test
-        return cls(
-            data.name, data.layout, data.columns, data.classes,
-            test_classes={} if test is None else test.classes,
-            n_train=len(data), n_test=0 if test is None else len(test),
-            n_unlabelled=data.unlabelled.count, multilabel=data.multilabel,
-            sparse=hasattr(data.samples, "indptr"), has_negative_values=_has_negative_values(data),
-            image_shape=data._image_shape, citation=data.citation, notes=data.notes,
-            reading=data.reading, fingerprint=data._fingerprint,
-            test_fingerprint=(data if test is None else test)._fingerprint,
-            test_name="" if test is None else test.name, n_dev=len(data.dev or ()),
-        )  # fmt: skip
 
     @property
     def kind(self) -> str:
@@ -106,11 +85,3 @@ def kind_of(columns: Sequence[Column]) -> str:
     """Return "text" for one text, "numeric" for only numbers, and otherwise "mixed"."""
     kinds = [column.kind for column in columns]
     return "text" if kinds == ["text"] else "numeric" if set(kinds) == {"number"} else "mixed"
-
-
-def _has_negative_values(data: "Dataset") -> bool:
-    numeric = [place for place, column in enumerate(data.columns) if column.kind == "number"]
-    if not (numeric and len(data)):
-        return False
-    values = data.samples.data if hasattr(data.samples, "indptr") else data.samples[:, numeric]
-    return bool((values.astype(np.float64, copy=False) < 0).any())

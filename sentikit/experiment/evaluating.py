@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Unpack, cast
 from sentikit._support.types import Seed, Transformer
 from sentikit._support.validation import as_seed
 from sentikit.data.options import Labels, Reading, Source
-from sentikit.data.summary import DataSummary
 from sentikit.experiment.candidates import Models, default_models, line_up, open_models
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.plan import Plan, Splitter
@@ -121,7 +120,7 @@ def evaluate(
         dataset = with_test(dataset, accepting.read_test(test, reading, dataset.columns))
     if not named:
         asked = {"start_from": start_from, **shared.options, **plan.vary, **plan.tune}
-        named = open_models(default_models(DataSummary.of(dataset), asked), shared)
+        named = open_models(default_models(dataset._describe(), asked), shared)
     return run_experiment(dataset, line_up(named, plan), plan)
 
 

@@ -34,7 +34,7 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
         data = replace(data, test=data.dev, dev=None, notes=(*data.notes, *notes))
     unlabelled = any(candidate.learner.traits.uses_unlabelled for candidate in candidates)
     data = _hide_test(data) if unlabelled else data
-    summary = DataSummary.of(data)
+    summary = data._describe()
     task, candidates = settle(summary, candidates, plan, data if len(data) else data.test)
     fix = "Test on fewer instances, or merge classes with --relabel."
     n_tested = summary.n_test or summary.n_train

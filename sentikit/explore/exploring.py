@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING, Any, Unpack
 from sentikit._support.validation import check_settings
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Reading, Source
-from sentikit.data.summary import DataSummary
 from sentikit.features.settings import FeatureSettings
 from sentikit.learners.dataset_corpus import make_corpus
 from sentikit.learners.learner import check_features, check_features_suit, reproducibly
@@ -89,7 +88,7 @@ def _prepare(
     spec = shared_spec(given)
     settings = check_features(spec.options)
     dataset = replace(read(data, reading), test=None)
-    summary = DataSummary.of(dataset)
+    summary = dataset._describe()
     check_features_suit(spec, summary)
     if labelled:
         summary.require_classes()

@@ -14,7 +14,6 @@ from sentikit._support.validation import check_settings
 from sentikit.data.cells import as_cell
 from sentikit.data.dataset import Dataset, stack_samples
 from sentikit.data.options import Labels, ReadingOptions, Source
-from sentikit.data.summary import DataSummary
 from sentikit.errors import some
 from sentikit.features.duplicates import copies_of, first_copies
 from sentikit.labelling.audit_scores import default_models, held_out_scores
@@ -75,7 +74,7 @@ def audit(
 def _find_suspects(
     data: Dataset, learners: list[Learner], top: int | None, seed: int, jobs: int | None
 ) -> Audit:
-    summary = DataSummary.of(data)
+    summary = data._describe()
     summary.require_classes()
     learners[0].check_settings()
     learners[0].check(summary, len(data))

@@ -73,7 +73,7 @@ def train_model(
     if data.dev is not None:
         note(f"The dev part ({len(data.dev):,} instances) is used only by --tune.")
     data = replace(data, test=None)
-    summary, spec = DataSummary.of(data), learner.spec
+    summary, spec = data._describe(), learner.spec
     summary.require_classes()
     check_metric(spec.metric, list(summary.classes), summary.multilabel)
     finishing.target(summary)

@@ -66,7 +66,7 @@ class Saved(Learner):
             model = model._without("neutral")
         if examples is None or examples.multilabel or not meant:
             return Saved(self.spec, model)
-        self.check(DataSummary.of(examples), len(examples))
+        self.check(examples._describe(), len(examples))
         direction = matching_direction(model, labels, examples.samples, examples.labels)
         return Saved(self.spec, model, direction=direction)
 

@@ -198,7 +198,7 @@ def test_files_joined_end_to_end_read_as_one(read):
     assert read('\ufeff"text",label\n"a, b",pos\n' * 2).samples == ["a, b"] * 2
 
 
-@pytest.mark.parametrize("wrong", ["cp1252", "latin-1"])
+@pytest.mark.parametrize("wrong", ["cp1252", "latin-1", "mac-roman"])
 def test_garbled_characters_stay_in_the_text_but_not_in_its_tokens(read, wrong):
     garbled = "I don’t like it".encode().decode(wrong)
 
