@@ -6,6 +6,7 @@ Model files hold these hashes, so changing `_bare` needs a new file format.
 import re
 import string
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from hashlib import blake2b
 from html import unescape
@@ -15,8 +16,11 @@ import numpy as np
 from sentikit._support.types import Array, Ints
 
 _FEWEST_WORDS = 5
+_READ, _START, _LONGEST_ENTITY = 120, 40, 35  # In characters.
 _ASCII_MARKS = (string.punctuation + string.whitespace).encode()
-_OTHER_MARKS = re.compile(r"[\s\u00a1\u00ab\u00bb\u00bf\u2000-\u206f\u3001\u3002\ufeff]")
+_OTHER_MARKS = re.compile(  # The other spaces, and some punctuation.
+    "[\x1c-\x1f\x85\xa0\xa1\xab\xbb\xbf\u1680\u2000-\u206f\u3000-\u3002\ufeff]"
+)
 _UNSPACED = re.compile(r"[\u0e00-\u0e7f\u3040-\u9fff]{2}")  # About a word of Thai, Chinese or kana.
 
 
@@ -44,13 +48,21 @@ def first_copy(texts: Sequence[str]) -> Ints:
     >>> first_copy(["Good", "It broke on day one.", "Good", "it broke on day one"]).tolist()
     [0, 1, 2, 1]
     """
-    hashes, first = text_hashes(texts), np.arange(len(texts))
-    _, kind, sizes = np.unique(hashes, return_inverse=True, return_counts=True)
-    earliest: dict[int, int] = {}
-    for row in np.flatnonzero(sizes[kind] > 1).tolist():
-        if is_distinctive(texts[row]):
-            first[row] = earliest.setdefault(kind[row], row)
+    starts, first = list(map(_bare_start, texts)), np.arange(len(texts))
+    sharing = Counter(starts)
+    earliest: dict[bytes, int] = {}
+    for row, start in enumerate(starts):
+        if sharing[start] > 1 and is_distinctive(texts[row]):
+            first[row] = earliest.setdefault(_bare(texts[row]), row)
     return first
+
+
+def _bare_start(text: str) -> bytes:
+    """Return the first bytes of `_bare(text)`. They tell most texts apart, at less cost."""
+    start = _bare(text[:_READ])
+    if len(text) > _READ and len(start) < _START + _LONGEST_ENTITY:  # The cut may have spoilt it.
+        start = _bare(text)
+    return start[:_START]
 
 
 def _bare(text: str) -> bytes:

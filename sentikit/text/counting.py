@@ -101,16 +101,21 @@ def _count_chunk(n_words: int, line_break: int, ngrams: tuple[int, int], ids: In
         unsorted, order = order, np.empty_like(order)
         _sort_by(ids[offset : offset + size], unsorted, np.zeros(n_words + 1, np.uint32), order)
 
+    # Reading in sorted order jumps about in memory, which is quickest in a loop of its own.
+    words, texts = np.empty((longest, size), np.uint32), np.empty(size, np.uint32)
+    for offset in range(longest):
+        renumber(order, ids[offset:], words[offset])
+    renumber(order, np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths), texts)
+
     # Each row gets space for all its n-grams; repeats leave gaps, which are closed afterwards.
     room = np.append(0, np.cumsum(lengths - 1) * (longest - shortest + 1))
-    text_of = np.repeat(np.arange(len(lengths), dtype=np.uint32), lengths)
     columns, values = np.zeros((2, room[-1] + 1), np.uint32)
     columns[-1] = 2**32 - 1  # A spare slot, which holds no term.
     grams, filled = np.empty((room[-1] + 1, longest), np.uint32), room[:-1].astype(np.uint32)
     latest = np.full((len(lengths), longest), room[-1], np.uint32)
     current, terms = np.zeros((2, longest + 1), np.uint32)
     n_terms = _count_sorted(
-        ids, order, text_of, shortest, current, terms, grams, latest, filled, columns, values
+        words, texts, shortest, current, terms, grams, latest, filled, columns, values
     )
     used = _close_gaps(room, filled, columns, values)
     small = values[:used].astype(np.min_scalar_type(values[:used].max(initial=0)))
@@ -132,7 +137,7 @@ def _sort_by(keys: Ints, unsorted: Ints, cursors: Ints, order: Ints) -> None:
 
 @compiled
 def _count_sorted(
-    ids: Ints, order: Ints, text_of: Ints, shortest: int, current: Ints, terms: Ints,
+    words: Ints, texts: Ints, shortest: int, current: Ints, terms: Ints,
     grams: Ints, latest: Ints, filled: Ints, columns: Ints, values: Ints,
 ) -> int:  # fmt: skip
     """Write each new term to `grams`, and count it in its text's row; return how many there are.
@@ -143,10 +148,9 @@ def _count_sorted(
     """
     longest = grams.shape[1]
     n_terms = 0
-    for position in order:
-        text = text_of[position]
+    for position, text in enumerate(texts):
         for d in range(longest):
-            word = ids[position + d]
+            word = words[d, position]
             if word == 0:
                 break
             new = word != current[d]

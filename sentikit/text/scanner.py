@@ -1,4 +1,4 @@
-"""Find the tokens in texts, and give each distinct one a number.
+"""Find the tokens in texts.
 
 The rule for `words`. At each position, the first of these that matches is taken:
 
@@ -17,17 +17,16 @@ The rule is part of the model format: a change to it needs a new `TOKENISER_VERS
 
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from sentikit._support.compiled import compiled, helper
 from sentikit._support.types import Ints
 from sentikit.limits import TOKEN_CHARACTERS
+from sentikit.text.numbering import PADDING, Numbered, code_points, number
 
 LINE_BREAK = "\r"  # It is a space to every rule, so no other token holds it.
 
-_LOOK_AHEAD = 8
 _LINE_ENDS = tuple(map(ord, "\n\v\f\r\x85\u2028\u2029"))
 _NEWLINE, _BLANK, _QUOTE, _SLASH, _LESS, _MORE, _JOINER = map(ord, "\n '/<>\u200d")
 _B, _R, _N, _T, _THREE, _DOT, _COMMA, _LOW_LINE = map(ord, "brnt3.,_")
@@ -49,34 +48,14 @@ _KINDS = np.full(0x110000, _UNSEEN, np.uint8)
 _SPACE_OR_LETTER = np.full(0x110000, _UNSEEN, np.uint8)
 
 
-@dataclass(frozen=True)
-class Scan:
-    """Texts as numbered tokens. Number 0 is the empty token, which ends each text."""
-
-    ids: Ints
-    spellings: Ints  # The code points of token 0, 1, 2 ..., each followed by a newline.
-
-
-def scan(texts: Sequence[str], *, spaces_only: bool, lines: bool = False) -> Scan:
+def scan(texts: Sequence[str], *, spaces_only: bool, lines: bool = False) -> Numbered:
     """Tokenise `texts` by the rule above, or at spaces only."""
-    joined = "\n".join([*texts, "\n" * _LOOK_AHEAD, LINE_BREAK])
-    codes = np.frombuffer(joined.encode("utf-32-le", "surrogatepass"), np.uint32)
-    ends = np.cumsum([len(text) + 1 for text in texts], dtype=np.int64) - 1
+    codes = code_points("\n".join([LINE_BREAK, *texts, PADDING]))
+    ends = np.cumsum([len(text) + 1 for text in texts], dtype=np.int64) + 1
     kinds = _kinds_table(codes, spaces_only=spaces_only)
     starts, stops = np.empty((2, len(codes)), np.uint32)
     found = _find_tokens(codes, kinds, ends, spaces_only, lines, TOKEN_CHARACTERS, starts, stops)
-    return _number(codes, starts[:found], stops[:found])
-
-
-def join(scans: Sequence[Scan]) -> tuple[list[str], list[Ints]]:
-    """Return the distinct tokens of all `scans`, and a map from each scan's ids to theirs."""
-    codes = np.concatenate([part.spellings for part in scans])
-    codes.flags.writeable = False  # As in `scan`, so that one compiled version serves both.
-    stops = np.flatnonzero(codes == _NEWLINE).astype(np.uint32)
-    merged = _number(codes, np.append(np.uint32(0), stops[:-1] + 1), stops)
-    words = merged.spellings.tobytes().decode("utf-32-le", "surrogatepass").split("\n")[:-1]
-    sizes = [np.count_nonzero(part.spellings == _NEWLINE) for part in scans]
-    return words, np.split(merged.ids, np.cumsum(sizes)[:-1])
+    return number(codes, starts[:found], stops[:found])
 
 
 def _kind_of(character: str) -> int:
@@ -114,22 +93,14 @@ def _kinds_table(codes: Ints, *, spaces_only: bool) -> Ints:
     return table
 
 
-def _number(codes: Ints, starts: Ints, stops: Ints) -> Scan:
-    table = np.zeros(1 << (len(starts) + len(starts) // 4).bit_length(), np.uint32)
-    ids, offsets = np.zeros(len(starts), np.uint32), np.zeros(len(starts) + 2, np.uint32)
-    spellings = np.empty(len(codes) + len(starts) + 1, np.uint32)
-    used = _intern(codes, starts, stops, table, ids, offsets, spellings)
-    return Scan(ids, spellings[:used].copy())
-
-
 @compiled
 def _find_tokens(
     codes: Ints, kinds: Ints, ends: Ints, spaces_only: bool, lines: bool, longest: int,
     starts: Ints, stops: Ints,
 ) -> int:  # fmt: skip
     """Fill `starts` and `stops` with each token's span; return how many there are."""
-    found = i = 0
-    line_break = len(codes) - 1, len(codes)  # The span of `LINE_BREAK`.
+    found, i = 0, 2
+    line_break = 0, 1  # The span of `LINE_BREAK`, which stands before the first text.
     for end in ends:
         while i < end:
             kind = kinds[codes[i]]
@@ -205,34 +176,3 @@ def _symbol_end(codes: Ints, kinds: Ints, i: int) -> int:
     return i
 
 
-@compiled
-def _intern(
-    codes: Ints, starts: Ints, stops: Ints, table: Ints, ids: Ints, offsets: Ints, spellings: Ints
-) -> int:
-    """Number the spans by first appearance, in a hash table; return the length of `spellings`."""
-    spellings[0] = _NEWLINE
-    offsets[1] = distinct = used = 1
-    for token in range(len(starts)):
-        start, length = int(starts[token]), int(stops[token]) - int(starts[token])
-        if length == 0:
-            continue
-        digest = 0
-        for k in range(starts[token], stops[token]):
-            digest = ((digest ^ int(codes[k])) * 16777619) & 0xFFFFFFFF  # FNV-1a
-        slot = (digest ^ (digest >> 15)) & (len(table) - 1)
-        while table[slot]:  # Spellings are compared in full, so the vocabulary is exact.
-            offset, k = int(offsets[table[slot]]), 0
-            while k < length and spellings[offset + k] == codes[start + k]:
-                k += 1
-            if k == length and spellings[offset + k] == _NEWLINE:
-                break
-            slot = (slot + 1) & (len(table) - 1)
-        if not table[slot]:
-            for k in range(length):
-                spellings[used + k] = codes[start + k]
-            spellings[used + length] = _NEWLINE
-            table[slot] = distinct
-            distinct, used = distinct + 1, used + length + 1
-            offsets[distinct] = used
-        ids[token] = table[slot]
-    return used

@@ -15,7 +15,7 @@ from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
 from sentikit.errors import InputError, require_choice
-from sentikit.text import scanner
+from sentikit.text import numbering, scanner
 from sentikit.text.hashtags import split_hashtags
 from sentikit.text.informal import informal_text, informal_word
 from sentikit.text.negation import NEGATED, Scope
@@ -66,7 +66,7 @@ class Tokeniser:
         """
         chunks = _chunks(texts)
         scans = list(track(in_threads(self._scan, chunks, jobs), "Tokenising chunks", len(chunks)))
-        words, places = scanner.join(scans)
+        words, places = numbering.join(scans)
 
         # The other steps work on distinct words, so each word is stemmed only once.
         if self.informal:
@@ -82,22 +82,29 @@ class Tokeniser:
         if self.stem is not None:
             stem = _stemmer(self.stem)
             words = [stem(word) or word for word in words]
-        spellings = words + [word + NEGATED for word in words] if scope else words
-        spellings, ranks = _alphabetical(spellings, len(words)) if sort else (spellings, None)
 
-        def finish(chunk: int) -> Ints:
+        def mark(chunk: int) -> Ints:
             ids = scans[chunk].ids
             renumber(ids, places[chunk], ids)
             wanted = slice(None) if kept is None else kept[ids]
             if scope is not None:
                 ids += scope.negated(ids) * np.uint32(len(words))
-            if ranks is not None:
-                renumber(ids, ranks, ids)
+                negated[ids[ids >= len(words)] - len(words)] = True
             return ids[wanted]
 
-        return Tokens(spellings, list(in_threads(finish, range(len(scans)), jobs)))
+        negated = np.zeros(len(words), np.bool_)  # Most words never are, so need no spelling.
+        marked = list(in_threads(mark, range(len(scans)), jobs))
+        spellings = words + [word + NEGATED for word in compress(words, negated.tolist())]
+        ranks = np.append(np.arange(len(words)), len(words) - 1 + negated.cumsum())
+        if sort:
+            spellings, alphabetical = _alphabetical(spellings)
+            ranks = alphabetical[ranks]
+        ranks = ranks.astype(np.uint32)
+        for ids in marked:
+            renumber(ids, ranks, ids)
+        return Tokens(spellings, marked)
 
-    def _scan(self, texts: Sequence[str]) -> scanner.Scan:
+    def _scan(self, texts: Sequence[str]) -> numbering.Numbered:
         # The other rules copy other programs, so they heed a line break only to end a negation.
         lines = self.version >= 3 and (self.tokens == "words" or self.negation)
         if self.tokens == "whitespace":
@@ -159,15 +166,9 @@ def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
     return [texts[start:stop] for start, stop in pairwise(cuts)]
 
 
-def _alphabetical(spellings: list[str], n_words: int) -> tuple[list[str], Ints]:
-    """Return the distinct `spellings`, sorted, and each one's index among them.
-
-    The first `n_words` may be followed by the same words, negated.
-    """
-    order = sorted(range(n_words), key=spellings.__getitem__)
-    if len(spellings) > n_words:  # Python's sort is quick on runs that are nearly sorted.
-        order += [n_words + word for word in order]
-        order.sort(key=spellings.__getitem__)
+def _alphabetical(spellings: list[str]) -> tuple[list[str], Ints]:
+    """Return the distinct `spellings`, sorted, and each one's index among them."""
+    order = sorted(range(len(spellings)), key=spellings.__getitem__)
     ordered = list(map(spellings.__getitem__, order))
     distinct = [True, *map(ne, ordered, ordered[1:])]  # Words may share a stem.
     ranks = np.empty(len(spellings), np.uint32)
