@@ -174,5 +174,3 @@ def _symbol_end(codes: Ints, kinds: Ints, i: int) -> int:
     while kinds[codes[i]] == MARK or (codes[i - 1] == _JOINER and kinds[codes[i]] == SYMBOL):
         i += 1
     return i
-
-

@@ -1,0 +1,41 @@
+import random
+
+import pytest
+
+from sentikit.text.copies import first_copy, text_hashes
+from sentikit.text.tokeniser import Tokeniser
+
+
+def spelt(text):
+    tokens = Tokeniser("whitespace").tokenise([text])
+    return [tokens.words[word] for word in tokens.chunks[0][:-1]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a a\0 a\0\0 á a",  # á is a + 128, and \0 adds nothing to a key.
+        "abcdefgh abcdefghi abcdefghj abcdefgh",
+        "costarring liquid declinate macallums costarring",  # The last pair has one FNV-1a hash.
+    ],
+)
+def test_tokens_with_like_keys_stay_apart(text):
+    assert spelt(text) == text.split()
+
+
+def test_more_distinct_tokens_than_the_first_table_holds_are_all_kept(jit):
+    words = [f"w{number}" * (1 + number % 2) for number in range(40_000)]
+
+    assert spelt(" ".join(words)) == words
+
+
+def test_copies_are_the_texts_with_equal_hashes_wherever_the_quick_look_ends():
+    rng, words = random.Random(0), [f"word{number}" for number in range(20)]
+    gaps = [" ", " &amp; ", "<br /> ", " … ", " " * 30, "&quot; "]
+    texts = [
+        "".join(word + rng.choice(gaps) for word in [*words, rng.choice("xy")]) for _ in range(300)
+    ]
+
+    hashes = text_hashes(texts).tolist()
+    assert len(set(hashes)) == 2
+    assert first_copy(texts).tolist() == list(map(hashes.index, hashes))
