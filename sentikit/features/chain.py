@@ -1,6 +1,6 @@
 """From samples to a matrix: encode, then select, reduce and map."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._support.csr import issparse
-from sentikit._support.types import Ints, Matrix, Transformer
+from sentikit._support.types import Bools, Ints, Matrix, Transformer
 from sentikit.errors import InputError
 from sentikit.features.columns import SideBySide, learn_columns
 from sentikit.features.corpus import Rows, TrainingSet
@@ -18,6 +18,7 @@ from sentikit.features.ranking import Tables, count_tables
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep, Namer, Poly2, Step, learn_projection
 from sentikit.features.terms import Terms
+from sentikit.text.tokeniser import words_holding
 from sentikit.text.vocabulary import HIDDEN_NAME
 
 
@@ -41,6 +42,24 @@ class Features:
         for step in self.steps:
             namer = partial(step.names, namer)
         return namer(columns)
+
+    def name_entries(
+        self, X: Matrix, rows: Rows, places: Ints, as_words: bool
+    ) -> tuple[list[str], Ints]:
+        """Name the entries of the sparse `X`, which is for `rows` at `places`: names and indices.
+
+        With `as_words`, a character n-gram is named after the word of its own text that holds it.
+        """
+        used = np.zeros(X.shape[1], np.bool_)
+        used[X.indices] = True
+        names = self.with_terms(lambda terms: terms.spelt_from(rows)).names(np.flatnonzero(used))
+        entries = np.cumsum(used, dtype=np.int32)[X.indices] - 1
+        if not (as_words and self.encoder.by_letter):
+            return names, entries
+        words, by_text = [], np.split(entries, X.indptr[1:-1])
+        for text, own in zip(rows.take(places).samples(), by_text, strict=True):
+            words += words_holding([names[entry] for entry in own.tolist()], text)
+        return words, np.arange(len(words))
 
     def with_terms(self, change: Callable[[Terms], Terms]) -> "Features":
         """Apply `change` to each bag of words. A table has one for each column of text."""
@@ -81,6 +100,14 @@ class Features:
     def then(self, step: Step) -> "Features":
         """Return this chain with one more step."""
         return Features(self.encoder, (*self.steps, step))
+
+
+def unrecognised(chains: Sequence[Features], rows: Rows) -> Bools:
+    """Say which texts have no term that any of `chains` knows."""
+    encoders = [chain.encoder for chain in chains]
+    encoders = [e for e in encoders if not e.by_letter] or encoders  # All letters are known.
+    known = [found for e in encoders if (found := e.recognises(rows)) is not None]
+    return np.asarray(~np.any(known, axis=0)) if known else np.zeros(len(rows), np.bool_)
 
 
 def learn_features(

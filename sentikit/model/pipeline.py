@@ -12,11 +12,10 @@ from sentikit._support.validation import are_floats, require
 from sentikit.classifiers.epochs import History
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer, sigmoid, softmax
 from sentikit.errors import InputError
-from sentikit.features.chain import Features
+from sentikit.features.chain import Features, unrecognised
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.terms import Terms
 from sentikit.model.explanations import ReasonTable
-from sentikit.text.tokeniser import words_holding
 
 _LARGEST_SCORE = 1e200
 
@@ -147,10 +146,7 @@ class Pipeline:
 
     def unrecognised(self, rows: Rows) -> Bools:
         """Say which texts have no term that the pipeline knows."""
-        encoders = [member.features.encoder for member in self.members]
-        encoders = [e for e in encoders if not e.by_letter] or encoders  # All letters are known.
-        known = [found for e in encoders if (found := e.recognises(rows)) is not None]
-        return np.asarray(~np.any(known, axis=0)) if known else np.zeros(len(rows), np.bool_)
+        return unrecognised([member.features for member in self.members], rows)
 
     def explain(self, rows: Rows, places: Ints, winner: int, rival: int) -> ReasonTable | None:
         """Split `winner`'s lead over `rival` for the rows at `places`. None if it is not a sum."""
@@ -163,9 +159,8 @@ class Pipeline:
             if (pushes := member.scorer.pushes(rows_of(X, places), winner, rival)) is None:
                 return None
             starts = pushes.amounts.indptr
-            own, terms = _name_entries(member.features, pushes.amounts, rows)
-            if len(self.members) > 1 and member.features.encoder.by_letter:
-                own, terms = _as_words(own, terms, starts, rows.take(places))
+            blended = len(self.members) > 1
+            own, terms = member.features.name_entries(pushes.amounts, rows, places, blended)
             numbers = np.array([names.setdefault(name, len(names)) for name in own], np.int32)
             by_entry = np.repeat(shares[places] * ~unknown, np.diff(starts))
             parts.append((starts, numbers[terms], by_entry * pushes.amounts.data))
@@ -194,19 +189,3 @@ class Pipeline:
             require(0 < member.share < 1e300, "share")
         by_class = [each for each in (self.offsets, self.fallback) if each is not None]
         require(are_floats((n_classes,), *by_class), "list of offsets")
-
-
-def _name_entries(features: Features, X: Matrix, rows: Rows) -> tuple[list[str], Ints]:
-    """Name the columns that the sparse `X` uses. Also return each entry's index among them."""
-    used = np.zeros(X.shape[1], np.bool_)
-    used[X.indices] = True
-    names = features.with_terms(lambda terms: terms.spelt_from(rows)).names(np.flatnonzero(used))
-    return names, np.cumsum(used, dtype=np.int32)[X.indices] - 1
-
-
-def _as_words(runs: list[str], terms: Ints, starts: Ints, rows: Rows) -> tuple[list[str], Ints]:
-    """Rename each character n-gram after the word of its own text that holds it."""
-    words = []
-    for text, own in zip(rows.samples(), np.split(terms, starts[1:-1]), strict=True):
-        words += words_holding([runs[term] for term in own.tolist()], text)
-    return words, np.arange(len(words))

@@ -11,7 +11,10 @@ from sklearn.svm import LinearSVC
 from typer.testing import CliRunner
 
 import sentikit
+from sentikit.classifiers.traits import Description, Reference, Traits
 from sentikit.cli.commands import app
+from sentikit.learners.baseline import Baseline
+from sentikit.learners.learner import Learner
 from sentikit.learners.registry import MODELS
 
 NB = "multinomial-nb"
@@ -191,3 +194,23 @@ def test_rankings_that_agree_are_shown_once(sketch):
 
     assert list(report.table("top-terms")[0]) == ["Class", "By χ²; MI picks the same terms"]
     assert "tables/ranking-mi.csv" not in report.files()
+
+
+class AlwaysLast(Learner):
+    traits = Traits(reads="nothing")
+
+    def describe(self, n_classes):
+        source = Reference("Last 1999", "Last, A. (1999). Endings.")
+        return [Description("the last resort", "ignores every {term}", (r"\hat{c} = k",), source)]
+
+    def learn(self, train):
+        return Baseline(self.spec).learn_from_sizes(train.classes, np.array([1, 2]))
+
+
+def test_a_new_learner_needs_only_its_class_and_one_line(sketch, sample, monkeypatch):
+    monkeypatch.setitem(MODELS, "last", f"{__name__}:AlwaysLast")
+
+    paper = sketch(sentikit.evaluate(sample, "last", folds=2)).paper
+
+    assert "**Last resort** ignores every term (Last 1999)." in paper
+    assert "Last, A. (1999). Endings." in paper
