@@ -117,7 +117,7 @@ def test_phrases_match_as_a_regular_expression_of_the_longest_first_does(file):
     texts = [" ".join(rng.choices("abcd", k=rng.randint(0, 12))) for _ in range(60)]
     model = trained(file, "".join(f"{phrase}\t{n}\n" for phrase, n in scores.items()))
 
-    found = [each.score for each in model.answer(texts, explain=True).explanations]
+    found = [each.score for each in model.answer(texts, abstain=0, explain=True).explanations]
 
     assert found == [sum(scores[match] for match in re.findall(pattern, text)) for text in texts]
 
