@@ -12,6 +12,7 @@ from sentikit._support.types import Floats, Ints
 from sentikit._support.validation import check_settings
 from sentikit.classifiers.bernoulli_nb import OnPresence
 from sentikit.classifiers.scorers import Linear, Scorer, sigmoid
+from sentikit.data.cells import as_cell
 from sentikit.errors import InputError, some, suggest
 from sentikit.features.terms import Terms
 from sentikit.model.pipeline import Member, Pipeline
@@ -35,9 +36,9 @@ class Weights(ShownAsTable):
     working: dict[str, Floats] = field(default_factory=dict)
     shown: int | None = TOP_TERMS  # The terms printed for each class. None prints every weight.
 
-    def top(self, label: str, n: int = TOP_TERMS) -> list[tuple[str, float]]:
+    def top(self, label: object, n: int = TOP_TERMS) -> list[tuple[str, float]]:
         """Return the `n` terms that count most for `label`, with their weights."""
-        if label not in self.labels:
+        if (label := as_cell(label)) not in self.labels:
             raise InputError(f"There is no class {label!r}.", fix=suggest(label, self.labels))
         row = self.values[self.labels.index(label)]
         return [(self.terms[j], float(row[j])) for j in _heaviest(row, n)]

@@ -34,6 +34,7 @@ def test_a_model_with_integer_labels_can_be_summarised_tested_and_trained_on():
     texts, labels = [f"{text} {n}" for n in range(8) for text in TEXTS], [1, 0] * 16
     model = sentikit.train(TEXTS, labels=labels[:4], model="multinomial-nb")
 
+    assert model.weights().top(1)[0][0] == "great"
     assert sentikit.summarise(texts, model).instances == 32
     tested = sentikit.evaluate(texts, labels=labels, models=[model]).to_dict()
     assert tested["models"][0]["accuracy"] == 1
