@@ -28,8 +28,8 @@ from .explore.top_terms import Ranking as Ranking
 from .explore.word_counts import WordCounts as WordCounts
 from .features.transformers import SelectTop as SelectTop
 from .features.transformers import Vectoriser as Vectoriser
+from .insight.result import Summary as Summary
 from .insight.summarising import summarise as summarise
-from .insight.summary import Summary as Summary
 from .labelling.auditing import audit as audit
 from .labelling.auto_classifier import AutoClassifier as AutoClassifier
 from .labelling.kappa import Agreement as Agreement

@@ -184,6 +184,16 @@ def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {plural or regular}"
 
 
+def listed(names: Sequence[str], most: int = 10, last: str = "and") -> str:
+    """Join the first few `names` as a sentence does.
+
+    >>> listed("abc"), listed("abcd", most=2)
+    ('a, b and c', 'a, b and 2 more')
+    """
+    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
+    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+
+
 def p_value(p: float, name: str = "p") -> str:
     """Format a p-value, which is never shown as 0. For a table's cell, leave `name` empty.
 

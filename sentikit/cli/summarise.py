@@ -1,19 +1,16 @@
 """`sentikit summarise`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
-from sentikit._support.display import counted
+import sentikit
 from sentikit._support.progress import note
 from sentikit.cli import options as o
 from sentikit.cli.command import Given, command, topic
-from sentikit.cli.printing import print_json, say
+from sentikit.cli.printing import show
 from sentikit.cli.reading import READING
-
-if TYPE_CHECKING:
-    from sentikit.insight.summary import Summary
 
 _QUESTIONS = topic(
     "What to report",
@@ -26,13 +23,17 @@ _QUESTIONS = topic(
     date_order=(str, "--date-order ORDER", "dmy, mdy or ymd, for dates such as 03/01/25."),
     topics=(list[str], "--topic NAME=WORD,WORD", "Track a topic of your own. Repeatable."),
     ignore_topics=(list[str], "--ignore-topic WORD", "Do not list this as a topic. Repeatable."),
+    rating_column=(
+        str,
+        "--rating-column NAME|none",
+        "Stars or sentiment labels, which give the shares. Default: any that the file has.",
+    ),
     checked_column=(
         str,
         "--checked-column NAME",
         "Labels that a person gave to a random sample of rows. They correct the shares.",
     ),
 )
-_QUOTED_TOPICS = 3
 
 
 @command(_QUESTIONS, READING, o.JOBS)
@@ -60,43 +61,13 @@ def summarise(
     ] = None,
     json: o.Json = False,
 ) -> None:
-    """Say how customers feel, about what, and how sure that is.
+    """Say how customers feel, about what, and what changed.
 
     Example: sentikit summarise customers --by Product --by Date:month --report page
     """
-    from sentikit.insight.summarising import summarise
-
-    summary = summarise(data, model, output=output, **options)
+    summary = sentikit.summarise(data, model, output=output, **options)
     if output is not None:
         note(f"Wrote {output}")
     if report is not None:
         note(f"Wrote {summary.write_report(report, title=title).with_suffix('.html')}")
-    if json:
-        print_json(summary.to_dict())
-    else:
-        _show(summary)
-
-
-def _show(summary: "Summary") -> None:
-    from sentikit.insight import summary_tables, wording
-
-    intervals = " Brackets hold 95% intervals." if summary.checked else ""
-    say(f"{counted(summary.instances, 'review')}.{wording.left_out(summary)}{intervals}")
-    if not summary.breakdowns:
-        print(f"\n{summary!r}")
-    for number, breakdown in enumerate(summary.breakdowns):
-        groups = summary_tables.shown_groups(breakdown)
-        print(f"\n{summary_tables.shares_table(summary, groups, overall=not number).text()}")
-        if len(groups) < len(breakdown.groups):
-            which = "latest" if breakdown.period else "largest"
-            say(f"These are the {which} of {len(breakdown.groups):,} groups; --json has them all.")
-    for topics, side in ((summary.complaints, -1), (summary.praise, 1)):
-        if topics:
-            print(f"\n{summary_tables.side_table(summary, topics, side).text()}\n")
-        for each in topics[:_QUOTED_TOPICS]:
-            for _, text in each.quotes[:1]:
-                say(f'{each.name}: "{text}"', indent="  ")
-    if summary.topics:
-        print(f"\n{summary_tables.topics_table(summary).text()}")
-    print()
-    say(wording.trust(summary))
+    show(summary, json=json)

@@ -1,97 +1,126 @@
 """The charts of a summary. Negative is orange and positive blue, for colour-blind readers."""
 
-from collections.abc import Sequence
+import textwrap
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
-from matplotlib.ticker import MaxNLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator
 
+from sentikit._support.types import Floats
 from sentikit.insight import wording
-from sentikit.insight.breakdown import Breakdown
+from sentikit.insight.breakdown import Breakdown, Group
+from sentikit.insight.findings import Findings
 from sentikit.insight.shares import Shares
-from sentikit.insight.summary import Summary
 from sentikit.pages.lettering import width
-from sentikit.pages.panels import COLOURS, LETTER, MARKERS, WIDTH, Panels
+from sentikit.pages.panels import COLOURS, LETTER, WIDTH, Panels
 
+FEWEST_DRAWN = 20  # Reviews in a period. With fewer, its share is mostly noise.
 _SIDE_COLOURS = {-1: "#c8501e", 0: "#c3c8ce", 1: "#1f5f9f"}
-_BAR = 0.25  # Inches for each bar.
-_LONGEST_NAME, _MOST_TICKS, _MOST_MARKED = 26, 8, 40
+_BAR, _LINE = 0.25, 0.14  # Inches for a bar, and for each further line of its name.
+_NAME_WIDTH, _MOST_MARKED, _COMPLAINTS_DRAWN = 40, 40, 6
 
 
-def share_bars(summary: Summary, bars: Sequence[tuple[str, Shares]]) -> Panels:
+def share_bars(found: Findings, bars: Sequence[tuple[str, Shares]]) -> Panels:
     """Draw a bar for each name, divided among the classes."""
     names = [name for name, _ in bars]
-    panels = _bar_panels(1, names, len(bars) + 0.4, below=0.08)
+    panels = _bar_panels(1, names, len(bars) + 0.4)
     axes = panels.panel("")
     left = np.zeros(len(bars))
-    for label, colour in _colours(summary).items():
-        shares = np.array([own[label].share if label in own else 0 for _, own in bars])
-        name = panels.named(wording.class_name(summary, label))
+    for label, colour in _colours(found).items():
+        shares = np.array([own[label].share for _, own in bars])
+        name = panels.named(wording.class_name(found, label))
         drawn = axes.barh(range(len(bars)), shares, 0.78, left, color=colour, label=name)
-        texts = [f"{share:.0%}" * bool(share > 0.05) for share in shares]
+        texts = [f"{share:.0%}" if share > 0.05 else "" for share in shares]
         ink = "white" if sum(colour) < 1.7 else "black"
         axes.bar_label(drawn, texts, label_type="center", color=ink)
         left += shares
     axes.set_xlim(0, 1)
-    _name_bars(axes, panels.lettering.fit_all(names, _LONGEST_NAME), len(bars))
+    _name_bars(panels, axes, names, len(bars), _NAME_WIDTH)
     return panels
 
 
-def topic_bars(summary: Summary) -> Panels:
-    """Draw the complaints beside the praise, on one scale."""
-    lists = [("Complaints", summary.complaints, -1), ("Praise", summary.praise, 1)]
+def topic_bars(found: Findings) -> Panels:
+    """Draw the complaints beside the praise. Each has its own scale."""
+    lists = [("Complaints", found.complaints, -1), ("Praise", found.praise, 1)]
     lists = [each for each in lists if each[1]]
     rows = max(len(topics) for _, topics, _ in lists)
-    names = [topic.name for _, topics, _ in lists for topic in topics]
-    panels = _bar_panels(len(lists), names, 0.8 * rows, below=0.05)
-    most = max(wording.on_side(summary, topics[0].shares, side) for _, topics, side in lists)
+    panels = _bar_panels(len(lists), [t.name for _, topics, _ in lists for t in topics], rows)
     for title, topics, side in lists:
         axes = panels.panel("")
         axes.set_title(title, loc="left", fontweight="bold", color=_SIDE_COLOURS[side])
-        counts = [wording.on_side(summary, topic.shares, side) for topic in topics]
+        counts = [topic.mentions for topic in topics]
         drawn = axes.barh(range(len(topics)), counts, 0.72, color=_SIDE_COLOURS[side])
         axes.bar_label(drawn, [f"{count:,}" for count in counts], padding=3)
-        axes.set_xlim(0, most * 1.25)
-        _name_bars(axes, panels.lettering.fit_all([t.name for t in topics], _LONGEST_NAME), rows)
+        axes.set_xlim(0, max(counts) * 1.45)
+        _name_bars(panels, axes, [t.name for t in topics], rows, _name_width(len(lists)))
     return panels
 
 
-def trend(summary: Summary, breakdown: Breakdown) -> Panels:
-    """Draw each class's share over time. A period with no reviews is a gap."""
-    panels = Panels(1, shape=0.3, widest=WIDTH, left=0.5, below=0.3)
-    axes, steps = panels.panel(""), breakdown.steps
-    shares = {group.by[breakdown.column]: group.shares for group in breakdown.groups}
-    for number, (label, colour) in enumerate(_colours(summary).items()):
-        found = [shares[step][label] if step in shares else None for step in steps]
-        points = [(s.share, s.low, s.high) if s else [np.nan] * 3 for s in found]
-        share, low, high = np.array(points, float).T
-        name = panels.named(wording.class_name(summary, label))
-        marker, size = MARKERS[number % len(MARKERS)], 4 if len(steps) <= _MOST_MARKED else 1.5
-        axes.plot(share, color=colour, label=name, marker=marker, markersize=size)
-        if summary.checked and label == wording.watched_label(summary):
-            axes.fill_between(range(len(steps)), low, high, color=colour, alpha=0.15, linewidth=0)
-            gap = np.pad(np.isnan(share), 1, constant_values=True)
-            alone = np.flatnonzero(gap[:-2] & ~gap[1:-1] & gap[2:])  # A band needs two periods.
-            axes.vlines(alone, low[alone], high[alone], color=colour, alpha=0.15, linewidth=8)
-    ticks = range(0, len(steps), -(-len(steps) // _MOST_TICKS))
+def drawn_steps(breakdown: Breakdown) -> dict[str, Group]:
+    """Return the periods with enough reviews to draw; or all, if hardly any have."""
+    dated = {name: group for group in breakdown.groups if (name := group.by[breakdown.column])}
+    large = {name: group for name, group in dated.items() if group.instances >= FEWEST_DRAWN}
+    return large if len(large) > 2 else dated
+
+
+def trend(found: Findings, breakdown: Breakdown) -> Panels:
+    """Draw the negative share over time."""
+    panels = Panels(1, shape=0.26, widest=WIDTH, left=0.5, below=0.3)
+    axes = panels.panel("")
+    shares = {name: group.shares[found.watched] for name, group in drawn_steps(breakdown).items()}
+    if found.basis != "model":
+        low = _along(breakdown, {name: share.low for name, share in shares.items()})
+        high = _along(breakdown, {name: share.high for name, share in shares.items()})
+        axes.vlines(range(len(low)), low, high, color=_SIDE_COLOURS[-1], alpha=0.2, linewidth=5)
+    _line(axes, breakdown, {name: share.share for name, share in shares.items()}, most_ticks=8)
+    return panels
+
+
+def complaint_trends(found: Findings, breakdown: Breakdown) -> Panels:
+    """Draw a small chart for each main complaint."""
+    complaints = wording.by_cost(found)[:_COMPLAINTS_DRAWN]
+    panels = Panels(len(complaints), shape=0.55, left=0.5, below=0.3)
+    for topic in complaints:
+        _line(panels.panel(topic.name), breakdown, topic.by_period, most_ticks=3)
+    return panels
+
+
+def _along(breakdown: Breakdown, values: Mapping[str, float | None]) -> Floats:
+    """Return a value for each period on the axis. One that is not drawn is a gap."""
+    drawn = drawn_steps(breakdown)
+    return np.array([values.get(s) if s in drawn else None for s in _axis(breakdown)], float)
+
+
+def _axis(breakdown: Breakdown) -> Sequence[str]:
+    drawn = list(drawn_steps(breakdown))
+    return breakdown.steps[breakdown.steps.index(drawn[0]) : breakdown.steps.index(drawn[-1]) + 1]
+
+
+def _line(axes: Axes, breakdown: Breakdown, rates: Mapping[str, float], most_ticks: int) -> None:
+    steps = _axis(breakdown)
+    size = 3.5 if len(steps) <= _MOST_MARKED else 1.5
+    axes.plot(_along(breakdown, rates), "o-", color=_SIDE_COLOURS[-1], markersize=size)
+    ticks = range(len(steps) - 1, -1, -len(steps) // most_ticks)
     axes.set_xticks(ticks, [wording.group_name(breakdown, steps[tick]) for tick in ticks])
-    margin = 0.06 * len(steps)
-    axes.set(ylim=(0, 1.02), xlim=(-margin, len(steps) - 1 + margin))
-    axes.yaxis.set_major_locator(MaxNLocator(5))
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    margin = 0.4 * len(steps) / most_ticks
+    axes.set(
+        ylim=(0, max(1.05 * axes.get_ylim()[1], 0.01)), xlim=(-margin, len(steps) - 1 + margin)
+    )
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     axes.grid(axis="y", color="#e6e6e6", linewidth=0.6)
     axes.set_axisbelow(True)
-    return panels
 
 
-def _colours(summary: Summary) -> dict[str, tuple[float, float, float]]:
+def _colours(found: Findings) -> dict[str, tuple[float, float, float]]:
     """Give each class a colour, from negative to positive. Milder classes of a side are paler."""
-    if not summary._sides:
-        return {c: to_rgb(COLOURS[n % len(COLOURS)]) for n, c in enumerate(summary.shares)}
+    if not found.sides:
+        return {c: to_rgb(COLOURS[n % len(COLOURS)]) for n, c in enumerate(found.shares)}
     colours = {}
     for side, colour in _SIDE_COLOURS.items():
-        labels = [label for label, own in summary._sides.items() if own == side]
+        labels = [label for label in found.shares if found.sides[label] == side]
         for place, label in enumerate(labels):
             paler = (len(labels) - 1 - place if side > 0 else place) / len(labels)
             red, green, blue = (part + (1 - part) * paler for part in to_rgb(colour))
@@ -99,14 +128,26 @@ def _colours(summary: Summary) -> dict[str, tuple[float, float, float]]:
     return colours
 
 
-def _bar_panels(count: int, names: Sequence[str], rows: float, below: float) -> Panels:
-    left = 0.2 + 1.05 * LETTER * min(max(map(width, names)), _LONGEST_NAME)
+def _name_width(panels: int) -> int:
+    return _NAME_WIDTH if panels == 1 else _NAME_WIDTH * 3 // 5
+
+
+def _lines(name: str, room: int) -> list[str]:
+    return textwrap.wrap(name, room * len(name) // max(width(name), 1) or 1) or [""]
+
+
+def _bar_panels(count: int, names: Iterable[str], rows: float) -> Panels:
+    """Leave room for every name in full, on as many lines as the longest needs."""
+    wrapped = [_lines(name, _name_width(count)) for name in names]
+    left = 0.2 + 1.05 * LETTER * max(width(line) for lines in wrapped for line in lines)
+    bar = max(_BAR, 0.04 + _LINE * max(map(len, wrapped)))
     side = WIDTH / count - left - 0.12
-    return Panels(count, shape=_BAR * rows / side, left=left, below=below, widest=WIDTH)
+    return Panels(count, shape=bar * rows / side, left=left, below=0.08, widest=WIDTH)
 
 
-def _name_bars(axes: Axes, names: Sequence[str], rows: int) -> None:
-    axes.set_yticks(range(len(names)), names, fontsize=8)
+def _name_bars(panels: Panels, axes: Axes, names: Sequence[str], rows: int, room: int) -> None:
+    labels = ["\n".join(panels.lettering.fit_all(_lines(name, room), 2 * room)) for name in names]
+    axes.set_yticks(range(len(names)), labels, fontsize=8)
     axes.set(xticks=[], ylim=(rows - 0.5, -0.5))
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

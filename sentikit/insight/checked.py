@@ -16,6 +16,7 @@ from sentikit.model.direction import matching_direction
 from sentikit.model.model import Model
 from sentikit.model.sentiments import match_labels, sentiment_of, sentiments
 
+CHECKED_COLUMN, ROWS_TO_CHECK = "your_label", 200
 _STARS = "--relabel 1..2=neg --relabel 3=neutral --relabel 4..5=pos"
 _SEEN_BY_CHANCE = 0.05  # Up to this share of checked texts may be stock phrases in both sets.
 _UNLIKELY_Z = 3.5  # Standard errors.
@@ -31,6 +32,14 @@ class Checks:
     direction: int  # Of a model's numbered labels, if the person's words show it; otherwise 0.
 
 
+def columns_to_check(labels: Sequence[str | None]) -> dict[str, list[str | None]]:
+    """Return a column that marks a random sample of the labelled rows, and one to fill in."""
+    rows = np.flatnonzero([label is not None for label in labels])
+    chosen = set(np.random.default_rng(0).permutation(rows)[:ROWS_TO_CHECK].tolist())
+    marks = ["yes" if row in chosen else None for row in range(len(labels))]
+    return {"to_check": marks, CHECKED_COLUMN: [None] * len(labels)}
+
+
 def read_checked(
     cells: Sequence[str], column: str, model: Model, samples: Samples, relabel: Relabel | None
 ) -> Checks:
@@ -40,7 +49,7 @@ def read_checked(
     if not names:
         raise InputError(
             f"The column {quoted(column)} is empty.",
-            fix=f"Fill it with {some(labels)} for a random sample of rows, about 200.",
+            fix=f"Fill it with {some(labels)} for about {ROWS_TO_CHECK} rows, chosen at random.",
         )
     used, rows = sorted(set(names.values())), [r for r, cell in enumerate(cells) if cell in names]
     given = [names[cells[row]] for row in rows]

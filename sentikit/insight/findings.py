@@ -1,85 +1,113 @@
-"""The main points of a summary, and whether a difference between groups is more than chance."""
+"""What `summarise` finds: how customers feel, about what, and what changed."""
 
-from collections.abc import Iterator, Sequence
-from math import comb, hypot
-from statistics import NormalDist
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
 
-import numpy as np
-
-from sentikit._support.display import counted
-from sentikit._support.wilson import Z_95, wilson
+from sentikit._support.types import Block
 from sentikit.insight.breakdown import Breakdown, Group
-from sentikit.insight.summary import Summary
-from sentikit.insight.topics.listing import Topic
-from sentikit.insight.wording import (
-    breakdown_name,
-    class_name,
-    group_name,
-    on_side,
-    watched_label,
-)
+from sentikit.insight.changes import Change
+from sentikit.insight.rating_column import Rated
+from sentikit.insight.shares import Shares, shares_dict
+from sentikit.insight.topics.topic import Topic
+from sentikit.model.answers import Answers
 
 
-def findings(summary: Summary) -> Iterator[tuple[str, str]]:
-    """Yield the main points, each with a word or two to lead it."""
-    for lead, topics, side in (
-        ("Complaints", summary.complaints, -1),
-        ("Praise", summary.praise, 1),
-    ):
-        if topics:
-            yield f"{lead}:", _leading(summary, topics, side)
-    for breakdown in summary.breakdowns:
-        if len(groups := [g for g in breakdown.groups if g.by[breakdown.column]]) > 1:
-            yield f"By {breakdown_name(breakdown)}:", _standing_out(summary, breakdown, groups)
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Findings:
+    """The figures of a `Summary`.
 
+    Attributes
+    ----------
+    basis
+        What the shares rest on: the file's "ratings" or "labels", "checked" rows, or the "model".
+    left_out
+        The number of rows that do not count, by reason: "copy", or why the model gave no label.
+    groups, breakdowns
+        The shares for each combination of the values of `by`, and for each column on its own.
+    complaints, praise, requests, topics
+        The topics that were found, and those that were asked for, commonest first.
+    changes, trend
+        Each period against the one before, and the recent periods against as many before them.
+    answers
+        The model's answer for every row. A declined row's label is None.
+    """
 
-def _leading(summary: Summary, topics: Sequence[Topic], side: int) -> str:
-    counts = [on_side(summary, topic.shares, side) for topic in topics[:3]]
-    numbers = [counted(counts[0], "review"), *(f"{count:,}" for count in counts[1:])]
-    return ", ".join(f"{t.name} ({n})" for t, n in zip(topics, numbers, strict=False)) + "."
+    name: str
+    model: str
+    basis: str
+    whole: Group
+    left_out: Mapping[str, int]
+    groups: Sequence[Group]
+    breakdowns: Sequence[Breakdown]
+    complaints: Sequence[Topic]
+    praise: Sequence[Topic]
+    requests: Sequence[Topic]
+    topics: Sequence[Topic]
+    changes: Sequence[Change]
+    trend: Change | None
+    answers: Answers
+    rated: Rated | None
+    filled_in: int  # Reviews with no rating, which take the model's label.
+    unread: int  # Reviews that count by their rating alone, since the model declined them.
+    strata: Sequence[str]  # The columns within whose values periods are compared.
+    sides: Mapping[str, int]  # −1, 0 or 1 for each label. Empty if they are not sentiments.
+    watched: str  # The class by which groups and periods are compared.
+    warnings: Sequence[str]
+    rows: Block  # Each input row's id, class and period.
+    mentions: Block  # A row for each topic of each review.
 
+    @property
+    def instances(self) -> int:
+        """The number of reviews that count."""
+        return self.whole.instances
 
-def _standing_out(summary: Summary, breakdown: Breakdown, groups: list[Group]) -> str:
-    """Compare the groups whose intervals are furthest apart, and the last two periods."""
-    label = watched_label(summary)
-    highest = max(groups, key=lambda group: _bounds(group, label)[0])
-    lowest = min(groups, key=lambda group: _bounds(group, label)[1])
+    @property
+    def checked(self) -> int:
+        """The number of them that a person checked."""
+        return self.whole.checked
 
-    def compare(*pair: Group) -> str:
-        one, other = (group.shares[label] for group in pair)
-        names = [group_name(breakdown, group.by[breakdown.column]) for group in pair]
-        place = "in" if breakdown.period else "for"
-        doubt = "" if _differ(pair, label, 1) else ", which may be chance"
-        return (
-            f"{one.share:.0%} {class_name(summary, label)} {place} {names[0]}, "
-            f"against {other.share:.0%} {place} {names[1]}{doubt}."
-        )
+    @property
+    def blank(self) -> int:
+        """The number of rows that have no text."""
+        return self.answers.no_label_because.count("blank")
 
-    clear = _differ((highest, lowest), label, comb(len(groups), 2))
-    if not breakdown.period:
-        return compare(highest, lowest) if clear else "no clear difference."
-    before, last = groups[-2:]
-    latest = compare(last, before)
-    if last.instances < before.instances / 2:  # An export often ends early in a period.
-        name = group_name(breakdown, last.by[breakdown.column])
-        latest += f" {name} has only {counted(last.instances, 'review')}."
-    if clear and not (highest in groups[-2:] and lowest in groups[-2:]):
-        return f"{latest} The clearest difference is {compare(highest, lowest)}"
-    return latest
+    @property
+    def shares(self) -> Shares:
+        """Each label's `count` and `share`, and the `low` and `high` of any 95% interval."""
+        return self.whole.shares
 
+    @property
+    def mean_rating(self) -> float | None:
+        """The mean of the file's ratings, if it has any."""
+        return self.whole.mean_rating
 
-def _bounds(group: Group, label: str) -> tuple[float, float]:
-    """Return a share's interval; or, to compare the model's counts, one for sampling alone."""
-    share = group.shares[label]
-    if share.low is not None and share.high is not None:
-        return share.low, share.high
-    low, high = wilson(np.array(share.share), group.instances)
-    return float(low), float(high)
+    @property
+    def timeline(self) -> Breakdown | None:
+        """The periods that `changes` compares."""
+        return next((each for each in self.breakdowns if each.period), None)
 
+    @property
+    def lists(self) -> dict[str, Sequence[Topic]]:
+        """The four lists of topics, by name."""
+        return {n: getattr(self, n) for n in ("complaints", "praise", "requests", "topics")}
 
-def _differ(pair: Sequence[Group], label: str, pairs: int) -> bool:
-    """Test a difference from its two intervals (Newcombe 1998), as the largest of `pairs`."""
-    lower, higher = sorted(pair, key=lambda group: group.shares[label].share)
-    least, most = lower.shares[label].share, higher.shares[label].share
-    margin = hypot(most - _bounds(higher, label)[0], _bounds(lower, label)[1] - least)
-    return most - least > margin * NormalDist().inv_cdf(1 - 0.025 / pairs) / Z_95
+    def figures(self) -> dict[str, Any]:
+        """Return everything but the single rows, as JSON values."""
+        return {
+            "instances": self.instances,
+            "basis": self.basis,
+            "left_out": dict(self.left_out),
+            "blank": self.blank,
+            "checked": self.checked,
+            "rating_column": self.rated and self.rated.column,
+            "filled_in": self.filled_in,
+            "mean_rating": self.mean_rating,
+            "shares": shares_dict(self.shares),
+            "groups": [group.to_dict() for group in self.groups],
+            "breakdowns": {b.column: [g.to_dict() for g in b.groups] for b in self.breakdowns},
+            **{name: [topic.to_dict() for topic in own] for name, own in self.lists.items()},
+            "changes": [change.to_dict() for change in self.changes],
+            "trend": self.trend and self.trend.to_dict(),
+            "warnings": list(self.warnings),
+        }

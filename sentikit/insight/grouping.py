@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,12 +11,30 @@ from sentikit._support.progress import tell
 from sentikit._support.types import Ints
 from sentikit.data.dates import may_be_version, recognise, recognise_all
 from sentikit.data.labels import in_class_order, label_key
+from sentikit.data.names import words
+from sentikit.data.options import Name
 from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, quoted, some, suggest
 from sentikit.insight import periods
 
 _UNREADABLE = 0.2  # The share of a date column's filled cells that may be something else.
+_REVIEW_DATES = {"review", "published", "posted", "created", "submitted", "written", "recorded"}
+_OTHER_DATES = {
+    "reply",
+    "replied",
+    "response",
+    "birth",
+    "born",
+    "dob",
+    "joined",
+    "scraped",
+    "period",
+}
+_REVIEWED = {
+    "product", "item", "sku", "asin", "variation", "variant", "category", "brand", "company", "app",
+    "airline", "hotel", "restaurant", "shop", "store", "branch", "business", "course", "place",
+}  # fmt: skip
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +47,43 @@ class Grouping:
     period: str | None = None
 
 
+def chosen_groupings(table: RawTable, by: Sequence[Name], order: str | None) -> list[Grouping]:
+    """Group by each of `by`. A column that is grouped by two periods is named with each."""
+    made = [group_by(table, each, order) for each in by]
+    distinct = list({(each.column, each.period): each for each in made}.values())
+    columns = [each.column for each in distinct]
+    return [
+        replace(each, column=f"{each.column}:{each.period}")
+        if each.period and columns.count(each.column) > 1
+        else each
+        for each in distinct
+    ]
+
+
+def usual_groupings(
+    table: RawTable, chosen: Sequence[Grouping], order: str | None
+) -> list[Grouping]:
+    """Group by the reviews' date, and by what they review, where `chosen` does not."""
+    found, named = [], {at: words(name) for at, name in enumerate(table.header)}
+    if not any(each.period for each in chosen):
+        dated = [
+            at
+            for at, name in named.items()
+            if _OTHER_DATES.isdisjoint(name) and _holds_dates(list(table.cells[at]))
+        ]
+        for at in sorted(dated, key=lambda at: _REVIEW_DATES.isdisjoint(named[at]))[:1]:
+            try:
+                found.append(_by_period(table, at, None, order))
+            except InputError as unclear:  # Nobody asked for periods, so the rest goes on.
+                tell([f"Changes over time are left out. {unclear.problem} {unclear.fix}"])
+    if all(each.period for each in chosen):
+        for at, name in named.items():
+            thing = [word for word in name if word not in ("name", "title", "id")][-1:]
+            if _REVIEWED.intersection(thing) and 1 < len(set(table.cells[at])) <= len(table) / 5:
+                return [*found, _by_value(table.column_name(at), list(table.cells[at]))]
+    return found
+
+
 def group_by(table: RawTable, by: str | int, date_order: str | None = None) -> Grouping:
     """Group the rows of `table` by "COLUMN" or "COLUMN:PERIOD"."""
     name, period = _split(table, by)
@@ -36,7 +91,11 @@ def group_by(table: RawTable, by: str | int, date_order: str | None = None) -> G
     column, cells = table.column_name(position), list(table.cells[position])
     if period is None and not _holds_dates(cells):
         return _by_value(column, cells)
+    return _by_period(table, position, period, date_order)
 
+
+def _by_period(table: RawTable, at: int, period: str | None, date_order: str | None) -> Grouping:
+    column, cells = table.column_name(at), list(table.cells[at])
     readings = recognise_all(cells, numbers=True)
     if period in ("day", "week"):
         readings = {cell: each for cell, each in readings.items() if not each.whole_month}

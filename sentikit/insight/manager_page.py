@@ -1,162 +1,142 @@
-"""The page for a manager: the findings and charts, then the quotes, the figures and the method."""
+"""The page for a manager: three things to know, the charts, the quotes, and then the method."""
 
 import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from sentikit._support.display import counted
+from sentikit._support.display import listed
 from sentikit.insight import charts, summary_tables, wording
 from sentikit.insight.breakdown import Breakdown
-from sentikit.insight.findings import findings
-from sentikit.insight.summary import Summary
-from sentikit.insight.topics.listing import Topic
-from sentikit.pages.blocks import Blocks, Bullets, Figure, Heading, Quote, Table, Text, listed
+from sentikit.insight.findings import Findings
+from sentikit.insight.headlines import described, difference, headlines
+from sentikit.insight.topics.topic import Topic
+from sentikit.pages.blocks import Blocks, Bullets, Figure, Heading, Quote, Table, Text
 from sentikit.pages.page import write_page
 
-_QUOTED_TOPICS = 5
+_QUOTED = {"complaints": 5, "praise": 3, "requests": 3, "topics": 24}
+_HEADINGS = {
+    "complaints": "What people complain about",
+    "praise": "What people praise",
+    "requests": "What people ask for",
+    "topics": "Tracked topics",
+}
+_CHANGES_LISTED, _TERMS = 4, 12
 
 
-def write_summary(summary: Summary, folder: Path, title: str | None) -> Path:
+def write_summary(found: Findings, folder: Path, title: str | None) -> Path:
     """Write the page to `folder`; return the path of report.md."""
-    results = json.dumps(summary.to_dict(), indent=2, allow_nan=False) + "\n"
+    results = json.dumps(found.figures(), indent=2, allow_nan=False) + "\n"
     title = title or "What customers say"
-    return write_page(folder, title, _blocks(summary), files={"results.json": results.encode()})
+    return write_page(folder, title, _blocks(found), files={"results.json": results.encode()})
 
 
-def _blocks(summary: Summary) -> Blocks:
-    yield from _overview(summary)
-    for number, breakdown in enumerate(summary.breakdowns, 1):
-        yield from _breakdown(summary, breakdown, f"by-{number}")
-    yield from _side(summary, "What people complain about", "complaints", summary.complaints, -1)
-    yield from _side(summary, "What people praise", "praise", summary.praise, 1)
-    yield from _tracked(summary)
-    yield from _figures(summary)
-    yield from _method(summary)
-
-
-def _overview(summary: Summary) -> Blocks:
-    ordered = sorted(summary.shares.items(), key=lambda item: -item[1].share)
-    shares = listed([f"{s.share:.0%} {wording.class_name(summary, c)}" for c, s in ordered])
-    source = f"From {counted(summary.instances, 'review')} in {Path(summary.name).name}."
-    lead = f"Reviews are {shares}." if summary.checked else f"The model reads reviews as {shares}."
-    yield Text(source + wording.left_out(summary), lead=lead)
-    for warning in summary._warnings:
+def _blocks(found: Findings) -> Blocks:
+    yield Bullets([Text(text, lead=lead) for lead, text in headlines(found)])
+    for warning in found.warnings:
         yield Text(warning, lead="Warning:")
-    basis = (
-        f"corrected by {counted(summary.checked, 'checked row')}"
-        if summary.checked
-        else "as the model reads them. Nobody has checked these shares"
-    )
-    bar = charts.share_bars(summary, [("All reviews", summary.shares)])
-    yield Figure("shares", f"All reviews, {basis}.", f"One bar: {shares}.", bar)
-    if points := [Text(text, lead=lead) for lead, text in findings(summary)]:
-        yield Bullets(points)
-    if summary.complaints or summary.praise:
-        caption = "The number of reviews that blame or praise each topic."
-        yield Figure("topics", caption, "A bar for each topic.", charts.topic_bars(summary))
+    bar = charts.share_bars(found, [("All reviews", found.shares)])
+    yield Figure("shares", f"The reviews in {Path(found.name).name}.", "One divided bar.", bar)
+    if found.complaints or found.praise:
+        caption = "The number of reviews that make each complaint, and that give each praise."
+        yield Figure("topics", caption, "A bar for each topic.", charts.topic_bars(found))
+    for number, breakdown in enumerate(found.breakdowns, 1):
+        section = _over_time if len(breakdown.steps) > 1 else _by_group
+        yield from section(found, breakdown, f"by-{number}")
+    for kind, topics in found.lists.items():
+        yield from _topics(found, kind, topics) if topics else ()
+    yield from _figures(found)
+    yield from _method(found)
 
 
-def _breakdown(summary: Summary, breakdown: Breakdown, name: str) -> Blocks:
-    by = wording.breakdown_name(breakdown)
+def _over_time(found: Findings, breakdown: Breakdown, name: str) -> Blocks:
+    compared = found.trend if breakdown is found.timeline else None
+    yield Heading("What changed" if compared else f"By {breakdown.period}")
+    if compared:
+        news = [c for c in found.changes if c.share.clear or c.share.mix or c.moved(up=True)]
+        shown = [compared, *(c for c in news[::-1][:_CHANGES_LISTED] if c != compared)]
+        points = (described(found, change) for change in shown)
+        yield Bullets([Text(text, lead=lead) for lead, text in points])
+    steps = charts.drawn_steps(breakdown)
+    caption = f"The {wording.class_name(found, found.watched)} share in each {breakdown.period}"
+    caption += "." if found.basis == "model" else ", with its 95% interval."
+    if len(steps) < sum(bool(group.by[breakdown.column]) for group in breakdown.groups):
+        caption += f" Those with fewer than {charts.FEWEST_DRAWN} reviews are left out."
+    yield Figure(name, caption, "A line over time.", charts.trend(found, breakdown))
+    if compared and found.complaints:
+        caption = f"The share of each {breakdown.period}'s reviews that make each main complaint."
+        lines = charts.complaint_trends(found, breakdown)
+        yield Figure("complaint-trends", caption, "A line for each complaint.", lines)
+        caption = "The share of reviews that make each complaint, before and of late."
+        yield Table("complaint-trends", caption, summary_tables.trend_table(found, compared))
+
+
+def _by_group(found: Findings, breakdown: Breakdown, name: str) -> Blocks:
+    by, groups = wording.breakdown_name(breakdown), summary_tables.shown_groups(breakdown)
     yield Heading(f"By {by}")
-    if len(breakdown.steps) > 1:
-        watched = wording.class_name(summary, wording.watched_label(summary))
-        band = f" The band is the 95% interval for {watched}." if summary.checked else ""
-        caption = f"Shares in each {by}.{band}"
-        yield Figure(name, caption, "A line for each class.", charts.trend(summary, breakdown))
-    else:
-        yield _bars(summary, breakdown, name)
+    if point := difference(found, breakdown):
+        yield Text(point[1], lead=point[0])
+    elif len(groups) > 1:
+        yield Text("No difference between these groups is clearly more than chance.")
+    bars = []
+    for group in groups:
+        mark = " *" if wording.is_thin(found, group) else ""
+        value = wording.value_name(group.by[breakdown.column])
+        bars.append((f"{value} ({group.instances:,}){mark}", group.shares))
+    caption = f"Shares by {by}, with the number of reviews in brackets."
+    if any(wording.is_thin(found, group) for group in groups):
+        caption += " A group marked * has few checked rows."
+    if len(groups) < len(breakdown.groups):
+        caption += f" These are the largest {len(groups)} of {len(breakdown.groups):,} groups."
+    yield Figure(name, caption, "A divided bar for each group.", charts.share_bars(found, bars))
     if (complaints := summary_tables.complaints_table(breakdown)).rows:
         caption = f"The main complaints by {by}, with the number of reviews that make each."
         yield Table(f"{name}-complaints", caption, complaints)
 
 
-def _bars(summary: Summary, breakdown: Breakdown, name: str) -> Figure:
-    by = wording.breakdown_name(breakdown)
-    groups = summary_tables.shown_groups(breakdown)
-    bars = [
-        (
-            f"{wording.value_name(group.by[breakdown.column])} ({group.instances:,})"
-            + " *" * wording.borrows(summary, group),
-            group.shares,
+def _topics(found: Findings, kind: str, topics: Sequence[Topic]) -> Blocks:
+    yield Heading(_HEADINGS[kind])
+    caption = "The reviews that mention each, and their share of all written reviews."
+    if kind == "topics":
+        caption = "The reviews that mention each topic, and what they say of it."
+    elif any(topic.rating_cost is not None for topic in topics):
+        caption += (
+            " “Cost each” is how much lower such a review's rating is, allowing for its other "
+            "complaints. “Cost to the mean” is what that takes off the mean rating."
         )
-        for group in groups
-    ]
-    caption = f"Shares by {by}, with the number of reviews in brackets."
-    if any(wording.borrows(summary, group) for group in groups):
-        caption += " A group marked * has few checked rows."
-    if len(groups) < len(breakdown.groups):
-        caption += f" These are the largest {len(groups)} of {len(breakdown.groups):,} groups."
-    return Figure(name, caption, "A divided bar for each group.", charts.share_bars(summary, bars))
+    yield Table(kind, caption, summary_tables.topics_table(found, kind))
+    for topic in (wording.by_cost(found) if kind == "complaints" else topics)[: _QUOTED[kind]]:
+        yield Heading(topic.name[:1].upper() + topic.name[1:], 3)
+        words = listed([f"“{term}”" for term in topic.terms], _TERMS)
+        yield Text(f"{wording.size_and_cost(found, topic)} Found by {words}.")
+        for id, text in topic.quotes:
+            yield Quote(text, source=f"review {wording.value_name(id)}")
 
 
-def _side(summary: Summary, heading: str, name: str, topics: Sequence[Topic], side: int) -> Blocks:
-    if not summary._sides:
-        return
-    yield Heading(heading)
-    if not topics:
-        yield Text("No topic stands out. Topics are found only in English, and in several reviews.")
-        return
-    kind = "negative" if side < 0 else "positive"
-    for topic in topics[:_QUOTED_TOPICS]:
-        count = wording.on_side(summary, topic.shares, side)
-        called = f" Often called {listed(topic.words)}." if topic.words else ""
-        terms = " or ".join(topic.terms)
-        said = f"Of {counted(topic.mentions, 'review')} that mention {terms}, {count:,} are {kind}"
-        yield from _quoted(topic, f"{said} about it.{called}")
-    caption = f"The reviews that mention each topic, and how many are {kind} about it."
-    yield Table(name, caption, summary_tables.side_table(summary, topics, side))
+def _figures(found: Findings) -> Blocks:
+    yield Heading("The figures")
+    yield Text(wording.trust(found))
+    yield Table("shares", "All reviews.", summary_tables.shares_table(found, [found.whole]))
+    for number, breakdown in enumerate(found.breakdowns, 1):
+        cells = summary_tables.shares_table(found, breakdown.groups)
+        yield Table(f"by-{number}", f"By {wording.breakdown_name(breakdown)}.", cells)
+    if found.groups and len(columns := list(found.groups[0].by)) > 1:
+        cells = summary_tables.shares_table(found, found.groups)
+        yield Table("groups", f"By {listed(list(map(wording.value_name, columns)))}.", cells)
 
 
-def _tracked(summary: Summary) -> Blocks:
-    if not summary.topics:
-        return
-    yield Heading("Tracked topics")
-    bars = [(f"{topic.name} ({topic.mentions:,})", topic.shares) for topic in summary.topics]
-    chart = charts.share_bars(summary, bars[: summary_tables.MOST_GROUPS])
-    caption = "What is said of each topic, with the number of reviews that mention it."
-    yield Figure("tracked", caption, "A divided bar for each topic.", chart)
-    for topic in summary.topics:
-        yield from _quoted(
-            topic, f"Found in {counted(topic.mentions, 'review')}, as {listed(topic.terms)}."
+def _method(found: Findings) -> Blocks:
+    said = [f"The texts were read by {found.model}."]
+    if any(found.lists.values()):
+        said.append(
+            "A topic is judged by the clauses that mention it, so one review can praise one thing "
+            "and blame another. A review that puts a complaint in unusual words is not counted. "
+            "Quotes are the clearest clauses, not a random sample."
         )
-    yield Table(
-        "tracked", "Tracked topics, as the model reads them.", summary_tables.topics_table(summary)
-    )
-
-
-def _quoted(topic: Topic, said: str) -> Blocks:
-    yield Heading(topic.name[:1].upper() + topic.name[1:], 3)
-    yield Text(said)
-    for id, text in topic.quotes:
-        yield Quote(text, source=f"review {wording.value_name(id)}")
-
-
-def _figures(summary: Summary) -> Blocks:
-    yield Heading("How sure are these figures?")
-    yield Text(wording.trust(summary))
-    basis = "with 95% intervals in brackets" if summary.checked else "as the model reads them"
-    caption = f"Shares{{}}, {basis}."
-    yield Table(
-        "shares", caption.format(""), summary_tables.shares_table(summary, [], overall=True)
-    )
-    for number, breakdown in enumerate(summary.breakdowns, 1):
-        by = caption.format(f" by {wording.breakdown_name(breakdown)}")
-        yield Table(f"by-{number}", by, summary_tables.shares_table(summary, breakdown.groups))
-    if len(summary.breakdowns) > 1:
-        by = caption.format(f" by {listed(list(map(wording.breakdown_name, summary.breakdowns)))}")
-        yield Table("groups", by, summary_tables.shares_table(summary, summary.groups))
-
-
-def _method(summary: Summary) -> Blocks:
-    intervals = (
-        " Shares are corrected by prediction-powered inference (Angelopoulos et al. 2023, PPI++)."
-        if summary.checked
-        else ""
-    )
+    if found.trend:
+        if found.strata:
+            said.append(f"Periods are compared within each {listed(list(found.strata))}.")
+        said.append("A change is clear if it holds at 5%, allowing for the number of comparisons.")
+    if found.checked:
+        said.append("The correction is prediction-powered inference (Angelopoulos et al. 2023).")
     yield Heading("Method")
-    yield Text(
-        f"Each review was labelled by {summary.model}. A topic is judged by the clauses that "
-        "mention it, so one review can praise one thing and blame another. It counts once for "
-        f"each topic. Quotes are the clearest clauses, not a random sample.{intervals}"
-    )
+    yield Text(" ".join(said))

@@ -35,7 +35,7 @@ def settle_order(
 def fitting_period(days: Iterable[date]) -> str:
     """Return the period that cuts `days` into a readable number of steps."""
     ordered = sorted(set(days))
-    span = (ordered[-1] - ordered[0]).days
+    span = (ordered[-1] - ordered[len(ordered) // 10]).days  # A few early reviews do not count.
     longest = {"day": 31, "week": 90, "month": 3 * 366, "quarter": 8 * 366}
     if all(day.day == 1 for day in ordered):  # They stand for whole months.
         del longest["day"], longest["week"]

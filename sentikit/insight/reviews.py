@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 
 import numpy as np
 
@@ -23,7 +23,7 @@ _MAYBE_BADGE = re.compile(
 _LINE_BREAK = re.compile(r"<br ?/?>|(?:\\r)?\\n", re.IGNORECASE)
 
 
-def first_rows(inputs: Dataset, ignored_column: int | None = None) -> Ints:
+def first_rows(inputs: Dataset, ignored_columns: Collection[int | None] = ()) -> Ints:
     """Return, for each row, the first row that holds the same review.
 
     A copy shares a merged cell with an earlier row; or its id and text; or every cell, if the text
@@ -36,7 +36,7 @@ def first_rows(inputs: Dataset, ignored_column: int | None = None) -> Ints:
     # A column with no name is an index that was added on saving.
     header = table.header if table else []
     named = [at for at, name in enumerate(header) if name and not name.startswith("Unnamed: ")]
-    columns = [table.cells[at] for at in named if table and at != ignored_column]
+    columns = [table.cells[at] for at in named if table and at not in ignored_columns]
     cells = zip(texts, *columns, strict=True)
     first = _firsts(key if is_distinctive(key[0]) else row for row, key in enumerate(cells))
     for ids in _review_ids(table, texts) if table else ():

@@ -33,8 +33,9 @@ class Correction:
     def shares(self, group: Ints, groups: int) -> tuple[Floats, Floats, Floats]:
         """Return the share, low and high of each class in each group.
 
-        A group with few checked rows takes the whole sample's correction for its share. Its
-        interval always rests on its own checked rows, so with none it is 0 to 1.
+        A group's interval rests on its own checked rows, so with none it is 0 to 1. With few, it
+        keeps the model's share, moved only as far as that interval requires: the model may err
+        quite differently in it than in other groups.
         """
         rows = np.flatnonzero(self.checked >= 0)
         y, f, own = np.eye(self.f.shape[1])[self.checked[rows]], self.f[rows], group[rows]
@@ -50,8 +51,9 @@ class Correction:
         effective_n = np.clip(spread / (sampled + spread / N), n, N)  # (3)
         low, high = wilson(share, np.where(n < ENOUGH, n, effective_n))
 
-        borrows = (n < ENOUGH) & (n < N)
-        share = np.where(borrows, np.clip(predicted + errors.mean(axis=0), 0, 1), share)
+        counted = _means(np.eye(self.f.shape[1])[self.f.argmax(axis=1)], group, N)
+        thin = (n < ENOUGH) & (n < N) & (groups > 1)
+        share = np.where(thin, np.clip(counted, low, high), share)
         share /= share.sum(axis=1, keepdims=True)
         return share, np.minimum(low, share), np.maximum(high, share)
 

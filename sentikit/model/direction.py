@@ -48,9 +48,13 @@ def sides_of(labels: Sequence[str], direction: int = 1) -> Ints | None:
     if (scale := scale_of(labels)) is not None:
         sides = direction * np.sign(scale - (scale.min() + scale.max()) / 2).astype(np.int64)
     else:
-        names = (sentiment_of(_DEGREE.sub("", label)) for label in labels)
-        sides = np.array([_SIDES[name or "neutral"] for name in names])
+        sides = np.array([named_side(label) or 0 for label in labels])
     return sides if sides.min() < 0 < sides.max() else None
+
+
+def named_side(label: str) -> int | None:
+    """Return −1, 0 or 1 for a word such as "very negative", and None for any other label."""
+    return _SIDES.get(sentiment_of(_DEGREE.sub("", label.strip())) or "")
 
 
 def direction_of(values: Floats, samples: Samples, model: Model | None = None) -> int:

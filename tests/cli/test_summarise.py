@@ -10,7 +10,6 @@ import pandas as pd
 import pytest
 
 import sentikit
-from sentikit.insight.findings import findings
 
 ROWS = [
     ("Product", "Date", "Review", "Stars"),
@@ -20,6 +19,7 @@ ROWS = [
     ("Toaster", datetime(2025, 3, 31), None, 3),
     (None, None, "The design is excellent", 5),
 ]
+BY_MODEL = "--rating-column none"
 
 
 @pytest.fixture
@@ -32,12 +32,12 @@ def export(run):
 
 
 def groups(run, options):
-    found = json.loads(run(f"summarise export.xlsx --json {options}").stdout)["groups"]
+    found = json.loads(run(f"summarise export.xlsx --json {BY_MODEL} {options}").stdout)["groups"]
     return [(*group["by"].values(), group["instances"]) for group in found]
 
 
 def test_the_json_counts_blank_texts_apart(run, export):
-    summary = json.loads(run("summarise export.xlsx --json").stdout)
+    summary = json.loads(run(f"summarise export.xlsx --json {BY_MODEL}").stdout)
 
     assert (summary["instances"], summary["blank"], summary["groups"]) == (4, 1, [])
     assert {c: s["count"] for c, s in summary["shares"].items()} == {
@@ -90,10 +90,10 @@ def test_refusals_name_the_cause(run, export, options, said):
 
 
 def test_the_workbook_gains_labels_and_a_summary(run, export):
-    run("summarise export.xlsx --by Product -o out.xlsx")
+    run(f"summarise export.xlsx --by Product -o out.xlsx {BY_MODEL}")
 
     book = openpyxl.load_workbook("out.xlsx")
-    assert book.sheetnames == ["Sheet", "Notes", "Summary"]
+    assert book.sheetnames == ["Sheet", "Notes", "Summary", "Topics"]
     assert [cell.value for cell in book["Sheet"]["E"]] == [
         "label",
         "pos",
@@ -108,7 +108,7 @@ def test_the_workbook_gains_labels_and_a_summary(run, export):
 def test_the_output_says_whether_the_shares_were_checked(run, export):
     checks = "--checked-column Stars --relabel 1..2=neg --relabel 4..5=pos"
 
-    assert "nobody has checked" in run("summarise export.xlsx").stdout
+    assert "Nobody has checked" in run(f"summarise export.xlsx {BY_MODEL}").stdout
     assert "corrected by 4 rows" in run(f"summarise export.xlsx {checks}").stdout
 
 
@@ -128,7 +128,7 @@ def test_users_text_stays_text(run):
     page = Path("r/report.html").read_text("utf-8")
     assert "\x1b" not in printed.stdout + page
     assert "&lt;script&gt;" in page and "<script" not in page
-    assert "nobody has checked" in page and "Tracked topics" in page
+    assert "Nobody has checked" in page and "Tracked topics" in page
     cells = [cell for row in openpyxl.load_workbook("o.xlsx")["Summary"] for cell in row]
     assert [cell.data_type for cell in cells if str(cell.value).startswith("=")] == ["s"] * 2
 
@@ -150,9 +150,7 @@ def test_very_many_groups_are_cut_short_in_the_terminal_alone(run):
     assert len(sentikit.summarise("many.csv", by="who").groups) == 300
 
 
-@pytest.mark.parametrize(
-    ("shops", "said"), [(2, "70% negative for 0"), (20, "no clear difference")]
-)
+@pytest.mark.parametrize(("shops", "said"), [(2, True), (20, False)])
 def test_a_difference_must_be_larger_to_stand_out_among_many_groups(shops, said):
     negative = [21, 12, *[16] * (shops - 2)]  # Of 30. For the first two, z is 2.3.
     rows = [
@@ -163,7 +161,7 @@ def test_a_difference_must_be_larger_to_stand_out_among_many_groups(shops, said)
 
     summary = sentikit.summarise(pd.DataFrame(rows, columns=["review", "shop"]), by="shop")
 
-    assert said in dict(findings(summary))["By shop:"]
+    assert ("70% negative for 0" in " ".join(repr(summary).split())) == said
 
 
 def test_each_group_has_its_own_main_complaints():
@@ -207,15 +205,6 @@ def test_checking_only_the_complaints_gets_a_note(run, checked, noted):
     assert ("do not look random" in said) == noted
 
 
-@pytest.mark.parametrize(("in_july", "said"), [(4, True), (5, False)])
-def test_a_last_period_with_few_reviews_is_pointed_out(in_july, said):
-    table = pd.DataFrame({"review": "Great", "on": ["2025-06-20"] * 10 + ["2025-07-01"] * in_july})
-
-    found = dict(findings(sentikit.summarise(table, by="on:month")))["By month:"]
-
-    assert found.endswith(f"Jul 2025 has only {in_july} reviews.") == said
-
-
 def test_a_file_that_is_mostly_in_another_language_is_refused(run):
     reviews = [f"Das ist nicht sehr gut, leider kaputt nach {n} Tagen" for n in range(5)]
     pd.DataFrame({"review": [*reviews, "It is good"]}).to_csv("new.csv", index=False)
@@ -230,8 +219,8 @@ def test_a_survey_that_is_mostly_unanswered_counts_its_answers():
     assert [share.share for share in summary.shares.values()] == [0.5, 0, 0.5]
 
 
-def test_only_checked_shares_have_intervals(run, export):
-    options = "--by Date:month --by Product --topic design --report page -o out.xlsx"
+def test_the_models_own_shares_have_no_intervals(run, export):
+    options = f"--by Date:month --by Product --topic design --report page -o out.xlsx {BY_MODEL}"
     printed = run(f"summarise export.xlsx {options}").stdout
 
     results = Path("page/results.json").read_text("utf-8")

@@ -66,7 +66,7 @@ def test_intervals_cover_the_truth_and_beat_the_checked_rows_alone(true, skill):
     assert np.mean(narrower) >= 0.95
 
 
-def test_a_group_with_no_checked_row_borrows_its_share_but_claims_no_interval():
+def test_a_group_with_no_checked_row_keeps_the_models_share_and_claims_no_interval():
     random = np.random.default_rng(2)
     truth, f = biased_model(0.1, 4000, random)
     group, checked = np.arange(4000) % 2, check(truth, 800, random)
@@ -75,8 +75,19 @@ def test_a_group_with_no_checked_row_borrows_its_share_but_claims_no_interval():
     share, low, high = Correction(f, checked).shares(group, 2)
 
     assert f[:, 0].mean() > 0.25
-    assert share[:, 0] == pytest.approx([0.1, 0.1], abs=0.03)
+    assert share[:, 0] == pytest.approx([0.1, (f[group == 1, 0] > 0.5).mean()], abs=0.03)
     assert (low[1, 0], high[1, 0]) == (0, 1)
+
+
+def test_a_small_group_is_not_made_worse_by_the_models_bias_in_other_groups():
+    random = np.random.default_rng(5)
+    truth, f = biased_model(0.36, 4000, random, skill=0.8)
+    group = (np.arange(4000) % 20 == 0).astype(int)
+    f[group == 1] = np.eye(2)[truth[group == 1]] * 0.8 + 0.1  # Here the model is right.
+
+    draws = (Correction(f, check(truth, 200, random)).shares(group, 2) for _ in range(200))
+
+    assert np.mean([abs(share[1, 0] - 0.36) for share, _, _ in draws]) < 0.005
 
 
 def test_when_every_row_is_checked_the_model_plays_no_part():

@@ -43,9 +43,7 @@ def guess_text(
 def _could_be_reviews(table: RawTable, column: Profile) -> bool:
     """Whether a column may hold what people wrote, rather than names of products or people."""
     name = column.name
-    if names.is_detail_name(name) or names.is_reply_name(
-        name
-    ):  # Unless it is "Feedback from customer".
+    if _is_about_a_review(name):  # Unless it is "Feedback from customer".
         return column.length >= _PHRASE_WORDS and not TEXT.isdisjoint(words(name))
     if names.is_question(name) or names.is_answer_name(name) or TEXT.intersection(words(name)):
         return True
@@ -56,6 +54,10 @@ def _could_be_reviews(table: RawTable, column: Profile) -> bool:
     later = [word for cell in cells for word in cell.split()[1:] if word.isalpha()]
     in_capitals = 2 * sum(word[0].isupper() for word in later) > len(later) and column.length < 15
     return (_is_title(column) or column.length >= _SHORTEST_UNNAMED) and not in_capitals
+
+
+def _is_about_a_review(name: str) -> bool:
+    return names.is_detail_name(name) or names.is_reply_name(name)
 
 
 def _candidates(columns: Sequence[Profile]) -> list[Profile]:
@@ -69,9 +71,8 @@ def _named_as_text(table: RawTable, columns: Sequence[Profile]) -> list[Profile]
     """Return the columns with a name such as `review`, or failing that, such as `Review Text`."""
     worded = [column for column in columns if not column.numeric and words(column.name)]
     has_prose = any(column.is_prose for column in _candidates(columns))
-    if len(table) >= limits.ROWS_TO_JUDGE_LABELS and any(
-        column.is_prose and not names.is_reply_name(column.name) for column in _candidates(columns)
-    ):  # A column named `content` may hold "news" or "blog".
+    rivals = [c for c in _candidates(columns) if c.is_prose and not _is_about_a_review(c.name)]
+    if rivals and len(table) >= limits.ROWS_TO_JUDGE_LABELS:  # `content` may hold "news" or "blog".
         worded = [column for column in worded if column.is_prose or not column.could_be_label]
     exact = [column for column in worded if name_key(column.name) in TEXT]
     compound = [column for column in worded if TEXT.issuperset(words(column.name))]

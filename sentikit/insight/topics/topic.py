@@ -1,7 +1,7 @@
 """What goes into the search for topics, what comes out, and what a complaint costs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -35,6 +35,7 @@ class Topic:
     words: tuple[str, ...]  # Those most used to describe it.
     quotes: tuple[tuple[str, str], ...]  # A review's id, and a clause of it.
     rating_cost: float | None = None  # Stars lost by a review that makes this complaint.
+    by_period: Mapping[str, float] = field(default_factory=dict)  # Its share of the reviews.
 
     @property
     def mentions(self) -> int:
@@ -49,6 +50,7 @@ class Topic:
             "mentions": self.mentions,
             "shares": shares_dict(self.shares),
             "rating_cost": self.rating_cost,
+            "by_period": dict(self.by_period),
             "words": list(self.words),
             "quotes": [{"id": id, "text": text} for id, text in self.quotes],
             "ids": list(self.ids),
@@ -68,6 +70,10 @@ class TopicLists:
     def complainers(self) -> dict[str, Ints]:
         """The reviews that make each complaint."""
         return {topic.name: topic.rows for topic in self.complaints}
+
+    def changed(self, change: Callable[[Topic], Topic]) -> "TopicLists":
+        """Return the same lists, with `change` applied to each topic."""
+        return TopicLists(*(list(map(change, topics)) for topics in vars(self).values()))
 
 
 def rating_costs(ratings: Floats | None, complainers: Sequence[Ints]) -> list[float | None]:

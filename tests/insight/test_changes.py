@@ -1,0 +1,92 @@
+"""Changes between periods: planted ones are found, and none is made up."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import chi2_contingency
+
+import sentikit
+from sentikit.insight.changes import Timeline, shift
+
+MONTHS = [f"2025-{month:02}" for month in range(1, 13)]
+
+
+def timeline(random, size, rate=lambda month: 0.03):
+    month = random.integers(12, size=size)
+    product = (random.random(size) < 0.1 + 0.07 * month).astype(int)  # The mix drifts.
+    complainers = {
+        f"c{n}": np.flatnonzero(random.random(size) < (rate(month) if n == 0 else 0.03))
+        for n in range(10)
+    }
+    negative = random.random(size) < np.where(product, 0.4, 0.1)
+    return Timeline(MONTHS, month, product, negative, np.ones(size, bool), complainers)
+
+
+def test_with_one_stratum_the_test_is_scipys_g_test():
+    p = chi2_contingency([[12, 25], [88, 75]], lambda_="log-likelihood").pvalue
+    counts, sizes = np.array([[12, 25]]), np.array([[100, 100]])
+
+    assert [shift(counts, sizes, p * factor).clear for factor in (1.001, 0.999)] == [True, False]
+
+
+@pytest.mark.parametrize("size", [150, 3000])
+def test_with_no_change_few_pages_report_one(size):
+    random = np.random.default_rng(0)
+
+    pages = [timeline(random, size).changes()[0] for _ in range(40)]
+
+    assert sum(any(c.share.clear for c in page) for page in pages) <= 3
+    assert sum(any(c.moved(up=True) or c.moved(up=False) for c in page) for page in pages) <= 3
+
+
+def test_a_planted_complaint_rises_in_its_month_alone():
+    planted = timeline(
+        np.random.default_rng(1), 6000, lambda month: np.where(month > 7, 0.15, 0.03)
+    )
+
+    changes, _ = planted.changes()
+
+    assert [(c.after, c.moved(up=True)) for c in changes if c.moved(up=True)] == [
+        (("2025-09",), ["c0"])
+    ]
+
+
+def export(cells):
+    """Make reviews from (month, product, negative, positive)."""
+    rows = [
+        (f"{month}-15", product, *review)
+        for month, product, negative, positive in cells
+        for review in [("The lid broke", 1)] * negative + [("I love it", 5)] * positive
+    ]
+    return pd.DataFrame(rows, columns=["Date", "Product", "Review", "Stars"])
+
+
+def test_a_change_of_mix_is_called_one_with_no_options():
+    june = [("2025-06", "Kettle", 10, 90), ("2025-06", "Toaster", 120, 180)]
+    july = [("2025-07", "Kettle", 30, 270), ("2025-07", "Toaster", 40, 60)]
+
+    summary = sentikit.summarise(export(june + july))
+
+    (change,) = summary.to_dict()["changes"]
+    assert (change["clear"], change["mix"], change["risers"]) == (False, True, [])
+    assert change["shares"] + change["like_for_like"] == pytest.approx([0.325, 0.175, 0.25, 0.25])
+    assert "The mix changed by Product" in " ".join(repr(summary).split())
+
+
+def test_a_real_change_names_the_complaint_that_rose(tmp_path):
+    name = "Configuration: Fire TV Stick with the Voice Remote, second generation"
+    cells = [("2025-06", name, 10, 90), ("2025-07", name, 40, 60), ("2025-07", "Echo", 1, 9)]
+
+    summary = sentikit.summarise(export(cells), by=["Date:month", "Product"])
+
+    (change,) = summary.to_dict()["changes"]
+    assert (change["from"], change["to"], change["clear"]) == ("2025-06", "2025-07", True)
+    assert change["risers"] == [summary.complaints[0].name]
+    page = summary.write_report(tmp_path).read_text("utf-8")
+    assert "Reviews got worse" in page and "…" not in page
+
+
+def test_dates_that_nobody_asked_for_do_not_stop_the_summary():
+    table = pd.DataFrame({"review": ["Great", "Awful"], "date": ["03/01/2025", "04/02/2025"]})
+
+    assert sentikit.summarise(table).changes == []
