@@ -65,8 +65,8 @@ def audit(
         learners = [make_learner(each, ModelSpec("", seed=seed)) for each in models]
         result = _find_suspects(dataset, learners, top, seed, jobs)
         if output is not None:
-            block = result._columns() | {"corrected": [None] * len(result)}
-            block["text"] = list(map(WrappedText, block["text"]))
+            texts = [WrappedText(suspect.text) for suspect in result.suspects]
+            block = {**result._columns(), "text": texts, "corrected": [None] * len(result)}
             write_rows(Path(output), [block], "Suspects")
     return result
 

@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Unpack
+from typing import TYPE_CHECKING, BinaryIO, Unpack, cast
 
 from sentikit._support.progress import tell
 from sentikit._support.validation import check_settings
@@ -144,7 +144,7 @@ def predict_lines(
         return batches()
     with writing_to(output):
         as_block = partial(as_rows, keep_input=True, probabilities=probabilities, columns=names)
-        write_rows(Path(output), (as_block(each.inputs, each) for each in batches()))
+        write_rows(Path(output), (as_block(cast(Dataset, b.inputs), b) for b in batches()))
     return iter(())
 
 
