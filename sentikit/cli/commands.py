@@ -17,7 +17,7 @@ from sentikit.cli import (
     separable,
     summarise,
     train,
-    weights,
+    weigh,
 )
 from sentikit.cli.command import NotingCommand
 
@@ -31,7 +31,7 @@ app = typer.Typer(
 )
 for _topic, _commands in {
     "Experiment": (evaluate.evaluate, rank.rank, separable.separable, cluster.cluster),
-    "Use a model": (train.train, predict.predict, summarise.summarise, weights.weights),
+    "Use a model": (train.train, predict.predict, summarise.summarise, weigh.weights),
     "Data": (inspect.inspect, audit.audit, agreement.agreement, corpora.corpora),
 }.items():
     for _command in _commands:
