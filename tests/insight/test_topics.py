@@ -8,6 +8,7 @@ import pytest
 
 import sentikit
 from sentikit.insight.topics.clauses import split_clauses
+from sentikit.insight.topics.listing import Reviews, find_topics
 from sentikit.insight.topics.words import family_of
 
 
@@ -129,3 +130,116 @@ def test_classes_that_are_not_sentiments_have_shares_but_no_complaints():
 
     assert (summary.complaints, summary.praise) == ((), ())
     assert summary.topics[0].shares["spam"].count == 2
+
+
+def found(texts, model, sentiment=None, ratings=None, tracked=None, ignored=()):
+    sides = np.array([-1, 0, 1])
+    if sentiment is None:
+        sentiment = sides[model.predict_proba(texts).argmax(axis=1)]
+    reviews = Reviews(texts, list(map(str, range(len(texts)))), np.array(sentiment), ratings)
+    return find_topics(reviews, model, sides, tracked or {}, ignored)
+
+
+HAPPY = ["The flight was smooth", "Lovely flight, and my bag came quickly", "Great crew"] * 8
+
+
+@pytest.mark.parametrize(
+    ("name", "ways", "others"),
+    [
+        ("flight cancelled", ["Our flight was cancelled"] * 2 + ["They cancel flights"],
+         ["I will cancel"]),
+        ("lost luggage", ["They lost my luggage"] * 2 + ["My bag was lost", "Lost suitcases"],
+         ["They never lost my bag"]),
+        ("stopped working", ["It stopped working"] * 2 + ["It doesn't work", "No longer works"],
+         ["It works", "It doesn't work for me"]),
+        ("crashes", ["It crashes"] * 3 + ["A glitch again", "So buggy"], ["It never crashes"]),
+        ("can't delete account", ["There is no way to delete my account"] * 2, ["Nice account"]),
+        ("too small", ["It is too small"] * 2 + ["It is tiny"], ["It is too large"]),
+    ],
+)  # fmt: skip
+def test_a_complaint_is_a_problem_in_any_of_its_wordings(model, name, ways, others):
+    texts = ways * 3 + others + HAPPY
+    sentiment = [-1] * (len(texts) - len(HAPPY)) + [1] * len(HAPPY)
+
+    first = found(texts, model, sentiment).complaints[0]
+
+    assert (first.name, first.rows.tolist()) == (name, list(range(3 * len(ways))))
+    assert set(first.labels) == {"neg"}
+    assert all(text in texts[int(id)] for id, text in first.quotes)
+
+
+def test_a_problem_that_is_often_written_with_a_capital_is_no_brand(model):
+    texts = ["my flight was Cancelled again by Zenair"] * 6 + HAPPY
+
+    assert names(found(texts, model).complaints) == ["flight cancelled"]
+
+
+def test_ratings_say_which_plain_statements_are_complaints(model):
+    texts = ["They changed our seats"] * 8 + HAPPY
+
+    unhappy, happy = (found(texts, model, [side] * 8 + [1] * 24).complaints for side in (-1, 1))
+
+    assert (names(unhappy), names(happy)) == (["changed seats"], [])
+
+
+def test_a_cost_allows_for_the_other_complaints(model):
+    """A leak costs 2 stars and noise 1, though noise mostly comes with a leak."""
+    leaks, noisy = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [10, 10, 8, 30], axis=1)
+    texts = [
+        f"Hello. {'It leaks. ' * a}{'It is noisy.' * b}" for a, b in zip(leaks, noisy, strict=True)
+    ]
+    stars = 5.0 - 2 * leaks - noisy
+    stars[-1] = np.nan
+
+    complaints = found(texts, model, np.where(leaks | noisy, -1, 1), stars).complaints
+
+    assert {t.name: t.rating_cost for t in complaints} == pytest.approx({"leaks": 2, "noisy": 1})
+
+
+def test_requests_are_a_list_of_their_own_and_never_praise(model):
+    asking = ["Please add a dark mode", "Dark mode would be great", "I wish it had a dark mode"]
+
+    lists = found(asking * 2 + HAPPY, model, [1] * 30)
+
+    assert [(topic.name, topic.mentions) for topic in lists.requests] == [("dark mode", 6)]
+    assert all(topic.rows.min() >= 6 for topic in lists.praise)
+
+
+def test_a_users_topic_is_found_by_meaning_and_ranked_with_the_rest(model):
+    texts = ["My bag was ruined", "Awful suitcase handling", "Great luggage care", "Rude staff"]
+
+    lists = found([*texts, "Rude staff"], model, tracked={"luggage": ["luggage"]})
+
+    (topic,) = lists.tracked
+    assert (topic.rows.tolist(), topic.labels) == ([0, 1, 2], ("neg", "neg", "pos"))
+    assert set(topic.terms) == {"luggage", "bag", "suitcase"}
+    assert {t.name: t.rows.tolist() for t in lists.complaints} == {
+        "luggage": [0, 1],
+        "rude staff": [3, 4],
+    }
+    (without,) = found(texts, model, tracked={"luggage": ["luggage"]}, ignored=["bags"]).tracked
+    assert without.rows.tolist() == [1, 2]
+
+
+def test_other_languages_get_only_the_users_own_words(model):
+    texts = ["Die Lieferung war leider viel zu langsam", "Der Akku ist schon kaputt"] * 5
+
+    lists = found(texts, model, [-1] * 10, tracked={"Akku": ["Akku"]})
+
+    assert (lists.complaints, lists.praise, lists.requests) == ((), (), ())
+    assert lists.tracked[0].rows.tolist() == [1, 3, 5, 7, 9]
+
+
+@pytest.mark.parametrize("seed", range(25))
+def test_any_jumble_of_words_gives_topics_that_agree_with_their_rows(model, seed):
+    draw = random.Random(seed)
+    bits = "not no good bad this lid leaks too up me to log in wish it please add . , but 好 I n't"
+    size = draw.choice([1, 2, 5, 60])
+    texts = [" ".join(draw.choices(bits.split(), k=draw.randrange(9))) for _ in range(size)]
+    stars = np.array(draw.choices([1, 3, 5, np.nan], k=size))
+
+    lists = found(texts, model, draw.choices([-1, 0, 1], k=size), stars, {"lid": ["lid", "log in"]})
+
+    for topic in (*lists.complaints, *lists.praise, *lists.requests, *lists.tracked):
+        assert sum(share.count for share in topic.shares.values()) == len(set(topic.ids))
+        assert {id for id, _ in topic.quotes} <= set(topic.ids)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from sentikit.data.names import words
 from sentikit.data.table import RawTable
+from sentikit.insight.topics.words import Role, family_of, role_of
 
 _TEXTS_READ = 4000
 _BRAND_COLUMNS = {"brand", "company", "airline", "app", "shop", "store", "restaurant", "hotel"}
@@ -18,16 +19,19 @@ _COMMON_NOUNS = {"wifi", "bluetooth", "internet"}  # Though often written with a
 def names_in_texts(texts: Sequence[str]) -> set[str]:
     """Return the words that mostly have a capital inside a sentence, and the handles."""
     sample = "\n".join(text[:2000] for text in texts[:: 1 + len(texts) // _TEXTS_READ])
-    spellings = Counter(_MID_SENTENCE.findall(sample))
+    spellings = Counter[tuple[str, bool]]()
+    for word, count in Counter(_MID_SENTENCE.findall(sample)).items():
+        spellings[family_of(word.lower()), word[0].isupper()] += count
     handles = Counter(_HANDLE.findall(sample.lower()))
     starts = tuple(handle for handle, _ in handles.most_common(20))
     names = set()
-    for word, count in spellings.items():
-        in_handle = any(handle.startswith(word.lower()) for handle in starts)
-        if word[0].isupper() and count > spellings[word.lower()] * (0.25 if in_handle else 1.5):
-            names.add(word.lower())
+    for (word, capital), count in spellings.items():
+        in_handle = any(handle.startswith(word) for handle in starts)
+        if capital and count > spellings[word, False] * (0.25 if in_handle else 1.5):
+            names.add(word)
     addressed = {handle for handle, count in handles.items() if count > 2}
-    return (names | addressed) - _COMMON_NOUNS
+    problems = {name for name in names if role_of(name) in (Role.FAULT, Role.QUALITY)}
+    return (names - problems | addressed) - _COMMON_NOUNS
 
 
 def names_in_columns(table: RawTable) -> Iterator[str]:

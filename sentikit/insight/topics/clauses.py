@@ -99,7 +99,7 @@ def split_clauses(reviews: Sequence[str], jobs: int | None = None) -> Clauses:
     family = np.array([families.setdefault(family_of(w), len(families)) for w in words], np.int32)
     role = np.array(list(map(role_of, words)), np.uint8)[word]
     noun = (np.roll(role, 1) == Role.DETERMINER) & (np.roll(role, -1) < Role.GOOD)
-    role[noun & (role == Role.ACTION)] = Role.THING  # "The handle is".
+    role[noun & ((role == Role.ACTION) | (role == Role.QUALITY))] = Role.THING  # "The handle is".
     piece = np.cumsum(word == 0, dtype=np.int32) - (word == 0)
     stop, turn = (cut_by == _CUT.groupindex[name] for name in ("stop", "turn"))
     ends = _ends_clause(role, piece, stop, turn)

@@ -21,6 +21,7 @@ _WIDESPREAD = 0.015  # or a quarter as often, if it does so in this share of the
 _NEGATION_REACH = 5  # Tokens.
 _STOPPING = "stop stops stopped quit quits fail fails failed refuse refuses refused"
 _INTENDING = "be going want wanted plan planning decided considering thinking need"
+_LEAVING_NOW = "uninstalling deleting cancelling canceling"
 _PASSES_NEGATION = (
     "to of me us you it even ever get got getting give gave offer provide way option one"
 )
@@ -50,8 +51,9 @@ def find_ideas(clauses: Clauses, ignored: Collection[str]) -> Ideas:
     left_out = [clauses.families.get(family_of(word), -1) for word in ignored]
     role[np.isin(family, [*left_out, *_under_review(clauses)]) & (role >= Role.GOOD)] = Role.VAGUE
     phrasal = _join_phrases(clauses, names, family, role)
-    _drop_leaving(clauses, role)
+    role[clauses.among(LISTS["attribute"]) & np.roll(role == Role.THING, 1)] = Role.VAGUE
     negator = _negators(clauses, role)
+    role[_leaving(clauses, negator)] = Role.VAGUE
 
     at = np.flatnonzero((role >= Role.GOOD) & (role != Role.VAGUE))
     used, own = np.unique(family[at], return_inverse=True)
@@ -116,15 +118,16 @@ def _join_phrases(clauses: Clauses, names: list[str], family: Ints, role: Ints) 
     return np.asarray(starts)
 
 
-def _drop_leaving(clauses: Clauses, role: Ints) -> None:
-    """Leave out "I will cancel", in place. "They cancelled" and "we were cancelled" stay."""
-    passes = np.isin(role, (Role.AUXILIARY, Role.FUNCTION)) | clauses.among(_INTENDING)
+def _leaving(clauses: Clauses, negator: Ints) -> Bools:
+    """Find what writers mean to do: "I will cancel", "we won't order". Not "they cancelled"."""
+    passes = np.isin(clauses.role, (Role.AUXILIARY, Role.FUNCTION)) | clauses.among(_INTENDING)
     writer = clauses.among("i we i'm im i've i'll we're we've we'll")
-    leaving = [clauses.families.get(family_of(word), -1) for word in LISTS["leaving"].split()]
-    at = np.flatnonzero(np.isin(clauses.family, leaving))
-    before = _previous(passes & ~writer & ~clauses.among("they it you"))[at]
-    starts = (role[before] == Role.MARK) & clauses.among("uninstalling deleting cancelling")[at]
-    role[at[writer[before] | starts]] = Role.VAGUE
+    before = _previous(passes & ~writer & ~clauses.among("they it you"))
+    opening = (clauses.role[before] == Role.MARK) & clauses.among(_LEAVING_NOW)
+    verbs = [clauses.families.get(family_of(word), -1) for word in LISTS["leaving"].split()]
+    vow = writer[before] & np.roll(clauses.among("will wo would i'll we'll"), 1)
+    leaves = np.isin(clauses.family, verbs) & writer[before]
+    return np.asarray(leaves | opening | (vow[negator] & (negator > 0)))
 
 
 def _previous(passed: Bools) -> Ints:
@@ -156,7 +159,8 @@ def _leaders(ideas: dict[str, int], counts: Ints, roles: Ints, vectors: Floats) 
     leader = np.arange(len(counts))
     for group in map(np.array, filter(None, groups)):
         leader[group] = group[counts[group].argmax()]
-        leader[group ^ 1] = leader[group] ^ 1 if not (group % 2).any() else leader[group ^ 1]
+    merged = leader[1::2] != np.arange(1, len(leader), 2)  # As "not clean" is, with "dirty".
+    leader[1::2] = np.where(merged, leader[1::2], leader[leader[::2] ^ 1])
     for name, idea in ideas.items():  # "Not flattering" is "unflattering".
         if name.startswith("un") and roles[idea // 2] == Role.QUALITY:
             leader[_listed(f"not-{name[2:]}", ideas)] = leader[idea]

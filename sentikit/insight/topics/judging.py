@@ -8,7 +8,7 @@ import numpy as np
 from sentikit._support.types import Bools, Floats, Ints
 from sentikit.insight.topics.clauses import Clauses
 from sentikit.insight.topics.ideas import Ideas
-from sentikit.insight.topics.words import Role
+from sentikit.insight.topics.words import LISTS, Role
 from sentikit.model.model import Model
 
 _SURELY_NEUTRAL = 0.8  # The probability above which any clause is neutral.
@@ -49,7 +49,7 @@ def read_clauses(
 
 def leaning(clauses: Clauses, ideas: Ideas, lean: Floats) -> Floats:
     """Move clauses that name a fault towards complaint: a model may like "the price went up"."""
-    faults = ideas.at[(ideas.role[ideas.idea] == Role.FAULT) & (ideas.idea % 2 == 0)]
+    faults = ideas.at[np.isin(ideas.idea, ideas.listed(LISTS["fault"]))]
     faulty = np.bincount(clauses.clause[faults], minlength=len(lean)) > 0
     return np.where(faulty, np.minimum(lean, np.maximum(lean - _FAULT, _FAULTY)), lean)
 

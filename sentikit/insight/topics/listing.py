@@ -35,7 +35,10 @@ from sentikit.model.model import Model
 __all__ = ["Reviews", "Topic", "TopicLists", "find_topics"]
 
 _LISTED, _QUOTES = 10, 3
-_REVIEWS_PER_MENTION = 2000  # A topic is in at least two reviews, and in one of this many.
+_ROOT = (
+    0.2  # A topic is in at least 2 reviews, and in this power of all: 4 of 1,000, 10 of 100,000.
+)
+_ALIKE = 0.7  # The share of their reviews that two topics must have in common.
 _REQUEST = 0  # In place of a side.
 
 
@@ -114,13 +117,11 @@ class _Lister:
     ) -> TopicLists:
         """Find the three lists in the `usable` clauses, and place the user's `own` topics."""
         assert self.sides is not None
-        least = max(2, len(self.reviews.ids) // _REVIEWS_PER_MENTION)
+        least = max(2, round(len(self.reviews.ids) ** _ROOT))
         ideas = find_ideas(self.clauses, ignored)
         chooser = Chooser(self.clauses, ideas, find_patterns(self.clauses, ideas, least), least)
-        lean, asks = (
-            leaning(self.clauses, ideas, self.P @ self.sides),
-            requests(self.clauses) & usable,
-        )
+        lean = leaning(self.clauses, ideas, self.P @ self.sides)
+        asks = requests(self.clauses) & usable
         sentiment = self.reviews.sentiment[self.clauses.review]
         weights = {
             -1: evidence(-lean, -sentiment) * usable,
@@ -130,17 +131,19 @@ class _Lister:
         found: dict[int, list[Found]] = {}
         listed: dict[int, list[Topic]] = {}
         for side, weight in weights.items():
+            users = [topics[side] for topics in own if side and topics[side].mentions]
             worst = max(found.get(-1, []), key=lambda each: len(each.reviews), default=None)
-            found[side] = list(islice(chooser.topics(weight, side, worst), _LISTED))
-            listed[side] = [self._found(chooser, each, weight, side) for each in found[side]]
+            chosen = chooser.topics(weight, side, worst)
+            new = (f for f in chosen if not any(_alike(f.reviews, t.rows) for t in users))
+            found[side] = list(islice(new, _LISTED))
+            listed[side] = [self._found(chooser, f, weight, side) for f in found[side]] + users
 
         # Chosen by their words alone: rows that were chosen by their rating would inflate a cost.
         having = [self.clauses.review[f.clauses[-lean[f.clauses] > ANY_LEAN]] for f in found[-1]]
-        blamed, praised = ([t[side] for t in own if t[side].mentions] for side in (-1, 1))
-        costs = rating_costs(self.reviews.ratings, having + [topic.rows for topic in blamed])
-        costed = zip(listed[-1] + blamed, costs, strict=True)
+        having += [topic.rows for topic in listed[-1][len(having) :]]
+        costed = zip(listed[-1], rating_costs(self.reviews.ratings, having), strict=True)
         complaints = _ranked([replace(topic, rating_cost=cost) for topic, cost in costed])
-        praise = _ranked(listed[1] + praised)
+        praise = _ranked(listed[1])
         if complaints and praise and complaints[0].name == praise[0].name:
             (praise if praise[0].mentions <= complaints[0].mentions else complaints).pop(0)
         tracked = _ranked([topics[0] for topics in own])
@@ -179,5 +182,12 @@ def _summed(P: Floats, review: Ints) -> Floats:
     return np.column_stack([np.bincount(review, column) for column in P.T])
 
 
+def _alike(rows: Ints, others: Ints) -> bool:
+    """Whether a topic that was found is, in effect, one of the user's."""
+    return bool(np.isin(rows, others).sum() > _ALIKE * max(len(rows), len(others)))
+
+
 def _ranked(topics: list[Topic]) -> list[Topic]:
-    return sorted(topics, key=lambda topic: -topic.mentions)
+    """Put the commonest first. Of two with one name, keep the later, which may be the user's."""
+    named = {topic.name: topic for topic in topics}
+    return sorted(named.values(), key=lambda topic: -topic.mentions)

@@ -19,9 +19,7 @@ _STRESSING = {-1: "too keeps long many", 0: "more", 1: ""}
 _SECOND = 0.4  # A synonym joins a name if it is this common beside it: "crashes and bugs".
 _FORCED = ("have", "has", "had", "having", "need", "needed", "forced")
 _UNABLE = {"unable", "impossible", "able", "let", "allow", "way", "option"}
-_CLIPPED = re.compile(
-    r"not \w+(?<!ed)(?<!ing)(?: .*)?"
-)  # "Won't load" reads better than "not load".
+_CLIPPED = re.compile(r"not \w+(?<!ed)(?<!ing)\b")  # "Won't load" reads better than "not load".
 _NOUNS = (Role.THING, Role.VAGUE)
 _LINKS = {"too", "to", "in", "on", "for", "of", "with", "after"}
 _SHORT_FORMS = {
@@ -40,8 +38,7 @@ def name_of(chooser: Chooser, found: Found, weight: Floats, side: int) -> tuple[
         matches = matches[::step]
         spelt = [_spelt(clauses, ideas, a, b) for a, b in matches.tolist()]
         terms.update(spelt * step)
-    ranked = Counter(spelt).most_common()
-    ranked.sort(key=lambda each: bool(_CLIPPED.fullmatch(each[0])) and each[1] < len(spelt) / 2)
+    ranked = sorted(Counter(spelt).items(), key=lambda each: -each[1] / _clumsiness(each[0]))
     name, roles = ranked[0][0], chooser.patterns.roles[pattern]
     starts = ideas.start[matches[np.array(spelt) == name, 0]]
     whole = _with_whole_nouns(clauses, ideas.at[matches].ravel(), name)
@@ -54,6 +51,10 @@ def name_of(chooser: Chooser, found: Found, weight: Floats, side: int) -> tuple[
     elif side < 0:
         name = _lone_complaint(ranked, roles[0])
     return name, [term for term, _ in terms.most_common(_TERMS)]
+
+
+def _clumsiness(name: str) -> int:
+    return len(name.split()) + 2 * bool(_CLIPPED.match(name))
 
 
 def _with_whole_nouns(clauses: Clauses, at: Ints, name: str) -> str:
@@ -104,8 +105,9 @@ def _spelt(clauses: Clauses, ideas: Ideas, a: int, b: int) -> str:
     between = [clauses.words[w] for w in clauses.word[ideas.end[a] : ideas.start[b]].tolist()]
     roles = clauses.role[ideas.at[[a, b]]]
     describes = roles[1] in (Role.QUALITY, Role.GOOD, Role.BAD) and " " not in second
+    describes &= family_of(second) not in map(family_of, ("issue", "problem"))
     describes &= not second.endswith("ly") or second == family_of(second)  # Not "quickly".
-    if roles[0] == Role.THING and describes and _LINKS.isdisjoint(between):
+    if roles[0] == Role.THING and describes and between and _LINKS.isdisjoint(between):
         return f"{second} {first}"
     kept = [word for word in between if word in _LINKS or role_of(word) >= Role.VAGUE]
     return " ".join([first, *kept, second])

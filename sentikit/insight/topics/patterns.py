@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from sentikit._support.types import Floats, Ints
+from sentikit._support.types import Bools, Floats, Ints
 from sentikit.insight.topics.clauses import Clauses
 from sentikit.insight.topics.ideas import Ideas
 from sentikit.insight.topics.words import LISTS, Role
@@ -13,7 +13,7 @@ from sentikit.insight.topics.words import LISTS, Role
 _GAP = 3  # The most tokens between the two ideas of a pair.
 _BEFORE_A_VERDICT = (Role.MARK, Role.COPULA, Role.DEGREE, Role.LIGHT, Role.NEGATOR)
 _INCOMPLETE = 0.08  # How much "hard" or "wrong" tells alone.
-_DONE_TO_WRITER, _OFTEN = 0.4, 0.08  # How much a verb tells that is so often before "me" or "us".
+_TROUBLE, _OFTEN = 0.4, 0.1  # How much a word tells alone that is so often a trouble.
 _ALONE, _NEGATED = Role.MARK, Role.NEGATOR
 
 # How much a pattern tells a manager, from 0 to 1, by the roles of its ideas.
@@ -62,21 +62,7 @@ def find_patterns(clauses: Clauses, ideas: Ideas, least: int) -> Patterns:
     for (one, other), worth in _TELLING.items():
         telling[one, other] = telling[other, one] = worth
 
-    role, uses = roles[ideas.idea], np.arange(len(ideas.at))
-    # "Too large" and "runs large" are opinions, and "I ordered a large" is none.
-    stated = np.isin(clauses.role[ideas.at - 1], _BEFORE_A_VERDICT)
-    stated |= clauses.among("bit little tad")[ideas.at - 1]
-    stated |= (role != Role.QUALITY) | (ideas.polarity[ideas.idea] != 0)
-    found = [np.column_stack([uses, uses])[(telling[role, _ALONE] > 0) & stated]]
-    for step in (1, 2):
-        a, b = uses[:-step], uses[step:]
-        gap = ideas.start[b] - ideas.end[a]
-        nouns = (role[a] == Role.THING) & (role[b] == Role.THING)
-        close = (clause[a] == clause[b]) & (gap <= np.where(nouns, 0, _GAP))
-        close &= (telling[role[a], role[b]] > 0) & (ideas.idea[a] != ideas.idea[b])
-        found.append(np.column_stack([a, b])[close])
-    matches = np.concatenate(found)
-
+    matches = _matches(clauses, ideas, roles[ideas.idea], telling)
     pair = ideas.idea[matches]
     keys = np.minimum(*pair.T) * len(roles) + np.maximum(*pair.T)
     order = np.argsort(keys, kind="stable")
@@ -90,11 +76,35 @@ def find_patterns(clauses: Clauses, ideas: Ideas, least: int) -> Patterns:
     held.sum_duplicates()
     held.data[:] = 1
     own = roles[pair]
-    own[pair[:, 0] == pair[:, 1], 1] = _ALONE
+    alone = pair[:, 0] == pair[:, 1]
+    own[alone, 1] = _ALONE
     told = telling[own[:, 0], own[:, 1]]
-    writer = clauses.among("me us") & ~np.roll(clauses.among(LISTS["particle"]), -1)
-    to_writer = np.bincount(ideas.idea, writer[ideas.end], len(roles))
-    done = to_writer >= np.maximum(_OFTEN * np.bincount(ideas.idea, minlength=len(roles)), 3)
-    told = np.maximum(told, _DONE_TO_WRITER * (done[pair[:, 0]] & (own[:, 1] == _ALONE)))
+    told = np.maximum(told, _TROUBLE * (_troubles(clauses, ideas)[pair[:, 0]] & alone))
     told[np.isin(pair, ideas.listed(LISTS["incomplete"])).all(axis=1)] = _INCOMPLETE
     return Patterns(pair, own, told, held, first, matches)
+
+
+def _matches(clauses: Clauses, ideas: Ideas, role: Ints, telling: Floats) -> Ints:
+    """Return two columns of uses, given the `role` of each and how much two roles tell."""
+    uses, clause = np.arange(len(ideas.at)), clauses.clause[ideas.at]
+    # "Too large" and "runs large" are opinions, and "I ordered a large" is none.
+    leads = np.isin(clauses.role, _BEFORE_A_VERDICT) | clauses.among("bit little tad")
+    stated = leads[ideas.at - 1] | (role != Role.QUALITY) | (ideas.polarity[ideas.idea] != 0)
+    found = [np.column_stack([uses, uses])[(telling[role, _ALONE] > 0) & stated]]
+    for step in (1, 2):
+        a, b = uses[:-step], uses[step:]
+        gap = ideas.start[b] - ideas.end[a]
+        nouns = (role[a] == Role.THING) & (role[b] == Role.THING)
+        close = (clause[a] == clause[b]) & (gap <= np.where(nouns, 0, _GAP))
+        close &= (telling[role[a], role[b]] > 0) & (ideas.idea[a] != ideas.idea[b])
+        found.append(np.column_stack([a, b])[close])
+    return np.concatenate(found)
+
+
+def _troubles(clauses: Clauses, ideas: Ideas) -> Bools:
+    """Say which ideas are often done to the writer ("charged me") or an issue ("sync issues")."""
+    follows = clauses.among("me us") & ~np.roll(clauses.among(LISTS["particle"]), -1)
+    follows |= clauses.among("issue issues problem problems")
+    size = len(ideas.role)
+    counts = np.bincount(ideas.idea, follows[ideas.end], size)
+    return np.asarray(counts >= np.maximum(_OFTEN * np.bincount(ideas.idea, minlength=size), 3))
