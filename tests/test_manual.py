@@ -134,7 +134,7 @@ def test_the_encoder_and_the_learner_of_the_architecture_page_work(monkeypatch, 
         exec(code, vars(module))
     for name, home, table in re.findall(r'Add `"(.*?)": "(.*?)"` to `(\w+)`', page):
         monkeypatch.setitem({"ENCODERS": ENCODERS, "MODELS": MODELS}[table], name, home)
-    data = sentikit.load(["no", "a long and happy review"] * 4, ["neg", "pos"] * 4)
+    data = sentikit.load(["no", "a long, happy review"] * 4, ["neg", "pos"] * 4)
 
     result = sentikit.evaluate(data, ["by-length", "logistic:encoder=length"], folds=2)
 

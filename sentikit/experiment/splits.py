@@ -108,7 +108,7 @@ def split_rows(corpus: Corpus, data: Dataset, plan: Plan, *, only_saved: bool) -
         tests = (fold == number for number in range(fold.max() + 1))
         split = Split.of(kind, [(np.flatnonzero(~t), np.flatnonzero(t)) for t in tests if t.any()])
     if y.ndim == 1 and not only_saved:
-        _require_every_class(split, y, corpus.classes)
+        _require_every_class(split, y, corpus.classes, units if groups is None else None)
     return replace(split, copies=copies_of(corpus) if chosen else None)
 
 
@@ -217,9 +217,16 @@ def _published(corpus: Corpus, data: Dataset, plan: Plan) -> Ints:
     return fold
 
 
-def _require_every_class(split: Split, y: Ints, classes: Sequence[str]) -> None:
+def _require_every_class(
+    split: Split, y: Ints, classes: Sequence[str], copies: Ints | None
+) -> None:
     for number, rows in enumerate(split.trained, 1):
         for c in np.flatnonzero(class_sizes(y[rows], len(classes)) == 0).tolist():
+            if copies is not None and (y == c).sum() > len(np.unique(copies[y == c])) == 1:
+                raise InputError(
+                    f"Every instance of the class {classes[c]!r} is a copy of one text.",
+                    fix="Label more texts, or merge or drop the class with --relabel.",
+                )
             where = f"Fold {number}" if split.n_folds > 1 else "The split"
             raise InputError(
                 f"{where} leaves no instance of the class {classes[c]!r} to train on.",

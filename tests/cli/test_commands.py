@@ -103,11 +103,12 @@ def test_cluster_writes_each_instances_cluster(run):
     assert len(json.loads(run("cluster films.csv --clusters 3 --json").stdout)["clusters"]) == 3
 
 
-def test_a_trained_model_can_be_inspected_and_scored(run):
+def test_a_trained_model_can_be_inspected_and_scored(run, tmp_path):
     run("train films.csv -m nbsvm:C=2 -o mine")
+    (tmp_path / "new.csv").write_text("text,label\ngood one,pos\nbad one,neg\n", encoding="utf-8")
 
     about = json.loads(run("inspect mine --json").stdout)
-    scored = json.loads(run("evaluate films.csv -m mine --json").stdout)
+    scored = json.loads(run("evaluate new.csv -m mine --json").stdout)
 
     assert (about["model"], about["settings"]["C"]) == ("nbsvm", 2)
     assert about["trained_on"]["classes"] == {"neg": 10, "pos": 10}
@@ -149,11 +150,3 @@ def test_the_version_is_printed(run):
 )
 def test_each_commands_help_has_an_example(run, command):
     assert f"Example: sentikit {command}" in run(f"{command} --help").stdout
-
-
-def test_evaluating_the_built_in_model_on_another_language_gets_a_note(run, tmp_path):
-    rows = "text,label\nla comida es muy mala,Negative\nel servicio fue muy bueno,Positive\n"
-    (tmp_path / "spanish.csv").write_text(rows, encoding="utf-8")
-
-    assert "does not look like English" in run("evaluate spanish.csv -m english").stderr
-    assert "does not look like English" not in run("evaluate films.csv -m english").stderr

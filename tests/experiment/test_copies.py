@@ -33,6 +33,13 @@ def test_short_texts_are_not_copies():
     assert sentikit.evaluate(data, NB, folds=5)[NB]["accuracy"] == 1
 
 
+def test_a_class_that_is_only_copies_of_one_text_is_refused():
+    data = sentikit.load(TEXTS[:20] + [TEXTS[20]] * 5, LABELS[:20] + ["spam"] * 5)
+
+    with pytest.raises(InputError, match="'spam' is a copy of one text"):
+        sentikit.evaluate(data, NB, folds=2)
+
+
 def test_a_named_split_is_kept_and_scored_without_copies_too():
     result = sentikit.evaluate(TWICE, NB, split="stratified", folds=2)
 

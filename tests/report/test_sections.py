@@ -162,7 +162,8 @@ def test_no_excerpts_keeps_every_text_out_of_every_file(sketch, reviews, text_re
 
 def test_the_baseline_alone_and_a_saved_model_each_get_a_report(sketch, sample):
     alone = sketch(sentikit.evaluate(sample, "majority"))
-    saved = sketch(sentikit.evaluate(sample, sentikit.train(sample, "multinomial-nb")))
+    model = sentikit.train(["good", "bad"], ["pos", "neg"], "multinomial-nb")
+    saved = sketch(sentikit.evaluate(sample, model))
 
     assert "Only the baseline was run." in alone.page
     assert "tables/folds.csv" not in saved.files()
