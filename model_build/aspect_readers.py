@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from model_build.archives import files, lines
 from model_build.corpus_readers import BY_NAME, NEG, NEUTRAL, POS, Example
 
-_SENTENCE_END = re.compile(r"(?<=[.!?]) (?=[A-Z])")
+_SENTENCE_END = re.compile(r"(?<=[.!?।]) (?=[A-Z\u0904-\u0939])")  # In English or Hindi.
 _CLAUSE_END = re.compile(r" (?=(?:but|however|although|though|except)\b)| [,;] ")
 _LOOSE = re.compile(r" (?=[.,!?;:)](?: |$))| (?=' ?[a-z]{1,2}\b)|(?<= ') (?=[a-z]{1,2}\b)")
 
@@ -26,8 +26,8 @@ class Opinion:
 Review = tuple[str, list[Opinion]]
 
 
-def roast() -> Iterator[Review]:
-    for line in lines("aspects/roast/*/train.txt"):
+def roast(pattern: str = "aspects/roast/*/train.txt") -> Iterator[Review]:
+    for line in lines(pattern):
         text, marks = line.rsplit("####", 1)
         opinions = [
             Opinion(text.find(words), words, "" if target == "NULL" else target, BY_NAME[polarity])

@@ -20,6 +20,7 @@ from sentikit.model.cascade import Cascade
 from sentikit.model.opening import built_in_file
 from sentikit.model.pipeline import Member, Pipeline
 
+SIZES = {name: size // 3 for name, size in ENGLISH.items()} | {"templates": 1_800}
 ENCODER_SHARE = 0.7
 SURE_ODDS = 12  # By which `english` must prefer its answer to the next best.
 
@@ -34,7 +35,7 @@ def cascade(english: Pipeline, encoder: Member, blend_temperature: float) -> Cas
 
 def build(data: Examples, file: Path) -> None:
     """Tune the encoder on a sample of `data`, on which `english` was trained, and save the two."""
-    encoder = tune(ENCODER, sample(data, ENGLISH))
+    encoder = tune(ENCODER, sample(data, SIZES))
     without = {name: load_model(file_without(name))._pipeline for name in LEFT_OUT}
     blends: dict[str, Scored] = {}
     for name, english in without.items():

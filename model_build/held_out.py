@@ -53,6 +53,8 @@ def print_table(results: dict[str, Scored], T: float) -> None:
         table[name] = [balanced_accuracy_score(y, S.argmax(axis=1)) for S, y in views]
         table[name] += [calibration_error(S / T, y) for S, y in views]
     rows = list(table.values())
-    table |= {"Mean of the first five": np.mean(rows[:5], axis=0), "Mean": np.mean(rows, axis=0)}
+    if list(results) == list(LEFT_OUT):
+        table["Mean of the first five"] = np.mean(rows[:5], axis=0)
+    table["Mean"] = np.mean(rows, axis=0)
     for name, row in table.items():
         print(f"| {name} |", *(f"{100 * cell:.1f} |" for cell in row), flush=True)
