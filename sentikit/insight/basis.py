@@ -123,7 +123,11 @@ def _our_columns(table: RawTable | None) -> list[int]:
     added = [at for own in added_columns(table).values() for at in own] if table else []
     if table is None or not added:
         return []
-    names = (name.replace("predicted_", "") for name in table.header)
+    names = [name.replace("predicted_", "") for name in table.header]
+    if names[0] == "id" and "counted_as" in names:
+        # We number the rows of a file with no ids. That must not hide the copies that we found.
+        pairs = zip(*(table.cells[at] for at in (added[0], names.index("counted_as"))), strict=True)
+        added += [0] if any(label and not counted for label, counted in pairs) else []
     return added + [at for at, name in enumerate(names) if name in _OUR_COLUMNS]
 
 

@@ -134,7 +134,7 @@ def _on_scale(name: str, values: Floats, leaning: Floats, direction: int, stated
         own = leaning[(values == rating) & np.isfinite(leaning)]
         return direction * float(own.mean()) if len(own) else np.nan
 
-    high = np.nanmax(values)
+    high = float(np.nanmax(values))
     top = stated or (5 if high <= 5 else 10)
     seen = np.isfinite(values).sum() >= _ENOUGH_TO_JUDGE
     if not stated and seen and high in (3, 4, 6, 7) and reads(high) > _CLEARLY_POSITIVE:

@@ -18,7 +18,7 @@ from sentikit.data.options import Name, ReadingOptions, Source
 from sentikit.errors import InputError, require_choice, some
 from sentikit.insight.basis import Basis, Choices, find_basis, table_of
 from sentikit.insight.breakdown import FilledIn, LabelledRows
-from sentikit.insight.changes import Timeline
+from sentikit.insight.changes import Change, Timeline
 from sentikit.insight.grouping import Grouping, chosen_groupings, usual_groupings
 from sentikit.insight.result import Summary
 from sentikit.insight.reviews import quotable
@@ -176,7 +176,8 @@ def _summary(
     watched = min(whole.shares, key=lambda c: basis.sides.get(c, -whole.shares[c].share))
     dates = next((each for each in groupings if each.period), None)
     strata = [each for each in groupings if not each.period]
-    changes, trend = [], None
+    changes: list[Change] = []
+    trend = None
     if dates is not None:
         timeline = Timeline(
             dates.values[:-1], dates.codes[labelled.rows], labelled.crossed(strata)[0],
