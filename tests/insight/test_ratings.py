@@ -100,7 +100,7 @@ def test_a_named_column_on_another_scale_needs_its_meaning():
 
 
 def test_the_workbook_marks_rows_to_check_and_is_read_back_with_the_checks(tmp_path):
-    texts = [f"{text}, says visitor {n}" for n in range(100) for text in (BAD, GOOD, GOOD)]
+    texts = [f"{text}, says visitor {n}" for n, text in enumerate([BAD, GOOD, GOOD] * 100)]
     pd.DataFrame({"review": texts + texts[:30], "shop": "A"}).to_csv(
         tmp_path / "in.csv", index=False
     )
