@@ -18,7 +18,7 @@ from sentikit.classifiers.traits import (
 )
 
 _STARTS = 10
-_START_ROWS = 100_000
+_START_ROWS, _START_ROWS_PER_CLUSTER = 10_000, 1_000
 _CLUSTERS_PER_CLASS = 3
 _SOURCE = Reference(
     "Zhu and Goldberg 2009",
@@ -109,7 +109,8 @@ def k_means(X: Matrix, clusters: int, seed: int | None, weights: Floats | None =
     from threadpoolctl import threadpool_limits
 
     limits.check_dense(clusters, X.shape[1], "The table of clusters × features")
-    model, rows = KMeans(clusters, n_init=_STARTS, random_state=seed), max(_START_ROWS, clusters)
+    model = KMeans(clusters, n_init=_STARTS, random_state=seed)
+    rows = max(_START_ROWS, min(_START_ROWS_PER_CLUSTER * clusters, 10 * _START_ROWS), clusters)
     with threadpool_limits(1, "openmp"):  # More threads would add the rows in another order.
         if X.shape[0] > rows:
             model.fit(resample(X, replace=False, n_samples=rows, random_state=seed))

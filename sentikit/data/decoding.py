@@ -35,8 +35,8 @@ def decode(
         except UnicodeError as error:
             number = line(data.count(b"\n", 0, getattr(error, "start", 0)) + 1)
             raise InputError(f"{name}, line {number} is not in {encoding}.", _NAME_IT) from None
-    elif data.isascii() and b"\0" not in data:  # Nothing to detect. UTF-16 would have NULs.
-        text = data.decode()
+    elif b"\0" not in data and (utf8 := _as_utf8(data)) is not None:  # UTF-16 would have NULs.
+        text = utf8
     elif len(data) <= 4 and data in _BYTE_ORDER_MARKS:
         text = ""  # Some versions of the library read no bytes as the text b''.
     else:
@@ -55,6 +55,14 @@ def decode(
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     # Files that were joined end to end have a byte-order mark where each one started.
     return text.removeprefix("\ufeff").replace("\n\ufeff", "\n"), notes
+
+
+def _as_utf8(data: bytes) -> str | None:
+    """Most files need no detection, and the library for that is slow to import."""
+    try:
+        return data.decode("utf-8-sig" if data.startswith(codecs.BOM_UTF8) else "utf-8")
+    except UnicodeError:
+        return None
 
 
 def encoding_of(data: bytes, given: str | None, guessed: bool = False) -> str:

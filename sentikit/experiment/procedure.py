@@ -62,7 +62,7 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
 
     with reproducibly(), ThreadPoolExecutor(1) as spare:
         count_ahead(learners, corpus)
-        if split.n_folds == 1 and plan.jobs != 1 and corpus.counted:  # One fit leaves a core idle.
+        if plan.jobs != 1 and corpus.counted:  # The slowest check runs beside the folds.
             spare.submit(similar_texts, corpus)  # The checks will find the result in the cache.
         models = run(candidates, corpus, split)
     index = (data if data.test is None else data.test).index

@@ -11,8 +11,7 @@ from hashlib import sha256
 
 from sentikit._support.types import Floats
 from sentikit._support.validation import are_floats, require
-from sentikit.text.hashtags import split_hashtags
-from sentikit.text.informal import without_addresses
+from sentikit.text.informal import split_hashtags, without_addresses
 from sentikit.text.repair import repair
 
 

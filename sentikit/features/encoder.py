@@ -1,7 +1,10 @@
 """The encoder protocol: samples to a matrix."""
 
+from dataclasses import dataclass
 from pkgutil import resolve_name
 from typing import ClassVar
+
+import numpy as np
 
 from sentikit._support.types import Bools, Ints, Matrix
 from sentikit.errors import InputError
@@ -14,7 +17,7 @@ ENCODERS = {
     "numbers": "sentikit.features.columns:Numbers",
     "categories": "sentikit.features.columns:Categories",
     "side-by-side": "sentikit.features.columns:SideBySide",
-    "constant": "sentikit.features.constant:Constant",
+    "constant": "sentikit.features.encoder:Constant",
     "pretrained": "sentikit.features.pretrained:Pretrained",
 }
 
@@ -76,6 +79,24 @@ class Encoder:
             return rows.cache.get(self, lambda: self.encode(rows))
         whole = rows.corpus.cache.get(self, lambda: self.encode(rows.corpus.everything()))
         return rows.cache.get(self, lambda: whole[rows.rows])
+
+
+@dataclass(frozen=True)
+class Constant(Encoder):
+    """Encodes every sample as a single 0, for a model that does not look at its input."""
+
+    @property
+    def width(self) -> int:
+        return 1
+
+    def names(self, columns: Ints) -> list[str]:
+        return ["constant"] * len(columns)
+
+    def validate(self, kinds: list[str]) -> None:
+        """It has no fields, and suits any columns."""
+
+    def encode(self, rows: Rows) -> Matrix:
+        return np.zeros((len(rows), 1))
 
 
 def text_encoder(name: str | None) -> type[Encoder]:

@@ -73,11 +73,13 @@ class Terms(Encoder):
         return self.weigh(csr.take(counts.matrix, rows.rows, places, self.width, rows.corpus.jobs))
 
     def _count_known(self, corpus: Corpus) -> Matrix:
-        """The members of a blend share their tokens, and with one vocabulary their counts."""
+        """The members of a blend share their tokens, and where they can, their counts."""
         how = self.tokeniser, self.column
         tokens = corpus.cache.get(how, lambda: corpus.tokens(*how))
-        count = partial(count_known, tokens, self.vocabulary, corpus.jobs)
-        return corpus.cache.get((*how, self.vocabulary), count)
+        counted: dict[Vocabulary, Matrix] = corpus.cache.get((*how, "counted"), dict)
+        if self.vocabulary not in counted:
+            counted[self.vocabulary] = count_known(tokens, self.vocabulary, counted, corpus.jobs)
+        return counted[self.vocabulary]
 
     def spelt_by(self, known: Vocabulary) -> "Terms":
         """Return an encoder that can name the terms in `known`, hidden or not, and no others."""

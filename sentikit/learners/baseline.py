@@ -10,8 +10,8 @@ from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
 from sentikit.classifiers.traits import Description, Traits
 from sentikit.data.summary import DataSummary
 from sentikit.features.chain import Features
-from sentikit.features.constant import Constant
 from sentikit.features.corpus import TrainingSet
+from sentikit.features.encoder import Constant
 from sentikit.learners.learner import Learner
 from sentikit.model.pipeline import Member, Pipeline
 

@@ -12,7 +12,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 from scipy.special import logsumexp
 
 from sentikit._support.types import Array, Bools, Floats, Ints
@@ -32,6 +31,8 @@ _STEPS = (0.0, -0.1, 0.1, -0.25, 0.25, -0.5, 0.5)  # The smaller move wins a tie
 
 def fit_temperature(scores: Floats, y: Array) -> float:
     """Return T for held-out `scores` and their true classes, or table of labels, `y`."""
+    from scipy.optimize import minimize_scalar  # Slow to import, and often not needed.
+
     if y.ndim == 2:  # Each label of each instance is a binary problem.
         scores, y = np.column_stack([np.zeros(y.size), scores.ravel()]), y.ravel().astype(np.int64)
     # Without smoothing, a probability of zero stays zero, so such rows say nothing about T.

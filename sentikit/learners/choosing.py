@@ -13,7 +13,6 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.special import log_softmax
 
 from sentikit._support.progress import track
@@ -117,6 +116,8 @@ def blend(held: Sequence[HeldOut], *, trust_first: bool = False) -> tuple[Floats
 
     With `trust_first`, the weights are held to those of the first model alone, not to equal ones.
     """
+    from scipy.optimize import minimize  # Slow to import, and often not needed.
+
     centred = (each.scores - each.scores.mean(axis=1, keepdims=True) for each in held)
     spreads = np.array([float(scores.std()) or 1.0 for scores in centred])
     S = np.array([each.scores for each in held]) / spreads[:, None, None]

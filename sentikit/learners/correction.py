@@ -14,7 +14,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.optimize import minimize
 from scipy.sparse import csr_array, issparse
 from scipy.special import log_softmax
 
@@ -118,6 +117,8 @@ def _one_by_one(X: Matrix, scales: Floats, variance: float) -> Matrix:
 
 def _minimise(start: Floats, blocks: Sequence[Matrix], y: Ints) -> list[Floats]:
     """Return θ_j for each of `blocks`, which are X·B_j."""
+    from scipy.optimize import minimize  # Slow to import, and often not needed.
+
     ends, truth = np.cumsum([B.shape[1] for B in blocks]), (np.arange(len(y)), y)
 
     def split(theta: Floats) -> list[Floats]:

@@ -3,6 +3,7 @@
 Prediction needs no other terms, so this is quicker than counting all of them by sorting.
 """
 
+from collections.abc import Mapping
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -15,29 +16,38 @@ from sentikit.text.tokeniser import Tokens
 from sentikit.text.vocabulary import Vocabulary, renumber, word_hashes
 
 _tables: WeakKeyDictionary[Vocabulary, Ints] = WeakKeyDictionary()
+_places: WeakKeyDictionary[Vocabulary, WeakKeyDictionary[Vocabulary, Ints | None]]
+_places = WeakKeyDictionary()
 
 
-def count_known(tokens: Tokens, vocabulary: Vocabulary, jobs: int | None = None) -> Matrix:
-    """Return a row for each text. A row's columns are in the order that its terms first occur."""
+def count_known(
+    tokens: Tokens, vocabulary: Vocabulary, counted: Mapping[Vocabulary, Matrix], jobs: int | None
+) -> Matrix:
+    """Return a row for each text. A row's columns are in the order that its terms first occur.
+
+    If `tokens` have been `counted` in a vocabulary that has all these terms, that is reused.
+    """
     longest, known = vocabulary.grams.shape[1], vocabulary.hashes
+    for wider, X in () if interpreting() else counted.items():
+        if (places := _places_in(vocabulary, wider)) is not None:
+            return csr.take(X, np.arange(X.shape[0]), places, len(known), jobs)
     by_place = word_hashes(tokens.words, longest)
     if interpreting():  # Indexing every term would be slow, and few of them can occur.
         occurring = np.concatenate([_ngram_hashes(chunk, by_place) for chunk in tokens.chunks], 1)
         table = _table(known, np.flatnonzero(np.isin(known & 0xFFFF, occurring & 0xFFFF)))
-    elif vocabulary in _tables:
-        table = _tables[vocabulary]
     else:
-        table = _tables[vocabulary] = _table(known, np.arange(len(known)))
-    by_word = np.empty(len(tokens.words), np.uint32)
-    _find(by_place[0], known, table, by_word)
+        table = _whole_table(vocabulary)
+    by_word = _find(by_place[0], known, table)
 
     def one_chunk(chunk: Ints) -> tuple[Ints, Ints, Floats]:
         found = np.empty((longest, len(chunk)), np.uint32)
         renumber(chunk, by_word, found[0])
-        _find(_ngram_hashes(chunk, by_place)[1:].ravel(), known, table, found[1:].ravel())
+        for n, hashes in enumerate(_ngram_hashes(chunk, by_place)[1:], 1):
+            found[n] = _find(hashes, known, table)
         ends = np.flatnonzero(chunk == 0)
-        counts, slots = np.empty(found.size + 1, np.float32), np.zeros(len(known) + 1, np.uint32)
-        columns = np.empty(found.size + 1, np.uint32)
+        most = longest * int(np.diff(ends, prepend=0).max(initial=0))  # The terms in one text.
+        slots = np.zeros(8 << min(most, len(known)).bit_length(), np.uint32)
+        counts, columns = np.empty(found.size + 1, np.float32), np.empty(found.size + 1, np.uint32)
         used = _count(found, ends, slots, columns, counts)
         return np.diff(ends, prepend=1), columns[1:used], counts[1:used]
 
@@ -55,6 +65,30 @@ def _ngram_hashes(ids: Ints, by_place: Ints) -> Ints:
         if n:
             hashes[n] ^= hashes[n - 1]
     return hashes
+
+
+def _places_in(vocabulary: Vocabulary, wider: Vocabulary) -> Ints | None:
+    """Return the index in `vocabulary` of each term of `wider`, or −1. None unless it has all."""
+    made = _places.setdefault(vocabulary, WeakKeyDictionary())
+    if wider not in made:
+        found = _find(vocabulary.hashes, wider.hashes, _whole_table(wider))
+        places = np.full(len(wider) + 1, -1, np.int32)
+        places[found] = np.arange(len(found))
+        made[wider] = places[1:] if found.all() else None
+    return made[wider]
+
+
+def _whole_table(vocabulary: Vocabulary) -> Ints:
+    if vocabulary not in _tables:
+        _tables[vocabulary] = _table(vocabulary.hashes, np.arange(len(vocabulary)))
+    return _tables[vocabulary]
+
+
+def _find(wanted: Ints, known: Ints, table: Ints) -> Ints:
+    """Return the index + 1 of the term that has each `wanted` hash, or 0."""
+    found, wrong = np.empty((2, len(wanted)), np.uint32)
+    _probe(wanted, known, table, wrong, found)
+    return np.asarray(found)
 
 
 def _table(known: Ints, terms: Ints) -> Ints:
@@ -75,14 +109,15 @@ def _fill(known: Ints, terms: Ints, table: Ints) -> None:
 
 
 @compiled
-def _find(wanted: Ints, known: Ints, table: Ints, found: Ints) -> None:
-    """Set `found[i]` to the index + 1 of the term whose hash is `wanted[i]`, or to 0."""
-    last = len(table) - 1
-    # First read each slot. With no branches, the processor waits for many reads at once.
+def _probe(wanted: Ints, known: Ints, table: Ints, wrong: Ints, found: Ints) -> None:
+    """The first two loops have no branch, so the processor can wait for many reads at once."""
+    last, n_wrong = len(table) - 1, 0
     for i in range(len(wanted)):
         found[i] = table[wanted[i] & last]
-    # Then check that it holds that very hash, and if not, try the slots after it.
-    for i in range(len(wanted)):
+    for i in range(len(wanted)):  # List the slots that hold another term.
+        wrong[n_wrong] = i
+        n_wrong += int((found[i] > 0) & (known[max(found[i], 1) - 1] != wanted[i]))
+    for i in wrong[:n_wrong]:  # Try the slots after those.
         slot = wanted[i] & last
         while found[i] and known[found[i] - 1] != wanted[i]:
             slot = (slot + 1) & last
@@ -91,17 +126,24 @@ def _find(wanted: Ints, known: Ints, table: Ints, found: Ints) -> None:
 
 @compiled
 def _count(found: Ints, ends: Ints, slots: Ints, columns: Ints, counts: Floats) -> int:
-    """Fill `columns` and `counts` from slot 1, and move `ends` to where each row ends there."""
-    start, used = 0, 1
+    """Fill `columns` and `counts` from slot 1, and move `ends` to where each row ends there.
+
+    `slots` is a small hash table of the slots of this text's terms. Earlier texts' count as empty.
+    """
+    start, used, last = 0, 1, len(slots) - 1
     for text in range(len(ends)):
         first = used
         for position in range(start, ends[text]):
             for n in range(len(found)):
-                term = found[n, position]
-                if slots[term] >= first:  # This text has had it already.
-                    counts[slots[term]] += 1
-                elif term:
-                    slots[term], columns[used], counts[used] = used, term - 1, 1
+                if not found[n, position]:
+                    continue
+                term = int(np.int64(found[n, position])) - 1
+                place = term * 40503 & last  # Spread out the terms that start with one word.
+                while slots[place] >= first and columns[slots[place]] != term:
+                    place = (place + 1) & last
+                if slots[place] < first:
+                    slots[place], columns[used], counts[used] = used, term, 0
                     used += 1
+                counts[slots[place]] += 1
         start, ends[text] = ends[text], used
     return used

@@ -16,8 +16,7 @@ from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
 from sentikit.errors import InputError, require_choice
 from sentikit.text import numbering, scanner
-from sentikit.text.hashtags import split_hashtags
-from sentikit.text.informal import informal_text, informal_word
+from sentikit.text.informal import informal_text, informal_word, split_hashtags
 from sentikit.text.negation import NEGATED, Scope
 from sentikit.text.repair import repair
 from sentikit.text.vocabulary import renumber

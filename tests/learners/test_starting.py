@@ -11,7 +11,7 @@ from sentikit.classifiers.scorers import Linear
 from sentikit.cli.commands import app
 from sentikit.errors import InputError
 from sentikit.features.chain import Features
-from sentikit.features.constant import Constant
+from sentikit.features.encoder import Constant
 from sentikit.learners.correction import Adjustable, correct
 from sentikit.model.sentiments import map_classes
 
