@@ -135,4 +135,4 @@ def test_english_large_labels_with_the_real_encoder():
         pytest.skip(f"{encoder.name} has not been downloaded")
     texts = ["Love my Echo!", "It gave up the ghost in a week.", "The parcel came on Monday.", ""]
 
-    assert model.predict(texts) == ["pos", "neg", "neutral", "neutral"]
+    assert model.predict(texts) == ["pos", "neg", "neutral", None]
