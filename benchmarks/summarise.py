@@ -1,6 +1,5 @@
-"""Measure `summarise`: its topics' labels, its corrected intervals and its time.
+"""Measure `summarise`: its corrected intervals and its time.
 
-    python benchmarks/summarise.py topics MODERN MODELS
     python benchmarks/summarise.py coverage MODERN MODELS
     python benchmarks/summarise.py time MODERN
 
@@ -21,15 +20,8 @@ import pandas as pd
 import sentikit
 from sentikit._support.wilson import wilson
 from sentikit.insight.share_correction import Correction
-from sentikit.insight.topics.listing import Reviews, find_topics
-from sentikit.model.direction import sides_of
 
 SIDES = {"negative": -1, "neutral": 0, "positive": 1}
-ASPECTS = {"food": ["food"], "service": ["service"]}
-WIDER = {
-    "food": ["food", "meal", "dish", "entree", "appetizer", "dessert"],
-    "service": ["service", "staff", "waiter", "waitress", "server"],
-}
 SAMPLED = ("clothing", "restaurants", "everyday-tweets")
 CHECKED, DRAWS = 200, 2000
 
@@ -40,29 +32,6 @@ def read(folder: str, name: str) -> pd.DataFrame:
 
 def left_out(models: str, name: str) -> sentikit.Model:
     return sentikit.load_model(Path(models, f"english-without-{name}.sentikit"))
-
-
-def topics(folder: str, models: str, half: str = "odd") -> None:
-    """Compare topics' labels with people's, where the opinions of food and service differ.
-
-    The clause rules were chosen on the even-numbered groups. A neutral label counts as wrong.
-    """
-    model, data = left_out(models, "restaurants"), read(folder, "restaurants")
-    food, service = data.food.map(SIDES), data.service.map(SIDES)
-    data = data[(food * service == -1) & (data.group % 2 == (half == "odd"))]
-    texts, sides = data.text.tolist(), sides_of(model.labels)
-    whole = model.predict_proba(texts)
-    reviews = Reviews(texts, list(map(str, data.index)), sides[whole.argmax(axis=1)])
-    for name, words in (("The two words", ASPECTS), ("With synonyms", WIDER)):
-        by_clause, by_review = [], []
-        for topic in find_topics(reviews, model, sides, words).tracked:
-            truth = data[topic.name].map(SIDES).to_numpy()[topic.rows]
-            by_clause += list(sides[list(map(model.labels.index, topic.labels))] == truth)
-            by_review += list(reviews.sentiment[topic.rows] == truth)
-        print(
-            f"{name}: {len(by_clause):,} mentions; by clause {np.mean(by_clause):.1%}, "
-            f"by whole review {np.mean(by_review):.1%}"
-        )
 
 
 def coverage(folder: str, models: str) -> None:
@@ -130,4 +99,4 @@ def _seconds(command: str, place: str) -> float:
 
 
 if __name__ == "__main__":
-    {"topics": topics, "coverage": coverage, "time": time}[sys.argv[1]](*sys.argv[2:])
+    {"coverage": coverage, "time": time}[sys.argv[1]](*sys.argv[2:])

@@ -1,11 +1,12 @@
 """Choose the patterns that best explain one kind of clause, such as those that complain.
 
-    score = new · excess · telling                      (1)
+    score = new · excess^0.6 · telling                   (1)
     excess = (share − usual) / (1 − usual)              (2)
 
 `new` counts the pattern's clauses of that kind that no earlier topic has taken. `share` is the part
-of its clauses that are of that kind, and `usual` the same for all patterns. The best pattern starts
-a topic, which takes the patterns of the same meaning; then the scores are worked out again.
+of its clauses that are of that kind, and `usual` the same for all patterns. `telling` is in
+patterns.py. The best pattern starts a topic, which takes the patterns of the same meaning; then the
+scores are worked out again.
 """
 
 from collections.abc import Iterator
@@ -23,6 +24,7 @@ _CANDIDATES = 600
 # By side. In a file of complaints alone, no pattern could be far above the usual.
 _MOST_USUAL = {-1: 0.5, 0: 0.5, 1: 0.75}
 _PRIOR_CLAUSES = 3  # Shrinks the excess of a rare pattern.
+_POWER = 0.6  # At 1, a rare and bitter complaint would push out a common and mild one.
 _NAMES_IT = 0.25  # A pair names a lone idea if it has this share of its clauses.
 _NEAR = 0.55  # The least cosine between ideas that can stand for each other in a pattern.
 _REPEATED = 0.3  # What is left of the score of a pattern that shares its point with a topic.
@@ -83,6 +85,7 @@ class Chooser:
         wanted, total = held @ weight, np.diff(held.indptr)
         usual = min(wanted.sum() / max(total.sum(), 1), _MOST_USUAL[side])
         excess = (wanted - usual * total) / (total + _PRIOR_CLAUSES) / (1 - usual)  # (2)
+        excess = np.maximum(excess, 0) ** _POWER
         roles, polarity = self.patterns.roles, self.ideas.polarity[self.patterns.ideas]
         bare = np.isin(roles, (Role.THING, Role.ACTION, Role.MARK)).all(axis=1)
         if side:
@@ -91,7 +94,7 @@ class Chooser:
             fits = np.isin(roles, (Role.THING, Role.QUALITY, Role.MARK)).all(axis=1)
             fits &= wanted >= np.maximum(_ASKED * usual * total, _FEWEST_ASKING)
             telling = np.where(bare, np.maximum(2 * telling, _VAGUE / 2), telling)
-        return np.asarray(np.maximum(excess, 0) * telling * fits)
+        return np.asarray(excess * telling * fits)
 
     def _grown(self, seed: int, others: Ints, weight: Floats) -> Found:
         """Return the topic that `seed` starts."""

@@ -18,6 +18,7 @@ _SYNONYM, _MERGED = 0.6, 1500  # The least cosine, among so many of the commones
 _OPINION, _MISSPELT = 0.6, 0.75  # The least cosine to a listed opinion, for a polar word and any.
 _AFTER_THIS = 0.15  # The thing under review follows "this" at least so often,
 _WIDESPREAD = 0.015  # or a quarter as often, if it does so in this share of the reviews.
+_LEADING = 0.3  # A noun that is so often before it is part of its name.
 _NEGATION_REACH = 5  # Tokens.
 _STOPPING = "stop stops stopped quit quits fail fails failed refuse refuses refused"
 _INTENDING = "be going want wanted plan planning decided considering thinking need"
@@ -48,8 +49,7 @@ class Ideas:
 def find_ideas(clauses: Clauses, ignored: Collection[str]) -> Ideas:
     """Return the ideas of `clauses`, without `ignored` words or the thing under review."""
     names, role, family = list(clauses.families), clauses.role.copy(), clauses.family.copy()
-    left_out = [clauses.families.get(family_of(word), -1) for word in ignored]
-    role[np.isin(family, [*left_out, *_under_review(clauses)]) & (role >= Role.GOOD)] = Role.VAGUE
+    role[_left_out(clauses, ignored) & (role >= Role.GOOD)] = Role.VAGUE
     phrasal = _join_phrases(clauses, names, family, role)
     role[clauses.among(LISTS["attribute"]) & np.roll(role == Role.THING, 1)] = Role.VAGUE
     negator = _negators(clauses, role)
@@ -91,6 +91,18 @@ def _polarities(clauses: Clauses) -> Ints:
     return np.array(list(map(polarity_of, clauses.words)), np.int8)[clauses.word]
 
 
+def _left_out(clauses: Clauses, ignored: Collection[str]) -> Bools:
+    """Find `ignored` words, the thing under review, and the "pet" of "pet insurance"."""
+    size, out = len(clauses.families), np.zeros(len(clauses.families), np.bool_)
+    out[[clauses.families.get(family_of(word), 0) for word in ignored]] = True
+    out[list(_under_review(clauses))] = True
+    out[0] = False  # The end of a clause.
+    leading = (clauses.role == Role.THING) & np.roll(out[clauses.family], -1)
+    counts = np.bincount(clauses.family[leading], minlength=size)
+    out |= counts >= np.maximum(_LEADING * np.bincount(clauses.family, minlength=size), 10)
+    return np.asarray(out[clauses.family])
+
+
 def _under_review(clauses: Clauses) -> set[int]:
     """Return the families of the nouns that often follow "this" or "these"."""
     after = np.flatnonzero(clauses.among("this these")) + 1
@@ -106,8 +118,8 @@ def _under_review(clauses: Clauses) -> set[int]:
 def _join_phrases(clauses: Clauses, names: list[str], family: Ints, role: Ints) -> Bools:
     """Give phrases such as "hang up" a family and a role in place; say which tokens start one."""
     starts = np.roll(clauses.among(LISTS["particle"]), -1)
-    starts &= np.isin(role, (Role.LIGHT, Role.ACTION, Role.FAULT))
-    role[starts & (role != Role.FAULT)] = Role.ACTION
+    starts &= np.isin(role, (Role.LIGHT, Role.ACTION))
+    role[starts] = Role.ACTION
     for phrase, listed in phrases().items():
         at = clauses.find([clauses.families.get(family_of(w), -1) for w in phrase.split("-")])
         starts[at], role[at] = True, listed

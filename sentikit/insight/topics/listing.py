@@ -106,7 +106,9 @@ class _Lister:
         review = np.unique(self.clauses.review[own], return_inverse=True)[1]
         classes = decide(_summed(P, review), self.sides)
         topics = {0: self._topic(name, terms, own, classes, P[np.arange(len(P)), classes[review]])}
-        for side in (-1, 1) if self.sides is not None else ():
+        if self.sides is None:
+            return topics
+        for side in (-1, 1):
             on_side, lean = self.sides[classes] == side, side * self.P[own] @ self.sides
             kept = on_side[review]
             topics[side] = self._topic(name, terms, own[kept], classes[on_side], lean[kept])
@@ -150,6 +152,7 @@ class _Lister:
         return TopicLists(complaints, praise, _ranked(listed[_REQUEST]), tracked)
 
     def _found(self, chooser: Chooser, found: Found, weight: Floats, side: int) -> Topic:
+        assert self.sides is not None
         own = found.clauses[weight[found.clauses] > 0]
         name, terms = name_of(chooser, found, weight, side)
         review = np.unique(self.clauses.review[own], return_inverse=True)[1]

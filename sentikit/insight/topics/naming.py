@@ -9,7 +9,7 @@ from sentikit._support.types import Floats, Ints
 from sentikit.insight.topics.choosing import Chooser, Found
 from sentikit.insight.topics.clauses import Clauses, distinct
 from sentikit.insight.topics.ideas import Ideas
-from sentikit.insight.topics.words import LISTS, Role, family_of, role_of
+from sentikit.insight.topics.words import LISTS, Role, family_of, is_known, role_of
 
 _READ, _TERMS = 400, 8  # The most matches of a pattern to read, and the most terms to list.
 # The share of the matches that must have a word for it to join the name:
@@ -54,7 +54,8 @@ def name_of(chooser: Chooser, found: Found, weight: Floats, side: int) -> tuple[
 
 
 def _clumsiness(name: str) -> int:
-    return len(name.split()) + 2 * bool(_CLIPPED.match(name))
+    compares = any(word.endswith("er") and family_of(word) != word for word in name.split())
+    return len(name.split()) + 2 * compares + 2 * bool(_CLIPPED.match(name))
 
 
 def _with_whole_nouns(clauses: Clauses, at: Ints, name: str) -> str:
@@ -109,7 +110,7 @@ def _spelt(clauses: Clauses, ideas: Ideas, a: int, b: int) -> str:
     describes &= not second.endswith("ly") or second == family_of(second)  # Not "quickly".
     if roles[0] == Role.THING and describes and between and _LINKS.isdisjoint(between):
         return f"{second} {first}"
-    kept = [word for word in between if word in _LINKS or role_of(word) >= Role.VAGUE]
+    kept = [w for w in between if w in _LINKS or (role_of(w) >= Role.VAGUE and is_known(w))]
     return " ".join([first, *kept, second])
 
 

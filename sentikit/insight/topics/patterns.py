@@ -13,7 +13,7 @@ from sentikit.insight.topics.words import LISTS, Role
 _GAP = 3  # The most tokens between the two ideas of a pair.
 _BEFORE_A_VERDICT = (Role.MARK, Role.COPULA, Role.DEGREE, Role.LIGHT, Role.NEGATOR)
 _INCOMPLETE = 0.08  # How much "hard" or "wrong" tells alone.
-_TROUBLE, _OFTEN = 0.4, 0.1  # How much a word tells alone that is so often a trouble.
+_TROUBLE, _OFTEN = 0.3, 0.1  # How much a word tells alone that is so often a trouble.
 _ALONE, _NEGATED = Role.MARK, Role.NEGATOR
 
 # How much a pattern tells a manager, from 0 to 1, by the roles of its ideas.
@@ -107,4 +107,5 @@ def _troubles(clauses: Clauses, ideas: Ideas) -> Bools:
     follows |= clauses.among("issue issues problem problems")
     size = len(ideas.role)
     counts = np.bincount(ideas.idea, follows[ideas.end], size)
+    counts[ideas.listed(LISTS["action"])] = 0
     return np.asarray(counts >= np.maximum(_OFTEN * np.bincount(ideas.idea, minlength=size), 3))

@@ -50,7 +50,7 @@ def find_near(clauses: Clauses, typed: Sequence[str], ignored: Collection[str]) 
     """Return the tokens that are close in meaning to the single words of `typed`.
 
     The nearest words of these reviews are found first. Their mean, which leans to the commonest,
-    then stands for the topic: so "service" means staff in a hotel's reviews.
+    then stands for the topic: that keeps a word to the sense which these writers use.
     """
     usable = clauses.role >= Role.QUALITY
     counts = np.bincount(clauses.family[usable], minlength=len(clauses.families))
