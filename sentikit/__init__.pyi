@@ -10,6 +10,7 @@ from .classifiers.estimators import MultinomialNB as MultinomialNB
 from .classifiers.estimators import Perceptron as Perceptron
 from .data.dataset import Dataset as Dataset
 from .data.loading import load as load
+from .data.sources.catalogue import corpora as corpora
 from .distributed.connecting import connect as connect
 from .errors import InputError as InputError
 from .experiment.evaluating import evaluate as evaluate
@@ -21,7 +22,6 @@ from .explore.exploring import rank as rank
 from .explore.exploring import separable as separable
 from .explore.inspecting import Inspection as Inspection
 from .explore.inspecting import inspect as inspect
-from .explore.named_corpora import corpora as corpora
 from .explore.separability import Separability as Separability
 from .explore.top_terms import RankedTerm as RankedTerm
 from .explore.top_terms import Ranking as Ranking
@@ -30,15 +30,15 @@ from .features.transformers import SelectTop as SelectTop
 from .features.transformers import Vectoriser as Vectoriser
 from .insight.result import Summary as Summary
 from .insight.summarising import summarise as summarise
+from .labelling.auditing import Audit as Audit
+from .labelling.auditing import Suspect as Suspect
 from .labelling.auditing import audit as audit
 from .labelling.auto_classifier import AutoClassifier as AutoClassifier
 from .labelling.kappa import Agreement as Agreement
+from .labelling.kappa import agreement as agreement
 from .labelling.predicting import predict as predict
 from .labelling.predicting import predict_lines as predict_lines
 from .labelling.predicting import predict_shards as predict_shards
-from .labelling.raters import agreement as agreement
-from .labelling.suspects import Audit as Audit
-from .labelling.suspects import Suspect as Suspect
 from .labelling.training import train as train
 from .labelling.weighing import weights as weights
 from .learners.registry import model_names as model_names

@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from html import escape
+from io import StringIO
 from shutil import get_terminal_size
 from typing import TypeAlias
 
@@ -24,8 +25,6 @@ class TextTable:
 
     def text(self) -> str:
         """Lay the table out for the terminal's width, with no control codes."""
-        from io import StringIO
-
         from rich import box, console, table, text
 
         grid = table.Table(
@@ -133,7 +132,7 @@ def _as_html(paragraph: Paragraph) -> str:
 
 
 def rounded(value: float, places: int) -> str:
-    """Round a half up, as by hand. A float may hold a little under the half, so it is nudged.
+    """Round a half up, as by hand. The factor makes up for 85.05 being stored as 85.0499….
 
     >>> rounded(85.05, 1), rounded(82.15, 1), rounded(0.0625, 3)
     ('85.1', '82.2', '0.063')
@@ -191,7 +190,9 @@ def listed(names: Sequence[str], most: int = 10, last: str = "and") -> str:
     ('a, b and c', 'a, b and 2 more')
     """
     shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
-    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
+    if len(shown) < 2:
+        return "".join(shown)
+    return f"{', '.join(shown[:-1])} {last} {shown[-1]}"
 
 
 def p_value(p: float, name: str = "p") -> str:

@@ -1,4 +1,4 @@
-"""Short names for the array types, and what we ask of users' own objects."""
+"""Types that every layer shares: arrays, protocols for users' objects, and columns."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field

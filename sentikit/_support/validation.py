@@ -1,4 +1,4 @@
-"""What each setting may be. A name means the same wherever it is used, so one table serves."""
+"""The allowed values of each setting. A name means the same everywhere, so there is one table."""
 
 import math
 from collections.abc import Callable, Mapping
@@ -107,7 +107,7 @@ def parse_value(typed: str) -> Any:
 
 
 def require(holds: object, part: str) -> None:
-    """Raise an error that names `part` unless the condition `holds`."""
+    """Check one `part` of a model file. The reader reports the error as damage."""
     if not holds:
         raise ValueError(f"its {part} is not valid")
 

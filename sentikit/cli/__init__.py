@@ -1,4 +1,4 @@
-"""The command line. One command a file: parse, call, print. `commands.py` lists them.
+"""The command line. Each command parses, calls a public function and prints.
 
 This file imports nothing at the top, so that Ctrl-C is handled from the start.
 """

@@ -1,4 +1,4 @@
-"""Make a command of a function: shared options, protected inputs, and errors as messages."""
+"""Make a command of a function: parse shared options, protect inputs, and print errors."""
 
 import inspect
 import os
@@ -12,11 +12,11 @@ from typing import Annotated, Any, TypeAlias
 import typer
 from typer.core import TyperCommand, TyperOption
 
+import sentikit
 from sentikit._support import progress
 from sentikit._support.files import is_closed_pipe
 from sentikit._support.model_signature import looks_like_model
 from sentikit._support.protection import mark_input, mark_outputs, protecting_inputs
-from sentikit.cli.values import understood
 from sentikit.errors import InputError, quoted, some
 
 Given: TypeAlias = dict[str, Any]  # The shared options that the user typed.
@@ -84,7 +84,7 @@ def command(*topics: list[inspect.Parameter]) -> Callable[[Command], Command]:
             given = {name: value for name, value in typed.items() if value not in (None, [])}
             with _errors_as_messages(), protecting_inputs():
                 _mark_files(given | arguments)
-                run(understood(given), **arguments)
+                run(_parsed(given), **arguments)
 
         own = list(inspect.signature(run).parameters.values())[1:]
         own = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in own]
@@ -124,3 +124,40 @@ def _errors_as_messages() -> Iterator[None]:
         if is_closed_pipe(error):  # The reader of our output, such as `head`, has seen enough.
             raise typer.Exit from None
         raise
+
+
+def _parsed(given: dict[str, Any]) -> dict[str, Any]:
+    """Turn what was typed into what the Python API takes."""
+    if "stop_words" in given:
+        given["stop_words"] = sentikit.parse_setting("stop_words", str(given["stop_words"]))
+    if "precision" in given:
+        given["precision"] = _precision(given["precision"])
+    for option in given.keys() & {"vary", "tune"}:
+        given[option] = _grid(given[option], option)
+    return given
+
+
+def _precision(typed: str) -> dict[str, float]:
+    label, _, share = typed.strip().rpartition("=")
+    try:
+        return {label: float(share[:-1]) / 100 if share.endswith("%") else float(share)}
+    except ValueError:
+        raise InputError(
+            f"Cannot read --precision {quoted(typed)}.",
+            fix="Give a label and a share, as in --precision neg=0.9.",
+        ) from None
+
+
+def _grid(typed: list[str], option: str) -> dict[str, list[Any]]:
+    grid: dict[str, list[Any]] = {}
+    for each in typed:
+        name, _, listed = each.partition("=")
+        name = name.strip().lstrip("-").replace("-", "_")
+        values = [sentikit.parse_setting(name, v) for v in listed.split(",") if v.strip()]
+        if not values:
+            raise InputError(
+                f"Cannot read --{option} {quoted(each)}.",
+                fix=f"Give a setting and its values, as in --{option} keep=10,100,1000.",
+            )
+        grid.setdefault(name, []).extend(values)
+    return grid

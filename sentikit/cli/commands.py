@@ -5,21 +5,12 @@ from typing import Annotated
 import typer
 
 from sentikit._version import __version__
-from sentikit.cli import (
-    agreement,
-    audit,
-    cluster,
-    corpora,
-    evaluate,
-    inspect,
-    predict,
-    rank,
-    separable,
-    summarise,
-    train,
-    weigh,
-)
 from sentikit.cli.command import NotingCommand
+from sentikit.cli.evaluate import evaluate
+from sentikit.cli.explore_commands import cluster, corpora, inspect, rank, separable
+from sentikit.cli.labelling_commands import agreement, audit, train, weights
+from sentikit.cli.predict import predict
+from sentikit.cli.summarise import summarise
 
 app = typer.Typer(
     name="sentikit",
@@ -30,9 +21,9 @@ app = typer.Typer(
     epilog="Example: sentikit evaluate sample --report my-report",
 )
 for _topic, _commands in {
-    "Experiment": (evaluate.evaluate, rank.rank, separable.separable, cluster.cluster),
-    "Use a model": (train.train, predict.predict, summarise.summarise, weigh.weights),
-    "Data": (inspect.inspect, audit.audit, agreement.agreement, corpora.corpora),
+    "Experiment": (evaluate, rank, separable, cluster),
+    "Use a model": (train, predict, summarise, weights),
+    "Data": (inspect, audit, agreement, corpora),
 }.items():
     for _command in _commands:
         app.command(cls=NotingCommand, rich_help_panel=_topic)(_command)

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 import sentikit
 from sentikit.cli.command import Given, topic
 
+SAVED_MODEL = "A saved model, or the built-in english (default) or english-large."
 Data = Annotated[
     str,
     typer.Argument(
@@ -121,6 +122,21 @@ EVALUATION = GROUPS + topic(
         "Also score a file of your own classifier's answers. Repeatable.",
     ),
 )
+
+
+def flag(name: str, help: str) -> Any:
+    """Define an option that takes no value."""
+    return typer.Option(name, metavar="", help=help)
+
+
+def model(help: str, **more: Any) -> Any:
+    """Define a command's -m."""
+    return typer.Option("--model", "-m", metavar="MODEL", help=help, **more)
+
+
+def output(help: str) -> Any:
+    """Define a command's -o."""
+    return typer.Option("--output", "-o", metavar="FILE", help=help)
 
 
 def model_names(incomplete: str) -> list[str]:

@@ -7,7 +7,7 @@ from math import isnan
 from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -23,7 +23,7 @@ from sentikit.errors import InputError
 if TYPE_CHECKING:
     from sentikit import Answers
 
-_MODEL = "A saved model, or the built-in english (default) or english-large."
+_DATA = "A file, folder or table; or - for standard input."
 _OUTPUT = "Write a .xlsx, .csv, .tsv, .jsonl or .parquet file; with --scheduler, a folder."
 _COLUMNS = "Write only these columns, such as id,label. NEW=OLD renames one: Sentiment=label."
 _NEUTRAL = "Whether a built-in model may answer neutral, as it does by default."
@@ -31,32 +31,21 @@ _ABSTAIN = "Also give no label below this confidence. 0 labels every row, even a
 _KEEP_FORMAT = "Write a CSV file with the input's own separator, encoding and columns."
 
 
-def _flag(name: str, help: str) -> Any:
-    return typer.Option(name, metavar="", help=help)
-
-
 @command(READING, o.JOBS, o.SCHEDULER)
 def predict(
     options: Given,
-    data: Annotated[
-        str | None,
-        typer.Argument(metavar="DATA", help="A file, folder or table; or - for standard input."),
-    ] = None,
+    data: Annotated[str | None, typer.Argument(metavar="DATA", help=_DATA)] = None,
     texts: Annotated[
         list[str] | None, typer.Option("--text", "-t", metavar="TEXT", help="A text. Repeatable.")
     ] = None,
-    model: Annotated[
-        Path | None, typer.Option("--model", "-m", metavar="MODEL", help=_MODEL)
-    ] = None,
-    neutral: Annotated[bool | None, _flag("--neutral/--no-neutral", _NEUTRAL)] = None,
-    explain: Annotated[bool, _flag("--explain", "Show the terms for and against.")] = False,
-    probabilities: Annotated[bool, _flag("--probabilities", "Add one for each class.")] = False,
+    model: Annotated[Path | None, o.model(o.SAVED_MODEL)] = None,
+    neutral: Annotated[bool | None, o.flag("--neutral/--no-neutral", _NEUTRAL)] = None,
+    explain: Annotated[bool, o.flag("--explain", "Show the terms for and against.")] = False,
+    probabilities: Annotated[bool, o.flag("--probabilities", "Add one for each class.")] = False,
     abstain: Annotated[float | None, typer.Option(metavar="P", help=_ABSTAIN)] = None,
-    output: Annotated[
-        Path | None, typer.Option("--output", "-o", metavar="FILE", help=_OUTPUT)
-    ] = None,
+    output: Annotated[Path | None, o.output(_OUTPUT)] = None,
     columns: Annotated[str | None, typer.Option(metavar="A,B", help=_COLUMNS)] = None,
-    keep_format: Annotated[bool, _flag("--keep-format", _KEEP_FORMAT)] = False,
+    keep_format: Annotated[bool, o.flag("--keep-format", _KEEP_FORMAT)] = False,
     json: o.Json = False,
 ) -> None:
     """Label new texts or rows.
@@ -136,7 +125,8 @@ def _show(answered: Iterable["Answers"], probabilities: bool) -> None:
             shares = zip(titles, (confidence, *answers.probabilities[row]), strict=False)
             cells = [" " * len(t) if isnan(confidence) else f"{p:{len(t)}.1%}" for t, p in shares]
             text = inputs.samples[row] if isinstance(inputs.samples, list) else ""
-            text = text if inputs.ids[row].isdecimal() and text else f"{inputs.ids[row]}: {text}"
+            if not text or not inputs.ids[row].isdecimal():  # A row's number would say nothing.
+                text = f"{inputs.ids[row]}: {text}"
             line = "  ".join([f"{answers.shown_label(row):{width}}", *cells, shorten(text, room)])
             print(visible(line), flush=True)
             if answers.explanations and (explanation := answers.explanations[row]):

@@ -40,25 +40,12 @@ _QUESTIONS = topic(
 def summarise(
     options: Given,
     data: Annotated[str, typer.Argument(metavar="DATA", help="Reviews. They need no labels.")],
-    model: Annotated[
-        Path | None,
-        typer.Option(
-            "--model",
-            "-m",
-            metavar="MODEL",
-            help="A saved model, english (default) or english-large.",
-        ),
-    ] = None,
+    model: Annotated[Path | None, o.model(o.SAVED_MODEL)] = None,
     report: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Write a page for a manager in this folder.")
     ] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's title.")] = None,
-    output: Annotated[
-        Path | None,
-        typer.Option(
-            "--output", "-o", metavar="FILE", help="Write a labelled .xlsx with a summary sheet."
-        ),
-    ] = None,
+    output: Annotated[Path | None, o.output("Write a labelled .xlsx with a summary sheet.")] = None,
     json: o.Json = False,
 ) -> None:
     """Say how customers feel, about what, and what changed.
@@ -70,4 +57,4 @@ def summarise(
         note(f"Wrote {output}")
     if report is not None:
         note(f"Wrote {summary.write_report(report, title=title).with_suffix('.html')}")
-    show(summary, json=json)
+    show(summary, json)

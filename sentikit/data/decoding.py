@@ -17,7 +17,8 @@ _BYTE_ORDER_MARKS = {
     codecs.BOM_UTF16_LE: "utf-16",
     codecs.BOM_UTF16_BE: "utf-16",
 }
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_CHARACTERS_TO_JUDGE = 1_000_000
 _NAME_IT = "Name its encoding with --encoding, such as cp1251, gb18030, latin-1 or utf-16-le."
 
 
@@ -50,6 +51,7 @@ def decode(
                 fix=_NAME_IT,
             )
         if found.original_encoding == _WINDOWS:
+            _refuse_other_script(text, name)
             notes.append(_windows_note(text, name))
     if "\r" in text:
         text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
@@ -79,6 +81,16 @@ def is_wide(encoding: str) -> bool:
 def split_lines(text: str) -> list[str]:
     """Split at line feeds only: `splitlines` also splits at characters found inside reviews."""
     return text.removesuffix("\n").split("\n") if text else []
+
+
+def _refuse_other_script(text: str, name: str) -> None:
+    """Western words have an accent here and there. Russian or Chinese bytes give long runs."""
+    start = text[:_CHARACTERS_TO_JUDGE]
+    runs = [run for run in _NOT_ASCII.findall(start) if len(set(run)) > 3]
+    if 2 * len("".join(runs)) > len("".join(_NOT_ASCII.findall(start))):
+        raise InputError(
+            f"{name} is not UTF-8, and as Windows-1252 it reads {runs[0][:30]!r}.", fix=_NAME_IT
+        )
 
 
 def _windows_note(text: str, name: str) -> str:

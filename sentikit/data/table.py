@@ -77,6 +77,7 @@ class RawTable:
     first_column: int = 1
     sheet: str | None = None
     merged: dict[int, list[int]] = field(default_factory=dict)  # By row: columns merged upwards.
+    uncalculated: list[int] = field(default_factory=list)  # Columns of formulas with no results.
     separator: str = ""  # Of a delimited table with several columns.
     encoding: str = ""  # Of a text file, as Python names it; "utf-8-sig" has a byte-order mark.
     contents: bytes = field(default=b"", repr=False)  # The file, kept by `predict` to write back.

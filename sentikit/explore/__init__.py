@@ -1,1 +1,1 @@
-"""`inspect`, `rank`, `separable`, `cluster` and `corpora`: look at data, comparing no models."""
+"""`inspect`, `rank`, `separable` and `cluster`: look at data, comparing no models."""

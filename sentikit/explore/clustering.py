@@ -1,5 +1,6 @@
 """Group instances by k-means without their labels, and then see how the groups fit those."""
 
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -8,7 +9,7 @@ from scipy.sparse import issparse
 from sklearn import metrics
 
 from sentikit._support import csr
-from sentikit._support.display import ShownAsTable, TextTable, shorten
+from sentikit._support.display import Paragraph, ShownAsParagraphs, TextTable, figure, shorten
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints, Matrix
@@ -39,7 +40,7 @@ class Cluster:
 
 
 @dataclass(frozen=True, repr=False)
-class Clustering(ShownAsTable):
+class Clustering(ShownAsParagraphs):
     """The groups, largest first, and each instance's group, counted from 0."""
 
     clusters: tuple[Cluster, ...]
@@ -66,14 +67,24 @@ class Clustering(ShownAsTable):
         index = pandas.Index(self.ids, name="id") if self._index is None else self._index
         return pandas.DataFrame({"cluster": self.assignments}, index)
 
-    def _table(self) -> TextTable:
-        rows = [
-            [str(number), f"{c.size:,}", ", ".join(c.top_features), c.typical]
-            for number, c in enumerate(self.clusters)
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        rows = []
+        for number, each in enumerate(self.clusters):
+            typical = f"{each.typical}: {each.excerpt}" if each.excerpt else each.typical
+            rows.append([str(number), f"{each.size:,}", ", ".join(each.top_features), typical])
+        yield TextTable(["Cluster", "Size", "Top features", "Typical instance"], rows, "rrll")
+        lines = [
+            "A cluster's top features are those in which it is furthest above the mean.",
+            f"Silhouette: {figure(self.silhouette)}",
         ]
-        for row, cluster in zip(rows, self.clusters, strict=True):
-            row[-1] += f": {cluster.excerpt}" if cluster.excerpt else ""
-        return TextTable(["Cluster", "Size", "Top features", "Typical instance"], rows, "rrll")
+        for title, scores in (
+            ("Against the labels", self.agreement),
+            ("On folds that were not clustered", self.held_out),
+        ):
+            if scores is not None:
+                ari, nmi, purity = (figure(scores[name]) for name in ("ari", "nmi", "purity"))
+                lines.append(f"{title}: ARI {ari}, NMI {nmi}, purity {purity}")
+        yield lines
 
 
 def find_clusters(
@@ -103,7 +114,7 @@ def find_clusters(
     sizes = [k for k in sizes if k < X.shape[0]] or sizes
     tried = track(in_threads(attempt, sizes, corpus.jobs), "Numbers of clusters", len(sizes))
     groups, silhouette = max(tried, key=lambda found: -2 if found[1] is None else found[1])
-    groups = np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]
+    groups = np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]  # Largest first.
     ids = [corpus.ids[row] for row in train.everything.rows.tolist()]
     return Clustering(
         _describe(X, groups, features, ids, train), ids, groups.tolist(), silhouette,

@@ -1,7 +1,8 @@
-"""`inspect`."""
+"""`inspect`: show what was read and what was assumed, or what a model is."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 from os import PathLike, fspath
 from pathlib import Path
 from statistics import median
@@ -142,11 +143,12 @@ def _describe(data: Dataset) -> Iterator[Paragraph]:
 
     if counts := summary["classes"]:
         rows = [[c, f"{n:,}", percent(n / summary["instances"])] for c, n in counts.items()]
-        more = [[f"and {len(rows) - _CLASSES} more", "", ""]] * (len(rows) > _CLASSES)
-        yield TextTable(["Class", "Instances", "Share"], rows[:_CLASSES] + more, "lrr")
+        if len(rows) > _CLASSES:
+            rows[_CLASSES:] = [[f"and {len(rows) - _CLASSES} more", "", ""]]
+        yield TextTable(["Class", "Instances", "Share"], rows, "lrr")
 
     examples = []
-    for row in range(0, len(ids), max(-(-len(ids) // _EXAMPLES), 1)):
+    for row in range(0, len(ids), ceil(len(ids) / _EXAMPLES) or 1):
         sample = samples[[row]].toarray()[0] if hasattr(samples, "toarray") else samples[row]
         text = sample if isinstance(sample, str) else ", ".join(map(str, sample[:40]))
         label = data.labels[row] if len(data) else ""

@@ -43,6 +43,11 @@ class Verdict:
     bias: float | None = None
 
     @property
+    def against(self) -> str:
+        """The second class, or "the rest"."""
+        return self.classes[1] if len(self.classes) > 1 else "the rest"
+
+    @property
     def separable(self) -> bool:
         """Whether a hyperplane was found."""
         return self.weights is not None
@@ -61,11 +66,11 @@ class Separability(ShownAsTable):
         """Return the output of `sentikit separable --json`."""
 
         def entry(verdict: Verdict) -> dict[str, Any]:
-            weights = None if verdict.weights is None else verdict.weights.tolist()
-            answer = {"classes": list(verdict.classes), "separable": verdict.separable}
-            return answer | {
+            return {
+                "classes": list(verdict.classes),
+                "separable": verdict.separable,
                 "violation": verdict.violation,
-                "weights": weights,
+                "weights": None if verdict.weights is None else verdict.weights.tolist(),
                 "bias": verdict.bias,
             }
 
@@ -82,12 +87,12 @@ class Separability(ShownAsTable):
         import pandas
 
         verdicts = (*self.rest, *self.pairs)
-        rows = [(*(*v.classes, "the rest")[:2], v.separable, v.violation) for v in verdicts]
+        rows = [(v.classes[0], v.against, v.separable, v.violation) for v in verdicts]
         return pandas.DataFrame(rows, columns=["class", "against", "separable", "violation"])
 
     def _table(self) -> TextTable:
         rows = [
-            [*(*v.classes, "the rest")[:2], "yes" if v.separable else "no", self._evidence(v)]
+            [v.classes[0], v.against, "yes" if v.separable else "no", self._evidence(v)]
             for v in (*self.rest, *self.pairs)
         ]
         return TextTable(["Class", "Against", "Separable", "Evidence"], rows, "llll")
@@ -113,15 +118,14 @@ def separability(train: TrainingSet, settings: FeatureSettings, *, pairs: bool) 
 
     def judge(classes: tuple[str, ...]) -> Verdict:
         own = members[classes[0]]
-        rows = (
-            np.arange(len(own)) if len(classes) == 1 else np.flatnonzero(own ^ members[classes[1]])
-        )
+        if len(classes) == 1:
+            return _separate(classes, X, own)
+        rows = np.flatnonzero(own ^ members[classes[1]])
         return _separate(classes, X[rows], own[rows])
 
-    questions = [
-        *combinations(train.classes, 1),
-        *(combinations(train.classes, 2) if pairs else ()),
-    ]
+    questions: list[tuple[str, ...]] = [(label,) for label in train.classes]
+    if pairs:
+        questions += combinations(train.classes, 2)
     done = in_threads(judge, questions, train.jobs)
     verdicts = tuple(track(done, "Linear programmes", len(questions)))
     wide = (

@@ -107,13 +107,11 @@ class WordCounts(ShownAsParagraphs):
     def commonest(self, n: int) -> TextTable:
         """List the first `n` words, each beside the count that Zipf's law predicts."""
         zipf, tokens, rows = self.zipf, self.tokens, []
-        for rank, (word, count) in enumerate(
-            zip(self.words[:n], self.frequencies, strict=False), 1
-        ):
+        for rank, word in enumerate(self.words[:n], 1):
+            count = self.frequencies[rank - 1]
+            counts = [f"{count:,}", percent(count / tokens)]
             fitted = f"{zipf(np.array(rank)):,.0f}" if zipf else ""
-            rows.append(
-                [f"{rank:,}", shorten(word, 40), f"{count:,}", percent(count / tokens), fitted]
-            )
+            rows.append([f"{rank:,}", shorten(word, 40), *counts, fitted])
         return TextTable(["Rank", "Word", "Count", "Share", "Zipf's law"], rows, "rlrrr")
 
     def sizes(self) -> str:

@@ -10,7 +10,7 @@ from sentikit.errors import InputError
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.duplicates import first_copies
 from sentikit.learners.choosing import blend
-from sentikit.learners.folds import first_places, make_folds, strata, units_of
+from sentikit.learners.folds import strata, testable_folds, units_of
 from sentikit.learners.learner import Learner, count_ahead
 from sentikit.model.pipeline import HeldOut
 
@@ -20,8 +20,8 @@ _WORD_MODELS = (
     "svm:weight=tfidf,ngrams=1-2,negation=true",
     "multinomial-nb:ngrams=1-2,negation=true",
 )
-_LETTERS = "nbsvm:normalise=true,beta=0.5,tokens=characters,ngrams=1-5,min_df=2"
-_ROWS_FOR_LETTERS = 20
+_CHARACTER_MODEL = "nbsvm:normalise=true,beta=0.5,tokens=characters,ngrams=1-5,min_df=2"
+_FEWEST_ROWS = 20  # For character n-grams.
 _LARGE_CHARACTERS = 5_000_000  # Past this, character n-grams and rare terms cost too much.
 
 
@@ -31,7 +31,7 @@ def default_models(data: Dataset) -> list[str]:
         return ["auto"]
     if sum(map(len, data.samples)) > _LARGE_CHARACTERS:
         return [f"{model},min_df=2" for model in _WORD_MODELS]
-    return [*_WORD_MODELS, _LETTERS] if len(data) >= _ROWS_FOR_LETTERS else list(_WORD_MODELS)
+    return [*_WORD_MODELS, _CHARACTER_MODEL] if len(data) >= _FEWEST_ROWS else list(_WORD_MODELS)
 
 
 def held_out_scores(learners: list[Learner], train: TrainingSet, seed: int) -> tuple[Ints, Floats]:
@@ -54,12 +54,10 @@ def held_out_scores(learners: list[Learner], train: TrainingSet, seed: int) -> t
 
 def _folds(train: TrainingSet, seed: int) -> Ints:
     """Return each row's fold, or −1 if its class is too small to hold out."""
-    corpus, classes = train.labelled.corpus, strata(train.y)
+    corpus = train.labelled.corpus
     units = units_of(corpus)[first_copies(corpus)] if corpus.groups is None else units_of(corpus)
-    folds = make_folds(train.y, _FOLDS, seed, units, "dealt")
-    spread = classes[folds != folds[first_places(classes)]]
-    folds[np.isin(units, units[~np.isin(classes, spread)])] = -1
-    if len(set(classes[folds >= 0])) < 2:
+    folds = testable_folds(train.y, _FOLDS, seed, units)
+    if len(set(strata(train.y)[folds >= 0])) < 2:
         raise InputError(
             "The data is too small to audit.",
             fix="It needs at least two classes with several different instances each.",

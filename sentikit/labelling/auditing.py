@@ -1,15 +1,23 @@
 """`audit`: rank the labels that are most likely to be wrong."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from sentikit._support.display import (
+    Paragraph,
+    ShownAsParagraphs,
+    TextTable,
+    counted,
+    percent,
+    shorten,
+)
 from sentikit._support.progress import tell
-from sentikit._support.types import Array, Estimator
+from sentikit._support.types import Array, Block, Estimator, Shares
 from sentikit._support.validation import check_settings
 from sentikit.data.cells import as_cell
 from sentikit.data.dataset import Dataset, stack_samples
@@ -18,7 +26,6 @@ from sentikit.errors import some
 from sentikit.features.duplicates import copies_of, first_copies
 from sentikit.labelling.audit_scores import default_models, held_out_scores
 from sentikit.labelling.label_noise import likely_labels
-from sentikit.labelling.suspects import Audit, Suspect
 from sentikit.learners.dataset_corpus import make_corpus
 from sentikit.learners.learner import Learner, reproducibly
 from sentikit.learners.making import make_learner
@@ -27,7 +34,80 @@ from sentikit.model import accepting
 from sentikit.output.destination import write_rows, writing_to
 from sentikit.output.new_workbook import WrappedText
 
-_FEATURES_SHOWN = 20
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_ROWS_SHOWN, _CHARACTERS_SHOWN, _FEATURES_SHOWN = 20, 160, 20
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A label that the model disagrees with."""
+
+    id: str
+    given: str | tuple[str, ...]
+    suggested: str | tuple[str, ...]
+    confidence: float  # That the given label is wrong.
+    text: str  # For other data than text, the first features.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Audit(ShownAsParagraphs):
+    """The labels that are most likely to be wrong, most suspect first."""
+
+    suspects: tuple[Suspect, ...]
+    instances: int  # How many were checked.
+    disagreements: int  # How many suspects there are in all.
+    index: Any = None  # The suspects' entries in the index of a DataFrame.
+    top: int | None = None  # How many were asked for.
+
+    def __len__(self) -> int:
+        return len(self.suspects)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the output of `sentikit audit --json`."""
+        suspects = [
+            {name: list(v) if isinstance(v, tuple) else v for name, v in vars(suspect).items()}
+            for suspect in self.suspects
+        ]
+        return {
+            "instances": self.instances,
+            "disagreements": self.disagreements,
+            "suspects": suspects,
+        }
+
+    def to_frame(self) -> "DataFrame":
+        """Return a row for each suspect, under the index that it came with."""
+        import pandas
+
+        columns = {name: list(values) for name, values in self._columns().items()}
+        return pandas.DataFrame(columns, index=self.index)
+
+    def _columns(self) -> Block:
+        names = ("id", "given", "suggested", "confidence", "text")
+        block = {name: [getattr(suspect, name) for suspect in self.suspects] for name in names}
+        return block | {"confidence": Shares(block["confidence"])}
+
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        rows = []
+        for suspect in self.suspects[: self.top or _ROWS_SHOWN]:
+            labels = map(_shown_label, (suspect.given, suspect.suggested))
+            text = shorten(suspect.text, _CHARACTERS_SHOWN)
+            rows.append([suspect.id, *labels, percent(suspect.confidence), text])
+        if len(self) > len(rows):
+            rows.append(["", "", "", "", f"and {len(self) - len(rows):,} more"])
+        lines = [
+            f"Trained on the other rows, the model disagrees with {self.disagreements:,} of "
+            f"{counted(self.instances, 'label')}."
+        ]
+        if rows:
+            yield TextTable(["Id", "Given", "Suggested", "Confidence", "Instance"], rows, "lllrl")
+            lines.append("Confidence is the estimated chance that the given label is wrong.")
+        yield lines
+
+
+def _shown_label(label: str | tuple[str, ...]) -> str:
+    return label if isinstance(label, str) else ", ".join(label) or "(none)"
 
 
 def audit(
@@ -57,10 +137,10 @@ def audit(
     options
         Reading options, as for `load`.
     """
-    check_settings(seed=seed, jobs=jobs, **({} if top is None else {"top": top}))
+    check_settings(seed=seed, jobs=jobs, top=1 if top is None else top)
     accepting.require_only_reading(options, data)
     with writing_to(output), reproducibly():
-        dataset = _pooled(accepting.read(data, options, labels=labels))
+        dataset = _with_test_part(accepting.read(data, options, labels=labels))
         models = default_models(dataset) if model is None else [model]
         learners = [make_learner(each, ModelSpec("", seed=seed)) for each in models]
         result = _find_suspects(dataset, learners, top, seed, jobs)
@@ -100,7 +180,7 @@ def _find_suspects(
     return Audit(suspects, checked, int(differs.sum()), index, top)
 
 
-def _pooled(data: Dataset) -> Dataset:
+def _with_test_part(data: Dataset) -> Dataset:
     if (test := data.test) is None:
         return data
     tell([f"The test part ({len(test):,} instances) is audited together with the training part."])
@@ -118,12 +198,9 @@ def _pooled(data: Dataset) -> Dataset:
 
 def _note_unchecked(data: Dataset, rows: list[int]) -> None:
     if rows:
-        ids, labels = [data.ids[row] for row in rows], dict.fromkeys(data.labels[r] for r in rows)
-        message = (
-            f"Could not check the ids {some(ids, 5)}: their labels {some(labels, 5)} have "
-            "too few other instances to learn from. A label so rare may be misspelt."
-        )
-        tell([message])
+        ids = some((data.ids[row] for row in rows), 5)
+        labels = some(dict.fromkeys(data.labels[row] for row in rows), 5)
+        tell([f"Could not check the ids {ids}: their labels {labels} are too rare, or misspelt."])
 
 
 def _label(answer: Array, classes: Sequence[str]) -> str | tuple[str, ...]:

@@ -1,4 +1,4 @@
-"""How far raters agree, beyond chance: Cohen (1960) and Fleiss (1971).
+"""`agreement`: how far raters agree, beyond chance: Cohen (1960) and Fleiss (1971).
 
 Item i has n_i ratings, and n_ic of them are the label c.
 
@@ -9,7 +9,7 @@ Item i has n_i ratings, and n_ic of them are the label c.
     κ   = (P_o − P_e) / (1 − P_e)                                                         (5)
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -17,9 +17,11 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._support.display import Paragraph, ShownAsParagraphs, TextTable, counted, shorten
+from sentikit._support.progress import tell
 from sentikit._support.types import Floats, Ints
-from sentikit.data.ratings import LAYOUT, Ratings
-from sentikit.errors import InputError
+from sentikit.data.options import Name, Reading, Relabel, Source
+from sentikit.data.ratings import LAYOUT, Ratings, read_ratings
+from sentikit.errors import InputError, require_choice
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -117,7 +119,7 @@ class Agreement(ShownAsParagraphs):
             yield self._working("Cohen's", products, self._cohen_chance())
 
     def _working(self, name: str, terms: list[str], chance: float) -> list[str]:
-        total = " + ".join(terms[:_LABELS_SHOWN] + ["…"] * (len(terms) > _LABELS_SHOWN))
+        total = " + ".join(terms[:_LABELS_SHOWN]) + (" + …" if terms[_LABELS_SHOWN:] else "")
         result = "is undefined, because every rating is the same."
         if (kappa := self._kappa(chance)) is not None:
             result = f"= ({self.observed:.4f} − {chance:.4f}) / (1 − {chance:.4f}) = {kappa:.4f}"
@@ -192,3 +194,50 @@ def _count_rows(given: Ints, n_labels: int) -> Ints:
 
 def _shares(counts: Ints) -> Floats:
     return np.asarray(counts / counts.sum(axis=-1, keepdims=True))
+
+
+def agreement(
+    table: Source,
+    raters: str | None = None,
+    *,
+    id_column: Name | None = None,
+    feature_columns: Sequence[Name] = (),
+    ignore_columns: Sequence[Name] = (),
+    relabel: Relabel | None = None,
+    encoding: str | None = None,
+    delimiter: str | None = None,
+    sheet: Name | Sequence[Name] | None = None,
+) -> Agreement:
+    """Measure how far raters agree, by Fleiss' κ and, for two raters, Cohen's κ.
+
+    Parameters
+    ----------
+    table
+        A file, a DataFrame, a dict of columns or a list of rows. A blank cell is a missing rating.
+    raters
+        "columns" if each rater has a column and each item a row; "rows" for the reverse; "counts"
+        if each label has a column that counts its raters. By default the layout is found from the
+        table, which may also have a row for each rating.
+    id_column
+        The column that names each row. Columns of ids or texts are found if it is not given.
+    feature_columns, ignore_columns
+        The columns of ratings to use, or to leave out.
+
+    The other arguments mean what they do for `load`.
+
+    Examples
+    --------
+    The raters agree on 3 of 4 items, and by chance would agree on ½ · ¼ + ½ · ¾ = ½.
+
+    >>> votes = {"Ann": ["pos", "pos", "neg", "neg"], "Bo": ["pos", "neg", "neg", "neg"]}
+    >>> agreement(votes).cohen_kappa
+    0.5
+    """
+    require_choice("raters", raters or "columns", ("columns", "rows", "counts"))
+    reading = Reading(
+        id_column=id_column, feature_columns=feature_columns, ignore_columns=ignore_columns,
+        relabel=relabel, encoding=encoding, delimiter=delimiter, sheet=sheet,
+    )  # fmt: skip
+    result = measure_agreement(read_ratings(table, raters, reading), raters)
+    tell(result.notes)
+    return result

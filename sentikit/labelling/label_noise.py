@@ -19,8 +19,8 @@ from scipy.optimize import minimize
 from sentikit._support.types import Array, Floats, Ints
 from sentikit.classifiers.scorers import softmax
 
-_TRUSTED = 10  # Right labels imagined for each class: where the data cannot tell, T shows no noise.
-_DOUBT = 0.05  # The least probability of a wrong label that is worth a look.
+_TRUSTED = 10  # A prior for T: this many right labels are assumed for each class.
+_DOUBT = 0.05  # A rare label is suspect only if it is wrong with at least this probability.
 _FIRST_GUESS = 3.0  # The log odds that a label is right, where the search starts.
 
 
@@ -53,7 +53,7 @@ def _posterior(Q: Floats, T: Floats, y: Ints) -> tuple[Floats, Floats]:
 
 
 def _fit(S: Floats, y: Ints) -> tuple[Floats, Floats]:
-    """Return Q and T. W learns which classes are confused; the more classes, the less it moves."""
+    """Return Q and T. W models confusion between classes; its penalty grows with their number."""
     K = S.shape[1]
     given, trusted = np.eye(K)[y], _TRUSTED * np.eye(K)
     penalty = np.repeat([0.01, 0.01, K**2, 0.001], [1, K, K**2, K**2])

@@ -42,16 +42,18 @@ def make_folds(
     return fold[unit]
 
 
-def inner_folds(train: TrainingSet, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
-    """Return (training, held-out) places. Of several copies, only the first is scored.
+def testable_folds(y: Array, n_folds: int, seed: int, units: Ints) -> Ints:
+    """Return each row's fold; or −1 if holding it out would leave no training row of its class."""
+    fold, classes = make_folds(y, n_folds, seed, units, "dealt"), strata(y)
+    in_several_folds = classes[fold != fold[first_places(classes)]]
+    fold[np.isin(units, units[~np.isin(classes, in_several_folds)])] = -1
+    return fold
 
-    A class that lies in one fold is never held out, so that no training part lacks it.
-    """
-    corpus, rows, classes = train.labelled.corpus, train.labelled.rows, strata(train.y)
-    units = units_of(corpus)[rows]
-    fold = make_folds(train.y, n_folds, seed, units, "dealt")
-    spread = classes[fold != fold[first_places(classes)]]
-    fold[np.isin(units, units[~np.isin(classes, spread)])] = -1
+
+def inner_folds(train: TrainingSet, n_folds: int, seed: int) -> list[tuple[Ints, Ints]]:
+    """Return (training, held-out) places. Of several copies, only the first is scored."""
+    corpus, rows = train.labelled.corpus, train.labelled.rows
+    fold = testable_folds(train.y, n_folds, seed, units_of(corpus)[rows])
     scored = first_places(copies_of(corpus)[rows]) == np.arange(len(rows))
     if corpus.seen is not None:
         scored &= ~corpus.seen[rows]
@@ -90,7 +92,7 @@ def first_places(values: Array) -> Ints:
 
 
 def strata(y: Array) -> Ints:
-    """Return each row's class. With several labels that is its rarest, so that those spread."""
+    """Return each row's class. With several labels, use the rarest, so that each fold has some."""
     if y.ndim == 1:
         return y
     rarest_first = np.argsort(y.sum(axis=0), kind="stable")

@@ -9,6 +9,7 @@ import pycld2
 
 from sentikit._support.display import counted
 from sentikit.data.non_answers import is_no_answer
+from sentikit.text.repair import without_colour_codes
 
 Reason: TypeAlias = Literal["blank", "no answer", "other language", "no known terms", "unsure"]
 REASONS: tuple[Reason, ...] = get_args(Reason)  # A row gets the first that applies.
@@ -19,6 +20,13 @@ _CHARACTERS = 300  # How much of a text is judged.
 _ENGLISH = frozenset([
     "the", "and", "this", "that", "with", "you", "your", "it", "it's", "i'm", "not", "but", "have",
     "from", "they", "she", "his", "very", "were", "would", "what", "when",
+])  # fmt: skip
+# Common in short reviews in German, Spanish, Portuguese, French, Italian and Dutch, and not
+# English. The detector cannot judge a text of two or three words, but one of these settles it.
+_FOREIGN = frozenset([
+    "sehr", "nicht", "ganz", "schlecht", "danke", "alles", "muy", "bueno", "buena", "buen", "malo",
+    "mala", "gracias", "excelente", "muito", "bom", "ruim", "ótimo", "não", "très", "tres", "bien",
+    "mauvais", "parfait", "molto", "buono", "ottimo", "pessimo", "goed", "slecht", "niet", "zeer",
 ])  # fmt: skip
 _START = 100  # Characters.
 _ADDRESS = re.compile(r"https?://\S*|www\.\S*|[@#$]\w+")  # Also handles, hashtags and tickers.
@@ -37,6 +45,7 @@ def screen(
     non_answers, languages = "no answer" in declines, "other language" in declines
 
     def reason(text: str) -> Reason | None:
+        text = without_colour_codes(text)
         if not text or text.isspace():
             return "blank"
         if non_answers and is_no_answer(text):
@@ -72,6 +81,8 @@ def is_other_language(text: str, known: Container[str]) -> bool:
         return False
     text = _ADDRESS.sub(" ", text[:_CHARACTERS].lower())
     words = _WORD.findall(text)
+    if 0 < len(words) < _FEW_WORDS and 2 * sum(map(_FOREIGN.__contains__, words)) >= len(words):
+        return True
     letters = "".join(words)
     unknown = "".join([word for word in words if word not in known or not word.isascii()])
     if not unknown or (len(words) == 1 and unknown.isascii()):  # It may be a name or a slip.

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from datetime import date
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from threading import RLock
@@ -90,33 +91,31 @@ def write_labelled(
         return
     earlier = {} if columns else earlier_columns(inputs, answers)
     inputs = without_columns(inputs, earlier.values())
-    table, to_parquet = inputs.table, path.suffix.lower() == ".parquet"
-    arrow = parquet_table(table) if to_parquet else None
-    if table is not None and not columns and (arrow is not None if to_parquet else keep_format):
-        ours = answer_columns(answers, table.header, probabilities)
-        if to_parquet:
-            _write_parquet(path, ours, beside=arrow)
-        else:
-            write_like(path, table, ours, beside=True, dropped=earlier.values())
-        return
-    own = None
-    if to_parquet:
-        own = (
-            typed_columns(inputs) if arrow is None else [(n, arrow[n]) for n in arrow.column_names]
-        )
-    block = as_rows(
-        inputs, answers, keep_input=True, probabilities=probabilities, columns=columns, own=own
+    table = inputs.table
+    labelled_rows = partial(
+        as_rows, inputs, answers, keep_input=True, probabilities=probabilities, columns=columns
     )
-    if table is not None and keep_format and not to_parquet:
-        write_like(path, table, block, beside=False)
+    if path.suffix.lower() == ".parquet":
+        arrow = parquet_table(table)
+        if arrow is None:
+            _write_parquet(path, labelled_rows(own=typed_columns(inputs)))
+        elif columns:
+            _write_parquet(path, labelled_rows(own=[(n, arrow[n]) for n in arrow.column_names]))
+        else:
+            _write_parquet(path, answer_columns(answers, arrow.column_names, probabilities), arrow)
+    elif table is None or not keep_format:
+        write_rows(path, [labelled_rows()])
+    elif columns:
+        write_like(path, table, labelled_rows(), beside=False)
     else:
-        write_rows(path, [block])
+        ours = answer_columns(answers, table.header, probabilities)
+        write_like(path, table, ours, beside=True, dropped=earlier.values())
 
 
 def _joined(blocks: Iterable[Block]) -> Block:
     first, *rest = map(summarised, blocks)
-    joined = dict(first)
-    for name, values in first.items() if rest else ():
+    joined: dict[str, Sequence[Any]] = {}
+    for name, values in first.items():
         cells = [cell for block in (first, *rest) for cell in block[name]]
         joined[name] = Shares(cells) if isinstance(values, Shares) else cells
     return joined
@@ -136,9 +135,12 @@ def _write_parquet(path: Path, block: Block, beside: Any = None) -> None:
         return array.cast(pyarrow.string()) if pyarrow.types.is_null(array.type) else array
 
     columns = {name: as_array(values) for name, values in summarised(block).items()}
-    table = pyarrow.table(columns) if beside is None else beside
-    for name, column in () if beside is None else columns.items():
-        table = table.append_column(name, column)
+    if beside is None:
+        table = pyarrow.table(columns)
+    else:
+        table = beside
+        for name, column in columns.items():
+            table = table.append_column(name, column)
     with replacing(path) as temporary, temporary.open("wb") as file:
         pyarrow.parquet.write_table(table, file)
 

@@ -26,7 +26,7 @@ _CONFIDENCE_TOLERANCE = 1e-4  # A workbook that is saved as CSV keeps only "93.1
 def earlier_columns(
     inputs: Dataset, answers: Answers, marks: Collection[str] = (), extra: Iterable[str] = ()
 ) -> dict[str, int]:
-    """Return their positions by name.
+    """Return the position of each unedited column of ours, by its name.
 
     `marks` are the fingerprints that a workbook carries, and `extra` names our further columns.
     """
@@ -36,13 +36,8 @@ def earlier_columns(
     by_length = sorted(enumerate(table.header), key=lambda column: len(column[1]))
     latest = {re.sub("^(predicted_)+", "", name): at for at, name in by_length}
     cells = {kind: table.cells[at] for kind, at in latest.items()}
-    ours = [
-        kind
-        for kind in ("label", "confidence", *extra)
-        if kind in cells
-        and marks
-        and column_fingerprint(inputs, table.header[latest[kind]], cells[kind]) in marks
-    ]
+    marked = marked_columns(inputs, marks)
+    ours = [kind for kind in ("label", "confidence", *extra) if latest.get(kind) in marked]
     if any(kind in cells for kind in _ONLY_OURS):
         for kind, column in cells.items():
             pattern = _CONTENTS.get(re.sub("(?<=^probability_).*", "", kind))
@@ -51,6 +46,16 @@ def earlier_columns(
         if "label" in cells and not _may_be_edited(cells, answers, marked=bool(marks)):
             ours.append("label")
     return {table.header[at]: at for at in sorted({latest[kind] for kind in ours})}
+
+
+def marked_columns(inputs: Dataset, marks: Collection[str]) -> dict[int, str]:
+    """Return the fingerprint of each column that has one among `marks`, by its position."""
+    if inputs.table is None or not marks:
+        return {}
+    columns = enumerate(zip(inputs.table.header, inputs.table.cells, strict=True))
+    # We write lower-case names, so there is no need to hash any other column.
+    found = {at: column_fingerprint(inputs, *each) for at, each in columns if each[0].islower()}
+    return {at: mark for at, mark in found.items() if mark in marks}
 
 
 def without_columns(inputs: Dataset, positions: Collection[int]) -> Dataset:
@@ -76,14 +81,15 @@ def column_fingerprint(inputs: Dataset, name: str, values: Sequence[Any]) -> str
 
 
 def _may_be_edited(cells: dict[str, Sequence[str]], answers: Answers, *, marked: bool) -> bool:
-    """Whether the label column may hold a person's work, though no fingerprint vouches for it."""
+    """Whether the label column may hold a person's work, judging by its cells alone."""
     old = [_plain(label) for label in cells["label"]]
     new = [_plain(label) for label in answers.labels]
     confidences = cells.get("confidence", [""] * len(old))
     if "no_label_because" in cells:  # We write either a label or a reason.
         rows = zip(old, cells["no_label_because"], confidences, strict=True)
-        if any(reason if label else sure and not reason for label, reason, sure in rows):
-            return True
+        for label, reason, confidence in rows:
+            if (label and reason) or (confidence and not label and not reason):
+                return True
     if not any(was and now and was != now for was, now in zip(old, new, strict=True)):
         return False
     # Some labels differ, so either they were edited or the model is another one.

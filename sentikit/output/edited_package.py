@@ -55,11 +55,13 @@ class EditedPackage(Package):
         found = [part for part in self._members if word.lower() in part]
         for part in found:
             del self._members[part]
-        for listing in (_TYPES, links_part(self.main), links_part("")) if found else ():
+        if not found:
+            return False
+        for listing in (_TYPES, links_part(self.main), links_part("")):
             for entry in find_all(root := self.root(listing), "*"):
                 if word in entry.toxml():
                     root.removeChild(entry)
-        return bool(found)
+        return True
 
     def write_zip(self, path: Path) -> None:
         """Write the file, a piece at a time. The same parts give the same bytes."""

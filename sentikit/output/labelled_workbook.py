@@ -17,7 +17,12 @@ from sentikit.data.guards import parsing
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import some
 from sentikit.model.answers import Answers, answer_columns, as_rows, input_columns
-from sentikit.output.earlier_runs import column_fingerprint, earlier_columns, without_columns
+from sentikit.output.earlier_runs import (
+    column_fingerprint,
+    earlier_columns,
+    marked_columns,
+    without_columns,
+)
 from sentikit.output.edited_workbook import EditedWorkbook, free_title
 from sentikit.output.new_workbook import Sheet, as_sheet, new_workbook, sheet_rows
 from sentikit.output.originals import numbers_or_text, typed_cells, typed_columns
@@ -37,10 +42,14 @@ def write_workbook(
     """
     release_freed_memory()  # Labelling has just ended, and a sheet may be large.
     table, extra = inputs.table, extra or {}
+    kept_marks: list[str] = []
     from_workbook = table is not None and table.format is Format.WORKBOOK and not columns
     if from_workbook and table is not None and table.contents:
         with parsing(table.name, "a workbook"):
             book, ours = _labelled_copy(path, inputs, table, answers, probabilities, extra)
+        # An earlier run may have written columns that this one leaves alone, such as topics.
+        marked = marked_columns(inputs, book.fingerprints())
+        kept_marks = [mark for at, mark in marked.items() if table.header[at] not in ours]
     else:
         if from_workbook:
             tell([f"{path} joins several workbooks, so it keeps only their tables' values."])
@@ -57,8 +66,8 @@ def write_workbook(
     for sheet in sheets:
         book.add_sheet(sheet)
     names = list(ours)  # Our other columns are recognised by what they hold.
-    marked = (*names[:_MAIN_COLUMNS], *names[len(names) - len(extra) :])
-    book.mark(column_fingerprint(inputs, name, ours[name]) for name in marked)
+    new = (*names[:_MAIN_COLUMNS], *names[len(names) - len(extra) :])
+    book.mark([*kept_marks, *(column_fingerprint(inputs, name, ours[name]) for name in new)])
     book.save(path)
 
 

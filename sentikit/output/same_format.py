@@ -43,22 +43,10 @@ def write_like(
     columns = [_as_cells(values, comma) for values in summarised(block).values()]
     data: Iterator[Sequence[str]] = zip(*(table.cells if beside else ()), *columns, strict=True)
 
-    def whole_file() -> Iterator[Sequence[str]]:
-        for shard in table.shards or [table]:
-            for number, cells in _outline(shard, separator):
-                if cells is None:
-                    yield next(data)
-                    continue
-                fits = len(cells) == len(shard.header) > 1
-                if number == shard.header_number:
-                    if shard is first:
-                        yield [*_kept(cells if fits else first.header, dropped), *block]
-                elif fits and cells[0].lower() != "sep=":
-                    yield [*_kept(cells, dropped), *[""] * len(block)]
-                else:
-                    yield cells
-
-    rows = whole_file() if beside else chain([list(block)], data)
+    if beside:
+        rows = _with_other_rows(table, data, list(block), separator, dropped)
+    else:
+        rows = chain([list(block)], data)
     with (
         replacing(path) as temporary,
         temporary.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
@@ -68,6 +56,27 @@ def write_like(
     note_guarded(guarded)
 
 
+def _with_other_rows(
+    table: RawTable, data: Iterator[Sequence[str]], added: list[str], separator: str,
+    dropped: Collection[int],
+) -> Iterator[Sequence[str]]:  # fmt: skip
+    """Yield the rows of `data` among the file's title, header and totals, widened by `added`."""
+    shards = table.shards or [table]
+    for shard in shards:
+        for number, cells in _file_rows(shard, separator):
+            if cells is None:
+                yield next(data)
+                continue
+            full_width = len(cells) == len(shard.header) > 1
+            if number == shard.header_number:
+                if shard is shards[0]:
+                    yield [*_kept(cells if full_width else shard.header, dropped), *added]
+            elif full_width and cells[0].lower() != "sep=":
+                yield [*_kept(cells, dropped), *[""] * len(added)]
+            else:
+                yield cells
+
+
 def _line_end(table: RawTable, encoding: str) -> str:
     """Return the end of the line above the data, or of the first line."""
     stream = io.TextIOWrapper(io.BytesIO(table.contents), encoding, "replace", newline="")
@@ -75,7 +84,7 @@ def _line_end(table: RawTable, encoding: str) -> str:
     return line[len(line.rstrip("\r\n")) :] or "\r\n"
 
 
-def _outline(table: RawTable, separator: str) -> Iterator[tuple[int, list[str] | None]]:
+def _file_rows(table: RawTable, separator: str) -> Iterator[tuple[int, list[str] | None]]:
     """Yield each row's line number, and its cells if it is not data: a title, header or total."""
     lines = split_lines(decode(table.contents, table.name, table.encoding)[0])
     starts, end = [*(table.numbers or ()), len(lines) + 1], 1

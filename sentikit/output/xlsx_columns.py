@@ -105,7 +105,7 @@ class SheetTable:
         """Return the columns from `start` on that have a value or a formula in `rows`."""
         filled, known = {start}, start
         for number, _, cells in _rows(self._xml):
-            if rows.top <= number <= rows.bottom and _may_pass(cells, known):
+            if rows.top <= number <= rows.bottom and _may_extend_past(cells, known):
                 filled.update(c for c, cell in _cells(cells) if _FILLED.search(cell[2] or b""))
                 while known + 1 in filled:
                     known += 1
@@ -129,7 +129,7 @@ class SheetTable:
                 before = [cell[1] for c, cell in _cells(cells) if c < first and cell[2]]
                 if before and (style := _STYLE.search(before[-1])):
                     added = added.replace(b' t="inlineStr"', style[0] + b' t="inlineStr"')
-            if number in numbers and _may_pass(cells, first - 1):
+            if number in numbers and _may_extend_past(cells, first - 1):
                 kept = {c: cell for c, cell in _cells(cells) if c not in columns}
                 placed = sorted((kept | dict(_cells(added))).items())
                 cells, added = b"".join(_with_position(cell, c, number) for c, cell in placed), b""
@@ -231,8 +231,8 @@ def _with_position(cell: re.Match[bytes], column: int, row: int) -> bytes:
     return cell[0][:split] + position.encode() + cell[0][split:]
 
 
-def _may_pass(cells: bytes, column: int) -> bool:
-    """Whether a row may go on past `column`. A look at its last cell spares splitting most rows."""
+def _may_extend_past(cells: bytes, column: int) -> bool:
+    """Whether a row may have cells right of `column`. For speed, only its last cell is read."""
     tail = cells[cells.rfind(b"<c ") :]
     stated = _POSITION.match(tail, len("<c"))
     return not stated or b"<c>" in tail or column_number(stated[1]) > column

@@ -14,6 +14,7 @@ from html import unescape
 from html.entities import html5
 
 _ESCAPE = re.compile(r"""\\\\?([nrt"']|u[0-9a-fA-F]{4}(?:\\u[dD][c-fC-F][0-9a-fA-F]{2})?)""")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;:]*[A-Za-z]")
 _ENTITY = re.compile(r"&(?:amp;){0,3}(#[0-9]{1,7};|#[xX][0-9a-fA-F]{1,6};|[a-zA-Z0-9]{2,31};)")
 
 # Each byte that can continue a UTF-8 character, as Latin-1 and Windows-1252 show it.
@@ -56,6 +57,11 @@ def repair(text: str, line_break: str = "\n") -> str:
     if "'" in text and _MAYBE_DETACHED.search(text):
         text = _DETACHED.sub(r"\1't", text)
     return text
+
+
+def without_colour_codes(text: str) -> str:
+    """Remove the codes that colour a terminal's text, which would stick to the next word."""
+    return _COLOUR_CODE.sub("", text) if "\x1b" in text else text
 
 
 def _unescaped(escape: str, line_break: str) -> str:

@@ -18,7 +18,7 @@ from sentikit.errors import InputError, require_choice
 from sentikit.text import numbering, scanner
 from sentikit.text.informal import informal_text, informal_word, split_hashtags
 from sentikit.text.negation import NEGATED, Scope
-from sentikit.text.repair import repair
+from sentikit.text.repair import repair, without_colour_codes
 from sentikit.text.vocabulary import renumber
 
 TOKENISER_VERSION = 3
@@ -125,6 +125,7 @@ class Tokeniser:
 def normalise(text: str, version: int = TOKENISER_VERSION) -> str:
     """Convert to lower case and NFC, with plain apostrophes. From version 2, repair it first."""
     if version >= 3:
+        text = without_colour_codes(text)
         text = text.replace("‚Äô", "'")  # An apostrophe in UTF-8, read as Mac Roman.
     text = (text if version == 1 else repair(text, " " if version == 2 else "\n")).lower()
     if text.isascii():

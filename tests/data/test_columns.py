@@ -257,3 +257,9 @@ def test_a_loaded_dataset_is_matched_by_name_too():
     assert load_like(data, LIKE).samples.tolist() == [[1.0, "x"], [2.0, "y"]]
     with pytest.raises(InputError, match="needs: 'text'"):
         load_like(data, (Column("text", "text"),))
+
+
+def test_na_among_ratings_is_no_label_rather_than_a_class(read):
+    data = read("text,label\ngood,5\nbad,1\nfine,N/A\nawful,1\nso so,-\n")
+
+    assert data.classes == {"1": 2, "5": 1} and data.unlabelled.count == 2

@@ -144,10 +144,11 @@ def test_other_columns_settle_that_a_comma_is_decimal(read):
     assert read("x;z;label\n1,234;0,5;a\n").samples.tolist() == [[1.234, 0.5]]
 
 
-def test_a_guessed_code_page_is_shown_and_can_be_overruled(read):
+def test_a_code_page_of_another_script_is_refused_until_it_is_named(read):
     contents = "text,label\nплохой фильм,neg\n".encode("cp1251")
 
-    assert any("ïëîõîé" in note and "--encoding" in note for note in read(contents).notes)
+    with pytest.raises(InputError, match=r"(?s)ïëîõîé.*encoding"):
+        read(contents)
     assert read(contents, encoding="cp1251").samples == ["плохой фильм"]
     with pytest.raises(InputError, match="line 2 is not in utf-8"):
         read(contents, encoding="utf-8")

@@ -50,7 +50,6 @@ def test_an_export_needs_no_option(file, classes, note):
         ("spaces.arff", {"n": 3, "p": 3}, ""),
         ("scomment.arff", {"n": 3, "p": 3}, ""),
         ("end.arff", {"n": 3, "p": 3}, ""),
-        ("formula.xlsx", {}, "'label' hold formulas with no saved values. Open it"),
         ("merged.xlsx", {"neg": 10, "pos": 10}, ""),
         ("ftcomma.txt", {"a,b": 3, "a,c": 3}, ""),
         ("longc.svm", {"+1": 3, "-1": 3}, ""),
@@ -280,4 +279,9 @@ def test_ticked_boxes_that_repeat_their_column_s_name_are_data(read):
 
 
 def test_a_word_among_numeric_labels_is_pointed_out():
-    assert "except 'n/a'" in load(list("abcd"), [1, 2, 3, "n/a"]).notes[0]
+    assert "except 'meh'" in load(list("abcd"), [1, 2, 3, "meh"]).notes[0]
+
+
+def test_labels_that_are_formulas_with_no_saved_values_are_refused():
+    with pytest.raises(InputError, match="'label' hold formulas with no saved values"):
+        load(HERE / "formats" / "formula.xlsx")

@@ -38,6 +38,24 @@ def test_abstain_0_answers_every_row_and_a_higher_one_adds_unsure_rows(english):
     assert answers.no_label_because == ["blank", "unsure"] and answers.confidence[1] < 0.999
 
 
+@pytest.mark.parametrize(
+    "text", ["Muy bueno", "Sehr gut!", "Très bien", "Molto buono", "Excelente"]
+)
+def test_a_short_review_in_another_language_is_declined(english, text):
+    assert english.answer([text]).no_label_because == ["other language"]
+
+
+def test_a_terminals_colour_codes_change_no_answer(english):
+    texts = ["not bad at all", "awful", "N/A"]
+    plain, coloured = (
+        english.answer(texts),
+        english.answer([f"\x1b[1;31m{t}\x1b[0m" for t in texts]),
+    )
+
+    assert coloured.labels == plain.labels and coloured.no_label_because == plain.no_label_because
+    assert coloured.confidence[:2] == plain.confidence[:2]
+
+
 def test_a_model_of_your_own_declines_only_blanks():
     model = sentikit.train(["good fun", "bad dull"] * 3, ["pos", "neg"] * 3, model="logistic")
 

@@ -214,3 +214,16 @@ def test_extra_columns_follow_the_answers_and_are_replaced_too(model, source):
 
     header, first, _ = opened("again.xlsx").active.values
     assert (list(header[2:]), first[-2:]) == ([*OURS, "topics", "predicted_id"], ("cast", 7))
+
+
+def test_a_run_without_the_extra_columns_leaves_them_to_be_replaced_later(model):
+    Path("0.csv").write_text("Review\ngood\nbad\n", encoding="utf-8")
+    source = "0.csv"
+    for step, extra in enumerate([{"topics": ["a", "b"]}, None, {"topics": ["c", "d"]}], 1):
+        answers = sentikit.predict(source, model)
+        write_workbook(Path(source := f"{step}.xlsx"), answers.inputs, answers, extra=extra)
+
+    table = sentikit.predict(source, model).inputs.table
+
+    assert not any(name.startswith("predicted_") for name in table.header)
+    assert table.cells[table.header.index("topics")] == ["c", "d"]

@@ -81,11 +81,7 @@ def _read_sheet(sheet: Any, scan: SheetScan, name: str, reading: Reading) -> Raw
             f"A filter hides {scan.filtered:,} of the rows in {name}. All {len(table):,} were read."
         )
     positions = [column - table.first_column for column in scan.unsaved_formulas]
-    if names := [table.column_name(at) for at in positions if 0 <= at < len(table.header)]:
-        table.notes.append(
-            f"In {name}, the cells of {some(names)} hold formulas with no saved values. "
-            "Open it in Excel or LibreOffice and save it, which stores their results."
-        )
+    table.uncalculated = [at for at in positions if 0 <= at < len(table.header)]
     return table
 
 

@@ -10,7 +10,7 @@ from sentikit import limits
 from sentikit._support.display import counted
 from sentikit.data.cells import as_cell
 from sentikit.data.labels import in_class_order, is_list, label_key, spellings, split_labels
-from sentikit.data.numbers import as_number, as_rating
+from sentikit.data.numbers import as_number, as_rating, is_missing
 from sentikit.data.options import Reading
 from sentikit.errors import InputError, some
 
@@ -46,15 +46,10 @@ class _Rule:
 
 def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Classes:
     """Read the label cells of `source`, given how often each occurs."""
-    filled = [cell for cell in counts if label_key(cell)]
-    lists = [cell for cell in filled if is_list(cell)]  # Label Studio lists only several labels.
-    listed = reading.label_separator is not None or 2 * len(lists) > len(filled)
-    listed = listed or any(cell.startswith('["') for cell in lists)
-    items = {c: split_labels(c, reading.label_separator) if listed else [c] for c in filled}
-    several = listed and (reading.label_separator is not None or _is_multilabel(items.values()))
-    if not several:  # A labelling tool writes an empty list for a text that nobody has labelled.
-        items = {cell: each for cell, each in items.items() if each}
+    items, several = _split_cells([cell for cell in counts if label_key(cell)], reading)
     renamed, notes = _relabel({item for each in items.values() for item in each}, reading, source)
+    missing = _missing_ratings(set(renamed.values()))
+    items = {c: each for c, each in items.items() if several or renamed[each[0]] not in missing}
 
     typed: Counter[str] = Counter()
     for cell, each in items.items():
@@ -76,9 +71,30 @@ def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Cl
         )
     names = set(spelling.values())
     _check_limits(len(names), 0 if several else sum(counts[cell] for cell in labels), source)
-    return Classes(
-        labels, dropped, changes + notes + ([] if several else _note_suspect_class(names))
-    )
+    if not several:
+        notes += _note_suspect_class(names)
+    return Classes(labels, dropped, changes + notes)
+
+
+def _split_cells(cells: list[str], reading: Reading) -> tuple[dict[str, list[str]], bool]:
+    """Return the labels in each cell, and whether an instance may have several."""
+    separator, lists = reading.label_separator, list(filter(is_list, cells))
+    # Label Studio writes a JSON list only in the cells that have several labels.
+    listed = 2 * len(lists) > len(cells) or any(cell.startswith('["') for cell in lists)
+    if separator is None and not listed:
+        return {cell: [cell] for cell in cells}, False
+    items = {cell: split_labels(cell, separator) for cell in cells}
+    if separator is not None or _is_multilabel(items.values()):
+        return items, True
+    # A labelling tool writes an empty list for a text that nobody has labelled.
+    return {cell: each for cell, each in items.items() if each}, False
+
+
+def _missing_ratings(labels: set[str]) -> set[str]:
+    """Return the labels such as "N/A", if all the others are numbers. "None" may be a class."""
+    missing = {label for label in labels if label and is_missing(label) and label.lower() != "none"}
+    rest = labels - missing - {""}
+    return missing if len(rest) > 1 and None not in map(as_rating, rest) else set()
 
 
 def _is_multilabel(lists: Collection[list[str]]) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from typing import Any
 
 import numpy as np
@@ -30,11 +30,22 @@ def read_instances(table: RawTable, reading: Reading) -> Dataset:
 
 def _read_columns(table: RawTable, reading: Reading) -> Dataset:
     schema = find_schema(table, reading)
+    _refuse_uncalculated(table, schema)
     samples, ids = read_samples(table, schema), _ids(table, schema, reading)
     labels = [""] * len(table) if schema.label is None else list(table.cells[schema.label])
     groups, used = _groups(table, schema, ids), _as_options(table, schema, reading)
     notes = tuple(schema.notes)
     return Dataset(samples, labels, ids, schema.columns, groups=groups, reading=used, notes=notes)
+
+
+def _refuse_uncalculated(table: RawTable, schema: Schema) -> None:
+    """A formula that no spreadsheet has calculated reads as blank, or as 0."""
+    used = {*chain(*schema.features), schema.label, schema.group}
+    if names := [table.column_name(at) for at in table.uncalculated if at in used]:
+        raise InputError(
+            f"In {table.name}, the cells of {some(names)} hold formulas with no saved values.",
+            fix="Open it in Excel or LibreOffice and save it, which stores their results.",
+        )
 
 
 def read_samples(table: RawTable, schema: Schema) -> Samples:

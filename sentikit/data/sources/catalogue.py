@@ -1,4 +1,4 @@
-"""The corpora that are known by name: where each is, and how to get it."""
+"""`corpora`, and the corpora that are known by name: where each is, and how to get it."""
 
 import hashlib
 import os
@@ -8,9 +8,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from platformdirs import user_cache_dir
 
+from sentikit._support.display import TextTable, wrapped
 from sentikit._support.files import writing
 from sentikit._support.progress import note
 from sentikit.data.guards import cause_of
@@ -123,3 +125,38 @@ def _download(corpus: NamedCorpus) -> Path:
             f"Could not download {corpus.name}: {cause_of(error)}.",
             fix=f"Download {corpus.url} yourself, and save it as {folder / corpus.file}.",
         ) from error
+
+
+@dataclass(frozen=True, repr=False)
+class Corpora:
+    """What `sentikit.corpora` returns."""
+
+    entries: tuple[NamedCorpus, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `sentikit corpora --json` prints."""
+        fields = ("name", "description", "size", "terms", "citation")
+        rows = [
+            {field: getattr(corpus, field) for field in fields}
+            | {"path": corpus.path and str(corpus.path)}
+            for corpus in self.entries
+        ]
+        return {"corpora": rows}
+
+    def __repr__(self) -> str:
+        if len(self.entries) > 1:
+            rows = [
+                [c.name, c.description, c.size, "yes" if c.path else "no"] for c in self.entries
+            ]
+            return TextTable(["Name", "What it is", "Size", "Here"], rows, "llll").text()
+        (one,) = self.entries
+        facts = {"Layout": one.layout, "Folds": one.folds, "Terms": one.terms, "Cite": one.citation}
+        lines = [wrapped(f"{title}: {fact}", "  ") for title, fact in facts.items() if fact]
+        return "\n".join([f"{one.name} is at {one.path}", *lines])
+
+
+def corpora(name: str | None = None) -> Corpora:
+    """List the named corpora. With `name`, describe that one, after downloading it if need be."""
+    if name is not None:
+        fetch(name)
+    return Corpora(tuple(corpus for corpus in entries() if name in (None, corpus.name)))
