@@ -18,7 +18,7 @@ from sentikit.data.table import RawTable
 
 
 def _given(samples: Samples, ids: list[str]) -> tuple[Samples, list[str]]:
-    return samples, ids
+    return samples, ids  # With `partial`, this can be pickled, unlike a lambda.
 
 
 @dataclass(frozen=True)

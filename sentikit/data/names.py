@@ -101,7 +101,9 @@ _PARTS = {
 def part_named(name: str) -> str | None:
     """Return "train", "test", "dev" or "unlabelled" if a file, folder or split is named so."""
     found = {_PARTS.get(word.rstrip("0123456789")) for word in words(name)} - {None}
-    return "unlabelled" if "unlabelled" in found else found.pop() if len(found) == 1 else None
+    if "unlabelled" in found:
+        return "unlabelled"
+    return found.pop() if len(found) == 1 else None
 
 
 def is_table_file(name: str) -> bool:

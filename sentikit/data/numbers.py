@@ -11,6 +11,7 @@ from sentikit.data.cells import Cells, NumberCells
 from sentikit.errors import InputError
 
 MISSING = frozenset(("", "na", "n/a", "#n/a", "nan", "null", "none", "?", "-", ".", "<na>"))
+# `float` would read 1_0 as 10, so an underscore becomes a letter, which it refuses.
 _TIDY = str.maketrans({"−": "-", "\xa0": None, "\u202f": None, "．": ".", "_": "x"})
 _COMMA_GROUPS = re.compile(r"[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _POINT_GROUPS = re.compile(r"[+-]?[1-9]\d{0,2}(\.\d{3})+(,\d+)?")
@@ -66,9 +67,9 @@ def mostly_numbers(cells: Cells) -> bool:
 
 def has_decimal_comma(cells: Cells) -> bool:
     """Whether some number, such as 5,1, has a comma that cannot be a thousands separator."""
-    commas = (
-        () if isinstance(cells, NumberCells) else (cell.strip() for cell in cells if "," in cell)
-    )
+    if isinstance(cells, NumberCells):
+        return False
+    commas = (cell.strip() for cell in cells if "," in cell)
     return any(as_number(cell) is not None and not _COMMA_GROUPS.fullmatch(cell) for cell in commas)
 
 
@@ -90,10 +91,9 @@ def read_numbers(
                 "is not a finite number.",
                 fix="Correct it, leave the cell blank, or use --ignore-column.",
             )
-    # 1,234 is a decimal only beside other decimal commas, and there 1.234 may not be.
-    mark, groups = (
-        (".", _POINT_GROUPS) if decimal_comma or has_decimal_comma(cells) else (",", _COMMA_GROUPS)
-    )
+    # 1,234 is ambiguous, unless the table has decimal commas. Then 1.234 is the ambiguous one.
+    has_commas = decimal_comma or has_decimal_comma(cells)
+    mark, groups = (".", _POINT_GROUPS) if has_commas else (",", _COMMA_GROUPS)
     lone = (cell for cell in values if cell.count(mark) == cell.count(".") + cell.count(",") == 1)
     if unclear := next((cell for cell in lone if groups.fullmatch(cell.strip())), None):
         raise InputError(

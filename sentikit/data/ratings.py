@@ -202,9 +202,8 @@ def _counts(table: RawTable, reading: Reading) -> tuple[list[int], Ints]:
 
     def counts_labels(at: int) -> bool:
         name = name_key(table.header[at])
-        is_id = (is_id_name(table.header[at]) and name != "no") or (
-            at == 0 and _numbers_rows(table)
-        )
+        named_as_id = is_id_name(table.header[at]) and name != "no"  # "No" may be a label.
+        is_id = named_as_id or (at == 0 and _numbers_rows(table))
         wanted = reading.feature_columns or not (is_id or name in TOTAL or not name)
         return bool(wanted) and all(map(_COUNT.fullmatch, table.cells[at]))
 

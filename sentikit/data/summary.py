@@ -21,6 +21,7 @@ class DataSummary:
     test_classes: Mapping[str, int] = field(default_factory=dict)
     n_train: int = 0
     n_test: int = 0
+    n_dev: int = 0
     n_unlabelled: int = 0
     multilabel: bool = False
     sparse: bool = False
@@ -32,7 +33,6 @@ class DataSummary:
     fingerprint: Callable[[], str] | None = None  # Computes a SHA-256 of the samples and labels.
     test_fingerprint: Callable[[], str] | None = None  # Of the test part, if any; else of all.
     test_name: str = ""  # The file or folder of the test part.
-    n_dev: int = 0
 
     @property
     def kind(self) -> str:
@@ -84,4 +84,6 @@ class DataSummary:
 def kind_of(columns: Sequence[Column]) -> str:
     """Return "text" for one text, "numeric" for only numbers, and otherwise "mixed"."""
     kinds = [column.kind for column in columns]
-    return "text" if kinds == ["text"] else "numeric" if set(kinds) == {"number"} else "mixed"
+    if kinds == ["text"]:
+        return "text"
+    return "numeric" if set(kinds) == {"number"} else "mixed"

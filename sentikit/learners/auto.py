@@ -145,7 +145,7 @@ class Auto(Learner):
         return _first(learners, train)
 
     def _best(self, rivals: list[Learner], classes: Sequence[str], held: Sequence[HeldOut]) -> int:
-        """A kernel cannot explain its answers, so it must clearly win."""
+        """Prefer a linear model, which can explain its answers, unless a kernel clearly wins."""
         merits = np.array([merit(self.spec.metric, h.predicted, h.y, classes) for h in held])
         linear = [each.own_settings.get("kernel", "linear") == "linear" for each in rivals]
         best, best_linear = int(merits.argmax()), int(np.where(linear, merits, -np.inf).argmax())

@@ -56,9 +56,9 @@ def fit_temperature(scores: Floats, y: Array) -> float:
 
 @dataclass(frozen=True, eq=False)
 class Aim:
-    """Sets scores that are log-probabilities to do well by `metric`.
+    """Chooses the offsets, added to each class's log-probability, that are best for `metric`.
 
-    With few rows, macro-F1 is served by taking off a fixed `share` of the log prior.
+    With too few rows to search on, macro-F1's offsets subtract a fixed `share` of the log prior.
     """
 
     metric: str
@@ -109,8 +109,8 @@ def offsets_for_precision(
 ) -> tuple[Floats, float]:
     """Move the offset of class `c`, to get the most recall at the precision `wanted`.
 
-    The lowest passing threshold is partly a lucky one. So precision must pass by one standard error
-    (Wilson's lower bound), or it would fall short on new rows more often than not.
+    The lowest threshold that passes overfits these rows. So precision must pass by one standard
+    error (Wilson's lower bound), or it would usually fall short on new rows.
     Also return the best such bound. If that falls short, the offsets are those that give it.
     """
     scores = held.scores + offsets

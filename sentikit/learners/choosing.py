@@ -11,6 +11,7 @@ A model that earns no weight is dropped, and a blend of linear models is still l
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
+from math import ceil
 
 import numpy as np
 from scipy.special import log_softmax
@@ -26,8 +27,8 @@ from sentikit.model.pipeline import Choice, Diagnostics, HeldOut, Pipeline
 
 ENOUGH_ROWS = 10_000  # More held-out rows than this hardly change a choice or a temperature.
 _FOLDS = 5
-_PULL = 3.0  # How hard the weights are held to equal ones, which steadies them on little data.
-_TRUST = 20_000  # Divided by the number of rows, the pull towards a first model that is trusted.
+_PENALTY = 3.0  # The L2 penalty on the weights' distance from equal ones.
+_TRUST = 20_000  # With `trust_first`, the penalty is this divided by the number of rows.
 _LEAST_SHARE = 0.05
 
 
@@ -37,7 +38,7 @@ def cross_validate(
 ) -> list[HeldOut]:  # fmt: skip
     """Use five folds, or only as many as hold out `enough` rows. Empty if `train` is too small.
 
-    Each fold learns from at `most` that many labels.
+    `most` limits the number of labels that each fold learns from.
     """
     fits, seed = [learner.fit for learner in learners], learners[0].spec.seed
     folds = _first_folds(inner_folds(train, _FOLDS, seed), enough)
@@ -67,7 +68,7 @@ def answers_of(pipeline: Pipeline, rows: Rows, y: Array) -> HeldOut:
 
 
 def score_choice(choice: Choice, train: TrainingSet, seed: int) -> HeldOut | None:
-    """Answer each fold's rows by a choice in which they played no part, not even as training data.
+    """Return held-out answers from a choice that never saw the rows that it is tested on.
 
     This is nested cross-validation with one inner fold. Folds are paired, and the learners are
     fitted without both; each fold of a pair then makes the choice for the other. The outer fits
@@ -94,7 +95,7 @@ def score_choice(choice: Choice, train: TrainingSet, seed: int) -> HeldOut | Non
 
 
 def _first_folds(folds: list[tuple[Ints, Ints]], enough: int | None) -> list[tuple[Ints, Ints]]:
-    return folds[: -(-enough // len(folds[0][1]))] if folds and enough else folds
+    return folds[: ceil(enough / len(folds[0][1]))] if folds and enough else folds
 
 
 def _answers(
@@ -114,16 +115,16 @@ def _answers(
 def blend(held: Sequence[HeldOut], *, trust_first: bool = False) -> tuple[Floats, Floats]:
     """Return w_m and w_m / σ_m. The first model always has some weight.
 
-    With `trust_first`, the weights are held to those of the first model alone, not to equal ones.
+    With `trust_first`, the penalty pulls the weights towards using the first model alone.
     """
     from scipy.optimize import minimize  # Slow to import, and often not needed.
 
     centred = (each.scores - each.scores.mean(axis=1, keepdims=True) for each in held)
     spreads = np.array([float(scores.std()) or 1.0 for scores in centred])
     S = np.array([each.scores for each in held]) / spreads[:, None, None]
-    usual, strength = np.full(len(S), 1 / len(S)), _PULL
+    usual, strength = np.full(len(S), 1 / len(S)), _PENALTY
     if trust_first:
-        usual, strength = np.eye(len(S))[0] * spreads[0], max(_PULL, _TRUST / len(held[0].y))
+        usual, strength = np.eye(len(S))[0] * spreads[0], max(_PENALTY, _TRUST / len(held[0].y))
     truth = (np.arange(len(held[0].y)), held[0].y)
 
     def loss(w: Floats) -> tuple[float, Floats]:

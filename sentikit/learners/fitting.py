@@ -87,7 +87,7 @@ def train_model(
         train = train.part(np.arange(len(train.y)))  # Its cache of matrices is no longer needed.
         measured = _measure(learner, pipeline, train)
 
-    if learner.traits.chooses_features or learner.trained_models:  # The others are for study.
+    if learner.traits.chooses_features or learner.trained_models:  # Others stay readable.
         pipeline = hide_rare_terms(pipeline, train.everything)
     sizes = dict(zip(train.classes, train.sizes().tolist(), strict=True))
     summary = replace(summary, n_train=len(train.y), classes=sizes)
@@ -157,9 +157,7 @@ def _warn(learner: Learner, pipeline: Pipeline) -> None:
         advice = "lower C" if learner.takes("C") else "set averaged=true"
         note(f"{learner.spec.name} did not converge. Raise max_epochs, or {advice}.")
     if pipeline.diagnostics.degenerate_kernel:
-        note(
-            "The kernel is degenerate. Leave gamma at its default, which follows the data's scale."
-        )
+        note("The kernel is degenerate. Leave gamma at its default, which suits the data's scale.")
 
 
 def _temperature(held: HeldOut | None, finishing: Finishing) -> float:

@@ -24,13 +24,14 @@ def shared_spec(options: Mapping[str, Any], features: Transformer | None = None)
             raise InputError(f"There is no option {name!r}.", fix=suggest(name, FEATURE_OPTIONS))
     if features is not None:
         from sentikit.features.transformers import Vectoriser  # It imports scikit-learn.
-    if features is not None and type(features) is Vectoriser:  # Then we can tokenise only once.
-        defaults = Vectoriser().get_params()
-        chosen = {k: v for k, v in features.get_params().items() if k != "jobs"}
-        options = {k: v for k, v in chosen.items() if repr(v) != repr(defaults[k])} | {**options}
-        features = None
-    if features is not None and not (hasattr(features, "fit") and hasattr(features, "transform")):
-        raise InputError("features is not a transformer.", fix="Give one with fit and transform.")
+
+        if type(features) is Vectoriser:  # As options, it lets all the folds tokenise only once.
+            defaults = Vectoriser().get_params()
+            own = {k: v for k, v in features.get_params().items() if repr(v) != repr(defaults[k])}
+            own.pop("jobs", None)
+            options, features = own | dict(options), None
+        elif not (hasattr(features, "fit") and hasattr(features, "transform")):
+            raise InputError("features is not a transformer.", "Give one with fit and transform.")
     given = {name: value for name, value in options.items() if value is not None}
     if isinstance(given.get("stop_words"), Iterator):  # Options are read more than once.
         given["stop_words"] = list(given["stop_words"])
@@ -63,7 +64,7 @@ def name_of(estimator: object) -> str:
 
 
 def _suited(learner: Learner) -> Learner:
-    """A pretrained encoder's vectors are not counts, and have no terms for the text options."""
+    """Drop --encoder for a model that needs terms. Note any text options that it makes unused."""
     name, options = learner.spec.name, learner.spec.options
     if not options.get("encoder") or not learner.traits.learns or learner.traits.chooses:
         return learner

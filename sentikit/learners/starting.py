@@ -1,4 +1,4 @@
-"""`--start-from`: correct a trained model with new labels, then blend in what they teach alone."""
+"""`--start-from`: correct a trained model with new labels, and blend it with a new model."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -32,7 +32,7 @@ from sentikit.model.sentiments import map_classes
 StartLike: TypeAlias = str | PathLike[str] | Model
 
 _WORDS = FeatureSettings(weight="tfidf", negation=True)
-# How far a class's bias may move: if the starting model has that very class, and if it has not.
+# The prior standard deviation of a class's bias, if the starting model has the class and if not.
 _KNOWN_BIAS, _NEW_BIAS = 0.45, 2.0
 # By the number of labels, the share of the log prior to take off for macro-F1. It starts small,
 # since the corrected model has hardly learned the class sizes.

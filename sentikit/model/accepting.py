@@ -49,7 +49,7 @@ def read_for(
     remembered = {name: known[name] for name in _ABOUT_LABELS if name in known.keys() - reading}
     if str(remembered.get("label_column")).lower() == "label":
         del remembered["label_column"]  # Naming it would let our own predictions pass as the truth.
-    while remembered:  # The last is given up first: this data may have other names.
+    while remembered:  # This data may have other columns, so drop options until it reads.
         with suppress(InputError):
             data = read(source, remembered | dict(reading), model.columns, labels)
             if "relabel" in remembered:
@@ -91,7 +91,7 @@ def require_unread(reading: Mapping[str, Any], *sources: Source | None) -> None:
 
 
 def require_only_reading(options: Mapping[str, Any], source: Source) -> None:
-    """Refuse options that are not for reading, or that `source` is past needing."""
+    """Refuse options that are not for reading; and all options, if `source` is already read."""
     if unknown := split_options(options)[1]:
         raise InputError(
             f"There is no option {some(unknown)}.", fix="Give those that `load` takes."

@@ -62,13 +62,8 @@ class Answers(ShownAsTable):
         import pandas
 
         columns = summarised(answer_columns(self, (), probabilities=True))
-        frame = pandas.DataFrame(
-            {
-                name: np.array(v, float) if isinstance(v, Shares) else v
-                for name, v in columns.items()
-            },
-            index=self.index,
-        )
+        typed = {k: np.array(v, float) if isinstance(v, Shares) else v for k, v in columns.items()}
+        frame = pandas.DataFrame(typed, index=self.index)
         if None in self.labels and not isinstance(self.classes[0], str):  # Else 1 would be 1.0.
             frame["label"] = pandas.array(self.labels)
         return frame
@@ -107,7 +102,7 @@ def as_rows(
 ) -> Block:  # fmt: skip
     """Return the id, then with `keep_input` the input's columns, then ours; or just `columns`.
 
-    `own` stands for the input's columns, where the caller has them with their types.
+    `own` replaces the input's columns, if the caller has them with their original types.
     """
     own = input_columns(inputs) if own is None else own
     if columns:
@@ -147,13 +142,13 @@ def input_columns(inputs: "Dataset") -> Columns:
 def answer_columns(
     answers: Answers, taken: Iterable[str], probabilities: bool
 ) -> dict[str, Sequence[Any]]:
-    """Return our columns. One whose name is `taken`, in any case, gains the prefix "predicted_"."""
-    new: list[tuple[str, Sequence[Any]]] = [("label", answers.labels)]
+    """Return the columns that `predict` adds, under names that are not `taken`."""
 
     def judged(values: Iterable[float]) -> Shares:
         pairs = zip(values, answers.confidence, strict=True)
         return Shares(None if math.isnan(confidence) else value for value, confidence in pairs)
 
+    new: list[tuple[str, Sequence[Any]]] = [("label", answers.labels)]
     new.append(("confidence", judged(answers.confidence)))
     if probabilities:
         by_class = zip(answers.classes, answers.probabilities.T.tolist(), strict=True)
@@ -162,9 +157,14 @@ def answer_columns(
     new.append(("no_label_because", answers.no_label_because))
     if answers.explanations:
         new.append(("explanation", answers.explanations))
+    return with_free_names(new, taken)
+
+
+def with_free_names(columns: Columns, taken: Iterable[str]) -> dict[str, Sequence[Any]]:
+    """Put "predicted_" before each name for as long as it is `taken`, in any case."""
     block: dict[str, Sequence[Any]] = {}
     names = {name.strip().lower() for name in taken}
-    for name, values in new:
+    for name, values in columns:
         while name.lower() in names:
             name = f"predicted_{name}"
         names.add(name.lower())

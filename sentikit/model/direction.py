@@ -22,7 +22,7 @@ from sentikit.model.sentiments import sentiment_of
 _SIDES = {"neg": -1, "neutral": 0, "pos": 1}
 _DEGREE = re.compile(r"^(very|strongly|somewhat|slightly|extremely)[ _-]", re.IGNORECASE)
 _TRUTH = {"false": 0.0, "no": 0.0, "true": 1.0, "yes": 1.0}
-_ROWS_READ = 600  # Shared equally among the values, so that a rare one counts as much.
+_ROWS_READ = 600  # The sample's size. Each label gets an equal part of it.
 _LEAST_CORRELATION, _LEAST_Z = 0.2, 2.0
 
 
@@ -33,7 +33,7 @@ def scale_of(labels: Sequence[str]) -> Floats | None:
 
 
 def are_stars(labels: Sequence[str]) -> bool:
-    """Whether the labels say that they count stars, of which more is always better."""
+    """Whether the labels are worded as stars, where higher always means better."""
     return all(re.search("star|[★⭐]", label, re.IGNORECASE) for label in labels)
 
 

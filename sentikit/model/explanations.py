@@ -1,4 +1,4 @@
-"""Why one class beat another: each term's push, for one sample or for many at once."""
+"""Why one class beat another. A term's push is what it adds to the first class's lead."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass

@@ -68,12 +68,9 @@ def write_model(
 def read_model(path: Path) -> dict[str, Any]:
     """Return the fields of the Model in a file. Nothing in the file is run."""
     if not path.is_file():
-        in_full = f"{path}.sentikit"
-        fix = (
-            f"Did you mean {in_full}?"
-            if Path(in_full).is_file()
-            else "Make one with `sentikit train`."
-        )
+        fix = "Make one with `sentikit train`."
+        if Path(f"{path}.sentikit").is_file():
+            fix = f"Did you mean {path}.sentikit?"
         raise InputError(f"There is no model file {path}.", fix=fix)
     if not looks_like_model(path):
         raise _not_a_model(path)
@@ -90,7 +87,7 @@ def read_model(path: Path) -> dict[str, Any]:
 
 @contextmanager
 def _as_damage(path: Path) -> Iterator[None]:
-    """A changed byte can surface as nearly any error of zip, JSON or npy: call them all damage."""
+    """Report any error as a damaged file, since one wrong byte can cause nearly any kind."""
     try:
         yield
     except InputError as error:
@@ -135,10 +132,8 @@ def _array(archive: zipfile.ZipFile, name: str) -> Array:
 
 
 def _check_versions(manifest: dict[str, Any], path: Path) -> None:
-    for key, known in (
-        ("format_version", FORMAT_VERSION),
-        ("tokeniser_version", TOKENISER_VERSION),
-    ):
+    newest = {"format_version": FORMAT_VERSION, "tokeniser_version": TOKENISER_VERSION}
+    for key, known in newest.items():
         if type(manifest.get(key)) is not int or manifest[key] < 1:
             raise _damaged(path, f"it has no {key}")
         if manifest[key] > known:

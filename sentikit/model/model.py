@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from math import ceil
 from os import PathLike
 from pathlib import Path
 from typing import Any, cast
@@ -199,7 +200,7 @@ class Model(ShownAsTable):
         return Explanations([found[place] for place in range(len(rows))])
 
     def _without(self, label: str) -> "Model":
-        """Return a linear model with a row of weights for each class, less one of its classes."""
+        """Drop one class. The model must be linear, with a row of weights for each class."""
         kept = [c for c, own in enumerate(self.labels) if own != label]
         labels = tuple(self.labels[c] for c in kept)
         return replace(self, labels=labels, _pipeline=self._pipeline.for_classes(kept))
@@ -209,7 +210,7 @@ class Model(ShownAsTable):
         return replace(self, labels=tuple(map(as_cell, self.labels)))
 
     def _with_typed_labels(self, typed: Mapping[str, Any]) -> "Model":
-        """Return the model with the labels that were given, if `typed` holds all of them."""
+        """Give the labels back their Python types, if `typed` has every one of them."""
         labels = tuple(typed.get(label_key(label)) for label in self.labels)
         return self if None in labels else replace(self, labels=labels)
 
@@ -222,5 +223,5 @@ def _batches(samples: Samples) -> Iterator[slice]:
     """Cut `samples` into batches. Each is tokenised and scored by one thread, to save memory."""
     rows = len(Corpus(samples))
     characters = sum(map(len, samples)) if isinstance(samples, list) else 0
-    runs = max(-(-rows // _ROWS_AT_ONCE), min(-(-characters // _CHARACTERS_AT_ONCE), rows))
-    return (slice(rows * run // runs, rows * (run + 1) // runs) for run in range(runs))
+    n = max(ceil(rows / _ROWS_AT_ONCE), min(ceil(characters / _CHARACTERS_AT_ONCE), rows))
+    return (slice(rows * batch // n, rows * (batch + 1) // n) for batch in range(n))

@@ -71,7 +71,7 @@ def match_labels(
 
 
 def map_classes(classes: Sequence[str], known: Sequence[str], owner: str, direction: int) -> Floats:
-    """Return a row for each of `classes`: how much of each of the `known` labels' scores it takes.
+    """Return the matrix that turns scores for the `known` labels into scores for `classes`.
 
     Ratings lie between neg and pos. Any other class that matches none takes the mean of the rest.
 
@@ -107,4 +107,5 @@ def map_classes(classes: Sequence[str], known: Sequence[str], owner: str, direct
 def note_matches(matched: Mapping[str, str], owner: str) -> None:
     """Tell the user which labels were taken to mean others of `owner`."""
     pairs = [f"{a!r} as {b!r}" for a, b in matched.items() if label_key(a) != label_key(b)]
-    tell([f"For {owner}, read {', '.join(pairs)}."] if pairs else [])
+    if pairs:
+        tell([f"For {owner}, read {', '.join(pairs)}."])

@@ -16,7 +16,7 @@ from sentikit.data.formats.xlsx_package import Area, Package
 from sentikit.data.guards import parsing
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import some
-from sentikit.model.answers import Answers, answer_columns, as_rows, input_columns
+from sentikit.model.answers import Answers, answer_columns, as_rows, input_columns, with_free_names
 from sentikit.output.earlier_runs import (
     column_fingerprint,
     earlier_columns,
@@ -76,11 +76,7 @@ def _our_columns(
 ) -> Block:
     """Return the answers' columns and then `extra`, with a prefix on each name that is `taken`."""
     block = answer_columns(answers, taken, probabilities)
-    for name, values in extra.items():
-        while name.lower() in map(str.lower, (*taken, *block)):
-            name = f"predicted_{name}"
-        block[name] = values
-    return block
+    return block | with_free_names(list(extra.items()), [*taken, *block])
 
 
 def _labelled_copy(

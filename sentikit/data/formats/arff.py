@@ -37,9 +37,8 @@ def read_arff(text: str, name: str, reading: Reading) -> RawTable:
             defaults.append(_declare(table, line, f"{name}, line {number}"))
     body = dict(lines)
     check_cells(len(body), len(defaults), name)
-    if weighted := {
-        number: found for number, line in body.items() if (found := _WEIGHT.search(line))
-    }:
+    weighted = {number: found for number, line in body.items() if (found := _WEIGHT.search(line))}
+    if weighted:
         table.notes.append(f"{name} gives its instances weights, which are not used.")
         for number, found in weighted.items():
             body[number] = body[number][: found.start()].rstrip().removesuffix(",").rstrip()

@@ -106,8 +106,9 @@ def _class_names(feature: Any) -> list[str]:
         return _class_names(feature[0])
     if not isinstance(feature, dict):
         return []
-    is_class = feature.get("_type") == "ClassLabel"
-    return feature.get("names") or [] if is_class else _class_names(feature.get("feature"))
+    if feature.get("_type") == "ClassLabel":
+        return feature.get("names") or []
+    return _class_names(feature.get("feature"))
 
 
 def _named(code: Any, names: list[str]) -> Any:

@@ -77,7 +77,7 @@ def _has_later_bom(data: bytes, feeds: Ints) -> bool:
 def _well_quoted(raw: Ints, quotes: Ints, separator: str) -> bool:
     """Whether every quote mark opens a cell, closes one or is doubled."""
     opening, closing = quotes[::2], quotes[1::2]
-    after_bom = 3 * (raw[:3].tobytes() == b"\xef\xbb\xbf")
+    after_bom = 3 if raw[:3].tobytes() == codecs.BOM_UTF8 else 0
     before, after = opening[opening > after_bom] - 1, closing[closing < len(raw) - 1] + 1
     edges = np.isin(np.arange(256), (_QUOTE, _LINE_FEED, ord(separator)))
     return len(quotes) % 2 == 0 and bool(edges[raw[before]].all() and edges[raw[after]].all())

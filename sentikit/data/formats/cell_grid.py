@@ -82,7 +82,7 @@ def _add_rows(
                 repeats.append(line)
                 continue
             if not filled_cells(cells):
-                if len(cells) < width > 1:
+                if width > 1 and len(cells) < width:
                     spacing.append(line)
                     continue
                 blank[len(lines)], cells = len(cells) >= width, [""] * width
@@ -94,20 +94,28 @@ def _add_rows(
         flat += cells
         lines.append(line)
     table.cells = [flat[column::width] for column in range(width)]
+    table.numbers = lines
     if repeats:
         table.notes.append(f"Skipped the header again in {table.name}: {unit} {some(repeats, 5)}.")
-    table.numbers = lines
     drop_footer(table)
     if ragged and min(ragged) < len(table):
         raise ragged[min(ragged)]
-    del lines[len(table) :]
+    _drop_blank_rows(table, blank, spacing, predicting)
+
+
+def _drop_blank_rows(
+    table: RawTable, blank: dict[int, bool], spacing: list[int], predicting: bool
+) -> None:
+    """Remove the `blank` rows that are not data. `spacing` are lines that were skipped already."""
+    lines = table.numbers or ()
     if blank := {row: had_cells for row, had_cells in blank.items() if row < len(table)}:
         kept = _rows_to_keep(table, blank, predicting)
-        spacing += [lines[row] for row in blank if not kept[row]]
+        spacing = spacing + [lines[row] for row in blank if not kept[row]]
         table.cells = [list(compress(cells, kept)) for cells in table.cells]
         table.numbers = lines = array("q", compress(lines, kept))
     if inside := sorted(line for line in spacing if lines and line < lines[-1]):
-        table.notes.append(f"Skipped blank rows in {table.name}: {unit} {some(inside, 5)}.")
+        where = f"{table.format.unit} {some(inside, 5)}"
+        table.notes.append(f"Skipped blank rows in {table.name}: {where}.")
 
 
 def _rows_to_keep(table: RawTable, blank: dict[int, bool], predicting: bool) -> list[bool]:

@@ -43,7 +43,8 @@ def read_delimited(text: str, name: str, reading: Reading) -> RawTable:
                 break
             raise
         table.separator = separator if len(table.header) > 1 else ""
-        table.notes += [f"In {name}, {note}."] if note else []
+        if note:
+            table.notes.append(f"In {name}, {note}.")
         return table
     raise max(failures, key=lambda failure: failure.line)
 
@@ -65,9 +66,8 @@ def find_separator(text: str) -> str:
         return " "
     below = [cell for line in lines[1:4] for cell in re.split("[\t;|,]", line)]
     if lines and is_text_name(lines[0]) and not any(map(is_text_name, below)):
-        lines = [
-            re.sub("[;,] ", " ", line) for line in lines
-        ]  # In one column, they are punctuation.
+        # Under a lone heading such as "Review", these marks are punctuation.
+        lines = [re.sub("[;,] ", " ", line) for line in lines]
     # Shorten long phrases: the library is slow on them, and they do not affect its choice.
     sample = re.sub(r'([^\n\t;|,"]{20})[^\n\t;|,"]+', r"\1", "\n".join(lines))
     rows = re.sub(r'"[^"\t]*"', "", sample).split("\n")

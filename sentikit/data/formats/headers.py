@@ -106,7 +106,7 @@ def _has_question(columns: list[tuple[str, list[str]]]) -> bool:
     """Whether a question stands above a column of a few answers, as in a survey."""
     return any(
         cell.endswith(("?", ":", "？")) and " " in cell and cell not in values
-        and 2 * len(set(values)) <= len(values) > 0
+        and 0 < 2 * len(set(values)) <= len(values)
         and 2 * sum(value[-1] in "?:？" for value in values) < len(values)
         for cell, values in columns
     )  # fmt: skip
@@ -161,7 +161,7 @@ def _orange(table: RawTable, rows: list[list[str]]) -> int:
             table.kinds[name] = "unused"
         elif kind in ("d", "discrete", *lists):
             table.kinds[name] = "category"
-    return 1 + has_roles
+    return 2 if has_roles else 1
 
 
 def _orange_columns(width: int, rows: list[list[str]]) -> Sequence[int]:

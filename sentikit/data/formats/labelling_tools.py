@@ -27,10 +27,11 @@ def read_tasks(tasks: list[Any], name: str, format: Format, reading: Reading) ->
         record = {"id": task.get("id"), **task["data"]}
         for question, votes in _votes(task["annotations"]).items():
             (answer, most), *others = votes.most_common(2)
-            is_tie = bool(others) and others[0][1] == most
-            record[question] = "" if is_tie else answer
+            if others and others[0][1] == most:
+                answer = ""
+                tied.append(row)
+            record[question] = answer
             questions.add(question)
-            tied += [row] if is_tie else []
         records.append(record)
     table = from_records(records, name, format, reading)
     if len(questions) == 1:
@@ -94,6 +95,6 @@ def _unwrap_answers(table: RawTable) -> None:
 
 def _unwrapped(cell: str) -> str:
     try:
-        return _answer(json.loads(cell)) or cell if cell.startswith(("{", "[{")) else cell
+        return (_answer(json.loads(cell)) or cell) if cell.startswith(("{", "[{")) else cell
     except (ValueError, RecursionError):
         return cell

@@ -37,6 +37,7 @@ class SheetScan:
     filtered: int = 0  # The number of rows that a filter hides.
     totalled: list[Area] = field(default_factory=list)  # Tables that end in a row of totals.
     ours: bool = False  # Whether sentikit added the sheet, as it does a summary.
+    labelled: bool = False  # Whether sentikit added columns to the workbook.
 
 
 def scan_sheets(data: bytes, name: str) -> defaultdict[str, SheetScan]:
@@ -78,7 +79,7 @@ def _scan_xlsx(package: Package) -> dict[str, SheetScan]:
     for title, part in sheets.items():
         xml, tables = package.read(part), package.linked(part, "table").values()
         scan = scans[title] = _scan_xlsx_sheet(xml, unsaved)
-        scan.ours = title in marks
+        scan.ours, scan.labelled = title in marks, "" in marks
         for table in map(package.root, tables):
             if table.getAttribute("totalsRowCount") not in ("", "0"):
                 scan.totalled.append(Area.of(table))
@@ -96,7 +97,8 @@ def _scan_xlsx_sheet(xml: bytes, unsaved: set[bytes]) -> SheetScan:
     scan.lowest, scan.rightmost = max(cells), max(cells, key=lambda cell: cell[1])
     results = defaultdict(set)
     for letters, _, attributes, value in _FORMULA.findall(xml) if b"<f" in xml else ():
-        results[column_number(letters)].add(value or (b"empty text" * (b'"str"' in attributes)))
+        is_text = b'"str"' in attributes  # Then an empty result is a result.
+        results[column_number(letters)].add(b"text" if is_text and not value else value)
     scan.unsaved_formulas = [
         column for column, values in results.items() if b"" in values or values <= unsaved
     ]

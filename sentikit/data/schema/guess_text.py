@@ -22,7 +22,8 @@ def guess_text(
 ) -> int | None:
     """Return the position of the text. A table of features has none, unless one is `needed`."""
     found = _named_as_text(table, columns) or _prose_columns(table, columns, needed)
-    if not found and (needed or sum(bool(column.filled) for column in columns) <= 2 - labelled):
+    filled = sum(column.filled > 0 for column in columns)
+    if not found and (needed or filled <= (1 if labelled else 2)):
         # The texts may be single words, if the only other column is a label.
         found = [c for c in _candidates(columns) if c.varied or c.length > 1 or needed]
         found = [column for column in found if not column.dates]

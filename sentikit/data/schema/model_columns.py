@@ -140,7 +140,7 @@ def sparse_columns(
 def _own_indices(table: RawTable) -> Ints:
     """Return every index up to the largest; or the used ones, if nearly all are unused."""
     matrix = table.matrix
-    first, end = int(not (matrix.indices == 0).any()), matrix.shape[1]
+    first, end = 0 if (matrix.indices == 0).any() else 1, matrix.shape[1]
     if end - 1 <= max(limits.TABLE_COLUMNS, matrix.nnz):
         return np.arange(first, end)
     used = np.union1d(matrix.indices, [first])
@@ -152,5 +152,5 @@ def _model_indices(like: tuple[Column, ...]) -> Ints:
     """A model that was trained on any other format has its columns matched by position."""
     if (column_number(like[-1].name) or 0) > limits.TABLE_COLUMNS:
         return np.array([column_number(column.name) or 0 for column in like])
-    first = int(column_number(like[0].name) != 0)
+    first = 0 if column_number(like[0].name) == 0 else 1
     return np.arange(first, first + len(like))

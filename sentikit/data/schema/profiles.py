@@ -78,6 +78,7 @@ def profile(position: int, name: str, cells: Cells) -> Profile:
     numeric = mostly_numbers(values[:: max(1, len(values) // 100)])
     numbers = [as_number(value) for value in distinct] if numeric else []
     starts = [value[:1000] for value in values[:: max(1, len(values) // 200)]]
+    constant = len(distinct) == 1 < len(values) and len({c.strip() for c in set(cells)} - {""}) == 1
     return Profile(
         position,
         name,
@@ -89,8 +90,7 @@ def profile(position: int, name: str, cells: Cells) -> Profile:
         counter=numeric and len(distinct) == len(values) and _is_row_number(cells),
         dates=not numeric and mostly_dates(starts[:40]),
         lists=2 * sum(map(is_list, values[:40])) > len(values[:40]),
-        constant=len(distinct) == 1 < len(values)
-        and len({c.strip() for c in set(cells)} - {""}) == 1,
+        constant=constant,
     )
 
 

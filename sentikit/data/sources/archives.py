@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from sentikit import limits
+from sentikit._support.model_signature import MANIFEST
 from sentikit._support.progress import track
 from sentikit.data.guards import check_members, check_memory, open_zip, opening, parsing, read_whole
 from sentikit.data.names import UNLABELLED
@@ -20,7 +21,6 @@ from sentikit.errors import InputError
 
 # Every Office or OpenDocument file has one of these. The workbook library judges the rest.
 _OFFICE_MEMBERS = {"[Content_Types].xml", "_rels/.rels", "META-INF/manifest.xml"}
-_MODEL_MEMBER = "model.json"
 
 
 def open_archive(path: Path, name: str) -> Tree | None:
@@ -45,7 +45,7 @@ def _zip(path: Path, name: str) -> Tree | None:
                 with archive.open(members[file]) as stream:
                     yield stream.read(members[file].file_size + 1)
 
-    if _MODEL_MEMBER in members:
+    if MANIFEST in members:
         raise InputError(
             f"{name} is a saved model, not data.",
             fix="Give the model with -m, after the data. In Python, open it with load_model.",
