@@ -1,9 +1,13 @@
-"""Measure `--topic` against people's labels: python benchmarks/categories.py [test|train]
+"""Measure `--topic` against people's labels.
+
+    python benchmarks/categories.py found [test|train]
+    python benchmarks/categories.py opinions english-without-restaurants.sentikit
 
 Each category of ROAST and MAMS is given one or two words, and the reviews found are scored by F1.
 Catch-all categories, such as "hotel general" and "miscellaneous", and the rarest are left out.
 """
 
+import csv
 import sys
 from ast import literal_eval
 from xml.etree import ElementTree
@@ -64,7 +68,32 @@ def mean_f1(name: str, part: str) -> float:
     return np.mean(scores)
 
 
-if __name__ == "__main__":
-    results = {name: mean_f1(name, sys.argv[1] if sys.argv[1:] else "test") for name in WORDS}
+def opinions(model: str) -> None:
+    """Compare topics' labels with people's, where CEBaB's opinions of food and service differ.
+
+    The clause rules were chosen on the even-numbered groups. A neutral label counts as wrong.
+    """
+    with (unpacked("modern") / "modern/restaurants.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if int(row["group"]) % 2]
+    rows = [row for row in rows if {row["food"], row["service"]} == {"negative", "positive"}]
+    summary = sentikit.summarise([row["text"] for row in rows], model, topics=["food", "service"])
+    right = [
+        [
+            rows[int(id) - 1][topic.name][:3] == own
+            for own in (label, summary.answers.labels[int(id) - 1])
+        ]
+        for topic in summary.topics
+        for id, label in zip(topic.ids, topic.labels, strict=True)
+    ]
+    by_clause, by_review = np.mean(right, axis=0)
+    print(f"{len(right):,} mentions: by clause {by_clause:.1%}, by whole review {by_review:.1%}")
+
+
+def categories(part: str = "test") -> None:
+    results = {name: mean_f1(name, part) for name in WORDS}
     for name, score in {**results, "mean": np.mean(list(results.values()))}.items():
         print(f"{name:12}{score:.1f}")
+
+
+if __name__ == "__main__":
+    {"found": categories, "opinions": opinions}[sys.argv[1]](*sys.argv[2:])

@@ -128,7 +128,7 @@ def test_classes_that_are_not_sentiments_have_shares_but_no_complaints():
 
     summary = sentikit.summarise(["Great food, rude staff"] * 2, own, topics=["staff"])
 
-    assert (summary.complaints, summary.praise) == ((), ())
+    assert not (summary.complaints or summary.praise)
     assert summary.topics[0].shares["spam"].count == 2
 
 
