@@ -125,17 +125,19 @@ class _Lister:
         lean = leaning(self.clauses, ideas, self.P @ self.sides)
         asks = requests(self.clauses) & usable
         sentiment = self.reviews.sentiment[self.clauses.review]
+        # With five stars, "the surgery was so expensive" is a story and no complaint.
+        worst, best = (self.reviews.extreme(side)[self.clauses.review] for side in (-1, 1))
         weights = {
-            -1: evidence(-lean, -sentiment) * usable,
-            1: evidence(lean, sentiment) * (usable & ~asks),
+            -1: evidence(-lean, -sentiment) * (usable & ~best),
+            1: evidence(lean, sentiment) * (usable & ~worst & ~asks),
             _REQUEST: asks.astype(float),
         }
         found: dict[int, list[Found]] = {}
         listed: dict[int, list[Topic]] = {}
         for side, weight in weights.items():
             users = [topics[side] for topics in own if side and topics[side].mentions]
-            worst = max(found.get(-1, []), key=lambda each: len(each.reviews), default=None)
-            chosen = chooser.topics(weight, side, worst)
+            top = max(found.get(-1, []), key=lambda each: len(each.reviews), default=None)
+            chosen = chooser.topics(weight, side, top)
             new = (f for f in chosen if not any(_alike(f.reviews, t.rows) for t in users))
             found[side] = list(islice(new, _LISTED))
             listed[side] = [self._found(chooser, f, weight, side) for f in found[side]] + users

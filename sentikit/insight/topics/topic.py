@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sentikit._support.types import Floats, Ints
+from sentikit._support.types import Bools, Floats, Ints
 from sentikit.insight.shares import Shares, shares_dict
 
 _FEWEST_RATED = 5  # Reviews with a complaint, and without it, for it to be given a cost.
@@ -20,6 +20,13 @@ class Reviews:
     ids: Sequence[str]
     sentiment: Ints  # −1, 0 or 1: from a review's rating or label, or else from the model.
     ratings: Floats | None = None  # Higher is better, and NaN is none.
+
+    def extreme(self, side: int) -> Bools:
+        """Say which reviews are on one side and have its farthest rating, such as five stars."""
+        if self.ratings is None:
+            return np.zeros(len(self.ids), np.bool_)
+        farthest = np.fmax.reduce(side * self.ratings)
+        return np.asarray((side * self.ratings == farthest) & (self.sentiment == side))
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
