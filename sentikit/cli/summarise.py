@@ -21,7 +21,7 @@ _QUESTIONS = topic(
         "Repeatable.",
     ),
     date_order=(str, "--date-order ORDER", "dmy, mdy or ymd, for dates such as 03/01/25."),
-    topics=(list[str], "--topic NAME=WORD,WORD", "Track a topic of your own. Repeatable."),
+    topics=(list[str], "--topic NAME[=WORD,WORD]", "Follow a topic by its meaning. Repeatable."),
     ignore_topics=(list[str], "--ignore-topic WORD", "Do not list this as a topic. Repeatable."),
     rating_column=(
         str,

@@ -12,7 +12,7 @@ from sentikit._support.types import Bools, Floats, Ints
 from sentikit.errors import some
 from sentikit.insight.shares import counted_shares
 from sentikit.insight.topics.brands import names_in_texts
-from sentikit.insight.topics.choosing import Chooser, Found
+from sentikit.insight.topics.chooser import Chooser, Found
 from sentikit.insight.topics.clauses import Clauses, distinct, split_clauses
 from sentikit.insight.topics.ideas import find_ideas
 from sentikit.insight.topics.judging import (

@@ -6,7 +6,7 @@ from collections import Counter
 import numpy as np
 
 from sentikit._support.types import Floats, Ints
-from sentikit.insight.topics.choosing import Chooser, Found
+from sentikit.insight.topics.chooser import Chooser, Found
 from sentikit.insight.topics.clauses import Clauses, distinct
 from sentikit.insight.topics.ideas import Ideas
 from sentikit.insight.topics.words import LISTS, Role, family_of, is_known, role_of
