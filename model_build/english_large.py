@@ -35,7 +35,7 @@ def cascade(english: Pipeline, encoder: Member, blend_temperature: float) -> Cas
 
 def build(data: Examples, file: Path) -> None:
     """Tune the encoder on a sample of `data`, on which `english` was trained, and save the two."""
-    encoder = tune(ENCODER, sample(data, SIZES))
+    encoder = tune(ENCODER, sample(data, SIZES), rank=8)
     without = {name: load_model(file_without(name))._pipeline for name in LEFT_OUT}
     blends: dict[str, Scored] = {}
     for name, english in without.items():

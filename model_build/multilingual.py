@@ -24,7 +24,7 @@ ENCODER = Pretrained(
 
 def build(training: Examples, left_out: Examples, file: Path) -> Pipeline:
     """Tune the encoder on `training`, calibrate it on `left_out`, and save it as `file`."""
-    members = (tune(ENCODER, training),)
+    members = (tune(ENCODER, training, rank=16),)
     results = scored(Pipeline(members), left_out)
     T = temperature(results)
     print(f"multilingual, with temperature {T:.2f}")

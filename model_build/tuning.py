@@ -27,9 +27,9 @@ from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.pretrained import Pretrained
 from sentikit.model.pipeline import Member, Pipeline
 
-RANK, WINDOW, BATCH = 16, 256, 32
+WINDOW, BATCH = 256, 32
 LEARNING_RATE, WARM_UP = 6e-4, 0.05  # The rate rises for this share of the steps, then falls to 0.
-ADAPTER_SCALE = 2
+ALPHA = 32  # An adapter's output is scaled by this over its rank, as in Hu et al. (2022).
 HEAD_SCALE = 20  # Brings the entries of a unit vector to about 1.
 SAVE_EVERY = 250  # Steps.
 
@@ -37,21 +37,21 @@ SAVE_EVERY = 250  # Steps.
 class LowRank(nn.Module):
     """A fixed linear layer, plus up · down."""
 
-    def __init__(self, fixed: nn.Linear) -> None:
+    def __init__(self, fixed: nn.Linear, rank: int) -> None:
         super().__init__()
-        self.fixed = fixed
-        self.down = nn.Linear(fixed.in_features, RANK, bias=False).weight
-        self.up = nn.Parameter(torch.zeros(fixed.out_features, RANK))
+        self.fixed, self.scale = fixed, ALPHA / rank
+        self.down = nn.Linear(fixed.in_features, rank, bias=False).weight
+        self.up = nn.Parameter(torch.zeros(fixed.out_features, rank))
 
     def forward(self, x: torch.Tensor) -> torch.Tensor:
-        down, up = self.down.to(x.dtype), (ADAPTER_SCALE * self.up).to(x.dtype)
+        down, up = self.down.to(x.dtype), (self.scale * self.up).to(x.dtype)
         return self.fixed(x) + x @ down.T @ up.T
 
 
 class Tuned(nn.Module):
     """An encoder with an adapter on each linear layer of its blocks, and a head."""
 
-    def __init__(self, encoder: Pretrained) -> None:
+    def __init__(self, encoder: Pretrained, rank: int) -> None:
         super().__init__()
         folder = Checkpoint(encoder.name, encoder.revision).folder()
         options = {"dtype": torch.bfloat16, "attn_implementation": "eager"}
@@ -60,7 +60,7 @@ class Tuned(nn.Module):
         self.tokenise.truncation_side = "left"  # Verdicts often come last.
         self.body = loaded.transformers_model.requires_grad_(False).eval()
         self.adapters = {
-            name: LowRank(layer)
+            name: LowRank(layer, rank)
             for name, layer in self.body.encoder.named_modules(prefix="encoder")
             if isinstance(layer, nn.Linear)
         }
@@ -88,7 +88,7 @@ class Tuned(nn.Module):
 
         adapter = Adapter(
             [f"{name}.weight" for name in self.adapters],
-            tuple(rounded(ADAPTER_SCALE * layer.up) for layer in self.adapters.values()),
+            tuple(rounded(layer.scale * layer.up) for layer in self.adapters.values()),
             tuple(rounded(layer.down) for layer in self.adapters.values()),
             WINDOW,
         )
@@ -98,10 +98,10 @@ class Tuned(nn.Module):
         )
 
 
-def tune(encoder: Pretrained, data: Examples) -> Member:
+def tune(encoder: Pretrained, data: Examples, rank: int) -> Member:
     """Train on `data`. A run that was stopped resumes from its file in the scratch folder."""
     torch.manual_seed(0)
-    model = Tuned(encoder)
+    model = Tuned(encoder, rank)
     learned = {name: each for name, each in model.named_parameters() if each.requires_grad}
     optimiser = torch.optim.AdamW(learned.values(), fused=True)
     tokens, labels = model.tokens(data.texts), torch.from_numpy(data.labels)
@@ -109,7 +109,7 @@ def tune(encoder: Pretrained, data: Examples) -> Member:
     ruled_out[~data.could_be_neutral, NEUTRAL] = -torch.inf
     batches = list(_batches(np.array([len(each) for each in tokens])))
 
-    run = repr((encoder.name, tokens, data.labels.tolist(), RANK, BATCH, LEARNING_RATE))
+    run = repr((encoder.name, tokens, data.labels.tolist(), rank, BATCH, LEARNING_RATE))
     file, done, losses = scratch() / f"{sha256(run.encode()).hexdigest()[:16]}.pt", 0, []
     if file.exists():
         done, weights, moments = torch.load(file)

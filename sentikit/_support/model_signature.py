@@ -4,7 +4,7 @@ import zipfile
 from pathlib import Path
 
 MANIFEST = "model.json"
-BUILT_IN_MODELS = ("english", "english-large")
+BUILT_IN_MODELS = ("english", "english-large", "multilingual")
 
 
 def looks_like_model(path: Path) -> bool:
