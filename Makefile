@@ -35,6 +35,8 @@ reports: $(VENV)/.base
 
 models: $(VENV)/.encoder
 	$(BIN)/python -m model_build.english
+	$(BIN)/python -m model_build.english_large
+	$(BIN)/python -m model_build.multilingual
 
 $(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)

@@ -1,7 +1,8 @@
-"""Build `english` in miniature, from made-up corpora in the real ones' layouts."""
+"""Build the models in miniature, from made-up corpora in the real ones' layouts."""
 
 import csv
 import io
+import os
 import tarfile
 import tempfile
 from hashlib import sha256
@@ -112,6 +113,26 @@ def test_the_build_gives_a_model_that_learned_from_its_corpora(miniature, tmp_pa
 )
 def test_a_corpus_is_prepared_as_the_table_says(miniature, corpus, expected):
     assert list(examples.sources()[corpus]) == expected
+
+
+@pytest.mark.skipif(not os.environ.get("SENTIKIT_ENCODER"), reason="needs SENTIKIT_ENCODER=1")
+def test_a_saved_adapter_scores_as_the_network_that_was_tuned(miniature, tmp_path, monkeypatch):
+    from model_build import mixture, multilingual, tuning
+
+    tuned, member = [], tuning.Tuned.member
+    monkeypatch.setattr(tuning.Tuned, "member", lambda self: tuned.append(self) or member(self))
+    monkeypatch.setattr(tuning, "BATCH", 6)
+    monkeypatch.setattr(tuning, "LEARNING_RATE", 2e-3)
+    data = examples.examples()
+    training = mixture.sample(data, dict.fromkeys(["restaurants", "dynasent", "clothing"], 24))
+
+    multilingual.build(training, data.only({"vader-tweets"}), tmp_path / "small.sentikit")
+
+    model, texts = sentikit.load_model(tmp_path / "small.sentikit"), training.texts[::8][:3]
+    scores = tuned[0](tuned[0].tokens(texts)).detach() / model._pipeline.temperature
+    assert model.predict(texts) == ["neg", "neutral", "pos"]
+    assert model.predict_proba(texts) == pytest.approx(scores.softmax(dim=1).numpy(), abs=0.02)
+    assert model.has_seen(texts).all()
 
 
 def test_a_changed_corpus_stops_the_build(miniature):

@@ -10,7 +10,7 @@ import typer
 import sentikit
 from sentikit.cli.command import Given, topic
 
-SAVED_MODEL = "A saved model, or the built-in english (default) or english-large."
+SAVED_MODEL = "A saved model, or the built-in english (default), english-large or multilingual."
 Data = Annotated[
     str,
     typer.Argument(

@@ -15,7 +15,7 @@ from sentikit.model.sentiments import sentiment_of
 
 
 def load_model(path: str | PathLike[str] | None = None, *, neutral: bool | None = None) -> Model:
-    """Open a saved model, or the built-in "english" (the default) or "english-large".
+    """Open a saved model, or the built-in "english" (default), "english-large" or "multilingual".
 
     A built-in model answers "neg", "neutral" or "pos"; with `neutral=False`, "neg" or "pos".
     """
