@@ -229,6 +229,14 @@ def test_a_users_topic_is_found_by_meaning_and_ranked_with_the_rest(model):
     assert without.rows.tolist() == [1, 2]
 
 
+def test_a_users_topic_replaces_a_vague_complaint_but_not_a_specific_one(model):
+    texts = ["The delivery was awful"] * 3 + ["The delivery was late"] * 3 + HAPPY
+
+    lists = found(texts, model, [-1] * 6 + [1] * 24, tracked={"post": ["delivery"]})
+
+    assert names(lists.complaints) == ["post", "late delivery"]
+
+
 def test_other_languages_get_only_the_users_own_words(model):
     texts = ["Die Lieferung war leider viel zu langsam", "Der Akku ist schon kaputt"] * 5
 

@@ -79,6 +79,12 @@ class Chooser:
                 worth[self._same_point(name, best) | self._vaguer(name, best)] *= _REPEATED
                 yield found
 
+    def repeats(self, found: Found, reviews: Ints) -> bool:
+        """Whether `found` adds nothing to a user's topic: it is the same, or a vague part of it."""
+        vague = self.patterns.telling[found.patterns[0]] <= _VAGUE
+        size = len(found.reviews) if vague else max(len(found.reviews), len(reviews))
+        return bool(np.isin(found.reviews, reviews).sum() > _MOSTLY * size)
+
     def _worth(self, weight: Floats, side: int) -> Floats:
         """Return excess · telling for each pattern, or 0 if it has a word of the other side."""
         held, telling = self.patterns.clauses, self.patterns.telling

@@ -38,7 +38,6 @@ _LISTED, _QUOTES = 10, 3
 _ROOT = (
     0.2  # A topic is in at least 2 reviews, and in this power of all: 4 of 1,000, 10 of 100,000.
 )
-_ALIKE = 0.7  # The share of their reviews that two topics must have in common.
 _REQUEST = 0  # In place of a side.
 
 
@@ -138,7 +137,7 @@ class _Lister:
             users = [topics[side] for topics in own if side and topics[side].mentions]
             top = max(found.get(-1, []), key=lambda each: len(each.reviews), default=None)
             chosen = chooser.topics(weight, side, top)
-            new = (f for f in chosen if not any(_alike(f.reviews, t.rows) for t in users))
+            new = (f for f in chosen if not any(chooser.repeats(f, t.rows) for t in users))
             found[side] = list(islice(new, _LISTED))
             listed[side] = [self._found(chooser, f, weight, side) for f in found[side]] + users
 
@@ -185,11 +184,6 @@ class _Lister:
 def _summed(P: Floats, review: Ints) -> Floats:
     """Add up the rows of `P` that are from one review."""
     return np.column_stack([np.bincount(review, column) for column in P.T])
-
-
-def _alike(rows: Ints, others: Ints) -> bool:
-    """Whether a topic that was found is, in effect, one of the user's."""
-    return bool(np.isin(rows, others).sum() > _ALIKE * max(len(rows), len(others)))
 
 
 def _ranked(topics: list[Topic]) -> list[Topic]:
