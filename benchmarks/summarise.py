@@ -18,8 +18,8 @@ import numpy as np
 import pandas as pd
 
 import sentikit
-from sentikit._support.wilson import wilson
 from sentikit.insight.share_correction import Correction
+from sentikit.learners.metrics import wilson
 
 SIDES = {"negative": -1, "neutral": 0, "positive": 1}
 SAMPLED = ("clothing", "restaurants", "everyday-tweets")

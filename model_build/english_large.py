@@ -16,9 +16,8 @@ from model_build.saving import save
 from model_build.tuning import scored, tune
 from model_build.vectors import ENCODER
 from sentikit import load_model
-from sentikit.model.cascade import Cascade
 from sentikit.model.opening import built_in_file
-from sentikit.model.pipeline import Member, Pipeline
+from sentikit.model.pipeline import Cascade, Member, Pipeline
 
 SIZES = {name: size // 3 for name, size in ENGLISH.items()} | {"templates": 1_800}
 ENCODER_SHARE = 0.7

@@ -78,7 +78,7 @@ class RawTable:
     sheet: str | None = None
     merged: dict[int, list[int]] = field(default_factory=dict)  # By row: columns merged upwards.
     uncalculated: list[int] = field(default_factory=list)  # Columns of formulas with no results.
-    labelled_by_us: bool = False  # Whether a workbook has the mark that our columns leave.
+    marks: Sequence[str] = ()  # What an earlier run recorded in a workbook about its columns.
     separator: str = ""  # Of a delimited table with several columns.
     encoding: str = ""  # Of a text file, as Python names it; "utf-8-sig" has a byte-order mark.
     contents: bytes = field(default=b"", repr=False)  # The file, kept by `predict` to write back.

@@ -14,9 +14,8 @@ from typing import Any
 import numpy as np
 
 from sentikit._support.types import Array, Bools, Floats, Ints
-from sentikit._support.wilson import wilson
 from sentikit.experiment.predictions import Predictions
-from sentikit.learners.metrics import macro_f1
+from sentikit.learners.metrics import macro_f1, wilson
 from sentikit.model.sentiments import as_numbers
 
 

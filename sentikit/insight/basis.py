@@ -7,7 +7,6 @@ import numpy as np
 
 from sentikit._support.progress import tell
 from sentikit._support.types import Bools, Floats, Ints
-from sentikit._support.wilson import wilson
 from sentikit.data.dataset import Dataset, take
 from sentikit.data.options import Name, Reading, Relabel
 from sentikit.data.schema.classes import find_classes
@@ -25,6 +24,7 @@ from sentikit.insight.checked import (
 from sentikit.insight.rating_column import Rated, find_rated, read_rated
 from sentikit.insight.reviews import first_rows
 from sentikit.insight.share_correction import Correction
+from sentikit.learners.metrics import wilson
 from sentikit.model.answers import Answers
 from sentikit.model.declining import MULTILINGUAL_HINT
 from sentikit.model.direction import are_stars, direction_of, scale_of, sides_of, unclear_direction

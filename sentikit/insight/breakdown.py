@@ -8,10 +8,10 @@ from typing import Any
 import numpy as np
 
 from sentikit._support.types import Array, Bools, Floats, Ints
-from sentikit._support.wilson import wilson
 from sentikit.insight.grouping import Grouping
 from sentikit.insight.share_correction import Correction
 from sentikit.insight.shares import Shares, as_shares, counted_shares, shares_dict
+from sentikit.learners.metrics import wilson
 
 _COMPLAINTS = 3
 

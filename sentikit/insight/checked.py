@@ -7,11 +7,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._support.types import Ints, Samples
-from sentikit._support.wilson import wilson
 from sentikit.data.dataset import take
 from sentikit.data.options import Reading, Relabel
 from sentikit.data.schema.classes import find_classes
 from sentikit.errors import InputError, quoted, some
+from sentikit.learners.metrics import wilson
 from sentikit.model.direction import matching_direction
 from sentikit.model.model import Model
 from sentikit.model.sentiments import match_labels, sentiment_of, sentiments

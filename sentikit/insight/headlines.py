@@ -5,12 +5,12 @@ from math import comb, hypot
 from statistics import NormalDist
 
 from sentikit._support.display import counted, listed
-from sentikit._support.wilson import Z_95, wilson
 from sentikit.insight import wording
 from sentikit.insight.breakdown import Breakdown, Group
 from sentikit.insight.changes import Change, Shift
 from sentikit.insight.findings import Findings
 from sentikit.insight.topics.topic import Topic
+from sentikit.learners.metrics import Z_95, wilson
 
 Point = tuple[str, str]  # A short sentence in bold, and the figures behind it.
 

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentikit._support.types import Floats, Ints
-from sentikit._support.wilson import wilson
+from sentikit.learners.metrics import wilson
 
 ENOUGH = 30  # A group needs this many checked rows to get its own correction.
 _UNSEEN_ERRORS = 1.0  # Added to the squared errors in (3): a small sample may happen to have none.

@@ -1,4 +1,4 @@
-"""`predict`, `predict_lines` and `predict_shards`."""
+"""`predict`: label a file, a stream of lines, or shards on a Dask cluster."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -197,7 +197,9 @@ def _shard_format(folder: Path) -> str:
             "TSV or JSON Lines.",
             fix="Leave out one of the two.",
         )
-    return "jsonl" if ending in JSON_LINES else "tsv" if ending == ".tsv" else "csv"
+    if ending in JSON_LINES:
+        return "jsonl"
+    return "tsv" if ending == ".tsv" else "csv"
 
 
 def _open(model: Model | str | PathLike[str] | None, neutral: bool | None) -> Model:

@@ -15,9 +15,8 @@ import numpy as np
 from scipy.special import logsumexp
 
 from sentikit._support.types import Array, Bools, Floats, Ints
-from sentikit._support.wilson import wilson
 from sentikit.classifiers.unsmoothed import LOG_ZERO
-from sentikit.learners.metrics import merit
+from sentikit.learners.metrics import merit, wilson
 from sentikit.model.pipeline import HeldOut, Pipeline
 
 FEWEST_ROWS = 50  # With fewer held-out rows, T would be mostly noise.

@@ -1,6 +1,7 @@
-"""The scores that --metric can name. They govern tuning, `auto` and the choice of a winner."""
+"""The scores that --metric can name, by which models are chosen; and an interval for a share."""
 
 from collections.abc import Sequence
+from statistics import NormalDist
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from sentikit.errors import InputError, some
 from sentikit.model.sentiments import as_numbers
 
 METRIC_NAMES = {"accuracy": "accuracy", "macro-f1": "macro-F1", "mae": "mean absolute error"}
+Z_95 = NormalDist().inv_cdf(0.975)
 
 
 def merit(metric: str, predicted: Array, y: Array, classes: Sequence[str]) -> float:
@@ -58,3 +60,16 @@ def require_numbers(classes: Sequence[str]) -> Floats:
             fix="Use accuracy or macro-f1, or number the labels with --relabel.",
         )
     return values
+
+
+def wilson(p: Floats | float, n: Array | int, z: float = Z_95) -> tuple[Floats, Floats]:
+    """Return Wilson's (1927) interval for a share p of n trials. With no trials it is 0 to 1.
+
+    (p + z²/2n ± z · √(p(1 − p)/n + z²/4n²)) / (1 + z²/n)
+
+    >>> np.round(wilson(81 / 263, 263), 4).tolist()  # Newcombe (1998).
+    [0.2553, 0.3662]
+    """
+    centre, spread = n * p + z**2 / 2, z * np.sqrt(n * p * (1 - p) + z**2 / 4)
+    low, high = (centre - spread) / (n + z**2), (centre + spread) / (n + z**2)
+    return np.clip(low, 0, p), np.clip(high, p, 1)

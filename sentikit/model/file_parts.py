@@ -25,7 +25,7 @@ _MANY_ROWS, _LARGE_BYTES = 10, 100_000
 KINDS = {
     "column": "sentikit._support.types:Column",
     "predictor": "sentikit.model.pipeline:Pipeline",
-    "cascade": "sentikit.model.cascade:Cascade",
+    "cascade": "sentikit.model.pipeline:Cascade",
     "member": "sentikit.model.pipeline:Member",
     "features": "sentikit.features.chain:Features",
     **ENCODERS,

@@ -14,6 +14,7 @@ from sentikit.classifiers.scorers import Linear, PerLabel, Scorer, sigmoid, soft
 from sentikit.errors import InputError
 from sentikit.features.chain import Features, unrecognised
 from sentikit.features.corpus import Rows, TrainingSet
+from sentikit.features.pretrained import Pretrained
 from sentikit.features.terms import Terms
 from sentikit.model.explanations import ReasonTable
 
@@ -192,3 +193,27 @@ class Pipeline:
             require(0 < member.share < 1e300, "share")
         by_class = [each for each in (self.offsets, self.fallback) if each is not None]
         require(are_floats((n_classes,), *by_class), "list of offsets")
+
+
+@dataclass(frozen=True, eq=False)
+class Cascade(Pipeline):
+    """A blend that asks its slow members only where the first one's lead is under `sure_lead`."""
+
+    sure_lead: float = 0.0
+
+    def _inputs(self, rows: Rows) -> Iterator[tuple[Member, Matrix, Floats]]:
+        first, *slow = self.members
+        alone = Pipeline((replace(first, share=1.0),))
+        ranked = np.sort(alone.scores(rows))
+        sure = (ranked[:, -1] - ranked[:, -2] >= self.sure_lead) & ~alone.unrecognised(rows)
+        yield first, first.features.transform(rows), np.where(sure, 1.0, first.share)
+        for member in slow:
+            X = np.zeros((len(rows), member.features.encoder.width))
+            X[~sure] = member.features.transform(rows.take(~sure))
+            yield member, X, np.where(sure, 0.0, member.share)
+
+    def validate(self, kinds: list[str], n_classes: int) -> None:
+        super().validate(kinds, n_classes)
+        slow = [member.features for member in self.members[1:]]
+        require(all(isinstance(f.encoder, Pretrained) and not f.steps for f in slow), "cascade")
+        require(self.sure_lead >= 0, "cascade")

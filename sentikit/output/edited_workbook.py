@@ -54,12 +54,6 @@ class EditedWorkbook(EditedPackage):
         self.mark([_sheet_fingerprint(contents, "New")], title)
         return title
 
-    def fingerprints(self, title: str = "") -> list[str]:
-        """Return what `mark` recorded, in this run or an earlier one."""
-        mark = self.marks().get(title)
-        text = mark.firstChild.nodeValue if mark and mark.firstChild else ""
-        return re.findall(r"\w+", text or "")
-
     def mark(self, fingerprints: Iterable[str], title: str = "") -> None:
         """Record what we wrote: the sheet called `title`, or else our columns."""
         if not find_all(self._book, "definedNames"):

@@ -42,14 +42,14 @@ def write_workbook(
     """
     release_freed_memory()  # Labelling has just ended, and a sheet may be large.
     table, extra = inputs.table, extra or {}
-    kept_marks: list[str] = []
+    marks: list[str] = []
     from_workbook = table is not None and table.format is Format.WORKBOOK and not columns
     if from_workbook and table is not None and table.contents:
         with parsing(table.name, "a workbook"):
             book, ours = _labelled_copy(path, inputs, table, answers, probabilities, extra)
         # An earlier run may have written columns that this one leaves alone, such as topics.
         marked = marked_columns(inputs, book.fingerprints())
-        kept_marks = [mark for at, mark in marked.items() if table.header[at] not in ours]
+        marks = [mark for at, mark in marked.items() if table.header[at] not in ours]
     else:
         if from_workbook:
             tell([f"{path} joins several workbooks, so it keeps only their tables' values."])
@@ -67,7 +67,8 @@ def write_workbook(
         book.add_sheet(sheet)
     names = list(ours)  # Our other columns are recognised by what they hold.
     new = (*names[:_MAIN_COLUMNS], *names[len(names) - len(extra) :])
-    book.mark([*kept_marks, *(column_fingerprint(inputs, name, ours[name]) for name in new)])
+    marks += [column_fingerprint(inputs, name, ours[name]) for name in new]
+    book.mark([*names[:1], *marks])
     book.save(path)
 
 

@@ -69,12 +69,12 @@ def as_sheet(title: str, block: Block) -> Sheet:
 
 def sheet_rows(block: Block) -> Iterator[Sequence[Any]]:
     """Yield the rows of `block` as a workbook holds them."""
-    columns = [
-        (v if v is None else Percentage(v) for v in values)
-        if isinstance(values, Shares)
-        else values
-        for values in summarised(block).values()
-    ]
+    columns: list[Iterable[Any]] = []
+    for values in summarised(block).values():
+        if isinstance(values, Shares):
+            columns.append(None if share is None else Percentage(share) for share in values)
+        else:
+            columns.append(values)
     return zip(*columns, strict=True)
 
 
@@ -138,7 +138,7 @@ def _fill(page: Any, sheet: Sheet, formats: dict[type, Any]) -> int:
             lines = max(len(text) // _WIDEST + text.count("\n") + 1 for text in wrapped)
             page.set_row(row, min(lines * _LINE_POINTS, _TALLEST))
         for column, value in enumerate(values):
-            if value is not None and value != "" and value == value:
+            if value is not None and value != "" and value == value:  # NaN is not equal to itself.
                 cut += _write_cell(page, (row, column), value, formats)
     return cut
 

@@ -83,9 +83,8 @@ def _write_block(
         cells = [value if type(value) is str else as_text(value) for value in values]
         if printed and not "".join(cells).isprintable():  # A pipe may end at a terminal.
             cells = list(map(visible, cells))
-        safe = [
-            c if type(v) is float else guard_cell(c) for v, c in zip(values, cells, strict=True)
-        ]
+        pairs = zip(values, cells, strict=True)
+        safe = [cell if type(value) is float else guard_cell(cell) for value, cell in pairs]
         guarded += sum(map(ne, safe, cells))
         return safe
 

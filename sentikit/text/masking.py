@@ -5,9 +5,9 @@ more counts as one, unless it has the form of something else: a date, a price, a
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
-__all__ = ["is_private", "mask", "mask_ids", "redact"]
+__all__ = ["is_private", "mask", "mask_ids", "redact", "term_masker"]
 
 EMAIL, NUMBER = "[e-mail]", "[number]"
 FEWEST_DIGITS = 7
@@ -81,6 +81,25 @@ def mask_ids(ids: Iterable[str], rows: Iterable[int]) -> list[str]:
     """
     pairs = zip(ids, rows, strict=True)
     return [id if (masked := mask(id)) == id else f"{masked} #{row + 1}" for id, row in pairs]
+
+
+def term_masker(texts: Sequence[str]) -> Callable[[str], str]:
+    """Return a function that masks the words of a term that `texts` have only in contact details.
+
+    `mask` would miss them, since tokenising cuts a phone number or an address into pieces.
+
+    >>> masked = term_masker(["Rude. Ring 07700 900123", "Ring me", "Write to jo@example.org"])
+    >>> masked("ring 07700"), masked("jo"), masked("rude")
+    ('ring [private]', '[private]', 'rude')
+    """
+    redacted = list(map(redact, texts))
+    private = "\n".join(a for a, b in zip(texts, redacted, strict=True) if a != b).lower()
+    public = "\n".join(redacted).lower() if private else ""
+
+    def masked(word: re.Match[str]) -> str:
+        return "[private]" if word[0] in private and word[0] not in public else word[0]
+
+    return lambda term: re.sub(r"[^\W_]+", masked, term)
 
 
 def redact(text: str) -> str:

@@ -89,11 +89,12 @@ def test_a_stray_cell_in_an_ods_file_is_refused_by_name(read):
         read(rewritten((FORMATS / "merged.ods").read_bytes(), end, stray + end))
 
 
-@pytest.mark.parametrize(("saved", "noted"), [(b"<v>0</v>", True), (b"<v>5</v>", False)])
-def test_formulas_are_noted_only_if_their_results_were_never_saved(read, saved, noted):
-    contents = rewritten((FORMATS / "formula.xlsx").read_bytes(), b"<v />", saved)
+def test_formulas_are_refused_only_if_their_results_were_never_saved(read):
+    contents = (FORMATS / "formula.xlsx").read_bytes()
 
-    assert any("formulas" in note for note in read(contents).notes) == noted
+    assert list(read(rewritten(contents, b"<v />", b"<v>5</v>")).classes) == ["5"]
+    with pytest.raises(sentikit.InputError, match="no saved values"):
+        read(rewritten(contents, b"<v />", b"<v>0</v>"))
 
 
 def test_excel_s_escape_for_a_carriage_return_is_a_line_break(read):

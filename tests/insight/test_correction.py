@@ -5,9 +5,9 @@ import pytest
 from scipy.stats import binomtest
 
 from sentikit import InputError, load_model
-from sentikit._support.wilson import wilson
 from sentikit.insight.checked import read_checked
 from sentikit.insight.share_correction import Correction
+from sentikit.learners.metrics import wilson
 
 TEXTS = ["Awful, I hate it", "It came", "Great, I love it", "Wonderful"]
 

@@ -9,8 +9,7 @@ import sentikit
 from sentikit.classifiers.scorers import Linear
 from sentikit.features.chain import Features
 from sentikit.features.pretrained import Pretrained
-from sentikit.model.cascade import Cascade
-from sentikit.model.pipeline import Member
+from sentikit.model.pipeline import Cascade, Member
 
 TEXTS = ["good", "so so", "zzz", "bad"]
 

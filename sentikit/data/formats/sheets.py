@@ -37,7 +37,7 @@ class SheetScan:
     filtered: int = 0  # The number of rows that a filter hides.
     totalled: list[Area] = field(default_factory=list)  # Tables that end in a row of totals.
     ours: bool = False  # Whether sentikit added the sheet, as it does a summary.
-    labelled: bool = False  # Whether sentikit added columns to the workbook.
+    marks: list[str] = field(default_factory=list)  # Of the columns that sentikit added.
 
 
 def scan_sheets(data: bytes, name: str) -> defaultdict[str, SheetScan]:
@@ -79,7 +79,7 @@ def _scan_xlsx(package: Package) -> dict[str, SheetScan]:
     for title, part in sheets.items():
         xml, tables = package.read(part), package.linked(part, "table").values()
         scan = scans[title] = _scan_xlsx_sheet(xml, unsaved)
-        scan.ours, scan.labelled = title in marks, "" in marks
+        scan.ours, scan.marks = title in marks, package.fingerprints()
         for table in map(package.root, tables):
             if table.getAttribute("totalsRowCount") not in ("", "0"):
                 scan.totalled.append(Area.of(table))

@@ -73,7 +73,7 @@ def _open_sheets(
 def _read_sheet(sheet: Any, scan: SheetScan, name: str, reading: Reading) -> RawTable:
     merged: dict[int, list[int]] = defaultdict(list)
     table = read_grid(_rows(sheet, scan, merged), name, Format.WORKBOOK, reading)
-    table.merged, table.labelled_by_us = dict(merged), scan.labelled
+    table.merged, table.marks = dict(merged), scan.marks
     table.sheet, table.first_column = sheet.name, sheet.start[1] + 1
     table.notes += [f"Skipped the row of totals in {name}, row {t.bottom}." for t in scan.totalled]
     if scan.filtered:

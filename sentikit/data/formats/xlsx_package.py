@@ -80,6 +80,12 @@ class Package:
             if name.getAttribute("name") == MARK
         }
 
+    def fingerprints(self, title: str = "") -> list[str]:
+        """Return the words in one of `marks`: checksums, and the name of our label column."""
+        mark = self.marks().get(title)
+        text = mark.firstChild.nodeValue if mark and mark.firstChild else ""
+        return re.findall(r"\w+", text or "")
+
 
 class Area(NamedTuple):
     """A rectangle of cells."""

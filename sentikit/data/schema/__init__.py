@@ -26,11 +26,7 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
         raise InputError(f"{parts.train.name} has no rows.", fix="Check that it was saved in full.")
     train = read_instances(parts.train, reading)
     same_columns = replace(reading, like=train.columns, feature_columns=(), ignore_columns=())
-    found = {"train": train}
-    for role, table in (("test", parts.test), ("dev", parts.dev)):
-        if table is not None and len(table):
-            found[role] = _read_held_out(table, parts.train, train, same_columns)
-    found = _with_unique_ids(found)
+    found = _with_unique_ids({"train": train, **_read_held_out(parts, train, same_columns)})
 
     counts = sum((Counter(part.labels) for part in found.values()), Counter[str]())
     column = train.reading.get("label_column")
@@ -84,17 +80,21 @@ def _rows_with(cells: set[str], part: Dataset) -> list[int]:
     return [row for row, cell in enumerate(part.labels) if cell in cells] if cells else []
 
 
-def _read_held_out(
-    table: RawTable, first: RawTable, train: Dataset, same_columns: Reading
-) -> Dataset:
-    """Read a test or dev part, whose label column is the training part's or is absent."""
-    same_shape = table.named or len(table.header) == len(first.header)
-    column = train.reading.get("label_column")
-    if column is not None and same_shape and name_key(column) in map(name_key, table.header):
-        return read_instances(table, replace(same_columns, label_column=column))
-    if table.named != first.named:
-        return read_instances(table, replace(same_columns, label_column=None))
-    return read_instances(table, replace(same_columns, label_column=None, predicting=True))
+def _read_held_out(parts: Parts, train: Dataset, same_columns: Reading) -> dict[str, Dataset]:
+    """Read the test and dev parts. Their label column is the training part's, or is absent."""
+    found, column = {}, train.reading.get("label_column")
+    for role, table in (("test", parts.test), ("dev", parts.dev)):
+        if table is None or not len(table):
+            continue
+        same_shape = table.named or len(table.header) == len(parts.train.header)
+        if column is not None and same_shape and name_key(column) in map(name_key, table.header):
+            reading = replace(same_columns, label_column=column)
+        elif table.named != parts.train.named:  # Only one has a header, so guess the label again.
+            reading = replace(same_columns, label_column=None)
+        else:
+            reading = replace(same_columns, label_column=None, predicting=True)
+        found[role] = read_instances(table, reading)
+    return found
 
 
 def _keep_labelled(part: Dataset, classes: Classes, complete: bool, parts: Parts) -> Dataset:

@@ -202,7 +202,7 @@ def added_columns(table: RawTable) -> dict[str, list[int]]:
         found = probabilities if kind.startswith("probability_") else positions.get(kind, [])
         found.append(position)
     runs = len(positions["no_known_terms"])  # No other program writes this column.
-    if table.labelled_by_us and positions["confidence"]:  # A sheet may have room for only two.
-        runs = runs or 1
+    if any(table.header[at] in table.marks for at in positions["label"]):
+        runs = runs or 1  # A sheet may have had room only for our label.
     added = {name: found[-runs:] if runs else [] for name, found in positions.items()}
     return added | {"probability": probabilities if runs else []}

@@ -14,7 +14,7 @@ from scipy.sparse import csr_array
 import sentikit
 from sentikit.features.adapter import Adapter
 from sentikit.features.chain import Features
-from sentikit.model.cascade import Cascade
+from sentikit.model.pipeline import Cascade
 
 HERE = Path(__file__).parent
 TEXTS = [
