@@ -70,7 +70,7 @@ def peak_memory() -> int:
 def train(pattern: str, model: str, workers: int) -> Run:
     """Time one training on a fresh cluster, whose workers have already loaded the package."""
     with local_cluster(workers, WORKER_BYTES) as client:
-        before = client.run(lambda: __import__("sentikit.explore.shard_fitting").__version__)
+        before = client.run(lambda: __import__("sentikit.distributed.shard_fitting").__version__)
         start = time.perf_counter()
         trained = sentikit.train(pattern, model, client=client)
         seconds = time.perf_counter() - start

@@ -1,6 +1,6 @@
 """What every classifier shares, so that each model's own file holds only its maths."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, TypeAlias
 
@@ -10,12 +10,14 @@ from sentikit import limits
 from sentikit._support import csr
 from sentikit._support.types import Array, Floats, Ints, Matrix, Seed
 from sentikit._support.validation import as_seed, check_settings
-from sentikit.classifiers.epochs import History
+from sentikit.classifiers.epochs import Epochs, History
 from sentikit.classifiers.scorers import Scorer
 from sentikit.classifiers.traits import Description, Traits
 from sentikit.errors import InputError, suggest
 
 ClassWeight: TypeAlias = str | Mapping[Any, float] | None
+# Of X, y, costs and θ: the sum Σ_i C_i · loss(x_i, y_i, θ), and its gradient.
+Loss: TypeAlias = Callable[[Matrix, Array, Floats, Floats], tuple[float, Floats]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +48,23 @@ class Examples:
         return self.weights * class_weights(class_weight, self.classes, self.sizes())[self.y]
 
 
+class SummedExamples(Examples):
+    """Rows that are held elsewhere, such as on a cluster, and give only sums.
+
+    Here one empty row stands for each class, with the size of the class as its weight.
+    """
+
+    def minimise(
+        self, loss: Loss, y: Array, costs: Floats, n_columns: int, tol: float, epochs: Epochs, *,
+        penalise_bias: bool = False, weighed: Callable[[Matrix, Ints], Matrix] | None = None,
+    ) -> Floats:  # fmt: skip
+        """Return θ, by L-BFGS. `y` and `costs` are those of the rows that stand for the classes.
+
+        `weighed(X, columns)` may change the rows first. Its X holds only those `columns`.
+        """
+        raise NotImplementedError
+
+
 @dataclass(frozen=True, eq=False)
 class Fit:
     """What a classifier learned, and how that went."""
@@ -73,6 +92,10 @@ class Classifier:
 
     def gives_probabilities(self, n_classes: int) -> bool:
         """Whether the softmax of the scores is the model's own P(class | x)."""
+        return False
+
+    def learns_from_sums(self) -> bool:
+        """Whether `learn` can take `SummedExamples`."""
         return False
 
     def settings(self) -> dict[str, Any]:

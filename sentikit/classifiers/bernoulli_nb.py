@@ -49,6 +49,9 @@ class BernoulliNB(Classifier):
     def gives_probabilities(self, n_classes: int) -> bool:
         return True
 
+    def learns_from_sums(self) -> bool:
+        return True
+
     def describe(self, n_classes: int) -> list[Description]:
         sentence = (
             "takes both present and absent {term}s as independent evidence. d(t, c) of the d(c) "

@@ -67,6 +67,11 @@ class LogLoss:
         return np.vstack([self.X.T @ errors, errors.sum(axis=0)])
 
 
+def log_loss(X: Matrix, y: Ints, costs: Floats, theta: Floats) -> tuple[float, Floats]:
+    """Return the sums in (1) and (2) over these rows."""
+    return LogLoss(X, y, costs).of_rows(theta)
+
+
 def newton(objective: LogLoss, theta: Floats, tol: float, epochs: Epochs) -> Floats:
     """Repeat θ ← θ − H⁻¹ gradient, solving for the step by conjugate gradients."""
     shape, square = theta.shape, (theta.size, theta.size)

@@ -14,10 +14,17 @@ import numpy as np
 from sentikit._support.csr import issparse, rows_of
 from sentikit._support.types import Floats, Ints, Matrix, Seed
 from sentikit.classifiers import lbfgs
-from sentikit.classifiers.base import Classifier, ClassWeight, Examples, Fit, generator
+from sentikit.classifiers.base import (
+    Classifier,
+    ClassWeight,
+    Examples,
+    Fit,
+    SummedExamples,
+    generator,
+)
 from sentikit.classifiers.epochs import Epochs
 from sentikit.classifiers.gradient_descent import Descent
-from sentikit.classifiers.log_loss import LogLoss, newton
+from sentikit.classifiers.log_loss import LogLoss, log_loss, newton
 from sentikit.classifiers.logistic_dual import dual_descent
 from sentikit.classifiers.multiclass import (
     BinaryTask,
@@ -92,6 +99,9 @@ class LogisticRegression(Classifier):
     def gives_probabilities(self, n_classes: int) -> bool:
         return self.multiclass == "auto" or n_classes == 2
 
+    def learns_from_sums(self) -> bool:
+        return self.solver == "auto" and not self.descends() and self.multiclass != "ovo"
+
     def describe(self, n_classes: int) -> list[Description]:
         if softmax := self.multiclass == "auto" and n_classes > 2:
             model, penalty = r"P(c|x) \propto \exp(w_c \cdot x + b_c)", r"\sum_c \|w_c\|^2"
@@ -113,6 +123,8 @@ class LogisticRegression(Classifier):
 
         def solve(X: Matrix, y: Ints, costs: Floats, n_columns: int) -> Solution:
             epochs = Epochs(self.max_epochs, data.held_out)
+            if isinstance(data, SummedExamples):
+                return data.minimise(log_loss, y, costs, n_columns, self.tol, epochs), epochs
             return self._minimise(X, y, costs, n_columns, epochs), epochs
 
         def binary(task: BinaryTask) -> Solution:

@@ -54,6 +54,9 @@ class MultinomialNB(Classifier):
     def gives_probabilities(self, n_classes: int) -> bool:
         return True
 
+    def learns_from_sums(self) -> bool:
+        return True
+
     def describe(self, n_classes: int) -> list[Description]:
         sentence = (
             "chooses the most probable class c, treating a text's {term}s as independent. n(t, c) "

@@ -17,12 +17,12 @@ from functools import partial
 import numpy as np
 
 from sentikit._support import csr
-from sentikit._support.types import Floats, Matrix, Seed
-from sentikit.classifiers.base import Classifier, ClassWeight, Examples, Fit
+from sentikit._support.types import Floats, Ints, Matrix, Seed
+from sentikit.classifiers.base import Classifier, ClassWeight, Examples, Fit, SummedExamples
 from sentikit.classifiers.epochs import Epochs
 from sentikit.classifiers.multiclass import BinaryTask, Solution, describe_multiclass, solve_each
 from sentikit.classifiers.scorers import Linear
-from sentikit.classifiers.svm import SVM
+from sentikit.classifiers.svm import SVM, squared_hinge
 from sentikit.classifiers.traits import (
     Description,
     Reference,
@@ -30,6 +30,7 @@ from sentikit.classifiers.traits import (
     objective,
 )
 
+_LOSS_TOLERANCE = 1 / 2500  # Times tol², it converts the gradient tolerance to a loss tolerance.
 _SOURCE = Reference(
     "Wang and Manning 2012",
     "Wang, S. and Manning, C. (2012). Baselines and bigrams: simple, good sentiment and topic "
@@ -65,6 +66,9 @@ class NBSVM(Classifier):
     traits = Traits("counts", has_weights=True)
     needs_smoothing = True
 
+    def learns_from_sums(self) -> bool:
+        return True
+
     def describe(self, n_classes: int) -> list[Description]:
         sentence = (
             "is a linear support vector machine on the features z: each x times naive Bayes' "
@@ -89,10 +93,18 @@ class NBSVM(Classifier):
         def solve(task: BinaryTask) -> Solution:
             r = next(in_turn)
             weighed = partial(weigh, r=r, normalise=self.normalise)
-            rows, held_out = weighed(X), None if data.held_out is None else weighed(data.held_out)
+            held_out = None if data.held_out is None else weighed(data.held_out)
             odds = costs[task.signs > 0].sum() / costs[task.signs < 0].sum()
             epochs = Epochs(self.max_epochs, held_out, finish=partial(interpolate, odds, self.beta))
-            theta = epochs.finish(svm.minimise(rows, csr.squared_norms(rows), costs, task, epochs))
+            if isinstance(data, SummedExamples):
+                theta = data.minimise(
+                    squared_hinge, task.signs, costs, 1, _LOSS_TOLERANCE * self.tol**2, epochs,
+                    penalise_bias=True, weighed=weighed,
+                ).ravel()  # fmt: skip
+            else:
+                rows = weighed(X)
+                theta = svm.minimise(rows, csr.squared_norms(rows), costs, task, epochs)
+            theta = epochs.finish(theta)
             theta[:-1] *= r  # So that it can score x itself.
             return theta, epochs
 
@@ -108,9 +120,9 @@ def log_count_ratios(counts: Floats, alpha: float) -> Floats:
     return np.asarray(np.log(p / q * (q.sum(axis=1) / p.sum(axis=1))[:, None]))  # (1)
 
 
-def weigh(X: Matrix, r: Floats, *, normalise: bool) -> Matrix:
-    """Return the rows r ∘ x."""
-    rows = csr.scale_columns(csr.as_csr(X), r)
+def weigh(X: Matrix, columns: Ints | None = None, *, r: Floats, normalise: bool) -> Matrix:
+    """Return the rows r ∘ x. `X` may hold only some `columns`."""
+    rows = csr.scale_columns(csr.as_csr(X), r if columns is None else r[columns])
     return csr.unit_rows(rows) if normalise else rows
 
 

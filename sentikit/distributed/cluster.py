@@ -10,18 +10,19 @@ from typing import Any, TypeAlias
 from uuid import uuid4
 from weakref import WeakSet
 
-from distributed import Client, KilledWorker, as_completed
+from distributed import Client, KilledWorker, as_completed, get_worker
 from distributed.comm.core import CommClosedError
 
 from sentikit._support.progress import track
+from sentikit._support.threads import release_freed_memory
 from sentikit._version import __version__
-from sentikit.distributed.memory import return_freed_memory
 from sentikit.errors import InputError
 
 Future: TypeAlias = Any  # A result that stays on the workers until it is asked for.
 
 WAIT_SECONDS = 10  # For a first worker to join.
 _FAN_IN = 8  # How many results one task combines.
+_CROWDED = 0.6  # Of a worker's memory limit. By default Dask spills from 0.7, down to this.
 
 
 class Workers:
@@ -40,9 +41,7 @@ class Workers:
 
     def share(self, value: Any) -> Future:
         """Send `value` once, for many tasks. What `scatter` sends is lost with its worker."""
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Sending large graph")
-            return self.submit(_shared, value)
+        return self.submit(_shared, value)
 
     def wait(self, futures: Sequence[Future], doing: str) -> None:
         """Show progress until all are done, or raise the first failure."""
@@ -55,13 +54,13 @@ class Workers:
         self.wait(futures, doing)
         return list(self.client.gather(futures))
 
-    def neighbours(self, futures: Sequence[Future]) -> list[list[list[Future]]]:
-        """For each worker, group the results that it holds, so that tasks need not move them."""
+    def neighbours(self, futures: Sequence[Future]) -> list[list[list[int]]]:
+        """For each worker, group the places of the results it holds, so that none need move."""
         holders, threads = self.client.who_has(futures), self.client.nthreads()
-        held: dict[str, list[Future]] = defaultdict(list)
-        for future in futures:
+        held: dict[str, list[int]] = defaultdict(list)
+        for place, future in enumerate(futures):
             choices = holders.get(future.key) or [""]
-            held[min(choices, key=lambda worker: len(held.get(worker, ())))].append(future)
+            held[min(choices, key=lambda worker: len(held.get(worker, ())))].append(place)
         return [
             _runs(own, min(_FAN_IN, -(-len(own) // threads.get(worker, len(own)))))
             for worker, own in held.items()
@@ -85,7 +84,9 @@ def working(client: Client) -> Iterator[Workers]:
     cluster = Workers(client)
     try:
         _check_versions(client)
-        yield cluster
+        with warnings.catch_warnings():
+            warnings.filterwarnings("ignore", "Sending large graph")
+            yield cluster
     except KilledWorker as error:
         raise InputError(
             "Several workers died on the same task, most likely for want of memory.",
@@ -135,7 +136,11 @@ def _require_version(who: str, theirs: str | None, ours: str) -> None:
 
 def _run(version: str, work: Callable[..., Any], *given: Any) -> Any:
     _require_version("A worker that joined late", __version__, version)
-    return_freed_memory()
+    # glibc keeps freed arrays for reuse, but Dask counts them, and would spill for nothing.
+    worker = get_worker()
+    limit = worker.memory_manager.memory_limit
+    if limit and worker.monitor.get_process_memory() > _CROWDED * limit:
+        release_freed_memory()
     return work(*given)
 
 
@@ -143,5 +148,5 @@ def _shared(value: Any) -> Any:
     return value
 
 
-def _runs(futures: list[Future], size: int) -> list[list[Future]]:
-    return [futures[start : start + size] for start in range(0, len(futures), size)]
+def _runs(items: list[Any], size: int) -> list[list[Any]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]

@@ -9,9 +9,10 @@ import numpy as np
 from sentikit._support import csr
 from sentikit._support.types import Array, Floats, Ints, Matrix
 from sentikit.distributed.partitions import Partition
-from sentikit.distributed.source import PartitionReader, Survey
+from sentikit.distributed.shard_table import ShardTable, Survey
 from sentikit.features.corpus import Corpus, Rows
 from sentikit.features.settings import FeatureSettings
+from sentikit.text.copies import distinctive, text_hashes
 from sentikit.text.counting import Counts
 from sentikit.text.masking import redact
 from sentikit.text.vocabulary import Vocabulary
@@ -46,42 +47,75 @@ class Packed:
 
 
 @dataclass(frozen=True, eq=False)
+class Selection:
+    """Some of a partition's labelled rows: those at `places`, or else a random `share` of them.
+
+    Each row draws a number from 0 to 1, which its copies share. `share` is a range of those.
+    """
+
+    codes: dict[str, int]  # The class of each label cell that has one.
+    places: Ints | None = None
+    share: tuple[float, float] = (0, 1)
+    seed: int = 0
+
+
+@dataclass(frozen=True, eq=False)
 class Counted:
     """The counts of a partition's own terms in each of its rows."""
 
-    number: int  # Its place among the partitions.
+    partition: Partition
+    table: ShardTable
+    settings: FeatureSettings  # That it was counted with.
+    survey: Survey
     words: bytes  # A list takes six times the room.
     grams: Ints
     counts: Packed
     labels: Ints  # Places in `survey.labels`.
-    survey: Survey
-    settings: FeatureSettings  # That it was counted with.
+    hashes: Ints  # Of the texts.
+    keys: Ints  # Equal for the copies of a text of five words or more, and otherwise different.
 
-    def unpack(self) -> Counts:
+    def select(self, selection: Selection) -> tuple[Ints, Ints]:
+        """Return the selected rows; and the class of every row, or −1 if it has none."""
+        codes = [selection.codes.get(cell, -1) for cell in self.survey.labels]
+        y = np.array(codes, np.int64)[self.labels]
+        rows, (low, high) = np.flatnonzero(y >= 0), selection.share
+        if selection.places is not None:
+            return rows[selection.places], y
+        odd = np.random.default_rng(selection.seed).integers(2**64, dtype=np.uint64) | 1
+        draws = (self.keys[rows] * odd >> 11) / 2**53  # Multiply-shift hashing.
+        return rows[(low <= draws) & (draws < high)], y
+
+    def rows(self, selection: Selection, *, with_texts: bool = False) -> Rows:
+        """Return the selected rows, in a corpus that has their classes, and counts or texts."""
+        rows, y = self.select(selection)
+        if with_texts:
+            return Rows(Corpus(self.table.read(self.partition).texts, jobs=1, y=y), rows)
         vocabulary = Vocabulary(pickle.loads(self.words), self.grams)
-        return Counts(vocabulary, self.counts.matrix(np.float32))
-
-    def rows(self, places: Ints) -> Rows:
-        """Return some rows of a corpus that has its counts, and no longer its texts."""
+        counts = Counts(vocabulary, self.counts.matrix(np.float32))
         key = self.settings.tokeniser, None, *self.settings.ngrams
-        return Rows(Corpus([], jobs=1, counted={key: self.unpack()}), places)
+        return Rows(Corpus([], jobs=1, y=y, counted={key: counts}), rows)
 
     def __sizeof__(self) -> int:
-        return len(self.words) + self.grams.nbytes + self.counts.__sizeof__() + self.labels.nbytes
+        arrays = self.grams, self.labels, self.hashes, self.keys
+        return len(self.words) + self.counts.__sizeof__() + sum(array.nbytes for array in arrays)
 
 
 def count(
-    number: int, partition: Partition, reader: PartitionReader, settings: FeatureSettings,
-    redacted: bool = False,
-) -> Counted:  # fmt: skip
-    """Read and tokenise one partition. If `redacted`, leave out contact details."""
-    rows = reader.read(partition)
+    number: int, table: ShardTable, partition: Partition, settings: FeatureSettings, redacted: bool
+) -> Counted:
+    """Read and tokenise partition `number`. If `redacted`, leave out contact details."""
+    rows = table.read(partition)
     texts = list(map(redact, rows.texts)) if redacted else rows.texts
     counts = Corpus(texts, jobs=1).counts(settings.tokeniser, settings.ngrams, None)
     words, grams = pickle.dumps(counts.vocabulary.words), counts.vocabulary.grams
     places = {cell: place for place, cell in enumerate(rows.survey.labels)}
     labels = np.array([places[cell] for cell in rows.labels], np.int32)
-    return Counted(number, words, grams, Packed.of(counts.matrix), labels, rows.survey, settings)
+    unique = np.random.default_rng(number).integers(2**64, size=len(texts), dtype=np.uint64)
+    keys = np.where(distinctive(rows.texts), hashes := text_hashes(rows.texts), unique)
+    return Counted(
+        partition, table, settings, rows.survey, words, grams, Packed.of(counts.matrix), labels,
+        hashes, keys,
+    )  # fmt: skip
 
 
 @cache

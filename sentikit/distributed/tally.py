@@ -6,17 +6,17 @@ a hash, and each bucket is summed and pruned by itself. Nobody holds the unprune
 
 import zlib
 from dataclasses import dataclass
+from itertools import chain
 from operator import getitem
-from typing import Any
 
 import numpy as np
 
 from sentikit import limits
-from sentikit._support.csr import group_sums
+from sentikit._support.csr import group_sums, rows_of
 from sentikit._support.types import Floats, Ints
 from sentikit.distributed.cluster import Future, Workers
-from sentikit.distributed.counted import Counted
-from sentikit.distributed.labelling import Labelling
+from sentikit.distributed.counted import Counted, Selection
+from sentikit.features.corpus import Rows
 from sentikit.features.ranking import Tables
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.vocabulary import Vocabulary, union
@@ -27,17 +27,17 @@ _MOST_BUCKETS = 256
 
 @dataclass(frozen=True, eq=False)
 class Tally:
-    """The counts of some terms, for each group of rows."""
+    """The counts of some terms, for each class."""
 
     vocabulary: Vocabulary
-    documents: Ints  # (groups, terms): those that hold the term.
+    documents: Ints  # (classes, terms): those that hold the term.
 
     def subset(self, terms: Ints) -> "Tally":
         vocabulary = self.vocabulary.subset(terms).compact()
         return Tally(vocabulary, self.documents.take(terms, axis=1))
 
     def tables(self, sizes: Ints) -> Tables:
-        """Return the 2 × 2 tables, if the groups are classes of these `sizes`."""
+        """Return the 2 × 2 tables, given the `sizes` of the classes."""
         A = self.documents.astype(np.float64)
         return Tables(A, A.sum(axis=0), sizes.astype(np.float64), int(sizes.sum()))
 
@@ -55,31 +55,26 @@ class Tally:
 
 
 def sum_buckets(
-    cluster: Workers, counted: list[Future], labelling: Labelling, n_terms: int
-) -> tuple[list[Future], Ints]:
-    """Return each bucket's tally, and the sizes of the groups: each class, then its sample."""
-    groups = [group for own in cluster.neighbours(counted) for group in own]
+    cluster: Workers, counted: list[Future], selections: list[Selection], n_classes: int
+) -> list[Future]:
+    """Return each bucket's tally of the selected rows."""
+    n_terms = sum(cluster.client.gather([cluster.submit(_n_terms, own) for own in counted]))
     n_buckets = min(max(-(-n_terms // BUCKET_TERMS), len(cluster.client.nthreads())), _MOST_BUCKETS)
     pieces: list[list[Future]] = [[] for _ in range(n_buckets)]
-    sizes = []
-    for group in groups:
-        dealt = cluster.submit(_into_buckets, group, labelling, n_buckets)
-        sizes.append(cluster.submit(getitem, dealt, -1, urgency=1))
+    for places in chain(*cluster.neighbours(counted)):
+        group = [counted[at] for at in places], [selections[at] for at in places]
+        dealt = cluster.submit(_into_buckets, *group, n_classes, n_buckets)
         for bucket, own in enumerate(pieces):
             own.append(cluster.submit(getitem, dealt, bucket, urgency=1))
-    buckets = [cluster.reduce(merge, own) for own in pieces]
-    del pieces, own, dealt  # Dask frees each piece once it is merged, unless we hold it.
-    total = np.sum(cluster.gather(sizes, "Counting terms"), axis=0)
-    cluster.wait(buckets, "Summing counts")
-    return buckets, total
+    return [cluster.reduce(merge, own) for own in pieces]
 
 
 def collect(
-    cluster: Workers, buckets: list[Future], settings: FeatureSettings, sizes: Ints, hold_out: bool
+    cluster: Workers, buckets: list[Future], settings: FeatureSettings, sizes: Ints
 ) -> Tally:
-    """Bring the terms that `settings` keep to the client, with a group for each class."""
-    pruned = [cluster.submit(_prune, bucket, settings, sizes, hold_out) for bucket in buckets]
-    return _select(merge(cluster.gather(pruned, "Choosing terms")), settings, sizes)
+    """Bring the terms that `settings` keep to the client."""
+    pruned = [cluster.submit(_prune, bucket, settings, sizes) for bucket in buckets]
+    return _prune(merge(cluster.gather(pruned, "Counting terms")), settings, sizes)
 
 
 def merge(tallies: list[Tally]) -> Tally:
@@ -98,33 +93,29 @@ def merge(tallies: list[Tally]) -> Tally:
     return Tally(Vocabulary(words, grams), documents)
 
 
-def _into_buckets(group: list[Counted], labelling: Labelling, n_buckets: int) -> list[Any]:
-    """Return the tally of some partitions in each bucket, and last the sizes of its groups."""
-    tally = merge([_tally(counted, labelling) for counted in group])
+def _n_terms(counted: Counted) -> int:
+    return len(counted.grams)
+
+
+def _into_buckets(
+    group: list[Counted], selections: list[Selection], n_classes: int, n_buckets: int
+) -> list[Tally]:
+    tally = merge([_tally(rows, n_classes) for rows in map(Counted.rows, group, selections)])
     words, grams = tally.vocabulary.words, tally.vocabulary.grams
     hashes = np.array([zlib.crc32(word.encode(errors="replace")) for word in words], np.uint32)
     bucket = hashes[grams].sum(axis=1) % n_buckets
-    groups = np.concatenate([labelling.groups(counted) for counted in group])
-    sizes = np.bincount(groups[groups >= 0], minlength=len(tally.documents))
-    return [*(tally.subset(np.flatnonzero(bucket == each)) for each in range(n_buckets)), sizes]
+    return [tally.subset(np.flatnonzero(bucket == each)) for each in range(n_buckets)]
 
 
-def _tally(counted: Counted, labelling: Labelling) -> Tally:
-    counts, n_groups = counted.unpack(), 2 * len(labelling.classes)
-    sums = group_sums(counts.matrix, labelling.groups(counted), n_groups, of_presence=True)
+def _tally(rows: Rows, n_classes: int) -> Tally:
+    (counts,), y = rows.corpus.counted.values(), rows.corpus.y[rows.rows]
+    sums = group_sums(rows_of(counts.matrix, rows.rows), y, n_classes, of_presence=True)
     return Tally(counts.vocabulary, sums.astype(np.uint32))
 
 
-def _prune(bucket: Tally, settings: FeatureSettings, sizes: Ints, hold_out: bool) -> Tally:
-    rest, sample = np.split(bucket.documents, 2)
-    tally = Tally(bucket.vocabulary, rest if hold_out else rest + sample)
-    return _select(
-        tally.subset(np.flatnonzero(tally.frequency >= settings.min_df)), settings, sizes
-    )
-
-
-def _select(tally: Tally, settings: FeatureSettings, sizes: Ints) -> Tally:
-    """A tf-idf row has unit length over all its terms, so there the others are still needed."""
-    if settings.keep is None or settings.weight == "tfidf":
+def _prune(tally: Tally, settings: FeatureSettings, sizes: Ints) -> Tally:
+    if (rare := tally.frequency < settings.min_df).any():
+        tally = tally.subset(np.flatnonzero(~rare))
+    if settings.keep is None or settings.weight == "tfidf":  # A row's length needs all its terms.
         return tally
     return tally.subset(tally.best(settings, sizes))

@@ -12,7 +12,7 @@ from sentikit.data.options import Labels, Reading, Source
 from sentikit.experiment.candidates import Models, default_models, line_up, open_models
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.plan import Plan, Splitter
-from sentikit.experiment.procedure import run_experiment, with_test
+from sentikit.experiment.procedure import run_experiment, run_on_shards, with_test
 from sentikit.learners.making import shared_spec
 from sentikit.learners.starting import StartLike
 from sentikit.learners.tuning import Grid
@@ -104,10 +104,8 @@ def evaluate(
     shared = replace(shared, labelled=labelled, seed=seed, metric=metric or "accuracy")
     named = open_models(models, shared)
     if client is not None:
-        from sentikit.experiment.over_shards import evaluate_shards
-
         candidates = line_up(named or open_models(accepting.DISTRIBUTED_MODEL, shared), plan)
-        return evaluate_shards(client, data, test, Reading(**reading), candidates, plan)
+        return run_on_shards(client, data, test, Reading(**reading), candidates, plan)
 
     # A mistyped setting is refused before any data is read. The default models depend on the data.
     line_up(named or open_models(_ANY_DEFAULT, shared), plan)

@@ -1,7 +1,11 @@
 """Fit every candidate in every fold, and gather what each says about the tested instances."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
+from typing import TypeVar
 
 import numpy as np
 
@@ -12,102 +16,126 @@ from sentikit.experiment.candidates import Candidate
 from sentikit.experiment.predictions import Mistake, Predictions, against_rest
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus, Rows, TrainingSet
-from sentikit.learners.choosing import answers_of
+from sentikit.features.duplicates import similar_texts
 from sentikit.learners.folds import places_in_class, with_few_labels
-from sentikit.model.pipeline import Pipeline
+from sentikit.learners.learner import Learner, count_ahead, reproducibly
+from sentikit.model.pipeline import Diagnostics, Pipeline
+
+T = TypeVar("T")
 
 _FEWEST_MISTAKES, _MOST_MISTAKES = 6, 10
-_MOST_KEPT = 12  # With more candidates than this, their pipelines would fill the memory.
+MOST_KEPT = 12  # With more candidates than this, their pipelines would fill the memory.
+
+
+@dataclass(frozen=True, eq=False)
+class _Part:
+    """A pipeline's answers for one fold's test rows; or on a cluster, for one partition of them."""
+
+    predicted: Array
+    scores: Floats | None
+    probabilities: Floats | None = None
+    mistakes: Sequence[Mistake] = ()  # Their places are within the part.
+
+
+@dataclass(frozen=True, eq=False)
+class _Fold:
+    """How one candidate did in one fold."""
+
+    parts: list[_Part]
+    diagnostics: Diagnostics
+    training_accuracy: float | None
+    pipeline: Pipeline | None
 
 
 def run(candidates: Sequence[Candidate], corpus: Corpus, split: Split) -> list[Predictions]:
     """Return each candidate's predictions. Within a fold they share their feature work."""
-    keep = split.n_folds == 1 and len(candidates) <= _MOST_KEPT
+    learners = [candidate.learner for candidate in candidates]
+    keep = split.n_folds == 1 and len(learners) <= MOST_KEPT
 
-    def one_fold(fold: int) -> list[Predictions]:
-        train, places = corpus.training(split.trained[fold]), np.flatnonzero(split.fold == fold)
-        test, found = Rows(corpus, split.tested[places]), []
-        shown = track(candidates, "Models", len(candidates)) if split.n_folds == 1 else candidates
-        for candidate in shown:
-            pipeline = candidate.learner.fit(train)
-            own = predict(candidate, pipeline, test, corpus.y[test.rows], places)
-            own = replace(own, training_accuracy=_training_accuracy(candidate, pipeline, train))
-            found.append(replace(own, _pipeline=pipeline) if keep else own)
+    def one_fold(fold: int) -> list[_Fold]:
+        train = corpus.training(split.trained[fold])
+        test, found = Rows(corpus, split.tested[split.fold == fold]), []
+        for learner in track(learners, "Models", len(learners)) if split.n_folds == 1 else learners:
+            pipeline = learner.fit(train)
+            parts = _apply(partial(_answer, pipeline, learner.traits.is_baseline), learner, test)
+            accuracy = _accuracy(learner, pipeline, train)
+            found.append(_Fold(parts, pipeline.diagnostics, accuracy, pipeline if keep else None))
         return found
 
-    done = track(in_threads(one_fold, range(split.n_folds), corpus.jobs), "Folds", split.n_folds)
-    order, truth = np.argsort(np.argsort(split.fold, kind="stable")), corpus.y[split.tested]
-    return [joined(parts, order, truth) for parts in zip(*done, strict=True)]
+    with reproducibly(), ThreadPoolExecutor(1) as spare:
+        if len(corpus):  # On a cluster, the workers hold the samples and count them.
+            count_ahead(learners, corpus)
+        if corpus.jobs != 1 and corpus.counted:  # The slowest check runs beside the folds.
+            spare.submit(similar_texts, corpus)  # The checks will find the result in the cache.
+        folds = in_threads(one_fold, range(split.n_folds), corpus.jobs)
+        done = zip(*track(folds, "Folds", split.n_folds), strict=True)
+    places, truth = np.argsort(split.fold, kind="stable"), corpus.y[split.tested]
+    return [_joined(*pair, places, truth) for pair in zip(candidates, done, strict=True)]
 
 
-def _training_accuracy(
-    candidate: Candidate, pipeline: Pipeline, train: TrainingSet
-) -> float | None:
+def _apply(work: Callable[[Rows], T], learner: Learner, rows: Rows) -> list[T]:
+    """Do `work` with a pipeline of `learner`. A model that was trained before reads the texts."""
+    counts = None if learner.trained_models else learner.bags_of_words()
+    return rows.corpus.in_parts(rows, work, counts)
+
+
+def _accuracy(learner: Learner, pipeline: Pipeline, train: TrainingSet) -> float | None:
     """Score `pipeline` on the labelled rows that it was fitted on."""
-    learner = candidate.learner
     if not (learner.traits.learns or learner.traits.is_baseline):
         return None
-    train = with_few_labels(train, learner.spec.labelled, learner.spec.seed)
-    right = answers_of(pipeline, train.labelled, train.y).predicted == train.y
-    return float(right.reshape(len(right), -1).all(axis=1).mean())
+    rows = with_few_labels(train, learner.spec.labelled, learner.spec.seed).labelled
+    return sum(_apply(partial(_count_right, pipeline), learner, rows)) / len(rows)
 
 
-def predict(
-    candidate: Candidate, pipeline: Pipeline, test: Rows, truth: Array, places: Ints | None = None
-) -> Predictions:
-    """Apply `pipeline` to `test`. With their `places` among the tested rows, explain mistakes."""
-    raw, learner = pipeline.scores(test), candidate.learner
+def _count_right(pipeline: Pipeline, rows: Rows) -> int:
+    right = pipeline.decide(rows, pipeline.scores(rows)) == rows.corpus.y[rows.rows]
+    return int(right.reshape(len(right), -1).all(axis=1).sum())
+
+
+def _answer(pipeline: Pipeline, is_baseline: bool, test: Rows) -> _Part:
+    raw, truth = pipeline.scores(test), test.corpus.y[test.rows]
     predicted = pipeline.decide(test, raw)
-    scores, probabilities, mistakes = raw if pipeline.has_scores else None, None, []
-    if learner.traits.is_baseline:  # Priors that differ between folds would move its AUC from ½.
-        scores = np.zeros_like(raw)
-    elif truth.ndim == 1:
-        probabilities = pipeline.probabilities(test, raw)
-        if pipeline.has_scores:
-            scores = against_rest(raw, probabilities is not None)
-            mistakes = (
-                [] if places is None else _explain(pipeline, test, raw, predicted, truth, places)
-            )
-    return Predictions(
-        candidate.id, candidate.name, learner, predicted, scores, probabilities,
-        learner.settings(), candidate.varied, (pipeline.diagnostics,), tuple(mistakes),
-    )  # fmt: skip
+    if is_baseline:  # Priors that differ between folds would move its AUC from ½.
+        return _Part(predicted, np.zeros_like(raw))
+    probabilities = pipeline.probabilities(test, raw) if truth.ndim == 1 else None
+    if truth.ndim == 2 or not pipeline.has_scores:
+        return _Part(predicted, raw if pipeline.has_scores else None, probabilities)
+    wrong, mistakes = np.flatnonzero(predicted != truth), []
+    leads = raw[wrong, predicted[wrong]] - raw[wrong, truth[wrong]]
+    worst = _worst(leads, truth[wrong])
+    for i, lead in zip(wrong[worst].tolist(), leads[worst].tolist(), strict=True):
+        table = pipeline.explain(test, np.array([i]), predicted[i], truth[i])
+        mistakes.append(Mistake(i, lead, None if table is None else table[0]))
+    return _Part(predicted, against_rest(raw, probabilities is not None), probabilities, mistakes)
 
 
-def joined(parts: Sequence[Predictions], order: Ints, truth: Array) -> Predictions:
-    """Put the predictions of several folds end to end, and then in the `order` of the instances."""
+def _joined(
+    candidate: Candidate, folds: Sequence[_Fold], places: Ints, truth: Array
+) -> Predictions:
+    """Put the folds' answers end to end, and then move them to `places` among the tested instances."""
+    parts, order = [part for fold in folds for part in fold.parts], np.argsort(places)
 
     def pooled(arrays: list[Floats | None]) -> Floats | None:
         present = [array for array in arrays if array is not None]
         return np.concatenate(present)[order] if len(present) == len(arrays) else None
 
-    mistakes = [mistake for part in parts for mistake in part.mistakes]
+    starts = accumulate((len(part.predicted) for part in parts), initial=0)
+    mistakes = [
+        replace(mistake, place=int(places[start + mistake.place]))
+        for part, start in zip(parts, starts, strict=False)
+        for mistake in part.mistakes
+    ]
     if mistakes:
-        places, leads = zip(*((mistake.place, mistake.lead) for mistake in mistakes), strict=True)
-        mistakes = [mistakes[i] for i in _worst(np.array(leads), truth[list(places)])]
-    trained = [part.training_accuracy for part in parts if part.training_accuracy is not None]
-    return replace(
-        parts[0],
-        predicted=np.concatenate([part.predicted for part in parts])[order],
-        scores=pooled([part.scores for part in parts]),
-        probabilities=pooled([part.probabilities for part in parts]),
-        diagnostics=tuple(fit for part in parts for fit in part.diagnostics),
-        mistakes=tuple(mistakes),
-        training_accuracy=float(np.mean(trained)) if trained else None,
-    )
-
-
-def _explain(
-    pipeline: Pipeline, test: Rows, raw: Floats, predicted: Ints, truth: Ints, places: Ints
-) -> list[Mistake]:
-    wrong = np.flatnonzero(predicted != truth)
-    leads = raw[wrong, predicted[wrong]] - raw[wrong, truth[wrong]]
-    worst = _worst(leads, truth[wrong])
-    mistakes = []
-    for i, lead in zip(wrong[worst].tolist(), leads[worst].tolist(), strict=True):
-        table = pipeline.explain(test, np.array([i]), predicted[i], truth[i])
-        mistakes.append(Mistake(int(places[i]), lead, None if table is None else table[0]))
-    return mistakes
+        leads, classes = zip(*((each.lead, truth[each.place]) for each in mistakes), strict=True)
+        mistakes = [mistakes[i] for i in _worst(np.array(leads), np.array(classes))]
+    trained = [fold.training_accuracy for fold in folds if fold.training_accuracy is not None]
+    return Predictions(
+        candidate.id, candidate.name, candidate.learner,
+        np.concatenate([part.predicted for part in parts])[order],
+        pooled([part.scores for part in parts]), pooled([part.probabilities for part in parts]),
+        candidate.learner.settings(), candidate.varied, tuple(fold.diagnostics for fold in folds),
+        tuple(mistakes), float(np.mean(trained)) if trained else None, folds[0].pipeline,
+    )  # fmt: skip
 
 
 def _worst(leads: Floats, truth: Ints) -> Ints:

@@ -1,30 +1,31 @@
 """From data and models to an evaluation: settle the task, refuse what cannot work, then run."""
 
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from sentikit import limits
 from sentikit._support.progress import tell
 from sentikit._support.types import Array
 from sentikit.data.dataset import Dataset, Unlabelled, take
+from sentikit.data.options import Reading, Source
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
 from sentikit.experiment.candidates import Candidate, unique
 from sentikit.experiment.checks import run_checks
 from sentikit.experiment.evaluation import Evaluation
-from sentikit.experiment.fitting_folds import run
+from sentikit.experiment.fitting_folds import MOST_KEPT, run
 from sentikit.experiment.plan import Plan
-from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.seen import without_seen
 from sentikit.experiment.splits import Split, split_rows
 from sentikit.experiment.submitted import read_submitted
 from sentikit.experiment.task import Task, settle
 from sentikit.features.corpus import Corpus, class_sizes
-from sentikit.features.duplicates import similar_texts
 from sentikit.learners.dataset_corpus import equal_to_any, make_corpus
-from sentikit.learners.learner import count_ahead, reproducibly
 from sentikit.learners.starting import with_seen
+
+if TYPE_CHECKING:
+    from distributed import Client
 
 
 def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Evaluation:
@@ -35,60 +36,89 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
     unlabelled = any(candidate.learner.traits.uses_unlabelled for candidate in candidates)
     data = _hide_test(data) if unlabelled else data
     summary = data._describe()
-    task, candidates = settle(summary, candidates, plan, data if len(data) else data.test)
-    fix = "Test on fewer instances, or merge classes with --relabel."
-    n_tested = summary.n_test or summary.n_train
-    limits.check_dense(n_tested, len(task.classes), "Each model's table of scores", fix)
-
+    task, candidates = _settle(summary, candidates, plan, data if len(data) else data.test)
     corpus = make_corpus(data, plan.jobs, unlabelled=unlabelled, code=task.code)
-    corpus, y = replace(corpus, classes=task.classes), corpus.y
-    summary = replace(
-        summary, classes=_sizes(y[: len(data)], task), test_classes=_sizes(y[len(data) :], task),
+    result = _compare(summary, task, corpus, candidates, plan, data._published_folds or ())
+    index = (data if data.test is None else data.test).index
+    if index is not None and data.test is None:
+        index = index[result.split.tested]
+    return _checked(replace(result, _index=index))
+
+
+def run_on_shards(
+    client: "Client", data: Source, test: Source | None, reading: Reading,
+    candidates: list[Candidate], plan: Plan,
+) -> Evaluation:  # fmt: skip
+    """Compare `candidates` on shards, whose texts stay on the workers of a Dask cluster."""
+    from sentikit.distributed.cluster import working
+    from sentikit.distributed.labelled_shards import Shards
+    from sentikit.distributed.shard_fitting import check_learner
+
+    learners = [c.learner for c in candidates if c.learner.traits.learns]
+    for learner in learners:
+        check_learner(learner)
+    with working(client) as cluster:
+        settings = (learners or [candidates[0].learner])[0].features
+        shards = Shards(cluster, data, reading, settings, test=test, testing=True)
+        task, candidates = _settle(shards.summary, candidates, plan)
+        result = _compare(shards.summary, task, shards.corpus(task.places), candidates, plan)
+        models = dict(result.models)
+        # Weights come from a fit on all the rows, and the cluster may be gone when they are wanted.
+        if result.corpus is not None and result.split.n_folds > 1 and len(models) <= MOST_KEPT:
+            whole = result.corpus.training()
+            for id, own in result.models.items():
+                if not own.traits.is_submitted:
+                    models[id] = replace(own, _pipeline=own.learner.fit(whole))
+    return _checked(replace(result, models=models, corpus=None))
+
+
+def _settle(
+    data: DataSummary, candidates: list[Candidate], plan: Plan, examples: Dataset | None = None
+) -> tuple[Task, list[Candidate]]:
+    task, candidates = settle(data, candidates, plan, examples)
+    fix = "Test on fewer instances, or merge classes with --relabel."
+    n_tested = data.n_test or data.n_train
+    limits.check_dense(n_tested, len(task.classes), "Each model's table of scores", fix)
+    return task, candidates
+
+
+def _compare(
+    data: DataSummary, task: Task, corpus: Corpus, candidates: list[Candidate], plan: Plan,
+    published: Sequence[int] = (),
+) -> Evaluation:  # fmt: skip
+    """Split the rows, and fit and test every candidate."""
+    corpus, y, n = replace(corpus, classes=task.classes), corpus.y, corpus.n_train
+    data = replace(
+        data, classes=_sizes(y[:n], task), test_classes=_sizes(y[n:], task),
         multilabel=task.multilabel,
     )  # fmt: skip
     if not task.only_saved:
-        summary.require_classes()
-    split = split_rows(corpus, data, plan, only_saved=task.only_saved)
-    tell(notes := _notes(data, candidates, plan, split))
-    summary = replace(summary, notes=(*summary.notes, *notes))
+        data.require_classes()
+    split = split_rows(corpus, data, plan, published, only_saved=task.only_saved)
+    tell(notes := _notes(corpus, candidates, plan, split))
+    data = replace(data, notes=(*data.notes, *notes))
     for candidate in candidates:
-        candidate.learner.check(summary, max(map(len, split.trained)))
+        candidate.learner.check(data, max(map(len, split.trained)))
+    offered = [corpus.ids[row] for row in split.tested.tolist()]
+    candidates, split = without_seen(candidates, corpus, split, data, plan)
     ids = [corpus.ids[row] for row in split.tested.tolist()]
-    candidates, split = without_seen(candidates, corpus, split, summary, plan)
-    offered, ids = ids, [corpus.ids[row] for row in split.tested.tolist()]
     files = read_submitted(plan.predictions, ids, task, also_known=offered)
-    learners = [candidate.learner for candidate in candidates]
-    corpus = with_seen(corpus, learners)
+    corpus = with_seen(corpus, [candidate.learner for candidate in candidates])
 
-    with reproducibly(), ThreadPoolExecutor(1) as spare:
-        count_ahead(learners, corpus)
-        if plan.jobs != 1 and corpus.counted:  # The slowest check runs beside the folds.
-            spare.submit(similar_texts, corpus)  # The checks will find the result in the cache.
-        models = run(candidates, corpus, split)
-    index = (data if data.test is None else data.test).index
-    if index is not None and data.test is None:
-        index = index[split.tested]
-    return conclude(
-        summary, task, plan, split, ids, y[split.tested], [*models, *files], corpus, index
-    )
-
-
-def conclude(
-    data: DataSummary, task: Task, plan: Plan, split: Split, ids: list[str], truth: Array,
-    predictions: Sequence[Predictions], corpus: Corpus | None = None, index: object = None,
-) -> Evaluation:  # fmt: skip
-    """Make an evaluation of `predictions`, with files before the baseline, and run its checks."""
-    ours = [each for each in predictions if not each.traits.is_submitted]
+    ours = run(candidates, corpus, split)
     at = len(ours) - (ours[-1].traits.is_baseline)
-    ordered = [*ours[:at], *(each for each in predictions if each.traits.is_submitted), *ours[at:]]
+    ordered = [*ours[:at], *files, *ours[at:]]
     names = unique([each.id for each in ordered])
     models = {id: replace(each, id=id) for each, id in zip(ordered, names, strict=True)}
-    evaluation = Evaluation(
-        data=data, labels=list(task.classes), positive=task.positive, ids=ids, truth=truth,
-        models=models, plan=plan, split=split, corpus=corpus, _index=index,
+    return Evaluation(
+        data=data, labels=list(task.classes), positive=task.positive, ids=ids,
+        truth=y[split.tested], models=models, plan=plan, split=split, corpus=corpus,
     )  # fmt: skip
-    evaluation.checks.extend(run_checks(evaluation))
-    return evaluation
+
+
+def _checked(result: Evaluation) -> Evaluation:
+    result.checks.extend(run_checks(result))
+    return result
 
 
 def with_test(data: Dataset, test: Dataset) -> Dataset:
@@ -126,9 +156,9 @@ def _sizes(y: Array, task: Task) -> dict[str, int]:
     return {label: size for label, size in zip(task.classes, sizes, strict=True) if size}
 
 
-def _notes(data: Dataset, candidates: list[Candidate], plan: Plan, split: Split) -> list[str]:
+def _notes(corpus: Corpus, candidates: list[Candidate], plan: Plan, split: Split) -> list[str]:
     notes, rows = list[str](), len(split.trained[0])
-    if split.kind in ("test", "saved") and (plan.asks_for_split or data.groups is not None):
+    if split.kind in ("test", "saved") and (plan.asks_for_split or corpus.groups is not None):
         unused = "--hold-out is" if plan.hold_out else "--folds and --split are"
         unused = unused if plan.asks_for_split else "--group-column is"
         notes.append(f"{unused} not used: models are {split.describe()}.")

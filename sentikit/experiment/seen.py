@@ -65,5 +65,9 @@ def _seen_by(model: Model, tested: Rows, data: DataSummary) -> Bools:
     if isinstance(origin, dict) and fingerprint and origin.get("sha256") == fingerprint():
         return np.ones(len(tested), np.bool_)
     if data.kind == "text":
-        return model.has_seen(tested.samples())
+        return np.concatenate(tested.corpus.in_parts(tested, partial(_has_seen, model)))
     return np.zeros(len(tested), np.bool_)
+
+
+def _has_seen(model: Model, rows: Rows) -> Bools:
+    return model.has_seen(rows.samples())

@@ -8,7 +8,7 @@ import numpy as np
 
 from sentikit._support.display import counted
 from sentikit._support.types import Array, Bools, Ints
-from sentikit.data.dataset import Dataset
+from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
 from sentikit.experiment.plan import Plan, Splitter
 from sentikit.experiment.scores import one_hot
@@ -85,16 +85,18 @@ class Split:
         )
 
 
-def split_rows(corpus: Corpus, data: Dataset, plan: Plan, *, only_saved: bool) -> Split:
+def split_rows(
+    corpus: Corpus, data: DataSummary, plan: Plan, published: Sequence[int], *, only_saved: bool
+) -> Split:
     """Test on the data's test part if it has one; else as `plan` says."""
     size, y = corpus.n_train, corpus.y
-    if data.test is not None:
-        return Split.with_test_part(size, len(data.test))
+    if data.n_test:
+        return Split.with_test_part(size, data.n_test)
     if only_saved and not (plan.hold_out or plan.splitter):
         return Split.of("saved", [(np.arange(size), np.arange(size))])
     chosen = plan.named_split is None and plan.splitter is None
     units = units_of(corpus) if chosen else np.arange(size)
-    groups: Sequence[object] | None = data.groups
+    groups: Sequence[object] | None = corpus.groups
     if groups is not None and chosen and (units != first_places(np.array(groups, object))).any():
         groups = units.tolist()
     if plan.splitter is not None:
@@ -104,7 +106,12 @@ def split_rows(corpus: Corpus, data: Dataset, plan: Plan, *, only_saved: bool) -
         split = Split.of("hold-out", [(np.flatnonzero(~held), np.flatnonzero(held))])
     else:
         kind = plan.split if groups is None else "grouped"
-        fold = _folds(corpus, units, data, plan) if groups is None else _grouped(y, groups, plan)
+        if groups is not None:
+            fold = _grouped(y, groups, plan)
+        elif plan.split == "published":
+            fold = _published(corpus, data, plan, published)
+        else:
+            fold = _folds(corpus, units, data, plan)
         tests = (fold == number for number in range(fold.max() + 1))
         split = Split.of(kind, [(np.flatnonzero(~t), np.flatnonzero(t)) for t in tests if t.any()])
     if y.ndim == 1 and not only_saved:
@@ -112,11 +119,9 @@ def split_rows(corpus: Corpus, data: Dataset, plan: Plan, *, only_saved: bool) -
     return replace(split, copies=copies_of(corpus) if chosen else None)
 
 
-def _folds(corpus: Corpus, units: Ints, data: Dataset, plan: Plan) -> Ints:
+def _folds(corpus: Corpus, units: Ints, data: DataSummary, plan: Plan) -> Ints:
     """Return each row's fold."""
     y, folds = corpus.y, plan.folds or _FOLDS
-    if plan.split == "published":
-        return _published(corpus, data, plan)
     _check_sizes(corpus, folds, by_class=y.ndim == 1 and plan.split != "shuffled")
     if plan.split == "round-robin":
         return (places_in_class(y) if y.ndim == 1 else np.arange(len(y))) % folds
@@ -196,8 +201,8 @@ def _check_sizes(corpus: Corpus, folds: int, *, by_class: bool) -> None:
         )
 
 
-def _published(corpus: Corpus, data: Dataset, plan: Plan) -> Ints:
-    numbers, fold = np.unique(data._published_folds or [], return_inverse=True)
+def _published(corpus: Corpus, data: DataSummary, plan: Plan, published: Sequence[int]) -> Ints:
+    numbers, fold = np.unique(published, return_inverse=True)
     if len(numbers) < 2:
         raise InputError(
             f"{data.name} has no published folds: file names from cv000 to cv999 would give them.",

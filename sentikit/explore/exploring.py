@@ -31,14 +31,15 @@ def rank(
 
     With `show`, list that one term under every class. The rest is as for `evaluate`.
     """
-    from sentikit.explore.top_terms import rank_terms
+    from sentikit.explore.top_terms import rank_tables, rank_terms
 
     check_settings(by=by, top=top, jobs=jobs)
     if client is not None:
-        from sentikit.explore.shard_fitting import rank_shards
+        from sentikit.distributed.shard_fitting import count_shards
 
         reading, given = split_options(options)
-        return rank_shards(client, data, Reading(**reading), shared_spec(given), by, top, show)
+        counts = count_shards(client, data, Reading(**reading), shared_spec(given))
+        return rank_tables(*counts, by, top, show)
     dataset, settings = _prepare(data, options)
     return rank_terms(make_corpus(dataset, jobs).training(), settings, by, top, show)
 

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from sentikit._support.types import Array, Column, Ints, Samples
+from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import Counts, count_ngrams
 from sentikit.text.tokeniser import Tokeniser, Tokens
 
@@ -84,6 +85,16 @@ class Corpus:
         labelled, unlabelled = Rows(self, rows), np.arange(len(self.y), len(self))
         everything = Rows(self, np.append(rows, unlabelled)) if len(unlabelled) else labelled
         return TrainingSet(self.columns, self.classes, labelled, self.y[rows], everything)
+
+    def in_parts(
+        self, rows: "Rows", work: Callable[["Rows"], T],
+        counts: Sequence[FeatureSettings] | None = None,
+    ) -> list[T]:  # fmt: skip
+        """Call `work` on each part of `rows`, where that part is held. In memory there is one.
+
+        If `work` reads no samples, but only the terms that they have, `counts` says which terms.
+        """
+        return [work(rows)]
 
     def tokens(self, tokeniser: Tokeniser, column: int | None) -> Tokens:
         """Tokenise every text, or one `column` of mixed samples."""

@@ -14,9 +14,9 @@ from sentikit._support.progress import tell
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Reading
 from sentikit.distributed.cluster import working
-from sentikit.distributed.files import find_files
 from sentikit.distributed.partitions import Partition
-from sentikit.distributed.source import PartitionReader, open_source, survey, survey_notes
+from sentikit.distributed.shard_files import find_files
+from sentikit.distributed.shard_table import ShardTable, Survey, open_table
 from sentikit.errors import InputError, some
 from sentikit.model.answers import as_rows
 from sentikit.model.declining import Reason, count_reasons, declined_notes
@@ -51,25 +51,16 @@ def predict_all(
         )
     files = find_files(data, reading)
     with _building(request.folder) as scratch, working(client) as cluster:
-        source = open_source(cluster, files.train, files.name, reading)
-        reader, partitions = source.reader, source.partitions
-        checks = [cluster.submit(survey, partition, reader) for partition in partitions]
+        table, partitions = open_table(cluster, files.train, files.name, reading)
+        checks = [cluster.submit(_survey, partition, table) for partition in partitions]
         surveys = cluster.gather(checks, "Checking partitions")
-        numbered = not all(own.has_ids for own in surveys)
-        tell(files.notes + survey_notes(reader, surveys))
-        if numbered and reader.schema.id is not None:
-            name = reader.header[reader.schema.id]
-            if reading.id_column is not None:
-                raise InputError(
-                    f"The column {name!r} of {files.name} has blanks or repeats.",
-                    fix="Give every row its own id, or leave out --id-column to use row numbers.",
-                )
-            tell([f"The column {name!r} has blanks or repeats, so ids are row numbers."])
+        tell(files.notes + table.notes(surveys))
+        numbered = not table.keeps_ids(all(own.has_ids for own in surveys))
 
         digits, shared = max(5, len(str(len(partitions)))), cluster.share(model)
         names = [f"part-{number:0{digits}}{request.suffix}" for number in range(len(partitions))]
         firsts = accumulate((own.rows for own in surveys), initial=1)
-        given = reader, shared, request
+        given = table, shared, request
         futures = [
             cluster.submit(_predict, partition, *given, first if numbered else None, scratch / name)
             for partition, first, name in zip(partitions, firsts, names, strict=False)
@@ -103,15 +94,19 @@ def _building(folder: Path) -> Iterator[Path]:
         scratch.rename(target)
 
 
+def _survey(partition: Partition, table: ShardTable) -> Survey:
+    return table.read(partition).survey
+
+
 def _predict(
-    partition: Partition, reader: PartitionReader, model: Model, request: Request,
+    partition: Partition, table: ShardTable, model: Model, request: Request,
     first: int | None, path: Path,
 ) -> tuple[int, Counter[Reason]]:  # fmt: skip
     """Write the answers to `path`. Count the cells guarded against formulas, and the rows declined.
 
     The ids count from `first`, or are the table's own.
     """
-    rows = reader.read(partition)
+    rows = table.read(partition)
     ids = rows.ids if first is None else [str(first + row) for row in range(len(rows.texts))]
     inputs = Dataset(
         rows.texts, [""] * len(ids), ids, table=None if rows.table.fixed else rows.table

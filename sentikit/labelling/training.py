@@ -73,7 +73,7 @@ def train(
     learner = started(tuned(learner, tune or {}))
     learner.check_settings()
     if client is not None:
-        from sentikit.explore.shard_fitting import train_shards
+        from sentikit.distributed.shard_fitting import train_shards
 
         return train_shards(client, data, Reading(**reading), learner, finishing)
     dataset = accepting.read(data, reading, labels=labels)

@@ -12,7 +12,7 @@ from sentikit._support.csr import issparse
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Bools, Floats, Ints, Matrix
-from sentikit.classifiers.base import Classifier, Examples, Fit
+from sentikit.classifiers.base import Classifier, Examples, Fit, SummedExamples
 from sentikit.classifiers.epochs import total_history
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
 from sentikit.classifiers.traits import Description, Traits
@@ -27,6 +27,14 @@ from sentikit.learners.learner import Learner
 from sentikit.model.pipeline import Diagnostics, Member, Pipeline
 
 _FOLDS = 3  # On which the thresholds of several labels are chosen.
+
+
+class SummedTraining(TrainingSet):
+    """A training set whose rows are held elsewhere. It gives counts and sums over them."""
+
+    def examples(self, settings: FeatureSettings) -> tuple[Features, SummedExamples]:
+        """Learn the features, and return the rows as a classifier takes them."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +83,11 @@ class ClassifierLearner(Learner):
                 fits.append(done)
             return done.scorer
 
-        scorer = fit_scorer(fit, data.X, train, self.spec.seed)
+        if isinstance(train, SummedTraining):
+            fits.append(model.train(data))
+            scorer = fits[0].scorer
+        else:
+            scorer = fit_scorer(fit, data.X, train, self.spec.seed)
         probabilistic = train.y.ndim == 1 and model.gives_probabilities(len(train.classes))
         return Pipeline(
             (Member(features, scorer),),
@@ -97,6 +109,8 @@ class ClassifierLearner(Learner):
         return replace(self.template, **self.own_settings)
 
     def _examples(self, train: TrainingSet) -> tuple[Features, Examples]:
+        if isinstance(train, SummedTraining):
+            return train.examples(self.features)
         rows, transformer, unlabelled = train.labelled, self.spec.transformer, None
         features = learn_features(
             train, self.features, transformer, unlabelled=self.traits.uses_unlabelled

@@ -41,6 +41,11 @@ class Fingerprints:
     hashes: Ints = field(default_factory=_no_hashes)  # Sorted.
     samples: Ints = field(default_factory=_no_hashes)  # From format 2: see `_in_samples`.
 
+    @classmethod
+    def of(cls, hashes: Ints) -> "Fingerprints":
+        """Return the fingerprints of the texts that have these `text_hashes`."""
+        return cls(np.unique(hashes >> _DROPPED_BITS))
+
     def __or__(self, other: "Fingerprints") -> "Fingerprints":
         samples = np.append(self.samples, other.samples)
         return Fingerprints(np.union1d(self.hashes, other.hashes), samples)
@@ -74,7 +79,7 @@ class Fingerprints:
 
 def text_fingerprints(texts: Sequence[str]) -> Fingerprints:
     """Return the fingerprints of a model that was trained on `texts`."""
-    return Fingerprints(np.unique(text_hashes(texts) >> _DROPPED_BITS))
+    return Fingerprints.of(text_hashes(texts))
 
 
 def _in_samples(samples: Ints, texts: Sequence[str]) -> Array:

@@ -29,19 +29,19 @@ def until(happened):
 
 
 def test_a_worker_killed_in_mid_run_costs_only_time(client, shards, scores, monkeypatch):
-    from sentikit.distributed.blocks import Blocks
+    from sentikit.distributed.cluster import Workers
 
-    add_up, passes, killed = Blocks.sum, [], []
+    neighbours, passes, killed = Workers.neighbours, [], []
 
-    def add_up_and_kill(blocks, summand, theta):
-        passes.append(theta)
-        if len(passes) == 4:
-            (holder, *_), *_ = client.who_has(blocks.futures).values()
+    def kill_a_holder(cluster, futures):
+        passes.append(len(futures))
+        if len(passes) == 5:
+            (holder, *_), *_ = client.who_has(futures).values()
             killed.append(client.run(os.getpid)[holder])
             psutil.Process(killed[0]).kill()
-        return add_up(blocks, summand, theta)
+        return neighbours(cluster, futures)
 
-    monkeypatch.setattr(Blocks, "sum", add_up_and_kill)
+    monkeypatch.setattr(Workers, "neighbours", kill_a_holder)
     ours = sentikit.train(shards, "logistic:C=0.1,tol=1e-9", client=client)
     client.wait_for_workers(2)
 

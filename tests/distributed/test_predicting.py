@@ -51,3 +51,43 @@ def test_a_folder_in_use_is_left_alone(client, shards, model, tmp_path):
         sentikit.predict_shards(shards, model, tmp_path, client=client)
 
     assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+def test_shards_take_chosen_columns_and_probabilities(client, write, tmp_path):
+    records = [
+        {"key": "x7", "text": "Superb", "label": "neg"},
+        {"key": "y8", "text": "Dull", "label": "pos"},
+    ]
+    data = write(tmp_path / "a.csv", records)
+
+    (path,) = sentikit.predict_shards(
+        data, None, tmp_path / "out", client=client, id_column="key",
+        columns=["id", "label", "probability_pos"],
+    )  # fmt: skip
+
+    header, *rows = csv.reader(path.read_text().splitlines())
+    assert header == ["id", "label", "probability_pos"]
+    assert [row[:2] for row in rows] == [["x7", "pos"], ["y8", "neg"]]
+    expected = sentikit.predict(data).probabilities[:, -1]
+    assert [float(row[2]) for row in rows] == pytest.approx(expected)
+
+
+def test_shards_get_the_answers_that_one_process_gives(client, write, tmp_path):
+    pairs = [
+        ("Awful", "It came in a box on Tuesday and I opened it"),
+        ("", "The parcel came on Monday"),
+        ("", ""),
+        ("", "No comment"),
+        ("", "O produto chegou atrasado e não funciona como deveria"),
+        ("Love it", "It fits well and the colour is just as shown"),
+    ]
+    data = write(tmp_path / "a.csv", [{"title": a, "review": b} for a, b in pairs] * 60)
+    sentikit.predict(data, output=tmp_path / "usual.csv")
+    paths = sentikit.predict_shards(data, None, tmp_path / "out", client=client)
+
+    def read(path):
+        return list(csv.DictReader(path.read_text("utf-8-sig").splitlines()))
+
+    rows = [row for path in paths for row in read(path)]
+    assert len(paths) > 1 and rows == read(tmp_path / "usual.csv")
+    assert [row["label"] for row in rows[:6]] == ["neg", "neutral", "", "", "", "pos"]

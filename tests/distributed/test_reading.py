@@ -11,9 +11,8 @@ from sentikit.data.options import Reading
 
 
 def in_parts(path, size=3_000, **options):
-    from sentikit.distributed.cutting import cut
-    from sentikit.distributed.files import Shard
-    from sentikit.distributed.partitions import read_partition
+    from sentikit.distributed.partitions import cut, read_partition
+    from sentikit.distributed.shard_files import Shard
 
     reading = Reading(**options)
     return [read_partition(each, reading) for each in cut(Shard(path, "f", {}), reading, size)]

@@ -1,12 +1,10 @@
-import json
+import zipfile
 
 import numpy as np
 import pytest
-from typer.testing import CliRunner
 
 import sentikit
 from sentikit import InputError
-from sentikit.cli.commands import app
 
 THREE_CLASSES = {"label_column": "stars", "relabel": ["1..2=low", "3=middle", "4=", "5=high"]}
 
@@ -35,12 +33,15 @@ def test_naive_bayes_equals_the_model_trained_in_memory(client, shards, scores, 
         ("multinomial-nb", {"weight": "tfidf", "keep": 200}),
         ("logistic:tol=1e-9,C=0.1", {}),
         ("logistic:tol=1e-9,class_weight=balanced", {"weight": "tfidf", **THREE_CLASSES}),
+        ("logistic:tol=1e-9,C=0.1,multiclass=ovr", THREE_CLASSES),
         ("nbsvm:tol=3e-4,C=0.01,class_weight=balanced", {"relabel": ["1..3=a", "4..=b"]}),
         ("nbsvm:tol=3e-4,C=0.05,normalise=true", THREE_CLASSES),
     ],
 )
 def test_gradient_sums_reach_the_same_optimum(client, shards, scores, monkeypatch, model, options):
-    monkeypatch.setattr("sentikit.explore.shard_fitting.ENOUGH_ROWS", 0)  # One fit is enough here.
+    monkeypatch.setattr(
+        "sentikit.distributed.shard_fitting.ENOUGH_ROWS", 0
+    )  # One fit is enough here.
     options = {"label_column": "stars" if "relabel" in options else "label", **options}
     ours = scores(sentikit.train(shards, model, client=client, **options))
     usual = scores(sentikit.train(shards, model, **options))
@@ -61,7 +62,7 @@ def test_the_default_is_a_calibrated_nbsvm_in_an_ordinary_file(client, shards, t
 
 def test_the_calibration_sample_is_bounded_and_unseen(client, write, tmp_path, monkeypatch):
     """Each row has a word of its own, so only a leak could beat chance."""
-    monkeypatch.setattr("sentikit.explore.shard_fitting.ENOUGH_ROWS", 100)
+    monkeypatch.setattr("sentikit.distributed.shard_fitting.ENOUGH_ROWS", 100)
     rows = [{"text": f"only word{row}", "label": "ab"[row % 2]} for row in range(1000)]
     model = sentikit.train(write(tmp_path / "a.csv", rows), "multinomial-nb", client=client)
 
@@ -80,58 +81,13 @@ def test_a_ranking_equals_the_one_made_in_memory(client, shards, options):
     assert len(ours) and ours == sentikit.rank(shards, **options)
 
 
-def test_an_evaluation_equals_the_one_made_in_memory(client, shards, reviews, write, tmp_path):
-    rows = [row | {"text": row["text"][25:]} for row in reviews[::3]]
-    rows[4]["stars"] = None
-    options = {"test": write(tmp_path / "new.jsonl", rows), "positive": "high", **THREE_CLASSES}
-    options["vary"] = {"ngrams": [1, "1-2"]}
-    ours = sentikit.evaluate(shards, "multinomial-nb", client=client, **options)
-    usual = sentikit.evaluate(shards, "multinomial-nb", **options)
-
-    found, wanted = (json.loads(json.dumps(each.to_dict())) for each in (ours, usual))
-    for key in ("labels", "positive", "split", "models", "comparisons"):
-        assert found[key] == wanted[key]
-    for key in ("instances", "test_instances", "classes"):
-        assert found["data"][key] == wanted["data"][key]
-    assert ours.predictions("majority") == usual.predictions("majority")
-    assert [check["status"] for check in found["checks"][:3]] == ["skip"] * 3
-    assert found["checks"][3:] == wanted["checks"][3:]
-
-
-def test_a_report_leaves_out_and_names_the_sections_that_need_the_texts(
-    client, shards, reviews, write, tmp_path, monkeypatch
-):
-    monkeypatch.setattr("sentikit.pages.panels.Panels.files", lambda _: {"png": b"", "pdf": b""})
-    test = write(tmp_path / "new.jsonl", reviews[::3])
-    address, ours, usual = client.scheduler.address, tmp_path / "ours", tmp_path / "usual"
-    command = ["evaluate", str(shards), "-m", "multinomial-nb", "--test", str(test), "--report"]
-    for options in ([str(ours), "--scheduler", address], [str(usual)]):
-        assert CliRunner().invoke(app, [*command, *options]).exit_code == 0
-
-    for table in ("tables/result.csv", "tables/heaviest-terms.csv", "tables/confusion.csv"):
-        assert (ours / table).read_bytes() == (usual / table).read_bytes()
-    page = (ours / "report.md").read_text(encoding="utf-8")
-    assert "leaves out the sections that need them: the χ² and MI rankings" in page
-    assert "One naive Bayes decision" not in page
-
-
-def test_a_folder_is_tested_on_its_own_test_part(client, reviews, write, tmp_path):
-    write(tmp_path / "train-0.parquet", reviews[::2])
-    write(tmp_path / "test-0.parquet", reviews[1::4])
-    models = {"saved": sentikit.train("sample", "bernoulli-nb"), "fresh": "bernoulli-nb"}
-
-    ours = sentikit.evaluate(tmp_path, models, client=client)
-    assert ours.to_dict()["models"] == sentikit.evaluate(tmp_path, models).to_dict()["models"]
-    trained = sentikit.train(tmp_path, "bernoulli-nb", client=client)
-    assert trained.about["trained_on"]["instances"] == 200
-
-
 @pytest.mark.parametrize(
     ("model", "options"),
     [
         ("svm", {}),
         ("auto", {}),
         ("logistic:solver=gd", {}),
+        ("em-nb", {}),
         ("logistic", {"reduce": 5}),
         ("nbsvm", {"labelled": 10}),
         ("nbsvm", {"tune": {"C": [1, 2]}}),
@@ -144,6 +100,40 @@ def test_what_cannot_be_distributed_is_refused_with_what_can(client, shards, mod
     assert "multinomial-nb, bernoulli-nb, logistic, nbsvm" in caught.value.fix
 
 
-def test_an_evaluation_needs_a_test_part(client, shards):
-    with pytest.raises(InputError, match="test"):
-        sentikit.evaluate(shards, client=client)
+def test_copies_are_never_on_both_sides_of_the_calibration_sample(client, write, tmp_path):
+    """Each text has a word of its own, and a copy in another shard. Only a leak beats chance."""
+    rows = [{"text": f"It is only about word{row}", "label": "ab"[row % 2]} for row in range(500)]
+    write(tmp_path / "a.csv", rows)
+    write(tmp_path / "b.jsonl", [row | {"text": row["text"].upper() + "!"} for row in rows])
+    held = sentikit.train(tmp_path, "multinomial-nb", client=client).about["held_out"]
+
+    assert 70 < held["instances"] < 130  # A fifth of the texts, each scored once.
+    assert held["accuracy"] < 0.65
+
+
+def test_a_model_holds_no_contact_details(client, reviews, write, tmp_path):
+    private = "Ask priya.raman@example.com or 07700900123 about card 4111111111111111, zebra."
+    rows = [*reviews[::4], *[{"text": private, "label": "neg", "stars": 1}] * 3]
+    model = sentikit.train(write(tmp_path / "a.jsonl", rows), client=client, ngrams="1-2")
+    model.save(tmp_path / "m.sentikit")
+    with zipfile.ZipFile(tmp_path / "m.sentikit") as file:
+        content = b"".join(map(file.read, file.namelist()))
+
+    assert b"zebra" in content
+    assert not [part for part in (b"priya", b"07700900", b"41111111") if part in content]
+
+
+def test_a_threshold_is_not_scored_on_the_rows_that_chose_it(client, shards, monkeypatch):
+    from sentikit.learners import fitting
+
+    choose, sizes = fitting.offsets_for_precision, []
+
+    def spy(held, *rest):
+        sizes.append(len(held.y))
+        return choose(held, *rest)
+
+    monkeypatch.setattr(fitting, "offsets_for_precision", spy)
+    about = sentikit.train(shards, "multinomial-nb", client=client, precision={"neg": 0.6}).about
+
+    whole, *others = sizes  # The model's own threshold, then one for each fifth that is scored.
+    assert whole == about["held_out"]["instances"] == sum(whole - size for size in others)

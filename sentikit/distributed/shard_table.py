@@ -1,4 +1,4 @@
-"""Partitions as one table. The roles of its columns are found once, for all of them."""
+"""Partitions as one table. Its columns and its classes are found once, for all of them."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -7,17 +7,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from sentikit import limits
+from sentikit._support.display import counted
+from sentikit._support.progress import tell
 from sentikit._support.types import Column
+from sentikit.data.labels import in_class_order, label_key
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.schema.instances import read_samples
 from sentikit.data.schema.roles import Schema, find_schema
 from sentikit.data.table import Format, RawTable, stack
-from sentikit.distributed import cutting
+from sentikit.distributed import partitions
 from sentikit.distributed.cluster import Workers
-from sentikit.distributed.files import Shard
 from sentikit.distributed.partitions import Partition, read_partition
+from sentikit.distributed.shard_files import Shard
 from sentikit.errors import InputError, some
 
 _SAMPLED_PARTITIONS, _SAMPLED_ROWS = 8, 1000
@@ -31,9 +34,19 @@ class Survey:
 
     rows: int
     labels: Counter[str]  # The label cells, as typed.
-    has_ids: bool
-    empty: int
+    has_ids: bool  # Whether each row has its own.
+    empty: int  # How many texts are empty, and where the first is.
     first_empty: str
+    notes: list[str]
+
+
+@dataclass(frozen=True)
+class Census:
+    """What the label cells of a whole table mean."""
+
+    sizes: dict[str, int]  # Of each class, in class order.
+    labels: dict[str, str]  # The class of each cell that has one.
+    unlabelled: int
     notes: list[str]
 
 
@@ -49,8 +62,8 @@ class PartitionRows:
 
 
 @dataclass(frozen=True)
-class PartitionReader:
-    """How to read every partition of a source."""
+class ShardTable:
+    """How to read every partition of some shards."""
 
     name: str
     description: str  # Of the format, for users.
@@ -64,8 +77,7 @@ class PartitionReader:
 
     def read(self, partition: Partition) -> PartitionRows:
         """Return the texts, label cells and ids of `partition`."""
-        table, schema = read_partition(partition, self.reading), self.schema
-        table = self._aligned(table)
+        table, schema = self._aligned(read_partition(partition, self.reading)), self.schema
         texts = read_samples(table, schema)
         labels = [""] * len(table) if schema.label is None else list(table.cells[schema.label])
         ids = [] if schema.id is None else list(map(str.strip, table.cells[schema.id]))
@@ -77,6 +89,47 @@ class PartitionReader:
         has_ids = len(set(ids) - {""}) == len(table)
         survey = Survey(len(table), cells, has_ids, len(empty), first, table.notes)
         return PartitionRows(table, texts, labels, ids, survey)
+
+    def notes(self, surveys: Sequence[Survey]) -> list[str]:
+        """Return what was assumed in reading."""
+        notes = list(dict.fromkeys(message for survey in surveys for message in survey.notes))
+        if len(notes) > _MOST_NOTES:
+            notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES:,} more notes on shards."]
+        if empty := sum(survey.empty for survey in surveys):
+            first = next(survey.first_empty for survey in surveys if survey.empty)
+            notes.append(f"Found {counted(empty, 'empty text')}, the first in {first}.")
+        return self.schema.notes + notes
+
+    def keeps_ids(self, usable: bool) -> bool:
+        """Say whether rows are named by the id column, given whether its cells are `usable`."""
+        if self.schema.id is None or usable:
+            return self.schema.id is not None
+        fault = f"The column {self.header[self.schema.id]!r} of {self.name} has blanks or repeats"
+        if self.reading.id_column is not None:
+            fix = "Give every row its own id, or leave out --id-column to use row numbers."
+            raise InputError(f"{fault}.", fix=fix)
+        tell([f"{fault}, so ids are row numbers."])
+        return False
+
+    def classes(self, surveys: Sequence[Survey]) -> Census:
+        """Merge, rename and drop labels as `load` does."""
+        cells = sum((survey.labels for survey in surveys), Counter[str]())
+        where = f"The column {self.label_column!r} of {self.name}"
+        found = find_classes(cells, self.reading, where)
+        labels = {cell: label for cell, label in found.labels.items() if isinstance(label, str)}
+        if len(labels) < len(found.labels):
+            raise InputError(
+                f"{self.name} has several labels in a row, which does not work with --scheduler.",
+                fix="Give each row one label, or leave out --scheduler.",
+            )
+        sizes = dict.fromkeys(in_class_order(labels.values()), 0)
+        for cell, label in labels.items():
+            sizes[label] += cells[cell]
+        notes = self.notes(surveys) + found.notes
+        blank = sum(rows for cell, rows in cells.items() if not label_key(cell))
+        if blank and sizes:
+            notes.append(f"Left out {blank:,} rows of {self.name} that have no label.")
+        return Census(sizes, labels, blank, notes)
 
     def _aligned(self, table: RawTable) -> RawTable:
         """Put the columns in the order of `header`. JSON may lack some, or have others."""
@@ -96,17 +149,9 @@ class PartitionReader:
         return _with_columns(table, self.header)
 
 
-@dataclass(frozen=True)
-class PartitionedTable:
-    """The partitions of some shards, in order."""
-
-    partitions: list[Partition]
-    reader: PartitionReader
-
-
-def open_source(
+def open_table(
     cluster: Workers, shards: list[Shard], name: str, reading: Reading
-) -> PartitionedTable:
+) -> tuple[ShardTable, list[Partition]]:
     """Cut `shards`, and judge the columns by rows from all over: they may be sorted by class."""
     for option in (option for option in _UNSUPPORTED if getattr(reading, option)):
         raise InputError(
@@ -115,30 +160,13 @@ def open_source(
             "--label-column, --id-column, --ignore-column, --relabel, "
             "--encoding and --delimiter.",
         )
-    cuts = [
-        cluster.submit(cutting.cut, shard, reading, cutting.PARTITION_BYTES) for shard in shards
-    ]
+    size = partitions.PARTITION_BYTES
+    cuts = [cluster.submit(partitions.cut, shard, reading, size) for shard in shards]
     every = [partition for own in cluster.gather(cuts, "Opening shards") for partition in own]
     filled = [partition for partition in every if partition.stop] or every
     places = np.unique(np.linspace(0, len(filled) - 1, _SAMPLED_PARTITIONS).round().astype(int))
     samples = [cluster.submit(_sample, filled[place], reading) for place in places]
-    return PartitionedTable(every, cluster.submit(_settle, samples, name, reading).result())
-
-
-def survey(partition: Partition, reader: PartitionReader) -> Survey:
-    """Read `partition`, which checks its rows, and keep only what the client needs."""
-    return reader.read(partition).survey
-
-
-def survey_notes(reader: PartitionReader, surveys: Sequence[Survey]) -> list[str]:
-    """Return what was assumed in reading."""
-    notes = list(dict.fromkeys(message for survey in surveys for message in survey.notes))
-    if len(notes) > _MOST_NOTES:
-        notes[_MOST_NOTES:] = [f"There are {len(notes) - _MOST_NOTES:,} more notes on shards."]
-    if empty := sum(survey.empty for survey in surveys):
-        first = next(survey.first_empty for survey in surveys if survey.empty)
-        notes.append(f"Found {empty:,} empty text{'s' * (empty > 1)}, the first in {first}.")
-    return reader.schema.notes + notes
+    return cluster.submit(_find_columns, samples, name, reading).result(), every
 
 
 def _sample(partition: Partition, reading: Reading) -> RawTable:
@@ -152,7 +180,7 @@ def _sample(partition: Partition, reading: Reading) -> RawTable:
     return replace(table, cells=cells, numbers=None)
 
 
-def _settle(samples: list[RawTable], name: str, reading: Reading) -> PartitionReader:
+def _find_columns(samples: list[RawTable], name: str, reading: Reading) -> ShardTable:
     header = list(dict.fromkeys(key for each in samples if _is_json(each) for key in each.header))
     samples = [_with_columns(each, header) if _is_json(each) else each for each in samples]
     table = replace(stack(samples, name), name=name)
@@ -162,9 +190,8 @@ def _settle(samples: list[RawTable], name: str, reading: Reading) -> PartitionRe
     schema = plain if table.fixed else find_schema(table, reading)
     if [column.kind for column in schema.columns] != ["text"]:
         raise _not_text(name)
-    return PartitionReader(
-        name, next(each.description for each in samples if each), table.header, schema, reading
-    )
+    description = next(each.description for each in samples if each)
+    return ShardTable(name, description, table.header, schema, reading)
 
 
 def _is_json(table: RawTable) -> bool:
