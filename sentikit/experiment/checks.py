@@ -43,7 +43,7 @@ def duplicates(result: Evaluation) -> Found:
 
 
 def near_duplicates(result: Evaluation) -> Found:
-    if (corpus := result.corpus) is None:
+    if not (corpus := result.corpus):
         return _NO_TEXTS
     if result.data.kind != "text" or result.split.kind == "saved":
         return "skip", "It applies to texts that are both trained and tested on here."
@@ -61,7 +61,7 @@ def near_duplicates(result: Evaluation) -> Found:
 
 
 def conflicting_labels(result: Evaluation) -> Found:
-    if (corpus := result.corpus) is None:
+    if not (corpus := result.corpus):
         return _NO_TEXTS
     first, y = first_copies(corpus), corpus.y
     differing = np.flatnonzero((y != y[first]).reshape(len(y), -1).any(axis=1))
@@ -216,5 +216,7 @@ def _sides(result: Evaluation, corpus: Corpus) -> Ints:
 def _pair(corpus: Corpus, *rows: int) -> str:
     """Name two rows. A test part may use the same ids as the training part."""
     parts = ("training ", "test ") if corpus.n_train < len(corpus.y) else ("", "")
-    named = zip(rows, mask_ids((corpus.ids[row] for row in rows), rows), strict=True)
+    named = zip(
+        rows, mask_ids((corpus.ids[row] or f"#{row + 1}" for row in rows), rows), strict=True
+    )
     return " and ".join(f"{parts[int(row >= corpus.n_train)]}{id!r}" for row, id in named)

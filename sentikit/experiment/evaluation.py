@@ -16,7 +16,6 @@ from sentikit.errors import InputError, some, suggest
 from sentikit.experiment.plan import Plan
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.scores import score
-from sentikit.experiment.seen import leaked
 from sentikit.experiment.significance import Standings, rank_models
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus
@@ -238,9 +237,7 @@ class Evaluation(ShownAsParagraphs):
     @cached_property
     def _leaked(self) -> Array:
         """For each tested instance, the row of a copy that it was trained on, or −1."""
-        if self.corpus is None or not any(own.traits.learns for own in self.models.values()):
-            return np.full(len(self.ids), -1)
-        return leaked(self.corpus, self.split)
+        return np.full(len(self.ids), -1) if self.split.leaked is None else self.split.leaked
 
     @cached_property
     def _feature_settings(self) -> FeatureSettings:

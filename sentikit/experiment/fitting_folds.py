@@ -112,7 +112,7 @@ def _answer(pipeline: Pipeline, is_baseline: bool, test: Rows) -> _Part:
 def _joined(
     candidate: Candidate, folds: Sequence[_Fold], places: Ints, truth: Array
 ) -> Predictions:
-    """Put the folds' answers end to end, and then move them to `places` among the tested instances."""
+    """Join the folds' answers, and move them to `places` among the tested instances."""
     parts, order = [part for fold in folds for part in fold.parts], np.argsort(places)
 
     def pooled(arrays: list[Floats | None]) -> Floats | None:

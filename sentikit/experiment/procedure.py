@@ -16,7 +16,7 @@ from sentikit.experiment.checks import run_checks
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.fitting_folds import MOST_KEPT, run
 from sentikit.experiment.plan import Plan
-from sentikit.experiment.seen import without_seen
+from sentikit.experiment.seen import leaked, without_seen
 from sentikit.experiment.splits import Split, split_rows
 from sentikit.experiment.submitted import read_submitted
 from sentikit.experiment.task import Task, settle
@@ -69,7 +69,7 @@ def run_on_shards(
             for id, own in result.models.items():
                 if not own.traits.is_submitted:
                     models[id] = replace(own, _pipeline=own.learner.fit(whole))
-    return _checked(replace(result, models=models, corpus=None))
+    return replace(_checked(result), models=models, corpus=None)
 
 
 def _settle(
@@ -106,6 +106,8 @@ def _compare(
     corpus = with_seen(corpus, [candidate.learner for candidate in candidates])
 
     ours = run(candidates, corpus, split)
+    if any(each.traits.learns for each in ours):
+        split = replace(split, leaked=leaked(corpus, split))
     at = len(ours) - (ours[-1].traits.is_baseline)
     ordered = [*ours[:at], *files, *ours[at:]]
     names = unique([each.id for each in ordered])

@@ -33,6 +33,7 @@ class Split:
     fold: Ints  # For each of `tested`, from 0.
     copies: Ints | None = None  # Each row's first copy, if copies were kept together.
     left_out: tuple[str, ...] = ()  # What is not scored because a model was trained on it.
+    leaked: Ints | None = None  # For each of `tested`, a copy of it that was trained on, or −1.
 
     @classmethod
     def of(cls, kind: str, folds: Iterable[tuple[Ints, Ints]]) -> "Split":

@@ -16,6 +16,7 @@ THREE_CLASSES = {"label_column": "stars", "relabel": ["1..2=low", "3=middle", "4
 def with_copies(tmp_path_factory, write, reviews):
     """The last shard repeats 40 texts in capitals. It also has short texts, and unlabelled rows."""
     folder, rows = tmp_path_factory.mktemp("copies"), reviews[::4]
+    rows = rows[::2] + rows[1::2]
     again = [row | {"text": row["text"].upper()} for row in rows[30:70]]
     short = [{"text": "Good", "label": label, "stars": 4} for label in ["pos", "neg", ""] * 6]
     write(folder / "a.csv", rows[:50])
@@ -39,12 +40,13 @@ def test_the_folds_and_the_scores_are_those_of_one_process(client, with_copies, 
 
     assert ours.to_frame("multinomial-nb").equals(usual.to_frame("multinomial-nb"))
     assert ours.to_dict()["models"] == usual.to_dict()["models"]
+    assert ours.checks[0] == usual.checks[0] and ours.checks[0].name == "duplicates"
     found, wanted = (each.models["multinomial-nb"].mistakes[0] for each in (ours, usual))
     assert (found.place, found.lead) == (wanted.place, wanted.lead)
 
 
 def test_copies_share_a_fold_and_gradient_sums_agree_with_one_process(client, with_copies):
-    models = {"logistic": "logistic:C=0.1,tol=1e-9", "nbsvm": "nbsvm:tol=3e-4,C=0.01"}
+    models = {"logistic": "logistic:C=0.01,tol=1e-8", "nbsvm": "nbsvm:tol=1e-3,C=0.002"}
     ours = sentikit.evaluate(with_copies, models, client=client, folds=2)
     usual = sentikit.evaluate(with_copies, models, folds=2)
 
@@ -88,7 +90,7 @@ def test_an_evaluation_equals_the_one_made_in_memory(client, shards, reviews, wr
     for key in ("instances", "test_instances", "classes"):
         assert found["data"][key] == wanted["data"][key]
     assert ours.predictions("majority") == usual.predictions("majority")
-    assert [check["status"] for check in found["checks"][:3]] == ["skip"] * 3
+    assert [check["status"] for check in found["checks"][:3]] == ["pass", "skip", "skip"]
     assert found["checks"][3:] == wanted["checks"][3:]
 
 

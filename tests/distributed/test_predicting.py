@@ -81,7 +81,7 @@ def test_shards_get_the_answers_that_one_process_gives(client, write, tmp_path):
         ("", "O produto chegou atrasado e não funciona como deveria"),
         ("Love it", "It fits well and the colour is just as shown"),
     ]
-    data = write(tmp_path / "a.csv", [{"title": a, "review": b} for a, b in pairs] * 60)
+    data = write(tmp_path / "a.csv", [{"review_title": a, "review": b} for a, b in pairs] * 120)
     sentikit.predict(data, output=tmp_path / "usual.csv")
     paths = sentikit.predict_shards(data, None, tmp_path / "out", client=client)
 

@@ -37,7 +37,7 @@ def _general(report: Report) -> Iterator[str]:
         yield (
             "The texts stayed on a cluster's workers, so this report leaves out the sections that "
             "need them: the χ² and MI rankings, the most confident mistakes, the worked naive "
-            "Bayes decision, and the checks for duplicates and conflicting labels."
+            "Bayes decision, and the checks for near-duplicates and conflicting labels."
         )
 
 
