@@ -10,8 +10,6 @@ import numpy as np
 from sentikit._support.progress import tell
 from sentikit._support.types import Ints
 from sentikit.data.options import Reading, Source
-from sentikit.data.schema.classes import relabel_rules
-from sentikit.data.summary import DataSummary
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, Selection, count
 from sentikit.distributed.shard_files import find_files
@@ -42,19 +40,18 @@ class Shards:
         futures = [cluster.submit(_survey, own, urgency=1) for own in self.counted(settings)]
         self.surveys: list[Survey] = cluster.gather(futures, "Tokenising partitions")
         table, tested, n = self.partitions[0][0], self.partitions[-1][0], self.n_training
-        own, other = table.classes(self.surveys[:n]), tested.classes(self.surveys[n:])
-        if tested is not table and not other.sizes:
+        labels, own = table.classes(self.surveys[:n])
+        test_labels, other = tested.classes(self.surveys[n:])
+        if tested is not table and not other.classes:
             raise InputError(
                 f"{tested.name} has no labelled instances to test on.",
                 fix="To label new data, use `sentikit train` and then `sentikit predict`.",
             )
-        self.labels = [own.labels] * n + [other.labels] * (len(self.partitions) - n)
-        tell(notes := list(dict.fromkeys(notes + own.notes + other.notes)))
-        self.summary = DataSummary(
-            table.name, f"{n:,} partitions of {table.description}", table.schema.columns,
-            own.sizes, other.sizes, sum(own.sizes.values()), sum(other.sizes.values()),
-            own.unlabelled, notes=tuple(notes), test_name=tested.name,
-            reading={"relabel": rules} if (rules := relabel_rules(reading)) else {},
+        self.labels = [labels] * n + [test_labels] * (len(self.partitions) - n)
+        tell(notes := list(dict.fromkeys([*notes, *own.notes, *other.notes])))
+        self.summary = replace(
+            own, test_classes=other.classes, n_test=other.n_train, test_name=other.name,
+            notes=tuple(notes),
         )  # fmt: skip
 
     def _open(

@@ -13,9 +13,10 @@ from sentikit._support.types import Column
 from sentikit.data.labels import in_class_order, label_key
 from sentikit.data.names import name_key
 from sentikit.data.options import Reading
-from sentikit.data.schema.classes import find_classes
+from sentikit.data.schema.classes import find_classes, relabel_rules
 from sentikit.data.schema.instances import read_samples
 from sentikit.data.schema.roles import Schema, find_schema
+from sentikit.data.summary import DataSummary
 from sentikit.data.table import Format, RawTable, stack
 from sentikit.distributed import partitions
 from sentikit.distributed.cluster import Workers
@@ -37,16 +38,6 @@ class Survey:
     has_ids: bool  # Whether each row has its own.
     empty: int  # How many texts are empty, and where the first is.
     first_empty: str
-    notes: list[str]
-
-
-@dataclass(frozen=True)
-class Census:
-    """What the label cells of a whole table mean."""
-
-    sizes: dict[str, int]  # Of each class, in class order.
-    labels: dict[str, str]  # The class of each cell that has one.
-    unlabelled: int
     notes: list[str]
 
 
@@ -111,8 +102,8 @@ class ShardTable:
         tell([f"{fault}, so ids are row numbers."])
         return False
 
-    def classes(self, surveys: Sequence[Survey]) -> Census:
-        """Merge, rename and drop labels as `load` does."""
+    def classes(self, surveys: Sequence[Survey]) -> tuple[dict[str, str], DataSummary]:
+        """Merge, rename and drop labels as `load` does. Return each cell's class, and a summary."""
         cells = sum((survey.labels for survey in surveys), Counter[str]())
         where = f"The column {self.label_column!r} of {self.name}"
         found = find_classes(cells, self.reading, where)
@@ -129,7 +120,11 @@ class ShardTable:
         blank = sum(rows for cell, rows in cells.items() if not label_key(cell))
         if blank and sizes:
             notes.append(f"Left out {blank:,} rows of {self.name} that have no label.")
-        return Census(sizes, labels, blank, notes)
+        return labels, DataSummary(
+            self.name, f"{len(surveys):,} partitions of {self.description}", self.schema.columns,
+            sizes, n_train=sum(sizes.values()), n_unlabelled=blank, notes=tuple(notes),
+            reading={"relabel": rules} if (rules := relabel_rules(self.reading)) else {},
+        )  # fmt: skip
 
     def _aligned(self, table: RawTable) -> RawTable:
         """Put the columns in the order of `header`. JSON may lack some, or have others."""

@@ -13,8 +13,7 @@ from sentikit.classifiers import lbfgs
 from sentikit.classifiers.base import Loss, SummedExamples
 from sentikit.classifiers.epochs import Epochs
 from sentikit.distributed.cluster import Future, Workers
-from sentikit.distributed.counted import Counted, Packed, Selection
-from sentikit.distributed.tally import Tally, collect, sum_buckets
+from sentikit.distributed.counted import Counted, Packed, Selection, Tally, collect, sum_buckets
 from sentikit.features.chain import Features
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep

@@ -24,7 +24,7 @@ def client():
 def small_partitions(monkeypatch):
     pytest.importorskip("distributed")
     monkeypatch.setattr("sentikit.distributed.partitions.PARTITION_BYTES", 12_000)
-    monkeypatch.setattr("sentikit.distributed.tally.BUCKET_TERMS", 1_000)
+    monkeypatch.setattr("sentikit.distributed.counted.BUCKET_TERMS", 1_000)
 
 
 @pytest.fixture(scope="session")
