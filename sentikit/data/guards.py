@@ -50,12 +50,8 @@ def check_cells(rows: int, columns: int, name: str) -> None:
             f"{name} has {columns:,} columns, past the limit of {limits.TABLE_COLUMNS:,}.",
             fix="Check --delimiter. For so many features, use LIBSVM's sparse format.",
         )
-    if rows * columns > limits.DENSE_NUMBERS:
-        raise InputError(
-            f"{name} would hold {rows:,} × {columns:,} cells, "
-            f"past the limit of {limits.DENSE_NUMBERS:,}.",
-            fix="Keep only the rows and columns that you need, or use LIBSVM's sparse format.",
-        )
+    fix = "Keep only the rows and columns that you need, or use LIBSVM's sparse format."
+    limits.check_dense(rows, columns, name, fix)
     check_memory(rows * columns * BYTES_PER_CELL, name)
 
 

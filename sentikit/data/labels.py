@@ -1,6 +1,5 @@
 """Labels: which spellings are one label, their order, and the type that they had in Python."""
 
-import math
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from sentikit._support.types import Floats
 from sentikit.data.cells import as_cell
 from sentikit.data.names import name_key, visible_part
 
@@ -80,11 +80,16 @@ def in_class_order(labels: Iterable[str]) -> list[str]:
     (['-1', '9', '10'], ['neg', 'pos'])
     """
     names = sorted(set(labels))
+    return names if as_numbers(names) is None else sorted(names, key=float)
+
+
+def as_numbers(labels: Iterable[str]) -> Floats | None:
+    """Return the value of each label, if all are finite numbers."""
     try:
-        numbers = all(math.isfinite(float(name)) for name in names)
+        values = np.array([float(label) for label in labels])
     except ValueError:
-        numbers = False
-    return sorted(names, key=float) if numbers else names
+        return None
+    return values if np.isfinite(values).all() else None
 
 
 def given_labels(source: Any, labels: Any, column: str | None) -> Iterable[Any]:

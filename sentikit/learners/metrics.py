@@ -6,8 +6,8 @@ from statistics import NormalDist
 import numpy as np
 
 from sentikit._support.types import Array, Floats
+from sentikit.data.labels import as_numbers
 from sentikit.errors import InputError, some
-from sentikit.model.sentiments import as_numbers
 
 METRIC_NAMES = {"accuracy": "accuracy", "macro-f1": "macro-F1", "mae": "mean absolute error"}
 Z_95 = NormalDist().inv_cdf(0.975)

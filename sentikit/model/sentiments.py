@@ -1,13 +1,12 @@
 """Match a user's labels with a model's: `Negative`, `NEG` and `bad` all mean `neg`."""
 
-import math
 from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 
 from sentikit._support.progress import tell
 from sentikit._support.types import Floats
-from sentikit.data.labels import label_key
+from sentikit.data.labels import as_numbers, label_key
 from sentikit.errors import InputError, some
 
 _WORDS = {
@@ -41,15 +40,6 @@ def sentiments(labels: Collection[str]) -> dict[str, str]:
     keys = {label: label_key(label) for label in labels}
     meanings = next((each for each in _NUMBERINGS if set(each) == set(keys.values())), _SENTIMENTS)
     return {label: meanings[key] for label, key in keys.items() if key in meanings}
-
-
-def as_numbers(classes: Sequence[str]) -> Floats | None:
-    """Return the value of each class, if all are numbers."""
-    try:
-        values = [float(label) for label in classes]
-    except ValueError:
-        return None
-    return np.array(values) if all(map(math.isfinite, values)) else None
 
 
 def match_labels(

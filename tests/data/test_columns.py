@@ -235,8 +235,10 @@ def test_an_empty_list_is_labelled_but_a_missing_one_is_not():
     assert (data.labels, data.unlabelled.count) == ([('é"x',), ()], 1)
 
 
-def test_a_class_that_looks_like_a_list_is_pointed_out():
-    assert "--label-separator ','" in load(list("abc"), ["4", "27", "4,27"]).notes[0]
+def test_a_label_that_lists_other_labels_is_refused_but_half_stars_are_not():
+    with pytest.raises(InputError, match="'4,27', which may be one class or several"):
+        load(list("abc"), ["4", "27", "4,27"])
+    assert len(load(list("abcde"), ["4", "5", "4,5", "C", "C#"]).classes) == 5
 
 
 LIKE = (Column("size", "number"), Column("code", "category"))

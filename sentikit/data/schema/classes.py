@@ -14,6 +14,8 @@ from sentikit.data.numbers import as_number, as_rating, is_missing
 from sentikit.data.options import Reading
 from sentikit.errors import InputError, some
 
+_HALF_STARS = re.compile(r"\d,5")
+
 
 class NothingToRelabelError(InputError):
     """No rule of --relabel covers any label of the data."""
@@ -72,7 +74,8 @@ def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Cl
     names = set(spelling.values())
     _check_limits(len(names), 0 if several else sum(counts[cell] for cell in labels), source)
     if not several:
-        notes += _note_suspect_class(names)
+        _refuse_unsplit_lists(names, source)
+        notes += _note_words_among_numbers(names)
     return Classes(labels, dropped, changes + notes)
 
 
@@ -170,11 +173,19 @@ def _check_limits(classes: int, rows: int, source: str) -> None:
     )
 
 
-def _note_suspect_class(names: set[str]) -> list[str]:
-    """Note a class that looks like a list of other classes, or a word among numbers."""
+def _refuse_unsplit_lists(names: set[str], source: str) -> None:
+    """Refuse a label such as "joy,love", if its parts are labels too. "4,5" may be half stars."""
     for name in sorted(names):
-        if (mark := re.search("[,;|#]", name)) and names.issuperset(split_labels(name, mark[0])):
-            return [f"{name!r} is one class. If it is several, use --label-separator '{mark[0]}'."]
+        mark = re.search("[,;|#]", name)
+        parts = split_labels(name, mark[0]) if mark and not _HALF_STARS.fullmatch(name) else []
+        if mark and len(parts) > 1 and names.issuperset(parts):
+            raise InputError(
+                f"{source} has the label {name[:60]!r}, which may be one class or several.",
+                fix=f"If several, use --label-separator '{mark[0]}'. If one, --relabel it.",
+            )
+
+
+def _note_words_among_numbers(names: set[str]) -> list[str]:
     worded = sorted(name for name in names if as_rating(name) is None)
     if worded and 2 * len(worded) < len(names):
         return [f"The labels are numbers, except {some(worded, 5)}. --relabel OLD= drops a label."]
