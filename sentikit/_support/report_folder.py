@@ -15,6 +15,7 @@ from sentikit._support.protection import mark_outputs, not_inputs
 from sentikit.errors import InputError
 
 PAGES = ("report.md", "report.html")
+MY_TEXT = "my-text.md"  # The user's own, and so never in the manifest.
 _TOP_FILES = (*PAGES, "results.json", "predictions.csv")
 _SUBFOLDERS = ("figures", "tables")
 _SUBFOLDER_FILE = re.compile(r"figures/[a-z0-9-]+\.(png|pdf|svg)|tables/[a-z0-9-]+\.(csv|tex)")
@@ -82,9 +83,12 @@ def _files_to_replace(folder: Path, names: Iterable[str]) -> list[str]:
         if name in ours or not os.path.lexists(folder / name):
             continue
         if name in written:
+            fix = "Rename it to keep your changes, or choose another folder for the report."
+            if name in PAGES and (folder / MY_TEXT).exists():
+                fix = f"Write your own text in {folder / MY_TEXT}, which each run sets in. {fix}"
             raise InputError(
                 f"Cannot write {folder / name}: it differs from what sentikit recorded writing.",
-                fix="Rename it to keep your changes, or choose another folder for the report.",
+                fix=fix,
             )
         raise _in_the_way(folder / name, "it exists, and is not part of a sentikit report")
     for name in ours:

@@ -14,6 +14,7 @@ class Traits:
 
     reads: Literal["texts", "counts", "presence", "rows", "nothing"] = "rows"
     learns: bool = True  # Whether it is trained here, unlike a saved model, a file or the baseline.
+    uses_labels: bool = True  # A lexicon is set up here, but learns nothing from the labels.
     uses_unlabelled: bool = False
     needs_scaling: bool = False  # Whether numeric columns are standardised for it.
     chooses: bool = False  # Whether it chooses between candidates on held-out rows.

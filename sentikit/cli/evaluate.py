@@ -39,6 +39,9 @@ def evaluate(
     ] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.")] = None,
     author: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's author.")] = None,
+    brief: Annotated[
+        bool, typer.Option("--brief", metavar="", help="Keep the report to two printed pages.")
+    ] = False,
     no_excerpts: Annotated[
         bool,
         typer.Option(
@@ -55,8 +58,10 @@ def evaluate(
         from sentikit._support.report_folder import check_folder
 
         check_folder(report)
-    elif title or author:
-        raise InputError("--title and --author are for the report.", fix="Add --report DIR.")
+    elif title or author or brief:
+        raise InputError(
+            "--title, --author and --brief are for the report.", fix="Add --report DIR."
+        )
     if re.fullmatch(r"0?\.\d+", test := str(options.get("test"))) and not Path(test).exists():
         raise InputError(
             "--test takes a file or folder.", fix=f"To test on that share, use --hold-out {test}."
@@ -66,9 +71,10 @@ def evaluate(
     if report is not None:
         typed = shlex.join(["sentikit", *sys.argv[1:]])
         page = evaluation.write_report(
-            report, excerpts=not no_excerpts, title=title, author=author, command=typed
+            report, excerpts=not no_excerpts, title=title, author=author, command=typed, brief=brief
         )
         note(f"Wrote {page} and {page.with_suffix('.html')}")
+        note(f"Write your own sections in {report / 'my-text.md'}; each run sets them in.")
     if json:
         print_json(evaluation.to_dict())
     else:

@@ -7,8 +7,8 @@ import numpy as np
 
 from sentikit._support.display import counted, percent
 from sentikit._support.types import Ints
-from sentikit.experiment.evaluation import Check, Evaluation, Status
-from sentikit.experiment.significance import LEVEL
+from sentikit.experiment.results import Check, Results, Status
+from sentikit.experiment.significance import LEVEL, Standings
 from sentikit.features.corpus import Corpus
 from sentikit.features.duplicates import NEAR, first_copies, similar_texts
 from sentikit.text.masking import mask_ids
@@ -22,13 +22,16 @@ _OVERCONFIDENCE = 0.05  # Mean confidence over accuracy.
 _NO_TEXTS: Found = "skip", "It compares texts, which stayed on the cluster's workers."
 
 
-def duplicates(result: Evaluation) -> Found:
+def duplicates(result: Results) -> Found:
     if (corpus := result.corpus) is None:
         return _NO_TEXTS
     said, leaks = list(result.split.left_out), np.flatnonzero(result._leaked >= 0)
     if not len(leaks):
-        passed = "No tested instance has a copy in the training data."
-        return ("warn", " ".join(said)) if said else ("pass", passed)
+        if said:
+            return "warn", " ".join(said)
+        if result._can_leak or any(own.learner.trained_models for own in result.models.values()):
+            return "pass", "No tested instance has a copy in the training data."
+        return "skip", "No model here learns from the labels."
     pair = _pair(corpus, result.split.tested[leaks[0]], result._leaked[leaks[0]])
     said.append(
         f"{counted(len(leaks), 'tested instance')} {'have' if leaks[1:].size else 'has'} a copy "
@@ -42,10 +45,10 @@ def duplicates(result: Evaluation) -> Found:
     return "warn", " ".join(said), "Leave out --split to keep copies in one fold." if named else ""
 
 
-def near_duplicates(result: Evaluation) -> Found:
+def near_duplicates(result: Results) -> Found:
     if not (corpus := result.corpus):
         return _NO_TEXTS
-    if result.data.kind != "text" or result.split.kind == "saved":
+    if result.data.kind != "text" or not result._can_leak:
         return "skip", "It applies to texts that are both trained and tested on here."
     pairs, side = similar_texts(corpus), _sides(result, corpus)
     crossing = pairs[side[pairs[:, 0]] != side[pairs[:, 1]]]
@@ -53,14 +56,14 @@ def near_duplicates(result: Evaluation) -> Found:
         return "pass", f"No near-duplicates (tf-idf cosine ≥ {NEAR}) cross from training to test."
     return (
         "warn",
-        f"{len(crossing):,} of the {counted(len(pairs), 'pair')} of near-duplicate texts (tf-idf "
-        f"cosine ≥ {NEAR}) {'cross' if crossing[1:].size else 'crosses'} from training to test, "
-        f"such as {_pair(corpus, *crossing[0])}. They can flatter the scores.",
+        f"Training and test parts share {counted(len(crossing), 'pair')} of near-duplicate texts "
+        f"(tf-idf cosine ≥ {NEAR}), such as {_pair(corpus, *crossing[0])}. That can flatter the "
+        "scores.",
         "Keep one of each pair, or report their number.",
     )
 
 
-def conflicting_labels(result: Evaluation) -> Found:
+def conflicting_labels(result: Results) -> Found:
     if not (corpus := result.corpus):
         return _NO_TEXTS
     first, y = first_copies(corpus), corpus.y
@@ -76,7 +79,7 @@ def conflicting_labels(result: Evaluation) -> Found:
     )
 
 
-def imbalance(result: Evaluation) -> Found:
+def imbalance(result: Results) -> Found:
     sizes = result.data.classes
     large, small = max(sizes, key=sizes.__getitem__), min(sizes, key=sizes.__getitem__)
     if sizes[large] <= _IMBALANCE * sizes[small]:
@@ -94,7 +97,7 @@ def imbalance(result: Evaluation) -> Found:
     )
 
 
-def baseline(result: Evaluation) -> Found:
+def baseline(result: Results) -> Found:
     others = [id for id, own in result.models.items() if not own.traits.is_baseline]
     if not others:
         return "skip", "There is no model but the baseline."
@@ -104,10 +107,11 @@ def baseline(result: Evaluation) -> Found:
     advice = "Check the labels and the features, or get more data."
     if all(result.models[id].settings.get("alpha") == 0 for id in weak):
         advice = "With alpha=0, one word unseen in a class rules that class out. Raise alpha."
-    return "warn", "Not shown to be better than the baseline", advice, dict.fromkeys(weak, "")
+    remarks = {id: _against_baseline(result.standings, id) for id in weak}
+    return "warn", "Not every model beats the baseline", advice, remarks
 
 
-def overconfidence(result: Evaluation) -> Found:
+def overconfidence(result: Results) -> Found:
     claims = [
         (id, float(own.probabilities.max(axis=1).mean()), result[id]["accuracy"])
         for id, own in result.models.items()
@@ -121,15 +125,13 @@ def overconfidence(result: Evaluation) -> Found:
     if not bold:
         points = _OVERCONFIDENCE * 100
         return "pass", f"Mean confidence is at most {points:.0f} points over accuracy."
-    return (
-        "warn",
-        "Overconfident on average",
-        "Do not read these probabilities as chances; `sentikit train` calibrates them.",
-        bold,
-    )
+    advice = "Do not read these probabilities as chances"
+    if all(result.models[id].traits.learns for id in bold):
+        advice += "; `sentikit train` calibrates them"
+    return "warn", "Some probabilities are overconfident on average", f"{advice}.", bold
 
 
-def convergence(result: Evaluation) -> Found:
+def convergence(result: Results) -> Found:
     if all(own.converged is None for own in result.models.values()):
         return "skip", "No model here is trained by iteration."
     unsettled = [id for id, own in result.models.items() if own.converged is False]
@@ -137,17 +139,21 @@ def convergence(result: Evaluation) -> Found:
         return "pass", "Every iterative model converged."
     if diverged := [id for id in unsettled if result.models[id].diverged]:
         advice = "The loss ended higher than it began. Lower learning_rate."
-        return "warn", "Diverged", advice, dict.fromkeys(diverged, "")
-    advice = "Raise max_epochs" + (" or lower C." if _taking(result, "C", unsettled) else ".")
-    if _taking(result, "averaged", unsettled):
-        advice += (
-            " A perceptron never converges on classes that no line separates; averaged=true "
-            "steadies it."
+        return "warn", "Training diverged", advice, dict.fromkeys(diverged, "")
+    perceptrons, advice = _taking(result, "averaged", unsettled), []
+    if len(perceptrons) < len(unsettled):
+        lower = " or lower C" if _taking(result, "C", unsettled) else ""
+        whose = "For all but the perceptron, raise" if perceptrons else "Raise"
+        advice.append(f"{whose} max_epochs{lower}.")
+    if perceptrons:
+        advice.append(
+            "A perceptron converges only if the classes are separable, which `sentikit separable` "
+            "tests; averaged=true steadies it."
         )
-    return "warn", "Did not converge", advice, dict.fromkeys(unsettled, "")
+    return "warn", "Training did not converge", " ".join(advice), dict.fromkeys(unsettled, "")
 
 
-def kernel(result: Evaluation) -> Found:
+def kernel(result: Results) -> Found:
     fits = [(id, fit) for id, own in result.models.items() for fit in own.diagnostics]
     if all(fit.degenerate_kernel is None for _, fit in fits):
         return "skip", "None of sentikit's kernel models is fitted here."
@@ -162,7 +168,7 @@ def kernel(result: Evaluation) -> Found:
     )
 
 
-def submitted_scores(result: Evaluation) -> Found:
+def submitted_scores(result: Results) -> Found:
     files = [
         (m, m.scores)
         for m in result.models.values()
@@ -182,7 +188,7 @@ def submitted_scores(result: Evaluation) -> Found:
     return "pass", "The scores in each predictions file follow its predictions."
 
 
-CHECKS: dict[str, Callable[[Evaluation], Found]] = {
+CHECKS: dict[str, Callable[[Results], Found]] = {
     "duplicates": duplicates,
     "near-duplicates": near_duplicates,
     "conflicting-labels": conflicting_labels,
@@ -195,18 +201,25 @@ CHECKS: dict[str, Callable[[Evaluation], Found]] = {
 }
 
 
-def run_checks(result: Evaluation) -> list[Check]:
+def run_checks(result: Results) -> list[Check]:
     """Run every check."""
     return [Check(name, *check(result)) for name, check in CHECKS.items()]
 
 
-def _taking(result: Evaluation, setting: str, ids: list[str]) -> list[str]:
+def _against_baseline(standings: Standings, id: str) -> str:
+    if standings.beats(standings.baseline, id):
+        return "is significantly worse"
+    worse = standings.merits[id] < standings.merits[standings.baseline]
+    return "is worse, though not significantly" if worse else "is not shown to be better"
+
+
+def _taking(result: Results, setting: str, ids: list[str]) -> list[str]:
     """Name those of sentikit's models among `ids` that have `setting`."""
     fitted = (own for own in map(result.models.__getitem__, ids) if own.traits.learns)
     return [own.learner.spec.name for own in fitted if setting in own.settings]
 
 
-def _sides(result: Evaluation, corpus: Corpus) -> Ints:
+def _sides(result: Results, corpus: Corpus) -> Ints:
     """Return each labelled row's fold, or −1 for one that is only trained on."""
     side = np.full(len(corpus.y), -1)
     side[result.split.tested] = result.split.fold

@@ -1,267 +1,68 @@
-"""The result of comparing models, and all that derives from it."""
+"""What `evaluate` returns: the results, and the ways to show them.
 
-from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, field
-from functools import cached_property
+The report is imported only when it is asked for, since matplotlib is slow to load.
+"""
+
+from collections.abc import Iterator
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
-
-import numpy as np
+from typing import TYPE_CHECKING
 
 from sentikit._support.display import Paragraph, ShownAsParagraphs, counted
-from sentikit._support.types import Array
-from sentikit.data.summary import DataSummary
-from sentikit.errors import InputError, some, suggest
-from sentikit.experiment.plan import Plan
-from sentikit.experiment.predictions import Predictions
-from sentikit.experiment.scores import score
-from sentikit.experiment.significance import Standings, rank_models
-from sentikit.experiment.splits import Split
-from sentikit.features.corpus import Corpus
-from sentikit.features.settings import FeatureSettings
-from sentikit.learners.learner import reproducibly
-from sentikit.learners.spec import plain
-from sentikit.model.weights import Weights, weights_of
+from sentikit.experiment import terminal
+from sentikit.experiment.results import Results
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
-    from pandas import DataFrame
-
-Status: TypeAlias = Literal["pass", "warn", "skip"]
 
 
-@dataclass(frozen=True)
-class Check:
-    """What a check found, and for a warning what to do.
-
-    `models` holds the ids that the finding is about, each with a remark. They are listed after it.
-    """
-
-    name: str
-    status: Status
-    finding: str
-    advice: str = ""
-    models: Mapping[str, str] = field(default_factory=dict)
-
-    @property
-    def message(self) -> str:
-        """The finding, then the advice."""
-        remarks = [f"{id} {remark}" for id, remark in self.models.items() if remark]
-        named = "; ".join(remarks[:3]) + " and others" * (len(remarks) > 3) or some(self.models, 4)
-        return f"{self.finding}{f': {named}.' * bool(self.models)} {self.advice}".rstrip()
-
-
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
-class Evaluation(ShownAsParagraphs):
-    """How some models did on the same instances. It reads like a dict of scores, by model.
-
-    Attributes
-    ----------
-    labels, positive
-        The classes, in order; and of two classes, the positive one.
-    ids, truth
-        Each tested instance's id, and its class as an index in `labels`.
-    models
-        Each model's prediction and scores for those instances, by the model's id.
-    corpus
-        The samples. None if they stayed on the workers of a Dask cluster.
-    """
-
-    data: DataSummary
-    labels: list[str]
-    positive: str | None
-    ids: list[str]
-    truth: Array
-    models: Mapping[str, Predictions]
-    plan: Plan
-    split: Split
-    corpus: Corpus | None
-    checks: list[Check] = field(default_factory=list)
-    _index: Any = None  # Of the DataFrame that the tested instances came from.
-
-    def __getitem__(self, id: str) -> dict[str, Any]:
-        """Return one model's entry of `to_dict`, as in `result["logistic"]["accuracy"]`."""
-        own = self.models[id]
-        return {
-            "id": id, "name": own.name, "settings": dict(own.settings), **self._scores[id],
-            "training_accuracy": own.training_accuracy,
-            "varied": dict(own.varied), "converged": own.converged, "features": own.n_features,
-            "chosen": [dict(fit.chosen) for fit in own.diagnostics if fit.chosen],
-        }  # fmt: skip
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.models)
-
-    def __len__(self) -> int:
-        return len(self.models)
-
-    @property
-    def winner(self) -> str | None:
-        """The model that the significance test shows to beat every other, if there is one."""
-        return self.standings.winner
-
-    @cached_property
-    def standings(self) -> Standings:
-        """The models in order of the metric, and the significance tests between them."""
-        models = list(self.models.values())
-        return rank_models(models, self.truth, self.labels, self.split.first_tests, self.plan)
-
-    def predictions(self, id: str) -> dict[str, Any]:
-        """Return one model's label for each tested instance, by the instance's id."""
-        return dict(zip(self.ids, self._named(self.models[id].predicted), strict=True))
-
-    def weights(self, id: str, top: int | None = None) -> Weights:
-        """Return a linear model's weight for each term: all, or the `top` ones for each class.
-
-        After cross-validation, the model is first fitted on all the data.
-        """
-        own = self._model(id)
-        if not (own.traits.learns or own.traits.has_weights) or not (own._pipeline or self.corpus):
-            raise InputError(
-                f"This evaluation has no weights for {id}.",
-                fix="Train the model with `sentikit.train`, then call its `weights`.",
-            )
-        pipeline = own._pipeline
-        if pipeline is None and self.corpus is not None:
-            rows = self.split.trained[0] if self.split.n_folds == 1 else None
-            with reproducibly():
-                pipeline = own.learner.fit(self.corpus.training(rows))
-        assert pipeline is not None
-        return weights_of(*pipeline.unmerged(tuple(self.labels)), top)
-
-    def to_dict(self) -> dict[str, Any]:
-        """Return every score, comparison and check, as `sentikit evaluate --json` does."""
-        split = {"kind": self.split.kind, "folds": self.split.n_folds, "seed": self.plan.seed}
-        return {
-            "data": self.data.to_dict(),
-            "labels": list(self.labels),
-            "positive": self.positive,
-            "split": plain(split),
-            "metric": self.plan.ranked_by,
-            "models": [self[id] for id in self],
-            "winner": self.winner,
-            "comparisons": [asdict(comparison) for comparison in self.standings.comparisons],
-            "checks": [
-                {"name": check.name, "status": check.status, "message": check.message}
-                for check in self.checks
-            ],
-        }
-
-    def to_frame(self, id: str | None = None) -> "DataFrame":
-        """Return a row of scores for each model; or with `id`, that model's row for each instance.
-
-        Instances that came from a DataFrame keep its index.
-        """
-        import pandas
-
-        if id is None:
-            rows = [_flattened(self._scores[each]) for each in self]
-            return pandas.DataFrame(rows, pandas.Index(list(self), name="model"))
-        own = self._model(id)
-        columns = {"label": self._named(self.truth), "prediction": self._named(own.predicted)}
-        columns["fold"] = (self.split.fold + 1).tolist()
-        for name, table in {"score": own.scores, "probability": own.probabilities}.items():
-            if table is not None:
-                columns |= {f"{name}_{c}": v for c, v in zip(self.labels, table.T, strict=True)}
-        index = pandas.Index(self.ids, name="id") if self._index is None else self._index
-        return pandas.DataFrame(columns, index)
+class Evaluation(Results, ShownAsParagraphs):
+    """How some models did on the same instances. It reads like a dict of scores, by model."""
 
     def summary(self) -> str:
         """Return what `sentikit evaluate` prints."""
-        from sentikit.experiment.terminal import summary
-
-        return summary(self)
+        return terminal.summary(self)
 
     def write_report(
         self, folder: str | PathLike[str], *, excerpts: bool = True, title: str | None = None,
-        author: str | None = None, command: str | None = None,
+        author: str | None = None, command: str | None = None, brief: bool = False,
     ) -> Path:  # fmt: skip
         """Write the report into `folder`. Return the path of report.md; report.html is beside it.
 
-        Without `excerpts`, it quotes no text. `command` is shown as the way to reproduce it.
+        What you write in the folder's my-text.md is set into it. Without `excerpts`, it quotes no
+        text. `command` is shown as the way to reproduce it. A `brief` one has two printed pages.
         """
         from sentikit.experiment.report.context import Report
         from sentikit.experiment.report.paper import write_report
 
-        return write_report(Report(self, excerpts, command), Path(folder), title, author)
+        return write_report(Report(self, excerpts, command, brief), Path(folder), title, author)
 
     def plot_confusion(self, id: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw a model's confusion matrix on `ax`, or in a new figure. By default, the best's."""
         from sentikit.experiment.report import confusion
-        from sentikit.experiment.report.context import Report
 
-        return confusion.plot(Report(self), id, ax)
+        return confusion.plot(self, id, ax)
 
     def plot_precision_recall(self, id: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw each model's curve, or one's: for the positive class, or else macro-averaged."""
         from sentikit.experiment.report import curves
-        from sentikit.experiment.report.context import Report
 
-        return curves.plot(Report(self), curves.PRECISION_RECALL, id, ax)
+        return curves.plot(self, curves.PRECISION_RECALL, id, ax)
 
     def plot_roc(self, id: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw each model's curve, or one's: for the positive class, or else macro-averaged."""
         from sentikit.experiment.report import curves
-        from sentikit.experiment.report.context import Report
 
-        return curves.plot(Report(self), curves.ROC, id, ax)
+        return curves.plot(self, curves.ROC, id, ax)
 
     def plot_setting(self, setting: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw each model's accuracy, or the chosen metric, against a setting that was varied."""
         from sentikit.experiment.report import grid
-        from sentikit.experiment.report.context import Report
 
-        return grid.plot(Report(self), setting, ax)
-
-    def _model(self, id: str) -> Predictions:
-        if id not in self.models:
-            raise InputError(f"There is no model {id!r} here.", fix=suggest(id, self.models))
-        return self.models[id]
-
-    @cached_property
-    def _scores(self) -> dict[str, dict[str, Any]]:
-        positive = None if self.positive is None else self.labels.index(self.positive)
-        n_instances = len(self.split.first_tests)
-        given = self.truth, self.split.fold, self.labels, positive, self.plan.f_beta, n_instances
-        return {id: score(m, *given) | self._without_copies(m) for id, m in self.models.items()}
-
-    def _without_copies(self, model: Predictions) -> dict[str, Any]:
-        """If some tested texts have a copy in training, score the rest."""
-        new = self._leaked < 0
-        if new.all() or not self.data.has_text:
-            return {}
-        accuracy = float(model.correct(self.truth)[new].mean()) if new.any() else None
-        return {"without_copies": {"instances": int(new.sum()), "accuracy": accuracy}}
-
-    @cached_property
-    def _leaked(self) -> Array:
-        """For each tested instance, the row of a copy that it was trained on, or −1."""
-        return np.full(len(self.ids), -1) if self.split.leaked is None else self.split.leaked
-
-    @cached_property
-    def _feature_settings(self) -> FeatureSettings:
-        """The bag of words of the first model that has one."""
-        settings = (own.learner.features for own in self.models.values() if own.traits.learns)
-        return next((each for each in settings if each.encoder is None), FeatureSettings())
-
-    def _named(self, coded: Array) -> list[Any]:
-        """Turn coded labels, such as `truth`, back into labels or lists of them."""
-        labels = np.array(self.labels, dtype=object)
-        return list(labels[coded]) if coded.ndim == 1 else [list(labels[row]) for row in coded]
+        return grid.plot(self, setting, ax)
 
     def _paragraphs(self) -> Iterator[Paragraph]:
-        from sentikit.experiment.terminal import scores_table, verdict
-
-        yield scores_table(self)
+        yield terminal.scores_table(self)
         warnings = sum(check.status == "warn" for check in self.checks)
-        yield [verdict(self) + f" summary() gives {counted(warnings, 'warning')}." * bool(warnings)]
-
-
-def _flattened(scores: Mapping[str, Any]) -> dict[str, Any]:
-    low, high = scores["accuracy_interval"]
-    row = {"accuracy": scores["accuracy"], "accuracy_low": low, "accuracy_high": high}
-    row |= {
-        f"{kind}_{k}": v for kind in ("macro", "micro", "weighted") for k, v in scores[kind].items()
-    }
-    return row | {k: v for k, v in scores.items() if isinstance(v, float)}
+        more = f" summary() gives {counted(warnings, 'warning')}." if warnings else ""
+        yield [terminal.verdict(self) + more]

@@ -68,5 +68,10 @@ class Plan:
         by_accuracy = self.ranked_by == "accuracy"
         return self.significance if by_accuracy or self.significance == "sign" else "permutation"
 
+    @property
+    def tests_wins(self) -> bool:
+        """Whether the test is about right and wrong answers, and not about another metric."""
+        return self.test != "permutation" or self.ranked_by == "accuracy"
+
 
 _ONLY_FOR_FOLDS = ("round-robin", "published")

@@ -3,23 +3,31 @@
 from collections import Counter
 from itertools import combinations
 
-from sentikit._support.display import TextTable, counted, figure, p_value, percent, rounded, wrapped
-from sentikit.experiment.evaluation import Evaluation
+from sentikit._support.display import (
+    TextTable,
+    counted,
+    figure,
+    listed,
+    p_value,
+    percent,
+    rounded,
+    wrapped,
+)
+from sentikit.experiment.predictions import Predictions
+from sentikit.experiment.results import Results
 from sentikit.experiment.significance import LEVEL
 from sentikit.learners.metrics import METRIC_NAMES
 from sentikit.learners.spec import worded
 
 _TEST_NAMES = {"mcnemar": "exact McNemar", "sign": "sign", "permutation": "permutation"}
+_WEIGHTS = {"presence": "presence", "count": "counts", "tfidf": "tf-idf"}
 _MOST_PAIRS = 10
 _MOST_CLASSES = 12  # In a confusion matrix that fits a terminal.
 
 
-def summary(result: Evaluation) -> str:
+def summary(result: Results) -> str:
     """Return all that `sentikit evaluate` prints."""
-    data = result.data
-    size, classes = counted(data.n_train + data.n_test, "instance"), len(result.labels)
-    opening = f"{data.name}: {size}, {counted(classes, 'class')}; {describe_split(result)}."
-    parts = [wrapped(opening), scores_table(result).text()]
+    parts = [wrapped(_opening(result)), scores_table(result).text()]
     models = [id for id, own in result.models.items() if not own.traits.is_baseline]
     if len(models) == 1:
         parts += [table.text() for table in _by_class(result, models[0])]
@@ -29,14 +37,35 @@ def summary(result: Evaluation) -> str:
     return "\n\n".join(parts)
 
 
-def describe_split(result: Evaluation) -> str:
-    """Say in a phrase how the data was divided, and how many labels the models were given."""
-    fitted = (own for own in result.models.values() if own.traits.learns)
+def _opening(result: Results) -> str:
+    """Name the data, the features and the split."""
+    data, fitted = result.data, [own for own in result.models.values() if own.traits.learns]
+    size = counted(data.n_train, "instance")
+    if data.n_test:
+        size = f"{data.n_train:,} training instances" if data.n_train else "a test part"
     labelled = {own.settings.get("labelled") for own in fitted}
-    return result.split.describe(labelled.pop() if len(labelled) == 1 else None)
+    split = result.split.describe(labelled.pop() if len(labelled) == 1 else None)
+    if data.n_test and data.test_name not in ("", data.name):
+        split += f" from {data.test_name}"
+    features = list(dict.fromkeys(map(_features, fitted))) if data.has_text else []
+    parts = [f"{size}, {counted(len(result.labels), 'class')}", listed(features, 4), split]
+    return f"{data.name}: {'; '.join(filter(None, parts))}."
 
 
-def verdict(result: Evaluation) -> str:
+def _features(model: Predictions) -> str:
+    """Say in two or three words what a model sees of a text."""
+    settings = model.settings
+    if model.traits.chooses_features or "features" in settings:
+        return "chosen features" if model.traits.chooses_features else "your own features"
+    if settings.get("encoder"):
+        return "encoder features"
+    unit = "word" if model.learner.features.ngrams == (1, 1) else "n-gram"
+    unit = "character" if model.learner.features.tokens == "characters" else unit
+    weight = "presence" if model.traits.reads == "presence" else settings.get("weight")
+    return f"{unit} {_WEIGHTS.get(str(weight), 'features')}"
+
+
+def verdict(result: Results) -> str:
     """Say who won, if the test supports it."""
     standings, metric = result.standings, METRIC_NAMES[result.plan.ranked_by]
     if len(result) == 1:
@@ -45,21 +74,21 @@ def verdict(result: Evaluation) -> str:
     test = f"{_TEST_NAMES[result.plan.test]} test, Holm-adjusted"
     best = f"{'lowest' if result.plan.ranked_by == 'mae' else 'highest'} {metric}"
     if tied := [id for id in others if standings.merits[id] == standings.merits[leader]]:
-        said = f"No clear winner: {_listed([leader, *tied])} tie for the {best}."
+        said = f"No clear winner: {listed([leader, *tied], 4)} tie for the {best}."
     elif result.winner:
         rest = "every other model" if others[1:] else others[0]
         said = f"{leader} beats {rest} on {metric} ({test} p < {LEVEL})."
     else:
         said = (
             f"No clear winner: {leader} has the {best}, but is not shown to beat "
-            f"{_listed(standings.contenders)} ({test} p ≥ {LEVEL})."
+            f"{listed(standings.contenders, 4)} ({test} p ≥ {LEVEL})."
         )
     if any(own.varied.keys() - {"labelled"} for own in result.models.values()):
         said += " The best cell of a grid is optimistic: --tune gives an honest figure."
     return said
 
 
-def choices(result: Evaluation) -> list[str]:
+def choices(result: Results) -> list[str]:
     """Say what tuning or auto chose, and in how many folds."""
     lines = []
     for id, own in result.models.items():
@@ -75,7 +104,7 @@ def choices(result: Evaluation) -> list[str]:
     return lines
 
 
-def scores_table(result: Evaluation) -> TextTable:
+def scores_table(result: Results) -> TextTable:
     """Return the headline scores."""
     several, beta, rows = result.data.multilabel, result.plan.f_beta, []
     for id, own in result.models.items():
@@ -84,16 +113,13 @@ def scores_table(result: Evaluation) -> TextTable:
         if own.converged is False:
             mark += " (diverged)" if own.diverged else " (not converged)"
         row = {"Model": id + mark}
-        row["Subset accuracy" if several else "Accuracy"] = percent(scores["accuracy"])
-        row["95% interval"] = "–".join(rounded(100 * end, 1) for end in scores["accuracy_interval"])
-        if rest := scores.get("without_copies"):
-            row["Without copies"] = percent(rest["accuracy"]) if rest["instances"] else "–"
+        row |= accuracy_cells(result, id, "Train")
         if scores["fold_sd"] is not None:
             row["Fold SD"] = rounded(100 * scores["fold_sd"], 1)
         row["Macro-F1"] = figure(scores["macro"]["f1"])
         if several:
             row["Micro-F1"] = figure(scores["micro"]["f1"])
-        elif "mae" in scores and (len(result.labels) > 2 or result.plan.metric == "mae"):
+        elif result._is_ordinal:
             row |= {"MAE": figure(scores["mae"]), "Quadratic κ": figure(scores["quadratic_kappa"])}
         else:
             row["ROC AUC"] = figure(scores["roc_auc"])
@@ -105,7 +131,20 @@ def scores_table(result: Evaluation) -> TextTable:
     return TextTable(header, [list(row.values()) for row in rows], "l".ljust(len(header), "r"))
 
 
-def pair_tests(result: Evaluation) -> list[str]:
+def accuracy_cells(result: Results, id: str, training: str) -> dict[str, str]:
+    """Return a model's accuracy by column: on the test instances, then on its `training` ones."""
+    scores, name = result[id], "Subset accuracy" if result.data.multilabel else "Accuracy"
+    cells = {name: percent(scores["accuracy"])}
+    cells["95% interval"] = "–".join(rounded(100 * end, 1) for end in scores["accuracy_interval"])
+    if rest := scores.get("without_copies"):
+        cells["Without copies"] = percent(rest["accuracy"]) if rest["instances"] else "–"
+    if any(m.traits.learns and m.training_accuracy is not None for m in result.models.values()):
+        own = scores["training_accuracy"]
+        cells[training] = "–" if own is None else percent(own)
+    return cells
+
+
+def pair_tests(result: Results) -> list[str]:
     """Give the test between the two best. If the sign test was asked for, give more pairs."""
     standings, lines = result.standings, []
     ranked = [id for id in standings.ranked if id != standings.baseline]
@@ -116,12 +155,15 @@ def pair_tests(result: Evaluation) -> list[str]:
             continue
         wins, losses = (pair.wins, pair.losses) if pair.a == better else (pair.losses, pair.wins)
         counts = [counted(wins, "win"), counted(losses, "loss"), counted(pair.ties, "tie")]
+        if not result.plan.tests_wins:
+            a, b = (figure(abs(standings.merits[id])) for id in (better, worse))
+            counts = [f"{METRIC_NAMES[result.plan.ranked_by]} {a} against {b}"]
         tests = f"{p_value(pair.p)}, adjusted {p_value(pair.p_adjusted)}"
-        lines.append(f"{better} against {worse}: {_listed(counts)}; {tests}.")
+        lines.append(f"{better} against {worse}: {listed(counts)}; {tests}.")
     return lines[:_MOST_PAIRS] + ["--json gives the other pairs."] * (len(lines) > _MOST_PAIRS)
 
 
-def _by_class(result: Evaluation, id: str) -> list[TextTable]:
+def _by_class(result: Results, id: str) -> list[TextTable]:
     """Return one model's confusion matrix, and its scores for each class."""
     scores, tables = result[id], []
     if scores["confusion"] is not None and len(result.labels) <= _MOST_CLASSES:
@@ -134,8 +176,3 @@ def _by_class(result: Evaluation, id: str) -> list[TextTable]:
         for label, own in list(scores["per_class"].items())[:30]
     ]
     return [*tables, TextTable(["Class", "Precision", "Recall", "F1", "Instances"], rows, "lrrrr")]
-
-
-def _listed(names: list[str]) -> str:
-    *first, last = names if len(names) <= 4 else [*names[:3], f"{len(names) - 3} more"]
-    return f"{', '.join(first)} and {last}" if first else last

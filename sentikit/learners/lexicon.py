@@ -55,7 +55,7 @@ class _Encoded:
 class Lexicon(Learner):
     """Scores texts with the lexicon in `file`."""
 
-    traits = Traits("texts")
+    traits = Traits("texts", uses_labels=False)
 
     def describe(self, n_classes: int) -> list[Description]:
         sentence = (

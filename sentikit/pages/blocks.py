@@ -1,8 +1,8 @@
-"""What a page is made of. All text is plain: whatever writes a block out escapes it, once."""
+"""What a page is made of. Text is plain: whatever writes a block out escapes it, once."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TypeAlias
 
 from sentikit._support.display import TextTable
@@ -19,14 +19,17 @@ class Heading:
 
 @dataclass(frozen=True)
 class Text:
-    """A paragraph, which may open with a `lead` in bold.
-
-    `see` names the tables and figures that it is about, as in "tables/result".
-    """
+    """A paragraph, which may open with a `lead` in bold."""
 
     text: str
     lead: str = ""
-    see: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Markdown:
+    """What the page's author wrote. Unlike other blocks, its markup is kept."""
+
+    source: str
 
 
 @dataclass(frozen=True)
@@ -74,7 +77,7 @@ class Figure:
     panels: Panels
 
 
-Block: TypeAlias = Heading | Text | Bullets | Quote | Formula | Command | Table | Figure
+Block: TypeAlias = Heading | Text | Markdown | Bullets | Quote | Formula | Command | Table | Figure
 Blocks: TypeAlias = Iterator[Block]
 
 
@@ -89,28 +92,3 @@ def numbered(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:
     for block in blocks:
         seen[type(block)] += 1
         yield block, seen[type(block)]
-
-
-def with_references(blocks: Sequence[Block]) -> Blocks:
-    """End each paragraph with the numbers of those of its tables and figures that the page has."""
-    numbers = {}
-    for block, number in numbered(blocks):
-        if isinstance(block, Table):
-            numbers[f"tables/{block.name}"] = f"Table {number}"
-        elif isinstance(block, Figure):
-            numbers[f"figures/{block.name}"] = f"Figure {number}"
-    for block in blocks:
-        if isinstance(block, Text) and (seen := [numbers[n] for n in block.see if n in numbers]):
-            yield replace(block, text=f"{block.text} See {listed(seen)}.")
-        else:
-            yield block
-
-
-def listed(names: Sequence[str], most: int = 10, last: str = "and") -> str:
-    """Join the first few `names` as a sentence does.
-
-    >>> listed("abc"), listed("abcd", most=2)
-    ('a, b and c', 'a, b and 2 more')
-    """
-    shown = [*names[:most], f"{len(names) - most:,} more"] if len(names) > most else names
-    return f" {last} ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

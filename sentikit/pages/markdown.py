@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable, Sequence
 
+from markdown_it import MarkdownIt
+
 from sentikit._support.display import TextTable
 from sentikit._support.escape import visible
 from sentikit.pages.blocks import (
@@ -12,11 +14,15 @@ from sentikit.pages.blocks import (
     Figure,
     Formula,
     Heading,
+    Markdown,
     Quote,
     Table,
     Text,
     numbered,
 )
+
+# For what an author writes. HTML in it stays text, and a link cannot run a script.
+PARSER = MarkdownIt("commonmark", {"html": False}).enable(["table", "strikethrough"])
 
 _CODE = re.compile(r"(`sentikit [a-z]+`|(?<!\S)--[a-z][a-z-]+(?![^\s.,;:]))")
 _MARKUP = re.compile(
@@ -60,6 +66,8 @@ def _block(block: Block, number: int) -> str:
             return f"{'#' * level} {escape(text)}"
         case Text():
             return _paragraph(block)
+        case Markdown(source):
+            return source
         case Bullets(items):
             return "\n".join(f"- {_paragraph(item)}" for item in items)
         case Quote(text, source):
@@ -71,7 +79,7 @@ def _block(block: Block, number: int) -> str:
             return f"```sh\n{visible(line)}\n```"
         case Table(name, caption, table, shown):
             link = f"[tables/{name}.csv](tables/{name}.csv)"
-            cut = f" All {len(table.rows):,} rows are in {link}." * (len(table.rows) > shown)
+            cut = f" All {len(table.rows):,} rows are in {link}." if table.rows[shown:] else ""
             return f"**Table {number}.** {escape(caption)}{cut}\n\n{_table(table, shown)}"
         case Figure(name, caption, alt, panels):
             caption = escape(caption + panels.lettering.key())

@@ -7,7 +7,7 @@ from sentikit._support.types import Bools, Floats
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report, is_unsmoothed
 from sentikit.experiment.scores import counts_by_threshold
-from sentikit.pages.blocks import Blocks, Figure
+from sentikit.pages.blocks import Blocks, Figure, Text
 from sentikit.pages.panels import MARKERS, Panels, stroke, thinned
 
 _LEAST_ANSWERED = 0.02  # With fewer answers, precision is mostly noise.
@@ -33,6 +33,7 @@ def thresholds(report: Report) -> Blocks:
     if not model.traits.is_submitted:
         axes.axvline(0, color="0.6", linewidth=0.6, label="Threshold in use")
     axes.xaxis.set_major_locator(MaxNLocator(4))
+    yield Text("A higher threshold finds fewer instances, and is usually right more often.")
     whose = "all labels pooled" if positive is None else f"the class {evaluation.positive}"
     caption = (
         f"Precision, recall and F for {whose}, against the threshold on the score of "
@@ -48,7 +49,7 @@ def abstention(report: Report) -> Blocks:
         return
     panels, axes = Panels(3), {}
     for model, scores in report.scored.items():
-        share, precision = answering(_confidence(model, scores), model.correct(evaluation.truth))
+        share, precision = answering(confidence_of(model, scores), model.correct(evaluation.truth))
         share, precision = share[share >= _LEAST_ANSWERED], precision[share >= _LEAST_ANSWERED]
         for name, y in _rates(report, precision, precision * share).items():
             if name not in axes:
@@ -57,10 +58,12 @@ def abstention(report: Report) -> Blocks:
                 axes[name].yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
             label, look = panels.named(report.title(model)), stroke(report.featured.index(model))
             axes[name].plot(*thinned(share, y), label=label, **look)
-    caption = (
-        "Each model answers its most confident instances and abstains on the others. Precision is "
-        "correct / answered and recall is correct / all; with no abstention both equal accuracy."
+    yield Text(
+        "A model can answer its most confident instances and abstain on the others. Precision is "
+        "then correct / answered, and recall is correct / all. With no abstention both equal "
+        "accuracy."
     )
+    caption = "Scores against the share of instances that each model answers."
     alt = "Line charts of each model's precision, recall and F against the share that it answers."
     yield Figure("abstention", caption, alt, panels)
 
@@ -75,11 +78,14 @@ def reliability(report: Report) -> Blocks:
             curves[model] = binned(claimed, claims == evaluation.truth)
     if not any(len(x) for x, _ in curves.values()):
         return
-    panels = Panels(1)
+    yield Text("A probability is reliable if it comes true as often as it claims.")
+    panels = Panels(1, shape=0.8, widest=3.6)
     axes = panels.unit_panel("", "Probability claimed", "Share that came true")
     for model, curve in curves.items():
         number, label = report.featured.index(model), panels.named(report.title(model))
         axes.plot(*curve, marker=MARKERS[number], label=label, **stroke(number))
+    low = np.floor(4 * min(np.min(curve, initial=1) for curve in curves.values())) / 4
+    axes.set(xlim=(min(low, 0.75) - 0.02, 1.02), ylim=(min(low, 0.75) - 0.02, 1.02))
     axes.plot([0, 1], [0, 1], color="0.6", linewidth=0.6, label=panels.named("Perfectly reliable"))
     whose = "the predicted class" if positive is None else f"the class {evaluation.positive}"
     caption = (
@@ -97,9 +103,8 @@ def answering(confidence: Floats, correct: Bools) -> tuple[Floats, Floats]:
     >>> share.tolist(), precision.round(2).tolist()
     ([0.25, 0.75, 1.0], [1.0, 0.67, 0.5])
     """
-    order = np.argsort(-confidence, kind="stable")
-    answered = np.append(np.flatnonzero(np.diff(confidence[order])) + 1, len(order))
-    return answered / len(order), np.cumsum(correct[order])[answered - 1] / answered
+    _, right, wrong = counts_by_threshold(correct, confidence)
+    return (right + wrong) / len(correct), right / (right + wrong)
 
 
 def binned(claimed: Floats, happened: Bools) -> tuple[Floats, Floats]:
@@ -111,7 +116,7 @@ def binned(claimed: Floats, happened: Bools) -> tuple[Floats, Floats]:
     return claims / sizes[full], truths / sizes[full]
 
 
-def _confidence(model: Predictions, scores: Floats) -> Floats:
+def confidence_of(model: Predictions, scores: Floats) -> Floats:
     """Return the log-odds of each answer, or else its lead over the runner-up."""
     chosen = model.predicted[:, None] == np.arange(scores.shape[1])
     rival = np.where(chosen, -np.inf, scores).max(axis=1) if model.probabilities is None else 0

@@ -5,33 +5,31 @@ from collections.abc import Sequence
 import numpy as np
 from matplotlib.axes import Axes
 
-from sentikit._support.display import counted
+from sentikit._support.display import counted, listed
 from sentikit._support.types import Ints
 from sentikit.errors import InputError
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report
-from sentikit.experiment.report.model_names import capitalised
-from sentikit.pages.blocks import Blocks, Figure, Table, Text, listed, table
+from sentikit.experiment.results import Results
+from sentikit.pages.blocks import Blocks, Figure, Table, Text, table
 from sentikit.pages.lettering import width
 from sentikit.pages.panels import LETTER, WIDTH, Panels, literal, users_axes
 
 _FEW, _SOME, _MOST = 4, 12, 30  # Classes: for three panels in a row, for two, and for one.
-_NAME, _PAIRS = 14, 5
+_NAME = 40  # Letters. A longer name is given in the caption.
 _READING = "Rows are true classes, and columns predicted ones."
 
 
 def matrices(report: Report) -> Blocks:
     evaluation, best = report.evaluation, report.best
-    yield Text(_errors_in_words(report), see=["figures/confusion", "tables/mistakes"])
+    yield Text(_errors_in_words(report))
     if evaluation.data.multilabel:
         return
     if len(evaluation.labels) <= _FEW:
         counts = {report.title(model): _counts(report, model) for model in report.featured}
         caption = f"Confusion {'matrices' if len(counts) > 1 else 'matrix'}. {_READING}"
     else:
-        counts = {"All instances": _counts(report, best)}
-        if len(evaluation.labels) <= _SOME:
-            counts["Errors alone"] = _errors(report, best)
+        counts = {"": _counts(report, best)}
         caption = f"Confusion matrix of {report.phrase(best)}. {_READING}"
     alt = "Heat maps of counts by true and predicted class."
     yield _figure("confusion", caption, alt, counts, evaluation.labels)
@@ -44,10 +42,9 @@ def in_full(report: Report) -> Blocks:
     if size > _FEW and (size > _SOME or len(report.featured) > 1):
         shown = report.featured if size <= _SOME else [report.best]
         errors = {report.title(model): _errors(report, model) for model in shown}
+        yield Text("Leaving out the right answers shows which classes each model confuses.")
         alt = "A heat map for each model, of its errors by true and predicted class."
         yield _figure("errors", f"The errors alone. {_READING}", alt, errors, evaluation.labels)
-    if size > 2:
-        yield from _confused_pairs(report)
     if size <= _SOME:
         rows = [
             [report.title(model), label, *map(str, counts)]
@@ -60,8 +57,9 @@ def in_full(report: Report) -> Blocks:
         yield Table("confusion", caption, table(header, rows, 2), length)
 
 
-def plot(report: Report, id: str | None, ax: Axes | None) -> Axes:
+def plot(results: Results, id: str | None, ax: Axes | None) -> Axes:
     """Draw the matrix of the model `id`, or of the best model, on a user's axes."""
+    report = Report(results)
     model = report.best if id is None else report.evaluation._model(id)
     if report.evaluation.data.multilabel:
         raise InputError(
@@ -79,40 +77,19 @@ def plot(report: Report, id: str | None, ax: Axes | None) -> Axes:
 def _errors_in_words(report: Report) -> str:
     evaluation, best = report.evaluation, report.best
     wrong = int((~best.correct(evaluation.truth)).sum())
-    name, tested = capitalised(report.phrase(best)), counted(len(evaluation.ids), "instance")
+    name, tested = report.subject(best), counted(len(evaluation.ids), report.instance)
     if not wrong:
         return f"{name} makes no error on the {tested}."
     text = f"{name} gets {wrong:,} of the {tested} wrong."
     if not evaluation.data.multilabel and len(evaluation.labels) > 2:
         errors, labels = _errors(report, best), evaluation.labels
-        worst = np.unravel_index(np.argsort(-errors, axis=None, kind="stable")[:2], errors.shape)
-        kinds = [
-            f"{labels[b]} for {counted(int(errors[a, b]), 'instance')} of {labels[a]}"
-            for a, b in zip(*worst, strict=True)
-            if errors[a, b]
-        ]
-        text += f" Most often, it predicts {listed(kinds)}."
-    if len(report.models) > 1:
-        right = np.any([model.correct(evaluation.truth) for model in report.models], axis=0)
-        shared = counted(int((~right).sum()), "instance")
-        everyone = "Both" if len(report.models) == 2 else f"All {len(report.models)}"
-        text += f" {everyone} models fail on the same {shared}." * (not right.all())
+        kinds = [f"{labels[a]} for {labels[b]}" for a, b in np.argwhere(errors == errors.max())]
+        times = counted(int(errors.max()), "time") + (" each" if kinds[1:] else "")
+        text += f" Most often it mistakes the class {listed(kinds, 3)} ({times})."
+    right = np.any([model.correct(evaluation.truth) for model in report.models], axis=0)
+    if report.models[1:] and not right.all():
+        text += f" All the classifiers are wrong on {(~right).sum():,} of those."
     return text
-
-
-def _confused_pairs(report: Report) -> Blocks:
-    labels, counts = report.evaluation.labels, _counts(report, report.best)
-    both = np.triu(counts + counts.T, 1)
-    worst = np.unravel_index(np.argsort(-both, axis=None, kind="stable")[:_PAIRS], both.shape)
-    rows = [
-        [labels[a], labels[b], *map(str, (counts[a, b], counts[b, a], both[a, b]))]
-        for a, b in zip(*worst, strict=True)
-        if both[a, b]
-    ]
-    if rows:
-        header = ["A", "B", "A taken for B", "B taken for A", "Both"]
-        caption = f"The pairs of classes that {report.phrase(report.best)} confuses most."
-        yield Table("confused-pairs", caption, table(header, rows, 2))
 
 
 def _counts(report: Report, model: Predictions) -> Ints:
@@ -134,14 +111,17 @@ def _figure(
     caption += f" These are the {_MOST} classes with most errors." * (len(labels) > _MOST)
 
     size, longest = len(kept), min(max(width(labels[c]) for c in kept), _NAME)
-    across = 1 if size > _SOME else 2 if size > _FEW else 3
+    across = 1 if size > _SOME or longest > 22 else 2 if size > _FEW or longest > 10 else 3
     if longest <= 5 and (size, len(by_title)) == (2, 4):
         across = 4
-    elif longest <= 3 and len(by_title) > 4:
+    elif longest <= 3 and size <= _SOME and len(by_title) > 2:
         across = 3
     margin = 0.35 + LETTER * 0.9 * max(longest, 3)
-    widest = WIDTH / across if size > _FEW else 1.3 + margin
-    upright = size * (longest + 1) * LETTER * 0.9 > min(widest, WIDTH / across) - margin
+    widest = max(1.3, 0.24 * size) + margin + 0.12
+    upright = (
+        size * (longest + 1) * LETTER * 0.9
+        > min(widest, WIDTH / min(across, len(by_title))) - margin
+    )
     below = margin if upright else 0.45
     panels = Panels(len(by_title), across, shape=1, left=margin, below=below, widest=widest)
     names = panels.lettering.fit_all([labels[c] for c in kept], _NAME)

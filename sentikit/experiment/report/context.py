@@ -1,23 +1,24 @@
 """What each section of a report is given."""
 
-import re
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from sentikit._support.display import TextTable, figure, percent, shorten
-from sentikit._support.types import Array, Floats, Ints
+from sentikit._support.display import figure, percent, shorten
+from sentikit._support.types import Array, Floats
 from sentikit.classifiers.traits import Reference
 from sentikit.errors import InputError
 from sentikit.experiment.candidates import unique
-from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.model_names import (
     MEASURES,
     Name,
+    capitalised,
     feature_noun,
+    is_renamed,
     model_names,
 )
+from sentikit.experiment.results import Results
 from sentikit.explore.top_terms import Ranking, rank_terms
 from sentikit.learners.metrics import METRIC_NAMES
 from sentikit.model.weights import Weights
@@ -25,8 +26,7 @@ from sentikit.pages.paths import without_folders
 from sentikit.text.masking import mask
 
 _MOST_FEATURED = 6
-_EXCERPT = 200
-_CUT_WORD = re.compile(r" \S{0,30}…$")
+_SHORT = 200  # Characters, in a text that is quoted whole.
 _HEAVIEST = 10
 
 
@@ -34,9 +34,10 @@ _HEAVIEST = 10
 class Report:
     """An evaluation, the options of `write_report`, and what several sections share."""
 
-    evaluation: Evaluation
+    evaluation: Results
     excerpts: bool = True
     command: str | None = None
+    brief: bool = False
     cited: set[Reference] = field(default_factory=set)  # Added as the sections cite them.
 
     @cached_property
@@ -100,6 +101,11 @@ class Report:
         """Name a model inside a sentence."""
         return self.names[model.id].phrase
 
+    def subject(self, model: Predictions) -> str:
+        """Name a model at the start of a sentence."""
+        phrase = self.phrase(model)
+        return phrase if model.traits.learns and is_renamed(model) else capitalised(phrase)
+
     def cite(self, reference: Reference) -> str:
         """Add `reference` to the list of references, and return it in brackets."""
         self.cited.add(reference)
@@ -128,6 +134,12 @@ class Report:
         positive = self.evaluation.positive
         return None if positive is None else self.evaluation.labels.index(positive)
 
+    @property
+    def instance(self) -> str:
+        """One of "text", "image" and "instance"."""
+        data = self.evaluation.data
+        return "text" if data.kind == "text" else "image" if data.image_shape else "instance"
+
     @cached_property
     def rankings(self) -> dict[str, Ranking]:
         """Each class's best features by "chi2" and by "mi", before any are selected or scaled."""
@@ -143,11 +155,11 @@ class Report:
 
     @cached_property
     def weights(self) -> dict[Predictions, Weights]:
-        """The heaviest weights of each featured model that learned one for each term."""
-        found = {}
+        """Each featured linear model's heaviest weights; or for images, all of them."""
+        found, top = {}, None if self.evaluation.data.image_shape else _HEAVIEST
         for model in filter(_may_have_weights, self.featured):
             try:
-                found[model] = self.evaluation.weights(model.id, _HEAVIEST)
+                found[model] = self.evaluation.weights(model.id, top)
             except InputError:  # It chose a kernel, or was saved with one.
                 continue
         return found
@@ -157,23 +169,16 @@ class Report:
         (named,) = self.evaluation._named(coded[place : place + 1])
         return named if isinstance(named, str) else ", ".join(named) or "(none)"
 
-    def excerpt(self, place: int, *, only_whole: bool = False) -> str:
-        """Return the start of a tested text, or nothing where no text may be shown."""
+    def text(self, place: int) -> str:
+        """Return a tested text, masked, or nothing where no text may be shown."""
         evaluation = self.evaluation
         if not self.excerpts or evaluation.data.kind != "text" or evaluation.corpus is None:
             return ""
-        text = mask(evaluation.corpus.samples[evaluation.split.tested[place]])
-        if len(text) <= _EXCERPT:
-            return shorten(text, _EXCERPT)
-        return "" if only_whole else _CUT_WORD.sub(" …", shorten(text, _EXCERPT))
+        return mask(evaluation.corpus.samples[evaluation.split.tested[place]])
 
-    def with_texts(self, cells: TextTable, places: Ints) -> TextTable:
-        """Add the start of each row's text, where texts may be shown."""
-        texts = [self.excerpt(place) for place in places.tolist()]
-        if not any(texts):
-            return cells
-        rows = [[*row, text] for row, text in zip(cells.rows, texts, strict=True)]
-        return TextTable([*cells.header, "Text"], rows, cells.align + "l")
+    def short_text(self, place: int) -> str:
+        """Return a tested text only if it is short, since a long one's opening explains little."""
+        return shorten(text, _SHORT) if len(text := self.text(place)) <= _SHORT else ""
 
 
 def is_unsmoothed(model: Predictions) -> bool:

@@ -3,30 +3,35 @@
 from collections.abc import Iterator, Mapping
 from statistics import median_low
 
-from sentikit._support.display import counted
+from sentikit._support.display import counted, listed
 from sentikit.classifiers.traits import MANNING
 from sentikit.experiment.report.context import Report
-from sentikit.pages.blocks import Blocks, Table, Text, listed, table
+from sentikit.pages.blocks import Blocks, Table, Text, table
 from sentikit.pages.paths import without_folders
 
 _MEASURES = {"chi2": "χ²", "mi": "mutual information (MI)"}
 
 
 def description(report: Report) -> Blocks:
-    yield Text(" ".join(_sentences(report)), see=[f"tables/top-{report.noun}s"])
+    yield Text(" ".join(_sentences(report)))
 
 
 def _sentences(report: Report) -> Iterator[str]:
     evaluation, data = report.evaluation, report.evaluation.data
-    noun, name = "text" if data.kind == "text" else "instance", without_folders(data.name)
-    each = f", each with {counted(len(data.columns), 'feature')}" * (data.kind != "text")
+    noun, name = report.instance, without_folders(data.name)
+    each = "" if noun == "text" else f", each with {counted(len(data.columns), 'feature')}"
+    if data.image_shape:
+        each = ", each of {} × {} grey pixels".format(*data.image_shape)
     if data.n_test:
-        yield f"The dataset {name} has a training part and a test part{each}."
-        yield f"The training part has {counted(data.n_train, noun)}: {_sizes(data.classes)}."
-        yield f"The test part has {counted(data.n_test, noun)}: {_sizes(data.test_classes)}."
+        if data.n_train:
+            size = counted(data.n_train, noun)
+            yield f"The training part, from {name}, has {size}{each}: {_sizes(data.classes)}."
+        source = without_folders(data.test_name)
+        part = "The test part" if source in ("", name) else f"The test part, from {source},"
+        yield f"{part} has {counted(data.n_test, noun)}: {_sizes(data.test_classes)}."
     else:
         yield f"The dataset {name} has {counted(data.n_train, noun)}{each}."
-        yield f"Its classes are {_sizes(data.classes)}."
+        yield f"Its classes, with their sizes, are {_sizes(data.classes)}."
     if data.kind == "text" and evaluation.corpus is not None:
         texts = evaluation.corpus.samples[: data.n_train + data.n_test]
         yield f"The median text has {counted(median_low(map(len, texts)), 'character')}."
@@ -49,7 +54,7 @@ def _sizes(classes: Mapping[str, int]) -> str:
 
 def top_terms(report: Report) -> Blocks:
     """Show each class's best terms: in one column, if both measures pick the same ones."""
-    if not report.rankings:
+    if not report.rankings or report.instance == "image":
         return
     evaluation, most = report.evaluation, 8 if report.noun == "term" else 3
     chi2, mi = (
@@ -69,7 +74,8 @@ def top_terms(report: Report) -> Blocks:
         f"{report.cite(MANNING)}. This ranking describes all the "
         f"{'training ' * (evaluation.data.n_test > 0)}data; no model uses it."
     )
-    caption += " Each number is cut in two at its most telling decile." * (report.noun != "term")
+    if report.noun != "term":
+        caption += " Each number is cut in two at the decile that scores highest."
     yield Table(
         f"top-{report.noun}s", caption, table(["Class", *columns], rows, 1 + len(columns)), 10
     )
@@ -77,6 +83,12 @@ def top_terms(report: Report) -> Blocks:
 
 def rankings(report: Report) -> Blocks:
     """Give the counts behind the rankings. A second table must hold other terms than the first."""
+    if report.rankings:
+        yield Text(
+            f"χ² and MI are computed from four counts. A counts the instances with the class and "
+            f"the {report.noun}, B those with the {report.noun} alone, C those with the class "
+            "alone, and D the rest. χ² has no continuity correction."
+        )
     shown: list[tuple[str, str]] = []
     for by, ranking in report.rankings.items():
         terms = [(term.label, term.wording) for term in ranking]
@@ -85,11 +97,5 @@ def rankings(report: Report) -> Blocks:
             yield Text(f"Ranking by {_MEASURES[by]} gives the same {report.noun}s{order}.")
             return
         caption = f"The top {report.noun}s by {_MEASURES[by]}."
-        if not shown:
-            caption += (
-                f" A counts the instances with the class and the {report.noun}, B with the "
-                f"{report.noun} alone, C with the class alone and D with neither. χ² has no "
-                "continuity correction."
-            )
-        yield Table(f"ranking-{by}", caption, ranking._table(), 20)
+        yield Table(f"ranking-{by}", caption, ranking._table(), 10 if report.noun != "term" else 20)
         shown = terms

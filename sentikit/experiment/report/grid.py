@@ -19,8 +19,9 @@ from sentikit.experiment.report.model_names import (
     model_name,
     setting_name,
 )
+from sentikit.experiment.results import Results
 from sentikit.learners.spec import plain
-from sentikit.pages.blocks import Blocks, Figure, Table, table
+from sentikit.pages.blocks import Blocks, Figure, Table, Text, table
 from sentikit.pages.panels import MARKERS, Panels, literal, stroke, users_axes
 
 # For each model and choice of the other settings: its cell at each value of one setting.
@@ -38,18 +39,20 @@ def grids(report: Report) -> Blocks:
     for setting, cells in by_setting.items():
         series, slug = _series(report, cells, setting), f"grid-{setting.lower().replace('_', '-')}"
         against = f"{_measure(report)} against the {_axis(report, setting)}"
-        caption = f"{against}. The baseline scores {report.score(report.baseline)}."
-        yield _table(report, slug, caption, setting, series)
-        if _claim_to_axis(vary[setting])[0]:
-            best = max(cells, key=lambda cell: report.evaluation.standings.merits[cell.id])
-            caption = f"{against}. The best is {report.phrase(best)}, with {report.score(best)}."
+        best = max(cells, key=lambda cell: report.evaluation.standings.merits[cell.id])
+        yield Text(
+            f"The {_axis(report, setting)} was varied. The best is {report.phrase(best)}, with "
+            f"{report.score(best)}; the baseline scores {report.score(report.baseline)}."
+        )
+        yield _table(report, slug, f"{against}.", setting, series)
+        if _claim_to_axis(vary[setting])[0] and not report.brief:
             alt = f"Line chart of {report.metric} against the {_axis(report, setting)}."
-            yield Figure(slug, caption, alt, _panels(report, setting, series))
+            yield Figure(slug, f"{against}.", alt, _panels(report, setting, series))
 
 
-def plot(report: Report, setting: str | None, ax: Axes | None) -> Axes:
+def plot(results: Results, setting: str | None, ax: Axes | None) -> Axes:
     """Draw every model's score against `setting`, on a user's axes."""
-    vary = report.evaluation.plan.vary
+    report, vary = Report(results), results.plan.vary
     setting = setting or max(vary, key=lambda name: _claim_to_axis(vary[name]), default="")
     if setting not in vary:
         raise InputError(

@@ -3,7 +3,7 @@
 from sentikit._support.display import shorten
 from sentikit.experiment.report.context import Report, is_unsmoothed
 from sentikit.model.weights import Weights
-from sentikit.pages.blocks import Blocks, Table, table
+from sentikit.pages.blocks import Blocks, Table, Text, table
 
 _FEW_CLASSES, _MOST_CLASSES = 3, 10
 
@@ -11,7 +11,7 @@ _FEW_CLASSES, _MOST_CLASSES = 3, 10
 def heaviest(report: Report) -> Blocks:
     """Give each model a row; or with many classes, give each class a row for one model."""
     found, labels = report.weights, report.evaluation.labels
-    if not found:
+    if not found or report.instance == "image":
         return
     shown = list(found)
     most = 4 if report.noun == "term" else 3
@@ -23,9 +23,11 @@ def heaviest(report: Report) -> Blocks:
         shown = [model]
         whose, header = report.phrase(model), ["Towards", f"Heaviest {report.noun}s"]
         rows = [[label, _terms(found[model], label, most)] for label in labels]
+    yield Text(f"The weights show which {report.noun}s a linear model relies on.")
     refitted = report.evaluation.split.n_folds > 1 and any(m.traits.learns for m in found)
     caption = f"The heaviest {report.noun}s of {whose}{', refitted on all the data' * refitted}."
-    caption += " A high value speaks for the class." * (report.noun != "term")
+    if report.noun != "term":
+        caption += " A higher value of each favours the class."
     if report.noun == "term" and any(model.traits.weighs_by_ratio for model in shown):
         caption += " Naive Bayes weighs by ratios of counts, which favours rare terms."
     if any(map(is_unsmoothed, found)):
@@ -36,18 +38,23 @@ def heaviest(report: Report) -> Blocks:
 
 
 def in_full(report: Report) -> Blocks:
+    """Give a row to each weight, beginning with the best model's."""
+    merits = report.evaluation.standings.merits
     rows = [
-        [report.title(model), label, " · ".join(f"{_name(t)} {w:+.3g}" for t, w in own.top(label))]
-        for model, own in report.weights.items()
+        [report.title(model), label, _name(term), f"{weight:+.3g}"]
+        for model, own in sorted(report.weights.items(), key=lambda pair: -merits[pair[0].id])
         if not is_unsmoothed(model)
         for label in own.labels
+        for term, weight in own.top(label)
     ]
     if rows:
-        caption = (
-            f"The heaviest {report.noun}s with their weights. A weight is the {report.noun}'s "
-            "weight for the class, less its mean weight for the other classes."
+        yield Text(
+            f"A {report.noun}'s weight towards a class is its weight for that class, less its mean "
+            "weight for the others."
         )
-        yield Table("weights", caption, table(["Model", "Towards", "Weights"], rows, 3), 12)
+        cells = table(["Model", "Towards", report.noun.title(), "Weight"], rows, 3)
+        shown = 20 if report.noun == "term" else 10
+        yield Table("weights", f"The heaviest {report.noun}s.", cells, shown)
 
 
 def _terms(weights: Weights, label: str, most: int) -> str:

@@ -1,11 +1,12 @@
 """Which classes a hyperplane can separate, and what the degree-2 map changes."""
 
+from sentikit._support.display import listed
 from sentikit.errors import InputError
 from sentikit.experiment.report.context import Report
-from sentikit.explore.separability import Separability, Verdict, separability
+from sentikit.explore.separability import Separability, separability
 from sentikit.features.chain import learn_features
 from sentikit.features.settings import FeatureSettings
-from sentikit.pages.blocks import Blocks, Table, Text, listed, table
+from sentikit.pages.blocks import Blocks, Table, Text, table
 from sentikit.pages.paths import without_folders
 
 # Past these, the linear programmes take more than a few seconds.
@@ -49,30 +50,29 @@ def verdicts(report: Report) -> Blocks:
 
 def _summary(found: Separability) -> str:
     yes, no = ([v.classes[0] for v in found.rest if v.separable is side] for side in (True, False))
-    sentences = [f"Linearly separable from the rest: {listed(yes) or 'none'}."]
-    sentences += [f"Not separable: {listed(no)}."] * bool(no)
+    text = f"A hyperplane can separate {'every' if yes else 'no'} class from the rest."
+    if yes and no:
+        others = listed(no, last="or")
+        text = f"A hyperplane can separate {listed(yes)} from the rest, but not {others}."
     if stuck := [" from ".join(v.classes) for v in found.pairs if not v.separable]:
-        sentences += [
-            f"Of the {len(found.pairs)} pairs, no hyperplane separates {listed(stuck, 5)}."
-        ]
+        text += f" Within pairs, none separates {listed(stuck, 5, 'or')}."
     elif found.pairs:
-        sentences += [f"All {len(found.pairs)} pairs of classes are separable."]
-    return " ".join(sentences)
+        text += f" All {len(found.pairs)} pairs of classes are separable."
+    return text
 
 
 def _table(found: dict[str, Separability], size: int, *, two_classes: bool) -> Table:
     questions = zip(*((*each.rest, *each.pairs) for each in found.values()), strict=True)
-    # Pairs that are separable come last, where the page may leave them out.
-    ordered = sorted(questions, key=lambda own: len(own[0].classes) == 2 and own[0].separable)
-    rows = [[*(*own[0].classes, "the rest")[:2], *map(_answer, own)] for own in ordered]
-    telling = sum(len(own[0].classes) == 1 or not own[0].separable for own in ordered)
+    ordered = sorted(questions, key=lambda own: own[0].separable)  # The page may cut the last.
+    rows = []
+    for own in ordered:
+        answers = ("yes" if verdict.separable else "no" for verdict in own)
+        rows.append([*(*own[0].classes, "the rest")[:2], *answers, f"{own[0].violation:.4g}"])
     caption = (
-        f"Linear separability of all {size:,} instances, by linear programming. A yes has a "
-        "checked hyperplane; a no has the least total violation in brackets."
+        f"Linear separability of {size:,} instances, by linear programming. The violation is "
+        "the least total hinge loss of any hyperplane in the given features."
     )
-    answers = table(["Class", "Against", *found], rows[:1] if two_classes else rows, 2 + len(found))
-    return Table("separability", caption, answers, 6 if len(rows) <= 6 else min(telling, 15))
-
-
-def _answer(verdict: Verdict) -> str:
-    return "yes" if verdict.separable else f"no ({verdict.violation:.4g})"
+    header = ["Class", "Against", *found, "Violation"]
+    cells = table(header, rows[:1] if two_classes else rows, len(header) - 1)
+    inseparable = sum(not own[0].separable for own in ordered)
+    return Table("separability", caption, cells, 6 if len(rows) <= 6 else min(inseparable or 3, 15))

@@ -1,5 +1,6 @@
 """Single instances: confident mistakes, those that all models make, and a file's disagreements."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -8,63 +9,90 @@ from sentikit._support.display import TextTable, counted, percent, shorten
 from sentikit._support.types import Ints
 from sentikit.experiment.predictions import Mistake, Predictions
 from sentikit.experiment.report.context import Report, is_unsmoothed
-from sentikit.experiment.report.model_names import capitalised
+from sentikit.features.corpus import Corpus
 from sentikit.learners.folds import places_in_class
-from sentikit.model.explanations import Reasons
-from sentikit.pages.blocks import Blocks, Figure, Heading, Quote, Table, Text, table
-from sentikit.pages.panels import Panels
+from sentikit.model.pipeline import Pipeline
+from sentikit.pages.blocks import Blocks, Quote, Table, Text, table
 
 _TERMS = 3  # Each way.
-_EXAMPLES, _QUOTED, _INSTANCES = 4, 2, 10
+_EXAMPLES, _INSTANCES, _LONGEST_SENTENCE = 4, 10, 450
 _INFINITE = 500  # Unsmoothed naive Bayes shares out a huge number in the place of log 0.
-_BY_VOTES = " It votes by pairs, so the total is the margin of this pair's classifier."
-_LEAD = " The lead is how far the predicted class's score is above the true class's."
+# A full stop ends no sentence after an initial or a title, even in text that has spaced it out.
+_TITLES = "".join(
+    rf"(?<!(?<![\w'’]){word}{gap}\.)"
+    for word in ("[a-z]", "[dm]r", "mrs", "vs")
+    for gap in ("", " ")
+)
+_BETWEEN_SENTENCES = re.compile(rf"(?i)(?<=[.!?]){_TITLES}\s+(?![\s.!?)])|\n\s*\n|<br\s*/?>")
 
 
 def examples(report: Report) -> Blocks:
-    """Show the best model's most confident mistakes, from each class in turn."""
+    """Show the best model's most confident mistakes, and the sentences that misled it."""
+    best, mistakes = report.best, confident_mistakes(report)
+    if not mistakes or report.instance == "image":
+        return
+    if not report.brief:
+        yield Text(f"The most confident mistakes show what misleads {report.phrase(best)}.")
+        caption = "The most confident mistakes, from each true class in turn."
+        yield _table(report, "mistakes", caption, [_row(report, best, each) for each in mistakes])
+    fitted: dict[int, Pipeline] = {}
+    for mistake in mistakes[: 1 if report.brief else _EXAMPLES]:
+        yield from _quote(report, mistake.place, fitted)
+
+
+def confident_mistakes(report: Report) -> list[Mistake]:
+    """Return the best model's most confident mistakes, from each true class in turn."""
+    mistakes = report.best.mistakes
+    order = _by_class_in_turn(report, np.array([each.place for each in mistakes], np.int64))
+    return [mistakes[i] for i in order[: max(_EXAMPLES, len(report.evaluation.labels))]]
+
+
+def sentences(text: str) -> list[str]:
+    """Split a text into sentences.
+
+    >>> sentences("Dr. No isn't. it bores dr . j . jones . . . a lot ! <br />Fin")
+    ["Dr. No isn't.", 'it bores dr . j . jones . . .', 'a lot !', 'Fin']
+    """
+    return [part.strip() for part in _BETWEEN_SENTENCES.split(text) if part.strip()]
+
+
+def _quote(report: Report, place: int, fitted: dict[int, Pipeline]) -> Blocks:
+    """Quote a short text whole; of a long one, the sentence that most favours the wrong class."""
     evaluation, best = report.evaluation, report.best
-    if not best.mistakes:
-        return
-    places = np.array([mistake.place for mistake in best.mistakes])
-    order = _by_class_in_turn(report, places)[: max(_EXAMPLES, len(evaluation.labels))]
-    mistakes = [best.mistakes[i] for i in order]
-    caption = f"The most confident mistakes of {report.phrase(best)}, from each class in turn"
-    if evaluation.data.image_shape is not None and evaluation.corpus is not None:
-        yield _images(report, mistakes, f"{caption}: true class → predicted class.")
-        return
-    explained = all(mistake.reasons for mistake in mistakes)
-    rows = [_row(report, best, mistake, explained, amounts=False) for mistake in mistakes]
-    caption += f", with the {report.noun}s that pushed most each way." if explained else f".{_LEAD}"
-    yield Table("mistakes", caption, _cells(rows))
-    for mistake in mistakes[:_QUOTED]:  # The opening of a long text seldom shows what went wrong.
-        yield from _quote(report, mistake.place, only_whole=True)
+    true, said = int(evaluation.truth[place]), int(best.predicted[place])
+    answers = f"labelled {evaluation.labels[true]} and taken for {evaluation.labels[said]}"
+    if whole := report.short_text(place):
+        yield Quote(whole, f"Text {evaluation.ids[place]}, {answers}")
+    elif parts := sentences(report.text(place)):
+        if (fold := int(evaluation.split.fold[place])) not in fitted:
+            fitted[fold] = evaluation._fitted(best, fold)
+        scores = fitted[fold].scores(Corpus(parts).everything())
+        worst = parts[np.argmax(scores[:, said] - scores[:, true])]
+        yield Quote(
+            shorten(worst, _LONGEST_SENTENCE),
+            f"From {evaluation.ids[place]}, {answers}: the sentence that, scored alone, most "
+            f"favours {evaluation.labels[said]}",
+        )
 
 
 def in_full(report: Report) -> Blocks:
-    erring = [model for model in report.featured if model.mistakes]
-    if any(mistake.reasons for model in erring for mistake in model.mistakes):
-        yield Text(_reading(report))
-    for model in erring:
-        explained = all(mistake.reasons for mistake in model.mistakes)
-        rows = [_row(report, model, mistake, explained, amounts=True) for mistake in model.mistakes]
-        caption = f"The most confident mistakes of {report.phrase(model)}."
-        if not explained:
-            caption += _LEAD
-        elif is_unsmoothed(model):
-            caption += " A push of ∞ is a term whose zero count rules a class out."
-        elif any(
-            m.reasons and not np.isclose(m.reasons.score, m.lead, 1e-4) for m in model.mistakes
-        ):
-            caption += _BY_VOTES
-        yield Table(f"mistakes-{report.featured.index(model) + 1}", caption, _cells(rows), 6)
-
-
-def texts(report: Report) -> Blocks:
-    """Quote the best model's most confident mistakes, under a heading that says whose they are."""
-    if quotes := [quote for m in report.best.mistakes for quote in _quote(report, m.place)]:
-        yield Heading(f"Texts that {report.phrase(report.best)} gets wrong", 3)
-        yield from quotes
+    """Add up the pushes behind each linear model's mistakes. The page has the first of each."""
+    ranked = [
+        (rank, {"Model": report.title(model)} | _row(report, model, each) | _sums(model, each))
+        for model in report.featured
+        for rank, each in enumerate(model.mistakes)
+        if each.reasons
+    ]
+    if not ranked:
+        return
+    yield Text(
+        f"Each {report.noun} pushes a linear model towards the predicted class or the true one. "
+        "With the bias, the pushes add up to the predicted class's lead. For a model that votes "
+        "by pairs, that is the margin of this pair's classifier."
+    )
+    rows = [row for _, row in sorted(ranked, key=lambda pair: pair[0] >= 2)]
+    shown = sum(rank < 2 for rank, _ in ranked)
+    yield _table(report, "mistakes-by-model", "Each model's most confident mistakes.", rows, shown)
 
 
 def hardest(report: Report) -> Blocks:
@@ -73,16 +101,17 @@ def hardest(report: Report) -> Blocks:
     places = np.flatnonzero(~np.any(right, axis=0))
     if len(report.models) == 1 or not len(places):
         return
+    yield Text(
+        f"All the classifiers are wrong on {counted(len(places), report.instance)} "
+        f"({percent(len(places) / len(evaluation.ids))}), whose labels may be worth checking."
+    )
     places = places[_by_class_in_turn(report, places)]
     rows = [
         [evaluation.ids[i], report.label(evaluation.truth, i), report.label(best.predicted, i)]
         for i in places.tolist()
     ]
-    caption = (
-        f"The {counted(len(places), 'instance')} ({percent(len(places) / len(evaluation.ids))}) "
-        f"that every model but the baseline gets wrong, with the answer of {report.phrase(best)}."
-    )
-    cells = report.with_texts(table(["Instance", "True", "Predicted"], rows, 3), places)
+    caption = f"What every classifier gets wrong, with the answer of {report.phrase(best)}."
+    cells = _with_texts(report, table(["Instance", "True", "Predicted"], rows, 3), places)
     yield Table("all-wrong", caption, cells, _INSTANCES)
 
 
@@ -95,11 +124,11 @@ def departures(report: Report) -> Blocks:
         places = np.flatnonzero(nearest.predicted != file.predicted)
         theirs, other = report.phrase(file), report.phrase(nearest)
         if not len(places):
-            yield Text(f"{capitalised(theirs)} agrees with {other} on every instance.")
+            yield Text(f"{report.subject(file)} agrees with {other} on every instance.")
             continue
         wins, losses = (int(m.correct(evaluation.truth)[places].sum()) for m in (file, nearest))
         yield Text(
-            f"{capitalised(theirs)} is most like {other}. They differ on {len(places):,} of "
+            f"{report.subject(file)} is most like {other}. They differ on {len(places):,} of "
             f"{len(evaluation.ids):,} instances; of those, the file is right on {wins:,} and the "
             f"model on {losses:,}."
         )
@@ -108,32 +137,8 @@ def departures(report: Report) -> Blocks:
         rows = [
             [evaluation.ids[i], *(report.label(a, i) for a in answers)] for i in places.tolist()
         ]
-        cells = report.with_texts(table(["Instance", "True", "File", "Model"], rows, 4), places)
+        cells = _with_texts(report, table(["Instance", "True", "File", "Model"], rows, 4), places)
         yield Table(f"departures-{number}", f"Where {theirs} differs from {other}.", cells, 6)
-
-
-def signed(amounts: Sequence[float], total: float) -> list[str]:
-    """Format `amounts`, what they leave of `total`, and `total`, so that the figures add up.
-
-    >>> signed([1 / 3, 1 / 3], 1), signed([2, -5], 1)
-    (['+0.333', '+0.333', '+0.334', '+1.000'], ['+2', '-5', '+4', '+1'])
-    """
-    *parts, whole = (round(float(value) * 1000) for value in (*amounts, total))
-    places = 3 if any(value % 1000 for value in (*parts, whole)) else 0
-    return [f"{value / 1000:+.{places}f}" for value in (*parts, whole - sum(parts), whole)]
-
-
-def _reading(report: Report) -> str:
-    """Say how to read the tables of mistakes."""
-    plus, minus = "the predicted class", "the true class"
-    if (positive := report.positive) is not None:
-        plus, minus = (report.evaluation.labels[c] for c in (positive, 1 - positive))
-    return (
-        f"Each {report.noun} pushes a model towards {plus} (+) or towards {minus} (−). The tables "
-        f"give up to {_TERMS} of the strongest pushes each way. “Others” adds up all the remaining "
-        "pushes, which together can far outweigh those shown. With the model's bias, they all add "
-        "up to the total. The further that is from 0, the surer the model was."
-    )
 
 
 def _by_class_in_turn(report: Report, places: Ints) -> Ints:
@@ -143,73 +148,40 @@ def _by_class_in_turn(report: Report, places: Ints) -> Ints:
     return np.argsort(places_in_class(classes), kind="stable")
 
 
-def _row(
-    report: Report, model: Predictions, mistake: Mistake, explained: bool, *, amounts: bool
-) -> dict[str, str]:
+def _with_texts(report: Report, cells: TextTable, places: Ints) -> TextTable:
+    """Add each row's text, if most are short and may be shown."""
+    texts = [report.short_text(place) for place in places.tolist()]
+    if 2 * texts.count("") > len(texts):
+        return cells
+    rows = [[*row, text or "(a long text)"] for row, text in zip(cells.rows, texts, strict=True)]
+    return TextTable([*cells.header, "Text"], rows, cells.align + "l")
+
+
+def _row(report: Report, model: Predictions, mistake: Mistake) -> dict[str, str]:
     evaluation, place = report.evaluation, mistake.place
     true, said = report.label(evaluation.truth, place), report.label(model.predicted, place)
     row = {"Instance": evaluation.ids[place], "True": true, "Predicted": said}
-    if not explained or mistake.reasons is None:
-        return row | {"Lead": f"{mistake.lead:+.3f}"}
-    sign = 1 if report.positive is None or said == evaluation.positive else -1
-    towards, away, rest = _pushes(mistake.reasons, sign, amounts, is_unsmoothed(model))
-    pushes = {said: towards, true: away}
-    if report.positive is not None:
-        row |= {f"Towards {label}": pushes[label] for label in evaluation.labels}
-    else:
-        row |= {"For": f"towards {said}: {towards}", "Against": f"towards {true}: {away}"}
-    return row | rest
+    terms = mistake.reasons.terms if mistake.reasons else ()
+    for name, ordered, sign in (("Misled by", terms, 1), ("In spite of", terms[::-1], -1)):
+        strongest = [shorten(term, 40) for term, push in ordered[:_TERMS] if sign * push > 0]
+        row[name] = " · ".join(strongest) or "–"
+    return row
 
 
-def _pushes(
-    reasons: Reasons, sign: int, amounts: bool, unsmoothed: bool
-) -> tuple[str, str, dict[str, str]]:
-    """Return the strongest terms for the prediction, those against it, and the other cells.
-
-    A push for the prediction is printed with `sign`.
-    """
-    towards = [term for term in reasons.terms[:_TERMS] if term[1] > 0]
-    away = [term for term in reasons.terms[::-1][:_TERMS] if term[1] < 0]
-    words, others = [shorten(name, 40) for name, _ in (*towards, *away)], {}
-    if amounts:
-        pushes = [*(push for _, push in (*towards, *away)), reasons.bias]
-        numbers = signed([sign * push for push in pushes], sign * reasons.score)
-        if unsmoothed:
-            numbers = [n if abs(float(n)) < _INFINITE else f"{n[0]}∞" for n in numbers]
-        *numbers, bias, rest, total = numbers
-        words = [f"{word} {number}" for word, number in zip(words, numbers, strict=True)]
-        others = {"Others": rest, "Bias": bias, "Total": total}
-    first, second = words[: len(towards)], words[len(towards) :]
-    return " · ".join(first) or "–", " · ".join(second) or "–", others
+def _sums(model: Predictions, mistake: Mistake) -> dict[str, str]:
+    """Return the sum of the pushes, the bias and the lead, rounded so that they add up."""
+    assert mistake.reasons is not None
+    bias, lead = round(mistake.reasons.bias, 2), round(mistake.reasons.score, 2)
+    limit = _INFINITE if is_unsmoothed(model) else np.inf
+    sums = {"Pushes": lead - bias, "Bias": bias, "Lead": lead}
+    return {k: f"{v + 0.0:+.2f}" if abs(v) < limit else f"{v:+}"[0] + "∞" for k, v in sums.items()}
 
 
-def _cells(rows: list[dict[str, str]]) -> TextTable:
-    header = list(rows[0])
-    words = len([name for name in header if name not in ("Others", "Bias", "Total", "Lead")])
-    return table(header, [list(row.values()) for row in rows], words)
-
-
-def _quote(report: Report, place: int, *, only_whole: bool = False) -> Blocks:
-    if excerpt := report.excerpt(place, only_whole=only_whole):
-        true = report.label(report.evaluation.truth, place)
-        yield Quote(excerpt, f"Instance {report.evaluation.ids[place]}, labelled {true}")
-
-
-def _images(report: Report, mistakes: list[Mistake], caption: str) -> Figure:
-    evaluation, shape = report.evaluation, report.evaluation.data.image_shape
-    assert evaluation.corpus is not None and shape is not None
-    (height, width), step = shape, shape[1] * 1.25
-    length = len(mistakes) * step
-    panels = Panels(1, shape=height / length, left=0.12, below=0.38, widest=0.65 * len(mistakes))
-    axes, words = panels.panel(""), []
-    for number, mistake in enumerate(mistakes):
-        pixels = evaluation.corpus.samples[evaluation.split.tested[mistake.place]]
-        x, y = number * step + np.arange(width + 1), -np.arange(height + 1)
-        axes.pcolormesh(x, y, pixels.reshape(shape), cmap="Greys")
-        sides = [report.label(a, mistake.place) for a in (evaluation.truth, report.best.predicted)]
-        true, said = panels.lettering.fit_all(sides, 7)
-        words.append(f"{true} → {said}" if len(true + said) <= 5 else f"{true}\n→ {said}")
-    axes.set_xticks(np.arange(len(words)) * step + width / 2, words)
-    axes.set(xlim=(-width / 8, length - width / 8), yticks=[], frame_on=False)
-    axes.tick_params(length=0)
-    return Figure("mistakes", caption, f"A row of {counted(len(words), 'misread image')}.", panels)
+def _table(
+    report: Report, name: str, caption: str, rows: Sequence[dict[str, str]], shown: int = _INSTANCES
+) -> Table:
+    header = [column for column in rows[0] if any(row[column] != "–" for row in rows)]
+    if "Misled by" in header:
+        caption += f" It names the {report.noun}s that pushed hardest each way."
+    words = header.index("Pushes") if "Pushes" in header else len(header)
+    return Table(name, caption, table(header, [[r[c] for c in header] for r in rows], words), shown)

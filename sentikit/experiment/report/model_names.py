@@ -7,8 +7,8 @@ from typing import Any
 
 from sentikit._support.display import counted
 from sentikit.experiment.candidates import unique
-from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.predictions import Predictions
+from sentikit.experiment.results import Results
 from sentikit.learners.spec import plain
 from sentikit.pages.paths import without_folders
 
@@ -66,7 +66,7 @@ class Name:
         return Name(self.title + ending, self.phrase + ending)
 
 
-def model_names(evaluation: Evaluation) -> dict[str, Name]:
+def model_names(evaluation: Results) -> dict[str, Name]:
     """Return a different name for each model, by its id."""
     names = {id: model_name(evaluation, model) for id, model in evaluation.models.items()}
     titles = unique([name.title for name in names.values()])
@@ -74,7 +74,7 @@ def model_names(evaluation: Evaluation) -> dict[str, Name]:
     return {id: names[id] + number for id, number in zip(names, numbers, strict=True)}
 
 
-def model_name(evaluation: Evaluation, model: Predictions, without: Collection[str] = ()) -> Name:
+def model_name(evaluation: Results, model: Predictions, without: Collection[str] = ()) -> Name:
     """Name `model`, with the settings that set it apart, other than those in `without`."""
     given, settings = without_folders(model.name), dict(model.varied)
     name = Name.of(own_name(model))
@@ -92,7 +92,7 @@ def model_name(evaluation: Evaluation, model: Predictions, without: Collection[s
     return name + f" ({describe(kept, feature_noun(evaluation))})" if kept else name
 
 
-def as_used(evaluation: Evaluation, setting: str, value: Any) -> Any:
+def as_used(evaluation: Results, setting: str, value: Any) -> Any:
     """Cut a number of labels down to what the training parts have, on average."""
     if setting != "labelled" or value is None:
         return value
@@ -109,7 +109,7 @@ def is_renamed(model: Predictions) -> bool:
     return model.name.partition(":")[0].strip() != model.learner.spec.name
 
 
-def feature_noun(evaluation: Evaluation) -> str:
+def feature_noun(evaluation: Results) -> str:
     """Return what one feature of the data is called."""
     return "term" if evaluation.data.kind == "text" else "feature"
 
@@ -159,7 +159,7 @@ def _phrase(setting: str, value: Any) -> str:
     return f"{setting_name(setting)} = {word}"
 
 
-def _distinctive(evaluation: Evaluation, model: Predictions) -> dict[str, Any]:
+def _distinctive(evaluation: Results, model: Predictions) -> dict[str, Any]:
     """Return the settings that were given to this model alone, or in which a namesake differs."""
     spec = model.learner.spec
     fitted = [other for other in evaluation.models.values() if other.traits.learns]

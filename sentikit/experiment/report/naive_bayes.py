@@ -1,5 +1,6 @@
 """One naive Bayes decision, worked through with the counts of its own fold."""
 
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +11,6 @@ from sentikit._support.display import counted, shorten
 from sentikit._support.types import Floats
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report
-from sentikit.experiment.report.mistakes import signed
-from sentikit.experiment.report.model_names import capitalised
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.settings import feature_settings
@@ -20,13 +19,14 @@ from sentikit.learners.spec import ModelSpec
 from sentikit.pages.blocks import Blocks, Quote, Table, Text, table
 
 _TERMS = 8
+_BLANKS = [""] * 5
 
 
 @dataclass(frozen=True)
 class _Step:
     """A row of the working, and the log-probability that it gives to each of two classes."""
 
-    cells: tuple[str, str, str, str]
+    cells: Sequence[str]  # Its name and x, then a numerator and a denominator for each class.
     logs: Floats
 
 
@@ -50,14 +50,16 @@ def decision(report: Report) -> Blocks:
     a, b = (evaluation.labels[c] for c in pair)
     tested = f" in fold {fold + 1}" * (evaluation.split.n_folds > 1)
     yield Text(
-        f"{capitalised(report.phrase(model))} gives instance {evaluation.ids[place]} the class {a}"
-        f"{tested}; its true class is {report.label(evaluation.truth, place)}. The fractions are "
-        f"those of its formula, with α = {alpha:g}."
+        f"{report.subject(model)} gives instance {evaluation.ids[place]} the class {a}"
+        f"{tested}; its true class is {report.label(evaluation.truth, place)}. Each probability is "
+        f"a count, smoothed with α = {alpha:g}, divided by a total. The last column is x times the "
+        "natural log of the two probabilities' ratio."
     )
-    if excerpt := report.excerpt(place):
+    if excerpt := report.short_text(place):
         yield Quote(excerpt)
-    header = ["t", "Value x", f"P(t | {a})", f"P(t | {b})", "x · ln ratio"]
-    caption = f"The log-odds of {a} over {b}, with the most telling {report.noun}s first."
+    fractions = [f"{part} ({label})" for label in (a, b) for part in ("Count", "Total")]
+    header = [report.noun.title(), "x", *fractions, "x · ln ratio"]
+    caption = f"The log-odds of {a} over {b}, with the strongest {report.noun}s first."
     totals = np.sum([step.logs for step in steps], axis=0)
     if np.isinf(totals).all():
         caption += " Both classes have probability zero. They tie, and the first class wins."
@@ -74,13 +76,9 @@ def _choose(report: Report, model: Predictions) -> tuple[int, list[int]]:
 
 
 def _steps(
-    spec: ModelSpec,
-    alpha: float,
-    bernoulli: bool,
-    train: TrainingSet,
-    instance: Rows,
+    spec: ModelSpec, alpha: float, bernoulli: bool, train: TrainingSet, instance: Rows,
     pair: list[int],
-) -> list[_Step]:
+) -> list[_Step]:  # fmt: skip
     features = learn_features(train, feature_settings(spec.options), spec.transformer)
     X, x = features.transform(train.labelled), csr_array(features.transform(instance)).toarray()[0]
     tops = group_sums(X, train.y, len(train.classes), of_presence=bernoulli)[pair] + alpha
@@ -94,37 +92,25 @@ def _steps(
         logs, absent = values * np.log(chances[:, present]), np.log1p(-chances[:, x == 0])
         order = np.argsort(-np.nan_to_num(abs(logs[0] - logs[1]), nan=np.inf), kind="stable")
     shown, rest = np.split(order, [_TERMS])
-    a, b = (_fraction(size, len(train.y)) for size in sizes)
-    steps = [_Step(("(prior)", "", a, b), np.log(sizes))]
+    steps = [_Step(("(prior)", "", *_fractions(sizes, [len(train.y)] * 2)), np.log(sizes))]
     for i, term in zip(shown, features.names(present[shown]), strict=True):
-        a, b = map(_fraction, tops[:, present[i]], bottoms)
-        steps.append(_Step((shorten(term, 40), f"{values[i]:.4g}", a, b), logs[:, i]))
+        fractions = _fractions(tops[:, present[i]], bottoms)
+        steps.append(_Step((shorten(term, 40), f"{values[i]:.4g}", *fractions), logs[:, i]))
     if len(rest):
-        steps.append(_Step((f"({counted(len(rest), 'other')})", "", "", ""), logs[:, rest].sum(1)))
+        steps.append(_Step((f"({counted(len(rest), 'other')})", *_BLANKS), logs[:, rest].sum(1)))
     if bernoulli:
-        steps.append(_Step((f"({absent.shape[1]:,} absent)", "", "1 − P", "1 − P"), absent.sum(1)))
+        steps.append(_Step((f"({absent.shape[1]:,} absent, by 1 − P)", *_BLANKS), absent.sum(1)))
     return steps
 
 
 def _rows(steps: list[_Step], totals: Floats) -> list[list[str]]:
-    if np.isinf(totals).any():
-        rows = [[*step.cells, _log_ratio(step.logs)] for step in steps]
-        return [*rows, ["(sum)", "", "", "", _log_ratio(totals)]]
-    ratios = [step.logs[0] - step.logs[1] for step in steps]
-    *amounts, rounding, total = signed(ratios, sum(ratios))
-    rows = [[*step.cells, amount] for step, amount in zip(steps, amounts, strict=True)]
-    rows += [["(rounding)", "", "", "", rounding]] * bool(float(rounding))
-    return [*rows, ["(sum)", "", "", "", total]]
+    """A ratio of two zeros is undefined."""
+    rows = []
+    for step in (*steps, _Step(("(sum, before rounding)", *_BLANKS), totals)):
+        ratio = "undefined" if np.isinf(step.logs).all() else f"{step.logs[0] - step.logs[1]:+.3f}"
+        rows.append([*step.cells, ratio.replace("inf", "∞")])
+    return rows
 
 
-def _log_ratio(logs: Floats) -> str:
-    """Format the difference of two logarithms, either of which may be log 0.
-
-    >>> [_log_ratio(np.array(logs)) for logs in ([-1, -3], [-1, -np.inf], [-np.inf, -np.inf])]
-    ['+2.000', '+∞', 'both zero']
-    """
-    return "both zero" if np.isinf(logs).all() else f"{logs[0] - logs[1]:+.3f}".replace("inf", "∞")
-
-
-def _fraction(top: float, bottom: float) -> str:
-    return f"{top:.10g} / {bottom:.10g}" if top % 1 == 0 else f"{top:.6g} / {bottom:.8g}"
+def _fractions(tops: Iterable[float], bottoms: Iterable[float]) -> list[str]:
+    return [f"{number:,.8g}" for pair in zip(tops, bottoms, strict=True) for number in pair]

@@ -1,6 +1,8 @@
-"""The classes in two dimensions, with the regions that each model draws there."""
+"""Numeric data in two dimensions: each pair of features, and each model's regions."""
 
 from dataclasses import dataclass
+from itertools import combinations
+from math import comb
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -18,10 +20,11 @@ from sentikit.learners.learner import Learner
 from sentikit.learners.making import make_learner
 from sentikit.learners.registry import MODELS
 from sentikit.learners.spec import ModelSpec
-from sentikit.pages.blocks import Blocks, Figure
+from sentikit.pages.blocks import Blocks, Figure, Text
 from sentikit.pages.panels import COLOURS, MARKERS, Panels
 
-_MOST_POINTS, _MOST_NAMED, _STEPS = 500, 10, 120
+_MOST_POINTS, _STEPS = 500, 120
+_MOST_PAIRED, _MOST_NAMED = 6, 10  # Features. With more than the second, PCA gives the axes.
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,57 +38,94 @@ class _Plane:
     chosen: str
 
 
-def scatter(report: Report) -> Blocks:
-    data = report.evaluation.data
-    numbers = sum(column.kind == "number" for column in data.columns)
-    if numbers < 2 or data.multilabel or len(data.classes) < 2:
+def pairs(report: Report) -> Blocks:
+    """With a few numeric features, draw each pair of them."""
+    if not 3 <= len(_numbers(report)) <= _MOST_PAIRED:
         return
-    plane = _plane(report)
+    sample = _sample(report)
+    X, names = np.asarray(sample.labelled.samples(), float), [c.name for c in sample.columns]
+    panels = Panels(comb(len(names), 2), left=0.5)
+    for a, b in combinations(range(len(names)), 2):
+        _draw_points(panels, panels.panel("", names[a], names[b]), X[:, [a, b]], sample)
+    yield Text("A plot of each pair of features shows where the classes overlap.")
+    caption = f"{_which(report, sample)} on each pair of numeric features."
+    yield Figure("pairs", caption, "A scatter plot for each pair of features, by class.", panels)
+
+
+def regions(report: Report) -> Blocks:
+    if len(_numbers(report)) < 2:
+        return
+    plane = _plane(report, sample := _sample(report))
     learners = {report.title(m): own for m in report.featured if (own := _for_a_plane(m))}
-    panels = Panels(len(learners) or 1, left=0.5)
+    panels = Panels(len(learners) or 1, 2 if len(sample.classes) > 4 else 3, shape=0.8, left=0.5)
     for title in learners or [""]:
         axes = panels.panel(title, *plane.axes)
         if learners:
             _draw_regions(axes, plane, learners[title])
-        for c, label in enumerate(plane.classes):
-            axes.plot(
-                *plane.points[plane.y == c].T, MARKERS[c], color=COLOURS[c], markeredgewidth=0,
-                markersize=3.2 if len(plane.y) <= 200 else 2.6, label=panels.named(label),
-                zorder=3 - np.mean(plane.y == c),  # The rarest class lies on top.
-            )  # fmt: skip
-        axes.locator_params(nbins=4)
-    which = f"{len(plane.y):,} of the {data.n_train:,}" if len(plane.y) < data.n_train else "The"
-    largest = f", from the {len(COLOURS)} largest classes," * (len(data.classes) > len(COLOURS))
-    regions = (
-        " The regions are those of each model fitted to these points in these two dimensions "
-        "alone: they show its shape, not the model that was scored."
+        _draw_points(panels, axes, plane.points, sample)
+    yield Text(
+        "To show the shape of its boundaries, each model was fitted again in two dimensions. These "
+        "fits are not the ones that were scored."
+        if learners
+        else "Two dimensions show some of the classes' overlap."
     )
-    caption = f"{which} instances{largest} on {plane.chosen}.{regions * bool(learners)}"
+    caption = f"{_which(report, sample)} on {plane.chosen}."
     alt = f"Scatter plots of {plane.axes[1]} against {plane.axes[0]}, coloured by class."
     yield Figure("scatter", caption, alt, panels)
 
 
-def _plane(report: Report) -> _Plane:
+def _numbers(report: Report) -> list[int]:
+    """Return the places of the numeric columns, if there are classes to colour them by."""
+    data = report.evaluation.data
+    if data.multilabel or len(data.classes) < 2:
+        return []
+    return [j for j, column in enumerate(data.columns) if column.kind == "number"]
+
+
+def _sample(report: Report) -> TrainingSet:
+    """Return the numeric columns of some instances of the largest classes."""
     assert report.evaluation.corpus is not None  # Numbers are never left on a cluster.
-    train, data = report.evaluation.corpus.training(), report.evaluation.data
+    train, places = report.evaluation.corpus.training(), _numbers(report)
     sizes = np.bincount(train.y)
     kept = np.sort(np.argsort(-sizes, kind="stable")[: min(len(COLOURS), np.count_nonzero(sizes))])
     train = with_few_labels(train.part(np.flatnonzero(np.isin(train.y, kept))), _MOST_POINTS, 0)
     y, classes = np.searchsorted(kept, train.y), tuple(train.classes[c] for c in kept)
-
-    places = [j for j, column in enumerate(data.columns) if column.kind == "number"]
     samples = train.labelled.samples()[:, places]
-    named = len(places) <= _MOST_NAMED or len(y) < 3
-    rows = Corpus(samples.toarray() if named and issparse(samples) else samples).everything()
-    numeric = TrainingSet(tuple(data.columns[j] for j in places), classes, rows, y, rows)
-    projected = FeatureSettings(scale=data.image_shape is None, reduce=2)
-    features = learn_features(numeric, FeatureSettings() if named else projected)
-    X = features.transform(rows)
-    best = np.sort(count_tables(X, y, len(classes), "chi2").best_first("chi2")[:2])
-    chosen = "the two numeric features that χ² ranks highest" if len(places) > 2 else "both numbers"
-    reduction = "truncated SVD" if issparse(samples) else "PCA"
+    if issparse(samples) and (len(places) <= _MOST_NAMED or len(y) < 3):
+        samples = samples.toarray()
+    rows = Corpus(samples).everything()
+    return TrainingSet(tuple(train.columns[j] for j in places), classes, rows, y, rows)
+
+
+def _which(report: Report, sample: TrainingSet) -> str:
+    data, size = report.evaluation.data, len(sample.y)
+    which = f"{size:,} of the {data.n_train:,}" if size < data.n_train else "The"
+    largest = (
+        f", from the {len(COLOURS)} largest classes," if len(data.classes) > len(COLOURS) else ""
+    )
+    return f"{which} {'training ' if data.n_test else ''}{report.instance}s{largest}"
+
+
+def _draw_points(panels: Panels, axes: Axes, points: Floats, sample: TrainingSet) -> None:
+    for c, label in enumerate(sample.classes):
+        axes.plot(
+            *points[sample.y == c].T, MARKERS[c], color=COLOURS[c], markeredgewidth=0,
+            markersize=3.2, label=panels.named(label),
+            zorder=3 - np.mean(sample.y == c),  # The rarest class lies on top.
+        )  # fmt: skip
+    axes.locator_params(nbins=4)
+
+
+def _plane(report: Report, sample: TrainingSet) -> _Plane:
+    named = len(sample.columns) <= _MOST_NAMED or len(sample.y) < 3
+    projected = FeatureSettings(scale=report.instance != "image", reduce=2)
+    features = learn_features(sample, FeatureSettings() if named else projected)
+    X = features.transform(sample.labelled)
+    best = np.sort(count_tables(X, sample.y, len(sample.classes), "chi2").best_first("chi2")[:2])
+    chosen = "the two numeric features" + (" that χ² ranks highest" if sample.columns[2:] else "")
+    reduction = "truncated SVD" if issparse(sample.labelled.corpus.samples) else "PCA"
     chosen = chosen if named else f"the first two components of {reduction}"
-    return _Plane(X[:, best], y, classes, features.names(best), chosen)
+    return _Plane(X[:, best], sample.y, sample.classes, features.names(best), chosen)
 
 
 def _for_a_plane(model: Predictions) -> Learner | None:

@@ -7,7 +7,7 @@ from sentikit._support.display import counted, figure
 from sentikit.experiment.report.context import Report
 from sentikit.experiment.report.testing import TESTS
 from sentikit.experiment.significance import LEVEL
-from sentikit.pages.blocks import Blocks, Table, table
+from sentikit.pages.blocks import Blocks, Table, Text, table
 
 _ABBREVIATIONS = (
     "FPR is the false-positive rate, 1 − specificity; AP is average precision; ROC AUC is the area "
@@ -26,25 +26,33 @@ def comparisons(report: Report) -> Blocks:
     variants = [{m.id for m in report.models if m.name == each.name} for each in report.featured]
     shown = [pair for pair in pairs if {pair.a, pair.b} in variants]  # Such as ovr against ovo.
     shown += [p for p in pairs if len(pairs) <= _FEW_PAIRS or {p.a, p.b} in with_best]
-    rows = []
+    rows, by_wins = [], evaluation.plan.tests_wins
     for pair in dict.fromkeys([*shown, *pairs]):
         a, b = pair.a, pair.b
         counts = (f"{count:,}" for count in (pair.wins, pair.losses, pair.ties))
-        better = "A" if standings.beats(a, b) else "B" if standings.beats(b, a) else "–"
+        if not by_wins:
+            counts = (report.score(evaluation.models[id]) for id in (a, b))
+        better = "A" if standings.beats(a, b) else "B" if standings.beats(b, a) else "neither"
         names = report.names[a].title, report.names[b].title
         rows.append([*names, *counts, _precise(pair.p), _precise(pair.p_adjusted), better])
-    caption = (
-        f"The two-sided {TESTS[evaluation.plan.test][0]}. A win is an instance that A gets right "
-        f"and B wrong. Holm's method adjusts p for {counted(len(rows), 'pair')}; a model is called "
-        f"better where the adjusted p is below {LEVEL}."
+    text = (
+        f"Holm's method adjusts p for {counted(len(rows), 'pair')} of models, and a model is "
+        f"called better where the adjusted p is below {LEVEL}."
     )
+    if by_wins:
+        text += " A win is an instance that A gets right and B wrong."
+    if (tested := len(evaluation.split.first_tests)) < len(evaluation.ids):
+        text += f" Copies and repeats count once, which leaves {tested:,} instances."
     if len(rows) < comb(len(evaluation), 2):
-        caption += (
+        text += (
             " With so many models, each is compared only with the baseline and the leader. The "
             "leader was picked by these same scores, which favours it."
         )
-    header = ["A", "B", "Wins", "Losses", "Ties", "p", "Adjusted p", "Better"]
-    yield Table("comparisons", caption, table(header, rows, 2), len(set(shown)))
+    yield Text(text)
+    middle = ["Wins", "Losses", "Ties"] if by_wins else ["Score of A", "Score of B"]
+    cells = table(["A", "B", *middle, "p", "Adjusted p", "Better"], rows, 2)
+    caption = f"The two-sided {TESTS[evaluation.plan.test][0]}, for each pair."
+    yield Table("comparisons", caption, cells, min(len(set(shown)), _MOST_ROWS))
 
 
 def _precise(p: float) -> str:
@@ -89,12 +97,13 @@ def averages(report: Report) -> Blocks:
         own = evaluation[model.id]
         cells = [cell for kind in kinds for cell in _cells(own[kind], rates)]
         rows.append([report.title(model), *cells, *_cells(own, extra)])
-    caption = (
-        "Precision (P), recall (R) and F, averaged over the classes. Macro weighs the classes "
-        "equally, and weighted weighs them by size (some courses call that one micro)."
-        + " Hamming loss is the share of wrong decisions on single labels." * several
-        + _undefined(rows)
+    yield Text(
+        "A macro average weighs the classes equally. A weighted one weighs them by size, and some "
+        "courses call that one micro."
     )
+    caption = f"Precision (P), recall (R) and F, averaged over the classes.{_undefined(rows)}"
+    if several:
+        caption += " Hamming loss is the share of wrong decisions on single labels."
     yield Table("averages", caption, table([*header, *extra.values()], rows), len(report.tabled))
 
 

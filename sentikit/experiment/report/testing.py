@@ -1,14 +1,29 @@
-"""The method's last part: how the models were tested. Also the list of references."""
+"""How the models were tested, and the list of references."""
 
 from collections.abc import Iterator
 
-from sentikit.classifiers.traits import SCIKIT_LEARN
+from sentikit._support.display import listed
+from sentikit.classifiers.traits import SCIKIT_LEARN, Reference
 from sentikit.experiment.report.context import Report, shared_settings
 from sentikit.experiment.report.model_names import as_used, describe
-from sentikit.experiment.report.references import COHEN, HOLM, MCNEMAR
 from sentikit.experiment.significance import LEVEL, PERMUTATIONS
-from sentikit.pages.blocks import Blocks, Bullets, Formula, Text, listed
+from sentikit.pages.blocks import Blocks, Bullets, Formula, Text
 
+_COHEN = Reference(
+    "Cohen 1968",
+    "Cohen, J. (1968). Weighted kappa: nominal scale agreement with provision for scaled "
+    "disagreement or partial credit. Psychological Bulletin 70(4).",
+)
+_HOLM = Reference(
+    "Holm 1979",
+    "Holm, S. (1979). A simple sequentially rejective multiple test procedure. Scandinavian "
+    "Journal of Statistics 6(2).",
+)
+_MCNEMAR = Reference(
+    "McNemar 1947",
+    "McNemar, Q. (1947). Note on the sampling error of the difference between correlated "
+    "proportions or percentages. Psychometrika 12(2).",
+)
 # Each test's name, and what it does.
 TESTS = {
     "mcnemar": ("exact McNemar test", "counts the instances that only one of the two gets right"),
@@ -25,10 +40,10 @@ _FOLDS = {
 
 def protocol(report: Report) -> Blocks:
     yield Text(" ".join([*_splitting(report), *_metrics(report)]), "Evaluation.")
-    if is_ordinal(report):
+    if report.evaluation._is_ordinal:
         yield Text(
             "The labels y are numbers, so the mean absolute error (MAE) and quadratic κ "
-            f"{report.cite(COHEN)} measure how far off the answers are. κ is 1 if all are "
+            f"{report.cite(_COHEN)} measure how far off the answers are. κ is 1 if all are "
             "right, and 0 for chance."
         )
         yield Formula(
@@ -41,22 +56,13 @@ def split_phrase(report: Report) -> str:
     """Name the way in which the data was divided."""
     split = report.evaluation.split
     if split.kind == "saved":
-        return (
-            "the new instances for testing" if split.left_out else "all the instances for testing"
-        )
+        return f"{'the new' if split.left_out else 'all the'} instances for testing"
     if split.n_folds == 1:
         trained = f"{_labelled(report) or len(split.trained[0]):,}"
         return f"{trained} instances for training and {len(split.tested):,} for testing"
     if not split.tests_again and len(split.tested) == report.evaluation.data.n_train:
         return f"{split.n_folds}-fold cross-validation"
     return f"{split.n_folds} splits into a training and a test part"
-
-
-def is_ordinal(report: Report) -> bool:
-    """Whether the distance between two labels says something. That between digits does not."""
-    evaluation = report.evaluation
-    several = len(evaluation.labels) > 2 and evaluation.data.image_shape is None
-    return "mae" in evaluation[report.best.id] and (several or evaluation.plan.metric == "mae")
 
 
 def _labelled(report: Report) -> int | None:
@@ -67,7 +73,6 @@ def _labelled(report: Report) -> int | None:
 
 def _splitting(report: Report) -> Iterator[str]:
     evaluation, plan, split = report.evaluation, report.evaluation.plan, report.evaluation.split
-    fitted = [model for model in report.models if model.traits.learns]
     yield f"The experiment uses {split_phrase(report)}."
     if split.kind in _FOLDS:
         yield _FOLDS[split.kind]
@@ -82,7 +87,7 @@ def _splitting(report: Report) -> Iterator[str]:
         yield f"Instances with the same {group} stay together, in training or in testing."
     if not split.tests_again and len(split.first_tests) < len(split.tested):
         yield "Copies of a text stay together, and intervals and tests count them once."
-    if fitted:
+    if evaluation._can_leak:
         yield "Everything, features included, is learned from the training part alone."
     if labelled := _labelled(report):
         yield f"The models get only {labelled:,} of its {len(split.trained[0]):,} labels."
@@ -98,21 +103,22 @@ def _splitting(report: Report) -> Iterator[str]:
 
 def _metrics(report: Report) -> Iterator[str]:
     evaluation = report.evaluation
-    yield (
-        "A class's precision P is the share of its predictions that are right, its recall R is "
-        "the share of its instances that are found, and F1 = 2PR / (P + R). Macro scores average "
-        "over the classes, and micro scores pool their counts."
-    )
+    if not report.brief:
+        yield (
+            "A class's precision P is the share of its predictions that are right, its recall R is "
+            "the share of its instances that are found, and F1 = 2PR / (P + R). Macro scores "
+            "average over the classes, and micro scores pool their counts."
+        )
     if evaluation.data.multilabel:
         yield "Subset accuracy is the share of instances whose labels are all right."
     if len(evaluation) > 1:
         name, working = TESTS[evaluation.plan.test]
         if evaluation.plan.test == "mcnemar":
-            name += f" {report.cite(MCNEMAR)}"
+            name += f" {report.cite(_MCNEMAR)}"
         yield (
             f"Models are ranked by {report.metric}, and compared in pairs by the {name}, which "
             f"{working}. A difference is significant if p < {LEVEL} after adjusting for the number "
-            f"of pairs {report.cite(HOLM)}."
+            f"of pairs {report.cite(_HOLM)}."
         )
 
 

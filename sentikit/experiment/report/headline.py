@@ -5,29 +5,32 @@ from collections.abc import Iterator
 import numpy as np
 
 from sentikit._support.display import counted, figure, p_value, percent, rounded
+from sentikit.classifiers.traits import Reference
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report import score_tables
 from sentikit.experiment.report.context import Report
-from sentikit.experiment.report.model_names import capitalised
-from sentikit.experiment.report.references import WILSON
-from sentikit.experiment.report.testing import is_ordinal
+from sentikit.experiment.terminal import accuracy_cells
 from sentikit.pages.blocks import Blocks, Table, Text, table
 
 _MOST_ACROSS = 12
+_WILSON = Reference(
+    "Wilson 1927",
+    "Wilson, E. (1927). Probable inference, the law of succession, and statistical inference. "
+    "JASA 22(158).",
+)
 
 
 def headline(report: Report) -> Blocks:
     evaluation = report.evaluation
-    if lead := " ".join(_lead(report)):
-        yield Text(lead, see=["tables/result", "tables/folds"])
+    if text := " ".join([*_lead(report), *_training_gap(report)]):
+        yield Text(text)
     rows = [_row(report, model) for model in report.everything]
-    pooled = ", pooled over the folds" * (evaluation.split.n_folds > 1)
-    caption = f"Scores on {counted(len(evaluation.ids), 'test instance')}{pooled}."
-    if not evaluation.data.multilabel:
-        caption += " Micro precision, recall and F1 all equal accuracy."
+    caption = f"Scores on {counted(len(evaluation.ids), f'test {report.instance}')}"
     if evaluation.split.n_folds > 1:
-        caption += " Feature counts are means per fold."
-    caption += f" Intervals are Wilson's {report.cite(WILSON)}."
+        caption += ", pooled over the folds. Feature counts and training accuracy are means"
+    caption += f". The interval is Wilson's, for test accuracy {report.cite(_WILSON)}."
+    if not evaluation.data.multilabel:
+        caption += " Micro precision (P), recall (R) and F1 all equal accuracy."
     if len(rows) > len(report.tabled):
         caption += " Tables and figures show the best variant of each model."
     cells = table(list(rows[0]), [list(row.values()) for row in rows])
@@ -40,14 +43,11 @@ def _row(report: Report, model: Predictions) -> dict[str, str]:
     own, several = report.evaluation[model.id], report.evaluation.data.multilabel
     row = {"Model": report.title(model)}
     row["Features"] = f"{own['features']:,}" if own["features"] else "–"
-    row["Subset accuracy" if several else "Accuracy"] = percent(own["accuracy"])
-    row["95% interval"] = "–".join(rounded(100 * end, 1) for end in own["accuracy_interval"])
-    if rest := own.get("without_copies"):
-        row["Without copies"] = percent(rest["accuracy"]) if rest["instances"] else "–"
+    row |= accuracy_cells(report.evaluation, model.id, "Training accuracy")
     for kind in ("macro", "micro") if several else ("macro",):
         for name, word in {"precision": "P", "recall": "R", "f1": "F1"}.items():
             row[f"{kind.title()} {word}"] = figure(own[kind][name])
-    if is_ordinal(report):
+    if report.evaluation._is_ordinal:
         row |= {"MAE": figure(own["mae"]), "Quadratic κ": figure(own["quadratic_kappa"])}
     return row
 
@@ -63,16 +63,25 @@ def _lead(report: Report) -> Iterator[str]:
     rival = report.evaluation.models[others[0]]
     wins, losses = (pair.wins, pair.losses) if pair.a == best.id else (pair.losses, pair.wins)
     yield (
-        f"By {report.metric}, {report.phrase(best)} scores {report.score(best)}, and its closest "
-        f"rival, {report.phrase(rival)}, scores {report.score(rival)}."
+        f"By {report.metric}, {report.phrase(best)} scores {report.score(best)}, and "
+        f"{report.phrase(rival)} scores {report.score(rival)}."
     )
-    yield (
-        f"The first alone is right on {counted(wins, 'instance')}, and the second alone on "
-        f"{losses:,}."
-    )
+    if report.evaluation.plan.tests_wins:
+        only = counted(wins, report.instance)
+        yield f"Only the first is right on {only}, and only the second on {losses:,}."
     significant = standings.beats(best.id, rival.id) or standings.beats(rival.id, best.id)
     p = p_value(pair.p_adjusted, "adjusted p")
     yield f"The difference is {'' if significant else 'not '}significant ({p})."
+
+
+def _training_gap(report: Report) -> Iterator[str]:
+    best = report.best
+    if best.traits.learns and best.traits.uses_labels and best.training_accuracy is not None:
+        yield (
+            f"{report.subject(best)} is right on {percent(best.training_accuracy)} of its training "
+            f"{report.instance}s, and on {percent(report.evaluation[best.id]['accuracy'])} of the "
+            "test ones."
+        )
 
 
 def folds(report: Report) -> Blocks:
@@ -86,13 +95,11 @@ def folds(report: Report) -> Blocks:
         each = [rounded(100 * accuracy, 1) for accuracy in own["folds"]]
         rows.append([report.title(model), *each, *spread])
     sizes = np.bincount(evaluation.split.fold)
-    size = f"{sizes.min():,} to " * int(sizes.min() < sizes.max()) + counted(
-        sizes.max(), "instance"
-    )
-    measure = "subset accuracy" if evaluation.data.multilabel else "accuracy"
+    size = " to ".join(f"{n:,}" for n in dict.fromkeys((sizes.min(), sizes.max())))
+    measure = "Subset accuracy" if evaluation.data.multilabel else "Accuracy"
     caption = (
-        f"{capitalised(measure)} (%) in each fold of {size}, with the mean "
-        "and sample standard deviation."
+        f"{measure} (%) in each fold of {size} {report.instance}s, with the folds' mean and sample "
+        "standard deviation."
     )
     if n_folds <= _MOST_ACROSS:
         yield Table("folds", caption, table(rows[0], rows[1:]), len(report.featured))

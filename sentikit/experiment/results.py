@@ -1,0 +1,236 @@
+"""What the models answered, and the scores, tests and weights that derive from it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+
+from sentikit._support.types import Array
+from sentikit.data.summary import DataSummary
+from sentikit.errors import InputError, some, suggest
+from sentikit.experiment.plan import Plan
+from sentikit.experiment.predictions import Predictions
+from sentikit.experiment.scores import score
+from sentikit.experiment.significance import Standings, rank_models
+from sentikit.experiment.splits import Split
+from sentikit.features.corpus import Corpus
+from sentikit.features.settings import FeatureSettings
+from sentikit.learners.learner import reproducibly
+from sentikit.learners.spec import plain
+from sentikit.model.pipeline import Pipeline
+from sentikit.model.sentiments import as_numbers
+from sentikit.model.weights import Weights, weights_of
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Status: TypeAlias = Literal["pass", "warn", "skip"]
+
+
+@dataclass(frozen=True)
+class Check:
+    """What a check found, and for a warning what to do.
+
+    `models` holds the ids that the finding is about, each with a remark. They are listed after it.
+    """
+
+    name: str
+    status: Status
+    finding: str
+    advice: str = ""
+    models: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def message(self) -> str:
+        """The finding, then the advice."""
+        remarks = [f"{id} {remark}" for id, remark in self.models.items() if remark]
+        named = "; ".join(remarks[:3]) + (" and others" if remarks[3:] else "")
+        ending = f": {named or some(self.models, 4)}." if self.models else ""
+        return f"{self.finding}{ending} {self.advice}".rstrip()
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Results:
+    """How some models did on the same instances. `Evaluation` adds the ways to show it.
+
+    Attributes
+    ----------
+    labels, positive
+        The classes, in order; and of two classes, the positive one.
+    ids, truth
+        Each tested instance's id, and its class as an index in `labels`.
+    models
+        Each model's prediction and scores for those instances, by the model's id.
+    corpus
+        The samples. None if they stayed on the workers of a Dask cluster.
+    """
+
+    data: DataSummary
+    labels: list[str]
+    positive: str | None
+    ids: list[str]
+    truth: Array
+    models: Mapping[str, Predictions]
+    plan: Plan
+    split: Split
+    corpus: Corpus | None
+    checks: list[Check] = field(default_factory=list)
+    _index: Any = None  # Of the DataFrame that the tested instances came from.
+
+    def __getitem__(self, id: str) -> dict[str, Any]:
+        """Return one model's entry of `to_dict`, as in `result["logistic"]["accuracy"]`."""
+        own = self.models[id]
+        return {
+            "id": id, "name": own.name, "settings": dict(own.settings), **self._scores[id],
+            "training_accuracy": own.training_accuracy,
+            "varied": dict(own.varied), "converged": own.converged, "features": own.n_features,
+            "chosen": [dict(fit.chosen) for fit in own.diagnostics if fit.chosen],
+        }  # fmt: skip
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.models)
+
+    def __len__(self) -> int:
+        return len(self.models)
+
+    @property
+    def winner(self) -> str | None:
+        """The model that the significance test shows to beat every other, if there is one."""
+        return self.standings.winner
+
+    @cached_property
+    def standings(self) -> Standings:
+        """The models in order of the metric, and the significance tests between them."""
+        models = list(self.models.values())
+        return rank_models(models, self.truth, self.labels, self.split.first_tests, self.plan)
+
+    def predictions(self, id: str) -> dict[str, Any]:
+        """Return one model's label for each tested instance, by the instance's id."""
+        return dict(zip(self.ids, self._named(self.models[id].predicted), strict=True))
+
+    def weights(self, id: str, top: int | None = None) -> Weights:
+        """Return a linear model's weight for each term: all, or the `top` ones for each class.
+
+        After cross-validation, the model is first fitted on all the data.
+        """
+        own = self._model(id)
+        if not (own.traits.learns or own.traits.has_weights) or not (own._pipeline or self.corpus):
+            raise InputError(
+                f"This evaluation has no weights for {id}.",
+                fix="Train the model with `sentikit.train`, then call its `weights`.",
+            )
+        pipeline = self._fitted(own, 0 if self.split.n_folds == 1 else None)
+        return weights_of(*pipeline.unmerged(tuple(self.labels)), top)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return every score, comparison and check, as `sentikit evaluate --json` does."""
+        split = {"kind": self.split.kind, "folds": self.split.n_folds, "seed": self.plan.seed}
+        return {
+            "data": self.data.to_dict(),
+            "labels": list(self.labels),
+            "positive": self.positive,
+            "split": plain(split),
+            "metric": self.plan.ranked_by,
+            "models": [self[id] for id in self],
+            "winner": self.winner,
+            "comparisons": [asdict(comparison) for comparison in self.standings.comparisons],
+            "checks": [
+                {"name": check.name, "status": check.status, "message": check.message}
+                for check in self.checks
+            ],
+        }
+
+    def to_frame(self, id: str | None = None) -> "DataFrame":
+        """Return a row of scores for each model; or with `id`, that model's row for each instance.
+
+        Instances that came from a DataFrame keep its index.
+        """
+        import pandas
+
+        if id is None:
+            rows = [flattened(self._scores[each]) for each in self]
+            return pandas.DataFrame(rows, pandas.Index(list(self), name="model"))
+        own = self._model(id)
+        columns = {"label": self._named(self.truth), "prediction": self._named(own.predicted)}
+        columns["fold"] = (self.split.fold + 1).tolist()
+        for name, table in {"score": own.scores, "probability": own.probabilities}.items():
+            if table is not None:
+                columns |= {f"{name}_{c}": v for c, v in zip(self.labels, table.T, strict=True)}
+        index = pandas.Index(self.ids, name="id") if self._index is None else self._index
+        return pandas.DataFrame(columns, index)
+
+    def _model(self, id: str) -> Predictions:
+        if id not in self.models:
+            raise InputError(f"There is no model {id!r} here.", fix=suggest(id, self.models))
+        return self.models[id]
+
+    def _fitted(self, model: Predictions, fold: int | None) -> Pipeline:
+        """Return `model` as it was fitted in one fold, or with None on all the training data."""
+        if model._pipeline is not None:
+            return model._pipeline
+        assert self.corpus is not None
+        with reproducibly():
+            rows = None if fold is None else self.split.trained[fold]
+            return model.learner.fit(self.corpus.training(rows))
+
+    @property
+    def _is_ordinal(self) -> bool:
+        """Whether the labels are numbers whose distance matters, as with stars but not digits."""
+        graded = len(self.labels) > 2 and self.data.image_shape is None
+        numbers = not self.data.multilabel and as_numbers(self.labels) is not None
+        return numbers and (graded or self.plan.metric == "mae")
+
+    @property
+    def _can_leak(self) -> bool:
+        """Whether any model learns from the labels, and so could gain from a tested text's copy."""
+        return any(own.traits.learns and own.traits.uses_labels for own in self.models.values())
+
+    @cached_property
+    def _scores(self) -> dict[str, dict[str, Any]]:
+        positive = None if self.positive is None else self.labels.index(self.positive)
+        n_instances = len(self.split.first_tests)
+        given = self.truth, self.split.fold, self.labels, positive, self.plan.f_beta, n_instances
+        scores = {id: score(m, *given) | self._without_copies(m) for id, m in self.models.items()}
+        if self.data.image_shape and not self._is_ordinal:
+            for own in scores.values():
+                own.pop("mae", None)
+                own.pop("quadratic_kappa", None)
+        return scores
+
+    def _without_copies(self, model: Predictions) -> dict[str, Any]:
+        """If some tested texts have a copy in training, score the rest."""
+        new = self._leaked < 0
+        if new.all() or not self.data.has_text:
+            return {}
+        accuracy = float(model.correct(self.truth)[new].mean()) if new.any() else None
+        return {"without_copies": {"instances": int(new.sum()), "accuracy": accuracy}}
+
+    @cached_property
+    def _leaked(self) -> Array:
+        """For each tested instance, the row of a copy that it was trained on, or −1."""
+        if self.split.leaked is None or not self._can_leak:
+            return np.full(len(self.ids), -1)
+        return self.split.leaked
+
+    @cached_property
+    def _feature_settings(self) -> FeatureSettings:
+        """The bag of words of the first model that has one."""
+        settings = (own.learner.features for own in self.models.values() if own.traits.learns)
+        return next((each for each in settings if each.encoder is None), FeatureSettings())
+
+    def _named(self, coded: Array) -> list[Any]:
+        """Turn coded labels, such as `truth`, back into labels or lists of them."""
+        labels = np.array(self.labels, dtype=object)
+        return list(labels[coded]) if coded.ndim == 1 else [list(labels[row]) for row in coded]
+
+
+def flattened(scores: Mapping[str, Any]) -> dict[str, Any]:
+    """Return a model's overall scores with one number under each name, such as `macro_f1`."""
+    low, high = scores["accuracy_interval"]
+    row = {"accuracy": scores["accuracy"], "accuracy_low": low, "accuracy_high": high}
+    row |= {
+        f"{kind}_{k}": v for kind in ("macro", "micro", "weighted") for k, v in scores[kind].items()
+    }
+    return row | {k: v for k, v in scores.items() if isinstance(v, float)}
