@@ -43,7 +43,7 @@ def test_a_lightly_edited_copy_is_a_near_duplicate():
 
     found = check("near-duplicates", sentikit.load(texts, list("xy" * 4)), split="round-robin")
 
-    assert found.startswith("warn: 1 of the 1 pair") and "'1' and '3'" in found
+    assert found.startswith("warn: Training and test parts share 1 pair") and "'1' and '3'" in found
 
 
 def test_imbalance_names_both_classes():
@@ -56,13 +56,15 @@ def test_a_model_of_noise_is_overconfident_and_no_better_than_the_baseline():
     data = sentikit.load(np.random.default_rng(0).normal(size=(40, 30)), ["a", "b"] * 20)
 
     assert check("baseline", data, "gaussian-nb").startswith("warn")
-    assert check("overconfidence", data, "gaussian-nb").startswith("warn: Overconfident")
+    assert check("overconfidence", data, "gaussian-nb").startswith("warn: Some probabilities")
 
 
 def test_non_convergence_is_a_warning_and_stands_in_the_table(iris):
     model = "perceptron:max_epochs=2"
 
-    assert check("convergence", iris, model).startswith(f"warn: Did not converge: '{model}'")
+    assert check("convergence", iris, model).startswith("warn: Training did not converge")
+    assert "aise max_epochs" not in check("convergence", iris, model)
+    assert "Raise max_epochs" in check("convergence", iris, "logistic:max_epochs=1")
     assert "converged)" in repr(sentikit.evaluate(iris, model, folds=2))
 
 

@@ -8,23 +8,28 @@ import subprocess
 import pytest
 from bs4 import BeautifulSoup
 
+from sentikit.experiment.report.my_text import SECTIONS
+
 _FLAGS = (
     "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync --no-pdf-header-footer"
 )
 
 
-@pytest.fixture(scope="module")
-def pdf(text_report, tmp_path_factory):
+def printed(report, folder):
     if not (shutil.which("chromium") and shutil.which("pdftotext")):
         pytest.skip("chromium or poppler-utils is not installed")
-    folder = tmp_path_factory.mktemp("browser")
     page, pdf = folder / "report.html", folder / "report.pdf"
-    shutil.copy(text_report.folder / "report.html", page)
+    shutil.copy(report.folder / "report.html", page)
     as_root = ["--no-sandbox"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     places = [f"--user-data-dir={folder / 'profile'}", f"--print-to-pdf={pdf}", page.as_uri()]
     subprocess.run(["chromium", *_FLAGS.split(), *as_root, *places], check=True, timeout=120)
     return pdf
+
+
+@pytest.fixture(scope="module")
+def pdf(text_report, tmp_path_factory):
+    return printed(text_report, tmp_path_factory.mktemp("browser"))
 
 
 @pytest.fixture(scope="module")
@@ -41,14 +46,13 @@ def test_each_figure_is_printed_on_the_page_of_its_caption(text_report, pdf, pag
     assert images == captions
 
 
-def test_a_table_starts_on_the_page_of_its_caption_and_a_short_one_ends_there(text_report, pages):
+def test_a_table_is_whole_on_the_page_of_its_caption(text_report, pages):
     for number, table in enumerate(BeautifulSoup(text_report.html, "html.parser")("table"), 1):
         (page,) = [page for page in pages if f"Table {number}." in page]
         below = page.partition(f"Table {number}.")[2]
         rows = table.select("tbody tr")
-        kept = rows if len(rows) <= 5 else rows[:2]
 
-        assert all(cell.text in below for row in kept for cell in row.select("td.number"))
+        assert all(cell.text in below for row in rows for cell in row.select("td.number"))
 
 
 def test_formulas_are_rendered(pages):
@@ -62,3 +66,14 @@ def test_the_page_asks_for_nothing_and_every_image_has_alt_text(text_report):
     assert not page.select("script, link, iframe, [href], [src]:not([src^='data:'])")
     assert not re.search(r"url\(|@import", page.style.text)
     assert all(len(image["alt"].split()) > 5 for image in page("img"))
+
+
+def test_a_brief_report_with_three_paragraphs_has_two_pages(write, reviews, tmp_path):
+    sections = [f"# {name}\n\n{'Some words here. ' * 30}" for name in SECTIONS]
+    (tmp_path / "report").mkdir()
+    (tmp_path / "report" / "my-text.md").write_text("\n\n".join(sections))
+    report = write(reviews, tmp_path / "report", brief=True)
+    text = subprocess.check_output(["pdftotext", printed(report, tmp_path), "-"], encoding="utf-8")
+
+    assert text.count("\f") == 2
+    assert "Conclusion" in text and "Appendix" not in text

@@ -41,6 +41,7 @@ def test_writing_again_removes_our_stale_files_and_no_others(sketch, reviews, ba
     theirs = {"essay.md": b"mine", "figures/mine.png": b"mine too", "tables/notes.csv": b"a,b"}
     for name, content in theirs.items():
         (report.folder / name).write_bytes(content)
+    theirs["my-text.md"] = report.files()["my-text.md"]
     assert "figures/thresholds.pdf" in report.files()
 
     assert sketch(baseline, report.folder).files() == sketch(baseline).files() | theirs

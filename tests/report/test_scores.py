@@ -21,7 +21,7 @@ def columns(report, name):
 
 
 def printed(value):
-    return "undefined" if np.isnan(value) else f"{value:.3f}"
+    return "" if np.isnan(value) else f"{value:.3f}"
 
 
 @pytest.fixture(params=["text_report", "iris_report"])
@@ -35,11 +35,12 @@ def test_the_headline_follows_from_the_predictions(report):
         right = own["truth"] == own["prediction"]
         low, high = binomtest(right.sum(), len(right)).proportion_ci(method="wilson")
 
-        assert row["Accuracy"] == f"{right.mean():.1%}"
+        assert row["Accuracy (%)"] == f"{100 * right.mean():.1f}"
         assert row["Macro F1"] == printed(
             metrics.f1_score(own["truth"], own["prediction"], average="macro")
         )
-        assert row["95% interval"] == f"{100 * low:.1f}–{100 * high:.1f}"
+        assert row["95% interval low"] == f"{100 * low:.1f}"
+        assert row["95% interval high"] == f"{100 * high:.1f}"
 
 
 def test_each_class_is_scored_as_scikit_learn_scores_it(report):

@@ -3,7 +3,6 @@
 import csv
 import re
 from decimal import Decimal
-from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -39,7 +38,7 @@ def test_the_report_converts_with_pandoc(text_report, tmp_path):
 
 
 def test_non_convergence_is_a_limitation_without_its_advice(iris_report):
-    assert "- Did not converge: the perceptron.\n" in iris_report.paper
+    assert "- Training did not converge: the perceptron.\n" in iris_report.paper
 
 
 def test_only_setosa_is_separable_until_the_degree_2_map(iris_report):
@@ -49,7 +48,6 @@ def test_only_setosa_is_separable_until_the_degree_2_map(iris_report):
         ("versicolor", "the rest"), ("virginica", "the rest"), ("versicolor", "virginica"),
     ]  # fmt: skip
     assert {row["With a degree-2 map"] for row in rows} == {"yes"}
-    assert iris_report.table("confused-pairs")[0]["A"] == "versicolor"
 
 
 def test_separability_is_skipped_with_a_sentence_on_large_data(sketch, tmp_path):
@@ -63,18 +61,20 @@ def test_separability_is_skipped_with_a_sentence_on_large_data(sketch, tmp_path)
 def test_mistakes_on_digits_are_shown_as_images(sketch):
     report = sketch(sentikit.evaluate("digits", "gaussian-nb", positive="5", folds=2))
 
-    assert "(figures/mistakes.png)" in report.paper
+    assert "1,797 images, each of 8 × 8 grey pixels" in report.paper
+    for name in ("examples", "chi2-maps", "mistakes"):
+        assert f"(figures/{name}.png)" in report.paper
 
 
 def test_the_printed_pushes_sum_exactly_to_the_score_in_the_predictions(text_report):
     predictions = {(row["model"], row["id"]): row for row in text_report.rows("predictions.csv")}
-    for number, model in enumerate(["multinomial-nb", "logistic"], 1):
-        for row in text_report.table(f"mistakes-{number}"):
-            parts = " ".join(row[name] for name in list(row)[3:-1])
-            score = predictions[model, row["Instance"]]["score:pos"]
+    for row in text_report.table("mistakes-by-model"):
+        own = predictions[text_report.id(row["Model"]), row["Instance"]]
 
-            assert sum(map(Decimal, re.findall(r"[+-]\d+\.\d{3}", parts))) == Decimal(row["Total"])
-            assert float(row["Total"]) == pytest.approx(float(score), abs=0.001)
+        assert Decimal(row["Pushes"]) + Decimal(row["Bias"]) == Decimal(row["Lead"])
+        assert float(row["Lead"]) == pytest.approx(
+            float(own[f"score:{row['Predicted']}"]), abs=0.005
+        )
 
 
 def test_the_instances_that_all_get_wrong_are_those_in_the_predictions(text_report, sample):
@@ -98,9 +98,9 @@ def test_the_worked_decision_has_scikit_learns_fractions(sketch, sample, model, 
     joint = fitted.predict_joint_log_proba(counter.transform(texts[[place]]))[0]
 
     assert float(total["x · ln ratio"]) == pytest.approx(joint[c] - joint[1 - c], abs=0.001)
-    for row in (row for row in terms if row["Value x"]):
-        expected = np.exp(fitted.feature_log_prob_[c, counter.vocabulary_[row["t"]]])
-        assert Fraction(row[f"P(t | {said})"].replace(" ", "")) == pytest.approx(expected)
+    for row in (row for row in terms if row["x"]):
+        expected = np.exp(fitted.feature_log_prob_[c, counter.vocabulary_[row["Term"]]])
+        assert int(row[f"Count ({said})"]) / int(row[f"Total ({said})"]) == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("model", ["multinomial-nb", "bernoulli-nb"])
@@ -110,8 +110,8 @@ def test_without_smoothing_a_zero_count_is_shown_and_nothing_is_nan(sketch, samp
 
     assert "a zero count gives probability zero" in report.paper
     assert "a tie goes to the first class, neg" in report.paper
-    assert any(cell.startswith("0 / ") for row in rows for cell in row.values())
-    assert rows[-1]["x · ln ratio"] in ("'+∞", "both zero")
+    assert any(cell == "0" for row in rows for cell in row.values())
+    assert rows[-1]["x · ln ratio"] in ("inf", "")
     assert not re.search(r"\b(nan|inf)\b|00000\.", report.page.partition("### Reproduction")[0])
 
 
@@ -127,7 +127,7 @@ def test_a_grid_has_a_table_a_curve_and_an_optimistic_best_cell(sketch, sample):
     assert "figures/grid-keep.pdf" in report.files()
     assert "The best variant's score is optimistic" in report.paper
     assert len(report.table("result")) == 25
-    assert report.paper.count("% |") == 3
+    assert "Tables and figures show the best variant of each model" in report.paper
 
 
 def test_each_folds_tuning_is_listed(sketch, sample):

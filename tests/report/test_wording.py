@@ -3,9 +3,6 @@
 import re
 from fractions import Fraction
 
-import pytest
-from bs4 import BeautifulSoup
-
 import sentikit
 from sentikit._support.display import figure, percent
 
@@ -36,7 +33,7 @@ def test_accuracy_and_an_equal_macro_recall_are_rounded_alike(sketch):
     test = sentikit.load(texts[1:300] + texts[299:], labels)  # The first 299 are wrong.
     row = sketch(sentikit.evaluate(sentikit.load(texts, labels), NB, test=test)).table("result")[0]
 
-    assert (row["Accuracy"], row["Macro R"]) == ("85.1%", "0.851")
+    assert (row["Accuracy (%)"], row["Macro R"]) == ("85.1", "0.851")
 
 
 def test_the_summary_says_whom_the_leader_beats_and_whom_it_does_not(sketch, sample):
@@ -58,40 +55,73 @@ def test_rankings_that_differ_only_in_order_say_so(sketch):
     assert "gives the same terms in another order." in report.page
 
 
-@pytest.fixture(scope="module")
-def long_texts(sample):
-    data = sentikit.load([f"{text} " * 8 for text in sample.samples], sample.labels)
-    return data, sentikit.evaluate(data, [NB, "perceptron"], folds=2)
+def test_every_table_and_figure_is_named_in_the_text_before_it(text_report, iris_report):
+    for page in (text_report.page, iris_report.page):
+        for caption in re.finditer(r"\*\*((?:Table|Figure) \d+)\.\*\*", page):
+            section = page[: caption.start()].rpartition("\n#")[2]
+
+            assert re.search(rf"\. See .*{caption[1]}\b", section)
 
 
-def test_quotations_say_whose_mistakes_they_are_and_end_with_a_whole_word(sketch, long_texts):
-    data, result = long_texts
+def test_the_tables_files_hold_plain_numbers_one_to_a_cell(text_report, iris_report):
+    for report in (text_report, iris_report):
+        names = [name for name in report.files() if re.fullmatch(r"tables/.*\.csv", name)]
+        for cell in (cell for name in names for row in report.rows(name) for cell in row.values()):
+            if re.fullmatch(r"[^A-Za-z]*\d[^A-Za-z]*|\d+ of \d+|no \(.*", cell):
+                assert re.fullmatch(r"-?\d+(\.\d+)?", cell)
+
+
+def test_skipped_checks_are_left_out(text_report):
+    skipped = [c["message"] for c in text_report.results["checks"] if c["status"] == "skip"]
+
+    assert skipped
+    assert not [message for message in skipped if message in text_report.page]
+
+
+def test_each_file_is_credited_with_its_own_rows(sketch, tmp_path):
+    for name, size in (("old.csv", 8), ("new.csv", 3)):
+        rows = [f"good film {n},pos\nbad film {n},neg\n" for n in range(size)]
+        (tmp_path / name).write_text("text,label\n" + "".join(rows))
+    result = sentikit.evaluate(tmp_path / "old.csv", NB, test=tmp_path / "new.csv")
+    paper, printed = sketch(result).paper, " ".join(result.summary().split())
+
+    assert "from old.csv, has 16 texts" in paper and "from new.csv, has 6 texts" in paper
+    assert "22" not in paper.partition("## Method")[0]
+    assert "old.csv: 16 training instances, 2 classes; word presence;" in printed
+
+
+def test_a_test_of_macro_f1_is_not_given_with_wins(sketch, sample):
+    result = sentikit.evaluate(sample, [NB, "logistic"], folds=2, metric="macro-f1")
     report = sketch(result)
-    best = max([NB, "perceptron"], key=lambda id: result[id]["accuracy"])
-    name = {NB: "multinomial naive Bayes", "perceptron": "the perceptron"}[best]
-    headings = BeautifulSoup(report.html, "html.parser").find_all("h3")
-    [heading] = [each for each in headings if each.text == f"Texts that {name} gets wrong"]
-    quote = heading.find_next_sibling("blockquote")
-    place = data.ids.index(quote.footer.text.split()[1].rstrip(","))
 
-    assert result.predictions(best)[data.ids[place]] != data.labels[place]
-    assert quote.p.text.endswith(" …")
-    assert data.samples[place].startswith(quote.p.text.removesuffix("…"))
+    assert not re.search(r"(?i)\bwins\b|Only the first", report.page + result.summary())
+    assert report.table("comparisons")[0]["Score of A"] == figure(result[NB]["macro"]["f1"])
 
 
-def test_the_perceptrons_pushes_are_whole_numbers_and_its_table_counts_epochs(sketch, long_texts):
-    report = sketch(long_texts[1])
+def test_a_lexicon_cannot_leak_and_can_be_worse_than_the_baseline(sketch, tmp_path):
+    (tmp_path / "upside-down.txt").write_text("good\t-2\nbad\t2\n")
+    texts = ["this one is a good film", "this one is a bad film"] * 20
+    lexicon = f"lexicon:file={tmp_path / 'upside-down.txt'}"
+    result = sentikit.evaluate(texts, ["pos", "neg"] * 20, lexicon, split="round-robin")
+    warnings = {check.name: check.message for check in result.checks if check.status == "warn"}
 
-    assert all(re.fullmatch(r"'?[+-]\d+", row["Total"]) for row in report.table("mistakes-2"))
-    assert "The number of epochs" in report.page
+    assert list(warnings) == ["baseline"]
+    assert "is significantly worse" in warnings["baseline"]
+    assert "It is significantly worse than that baseline" in sketch(result).paper
 
 
-def test_the_prose_points_to_the_right_tables_and_figures(text_report):
-    paper = text_report.paper
-    figure, table = re.search(r"See (Figure \d) and (Table \d)\.", paper).groups()
+def test_digits_have_no_distance(sketch):
+    result = sentikit.evaluate("digits", "perceptron:max_epochs=2", folds=2, jobs=1)
 
-    assert f"**{figure}.** Confusion matrices" in paper
-    assert f"**{table}.** The most confident mistakes" in paper
+    assert "κ" not in result.summary() and "mae" not in result["majority"]
+    assert "κ" not in sketch(result, brief=True).page
+
+
+def test_long_class_names_are_drawn_whole(sketch):
+    labels = ["somewhat disappointed overall", "extremely pleased with it"]
+    report = sketch(sentikit.evaluate(["bad", "good"] * 4, labels * 4, NB, folds=2))
+
+    assert "Names in full" not in report.page
 
 
 def test_the_median_length_is_given(sketch):

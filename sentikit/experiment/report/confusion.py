@@ -52,6 +52,7 @@ def in_full(report: Report) -> Blocks:
             for label, counts in zip(evaluation.labels, _counts(report, model), strict=True)
         ]
         length = size * (len(report.tabled) if size <= _FEW else 1)
+        yield Text("The counts of right and wrong answers give every precision and recall.")
         caption = "Instances by true class (rows) and predicted class (columns)."
         header = ["Model", "True class", *evaluation.labels]
         yield Table("confusion", caption, table(header, rows, 2), length)

@@ -46,12 +46,12 @@ def epochs(report: Report) -> Blocks:
             curves[f"Training {first.measure}"][model] = first.by_epoch
     for model in shown:
         if accuracies := _held_out_accuracy(report, model):
-            curves["Test accuracy (%)"][model] = [100 * accuracy for accuracy in accuracies]
+            curves["Held-out accuracy (%)"][model] = [100 * accuracy for accuracy in accuracies]
     if not curves:
         return
     text = "An epoch is one step of a solver, or one pass over the training part."
-    if "Test accuracy (%)" in curves:
-        text += " Accuracy by epoch was measured afterwards, and did not decide when to stop."
+    if "Held-out accuracy (%)" in curves:
+        text += " Held-out accuracy is that of the test part, and did not decide when to stop."
     yield Text(text)
     where = " of the first fold" if report.evaluation.split.n_folds > 1 else ""
     caption = f"{listed(list(map(str.lower, curves))).capitalize()} in each epoch{where}."
@@ -89,5 +89,9 @@ def _panels(report: Report, curves: Mapping[str, Mapping[Predictions, Sequence[f
             label, look = panels.named(report.title(model)), stroke(report.featured.index(model))
             axes.plot(*line, marker="." if len(y) < 30 else "", label=label, **look)
         axes.xaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
+        if max(lengths := [*map(len, by_model.values())]) > 5 * min(lengths):
+            axes.set(xscale="log", xlabel="Epoch (log scale)")
+            axes.xaxis.set_major_formatter("{x:,g}")
+            axes.minorticks_off()
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     return panels

@@ -22,7 +22,7 @@ Curves: TypeAlias = Mapping[Predictions, Curve]
 
 _GRID = np.linspace(0, 1, 401)
 _MOST_CLASSES = 12
-_ZOOMS = (0.02, 0.05, 0.1, 0.2, 0.4, 1.0)  # How much of each axis may be shown.
+_ZOOMS = (0.02, 0.04, 0.1, 0.2, 0.4, 1.0)  # How much of each axis may be shown.
 
 
 @dataclass(frozen=True)

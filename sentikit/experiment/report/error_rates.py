@@ -10,6 +10,7 @@ from sentikit._support.display import listed, p_value, percent
 from sentikit._support.types import Array, Bools
 from sentikit.experiment.report.confidence import confidence_of
 from sentikit.experiment.report.context import Report
+from sentikit.experiment.report.model_names import capitalised
 from sentikit.experiment.significance import LEVEL, holm
 from sentikit.pages.blocks import Blocks, Table, Text, table
 from sentikit.text.negation import Scope
@@ -42,12 +43,11 @@ def by_factor(report: Report) -> Blocks:
                 f"({p_value(own, 'adjusted p')})."
             )
         for number, (phrase, group) in enumerate(factor.groups.items()):
-            name, tested = ("", "") if number else (factor.name.capitalize(), p_value(own, ""))
             counts = f"{group.sum():,}", f"{wrong[group].sum():,}", percent(wrong[group].mean())
-            rows.append([name, phrase, *counts, tested])
+            tested = "" if number else p_value(own, "")
+            rows.append([capitalised(factor.name), phrase.removeprefix("for "), *counts, tested])
     if level := [factor.name for factor, own in zip(factors, p, strict=True) if own >= LEVEL]:
-        subject = "It" if findings else "The error rate"
-        findings.append(f"{subject} does not vary significantly with {listed(level, last='or')}.")
+        findings.append(f"Differences in error rate by {listed(level)} are not significant.")
     yield Text(" ".join(findings))
     if not report.brief:
         caption = (
@@ -70,11 +70,11 @@ def _factors(report: Report) -> Iterator[_Factor]:
         names = f"up to {low:,}", f"{low + 1:,} to {high:,}", f"over {high:,}"
         yield _thirds("length", words, [f"for texts of {name} words" for name in names])
         for name, counts in (("negation", negations), ("“but”", buts)):
+            yield _Factor(name, {f"without {name}": counts == 0, f"with {name}": counts > 0})
             if np.median(counts) >= 2:  # Nearly every long text has some, so compare their rates.
                 names = "lowest", "middle", "highest"
                 phrases = [f"for the third with the {each} rate" for each in names]
-                yield _thirds(f"{name} per word", counts / np.maximum(words, 1), phrases)
-            yield _Factor(name, {f"without {name}": counts == 0, f"with {name}": counts > 0})
+                yield _thirds(f"rate of {name}", counts / np.maximum(words, 1), phrases)
     if best in report.scored and not evaluation.data.multilabel:
         names = "least confident", "middle", "most confident"
         sureness = confidence_of(best, report.scored[best])[once]

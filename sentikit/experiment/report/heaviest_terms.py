@@ -41,20 +41,19 @@ def in_full(report: Report) -> Blocks:
     """Give a row to each weight, beginning with the best model's."""
     merits = report.evaluation.standings.merits
     rows = [
-        [report.title(model), label, _name(term), f"{weight:+.3g}"]
+        [report.title(model), label, _name(term), f"{weight:+#.3g}"]
         for model, own in sorted(report.weights.items(), key=lambda pair: -merits[pair[0].id])
         if not is_unsmoothed(model)
         for label in own.labels
         for term, weight in own.top(label)
     ]
-    if rows:
+    if rows and report.instance != "image":
         yield Text(
             f"A {report.noun}'s weight towards a class is its weight for that class, less its mean "
             "weight for the others."
         )
         cells = table(["Model", "Towards", report.noun.title(), "Weight"], rows, 3)
-        shown = 20 if report.noun == "term" else 10
-        yield Table("weights", f"The heaviest {report.noun}s.", cells, shown)
+        yield Table("weights", f"The heaviest {report.noun}s.", cells, 20)
 
 
 def _terms(weights: Weights, label: str, most: int) -> str:

@@ -50,10 +50,10 @@ def verdicts(report: Report) -> Blocks:
 
 def _summary(found: Separability) -> str:
     yes, no = ([v.classes[0] for v in found.rest if v.separable is side] for side in (True, False))
-    text = f"A hyperplane can separate {'every' if yes else 'no'} class from the rest."
+    text = f"{'Every' if yes else 'No'} class is linearly separable from the rest."
     if yes and no:
-        others = listed(no, last="or")
-        text = f"A hyperplane can separate {listed(yes)} from the rest, but not {others}."
+        text = f"Taking one class against the rest, a hyperplane separates {listed(yes)}"
+        text += f", but not {listed(no, last='or')}."
     if stuck := [" from ".join(v.classes) for v in found.pairs if not v.separable]:
         text += f" Within pairs, none separates {listed(stuck, 5, 'or')}."
     elif found.pairs:

@@ -16,7 +16,11 @@ _REIMERS = Reference(
     "Reimers, N. and Gurevych, I. (2019). Sentence-BERT: sentence embeddings using Siamese "
     "BERT-networks. EMNLP.",
 )
-_SYMBOLS = {"alpha": "α", "beta": "β", "C": "C", "unlabelled_weight": "λ"}
+_SYMBOLS = {
+    "alpha": "α", "beta": "β", "C": "C", "unlabelled_weight": "λ",
+    "learning_rate": "learning rate r", "strong": "weight of strong words",
+    "threshold": "threshold",
+}  # fmt: skip
 _TOKENS = {
     "words": "lower-cased words, punctuation and emoji",
     "whitespace": "lower-cased tokens at white space",
@@ -126,9 +130,8 @@ def in_brief(report: Report) -> Blocks:
 
 def _values(settings: Mapping[str, Any]) -> list[str]:
     """Give the values of the symbols in a model's formula."""
-    values = [f"{sign} = {settings[name]:g}" for name, sign in _SYMBOLS.items() if name in settings]
-    named = ("strong", "threshold", "learning_rate")
-    return values + [describe({k: settings[k]}) for k in named if settings.get(k) is not None]
+    given = ((sign, settings.get(name)) for name, sign in _SYMBOLS.items())
+    return [f"{sign} = {value:,.10g}" for sign, value in given if value is not None]
 
 
 def _as_run(report: Report, description: Description, group: list[Predictions]) -> str:

@@ -76,23 +76,25 @@ def _quote(report: Report, place: int, fitted: dict[int, Pipeline]) -> Blocks:
 
 
 def in_full(report: Report) -> Blocks:
-    """Add up the pushes behind each linear model's mistakes. The page has the first of each."""
+    """Add up the pushes behind each model's mistakes. The page has the first of each."""
     ranked = [
         (rank, {"Model": report.title(model)} | _row(report, model, each) | _sums(model, each))
         for model in report.featured
         for rank, each in enumerate(model.mistakes)
         if each.reasons
     ]
-    if not ranked:
+    if not ranked or report.instance == "image":
         return
-    yield Text(
-        f"Each {report.noun} pushes a linear model towards the predicted class or the true one. "
-        "With the bias, the pushes add up to the predicted class's lead. For a model that votes "
-        "by pairs, that is the margin of this pair's classifier."
+    text = (
+        f"Each {report.noun} pushes a model towards the predicted class or the true one. With the "
+        "bias, the pushes add up to the predicted class's lead."
     )
+    if any(model.settings.get("multiclass") == "ovo" for model in report.featured):
+        text += " For one-vs-one, that is the margin of this pair's classifier."
+    yield Text(text)
     rows = [row for _, row in sorted(ranked, key=lambda pair: pair[0] >= 2)]
     shown = sum(rank < 2 for rank, _ in ranked)
-    yield _table(report, "mistakes-by-model", "Each model's most confident mistakes.", rows, shown)
+    yield _table(report, "mistakes-by-model", "Confident mistakes of each model.", rows, shown)
 
 
 def hardest(report: Report) -> Blocks:

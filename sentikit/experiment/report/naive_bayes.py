@@ -52,8 +52,8 @@ def decision(report: Report) -> Blocks:
     yield Text(
         f"{report.subject(model)} gives instance {evaluation.ids[place]} the class {a}"
         f"{tested}; its true class is {report.label(evaluation.truth, place)}. Each probability is "
-        f"a count, smoothed with α = {alpha:g}, divided by a total. The last column is x times the "
-        "natural log of the two probabilities' ratio."
+        f"a count over a total, with α = {alpha:g} already added to each {report.noun}'s count. The "
+        "last column is x times the natural log of the two probabilities' ratio."
     )
     if excerpt := report.short_text(place):
         yield Quote(excerpt)

@@ -57,7 +57,7 @@ def regions(report: Report) -> Blocks:
         return
     plane = _plane(report, sample := _sample(report))
     learners = {report.title(m): own for m in report.featured if (own := _for_a_plane(m))}
-    panels = Panels(len(learners) or 1, 2 if len(sample.classes) > 4 else 3, shape=0.8, left=0.5)
+    panels = Panels(len(learners) or 1, 2 if len(sample.classes) > 4 else 3, shape=0.72, left=0.5)
     for title in learners or [""]:
         axes = panels.panel(title, *plane.axes)
         if learners:
