@@ -52,7 +52,7 @@ def decision(report: Report) -> Blocks:
     yield Text(
         f"{report.subject(model)} gives instance {evaluation.ids[place]} the class {a}"
         f"{tested}; its true class is {report.label(evaluation.truth, place)}. Each probability is "
-        f"a count over a total, with α = {alpha:g} already added to each {report.noun}'s count. The "
+        f"a count over a total; each {report.noun}'s count includes α = {alpha:g}. The "
         "last column is x times the natural log of the two probabilities' ratio."
     )
     if excerpt := report.short_text(place):
