@@ -28,7 +28,7 @@ ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 NEEDS_A_CLUSTER = "dask.md"  # Dask has its own tests.
 FENCE = re.compile(
-    r'^```(\w+)(?: title="([\w.-]+)")?\n(.*?)^```\n(?:\n```text\n(.*?)^```)?', re.M | re.S
+    r'^```(\w+)(?: title="([\w./-]+)")?\n(.*?)^```\n(?:\n```text\n(.*?)^```)?', re.M | re.S
 )
 RUNNABLE = [
     page
@@ -86,6 +86,7 @@ def test_the_examples_run_and_print_what_is_shown(page, desk, request, capsys):
             body = body.replace("movie-reviews", "sample").replace("published", "stratified")
             shown = ""
         if file:
+            Path(file).parent.mkdir(exist_ok=True)
             Path(file).write_text(body, encoding="utf-8")
         elif language == "sh":
             assert_shows(run_commands(body), shown)
