@@ -103,8 +103,10 @@ class Lexicon(Learner):
             )
         _positive_class(list(data.classes))
         ignored = [name for name in self.spec.options if name not in _OPTIONS]
-        ignored += ["tfidf"] * (self.spec.options.get("weight") == "tfidf")
-        ignored += ["features"] * (self.spec.transformer is not None)
+        if self.spec.options.get("weight") == "tfidf":
+            ignored.append("tfidf")
+        if self.spec.transformer is not None:
+            ignored.append("features")
         if ignored:
             tell([f"The lexicon counts its own words and phrases, and ignores {some(ignored)}."])
 

@@ -141,7 +141,9 @@ def _worded(name: str, value: Any) -> str:
         value = [f"{key} ({_worded(name, inner)})" for key, inner in value.items()]
     if isinstance(value, list):
         listed = [_worded("", item) for item in value[:_MOST_LISTED]]
-        return ("-" if name == "ngrams" else ", ").join(listed + ["…"] * (len(value) > len(listed)))
+        if len(value) > len(listed):
+            listed.append("…")
+        return ("-" if name == "ngrams" else ", ").join(listed)
     if isinstance(value, bool):
         return str(value).lower()
     if isinstance(value, float):
