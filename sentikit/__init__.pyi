@@ -17,14 +17,14 @@ from .experiment.evaluating import evaluate as evaluate
 from .experiment.evaluation import Evaluation as Evaluation
 from .experiment.predictions import Predictions as Predictions
 from .explore.clustering import Clustering as Clustering
-from .explore.exploring import cluster as cluster
-from .explore.exploring import rank as rank
-from .explore.exploring import separable as separable
+from .explore.clustering import cluster as cluster
 from .explore.inspecting import Inspection as Inspection
 from .explore.inspecting import inspect as inspect
 from .explore.separability import Separability as Separability
+from .explore.separability import separable as separable
 from .explore.top_terms import RankedTerm as RankedTerm
 from .explore.top_terms import Ranking as Ranking
+from .explore.top_terms import rank as rank
 from .explore.word_counts import WordCounts as WordCounts
 from .features.transformers import SelectTop as SelectTop
 from .features.transformers import Vectoriser as Vectoriser
@@ -40,7 +40,7 @@ from .labelling.predicting import predict as predict
 from .labelling.predicting import predict_lines as predict_lines
 from .labelling.predicting import predict_shards as predict_shards
 from .labelling.training import train as train
-from .labelling.weighing import weights as weights
+from .labelling.training import weights as weights
 from .learners.registry import model_names as model_names
 from .learners.spec import parse_setting as parse_setting
 from .model.answers import Answers as Answers

@@ -14,9 +14,9 @@ from typing import Any
 import numpy as np
 
 from sentikit._support.types import Array, Bools, Floats, Ints
+from sentikit.data.labels import as_numbers
 from sentikit.experiment.predictions import Predictions
 from sentikit.learners.metrics import macro_f1, wilson
-from sentikit.model.sentiments import as_numbers
 
 
 def score(

@@ -1,8 +1,10 @@
-"""Group instances by k-means without their labels, and then see how the groups fit those."""
+"""`cluster`: group instances by k-means without their labels, then compare with the labels."""
 
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from scipy.sparse import issparse
@@ -13,12 +15,18 @@ from sentikit._support.display import Paragraph, ShownAsParagraphs, TextTable, f
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints, Matrix
+from sentikit._support.validation import check_settings
 from sentikit.classifiers.cluster_label import k_means, on_sphere
+from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.settings import FeatureSettings
+from sentikit.learners.dataset_corpus import make_corpus, read_to_explore
 from sentikit.learners.folds import inner_folds
+from sentikit.learners.learner import reproducibly
+from sentikit.model.accepting import Options
+from sentikit.output.destination import write_rows, writing_to
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -87,10 +95,32 @@ class Clustering(ShownAsParagraphs):
         yield lines
 
 
-def find_clusters(
+def cluster(
+    data: Source, clusters: int | None = None, *, output: str | PathLike[str] | None = None,
+    seed: int = 0, jobs: int | None = None, **options: Unpack[Options],
+) -> Clustering:  # fmt: skip
+    """Group the instances by k-means. Texts are weighted by tf-idf unless `weight` is given.
+
+    Without `clusters`, there is one for each class, or as many as give the best silhouette.
+    `output` is a file for each instance's id and cluster.
+    """
+    check_settings(clusters=clusters, seed=seed, jobs=jobs)
+    with writing_to(output):
+        dataset, settings = read_to_explore(data, options, labelled=False)
+    settings = replace(settings, weight=options.get("weight") or "tfidf")
+    with reproducibly():
+        corpus = make_corpus(dataset, jobs, unlabelled=True)
+        found = _find_clusters(corpus, settings, clusters, seed)
+    if output is not None:
+        write_rows(Path(output), [{"id": found.ids, "cluster": found.assignments}])
+    complete = dataset.index is not None and len(dataset.index) == len(found.ids)
+    return replace(found, _index=dataset.index) if complete else found
+
+
+def _find_clusters(
     corpus: Corpus, settings: FeatureSettings, clusters: int | None, seed: int
 ) -> Clustering:
-    """Cluster the labelled and unlabelled instances. By default there is a cluster a class."""
+    """Cluster the labelled and unlabelled instances. By default, use one cluster per class."""
     train = corpus.training()
     if settings.keep is not None:
         raise InputError(

@@ -1,4 +1,4 @@
-"""Can a hyperplane separate two sets of instances? A linear programme decides:
+"""`separable`: can a hyperplane separate two sets of instances? A linear programme decides:
 
     minimise  Σ_i ξ_i    subject to    y_i (w·x_i + b) ≥ 1 − ξ_i,    ξ_i ≥ 0           (1)
 
@@ -8,7 +8,7 @@ least 1, since every hyperplane then leaves some instance on the wrong side.
 
 from dataclasses import dataclass
 from itertools import combinations
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 from scipy.optimize import linprog
@@ -20,11 +20,16 @@ from sentikit._support.display import ShownAsTable, TextTable
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Bools, Floats, Matrix
+from sentikit._support.validation import check_settings
 from sentikit.classifiers.estimators import Perceptron
+from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import FeatureSettings
+from sentikit.learners.dataset_corpus import make_corpus, read_to_explore
+from sentikit.learners.learner import reproducibly
+from sentikit.model.accepting import Options
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -107,7 +112,17 @@ class Separability(ShownAsTable):
         return f"{' '.join(terms)} {verdict.bias:+.6g} > 0"
 
 
-def separability(train: TrainingSet, settings: FeatureSettings, *, pairs: bool) -> Separability:
+def separable(
+    data: Source, *, pairs: bool = False, jobs: int | None = None, **options: Unpack[Options]
+) -> Separability:
+    """Say if a hyperplane separates each class from the rest, and with `pairs` from each other."""
+    check_settings(jobs=jobs)
+    dataset, settings = read_to_explore(data, options)
+    with reproducibly():
+        return _judge_all(make_corpus(dataset, jobs).training(), settings, pairs=pairs)
+
+
+def _judge_all(train: TrainingSet, settings: FeatureSettings, *, pairs: bool) -> Separability:
     """Judge each class against the rest, and if asked each pair."""
     features = learn_features(train, settings)
     X = csr_array(features.transform(train.labelled), dtype=np.float64)

@@ -1,21 +1,27 @@
-"""Each class's highest-scoring terms, with the counts behind them."""
+"""`rank`: each class's highest-scoring terms, with the counts behind them."""
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from sentikit._support.display import ShownAsTable, TextTable
 from sentikit._support.types import Ints
+from sentikit._support.validation import check_settings
+from sentikit.data.options import Reading, Source
 from sentikit.errors import InputError
 from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.ranking import MEASURES, Tables, chi2, mi, mi_parts
 from sentikit.features.settings import FeatureSettings
+from sentikit.learners.dataset_corpus import make_corpus, read_to_explore
+from sentikit.learners.making import shared_spec
+from sentikit.model.accepting import Options, split_options
 from sentikit.text.tokeniser import normalise
 
 if TYPE_CHECKING:
+    from distributed import Client
     from pandas import DataFrame
 
 
@@ -96,6 +102,25 @@ class Ranking(ShownAsTable):
             for t in sorted(self.terms, key=lambda term: self.labels.index(term.label))
         ]
         return TextTable(["Class", "Term", "A", "B", "C", "D", "χ²", "MI (bits)"], rows, "llrrrrrr")
+
+
+def rank(
+    data: Source, by: str = "chi2", *, top: int = 20, show: str | None = None,
+    jobs: int | None = None, client: "Client | None" = None, **options: Unpack[Options],
+) -> Ranking:  # fmt: skip
+    """List the `top` terms of each class by "chi2" or "mi", with their 2 × 2 tables.
+
+    With `show`, list that one term under every class. The rest is as for `evaluate`.
+    """
+    check_settings(by=by, top=top, jobs=jobs)
+    if client is not None:
+        from sentikit.distributed.shard_fitting import count_shards
+
+        reading, given = split_options(options)
+        counts = count_shards(client, data, Reading(**reading), shared_spec(given))
+        return rank_tables(*counts, by, top, show)
+    dataset, settings = read_to_explore(data, options)
+    return rank_terms(make_corpus(dataset, jobs).training(), settings, by, top, show)
 
 
 def rank_terms(

@@ -1,7 +1,8 @@
-"""`train`."""
+"""`train` a model, and list the `weights` that it learned."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
 from typing import TYPE_CHECKING, Unpack
 
 from sentikit._support.types import Estimator, Seed, Transformer
@@ -14,6 +15,8 @@ from sentikit.learners.starting import StartLike, started
 from sentikit.learners.tuning import Grid, check_grid, tuned
 from sentikit.model import accepting
 from sentikit.model.model import Model
+from sentikit.model.opening import load_model
+from sentikit.model.weights import TOP_TERMS, Weights
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -78,3 +81,20 @@ def train(
         return train_shards(client, data, Reading(**reading), learner, finishing)
     dataset = accepting.read(data, reading, labels=labels)
     return train_model(dataset, learner, finishing, jobs)._with_typed_labels(dataset._typed_labels)
+
+
+def weights(
+    model: Model | str | PathLike[str], *, top: int | None = None, terms: Sequence[str] = ()
+) -> Weights:
+    """Return the `top` terms for each class of a linear model, 10 by default, or else `terms`.
+
+    `model` is a `Model`, its file, or a built-in model's name. For naive Bayes, the result also
+    has each term's counts, P(term | class) and P(class | term).
+
+    Examples
+    --------
+    >>> [term for term, _ in weights("english", terms=["Superb", "dull"]).top("pos")]
+    ['superb']
+    """
+    opened = model if isinstance(model, Model) else load_model(model)
+    return opened.weights(TOP_TERMS if top is None and not terms else top, terms=terms)

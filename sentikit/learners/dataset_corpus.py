@@ -11,8 +11,13 @@ import numpy as np
 from sentikit import limits
 from sentikit._support.types import Array, Samples
 from sentikit.data.dataset import Dataset, stack_samples, take
+from sentikit.data.options import Source
 from sentikit.features.corpus import Corpus
 from sentikit.features.duplicates import first_equal
+from sentikit.features.settings import FeatureSettings
+from sentikit.learners.learner import check_features, check_features_suit
+from sentikit.learners.making import shared_spec
+from sentikit.model.accepting import read, require_unread, split_options
 
 
 def make_corpus(
@@ -65,3 +70,19 @@ def code_labels(
     rows = np.repeat(np.arange(len(labels)), [len(own) for own in labels])
     table[rows, [places[label] for label in chain.from_iterable(labels)]] = True
     return table
+
+
+def read_to_explore(
+    data: Source, options: Mapping[str, Any], *, labelled: bool = True
+) -> tuple[Dataset, FeatureSettings]:
+    """Return the training part of `data` and the feature options, for a job with no model."""
+    reading, given = split_options(options)
+    require_unread(reading, data)
+    spec = shared_spec(given)
+    settings = check_features(spec.options)
+    dataset = replace(read(data, reading), test=None)
+    summary = dataset._describe()
+    check_features_suit(spec, summary)
+    if labelled:
+        summary.require_classes()
+    return dataset, settings
