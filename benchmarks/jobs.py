@@ -3,8 +3,11 @@
 The peers are used as their own manuals advise, and import nothing that they do not need.
 """
 
+import csv
 import json
+import random
 import re
+import resource
 import sys
 import tempfile
 import time
@@ -25,8 +28,6 @@ def spaced(text: str) -> str:
 
 
 def shuffled(texts: list[str], labels: list[str]) -> list[tuple[str, str]]:
-    import random
-
     return random.Random(0).sample(list(zip(texts, labels, strict=True)), len(texts))
 
 
@@ -34,24 +35,36 @@ def share_right(predicted: list[str], labels: list[str]) -> dict[str, float]:
     return {"accuracy": sum(a == b for a, b in zip(predicted, labels, strict=True)) / len(labels)}
 
 
-def vectorise(side: str, folder: str, longest: str) -> dict[str, float]:
+def vectorise(side: str, folder: str, longest: str, profile: str = "") -> dict[str, float] | None:
+    from measuring import megabytes
+    from stages import profiling
+
     ngrams = 1, int(longest)
     if side == "ours":
         from sentikit import Vectoriser
 
-        vectoriser = Vectoriser(weight="count", ngrams=ngrams)
+        vectoriser = Vectoriser(weight="count", ngrams=ngrams, jobs=1 if profile else None)
     else:
         from sklearn.feature_extraction.text import CountVectorizer
 
         vectoriser = CountVectorizer(ngram_range=ngrams)
     texts, _ = read(folder)
-    vectoriser.fit_transform(texts[:1000])  # Loads what each side loads on first use.
-    start = time.perf_counter()
+    vectoriser.fit_transform(texts[:100])  # Loads what each side loads on first use.
+    if profile:
+        with profiling():
+            vectoriser.fit_transform(texts)
+        return None
+
+    def readings() -> dict[str, float]:
+        peak = megabytes(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss)
+        return {"seconds": time.perf_counter(), "processor": time.process_time(), "added": peak}
+
+    before = readings()
     vectoriser.fit_transform(texts)
-    return {"seconds": time.perf_counter() - start}
+    return {name: value - before[name] for name, value in readings().items()}
 
 
-def four_pipelines(folder: str) -> dict[str, float]:
+def four_pipelines(folder: str) -> None:
     from sklearn.feature_extraction.text import CountVectorizer
     from sklearn.linear_model import LogisticRegression, Perceptron
     from sklearn.model_selection import StratifiedKFold, cross_val_score
@@ -62,8 +75,8 @@ def four_pipelines(folder: str) -> dict[str, float]:
     folds = StratifiedKFold(10, shuffle=True, random_state=0)
     models = MultinomialNB(), BernoulliNB(), LogisticRegression(max_iter=1000), Perceptron()
     pipelines = [make_pipeline(CountVectorizer(binary=True), model) for model in models]
-    scores = [cross_val_score(each, texts, labels, cv=folds, n_jobs=-1) for each in pipelines]
-    return {"accuracy": scores[0].mean()}
+    for pipeline in pipelines:
+        cross_val_score(pipeline, texts, labels, cv=folds, n_jobs=-1)
 
 
 def linear_svc(folder: str) -> dict[str, float]:
@@ -115,6 +128,39 @@ def vowpal_wabbit(folder: str) -> dict[str, float]:
         Workspace(f"-d {scratch}/test -t -i {scratch}/model -p {scratch}/out --quiet").finish()
         scores = re.findall(r"\S+", Path(scratch, "out").read_text())
     return share_right(["pos" if float(s) > 0 else "neg" for s in scores], [y for _, y in pairs])
+
+
+def write_reviews(times: str, folder: str, file: str) -> None:
+    """Each further copy of the reviews has some new words, so that the vocabulary grows."""
+    rng, (texts, labels) = random.Random(0), read(folder)
+    with Path(file).open("w", encoding="utf-8", newline="") as out:
+        (writer := csv.writer(out)).writerow(["text", "label"])
+        for copy in range(int(times)):
+            for words, label in zip(map(str.split, texts), labels, strict=True):
+                for place in rng.sample(range(len(words)), len(words) // 20 if copy else 0):
+                    words[place] += str(copy)
+                writer.writerow([" ".join(words), label])
+
+
+def write_classes(one_in: str, folder: str, file: str) -> None:
+    """Twenty openings of reviews in each class, with a word that hints at it."""
+    rng, n_classes = random.Random(0), 200 // int(one_in)
+    with Path(file).open("w", encoding="utf-8", newline="") as out:
+        (writer := csv.writer(out)).writerow(["text", "label"])
+        for row, text in enumerate(rng.sample(read(folder)[0], 20 * n_classes)):
+            words = [*text.split()[:16], f"w{row % n_classes + rng.randrange(3)}"]
+            writer.writerow([" ".join(words), f"c{row % n_classes}"])
+
+
+def write_workbook(folder: str, file: str) -> None:
+    """Four numbered copies of the reviews, with their strings in a shared table, as Excel has."""
+    from xlsxwriter import Workbook
+
+    with Workbook(file) as book:
+        (sheet := book.add_worksheet()).write_row(0, 0, ["id", "text"])
+        for row, text in enumerate(read(folder)[0] * 4, 1):
+            sheet.write_number(row, 0, row)
+            sheet.write_string(row, 1, f"{text} {row}")
 
 
 if __name__ == "__main__":

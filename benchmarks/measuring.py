@@ -1,4 +1,4 @@
-"""Run a command in its own process, and measure it. Peak memory needs a POSIX system."""
+"""Run a command in its own process, and measure it. This needs a POSIX system."""
 
 import json
 import os
@@ -8,24 +8,29 @@ import tempfile
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
-from statistics import median
 
 Command = list[object]
+
+ROUNDS = 3
+ENOUGH_SECONDS = 12  # A command that has taken this long in all is not run again.
 
 
 @dataclass(frozen=True)
 class Run:
     seconds: float
-    megabytes: float
+    processor: float  # Seconds, summed over the threads.
+    megabytes: float  # The process's peak.
+    added: float | None = None  # What the timed part added to that peak.
     accuracy: float | None = None
 
     def __str__(self) -> str:
-        accuracy = "" if self.accuracy is None else f", {self.accuracy:.2%}"
-        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB{accuracy}"
+        added = "" if self.added is None else f", of which it adds {self.added:,.0f}"
+        accuracy = "" if self.accuracy is None else f", {self.accuracy:.1%} right"
+        return f"{self.seconds:.2f} s, {self.megabytes:,.0f} MB{added}{accuracy}"
 
 
 def sentikit(*arguments: object) -> Command:
-    return [Path(sys.executable).with_name("sentikit"), *arguments]
+    return [sys.executable, "-m", "sentikit", *arguments]
 
 
 def job(*arguments: object) -> Command:
@@ -39,23 +44,31 @@ def run(command: Command) -> Run:
         start = time.perf_counter()
         process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
-        measured = Run(time.perf_counter() - start, usage.ru_maxrss / 1024)
-        process.returncode = status
+        seconds, process.returncode = time.perf_counter() - start, status
         out.seek(0)
         errors.seek(0)
         if status:
             sys.exit(f"{command} failed:\n{errors.read().decode()[-2000:]}")
         printed = out.read()
+    measured = Run(seconds, usage.ru_utime + usage.ru_stime, megabytes(usage.ru_maxrss))
     said = json.loads(printed) if printed.startswith(b"{") else {}
-    said = said["models"][0] if "models" in said else said
-    return replace(measured, **{key: said[key] for key in ("seconds", "accuracy") if key in said})
+    said = {"accuracy": said["models"][0]["accuracy"]} if "models" in said else said
+    return replace(measured, **said)
 
 
-def in_turn(commands: dict[str, Command], rounds: int) -> dict[str, Run]:
-    """Run the commands in turn, after warming the first; keep each one's median run."""
-    run(next(iter(commands.values())))
-    runs = [{name: run(command) for name, command in commands.items()} for _ in range(rounds)]
-    return {
-        name: replace(runs[0][name], seconds=median(each[name].seconds for each in runs))
-        for name in commands
-    }
+def megabytes(peak: int) -> float:
+    """Convert `ru_maxrss`, which is in bytes on macOS and in kilobytes elsewhere."""
+    return peak / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def in_turn(*commands: Command) -> list[Run]:
+    """Run the commands in turn, for a few rounds. Return each one's median run."""
+    runs: list[list[Run]] = [[] for _ in commands]
+    spent = [0.0] * len(commands)
+    for _ in range(ROUNDS):
+        for place, command in enumerate(commands):
+            if spent[place] < ENOUGH_SECONDS or len(runs[place]) == 2:  # Two have no median.
+                start = time.perf_counter()
+                runs[place].append(run(command))
+                spent[place] += time.perf_counter() - start
+    return [sorted(own, key=lambda each: each.seconds)[len(own) // 2] for own in runs]

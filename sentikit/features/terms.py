@@ -104,7 +104,8 @@ class Terms(Encoder):
         require(grams.dtype == np.uint32 and grams.ndim == 2, "n-grams")
         require(grams.max() < len(words) and grams.shape[1] <= limits.NGRAM_LENGTH, "n-grams")
         hidden, n_hidden = self.vocabulary.hidden, np.count_nonzero(grams[:, 0] == 0)
-        require(hidden is None or (hidden.dtype, hidden.shape) == (np.int64, (n_hidden,)), "hashes")
+        if hidden is not None:
+            require(hidden.dtype == np.int64 and hidden.shape == (n_hidden,), "hashes")
         require(ngram_range(self.ngrams) == self.ngrams, "n-gram range")
         require(self.weight in CHOICES["weight"], "weighting")
         require((self.weight == "tfidf") == (self.idf is not None), "idf")
