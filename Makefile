@@ -26,9 +26,6 @@ wheel: $(VENV)/.dev
 
 bench: $(VENV)/.bench
 	$(BIN)/python benchmarks/speed.py
-	$(BIN)/python benchmarks/solvers.py
-	$(BIN)/python benchmarks/load_csv.py
-	$(BIN)/python benchmarks/scaling.py
 
 reports: $(VENV)/.base
 	$(BIN)/python reports/rebuild.py

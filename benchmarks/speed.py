@@ -131,6 +131,8 @@ def vectoriser(bench: Bench) -> None:
 
 def predict(bench: Bench) -> None:
     test, files = bench.imdb / "test", [bench.work / name for name in ("nbsvm", "auto", "fasttext")]
+    run(sentikit("train", "sample", "-o", files[1]))  # These two compile.
+    run(sentikit("predict", bench.polarity, "-m", files[1]))
     run(sentikit("train", bench.imdb, *NBSVM, "-o", files[0]))
     training = run(sentikit("train", bench.imdb, "-o", files[1]))
     bench.costs.append(["`train` on IMDB, with `auto`", str(training), ""])

@@ -12,8 +12,7 @@ from sentikit._support.types import Bools, Ints, Matrix, Transformer
 from sentikit.errors import InputError
 from sentikit.features.columns import SideBySide, learn_columns
 from sentikit.features.corpus import Rows, TrainingSet
-from sentikit.features.custom import learn_custom
-from sentikit.features.encoder import Encoder, text_encoder
+from sentikit.features.encoder import Encoder, learn_custom, text_encoder
 from sentikit.features.ranking import Tables, count_tables
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep, Namer, Poly2, Step, learn_projection

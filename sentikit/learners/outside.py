@@ -19,7 +19,7 @@ from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Rows, TrainingSet
-from sentikit.features.custom import Custom
+from sentikit.features.encoder import Custom
 from sentikit.learners.classifier import fit_scorer
 from sentikit.learners.learner import Learner, check_features
 from sentikit.model.pipeline import Diagnostics, Member, Pipeline

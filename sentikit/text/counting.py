@@ -21,10 +21,8 @@ from sentikit._support.threads import in_threads, release_freed_memory
 from sentikit._support.types import Ints, Matrix
 from sentikit.errors import InputError
 from sentikit.text.scanner import LINE_BREAK
-from sentikit.text.tokeniser import Tokens
+from sentikit.text.tokeniser import MANY_CHUNKS, Tokens
 from sentikit.text.vocabulary import Vocabulary, renumber, union
-
-_CHUNKS_BETWEEN_RELEASES = 16
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,7 +57,7 @@ def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = Non
     count_chunk = partial(_count_chunk, len(words), line_break, ngrams)
     parts = list(in_threads(count_chunk, tokens.chunks, jobs))
     del tokens
-    if len(parts) > _CHUNKS_BETWEEN_RELEASES:
+    if len(parts) > MANY_CHUNKS:
         release_freed_memory()
     grams, moves = union([part.grams for part in parts], jobs)
 
@@ -75,7 +73,7 @@ def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = Non
         values[span] = part.values
 
     for chunk, _ in enumerate(in_threads(copy, list(waiting), jobs), 1):
-        if chunk % _CHUNKS_BETWEEN_RELEASES == 0:
+        if chunk % MANY_CHUNKS == 0:
             release_freed_memory()
     matrix = csr.build(values, columns.view(np.int32), starts, len(grams))
     return Counts(Vocabulary(words, grams), matrix)

@@ -11,7 +11,7 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._support.progress import track
-from sentikit._support.threads import in_threads
+from sentikit._support.threads import in_threads, release_freed_memory
 from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
 from sentikit.errors import InputError, require_choice
@@ -23,6 +23,7 @@ from sentikit.text.vocabulary import renumber
 
 TOKENISER_VERSION = 3
 _CHUNK_CHARACTERS = 1_000_000
+MANY_CHUNKS = 16  # After this many, it is worth handing freed memory back.
 
 
 @dataclass(frozen=True)
@@ -65,16 +66,16 @@ class Tokeniser:
         """
         chunks = _chunks(texts)
         scans = list(track(in_threads(self._scan, chunks, jobs), "Tokenising chunks", len(chunks)))
+        if len(chunks) > MANY_CHUNKS:
+            release_freed_memory()
         words, places = numbering.join(scans)
 
         # The other steps work on distinct words, so each word is stemmed only once.
         if self.informal:
             words = list(map(informal_word, words))
         scope = Scope.of(words, self.version) if self.negation else None
-        stop = {normalise(word, self.version) for word in self.stop_words} - {
-            "",
-            scanner.LINE_BREAK,
-        }
+        stop = {normalise(word, self.version) for word in self.stop_words}
+        stop -= {"", scanner.LINE_BREAK}
         if not line_breaks and scanner.LINE_BREAK in words:
             stop.add(scanner.LINE_BREAK)
         kept = np.array([word not in stop for word in words]) if stop else None

@@ -64,6 +64,19 @@ def test_looking_terms_up_equals_counting_them_all(model, seed):
     assert_allclose(looked_up.toarray(), counted.toarray())
 
 
+@pytest.mark.parametrize("min_df", [1, 3])  # With 3, the first vocabulary lacks some terms.
+def test_counts_reused_from_another_vocabulary_equal_those_looked_up(min_df):
+    wide, narrow = (
+        sentikit.Vectoriser(weight="count", **options).fit(random_texts(0, 45))._terms
+        for options in ({"ngrams": "1-3", "min_df": min_df}, {"ngrams": "1-2"})
+    )
+    shared, alone = (Corpus(random_texts(1), predicting=True).everything() for _ in range(2))
+
+    wide.encode(shared)
+
+    assert_array_equal(narrow.encode(shared).toarray(), narrow.encode(alone).toarray())
+
+
 @pytest.mark.parametrize("seed", [1, 2, 3])
 def test_plain_python_gives_exactly_what_compiled_loops_give(model, seed):
     texts = random_texts(seed)
