@@ -11,12 +11,11 @@ from sentikit.data.dataset import Dataset, Unlabelled, take
 from sentikit.data.options import Reading, Source
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
-from sentikit.experiment.candidates import Candidate, unique
+from sentikit.experiment.candidates import Candidate, leaked, unique, without_seen
 from sentikit.experiment.checks import run_checks
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.fitting_folds import MOST_KEPT, run
 from sentikit.experiment.plan import Plan
-from sentikit.experiment.seen import leaked, without_seen
 from sentikit.experiment.splits import Split, split_rows
 from sentikit.experiment.submitted import read_submitted
 from sentikit.experiment.task import Task, settle

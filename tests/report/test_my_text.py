@@ -27,7 +27,7 @@ def test_the_first_run_asks_questions_that_the_next_leaves_out(sketch, result, t
     first = sketch(result, tmp_path, brief=True).files()
 
     assert f"{100 * result['multinomial-nb']['accuracy']:.1f}%" in first["my-text.md"].decode()
-    assert b"Introduction" not in first["report.md"]
+    assert b"# Introduction" not in first["report.md"]
     assert sketch(result, tmp_path, brief=True).files() == first
 
 

@@ -109,7 +109,8 @@ def _figure(
     first = next(iter(by_title.values()))
     involved = first.sum(axis=0) + first.sum(axis=1) - 2 * first.diagonal()
     kept = np.sort(np.argsort(-involved, kind="stable")[:_MOST])
-    caption += f" These are the {_MOST} classes with most errors." * (len(labels) > _MOST)
+    if len(labels) > _MOST:
+        caption += f" These are the {_MOST} classes with most errors."
 
     size, longest = len(kept), min(max(width(labels[c]) for c in kept), _NAME)
     across = 1 if size > _SOME or longest > 22 else 2 if size > _FEW or longest > 10 else 3

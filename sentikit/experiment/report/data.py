@@ -1,15 +1,22 @@
-"""The data, and the terms or features that go with each class by χ² and by mutual information."""
+"""The data: its size, the terms that go with each class, and which classes are separable."""
 
 from collections.abc import Iterator, Mapping
 from statistics import median_low
 
 from sentikit._support.display import counted, listed
 from sentikit.classifiers.traits import MANNING
+from sentikit.errors import InputError
 from sentikit.experiment.report.context import Report
+from sentikit.explore.separability import Separability, separability
+from sentikit.features.chain import learn_features
+from sentikit.features.settings import FeatureSettings
 from sentikit.pages.blocks import Blocks, Table, Text, table
 from sentikit.pages.paths import without_folders
 
 _MEASURES = {"chi2": "χ²", "mi": "mutual information (MI)"}
+# Past these, the linear programmes take more than a few seconds.
+_MOST_ROWS, _MOST_WORK = 5_000, 1_500_000  # Work is instances × features × classes.
+_MOST_FOR_PAIRS, _MOST_FOR_MAP = 12, 10  # Classes, and features.
 
 
 def description(report: Report) -> Blocks:
@@ -63,7 +70,7 @@ def top_terms(report: Report) -> Blocks:
     )
     columns = {"By χ²": chi2, "By MI": mi}
     if list(map(set, chi2)) == list(map(set, mi)):
-        order = " in another order" * (chi2 != mi)
+        order = " in another order" if chi2 != mi else ""
         columns = {f"By χ²; MI picks the same {report.noun}s{order}": chi2}
     rows = [
         [label, *(" · ".join(terms) for terms in own)]
@@ -72,7 +79,7 @@ def top_terms(report: Report) -> Blocks:
     caption = (
         f"Each class's top {report.noun}s by χ² and mutual information (MI) "
         f"{report.cite(MANNING)}. This ranking describes all the "
-        f"{'training ' * (evaluation.data.n_test > 0)}data; no model uses it."
+        f"{'training ' if evaluation.data.n_test else ''}data; no model uses it."
     )
     if report.noun != "term":
         caption += " Each number is cut in two at the decile that scores highest."
@@ -93,9 +100,73 @@ def rankings(report: Report) -> Blocks:
     for by, ranking in report.rankings.items():
         terms = [(term.label, term.wording) for term in ranking]
         if set(terms) <= set(shown):
-            order = " in another order" * (terms != shown)
+            order = " in another order" if terms != shown else ""
             yield Text(f"Ranking by {_MEASURES[by]} gives the same {report.noun}s{order}.")
             return
         caption = f"The top {report.noun}s by {_MEASURES[by]}."
         yield Table(f"ranking-{by}", caption, ranking._table(), 10 if report.noun != "term" else 20)
         shown = terms
+
+
+def separable(report: Report) -> Blocks:
+    data, n_classes = report.evaluation.data, len(report.evaluation.labels)
+    if not data.n_train or any(column.kind == "text" for column in data.columns):
+        return
+    assert report.evaluation.corpus is not None  # Numbers are never left on a cluster.
+    train = report.evaluation.corpus.training()
+    width = learn_features(train, FeatureSettings()).transform(train.labelled).shape[1]
+    if data.n_train > _MOST_ROWS or data.n_train * width * n_classes > _MOST_WORK:
+        yield Text("The data is too large to test quickly for linear separability.")
+        return
+    pairs = 2 < n_classes <= _MOST_FOR_PAIRS and not data.multilabel
+    mapped_work = data.n_train * width * (width + 3) // 2 * n_classes
+    try:
+        found = {"Separable": separability(train, FeatureSettings(), pairs=pairs)}
+        plain = found["Separable"]
+        if (
+            not all(v.separable for v in plain.rest)
+            and width <= _MOST_FOR_MAP
+            and mapped_work <= _MOST_WORK
+        ):
+            settings = FeatureSettings(scale=True, map="poly2")
+            found["With a degree-2 map"] = separability(train, settings, pairs=pairs)
+    except InputError as error:
+        yield Text(without_folders(error.problem))
+        return
+    two_classes = report.positive is not None
+    verdict = f"The two classes are {'' if plain.rest[0].separable else 'not '}linearly separable."
+    yield Text(
+        " ".join([verdict if two_classes else _separable_in_words(plain), *plain.notes]),
+        "Separability.",
+    )
+    yield _separability_table(found, data.n_train, two_classes=two_classes)
+
+
+def _separable_in_words(found: Separability) -> str:
+    yes, no = ([v.classes[0] for v in found.rest if v.separable is side] for side in (True, False))
+    text = f"{'Every' if yes else 'No'} class is linearly separable from the rest."
+    if yes and no:
+        text = f"Taking one class against the rest, a hyperplane separates {listed(yes)}"
+        text += f", but not {listed(no, last='or')}."
+    if stuck := [" from ".join(v.classes) for v in found.pairs if not v.separable]:
+        text += f" Within pairs, none separates {listed(stuck, 5, 'or')}."
+    elif found.pairs:
+        text += f" All {len(found.pairs)} pairs of classes are separable."
+    return text
+
+
+def _separability_table(found: dict[str, Separability], size: int, *, two_classes: bool) -> Table:
+    questions = zip(*((*each.rest, *each.pairs) for each in found.values()), strict=True)
+    ordered = sorted(questions, key=lambda own: own[0].separable)  # The page may cut the last.
+    rows = []
+    for own in ordered:
+        answers = ("yes" if verdict.separable else "no" for verdict in own)
+        rows.append([*(*own[0].classes, "the rest")[:2], *answers, f"{own[0].violation:.4g}"])
+    caption = (
+        f"Linear separability of {size:,} instances, by linear programming. The violation is "
+        "the least total hinge loss of any hyperplane in the given features."
+    )
+    header = ["Class", "Against", *found, "Violation"]
+    cells = table(header, rows[:1] if two_classes else rows, len(header) - 1)
+    inseparable = sum(not own[0].separable for own in ordered)
+    return Table("separability", caption, cells, 6 if len(rows) <= 6 else min(inseparable or 3, 15))

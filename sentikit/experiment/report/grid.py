@@ -35,7 +35,7 @@ def grids(report: Report) -> Blocks:
     by_setting: dict[str, list[Predictions]] = defaultdict(list)
     for cell in report.models:
         if cell.varied:
-            by_setting[max(cell.varied, key=lambda name: _claim_to_axis(vary[name]))].append(cell)
+            by_setting[max(cell.varied, key=lambda name: _axis_rank(vary[name]))].append(cell)
     for setting, cells in by_setting.items():
         series, slug = _series(report, cells, setting), f"grid-{setting.lower().replace('_', '-')}"
         against = f"{_measure(report)} against the {_axis(report, setting)}"
@@ -45,7 +45,7 @@ def grids(report: Report) -> Blocks:
             f"{report.score(best)}; the baseline scores {report.score(report.baseline)}."
         )
         yield _table(report, slug, f"{against}.", setting, series)
-        if _claim_to_axis(vary[setting])[0] and not report.brief:
+        if _axis_rank(vary[setting])[0] and not report.brief:
             alt = f"Line chart of {report.metric} against the {_axis(report, setting)}."
             yield Figure(slug, f"{against}.", alt, _panels(report, setting, series))
 
@@ -53,7 +53,7 @@ def grids(report: Report) -> Blocks:
 def plot(results: Results, setting: str | None, ax: Axes | None) -> Axes:
     """Draw every model's score against `setting`, on a user's axes."""
     report, vary = Report(results), results.plan.vary
-    setting = setting or max(vary, key=lambda name: _claim_to_axis(vary[name]), default="")
+    setting = setting or max(vary, key=lambda name: _axis_rank(vary[name]), default="")
     if setting not in vary:
         raise InputError(
             f"The setting {setting!r} was not varied." if setting else "No setting was varied.",
@@ -79,7 +79,7 @@ def _series(report: Report, cells: Iterable[Predictions], setting: str) -> Serie
     return dict(zip(titles, rows, strict=True))
 
 
-def _claim_to_axis(values: Sequence[Any]) -> tuple[bool, int]:
+def _axis_rank(values: Sequence[Any]) -> tuple[bool, int]:
     """Rank a setting for the x axis: first by whether it is numeric, then by its length."""
     given = plain([value for value in values if value is not None])
     return all(map(_is_number, given)) and len(set(given)) > 1, len(values)
@@ -95,7 +95,7 @@ def _axis(report: Report, setting: str) -> str:
 
 
 def _measure(report: Report) -> str:
-    return capitalised(report.metric) + " (%)" * (report.evaluation.plan.ranked_by == "accuracy")
+    return capitalised(report.metric) + (" (%)" if report.metric.endswith("accuracy") else "")
 
 
 def _score(report: Report, cell: Predictions) -> float:
@@ -173,7 +173,7 @@ def _places(values: list[Any]) -> list[float]:
     >>> _places([10, 1000, 100, None]), _places(["a", "b"])
     ([1.0, 3.0, 2.0, 4.0], [0.0, 1.0])
     """
-    if not _claim_to_axis(values)[0]:
+    if not _axis_rank(values)[0]:
         return [float(place) for place in range(len(values))]
     numbers = sorted(value for value in values if value is not None)
     scale = log10 if numbers[0] > 0 and numbers[-1] >= 20 * numbers[0] else float

@@ -59,7 +59,7 @@ def checks(report: Report) -> Blocks:
 def notes(report: Report) -> Blocks:
     found = [_ADVICE.sub(".", without_folders(note)) for note in report.evaluation.data.notes]
     if found:
-        more = " The file results.json has the rest." * (len(found) > _MOST_NOTES)
+        more = " The file results.json has the rest." if found[_MOST_NOTES:] else ""
         yield Text(f"These notes were made in reading and dividing the data.{more}")
         yield Bullets([Text(note) for note in found[:_MOST_NOTES]])
 
@@ -101,7 +101,7 @@ def command(report: Report) -> Blocks:
         yield Text("This report was written from Python, by sentikit.evaluate and write_report.")
     else:
         line = command_without_folders(report.command)
-        shortened = ", with each file's folder left out" * (line != report.command)
+        shortened = ", with each file's folder left out" if line != report.command else ""
         yield Text(f"This command wrote the report{shortened}:")
         yield Command(line)
     versions = [f"sentikit {__version__}", f"Python {platform.python_version()}"]

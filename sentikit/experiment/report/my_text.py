@@ -53,10 +53,8 @@ def read_sections(path: Path) -> dict[str, str]:
             )
         if token.type == "heading_open" and token.level == 0 and token.map:
             (first, end), section = token.map, _SECTION.fullmatch(content.content)
-            lines[first:end] = [
-                "" if section else f"### {content.content}",
-                *[""] * (end - first - 1),
-            ]
+            lines[first:end] = [""] * (end - first)
+            lines[first] = "" if section else f"### {content.content}"
             starts |= {first: section[1].title()} if section else {}
     if stray := "".join(lines[: min(starts, default=None)]).strip():
         raise InputError(

@@ -48,7 +48,7 @@ def decision(report: Report) -> Blocks:
     steps = _steps(spec, alpha, model.traits.reads == "presence", train, instance, pair)
 
     a, b = (evaluation.labels[c] for c in pair)
-    tested = f" in fold {fold + 1}" * (evaluation.split.n_folds > 1)
+    tested = f" in fold {fold + 1}" if evaluation.split.n_folds > 1 else ""
     yield Text(
         f"{report.subject(model)} gives instance {evaluation.ids[place]} the class {a}"
         f"{tested}; its true class is {report.label(evaluation.truth, place)}. Each probability is "

@@ -21,7 +21,6 @@ from sentikit.experiment.report import (
     grid,
     headline,
     heaviest_terms,
-    hyperplanes,
     images,
     limitations,
     method,
@@ -47,7 +46,7 @@ PAPER: Sections = {
     "Summary": [abstract.summary],
     "Introduction": [],  # This and the other empty ones come from my-text.md.
     "Data": [
-        data.description, images.examples, data.top_terms, scatter.pairs, hyperplanes.verdicts,
+        data.description, images.examples, data.top_terms, scatter.pairs, data.separable,
     ],
     "Method": [method.features, method.models, testing.protocol],
     "Results": [

@@ -48,7 +48,7 @@ def protocol(report: Report) -> Blocks:
         )
         yield Formula(
             r"\mathrm{MAE} = \mathrm{mean}\; |y - \hat{y}|, \qquad \kappa = 1 - "
-            r"\frac{\mathrm{mean}\; (y - \hat{y})^2}{\text{the same by chance}}"
+            r"\frac{\mathrm{mean}\; (y - \hat{y})^2}{\text{that mean by chance}}"
         )
 
 
@@ -78,7 +78,7 @@ def _splitting(report: Report) -> Iterator[str]:
         yield _FOLDS[split.kind]
     elif split.kind == "hold-out":
         kept = plan.split == "stratified" and "group_column" not in evaluation.data.reading
-        proportions = ", and keeps the classes' proportions" * kept
+        proportions = ", and keeps the classes' proportions" if kept else ""
         yield f"The test part is held out at random{proportions}."
     elif plan.splitter is not None and split.kind not in ("test", "saved"):
         yield f"The splits come from {split.kind} {report.cite(SCIKIT_LEARN)}."
