@@ -126,7 +126,7 @@ def overconfidence(result: Results) -> Found:
         points = _OVERCONFIDENCE * 100
         return "pass", f"Mean confidence is at most {points:.0f} points over accuracy."
     advice = "Do not read these probabilities as chances"
-    if all(result.models[id].traits.learns for id in bold):
+    if all(result.models[id].traits.learns and not result.models[id].diverged for id in bold):
         advice += "; `sentikit train` calibrates them"
     return "warn", "Some probabilities are overconfident on average", f"{advice}.", bold
 
@@ -137,12 +137,14 @@ def convergence(result: Results) -> Found:
     unsettled = [id for id, own in result.models.items() if own.converged is False]
     if not unsettled:
         return "pass", "Every iterative model converged."
-    if diverged := [id for id in unsettled if result.models[id].diverged]:
-        advice = "The loss ended higher than it began. Lower learning_rate."
-        return "warn", "Training diverged", advice, dict.fromkeys(diverged, "")
-    perceptrons, advice = _taking(result, "averaged", unsettled), []
-    if len(perceptrons) < len(unsettled):
-        lower = " or lower C" if _taking(result, "C", unsettled) else ""
+    diverged = [id for id in unsettled if result.models[id].diverged]
+    stopped = [id for id in unsettled if id not in diverged]
+    remarks = dict.fromkeys(diverged, "diverged, since its loss ended higher than it began")
+    remarks |= dict.fromkeys(stopped, "stopped at its epoch limit")
+    advice = ["Lower learning_rate."] if diverged else []
+    perceptrons = _taking(result, "averaged", stopped)
+    if len(perceptrons) < len(stopped):
+        lower = " or lower C" if _taking(result, "C", stopped) else ""
         whose = "For all but the perceptron, raise" if perceptrons else "Raise"
         advice.append(f"{whose} max_epochs{lower}.")
     if perceptrons:
@@ -150,7 +152,7 @@ def convergence(result: Results) -> Found:
             "A perceptron converges only if the classes are separable, which `sentikit separable` "
             "tests; averaged=true steadies it."
         )
-    return "warn", "Training did not converge", " ".join(advice), dict.fromkeys(unsettled, "")
+    return "warn", "Training did not converge", " ".join(advice), remarks
 
 
 def kernel(result: Results) -> Found:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 
 from sentikit._support.types import Array
+from sentikit.data.labels import as_numbers
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.experiment.plan import Plan
@@ -20,7 +21,6 @@ from sentikit.features.settings import FeatureSettings
 from sentikit.learners.learner import reproducibly
 from sentikit.learners.spec import plain
 from sentikit.model.pipeline import Pipeline
-from sentikit.model.sentiments import as_numbers
 from sentikit.model.weights import Weights, weights_of
 
 if TYPE_CHECKING:

@@ -119,10 +119,10 @@ def separable(
     check_settings(jobs=jobs)
     dataset, settings = read_to_explore(data, options)
     with reproducibly():
-        return _judge_all(make_corpus(dataset, jobs).training(), settings, pairs=pairs)
+        return separability(make_corpus(dataset, jobs).training(), settings, pairs=pairs)
 
 
-def _judge_all(train: TrainingSet, settings: FeatureSettings, *, pairs: bool) -> Separability:
+def separability(train: TrainingSet, settings: FeatureSettings, *, pairs: bool) -> Separability:
     """Judge each class against the rest, and if asked each pair."""
     features = learn_features(train, settings)
     X = csr_array(features.transform(train.labelled), dtype=np.float64)

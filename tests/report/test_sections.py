@@ -38,7 +38,10 @@ def test_the_report_converts_with_pandoc(text_report, tmp_path):
 
 
 def test_non_convergence_is_a_limitation_without_its_advice(iris_report):
-    assert "- Training did not converge: the perceptron.\n" in iris_report.paper
+    assert (
+        "- Training did not converge: the perceptron stopped at its epoch limit.\n"
+        in iris_report.paper
+    )
 
 
 def test_only_setosa_is_separable_until_the_degree_2_map(iris_report):

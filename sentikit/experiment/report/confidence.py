@@ -25,10 +25,10 @@ def thresholds(report: Report) -> Blocks:
     actual = evaluation.truth.ravel() if positive is None else evaluation.truth == positive
     if not actual.any():
         return
-    cuts, TP, FP = (each[::-1] for each in counts_by_threshold(actual, scores))
+    cuts, TP, FP = counts_by_threshold(actual, scores)
     shown, panels = _where_recall_moves(cuts, scores[actual]), Panels(1, shape=0.45, widest=4.5)
     axes = panels.unit_panel("", "Threshold", "", across=False)
-    for number, (name, y) in enumerate(_rates(report, TP / (TP + FP), TP / TP[0]).items()):
+    for number, (name, y) in enumerate(_rates(report, TP / (TP + FP), TP / TP[-1]).items()):
         axes.plot(*thinned(cuts[shown], y[shown]), label=name, **stroke(number))
     if not model.traits.is_submitted:
         axes.axvline(0, color="0.6", linewidth=0.6, label="Threshold in use")

@@ -135,10 +135,8 @@ def separable(report: Report) -> Blocks:
         return
     two_classes = report.positive is not None
     verdict = f"The two classes are {'' if plain.rest[0].separable else 'not '}linearly separable."
-    yield Text(
-        " ".join([verdict if two_classes else _separable_in_words(plain), *plain.notes]),
-        "Separability.",
-    )
+    verdict = verdict if two_classes else _separable_in_words(plain)
+    yield Text(" ".join([verdict, *plain.notes]), "Separability.")
     yield _separability_table(found, data.n_train, two_classes=two_classes)
 
 

@@ -42,7 +42,8 @@ def read_sections(path: Path) -> dict[str, str]:
     text = re.sub(r"\r\n?", "\n", decode(read_bytes(path, str(path)), str(path), None)[0])
     text = re.sub(r"(?m)^(#+)(?=[A-Z][a-z]+$)", r"\1 ", _COMMENT.sub(uncommented, text))
     lines = [visible(line.expandtabs(4)) for line in text.split("\n")]
-    tokens, starts = PARSER.parse("\n".join([*lines, "", "end"])), {}
+    tokens = PARSER.parse("\n".join([*lines, "", "end"]))
+    starts: dict[int, str] = {}  # The section that begins on each line.
     if tokens[-1].type == "fence":
         raise InputError(f"{path} opens a block of code and never ends it.", fix="End it with ```.")
     for token, content in pairwise(tokens):
@@ -85,7 +86,7 @@ def fill(text: str, values: Mapping[str, str], path: Path) -> str:
 
 def placeholders(report: Report) -> dict[str, str]:
     """Return each model's scores by placeholder, formatted as the report's tables have them."""
-    evaluation, values = report.evaluation, {}
+    evaluation, values = report.evaluation, dict[str, str]()
     named = {report.ids[id]: model for id, model in evaluation.models.items()}
     for name, model in ({"best": report.best} | named).items():
         scores = evaluation[model.id]
