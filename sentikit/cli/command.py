@@ -1,6 +1,7 @@
-"""Make a command of a function: parse shared options, protect inputs, and print errors."""
+"""Make a command of a function: parse shared options, protect inputs, and print results."""
 
 import inspect
+import json
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -14,6 +15,7 @@ from typer.core import TyperCommand, TyperOption
 
 import sentikit
 from sentikit._support import progress
+from sentikit._support.display import wrapped
 from sentikit._support.files import is_closed_pipe
 from sentikit._support.model_signature import looks_like_model
 from sentikit._support.protection import mark_input, mark_outputs, protecting_inputs
@@ -161,3 +163,18 @@ def _grid(typed: list[str], option: str) -> dict[str, list[Any]]:
             )
         grid.setdefault(name, []).extend(values)
     return grid
+
+
+def print_json(result: Any) -> None:
+    """Print valid JSON, whatever the terminal's encoding."""
+    print(json.dumps(result, indent=2, allow_nan=False))
+
+
+def show(result: Any, json: bool, *below: str) -> None:
+    """Print a result as JSON; or as text, with some lines `below` it."""
+    if json:
+        print_json(result.to_dict())
+        return
+    print(repr(result))
+    if below:
+        print("", *map(wrapped, below), sep="\n")

@@ -10,44 +10,30 @@ import typer
 
 import sentikit
 from sentikit._support.progress import note
-from sentikit.cli import options as o
-from sentikit.cli.command import Given, command
-from sentikit.cli.printing import print_json
-from sentikit.cli.reading import READING
+from sentikit.cli import shared_options as o
+from sentikit.cli.command import Given, command, print_json
 from sentikit.errors import InputError
 
-_MODEL_HELP = (
+_BRIEF = "Keep the report to two printed pages."
+_NO_EXCERPTS = "Keep the documents' text out of the report."
+_MODELS = (
     "A model with its settings, as in svm:C=10, or a saved one. Repeatable. "
     f"The names: {', '.join(sentikit.model_names())}."
 )
 
 
 @command(
-    o.EVALUATION, o.FITTING, o.TEXT, o.SELECTION, o.SHAPING, READING, o.SEED, o.JOBS, o.SCHEDULER
+    o.EVALUATION, o.FITTING, o.TEXT, o.SELECTION, o.SHAPING, o.READING, o.SEED, o.JOBS, o.SCHEDULER
 )
 def evaluate(
     options: Given,
     data: o.Data,
-    models: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--model", "-m", metavar="MODEL", help=_MODEL_HELP, autocompletion=o.model_names
-        ),
-    ] = None,
-    report: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write a report into this folder.")
-    ] = None,
+    models: Annotated[list[str] | None, o.model(_MODELS, autocompletion=o.model_names)] = None,
+    report: Annotated[Path | None, o.report("Write a report into this folder.")] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's title.")] = None,
     author: Annotated[str | None, typer.Option(metavar="TEXT", help="The report's author.")] = None,
-    brief: Annotated[
-        bool, typer.Option("--brief", metavar="", help="Keep the report to two printed pages.")
-    ] = False,
-    no_excerpts: Annotated[
-        bool,
-        typer.Option(
-            "--no-excerpts", metavar="", help="Keep the documents' text out of the report."
-        ),
-    ] = False,
+    brief: Annotated[bool, o.flag("--brief", _BRIEF)] = False,
+    no_excerpts: Annotated[bool, o.flag("--no-excerpts", _NO_EXCERPTS)] = False,
     json: o.Json = False,
 ) -> None:
     """Compare models, and write a report.
@@ -74,7 +60,7 @@ def evaluate(
             report, excerpts=not no_excerpts, title=title, author=author, command=typed, brief=brief
         )
         note(f"Wrote {page} and {page.with_suffix('.html')}")
-        note(f"Write your own sections in {report / 'my-text.md'}; each run sets them in.")
+        note(f"Write your own sections in {report / 'my-text.md'}; the next run includes them.")
     if json:
         print_json(evaluation.to_dict())
     else:

@@ -7,10 +7,8 @@ import typer
 
 import sentikit
 from sentikit._support.progress import note
-from sentikit.cli import options as o
-from sentikit.cli.command import Given, command
-from sentikit.cli.printing import show
-from sentikit.cli.reading import READING
+from sentikit.cli import shared_options as o
+from sentikit.cli.command import Given, command, show
 
 _WORDS = "Count words, and fit Zipf's and Heaps' laws."
 _WORDS_REPORT = "Write the word counts and their plots into this folder."
@@ -23,12 +21,12 @@ _CLUSTERS = (
 )
 
 
-@command([option for option in o.TEXT if option.name == "tokens"], READING)
+@command([option for option in o.TEXT if option.name == "tokens"], o.READING)
 def inspect(
     options: Given,
     data: Annotated[str, typer.Argument(metavar="DATA", help="Any data, or a model.")],
     words: Annotated[bool, o.flag("--words", _WORDS)] = False,
-    report: Annotated[Path | None, typer.Option(metavar="DIR", help=_WORDS_REPORT)] = None,
+    report: Annotated[Path | None, o.report(_WORDS_REPORT)] = None,
     json: o.Json = False,
 ) -> None:
     """Show what was read and what was assumed, or what a model is.
@@ -42,7 +40,7 @@ def inspect(
         note(f"Wrote {page} and {page.with_suffix('.html')}")
 
 
-@command(o.TEXT, READING, o.JOBS, o.SCHEDULER)
+@command(o.TEXT, o.READING, o.JOBS, o.SCHEDULER)
 def rank(
     options: Given,
     data: o.Data,
@@ -67,7 +65,7 @@ def rank(
     show(ranking, json, key)
 
 
-@command(o.SELECTION, o.SHAPING, o.TEXT, READING, o.JOBS)
+@command(o.SELECTION, o.SHAPING, o.TEXT, o.READING, o.JOBS)
 def separable(
     options: Given,
     data: o.Data,
@@ -82,7 +80,7 @@ def separable(
     show(result, json, *result.notes, "--json gives each hyperplane in full.")
 
 
-@command(o.TEXT, o.SHAPING, READING, o.SEED, o.JOBS)
+@command(o.TEXT, o.SHAPING, o.READING, o.SEED, o.JOBS)
 def cluster(
     options: Given,
     data: o.Data,

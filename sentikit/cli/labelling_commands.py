@@ -10,10 +10,8 @@ from sentikit._support.files import check_output
 from sentikit._support.model_signature import looks_like_model
 from sentikit._support.progress import note
 from sentikit._support.protection import not_inputs
-from sentikit.cli import options as o
-from sentikit.cli.command import Given, command, topic
-from sentikit.cli.printing import show
-from sentikit.cli.reading import READING
+from sentikit.cli import shared_options as o
+from sentikit.cli.command import Given, command, show, topic
 from sentikit.errors import InputError
 
 _TRAINED = "As for evaluate. Default: auto, which cross-validates several; with --scheduler, nbsvm."
@@ -32,7 +30,7 @@ _SHARED = ("id_column", "ignore_columns", "relabel", "encoding", "delimiter", "s
 
 
 @command(
-    o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.GROUPS, o.CONFIDENCE, READING, o.SEED, o.JOBS,
+    o.TEXT, o.SELECTION, o.SHAPING, o.FITTING, o.GROUPS, o.CONFIDENCE, o.READING, o.SEED, o.JOBS,
     o.SCHEDULER,
 )  # fmt: skip
 def train(
@@ -82,7 +80,7 @@ def weights(
     show(result, json, key)
 
 
-@command(READING, o.GROUPS, o.SEED, o.JOBS)
+@command(o.READING, o.GROUPS, o.SEED, o.JOBS)
 def audit(
     options: Given,
     data: o.Data,
@@ -101,7 +99,7 @@ def audit(
     show(result, json)
 
 
-@command(_COLUMNS, [option for option in READING if option.name in _SHARED])
+@command(_COLUMNS, [option for option in o.READING if option.name in _SHARED])
 def agreement(
     options: Given,
     table: Annotated[str, typer.Argument(metavar="TABLE", help=_RATINGS)],

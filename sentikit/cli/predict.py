@@ -15,9 +15,8 @@ import sentikit
 from sentikit._support.display import counted, shorten
 from sentikit._support.escape import visible
 from sentikit._support.progress import note
-from sentikit.cli import options as o
+from sentikit.cli import shared_options as o
 from sentikit.cli.command import Given, command
-from sentikit.cli.reading import READING
 from sentikit.errors import InputError
 
 if TYPE_CHECKING:
@@ -31,7 +30,7 @@ _ABSTAIN = "Also give no label below this confidence. 0 labels every row, even a
 _KEEP_FORMAT = "Write a CSV file with the input's own separator, encoding and columns."
 
 
-@command(READING, o.JOBS, o.SCHEDULER)
+@command(o.READING, o.JOBS, o.SCHEDULER)
 def predict(
     options: Given,
     data: Annotated[str | None, typer.Argument(metavar="DATA", help=_DATA)] = None,

@@ -7,10 +7,8 @@ import typer
 
 import sentikit
 from sentikit._support.progress import note
-from sentikit.cli import options as o
-from sentikit.cli.command import Given, command, topic
-from sentikit.cli.printing import show
-from sentikit.cli.reading import READING
+from sentikit.cli import shared_options as o
+from sentikit.cli.command import Given, command, show, topic
 
 _QUESTIONS = topic(
     "What to report",
@@ -36,14 +34,12 @@ _QUESTIONS = topic(
 )
 
 
-@command(_QUESTIONS, READING, o.JOBS)
+@command(_QUESTIONS, o.READING, o.JOBS)
 def summarise(
     options: Given,
     data: Annotated[str, typer.Argument(metavar="DATA", help="Reviews. They need no labels.")],
     model: Annotated[Path | None, o.model(o.SAVED_MODEL)] = None,
-    report: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Write a page for a manager in this folder.")
-    ] = None,
+    report: Annotated[Path | None, o.report("Write a page for a manager in this folder.")] = None,
     title: Annotated[str | None, typer.Option(metavar="TEXT", help="The page's title.")] = None,
     output: Annotated[Path | None, o.output("Write a labelled .xlsx with a summary sheet.")] = None,
     json: o.Json = False,

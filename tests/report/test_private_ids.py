@@ -30,3 +30,15 @@ def test_private_ids_are_masked_unless_the_user_names_their_column(run, tmp_path
     assert "mail.example" not in guessed
     assert "[e-mail] #1" in guessed
     assert "@mail.example" in named
+
+
+def test_a_phone_number_that_many_texts_share_is_not_among_the_top_terms(tmp_path):
+    endings = {"neg": " I rang 07700 900123 and wrote to jbloggs@mail.example", "pos": ""}
+    texts = [
+        text + endings[label] for text, label in zip(TABLE["text"], TABLE["label"], strict=True)
+    ]
+
+    report = written(evaluate({"text": texts, "label": TABLE["label"]}), tmp_path)
+
+    assert "rang" in report and "private" in report
+    assert not any(piece in report for piece in ("07700", "900123", "jbloggs"))

@@ -1,5 +1,6 @@
 """What each section of a report is given."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -23,7 +24,7 @@ from sentikit.explore.top_terms import Ranking, rank_terms
 from sentikit.learners.metrics import METRIC_NAMES
 from sentikit.model.weights import Weights
 from sentikit.pages.paths import without_folders
-from sentikit.text.masking import mask
+from sentikit.text.masking import mask, term_masker
 
 _MOST_FEATURED = 6
 _SHORT = 200  # Characters, in a text that is quoted whole.
@@ -149,9 +150,22 @@ class Report:
         raw = replace(evaluation._feature_settings, scale=False, keep=None, reduce=None, map=None)
         train, top = evaluation.corpus.training(), 10 if len(evaluation.labels) <= 3 else 5
         try:
-            return {by: rank_terms(train, raw, by, top) for by in MEASURES}
+            found = {by: rank_terms(train, raw, by, top) for by in MEASURES}
         except InputError:  # Models that make their own features may run where ours cannot.
             return {}
+        for by, ranking in found.items():
+            terms = tuple(replace(each, term=self.mask_term(each.term)) for each in ranking)
+            found[by] = replace(ranking, terms=terms)
+        return found
+
+    @cached_property
+    def mask_term(self) -> Callable[[str], str]:
+        """Masks the pieces of a phone number or an e-mail address in a term."""
+        corpus = self.evaluation.corpus
+        if corpus is None or not self.evaluation.data.has_text:
+            return mask
+        cells = corpus.samples if isinstance(corpus.samples, list) else corpus.samples.flat
+        return term_masker([cell for cell in cells if isinstance(cell, str)])
 
     @cached_property
     def weights(self) -> dict[Predictions, Weights]:
@@ -159,9 +173,10 @@ class Report:
         found, top = {}, None if self.evaluation.data.image_shape else _HEAVIEST
         for model in filter(_may_have_weights, self.featured):
             try:
-                found[model] = self.evaluation.weights(model.id, top)
+                weights = self.evaluation.weights(model.id, top)
             except InputError:  # It chose a kernel, or was saved with one.
                 continue
+            found[model] = replace(weights, terms=list(map(self.mask_term, weights.terms)))
         return found
 
     def label(self, coded: Array, place: int) -> str:

@@ -165,8 +165,8 @@ def _row(report: Report, model: Predictions, mistake: Mistake) -> dict[str, str]
     row = {"Instance": evaluation.ids[place], "True": true, "Predicted": said}
     terms = mistake.reasons.terms if mistake.reasons else ()
     for name, ordered, sign in (("Misled by", terms, 1), ("In spite of", terms[::-1], -1)):
-        strongest = [shorten(term, 40) for term, push in ordered[:_TERMS] if sign * push > 0]
-        row[name] = " · ".join(strongest) or "–"
+        strongest = [report.mask_term(term) for term, push in ordered[:_TERMS] if sign * push > 0]
+        row[name] = " · ".join(shorten(term, 40) for term in strongest) or "–"
     return row
 
 
