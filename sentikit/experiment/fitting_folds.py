@@ -100,12 +100,14 @@ def _answer(pipeline: Pipeline, is_baseline: bool, test: Rows) -> _Part:
     probabilities = pipeline.probabilities(test, raw) if truth.ndim == 1 else None
     if truth.ndim == 2 or not pipeline.has_scores:
         return _Part(predicted, raw if pipeline.has_scores else None, probabilities)
-    wrong, mistakes = np.flatnonzero(predicted != truth), []
-    leads = raw[wrong, predicted[wrong]] - raw[wrong, truth[wrong]]
-    worst = _worst(leads, truth[wrong])
-    for i, lead in zip(wrong[worst].tolist(), leads[worst].tolist(), strict=True):
-        table = pipeline.explain(test, np.array([i]), predicted[i], truth[i])
-        mistakes.append(Mistake(i, lead, None if table is None else table[0]))
+    wrong = np.flatnonzero(predicted != truth)
+    leads = raw[np.arange(len(raw)), predicted] - raw[np.arange(len(raw)), truth]
+    worst, found = wrong[_worst(leads[wrong], truth[wrong])], {}
+    for winner, rival in set(zip(predicted[worst].tolist(), truth[worst].tolist(), strict=True)):
+        alike = worst[(predicted[worst] == winner) & (truth[worst] == rival)]
+        table = pipeline.explain(test, alike, winner, rival)
+        found |= {i: None if table is None else table[row] for row, i in enumerate(alike.tolist())}
+    mistakes = [Mistake(i, float(leads[i]), found[i]) for i in worst.tolist()]
     return _Part(predicted, against_rest(raw, probabilities is not None), probabilities, mistakes)
 
 

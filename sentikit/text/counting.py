@@ -52,12 +52,14 @@ def ngram_range(ngrams: Any) -> tuple[int, int]:
 
 def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = None) -> Counts:
     """Count the n-grams whose length is in the range `ngrams`."""
-    words = tokens.words
+    words, large = tokens.words, len(tokens.chunks) > MANY_CHUNKS
+    if large:
+        release_freed_memory()
     line_break = words.index(LINE_BREAK) if LINE_BREAK in words else 0
     count_chunk = partial(_count_chunk, len(words), line_break, ngrams)
     parts = list(in_threads(count_chunk, tokens.chunks, jobs))
     del tokens
-    if len(parts) > MANY_CHUNKS:
+    if large:
         release_freed_memory()
     grams, moves = union([part.grams for part in parts], jobs)
 

@@ -52,7 +52,8 @@ _ASIDE = re.compile(
     | (never),(?=\ ever\b)""",
     re.VERBOSE,
 )
-# It starts at the comma, which is far quicker to search for.
+# These two start with fixed characters, so they are far quicker to search for.
+_MAYBE_CALLED = re.compile(r"call \w+,")
 _MAYBE_ASIDE = re.compile(
     r",(?:(?<=(?:n't|not|say),)|(?<=feel,)|(?<=(?:never|think),)|(?<=believe,))"
 )
@@ -71,7 +72,7 @@ def informal_text(text: str, version: int) -> str:
         return _BUT_IN_VERSION_2.sub(r"\g<0> \g<0>", text)
     if opening := _OPENING_NO.match(text):
         text = text[opening.end() :]
-    if _MAYBE_ASIDE.search(text) or "call " in text:
+    if _MAYBE_ASIDE.search(text) or _MAYBE_CALLED.search(text):
         text = _ASIDE.sub(r"\1\2", text)
     if "kindly" in text:
         text = _KINDLY.sub(r"\1\2please", text)
