@@ -9,8 +9,7 @@ from io import StringIO
 from shutil import get_terminal_size
 from typing import TypeAlias
 
-from sentikit._support.escape import visible
-
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _COLUMN_GAP = 2
 _NAME_BREAK = re.compile(r"(?<=[,:/_\[-])(?=[^\W\d])")  # After punctuation, before a letter.
 
@@ -129,6 +128,15 @@ def _as_html(paragraph: Paragraph) -> str:
         return paragraph.html()
     lines = "<br>".join(escape(visible(line)) for line in paragraph)
     return f'<p class="tex2jax_ignore mathjax_ignore">{lines}</p>'
+
+
+def visible(text: str) -> str:
+    r"""Escape the characters that would move a cursor or reorder a line.
+
+    >>> print(visible("red\x1b[31m\n"))
+    red\x1b[31m\n
+    """
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def rounded(value: float, places: int) -> str:

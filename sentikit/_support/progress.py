@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
-from sentikit._support.escape import visible
+from sentikit._support.display import visible
 from sentikit.errors import abridged
 
 T = TypeVar("T")

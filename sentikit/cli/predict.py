@@ -12,8 +12,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 import sentikit
-from sentikit._support.display import counted, shorten
-from sentikit._support.escape import visible
+from sentikit._support.display import counted, shorten, visible
 from sentikit._support.progress import note
 from sentikit.cli import shared_options as o
 from sentikit.cli.command import Given, command

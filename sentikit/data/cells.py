@@ -1,6 +1,7 @@
 """A column is a sequence of strings, whatever types its source had. A missing value is ""."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
@@ -10,6 +11,8 @@ from sentikit._support.types import Array
 from sentikit.data.decoding import decode
 
 Cells: TypeAlias = Sequence[str]
+_NUMBER = re.compile(r"[+-]?([0-9]+\.?[0-9]*|\.[0-9]+)([eE][+-]?[0-9]+)?")
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 class NumberCells(Sequence[str]):
@@ -80,3 +83,20 @@ def sample_cells(cells: Cells, most: int = 1000) -> list[str]:
     if len(filled) < most // 10 and step > 1:
         return sample_cells([cell for cell in cells if cell.strip()], most)
     return filled
+
+
+def guard_cell(cell: str) -> str:
+    """Stop a spreadsheet from running a CSV cell as a formula.
+
+    A cell that only looks guarded gains a mark too, so that `unguard_cell` restores every cell.
+
+    >>> [guard_cell(cell) for cell in ("=SUM(A1)", "'=1", "-1.5", "'Tis fine")]
+    ["'=SUM(A1)", "''=1", '-1.5', "'Tis fine"]
+    """
+    bare = cell.lstrip("'")
+    return f"'{cell}" if bare.startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(bare) else cell
+
+
+def unguard_cell(cell: str) -> str:
+    """Undo `guard_cell`."""
+    return cell[1:] if cell.startswith("'") and guard_cell(cell) != cell else cell

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sentikit.data.guards import read_bytes
 from sentikit.errors import InputError
+from sentikit.text.repair import repair
 
 _WINDOWS = "windows-1252"
 _UNKNOWN = "iso-8859-1"  # Tried last. It accepts any bytes, which stops the library guessing.
@@ -85,8 +86,8 @@ def split_lines(text: str) -> list[str]:
 
 def _refuse_other_script(text: str, name: str) -> None:
     """Western words have an accent here and there. Russian or Chinese bytes give long runs."""
-    start = text[:_CHARACTERS_TO_JUDGE]
-    runs = [run for run in _NOT_ASCII.findall(start) if len(set(run)) > 3]
+    start = repair(text[:_CHARACTERS_TO_JUDGE])  # Part of it may be UTF-8, which is mended later.
+    runs = [run for run in _NOT_ASCII.findall(start) if sum(map(str.isalpha, set(run))) > 3]
     if 2 * len("".join(runs)) > len("".join(_NOT_ASCII.findall(start))):
         raise InputError(
             f"{name} is not UTF-8, and as Windows-1252 it reads {runs[0][:30]!r}.", fix=_NAME_IT

@@ -53,9 +53,9 @@ class Adjustable:
         weights = centred((mapping @ scorer.weights).T)  # (features, classes)
         if issparse(X):  # Terms that matter already are the likeliest to matter differently here.
             evidence = np.hstack([weights.clip(min=0), weights.clip(max=0)])
-            each = _one_by_one(X, np.sqrt(weights.std(axis=1)), variance)
+            each = _diagonal_basis(X, np.sqrt(weights.std(axis=1)), variance)
         else:
-            evidence, each = weights, _one_by_one(X, np.ones(X.shape[1]), variance)
+            evidence, each = weights, _diagonal_basis(X, np.ones(X.shape[1]), variance)
         start = Linear(weights.T, mapping @ scorer.bias)
         return cls(member.features, start, X, (each, _RESCALING * evidence))
 
@@ -64,7 +64,7 @@ class Adjustable:
         """Return features that the starting model lacks, with weights of 0."""
         X, n_classes = features.transform(train.labelled), len(train.classes)
         start = Linear(np.zeros((n_classes, X.shape[1])), np.zeros(n_classes))
-        return cls(features, start, X, (_one_by_one(X, np.ones(X.shape[1]), variance),))
+        return cls(features, start, X, (_diagonal_basis(X, np.ones(X.shape[1]), variance),))
 
     def moved(self, thetas: Sequence[Floats]) -> Linear:
         """Return the weights after the change B_j·θ_j."""
@@ -104,7 +104,7 @@ def _recentred(member: Member, rows: Rows) -> Member:
     return Member(features, replace(scorer, bias=scorer.bias + scorer.weights @ mean), member.share)
 
 
-def _one_by_one(X: Matrix, scales: Floats, variance: float) -> Matrix:
+def _diagonal_basis(X: Matrix, scales: Floats, variance: float) -> Matrix:
     """Return a diagonal basis for the features in `X`, which moves its scores by `variance`."""
     if issparse(X):
         used = np.unique(X.indices)

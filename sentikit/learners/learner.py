@@ -40,7 +40,7 @@ class Learner:
 
     @property
     def trained_models(self) -> dict[str, Model]:
-        """The models, by name, that were trained before and whose knowledge is in its answers."""
+        """The saved or built-in models that it uses, by name."""
         return {}
 
     def learn(self, train: TrainingSet) -> Pipeline:
@@ -121,15 +121,15 @@ class Learner:
                 )
 
     def for_data(self, labels: list[str], examples: Dataset | None) -> Self:
-        """Return it in the form that suits data with these `labels`, such as the `examples`."""
+        """Adapt the learner to data with these `labels`. `examples` are some of that data."""
         return self
 
     def own_classes(self, labels: list[str]) -> list[str]:
-        """If its classes are fixed already, return them, in the words of `labels`."""
+        """Return a trained model's classes, spelt as in `labels`. Other learners have none."""
         return []
 
     def for_task(self, merged: Mapping[str, str], multilabel: bool) -> Self:
-        """Return it set to answer in a task's classes, into which the data's are `merged`."""
+        """Adapt the learner to a task. `merged` maps the data's classes to the task's."""
         return self
 
     def bags_of_words(self) -> list[FeatureSettings]:
@@ -193,7 +193,7 @@ def check_features_suit(spec: ModelSpec, data: DataSummary) -> None:
 
 @contextmanager
 def reproducibly() -> Iterator[None]:
-    """Keep sums in one order whatever the cores, and leave non-convergence to our own checks."""
+    """Run BLAS on one thread, so that results repeat. Hide warnings that we check ourselves."""
     import scipy.linalg  # noqa: F401  # The limit reaches only the BLAS libraries that are loaded.
     from threadpoolctl import threadpool_limits
 

@@ -67,9 +67,10 @@ class HeldOut:
 
 @dataclass(frozen=True, eq=False)
 class Choice:
-    """How a pipeline was chosen from those that `fits` make, whose held-out answers were `held`.
+    """How a pipeline was chosen, so that the choice can be repeated and scored on other rows.
 
-    `rule(choosing, tested)` chooses by one set of their answers, and applies that to another.
+    `fits` fit the candidates, and `held` are their held-out answers. `rule(choosing, tested)`
+    makes the choice on one set of such answers, and returns its result on another.
     """
 
     fits: Sequence[Callable[[TrainingSet], "Pipeline"]]

@@ -17,8 +17,9 @@ from sentikit.errors import some
 from sentikit.text.copies import distinctive, text_hashes
 
 _DROPPED_BITS = np.uint64(64 - 44)
-_OVERLAP = 0.02  # If this share of the distinctive texts match, the data is partly the model's own.
-_NEARLY_ALL, _FEWEST_TEXTS = 0.95, 20  # So it is if nearly all of many different texts match.
+# Data overlaps the training data if this share of its distinctive texts match,
+_OVERLAP = 0.02
+_NEARLY_ALL, _FEWEST_TEXTS = 0.95, 20  # or if it has this many texts and nearly all match.
 _SAMPLE_SIZE, _SAMPLE_SHORTEST = 2_048, 30  # Format 2's number of hashes, and of characters.
 _MOST_LISTED = 30
 _SHARES = ("accuracy", "baseline", "recall", "precision", "asked")
@@ -104,7 +105,7 @@ def summary(
     labels: Sequence[str], columns: Sequence[Column], about: Mapping[str, Any],
     temperature: float | None,
 ) -> TextTable:  # fmt: skip
-    """Give each fact of `about` a row. The file may come from anywhere, so assume none is there."""
+    """Give each fact of `about` a row. Any of them may be missing from a model's file."""
     rows = [["labels", some(labels, _MOST_LISTED)]]
     rows += [["columns", some(column.name for column in columns)]]
     for topic, facts in about.items():

@@ -1,4 +1,4 @@
-"""A labelled CSV file that is written as the input was, so that the same spreadsheet opens it."""
+"""--keep-format: write a CSV file with the input's separator, encoding and other rows."""
 
 import codecs
 import csv
@@ -9,10 +9,9 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
-from sentikit._support.escape import guard_cell, unguard_cell
 from sentikit._support.files import replacing
 from sentikit._support.types import Block, Shares, summarised
-from sentikit.data.cells import sample_cells
+from sentikit.data.cells import guard_cell, sample_cells, unguard_cell
 from sentikit.data.decoding import decode, split_lines
 from sentikit.data.numbers import as_number, has_decimal_comma, mostly_numbers
 from sentikit.data.table import RawTable

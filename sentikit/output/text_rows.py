@@ -9,11 +9,11 @@ from operator import ne
 from pathlib import Path
 from typing import Any, TextIO
 
-from sentikit._support.display import counted
-from sentikit._support.escape import guard_cell, visible
+from sentikit._support.display import counted, visible
 from sentikit._support.files import replacing
 from sentikit._support.progress import tell
 from sentikit._support.types import Block, Shares, summarised
+from sentikit.data.cells import guard_cell
 
 DELIMITERS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t"}
 JSON_LINES = (".jsonl", ".ndjson", ".json")

@@ -1,4 +1,4 @@
-"""Put columns beside a sheet's table, inside whatever the user would sort.
+"""Add columns to a sheet's table, so that sorting the table keeps them with their rows.
 
 The rows may be too many for a tree of elements, so they are edited as bytes, one at a time.
 """

@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from sentikit._support.display import TextTable
-from sentikit._support.escape import visible
+from sentikit._support.display import TextTable, visible
 
 _SPELLINGS = str.maketrans({
     **{mark: f"\\{mark}" for mark in "#$%&_{}"},

@@ -7,7 +7,7 @@ from functools import cache
 
 from matplotlib import font_manager
 
-from sentikit._support.escape import visible
+from sentikit._support.display import visible
 
 _OWN_FONT = "DejaVu Sans"  # It comes with matplotlib.
 _WIDER_FONTS = (

@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from markdown_it import MarkdownIt
 
-from sentikit._support.display import TextTable
-from sentikit._support.escape import visible
+from sentikit._support.display import TextTable, visible
 from sentikit.pages.blocks import (
     Block,
     Bullets,

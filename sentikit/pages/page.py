@@ -9,8 +9,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from latex2mathml.converter import convert
 from markupsafe import Markup
 
-from sentikit._support.display import TextTable
-from sentikit._support.escape import visible
+from sentikit._support.display import TextTable, visible
 from sentikit._support.report_folder import write_folder
 from sentikit.output.text_rows import csv_file
 from sentikit.pages import latex, markdown
@@ -69,7 +68,7 @@ def _html(
 
 def _table_csv(table: TextTable) -> bytes:
     """Write the header as a row, since two columns may share a name."""
-    columns = []
+    columns: list[list[str]] = []
     for side, name, *cells in zip(table.align, table.header, *table.rows, strict=True):
         columns += _plain_numbers(name, cells) if side == "r" else [[name, *cells]]
     block = {str(j): list(map(visible, cells)) for j, cells in enumerate(columns)}

@@ -12,7 +12,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sentikit._support.escape import visible
+from sentikit._support.display import visible
 from sentikit._support.types import Floats
 from sentikit.pages.lettering import Lettering, fonts, width, wrapped
 

@@ -11,7 +11,7 @@ def test_evaluate_prints_a_table_a_verdict_and_its_warnings(run):
     result = run("evaluate films.csv -m multinomial-nb --folds 2 --tune alpha=1,2")
 
     lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
-    assert lines[0] == "films.csv: 20 instances, 2 classes; 2 stratified folds."
+    assert lines[0] == "films.csv: 20 instances, 2 classes; word presence; 2 stratified folds."
     assert "multinomial-nb 100.0% 83.9–100.0 0.0 1.000 1.000" in lines
     assert "majority (baseline) 50.0% 29.9–70.1 0.0 0.333 0.500" in lines
     assert "multinomial-nb beats majority on accuracy (exact McNemar" in result.stdout

@@ -243,3 +243,9 @@ def test_the_sample_of_a_guessed_encoding_stays_within_its_line(read):
     data = read("text,label\r\nDull,neg\r\nCafé,pos\r\nFine,pos\r\n".encode("cp1252"))
 
     assert "Windows-1252: 'Café,pos'." in data.notes[0]
+
+
+def test_emoji_in_utf_8_beside_a_windows_byte_are_not_taken_for_another_script(read):
+    contents = "text,label\nfun 😀😂😎,pos\n".encode() + "café,neg\n".encode("cp1252")
+
+    assert read(contents).samples[1] == "café"

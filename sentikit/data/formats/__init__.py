@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from sentikit._support.escape import unguard_cell
+from sentikit.data.cells import unguard_cell
 from sentikit.data.decoding import decode, encoding_of
 from sentikit.data.formats import arff, arrow, json_records, libsvm, lines, workbook
 from sentikit.data.formats.bulk import read_in_bulk

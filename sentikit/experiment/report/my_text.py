@@ -6,8 +6,7 @@ from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
 
-from sentikit._support.display import figure, percent, rounded
-from sentikit._support.escape import visible
+from sentikit._support.display import figure, percent, rounded, visible
 from sentikit._support.files import writing
 from sentikit.data.decoding import decode
 from sentikit.data.guards import read_bytes
