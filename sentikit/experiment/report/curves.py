@@ -54,8 +54,9 @@ def overall(report: Report) -> Blocks:
     if not (report.scored and _classes(report)):
         return
     model = report.best if report.best in report.scored else next(iter(report.scored))
+    area = "The classes' mean area" if report.positive is None else "The area"
     yield Text(
-        "Moving the threshold on a model's score trades precision against recall. The area under "
+        f"Moving the threshold on a model's score trades precision against recall. {area} under "
         f"the ROC curve is {figure(report.evaluation[model.id]['roc_auc'])} for "
         f"{report.phrase(model)}, where chance gives 0.5."
     )

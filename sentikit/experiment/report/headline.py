@@ -29,8 +29,9 @@ def headline(report: Report) -> Blocks:
     if evaluation.split.n_folds > 1:
         caption += ", pooled over the folds. Feature counts and training accuracy are means"
     caption += f". The interval is Wilson's, for test accuracy {report.cite(_WILSON)}."
+    caption += " P is precision, and R recall."
     if not evaluation.data.multilabel:
-        caption += " Micro precision (P), recall (R) and F1 all equal accuracy."
+        caption += " Micro P, R and F1 all equal accuracy."
     if len(rows) > len(report.tabled):
         caption += " Tables and figures show the best variant of each model."
     cells = table(list(rows[0]), [list(row.values()) for row in rows])

@@ -40,12 +40,12 @@ _PHRASES: dict[str, dict[str | bool | None, str]] = {
     "reduce": {None: "not reduced"},
     "labelled": {None: "all labels"},
     "encoder": {None: "bag of words"},
-    "solver": {"gd": "gradient descent"},
+    "solver": {"gd": "gradient descent", "sgd": "stochastic gradient descent"},
 }
 _TEMPLATES = {
     "alpha": "α = {}", "labelled": "{} labels", "reduce": "{} components", "file": "{}",
     "tokens": "tokens: {}", "stem": "stemmer: {}", "loss": "{} loss", "encoder": "{} encoder",
-    "start_from": "started from {}",
+    "start_from": "started from {}", "schedule": "{} schedule",
 }  # fmt: skip
 _NGRAMS = {(1, 1): "unigrams", (2, 2): "bigrams", (1, 2): "unigrams and bigrams"}
 
