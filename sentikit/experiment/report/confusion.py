@@ -12,7 +12,7 @@ from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report
 from sentikit.experiment.results import Results
 from sentikit.pages.blocks import Blocks, Figure, Table, Text, table
-from sentikit.pages.lettering import width
+from sentikit.pages.lettering import width, wrapped
 from sentikit.pages.panels import LETTER, WIDTH, Panels, literal, users_axes
 
 _FEW, _SOME, _MOST = 4, 12, 30  # Classes: for three panels in a row, for two, and for one.
@@ -25,7 +25,7 @@ def matrices(report: Report) -> Blocks:
     yield Text(_errors_in_words(report))
     if evaluation.data.multilabel:
         return
-    if len(evaluation.labels) <= _FEW:
+    if len(evaluation.labels) <= (2 if report.brief else _FEW):
         counts = {report.title(model): _counts(report, model) for model in report.featured}
         caption = f"Confusion {'matrices' if len(counts) > 1 else 'matrix'}. {_READING}"
     else:
@@ -112,21 +112,25 @@ def _figure(
     if len(labels) > _MOST:
         caption += f" These are the {_MOST} classes with most errors."
 
-    size, longest = len(kept), min(max(width(labels[c]) for c in kept), _NAME)
+    size = len(kept)
+    lines = [wrapped(labels[c], 12) for c in kept]
+    if size > _FEW or max(map(len, lines)) > 3:  # There is no room for a name on several lines.
+        lines = [[labels[c]] for c in kept]
+    longest = min(max(width(line) for own in lines for line in own), _NAME)
     across = 1 if size > _SOME or longest > 22 else 2 if size > _FEW or longest > 10 else 3
     if longest <= 5 and (size, len(by_title)) == (2, 4):
         across = 4
     elif longest <= 3 and size <= _SOME and len(by_title) > 2:
         across = 3
     margin = 0.35 + LETTER * 0.9 * max(longest, 3)
-    widest = max(1.3, 0.24 * size) + margin + 0.12
+    widest = max(1.3, 0.24 * size, 0.4 * min(size, _FEW)) + margin + 0.12
     upright = (
         size * (longest + 1) * LETTER * 0.9
         > min(widest, WIDTH / min(across, len(by_title))) - margin
     )
     below = margin if upright else 0.45
     panels = Panels(len(by_title), across, shape=1, left=margin, below=below, widest=widest)
-    names = panels.lettering.fit_all([labels[c] for c in kept], _NAME)
+    names = ["\n".join(panels.lettering.fit_all(own, _NAME)) for own in lines]
     for title, counts in by_title.items():
         axes = panels.panel(title, "Predicted", "True")
         _heat_map(axes, counts[np.ix_(kept, kept)], names, panels.side, upright)
@@ -149,5 +153,5 @@ def _heat_map(
         count = counts[row, column]
         axes.text(
             column + 0.5, row + 0.5, str(count), ha="center", va="center_baseline",
-            size=points, color="white" if count > 0.55 * darkest else "black",
+            size=points, color="white" if count > 0.62 * darkest else "black",
         )  # fmt: skip

@@ -94,4 +94,7 @@ def _panels(report: Report, curves: Mapping[str, Mapping[Predictions, Sequence[f
             axes.xaxis.set_major_formatter("{x:,g}")
             axes.minorticks_off()
         axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        if max(map(max, by_model.values())) > 1000 * min(map(min, by_model.values())) > 0:
+            axes.set_yscale("log")
+            axes.yaxis.set_major_formatter("{x:.0e}")
     return panels
