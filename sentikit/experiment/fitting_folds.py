@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -102,7 +102,7 @@ def _answer(pipeline: Pipeline, is_baseline: bool, test: Rows) -> _Part:
         return _Part(predicted, raw if pipeline.has_scores else None, probabilities)
     wrong = np.flatnonzero(predicted != truth)
     leads = raw[np.arange(len(raw)), predicted] - raw[np.arange(len(raw)), truth]
-    worst, found = wrong[_worst(leads[wrong], truth[wrong])], {}
+    worst, found = wrong[_worst(leads[wrong], truth[wrong])], dict[int, Any]()
     for winner, rival in set(zip(predicted[worst].tolist(), truth[worst].tolist(), strict=True)):
         alike = worst[(predicted[worst] == winner) & (truth[worst] == rival)]
         table = pipeline.explain(test, alike, winner, rival)
