@@ -40,7 +40,8 @@ def pages(pdf):
 def test_each_figure_is_printed_on_the_page_of_its_caption(text_report, pdf, pages):
     listing = subprocess.check_output(["pdfimages", "-list", pdf], encoding="utf-8")
     images = [int(page) for page in re.findall(r"^ *(\d+) +\d+ image", listing, re.MULTILINE)]
-    captions = [n for n, page in enumerate(pages, 1) for _ in re.findall(r"Figure \d+\.", page)]
+    caption = re.compile(r"(?m)^ *Figure \d+\. \w")  # The text names it only to end a paragraph.
+    captions = [n for n, page in enumerate(pages, 1) for _ in caption.findall(page)]
 
     assert len(images) == text_report.page.count("**Figure ")
     assert images == captions
@@ -48,8 +49,8 @@ def test_each_figure_is_printed_on_the_page_of_its_caption(text_report, pdf, pag
 
 def test_a_table_is_whole_on_the_page_of_its_caption(text_report, pages):
     for number, table in enumerate(BeautifulSoup(text_report.html, "html.parser")("table"), 1):
-        (page,) = [page for page in pages if f"Table {number}." in page]
-        below = page.partition(f"Table {number}.")[2]
+        (page,) = [page for page in pages if f"Table {number}. " in page]
+        below = page.partition(f"Table {number}. ")[2]
         rows = table.select("tbody tr")
 
         assert all(cell.text in below for row in rows for cell in row.select("td.number"))

@@ -105,7 +105,7 @@ def write_if_missing(path: Path, report: Report) -> None:
     """Start the file, with questions about these results. One that exists is never touched."""
     example = report.ids[report.best.id]
     advice = [
-        "Write in markdown under each heading, then run the same command again.",
+        "Write in markdown below each comment such as this, then run the same command again.",
         "sentikit never changes this file. It leaves out comments and empty sections.",
         f"A placeholder keeps a figure true: {{{example}.accuracy}}, {{best.macro_f1}},",
         "{best.name}, {best.errors}, {table.result}.",
