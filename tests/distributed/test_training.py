@@ -114,7 +114,8 @@ def test_copies_are_never_on_both_sides_of_the_calibration_sample(client, write,
 def test_a_model_holds_no_contact_details(client, reviews, write, tmp_path):
     private = "Ask priya.raman@example.com or 07700900123 about card 4111111111111111, zebra."
     rows = [*reviews[::4], *[{"text": private, "label": "neg", "stars": 1}] * 3]
-    model = sentikit.train(write(tmp_path / "a.jsonl", rows), client=client, ngrams="1-2")
+    data = write(tmp_path / "a.jsonl", rows)
+    model = sentikit.train(data, "bernoulli-nb", client=client, ngrams="1-2")
     model.save(tmp_path / "m.sentikit")
     with zipfile.ZipFile(tmp_path / "m.sentikit") as file:
         content = b"".join(map(file.read, file.namelist()))
