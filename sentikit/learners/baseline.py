@@ -1,6 +1,5 @@
 """The baseline: always answer with the commonest class of the training data."""
 
-from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -27,12 +26,9 @@ class Baseline(Learner):
 
     def learn(self, train: TrainingSet) -> Pipeline:
         if train.y.ndim == 1:
-            return self.learn_from_sizes(train.classes, train.sizes())
+            return _constant(_priors(train.sizes()))
         scorers = tuple(_priors(np.array([len(train.y) - n, n]) + 0.5) for n in train.sizes())
         return _constant(PerLabel(scorers, np.zeros(len(scorers))))
-
-    def learn_from_sizes(self, classes: Sequence[str], sizes: Ints) -> Pipeline:
-        return _constant(_priors(sizes))
 
     def settings(self) -> dict[str, Any]:
         return {}

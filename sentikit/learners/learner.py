@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import asdict, dataclass, replace
 from typing import Any, Self
 
-from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
 from sentikit.classifiers.traits import Description, Traits
 from sentikit.data.dataset import Dataset
@@ -45,10 +44,6 @@ class Learner:
 
     def learn(self, train: TrainingSet) -> Pipeline:
         """Fit a pipeline to `train`, and to nothing else."""
-        raise NotImplementedError
-
-    def learn_from_sizes(self, classes: Sequence[str], sizes: Ints) -> Pipeline:
-        """For a learner that reads nothing, fit a pipeline to the sizes of the classes."""
         raise NotImplementedError
 
     def describe(self, n_classes: int) -> list[Description]:

@@ -1,6 +1,6 @@
 """A trained model as a learner, so that it can be evaluated beside others. It learns nothing."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -101,10 +101,7 @@ class Saved(Learner):
             )
 
     def learn(self, train: TrainingSet) -> Pipeline:
-        return self.learn_from_sizes(train.classes, train.sizes())
-
-    def learn_from_sizes(self, classes: Sequence[str], sizes: Ints) -> Pipeline:
-        pipeline = self.model._pipeline
+        pipeline, classes = self.model._pipeline, train.classes
         places = [classes.index(self.meanings.get(label, label)) for label in self.model.labels]
         if places == list(range(len(classes))):
             return pipeline

@@ -201,7 +201,7 @@ class AlwaysLast(Learner):
         return [Description("the last resort", "ignores every {term}", (r"\hat{c} = k",), source)]
 
     def learn(self, train):
-        return Baseline(self.spec).learn_from_sizes(train.classes, np.array([1, 2]))
+        return Baseline(self.spec).learn(train.part(np.flatnonzero(train.y == 1)))
 
 
 def test_a_new_learner_needs_only_its_class_and_one_line(sketch, sample, monkeypatch):
