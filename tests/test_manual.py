@@ -5,6 +5,7 @@ ignored, and "..." stands for whatever is left out.
 """
 
 import inspect
+import json
 import os
 import re
 import shlex
@@ -125,6 +126,60 @@ def test_the_python_reference_and_the_package_have_the_same_names():
         keywords = set(re.findall(r"(\w+)=", arguments))
         assert keywords <= set(inspect.signature(getattr(sentikit, name)).parameters)
     assert set(sentikit.__all__) - set(re.findall(r"\w+", page)) == {"__version__"}
+
+
+JSON_COMMANDS = {
+    "evaluate": [
+        "evaluate stars.csv -m multinomial-nb --split stratified --folds 2 --f-beta 2",
+        "evaluate tags.csv -m multinomial-nb --label-separator + --folds 2",
+    ],
+    "predict": ["predict -t good --explain"],
+    "summarise": ["summarise customers --by Date:month --topic power=battery"],
+    "train": [
+        "train sample -m multinomial-nb --precision neg=0.7 -o a.sentikit",
+        "train tags.csv -m multinomial-nb --label-separator + -o b.sentikit",
+    ],
+    "inspect": ["inspect sample --words"],
+    "rank": ["rank iris"],
+    "separable": ["separable iris --pairs"],
+    "cluster": ["cluster iris"],
+    "weights": ["train sample -m multinomial-nb -o a.sentikit", "weights a.sentikit"],
+    "audit": ["audit sample -m multinomial-nb"],
+    "agreement": ["agreement votes.csv"],
+    "corpora": ["corpora"],
+}
+# Values, commands and patterns of names, which the page also sets as code.
+NOT_FIELDS = {
+    *("null", "auto", "pass", "warn", "skip", "blank", "unsure", "ratings", "model", "labels"),
+    *("text", "numeric", "mixed", "inspect", "probability_LABEL", "_before"),
+}
+
+
+def keys_in(value):
+    if isinstance(value, dict):
+        return set(value) | keys_in(list(value.values()))
+    return set().union(*map(keys_in, value)) if isinstance(value, list) else set()
+
+
+@pytest.mark.parametrize("command", JSON_COMMANDS)
+def test_the_fields_of_the_json_page_exist(command, desk):
+    page = (ROOT / "docs" / "json.md").read_text("utf-8")
+    section = re.search(rf"(?s)\n## {command}\n(.*?)\n## ", page)
+    text = (section or re.search(rf"(?m)^\| `{command}` \|(.*)", page))[1]
+    first_cells = " ".join(re.findall(r"(?m)^\| (`.*?) \|", text))
+    named = set(re.findall(r"`(\w+)`", text)) - NOT_FIELDS
+    named |= set(re.findall(r"`([a-z_\d]+)`", first_cells))
+    rows = ["it was a very dull film,{0}", "it was a fairly good film,{1}", "I loved it a lot,{2}"]
+    table = "\n".join(["text,label", *rows * 20])
+    Path("stars.csv").write_text(table.format(1, 2, 3), "utf-8")
+    Path("tags.csv").write_text(table.format("a", "b", "a+b"), "utf-8")
+    Path("votes.csv").write_text("item,ann,bob\n1,pos,pos\n2,neg,pos\n3,neg,neg", "utf-8")
+
+    printed = [CliRunner().invoke(app, [*c.split(), "--json"]) for c in JSON_COMMANDS[command]]
+
+    assert [run.stderr for run in printed if run.exit_code] == []
+    assert named
+    assert named - keys_in([json.loads(run.stdout) for run in printed]) == set()
 
 
 def test_the_encoder_and_the_learner_of_the_architecture_page_work(monkeypatch, tmp_path):
