@@ -53,7 +53,7 @@ def test_results_keep_the_index_of_a_data_frame(frame):
     answers, tested = model.answer(frame.text[::-1]).to_frame(), result.to_frame("multinomial-nb")
 
     assert list(answers.index) == list(frame.index[::-1])
-    assert (tested.label.astype(int) == frame.feedback[tested.index]).all()
+    assert (tested.label == frame.feedback[tested.index]).all()
     assert (
         result.to_frame().accuracy["multinomial-nb"] == (tested.label == tested.prediction).mean()
     )
@@ -94,3 +94,11 @@ def test_the_other_results_are_frames_too(frame):
     assert ranking.to_frame().chi2.tolist() == [term.chi2 for term in ranking]
     assert verdicts.separable.to_dict() == {"setosa": True, "versicolor": False, "virginica": False}
     assert sentikit.cluster(frame, label_column="feedback").to_frame().index.equals(frame.index)
+
+
+@pytest.mark.parametrize(
+    ("keyword", "place"), [("class_weight", "with the model"), ("sample_weight", "AutoClassifier")]
+)
+def test_scikit_learns_weights_are_not_taken_for_the_option_weight(frame, keyword, place):
+    with pytest.raises(sentikit.InputError, match=place):
+        sentikit.train(frame, "logistic", **{keyword: None})

@@ -46,8 +46,7 @@ class Wrapper(ClassifierMixin, BaseEstimator, Classifier):
         A row whose `sample_weight` is 2 counts as two rows.
         """
         self.check_settings()
-        y = y.tolist() if hasattr(y, "iloc") and y.ndim == 1 else y  # Int64 would become float.
-        X, y = validate_data(self, X, y, **_MATRIX)
+        X, y = validate_data(self, X, plain_labels(y), **_MATRIX)
         check_classification_targets(y)
         weights = sample_weights(sample_weight, len(y))
         if not (used := weights > 0).all():
@@ -150,6 +149,18 @@ class Perceptron(Wrapper, perceptron.Perceptron):
     def _linear(self) -> Linear:
         at_rate_one, rate = super()._linear(), self.learning_rate
         return Linear(rate * at_rate_one.weights, rate * at_rate_one.bias)
+
+
+def plain_labels(y: Any) -> Any:
+    """Make a list of a pandas column, since scikit-learn turns nullable types into floats."""
+    if not hasattr(y, "isna") or y.ndim != 1:
+        return y
+    if missing := int(y.isna().sum()):
+        raise InputError(
+            f"The label is missing in {missing:,} of the {len(y):,} rows.",
+            fix="Drop those rows, or use `sentikit.train`, which leaves them out.",
+        )
+    return y.tolist()
 
 
 def sample_weights(given: Any, n_rows: int) -> Floats:

@@ -124,3 +124,9 @@ def typed_labels(values: Iterable[Any]) -> dict[str, bool | int | float]:
         elif type(value) in (bool, int, float) and abs(value) < float("inf"):
             typed[label_key(as_cell(value))] = value
     return typed
+
+
+def as_given(classes: Sequence[str], typed: Mapping[str, Any]) -> list[Any]:
+    """Give `classes` back the types that `typed_labels` found, if it found every one of them."""
+    values = [typed.get(label_key(label)) for label in classes]
+    return list(classes) if None in values else values

@@ -41,7 +41,7 @@ def run_experiment(data: Dataset, candidates: list[Candidate], plan: Plan) -> Ev
     index = (data if data.test is None else data.test).index
     if index is not None and data.test is None:
         index = index[result.split.tested]
-    return _checked(replace(result, _index=index))
+    return _checked(replace(result, _index=index, _typed_labels=data._typed_labels))
 
 
 def run_on_shards(

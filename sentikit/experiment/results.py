@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 import numpy as np
 
 from sentikit._support.types import Array
-from sentikit.data.labels import as_numbers
+from sentikit.data.labels import as_given, as_numbers
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.experiment.plan import Plan
@@ -78,6 +78,7 @@ class Results:
     corpus: Corpus | None
     checks: list[Check] = field(default_factory=list)
     _index: Any = None  # Of the DataFrame that the tested instances came from.
+    _typed_labels: Mapping[str, Any] = field(default_factory=dict)  # As in a Dataset.
 
     def __getitem__(self, id: str) -> dict[str, Any]:
         """Return one model's entry of `to_dict`, as in `result["logistic"]["accuracy"]`."""
@@ -221,8 +222,8 @@ class Results:
         return next((each for each in settings if each.encoder is None), FeatureSettings())
 
     def _named(self, coded: Array) -> list[Any]:
-        """Turn coded labels, such as `truth`, back into labels or lists of them."""
-        labels = np.array(self.labels, dtype=object)
+        """Turn coded labels, such as `truth`, back into labels as given, or lists of them."""
+        labels = np.array(as_given(self.labels, self._typed_labels), dtype=object)
         return list(labels[coded]) if coded.ndim == 1 else [list(labels[row]) for row in coded]
 
 

@@ -21,6 +21,7 @@ from sentikit._support.types import Array, Block, Estimator, Shares
 from sentikit._support.validation import check_settings
 from sentikit.data.cells import as_cell
 from sentikit.data.dataset import Dataset, stack_samples
+from sentikit.data.labels import as_given
 from sentikit.data.options import Labels, ReadingOptions, Source
 from sentikit.errors import some
 from sentikit.features.duplicates import copies_of, first_copies
@@ -45,8 +46,8 @@ class Suspect:
     """A label that the model disagrees with."""
 
     id: str
-    given: str | tuple[str, ...]
-    suggested: str | tuple[str, ...]
+    given: Any  # A label, of the type that it was given in, or a tuple of them.
+    suggested: Any
     confidence: float  # That the given label is wrong.
     text: str  # For other data than text, the first features.
 
@@ -106,8 +107,8 @@ class Audit(ShownAsParagraphs):
         yield lines
 
 
-def _shown_label(label: str | tuple[str, ...]) -> str:
-    return label if isinstance(label, str) else ", ".join(label) or "(none)"
+def _shown_label(label: Any) -> str:
+    return ", ".join(map(str, label if isinstance(label, tuple) else [label])) or "(none)"
 
 
 def audit(
@@ -171,9 +172,10 @@ def _find_suspects(
     differs = (suggested != corpus.y[rows]).reshape(len(rows), -1).any(axis=1)
     ranked = np.lexsort((rows, -wrong))
     ranked = ranked[differs[ranked]][:top]
-    answers = [_label(answer, corpus.classes) for answer in suggested[ranked]]
+    classes = as_given(corpus.classes, data._typed_labels)
+    answers = [_label(answer, classes) for answer in suggested[ranked]]
     suspects = tuple(
-        Suspect(data.ids[row], data.labels[row], answer, float(p), _text(data, row))
+        Suspect(data.ids[row], _label(corpus.y[row], classes), answer, float(p), _text(data, row))
         for row, answer, p in zip(rows[ranked].tolist(), answers, wrong[ranked], strict=True)
     )
     index = None if data.index is None else data.index[rows[ranked]]
@@ -203,7 +205,7 @@ def _note_unchecked(data: Dataset, rows: list[int]) -> None:
         tell([f"Could not check the ids {ids}: their labels {labels} are too rare, or misspelt."])
 
 
-def _label(answer: Array, classes: Sequence[str]) -> str | tuple[str, ...]:
+def _label(answer: Array, classes: Sequence[Any]) -> Any:
     if answer.ndim:
         return tuple(classes[c] for c in np.flatnonzero(answer).tolist())
     return classes[int(answer)]

@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from sentikit._support.types import Array, Floats, Seed
 from sentikit._support.validation import as_seed, check_settings
-from sentikit.classifiers.estimators import sample_weights
+from sentikit.classifiers.estimators import plain_labels, sample_weights
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Labels, Source
 from sentikit.errors import InputError
@@ -42,7 +42,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Source, y: Labels, sample_weight: Any = None) -> Self:
         """Learn from the texts `X`, and a label and perhaps a weight for each."""
-        texts, labels = _texts(X), column_or_1d(y)
+        texts, labels = _texts(X), column_or_1d(plain_labels(y))
         check_classification_targets(labels)
         if len(texts) != len(labels):
             raise InputError(

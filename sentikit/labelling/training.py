@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from os import PathLike
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 from sentikit._support.types import Estimator, Seed, Transformer
 from sentikit._support.validation import as_seed, check_settings
+from sentikit.data.labels import as_given
 from sentikit.data.options import Labels, Reading, Source
 from sentikit.features.settings import FEATURE_OPTIONS
 from sentikit.learners.fitting import Finishing, train_model
@@ -35,7 +36,7 @@ def train(
     tune: Grid | None = None,
     metric: str = "accuracy",
     calibration: bool = True,
-    precision: Mapping[str, float] | None = None,
+    precision: Mapping[Any, float] | None = None,
     jobs: int | None = None,
     client: "Client | None" = None,
     **options: Unpack[accepting.Options],
@@ -80,7 +81,8 @@ def train(
 
         return train_shards(client, data, Reading(**reading), learner, finishing)
     dataset = accepting.read(data, reading, labels=labels)
-    return train_model(dataset, learner, finishing, jobs)._with_typed_labels(dataset._typed_labels)
+    trained = train_model(dataset, learner, finishing, jobs)
+    return replace(trained, labels=tuple(as_given(trained.labels, dataset._typed_labels)))
 
 
 def weights(

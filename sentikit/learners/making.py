@@ -16,12 +16,18 @@ from sentikit.learners.learner import SHARED_SETTINGS, Learner
 from sentikit.learners.registry import MODELS
 from sentikit.learners.spec import ModelSpec, parse_model
 
+_GIVEN_ELSEWHERE = {
+    "class_weight": 'Give it with the model, as in "logistic:class_weight=balanced".',
+    "sample_weight": "Give it to the `fit` of `AutoClassifier`, or of another estimator.",
+}
+
 
 def shared_spec(options: Mapping[str, Any], features: Transformer | None = None) -> ModelSpec:
     """Return a spec with the feature options that all the models of a call share."""
     for name in options:
         if name not in FEATURE_OPTIONS:
-            raise InputError(f"There is no option {name!r}.", fix=suggest(name, FEATURE_OPTIONS))
+            fix = _GIVEN_ELSEWHERE.get(name) or suggest(name, FEATURE_OPTIONS)
+            raise InputError(f"There is no option {name!r}.", fix=fix)
     if features is not None:
         from sentikit.features.transformers import Vectoriser  # It imports scikit-learn.
 

@@ -18,7 +18,6 @@ from sentikit._support.threads import in_threads
 from sentikit._support.types import Array, Column, Floats, Samples
 from sentikit._support.validation import check_settings
 from sentikit.data.cells import as_cell
-from sentikit.data.labels import label_key
 from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows
@@ -209,14 +208,8 @@ class Model(ShownAsTable):
         """Return the model with its labels as a table would spell them, to match with data."""
         return replace(self, labels=tuple(map(as_cell, self.labels)))
 
-    def _with_typed_labels(self, typed: Mapping[str, Any]) -> "Model":
-        """Give the labels back their Python types, if `typed` has every one of them."""
-        labels = tuple(typed.get(label_key(label)) for label in self.labels)
-        return self if None in labels else replace(self, labels=labels)
-
     def _table(self) -> TextTable:
-        names = self._with_text_labels().labels
-        return summary(names, self.columns, self.about, self._pipeline.temperature)
+        return summary(self.labels, self.columns, self.about, self._pipeline.temperature)
 
 
 def _batches(samples: Samples) -> Iterator[slice]:

@@ -102,7 +102,7 @@ def _in_samples(samples: Ints, texts: Sequence[str]) -> Array:
 
 
 def summary(
-    labels: Sequence[str], columns: Sequence[Column], about: Mapping[str, Any],
+    labels: Sequence[object], columns: Sequence[Column], about: Mapping[str, Any],
     temperature: float | None,
 ) -> TextTable:  # fmt: skip
     """Give each fact of `about` a row. Any of them may be missing from a model's file."""

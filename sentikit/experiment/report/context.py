@@ -182,7 +182,7 @@ class Report:
     def label(self, coded: Array, place: int) -> str:
         """Return one tested instance's label, or its several labels."""
         (named,) = self.evaluation._named(coded[place : place + 1])
-        return named if isinstance(named, str) else ", ".join(named) or "(none)"
+        return ", ".join(map(str, named if isinstance(named, list) else [named])) or "(none)"
 
     def text(self, place: int) -> str:
         """Return a tested text, masked, or nothing where no text may be shown."""
