@@ -12,8 +12,8 @@ def test_evaluate_prints_a_table_a_verdict_and_its_warnings(run):
 
     lines = [" ".join(line.split()) for line in result.stdout.splitlines()]
     assert lines[0] == "films.csv: 20 instances, 2 classes; word presence; 2 stratified folds."
-    assert "multinomial-nb 100.0% 83.9–100.0 0.0 1.000 1.000" in lines
-    assert "majority (baseline) 50.0% 29.9–70.1 0.0 0.333 0.500" in lines
+    assert "multinomial-nb 100.0% 83.9–100.0 100.0% 0.0 1.000 1.000" in lines
+    assert "majority (baseline) 50.0% 29.9–70.1 50.0% 0.0 0.333 0.500" in lines
     assert "multinomial-nb beats majority on accuracy (exact McNemar" in result.stdout
     assert "10 wins, 0 losses and 10 ties; p = 0.002" in result.stdout  # Twice 1 / 2^10.
     assert "multinomial-nb chose alpha=1 (in 2 of 2)." in lines
