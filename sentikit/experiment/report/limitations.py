@@ -44,7 +44,7 @@ def _general(report: Report) -> Iterator[str]:
     if evaluation.corpus is None:
         yield (
             "The texts stayed on a cluster's workers, so this report leaves out the sections that "
-            "need them: the χ² and MI rankings, the most confident mistakes, the worked naive "
+            "need them: the χ² and MI rankings, quoted excerpts, the worked naive "
             "Bayes decision, and the checks for near-duplicates and conflicting labels."
         )
 
