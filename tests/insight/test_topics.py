@@ -154,6 +154,10 @@ HAPPY = ["The flight was smooth", "Lovely flight, and my bag came quickly", "Gre
          ["It works", "It doesn't work for me"]),
         ("crashes", ["It crashes"] * 3 + ["A glitch again", "So buggy"], ["It never crashes"]),
         ("can't delete account", ["There is no way to delete my account"] * 2, ["Nice account"]),
+        ("lost bag", ["They lost my bag"] * 2 + ["My luggage is missing"], ["I missed lunch"]),
+        ("no refunds", ["They don't give refunds"] * 2, ["They gave refunds"]),
+        ("bad service", ["The service is a joke"] * 2, ["The service is new"]),
+        ("long waits", ["I had to wait for weeks"] * 2, ["It fell in the waiting period"]),
         ("too small", ["It is too small"] * 2 + ["It is tiny"], ["It is too large"]),
     ],
 )  # fmt: skip
@@ -211,6 +215,41 @@ def test_requests_are_a_list_of_their_own_and_never_praise(model):
 
     assert [(topic.name, topic.mentions) for topic in lists.requests] == [("dark mode", 6)]
     assert all(topic.rows.min() >= 6 for topic in lists.praise)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("I wish it had pockets", ["pockets"]),
+        ("Needs more legroom", ["more legroom"]),
+        ("I wish the picture was there", []),
+        ("Then you add your water", []),
+        ("It would be good for a beach", []),
+    ],
+)
+def test_a_request_names_what_is_wanted(model, text, expected):
+    assert names(found([text] * 4 + HAPPY, model, [1] * 28).requests) == expected
+
+
+def test_a_short_list_is_not_filled_with_weak_complaints(model):
+    weak = ["A sad warning"] * 4 + ["It is hard"] * 20 + ["I got size small"] * 20
+    texts = ["The lid leaks"] * 5 + weak
+
+    lists = found(texts + HAPPY * 20, model, [-1] * len(texts) + [1] * 480)
+
+    assert names(lists.complaints) == ["lid leaks"]
+
+
+def test_a_users_topic_takes_no_everyday_verb_or_distant_word(model):
+    texts = ["A fair price", "The cost is low", "I bought it", "They sold out", "Thin fabric"]
+    texts += ["Nice clothes", "Soft cotton", "Pretty dress"]
+
+    lists = found(texts, model, tracked={"price": ["price"], "fabric": ["fabric"]})
+
+    assert {t.name: t.rows.tolist() for t in lists.tracked} == {
+        "price": [0, 1],
+        "fabric": [4, 5, 6],
+    }
 
 
 def test_a_users_topic_is_found_by_meaning_and_ranked_with_the_rest(model):

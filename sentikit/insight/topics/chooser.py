@@ -6,7 +6,7 @@
 `new` counts the pattern's clauses of that kind that no earlier topic has taken. `share` is the part
 of its clauses that are of that kind, and `usual` the same for all patterns. `telling` is in
 patterns.py. The best pattern starts a topic, which takes the patterns of the same meaning; then the
-scores are worked out again.
+scores are worked out again, until the best is too weak to list.
 """
 
 from collections.abc import Iterator
@@ -29,8 +29,11 @@ _NAMES_IT = 0.25  # A pair names a lone idea if it has this share of its clauses
 _NEAR = 0.55  # The least cosine between ideas that can stand for each other in a pattern.
 _REPEATED = 0.3  # What is left of the score of a pattern that shares its point with a topic.
 _VAGUE = 0.5  # How much "poor service" tells.
+_NO_POINT = 0.1  # Less is told by a bare noun, or by "hard" alone.
 _MOSTLY, _FEW = 0.6, 10
+_WEAKEST = 0.05  # The least score of a complaint or praise, over the square root of the reviews.
 _FEWEST_ASKING = 3
+_WANTING = "add had have has need needs use like love see offer include back more other better"
 _ASKED = 3  # A request is so many times as common in requests as elsewhere.
 
 
@@ -65,17 +68,22 @@ class Chooser:
         held, worth, wanted = self.patterns.clauses[best], worth[best], wanted[best]
         if unlike and side:
             worth[self._vaguer(unlike.patterns[0], best)] = 0
+        weakest = _WEAKEST * np.sqrt(self.clauses.review[-1] + 1) if side else 0
         while len(best):
             new = held @ left
             scores = new * worth * (new > (1 - _MOSTLY) * wanted)  # (1)
-            if scores.max() <= 0:
+            if scores.max() <= weakest:
                 return
             found = self._grown(best[scores.argmax()], best[scores > 0], weight)
             worth[np.isin(best, found.patterns)] = 0
-            if len(found.reviews) >= self.least and not any(_echoes(found, f) for f in earlier):
+            name = found.patterns[0]
+            if len(found.reviews) < self.least or (
+                side and self.patterns.telling[name] < _NO_POINT
+            ):
+                continue
+            if not any(_echoes(found, f) for f in earlier):
                 earlier.append(found)
                 left[found.clauses] = 0
-                name = found.patterns[0]
                 worth[self._same_point(name, best) | self._vaguer(name, best)] *= _REPEATED
                 yield found
 
@@ -99,8 +107,17 @@ class Chooser:
         else:  # A request names a thing, or a quality such as "longer".
             fits = np.isin(roles, (Role.THING, Role.QUALITY, Role.MARK)).all(axis=1)
             fits &= wanted >= np.maximum(_ASKED * usual * total, _FEWEST_ASKING)
+            fits &= (roles != (Role.THING, Role.MARK)).any(axis=1) | self._asked_for(weight)
             telling = np.where(bare, np.maximum(2 * telling, _VAGUE / 2), telling)
         return np.asarray(excess * telling * fits)
+
+    def _asked_for(self, weight: Floats) -> Bools:
+        """Say which patterns start with what is wanted: "wish it had pockets", "more colours"."""
+        clauses, ideas = self.clauses, self.ideas
+        wants = clauses.among(_WANTING)
+        wanted = (wants[ideas.at - 1] | wants[ideas.at - 2]) * weight[clauses.clause[ideas.at]]
+        counts = np.bincount(ideas.idea, wanted, len(ideas.role))
+        return np.asarray(counts[self.patterns.ideas[:, 0]] >= _FEWEST_ASKING)
 
     def _grown(self, seed: int, others: Ints, weight: Floats) -> Found:
         """Return the topic that `seed` starts."""

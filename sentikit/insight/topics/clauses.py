@@ -31,6 +31,7 @@ _CUT = re.compile(
 _ADDRESS = re.compile(r"https?://[^\s\0]+|www\.[^\s\0]+|@\w+(?:\.[a-z]+)*|\[(?:e-mail|number)\]")
 _CLOSED_UP = re.compile(r"-(?:(?<=\b[pP]re-)|(?<=\b[rR]e-)|(?=[fF]i\b|mails?\b))")
 _ENGLISH = 0.75  # The least share of known words. Other languages have some, such as "die".
+_SPARE = 0.5  # Lets a short text have one unknown word: "needs more legroom".
 _DESCRIBING = (Role.GOOD, Role.BAD, Role.QUALITY)
 _VERBS = (Role.COPULA, Role.AUXILIARY, Role.LIGHT, Role.ACTION, Role.FAULT)
 
@@ -65,7 +66,7 @@ class Clauses:
         spelt = np.array([word.isalpha() for word in self.words])
         known = np.array([is_known(word) or word in ("i", "a") for word in self.words])
         surplus = (known - _ENGLISH * spelt)[self.word]
-        return np.asarray(np.bincount(self.review[self.clause], surplus) >= 0)
+        return np.asarray(np.bincount(self.review[self.clause], surplus) >= -_SPARE)
 
     def family_of_word(self, word: int) -> int:
         """Return the number of the family of one of `words`."""

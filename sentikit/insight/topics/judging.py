@@ -24,11 +24,13 @@ _EVIDENCE = np.array([0.25, 0.7, 1.0])  # How much it then counts in choosing to
 
 _ASKING = "please pls plz wish would 'd i'd should hope hoping need needs could can add suggest"
 _REQUEST = re.compile(
-    r"""\b(?: (?:please|pls|plz|you|should|could|to\ see\ you|^)\ ?(?:add|bring\ back)
+    r"""\b(?: (?:please|pls|plz|should|(?:can|could|will|would|if|see)(?:\ you)?|^)
+        \ ?(?:add|bring\ back) (?!\ (?:that|up)\b)
       | (?:please|pls|plz|should|(?:can|could)\ you)\ (?:also\ )?(?:make|offer|include|allow|let)
       | should\ (?:also\ )?be\ (?:an?|more|able) | should\ have\ (?:an?|more)
       | wish(?:ed)?\ (?:that\ )?(?:it|they|there|the|this|these|you\ (?:had|could|would)|i\ could)
       | (?:would|'d)\ (?:\w+\ )?be\ (?:\w+\ )?(?:nice|great|good|helpful|useful|better|cool|awesome)
+        (?!\ (?:for|with|on|as|in)\b)
       | (?:would|'d)\ (?:\w+\ )?(?:love|like)\ (?:to\ (?:see|have|be\ able)|an?|more|if|it\ if)
       | (?:needs|could\ use)\ (?:an?|more|better) | hope\ (?:you|they)\ (?:\w+\ )?(?:add|make)
     )\b""",

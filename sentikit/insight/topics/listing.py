@@ -35,9 +35,7 @@ from sentikit.model.model import Model
 __all__ = ["Reviews", "Topic", "TopicLists", "find_topics"]
 
 _LISTED, _QUOTES = 10, 3
-_ROOT = (
-    0.2  # A topic is in at least 2 reviews, and in this power of all: 4 of 1,000, 10 of 100,000.
-)
+_ROOT = 0.25  # A topic is in at least 2 reviews, and this power of all: 5 of 500, 10 of 10,000.
 _REQUEST = 0  # In place of a side.
 
 
@@ -120,7 +118,8 @@ class _Lister:
         assert self.sides is not None
         least = max(2, round(len(self.reviews.ids) ** _ROOT))
         ideas = find_ideas(self.clauses, ignored)
-        chooser = Chooser(self.clauses, ideas, find_patterns(self.clauses, ideas, least), least)
+        patterns = find_patterns(self.clauses, ideas, max(2, least // 2))  # Wordings add up.
+        chooser = Chooser(self.clauses, ideas, patterns, least)
         lean = leaning(self.clauses, ideas, self.P @ self.sides)
         asks = requests(self.clauses) & usable
         sentiment = self.reviews.sentiment[self.clauses.review]

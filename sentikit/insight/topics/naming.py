@@ -18,8 +18,10 @@ _STRESSED = 0.08  # One of these before a lone word: "too small", "keeps crashin
 _STRESSING = {-1: "too keeps long many", 0: "more", 1: ""}
 _SECOND = 0.4  # A synonym joins a name if it is this common beside it: "crashes and bugs".
 _FORCED = ("have", "has", "had", "having", "need", "needed", "forced")
+_GIVING = ("get", "give", "offer", "provide", "have", "do")
 _UNABLE = {"unable", "impossible", "able", "let", "allow", "way", "option"}
-_CLIPPED = re.compile(r"not \w+(?<!ed)(?<!ing)\b")  # "Won't load" reads better than "not load".
+# "Won't load" reads better than "not load", and "don't pay" reads as an order.
+_CLIPPED = re.compile(r"not \w+(?<!ed)(?<!ing)\b|don't ")
 _NOUNS = (Role.THING, Role.VAGUE)
 _LINKS = {"too", "to", "in", "on", "for", "of", "with", "after"}
 _SHORT_FORMS = {
@@ -66,7 +68,7 @@ def _with_whole_nouns(clauses: Clauses, at: Ints, name: str) -> str:
         for step in (-1, 1) if len(own) else ():
             ((number, count),) = Counter(clauses.word[own + step].tolist()).most_common(1)
             beside = clauses.words[number]
-            new = family_of(beside) not in map(family_of, words)
+            new = family_of(beside) not in map(family_of, [*words, *_GIVING])
             if count >= max(_USUAL * len(own), 3) and role_of(beside) in _NOUNS and new:
                 words.insert(words.index(word) + (step > 0), beside)
     return " ".join(words)
@@ -109,7 +111,8 @@ def _spelt(clauses: Clauses, ideas: Ideas, a: int, b: int) -> str:
     describes &= family_of(second) not in map(family_of, ("issue", "problem"))
     describes &= not second.endswith("ly") or second == family_of(second)  # Not "quickly".
     if roles[0] == Role.THING and describes and between and _LINKS.isdisjoint(between):
-        return f"{second} {first}"
+        noun = between[-1] == "a" and roles[1] == Role.BAD  # "The service is a joke".
+        return f"{'bad' if noun else second} {first}"
     kept = [w for w in between if w in _LINKS or (role_of(w) >= Role.VAGUE and is_known(w))]
     return " ".join([first, *kept, second])
 
@@ -123,7 +126,7 @@ def _use(clauses: Clauses, ideas: Ideas, use: int) -> str:
         between = {clauses.words[word] for word in clauses.word[start:at].tolist()}
         if between & _UNABLE and clauses.role[at] != Role.THING:
             negator = "can't"
-        elif link == "get" and clauses.role[at] == Role.THING:  # As in "didn't get a refund".
+        elif link in _GIVING and clauses.role[at] == Role.THING:  # As in "didn't get a refund".
             negator = "no"
         elif negator in ("n't", "not") and verb in ("ca", "wo", "do", "does", "did", "could"):
             negator = f"{verb}n't"

@@ -97,6 +97,7 @@ def _matches(clauses: Clauses, ideas: Ideas, role: Ints, telling: Floats) -> Int
         nouns = (role[a] == Role.THING) & (role[b] == Role.THING)
         close = (clause[a] == clause[b]) & (gap <= np.where(nouns, 0, _GAP))
         close &= (telling[role[a], role[b]] > 0) & (ideas.idea[a] != ideas.idea[b])
+        close &= stated[b] | (gap > 0) | (role[a] != Role.THING)  # Nor is "a size small".
         found.append(np.column_stack([a, b])[close])
     return np.concatenate(found)
 

@@ -7,11 +7,12 @@ import numpy as np
 from sentikit._support.types import Ints
 from sentikit.errors import InputError, quoted
 from sentikit.insight.topics.clauses import Clauses, tokens_of
-from sentikit.insight.topics.words import Role, family_of, vectors_of
+from sentikit.insight.topics.words import Role, family_of, role_of, vectors_of
 
 Topics = Mapping[str, str | Sequence[str]] | Sequence[str]
 
 _NEAR = 0.5  # The least cosine. It was chosen on the training parts of ROAST and MAMS.
+_NEAR_TYPED = 0.45  # The least to a typed word, so that "fabric" does not drift to "dress".
 
 
 def read_topics(topics: Topics) -> dict[str, list[str]]:
@@ -53,10 +54,12 @@ def find_near(clauses: Clauses, typed: Sequence[str], ignored: Collection[str]) 
     then stands for the topic: that keeps a word to the sense which these writers use.
     """
     usable = clauses.role >= Role.QUALITY
+    if all(role_of(word.lower()) != Role.VAGUE for word in typed):
+        usable &= clauses.role != Role.VAGUE  # "I bought it" says nothing of the price.
     counts = np.bincount(clauses.family[usable], minlength=len(clauses.families))
     counts[[clauses.families.get(family_of(word), 0) for word in ignored]] = 0
     vectors = vectors_of(list(clauses.families)) * (counts > 0)[:, None]
     cosines = (vectors @ vectors_of([family_of(word.lower()) for word in typed]).T).max(axis=1)
     centre = (np.sqrt(counts) * (cosines >= _NEAR)) @ vectors
-    near = vectors @ centre > _NEAR * np.linalg.norm(centre)
+    near = (vectors @ centre > _NEAR * np.linalg.norm(centre)) & (cosines >= _NEAR_TYPED)
     return np.flatnonzero(near[clauses.family] & usable)
