@@ -74,13 +74,13 @@ class LabelledRows:
         group, first = self.crossed(groupings)
         size, width = len(first), len(self.classes)
         counts = np.bincount(group * width + self.given, minlength=size * width).reshape(size, -1)
-        is_checked = self.truth.checked >= 0 if isinstance(self.truth, Correction) else []
+        checked = group[self.truth.checked >= 0 if isinstance(self.truth, Correction) else slice(0)]
         return list(
             map(
                 Group,
                 [{g.column: g.values[g.codes[row]] for g in groupings} for row in first.tolist()],
                 counts.sum(axis=1).tolist(),
-                np.bincount(group[is_checked], minlength=size).tolist(),
+                np.bincount(checked, minlength=size).tolist(),
                 self._shares(group, counts),
                 self._complaints(group, size),
                 self._mean_ratings(group, size),

@@ -104,7 +104,7 @@ class Timeline:
         cell += self.period[rows] >= after[0]
 
         def table(trait: Bools) -> Floats:
-            return np.bincount(cell, trait, cell.max() // 2 * 2 + 2).reshape(-1, 2)
+            return np.bincount(cell, trait, cell.max() // 2 * 2 + 2).reshape(-1, 2).astype(float)
 
         everyone, written = table(np.ones(len(rows), bool)), table(self.read[rows])
         level = _LEVEL / pairs / max(len(self.complainers), 1)
@@ -130,7 +130,7 @@ def shift(counts: Floats, sizes: Floats, level: float) -> Shift:
     """
     pooled = counts.sum(axis=0, keepdims=True), sizes.sum(axis=0, keepdims=True)
     before, after = (pooled[0] / np.maximum(pooled[1], 1))[0].tolist()
-    moved, shared = _p_value(*pooled) < _LEVEL, sizes.min(axis=1) > 0
+    moved, shared = _p_value(*pooled) < level, sizes.min(axis=1) > 0
     if not shared.any():
         return Shift((before, after), None, clear=False, mix=moved)
     counts, sizes = counts[shared], sizes[shared]

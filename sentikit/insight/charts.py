@@ -83,7 +83,7 @@ def complaint_trends(found: Findings, breakdown: Breakdown) -> Panels:
     complaints = wording.by_cost(found)[:_COMPLAINTS_DRAWN]
     panels = Panels(len(complaints), shape=0.55, left=0.5, below=0.3)
     for topic in complaints:
-        _line(panels.panel(topic.name), breakdown, topic.by_period, most_ticks=3)
+        _line(panels.panel(topic.name), breakdown, topic.by_period, most_ticks=2)
     return panels
 
 

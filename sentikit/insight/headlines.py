@@ -45,9 +45,9 @@ def _first_to_fix(found: Findings) -> Iterator[Point]:
         return
     first, rest = ranked[0], ranked[1:3]
     text = wording.size_and_cost(found, first)
-    text += f" Next: {_with_counts(rest)}." if rest else ""
-    lead = "The costliest complaint" if (first.rating_cost or 0) > 0 else "The commonest complaint"
-    yield f"{lead} is “{first.name}”.", text
+    most = "costliest" if (first.rating_cost or 0) > 0 else "commonest"
+    text += f" Next {most}: {_with_counts(rest)}." if rest else ""
+    yield f"The {most} complaint is “{first.name}”.", text
 
 
 def _direction(found: Findings) -> Iterator[Point]:
@@ -83,6 +83,8 @@ def described(found: Findings, change: Change) -> Point:
         lead = "Reviews got worse." if share.rose else "Reviews got better."
     else:
         lead = f"The {name} share {'rose' if share.rose else 'fell'}."
+    if change != found.trend:
+        lead = f"In {after}, {lead[0].lower()}{lead[1:]}"
     for verb, up in (("Rising", True), ("Falling", False)):
         moved = [f"“{n}” ({_moved(change.complaints[n])})" for n in change.moved(up=up)]
         text += f" {verb}: {listed(moved)}." if moved else ""

@@ -66,7 +66,7 @@ def _over_time(found: Findings, breakdown: Breakdown, name: str) -> Blocks:
         caption = f"The share of each {breakdown.period}'s reviews that make each main complaint."
         lines = charts.complaint_trends(found, breakdown)
         yield Figure("complaint-trends", caption, "A line for each complaint.", lines)
-        caption = "The share of reviews that make each complaint, before and of late."
+        caption = "The share of reviews that make each complaint, earlier and recently."
         yield Table("complaint-trends", caption, summary_tables.trend_table(found, compared))
 
 
@@ -100,8 +100,9 @@ def _topics(found: Findings, kind: str, topics: Sequence[Topic]) -> Blocks:
         caption = "The reviews that mention each topic, and what they say of it."
     elif any(topic.rating_cost is not None for topic in topics):
         caption += (
-            " “Cost each” is how much lower such a review's rating is, allowing for its other "
-            "complaints. “Cost to the mean” is what that takes off the mean rating."
+            f" “Cost each” is how many {wording.unit(found)} lower such a review's rating is, "
+            "allowing for its other complaints. “Cost to the mean” is what that takes off the "
+            "mean rating. The costliest is first."
         )
     yield Table(kind, caption, summary_tables.topics_table(found, kind))
     for topic in (wording.by_cost(found) if kind == "complaints" else topics)[: _QUOTED[kind]]:

@@ -63,7 +63,7 @@ def find_rated(table: RawTable, leaning: Floats, taken: Collection[int | None]) 
         parts = set(words(name))
         if at in taken or parts & _NOT_THE_WRITERS or is_detail_name(name):
             continue
-        if parts & (_STARS | _MAYBE_STARS | _VERDICTS):
+        if parts & (_STARS | _MAYBE_STARS | _VERDICTS) or not table.named:
             rated = _read(name, table.cells[at], leaning, trusted=bool(parts & _STARS))
             if rated and np.isfinite(rated.sides).mean() >= _LEAST_FILLED:
                 found.append(((rated.ratings is None, not parts <= _GENERAL, at), rated))

@@ -6,7 +6,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sentikit._support.display import Paragraph, ShownAsParagraphs
+from sentikit._support.display import Paragraph, ShownAsParagraphs, counted
 from sentikit.errors import require_choice
 from sentikit.insight import summary_tables, wording
 from sentikit.insight.findings import Findings
@@ -60,10 +60,11 @@ class Summary(Findings, ShownAsParagraphs):
             yield summary_tables.shares_table(self, groups if number else [self.whole, *groups])
             if len(groups) < len(breakdown.groups):
                 which = "latest" if breakdown.period else "largest"
-                yield [f"These are the {which} of {len(breakdown.groups):,} groups."]
+                whole = counted(len(breakdown.groups), breakdown.period or "group")
+                yield [f"These are the {which} {len(groups)} of {whole}."]
         for kind, topics in self.lists.items():
             if topics:
                 yield summary_tables.topics_table(self, kind)
-                quoted = topics[:_QUOTED_TOPICS] if kind == "complaints" else []
+                quoted = wording.by_cost(self)[:_QUOTED_TOPICS] if kind == "complaints" else []
                 yield [f'{each.name}: "{text}"' for each in quoted for _, text in each.quotes[:1]]
         yield [wording.trust(self)]

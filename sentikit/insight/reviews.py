@@ -29,7 +29,8 @@ def first_rows(inputs: Dataset, ignored_columns: Collection[int | None] = ()) ->
     A copy shares a merged cell with an earlier row; or its id and text; or every cell, if the text
     is long enough that two people would not both write it.
     """
-    first, table = np.arange(len(inputs)), inputs.table
+    first: Ints = np.arange(len(inputs))
+    table = inputs.table
     if inputs.kind != "text" or len(set(inputs.samples)) == len(inputs):
         return first
     texts = inputs.samples

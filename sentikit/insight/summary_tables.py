@@ -59,7 +59,7 @@ def complaints_table(breakdown: Breakdown) -> TextTable:
 
 def topics_table(found: Findings, kind: str) -> TextTable:
     """Return one of the `lists`: complaints with their cost, or the user's topics with shares."""
-    topics = found.lists[kind]
+    topics = wording.by_cost(found) if kind == "complaints" else found.lists[kind]
     columns = {
         _HEADINGS[kind]: [wording.value_name(topic.name) for topic in topics],
         "Reviews": [f"{topic.mentions:,}" for topic in topics],
@@ -80,12 +80,16 @@ def topics_table(found: Findings, kind: str) -> TextTable:
 def trend_table(found: Findings, trend: Change) -> TextTable:
     """Return each complaint's rate before and after, and whether it clearly moved."""
     rows = []
-    for name, shift in trend.complaints.items():
+    for topic in wording.by_cost(found):
+        shift = trend.complaints[topic.name]
         verdict = ("rose" if shift.rose else "fell") if shift.clear else "no clear change"
         rates = (f"{rate:.1%}" for rate in shift.rates)
-        rows.append([name, *rates, "the mix changed" if shift.mix else verdict])
+        same = " to ".join(f"{rate:.1%}" for rate in shift.like_for_like or ())
+        verdict = "the mix changed" if shift.mix else verdict
+        rows.append([topic.name, *rates, *([same] if found.strata else []), verdict])
     spans = (wording.span_name(found, each) for each in (trend.before, trend.after))
-    return TextTable(["Complaint", *spans, "Like for like"], rows, "lrrl")
+    header = [*spans, *(["Like for like"] if found.strata else [])]
+    return TextTable(["Complaint", *header, "Change"], rows, f"l{'r' * len(header)}l")
 
 
 def _classes(found: Findings, labels: Iterable[str]) -> list[str]:

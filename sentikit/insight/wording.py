@@ -91,13 +91,17 @@ def by_cost(found: Findings) -> list[Topic]:
 def size_and_cost(found: Findings, topic: Topic) -> str:
     """Say how many reviews have `topic`, and what that costs."""
     text = f"It is in {counted(topic.mentions, 'review')} ({rate(found, topic):.1%})."
-    if found.rated is None or topic.rating_cost is None or topic.rating_cost < 0.05:
+    if topic.rating_cost is None or topic.rating_cost < 0.05:
         return text
-    unit, total = "stars" if found.rated.top == 5 else "points", total_cost(found, topic) or 0
     return (
-        f"{text} Such a review gives {topic.rating_cost:.1f} {unit} less, which takes "
-        f"{total:.{2 if total >= 0.005 else 3}f} off the mean rating."
+        f"{text} Such a review gives {topic.rating_cost:.1f} {unit(found)} less, which takes "
+        f"{total_cost(found, topic):.3f} off the mean rating."
     )
+
+
+def unit(found: Findings) -> str:
+    """Return what the ratings are counted in."""
+    return "stars" if found.rated and found.rated.top == 5 else "points"
 
 
 def trust(found: Findings) -> str:
@@ -111,9 +115,9 @@ def trust(found: Findings) -> str:
 def _basis(found: Findings) -> list[str]:
     if found.basis == "model":
         return [
-            "Nobody has checked these shares, so they have no margin of error. To get one, write "
-            f"the workbook with -o, label the {min(ROWS_TO_CHECK, found.instances)} rows that it "
-            f"marks, and summarise that with --checked-column {CHECKED_COLUMN}."
+            "Nobody has checked these shares, so they have no margin of error. To get one, fill "
+            f"in {CHECKED_COLUMN} for the {min(ROWS_TO_CHECK, found.instances)} marked rows of the "
+            "workbook that -o writes, and summarise that workbook."
         ]
     if found.rated is None or found.checked:
         said = [
@@ -137,7 +141,7 @@ def _basis(found: Findings) -> list[str]:
             "and the intervals allow for its mistakes."
         )
     if found.unread:
-        said.append(f"They include {counted(found.unread, 'row')} with no text that can be read.")
+        said.append(f"The shares include {counted(found.unread, 'row')} with no readable text.")
     return said
 
 

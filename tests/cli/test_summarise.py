@@ -146,7 +146,7 @@ def test_a_frame_gives_a_frame_and_its_answers_keep_their_index():
 def test_very_many_groups_are_cut_short_in_the_terminal_alone(run):
     pd.DataFrame({"review": "It is great", "who": range(300)}).to_csv("many.csv", index=False)
 
-    assert "largest of 300 groups" in run("summarise many.csv --by who").stdout
+    assert "largest 24 of 300 groups" in run("summarise many.csv --by who").stdout
     assert len(sentikit.summarise("many.csv", by="who").groups) == 300
 
 

@@ -86,6 +86,21 @@ def test_a_real_change_names_the_complaint_that_rose(tmp_path):
     assert "Reviews got worse" in page and "…" not in page
 
 
+def test_a_change_of_mix_must_also_be_beyond_chance_for_all_the_comparisons():
+    counts, sizes = np.array([[30, 20], [10, 40]]), np.array([[300, 200], [25, 100]])
+
+    assert [shift(counts, sizes, level).mix for level in (0.05, 0.005)] == [True, False]
+
+
+def test_the_page_says_when_each_change_came(tmp_path):
+    negative = {"2025-03": 10, "2025-04": 50, "2025-05": 50, "2025-06": 50, "2025-07": 10}
+    table = export([(month, "Kettle", n, 100 - n) for month, n in negative.items()])
+
+    page = sentikit.summarise(table, by="Date:month").write_report(tmp_path).read_text("utf-8")
+
+    assert "In Apr 2025, reviews got worse." in page and "In Jul 2025, reviews got better." in page
+
+
 def test_dates_that_nobody_asked_for_do_not_stop_the_summary():
     table = pd.DataFrame({"review": ["Great", "Awful"], "date": ["03/01/2025", "04/02/2025"]})
 

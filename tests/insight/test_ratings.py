@@ -136,3 +136,24 @@ def test_each_row_has_its_period_and_what_it_says_of_each_topic():
         ["pos", reviews[2]],
     ]
     assert summary.topics[1].by_period == {"2025-01": 1, "2025-02": 0}
+
+
+@pytest.mark.parametrize(("values", "basis"), [("0011", "labels"), ("0101", "model")])
+def test_a_file_with_no_header_gives_its_labels_if_the_texts_bear_them_out(tmp_path, values, basis):
+    rows = zip([BAD, BAD, GOOD, GOOD] * 10, values * 10, strict=True)
+    lines = (
+        f"{text.replace(',', '.')} on day {day}\t{value}\n"
+        for day, (text, value) in enumerate(rows)
+    )
+    (tmp_path / "reviews.tsv").write_text("".join(lines))
+
+    assert sentikit.summarise(tmp_path / "reviews.tsv").basis == basis
+
+
+def test_the_table_of_complaints_opens_with_the_costliest_as_the_headline_does():
+    rows = [("It is noisy", 3)] * 12 + [("It leaks", 1)] * 10 + [(GOOD, 5)] * 30
+
+    printed = repr(sentikit.summarise(pd.DataFrame(rows, columns=["review", "stars"])))
+
+    assert "takes 0.769 off" in " ".join(printed.split())  # 4 stars in 10 of 52 reviews.
+    assert 0 < printed.index("\nleaks  ") < printed.index("\nnoisy  ")
