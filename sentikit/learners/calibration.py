@@ -24,6 +24,7 @@ _REACH = 12.0  # log T is sought this far on each side of the scores' own scale.
 _SEARCH_ROWS = 2_000  # With fewer, a search for macro-F1's offsets fits noise.
 _ROWS_A_CLASS = 20  # A class with fewer held-out rows is too small for an offset of its own.
 _F1_ROUNDS, _FEWEST_CASES = 10, 3  # For the thresholds of several labels.
+_FEWEST_PASSING = 10  # Rows above a threshold for precision. Fewer may all be right by luck.
 _MOST_SEARCHED = 20  # Classes.
 _STEPS = (0.0, -0.1, 0.1, -0.25, 0.25, -0.5, 0.5)  # The smaller move wins a tie.
 
@@ -119,6 +120,7 @@ def offsets_for_precision(
     p = np.cumsum(held.y[order] == c) / n
     lower = wilson(p, n, z=1)[0]
     lower[leads[:-1] == leads[1:]] = 0  # No threshold lies between equal scores.
+    lower[n < _FEWEST_PASSING] = 0
     passing = np.flatnonzero(lower >= min(wanted, lower.max()))
     moved = offsets.copy()
     moved[c] -= leads[passing[-1] : passing[-1] + 2].mean()

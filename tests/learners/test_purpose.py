@@ -1,5 +1,7 @@
 """Training for a purpose: rare classes, ratings, a precision, and columns that are remembered."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -61,6 +63,15 @@ def test_a_precision_holds_on_new_rows_most_of_the_time():
 
     assert np.mean(np.array(found) >= 0.85) >= 0.7
     assert 0.85 < np.mean(found) < 0.88
+
+
+def test_three_lucky_rows_promise_no_precision():
+    """Alone, 3 of 3 would promise 75%. Below them, every other row is wrong."""
+    y = np.array([0, 0, 0, *[1, 0] * 50])
+    scores = np.column_stack([-np.arange(len(y)), np.zeros(len(y))])
+    held = replace(scored(len(y), [0.5, 0.5], 0), scores=scores, y=y)
+
+    assert offsets_for_precision(held, np.zeros(2), 0, 0.7)[1] < 0.5
 
 
 def test_a_precision_that_is_out_of_reach_is_refused_and_one_within_it_states_its_cost():
