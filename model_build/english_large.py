@@ -21,7 +21,7 @@ from sentikit.model.pipeline import Cascade, Member, Pipeline
 
 SIZES = {name: size // 3 for name, size in ENGLISH.items()} | {"templates": 1_800}
 ENCODER_SHARE = 0.7
-SURE_ODDS = 12  # By which `english` must prefer its answer to the next best.
+SURE_ODDS = 4  # By which `english` must prefer its answer to the next best. Lower is quicker.
 
 
 def cascade(english: Pipeline, encoder: Member, blend_temperature: float) -> Cascade:

@@ -20,7 +20,7 @@ from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus, Rows
 
 _ByText = dict[str, Floats]
-_BATCH = 16
+_BATCH_TOKENS = 1024
 _lock = RLock()  # One thread encodes at a time, on every core, while the other folds wait.
 
 
@@ -49,6 +49,11 @@ class Network:
                 )
             weights[name] += torch.from_numpy(up @ down).to(weights[name])
         self._model.max_seq_length = self._model.config.max_position_embeddings
+        # Adapters are trained in bfloat16. It is over twice as fast on a processor made for it,
+        # and far slower on any other.
+        if self._model.device.type == "cpu" and torch.cpu.get_capabilities().get("avx512_bf16"):
+            self._model.to(torch.bfloat16)
+            self._model.transformers_model.set_attn_implementation("eager")  # Quicker there.
 
     def require_width(self, width: int) -> None:
         """Refuse a saved model that was made for vectors of another length."""
@@ -89,14 +94,16 @@ class Network:
     def _encode(self, texts: list[str], jobs: int | None) -> Iterator[tuple[str, Floats]]:
         import torch
 
-        texts = sorted(texts, key=self._length, reverse=True)  # Like lengths need little padding.
+        lengths = {text: self._length(text) for text in texts}
+        waiting = sorted(texts, key=lengths.__getitem__)  # Like lengths need little padding.
         before = torch.get_num_threads()
         torch.set_num_threads(workers_for(jobs))  # Training has limited each library to one.
         try:
-            for start in range(0, len(texts), _BATCH):
-                batch = texts[start : start + _BATCH]
+            while waiting:
+                size = min(ceil(_BATCH_TOKENS / max(lengths[waiting[-1]], 1)), len(waiting))
+                batch = [waiting.pop() for _ in range(size)]
                 vectors = self._model.encode(
-                    batch, batch_size=_BATCH, normalize_embeddings=True, show_progress_bar=False
+                    batch, batch_size=size, normalize_embeddings=True, show_progress_bar=False
                 )
                 yield from zip(batch, vectors, strict=True)
         finally:

@@ -158,7 +158,7 @@ def started(learner: Learner) -> Learner:
         large = _open("english-large")
         if _uses(large.model, encoder):
             start = large
-            tell([f"Starting from english-large, which is english with a head on {encoder}."])
+            tell([f"Starting from english-large, which is english with a tuned {encoder}."])
     return Started(spec, learner, Corrected(replace(spec, labelled=None), start))
 
 

@@ -124,15 +124,3 @@ def test_the_built_in_model_beats_vader_by_three_points(two, shared, name, vader
     right = np.array(two.predict(data.samples, abstain=0)) == data.labels
 
     assert right.mean() >= vader + 0.03
-
-
-def test_english_large_labels_with_the_real_encoder():
-    pytest.importorskip("sentence_transformers", reason="needs the encoder extra")
-    hub = pytest.importorskip("huggingface_hub")
-    model = sentikit.load_model("english-large", neutral=True)
-    encoder = model._pipeline.members[-1].features.encoder
-    if not hub.try_to_load_from_cache(encoder.name, "model.safetensors", revision=encoder.revision):
-        pytest.skip(f"{encoder.name} has not been downloaded")
-    texts = ["Love my Echo!", "It gave up the ghost in a week.", "The parcel came on Monday.", ""]
-
-    assert model.predict(texts) == ["pos", "neg", "neutral", None]

@@ -108,3 +108,10 @@ def test_a_verdict_counts_wherever_it_stands_in_a_long_review(name):
         verdicts = ("Our stay was a wonderful one.", "Our stay was a miserable one.")
         praise, blame = model.predict_proba([form.format(verdict) for verdict in verdicts])[:, 1]
         assert praise > blame + 0.1
+
+
+@needs_encoder
+def test_english_large_reads_an_idiom_and_a_plain_fact():
+    texts = ["Love my Echo!", "It gave up the ghost in a week.", "The parcel came on Monday.", ""]
+
+    assert sentikit.load_model("english-large").predict(texts) == ["pos", "neg", "neutral", None]
