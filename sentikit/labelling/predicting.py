@@ -54,7 +54,7 @@ def predict(
     Parameters
     ----------
     model
-        A `Model`, its file, or the built-in "english" (the default) or "english-large".
+        A `Model`, its file, or the built-in "english" (default), "english-large" or "multilingual".
     output
         A .xlsx, .csv, .tsv, .jsonl or .parquet file to write: the input's columns, then the
         answers. It may not be one of the inputs.
