@@ -4,8 +4,8 @@
     python benchmarks/summarise.py time MODERN
 
 MODERN is the folder that holds restaurants.csv, clothing.csv and everyday-tweets.csv. MODELS
-holds the builds of the built-in model that each leave one corpus out: in this folder, run
-`python -m english.build --keep MODELS`.
+holds the builds of the built-in model that each leave one corpus out, which
+`python -m model_build.english` keeps in its scratch folder.
 """
 
 import resource

@@ -70,6 +70,10 @@ def test_a_resaved_table_reads_as_the_clean_one(read, form, name):
     [
         ('text\tlabel\n"Best ever\ta\nfine\tb\na 55"\ta\n', ['"Best ever', "fine", 'a 55"']),
         ('text\tlabel\n"Best ever\ta\nfine\tb\n', ['"Best ever', "fine"]),
+        (
+            "Slow, dull, long\ta\nQuick, warm, funny\tb\n",
+            ["Slow, dull, long", "Quick, warm, funny"],
+        ),
         ('text,label\n"Up" soars,a\nfine,b\n', ['"Up" soars', "fine"]),
         ('text\tlabel\n"\\"Up\\" soars"\ta\n"fine"\tb\n', ['"Up" soars', "fine"]),
         ('text,label\n"bad :\\",a\n"so :\\ ""ok""",b\n', ["bad :\\", 'so :\\ "ok"']),

@@ -71,6 +71,8 @@ def find_separator(text: str) -> str:
     # Shorten long phrases: the library is slow on them, and they do not affect its choice.
     sample = re.sub(r'([^\n\t;|,"]{20})[^\n\t;|,"]+', r"\1", "\n".join(lines))
     rows = re.sub(r'"[^"\t]*"', "", sample).split("\n")
+    if len(rows) > 1 and all(re.search(r"[^\s,;|]\t+\S", row) for row in rows):
+        return "\t"  # Nobody types a tab inside every row, though each may have two commas.
     dialects = [
         SimpleDialect(separator, quote, "")
         for separator in SEPARATORS
