@@ -40,7 +40,11 @@ def coverage(folder: str, models: str) -> None:
     for name in SAMPLED:
         model, data = left_out(models, name), read(folder, name)
         truth = data.label.map(SIDES).to_numpy() + 1  # The model's order is neg, neutral, pos.
+        names = np.array(model.labels)[truth]
         f, others = model.predict_proba(data.text.tolist()), np.flatnonzero(truth > 0)
+        print(
+            f"{name}: accuracy {np.mean(np.array(model.predict(data.text.tolist())) == names):.1%}"
+        )
         rare = np.append(others, np.flatnonzero(truth == 0)[: len(others) * 8 // 92])
         for title, rows in ((name, slice(None)), (f"{name} at 8% negative", rare)):
             counted = np.bincount(f[rows].argmax(axis=1), minlength=3) / len(f[rows])
