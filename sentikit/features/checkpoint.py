@@ -71,7 +71,7 @@ def require_extra(name: str) -> None:
     if find_spec("sentence_transformers") is None:
         raise InputError(
             f"The encoder {quoted(name)} needs the extra sentikit[encoder], which is missing.",
-            fix='Install what it adds, with PyTorch: pip install "sentence-transformers>=6"',
+            fix='Install what it adds: pip install "sentence-transformers>=6" "torch>=2.11"',
         )
 
 
