@@ -178,8 +178,8 @@ class Results:
 
     @property
     def _is_ordinal(self) -> bool:
-        """Whether the labels are numbers whose distance matters, as with stars but not digits."""
-        graded = len(self.labels) > 2 and self.data.image_shape is None
+        """Whether the labels' distance matters, as with reviews' stars but not numbered species."""
+        graded = len(self.labels) > 2 and self.data.has_text
         numbers = not self.data.multilabel and as_numbers(self.labels) is not None
         return numbers and (graded or self.plan.metric == "mae")
 

@@ -81,7 +81,7 @@ def verdict(result: Results) -> str:
     else:
         said = (
             f"No clear winner: {leader} has the {best}, but is not shown to beat "
-            f"{listed(standings.contenders, 4)} ({test} p ≥ {LEVEL})."
+            f"{listed(standings.contenders, 4, 'or')} ({test} p ≥ {LEVEL})."
         )
     if any(own.varied.keys() - {"labelled"} for own in result.models.values()):
         said += " The best cell of a grid is optimistic: --tune gives an honest figure."

@@ -1,8 +1,9 @@
 """What a page is made of. Text is plain: whatever writes a block out escapes it, once."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import TypeAlias
 
 from sentikit._support.display import TextTable
@@ -84,6 +85,12 @@ Blocks: TypeAlias = Iterator[Block]
 def table(header: Sequence[str], rows: Sequence[Sequence[str]], words: int = 1) -> TextTable:
     """Return cells whose first `words` columns hold words, and the others numbers."""
     return TextTable(header, rows, "l" * words + "r" * (len(header) - words))
+
+
+def in_turn(rows: Iterable[Sequence[str]], column: int) -> list[Sequence[str]]:
+    """Take a row for each value of `column` in turn, so that a table cut short shows them all."""
+    places: defaultdict[str, Iterator[int]] = defaultdict(count)
+    return sorted(rows, key=lambda row: next(places[row[column]]))
 
 
 def numbered(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:

@@ -63,6 +63,22 @@ def test_placeholders_are_filled_but_not_in_code_or_formulas(with_text, result):
     assert f"{right / 2:.1f}%, _{200 - right}_, 50.0% in Table 1. {kept}" in report.page
 
 
+def test_a_table_or_figure_is_not_named_twice(with_text):
+    report = with_text(
+        "# Discussion\nTable {table.result}, figure\n{figure.confusion}, a stable {table.result}, "
+        "the figure {majority.accuracy}"
+    )
+
+    assert "\nTable 1, Figure 1, a stable Table 1, the figure 50.0%" in report.page
+
+
+def test_a_name_that_starts_a_sentence_has_a_capital(with_text):
+    text = "{0} lost. *{0}* is, e.g. {1} or\n{1}\n\n{0}"
+    report = with_text("# Discussion\n" + text.format("{majority.name}", "{majority.name}"))
+
+    assert text.format("The majority baseline", "the majority baseline") in report.page
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [

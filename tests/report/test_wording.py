@@ -117,6 +117,24 @@ def test_digits_have_no_distance(sketch):
     assert "κ" not in sketch(result, brief=True).page
 
 
+def test_numbered_species_have_no_distance_unless_it_is_asked_for():
+    numbered = sentikit.load("iris").samples, [0] * 50 + [1] * 50 + [2] * 50
+
+    assert "MAE" not in sentikit.evaluate(*numbered, "majority").summary()
+    assert "MAE" in sentikit.evaluate(*numbered, "majority", metric="mae").summary()
+
+
+def test_with_three_classes_no_table_hides_one_and_errors_add_up(sketch, sample):
+    labels = [label if i % 3 else "mixed" for i, label in enumerate(sample.labels)]
+    result = sentikit.evaluate(sample.samples, labels, [NB, "logistic"], folds=2)
+    report = sketch(result)
+    a, b = (result.models[id].predicted != result.truth for id in (NB, "logistic"))
+
+    assert f"including {sum(a & b)} that every classifier gets wrong. M" in report.paper
+    for name, column in ("ranking-chi2", "Class"), ("weights", "Towards"):
+        assert [row[column] for row in report.table(name)[:6]] == list(result.labels) * 2
+
+
 def test_long_class_names_are_drawn_whole(sketch):
     labels = ["somewhat disappointed overall", "extremely pleased with it"]
     report = sketch(sentikit.evaluate(["bad", "good"] * 4, labels * 4, NB, folds=2))

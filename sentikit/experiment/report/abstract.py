@@ -68,7 +68,8 @@ def _task(report: Report) -> str:
 def _best(report: Report) -> str:
     best, metric, score = report.best, report.metric, report.score(report.best)
     if best is not report.baseline:
-        score += f", against {report.score(report.baseline)} for always giving the commonest answer"
+        baseline = report.score(report.baseline)
+        score += f", against {baseline} for giving the training part's commonest answer"
     if len(report.models) == 1:
         return f"Its {metric} is {score}."
     highest = "lowest" if report.evaluation.plan.ranked_by == "mae" else "highest"

@@ -81,15 +81,15 @@ def _errors_in_words(report: Report) -> str:
     name, tested = report.subject(best), counted(len(evaluation.ids), report.instance)
     if not wrong:
         return f"{name} makes no error on the {tested}."
-    text = f"{name} gets {wrong:,} of the {tested} wrong."
+    text = f"{name} gets {wrong:,} of the {tested} wrong"
+    right = np.any([model.correct(evaluation.truth) for model in report.models], axis=0)
+    shared = (~right).sum() if report.models[1:] else 0
+    text += f", including {shared:,} that every classifier gets wrong." if shared else "."
     if not evaluation.data.multilabel and len(evaluation.labels) > 2:
         errors, labels = _errors(report, best), evaluation.labels
         kinds = [f"{labels[a]} for {labels[b]}" for a, b in np.argwhere(errors == errors.max())]
         times = counted(int(errors.max()), "time") + (" each" if kinds[1:] else "")
         text += f" Most often it mistakes the class {listed(kinds, 3)} ({times})."
-    right = np.any([model.correct(evaluation.truth) for model in report.models], axis=0)
-    if report.models[1:] and not right.all():
-        text += f" All the classifiers are wrong on {(~right).sum():,} of those."
     return text
 
 
@@ -109,6 +109,8 @@ def _figure(
     first = next(iter(by_title.values()))
     involved = first.sum(axis=0) + first.sum(axis=1) - 2 * first.diagonal()
     kept = np.sort(np.argsort(-involved, kind="stable")[:_MOST])
+    if len(by_title) > 1:
+        caption += " Each map has its own colour scale."
     if len(labels) > _MOST:
         caption += f" These are the {_MOST} classes with most errors."
 

@@ -10,7 +10,7 @@ from sentikit.experiment.report.context import Report
 from sentikit.explore.separability import Separability, separability
 from sentikit.features.chain import learn_features
 from sentikit.features.settings import FeatureSettings
-from sentikit.pages.blocks import Blocks, Table, Text, table
+from sentikit.pages.blocks import Blocks, Table, Text, in_turn, table
 from sentikit.pages.paths import without_folders
 
 _MEASURES = {"chi2": "χ²", "mi": "mutual information (MI)"}
@@ -52,7 +52,7 @@ def _sentences(report: Report) -> Iterator[str]:
     if evaluation.positive is not None:
         yield f"The positive class is {evaluation.positive}."
     if data.n_unlabelled:
-        yield f"It also has {counted(data.n_unlabelled, f'unlabelled {noun}')}."
+        yield f"The data also has {counted(data.n_unlabelled, f'unlabelled {noun}')}."
 
 
 def _sizes(classes: Mapping[str, int]) -> str:
@@ -103,8 +103,11 @@ def rankings(report: Report) -> Blocks:
             order = " in another order" if terms != shown else ""
             yield Text(f"Ranking by {_MEASURES[by]} gives the same {report.noun}s{order}.")
             return
-        caption = f"The top {report.noun}s by {_MEASURES[by]}."
-        yield Table(f"ranking-{by}", caption, ranking._table(), 10 if report.noun != "term" else 20)
+        caption, cells = f"The top {report.noun}s by {_MEASURES[by]}.", ranking._table()
+        header = ["Class", report.noun.title(), *cells.header[2:]]
+        length = 20 if report.noun == "term" else 10
+        rows = in_turn(cells.rows, 0) if cells.rows[length:] else cells.rows
+        yield Table(f"ranking-{by}", caption, table(header, rows, 2), length)
         shown = terms
 
 

@@ -1,11 +1,14 @@
 """What the linear models learned: their heaviest terms for each class."""
 
+from collections.abc import Sequence
+
 from sentikit._support.display import shorten
 from sentikit.experiment.report.context import Report, is_unsmoothed
 from sentikit.model.weights import Weights
-from sentikit.pages.blocks import Blocks, Table, Text, table
+from sentikit.pages.blocks import Blocks, Table, Text, in_turn, table
 
 _FEW_CLASSES, _MOST_CLASSES = 3, 10
+_ROWS = 20  # On the page.
 
 
 def heaviest(report: Report) -> Blocks:
@@ -40,20 +43,22 @@ def heaviest(report: Report) -> Blocks:
 def in_full(report: Report) -> Blocks:
     """Give a row to each weight, beginning with the best model's."""
     merits = report.evaluation.standings.merits
-    rows = [
-        [report.title(model), label, _name(term), f"{weight:+#.3g}"]
-        for model, own in sorted(report.weights.items(), key=lambda pair: -merits[pair[0].id])
-        if not is_unsmoothed(model)
-        for label in own.labels
-        for term, weight in own.top(label)
-    ]
+    rows: list[Sequence[str]] = []
+    for model, own in sorted(report.weights.items(), key=lambda pair: -merits[pair[0].id]):
+        if not is_unsmoothed(model):
+            by_class = [
+                [report.title(model), label, _name(term), f"{weight:+#.3g}"]
+                for label in own.labels
+                for term, weight in own.top(label)
+            ]
+            rows += in_turn(by_class, 1) if by_class[_ROWS:] else by_class
     if rows and report.instance != "image":
         yield Text(
             f"A {report.noun}'s weight towards a class is its weight for that class, less its mean "
             "weight for the others."
         )
         cells = table(["Model", "Towards", report.noun.title(), "Weight"], rows, 3)
-        yield Table("weights", f"The heaviest {report.noun}s.", cells, 20)
+        yield Table("weights", f"The heaviest {report.noun}s.", cells, _ROWS)
 
 
 def _terms(weights: Weights, label: str, most: int) -> str:

@@ -21,10 +21,14 @@ _CODE = r"^(?P<fence>```+|~~~+)(?s:.*?)^(?P=fence)|(?<![`\\])(?P<ticks>`+)[^`\n]
 _COMMENT = re.compile(rf"(?m)(?P<kept>{_CODE})|<!--(?s:.*?)(?P<end>-->|\Z)")
 _MARKUP = re.compile(
     rf"""(?mx) (?P<kept> {_CODE} | \\. | <https?://[^\s<>]+> )
-    | \{{ [ ]* (?P<name> [^{{}}\n]+ \. [^\W\d] [^{{}}\n]*? ) [ ]* \}}     # {{logistic.accuracy}}
+    | (?: (?i:\b(?P<kind>table|figure)) \s (?=\{{[ ]*(?i:(?P=kind))\.) )?  # Its value has the word.
+      \{{ [ ]* (?P<name> [^{{}}\n]+ \. [^\W\d] [^{{}}\n]*? ) [ ]* \}}     # {{logistic.accuracy}}
     | (?<![\w}}^]) \{{ (?P<word> [^\W\d] [\w-]+ ) \}}                  # {{accuracy}}, not LaTeX
     | <(?=[A-Za-z/!?])                                                 # HTML
     """
+)
+_SENTENCE_START = re.compile(
+    r"(\A|\n\n|(?m:^#+ .*\n)|(?<!\be\.g|\bi\.e)(?<!\bvs|\bcf|\bal)[.?!]\s)[\s*_]*\Z"
 )
 
 
@@ -78,6 +82,8 @@ def fill(text: str, values: Mapping[str, str], path: Path) -> str:
                 f"{path} has the unknown placeholder {{{name}}}.",
                 fix=rf"{suggest(name, values)} For a plain brace, write \{{.",
             )
+        if name.endswith(".name") and _SENTENCE_START.search(text, 0, found.start()):
+            name = name.removesuffix("name") + "Name"
         return re.sub(r"[\\`*\[\]<>|$_&~]", r"\\\g<0>", visible(values[name]))
 
     return _MARKUP.sub(filled, text)
@@ -93,6 +99,7 @@ def placeholders(report: Report) -> dict[str, str]:
             k: percent(v) if "accuracy" in k else figure(v) for k, v in flattened(scores).items()
         }
         own |= {"name": report.phrase(model), "features": f"{scores['features'] or 0:,}"}
+        own["Name"] = report.subject(model)
         own["errors"] = f"{(~model.correct(evaluation.truth)).sum():,}"
         own |= {k: rounded(100 * scores[k], 2) for k in ("fold_mean", "fold_sd") if k in own}
         for label, rates in scores["per_class"].items():

@@ -70,6 +70,8 @@ def regions(report: Report) -> Blocks:
         else "Two dimensions show some of the classes' overlap."
     )
     caption = f"{_which(report, sample)} on {plane.chosen}."
+    if learners:
+        caption += " Each region is shaded in the colour of the class predicted there."
     alt = f"Scatter plots of {plane.axes[1]} against {plane.axes[0]}, coloured by class."
     yield Figure("scatter", caption, alt, panels)
 
