@@ -27,6 +27,7 @@ _FOREIGN = frozenset([
     "sehr", "nicht", "ganz", "schlecht", "danke", "alles", "muy", "bueno", "buena", "buen", "malo",
     "mala", "gracias", "excelente", "muito", "bom", "ruim", "ótimo", "não", "très", "tres", "bien",
     "mauvais", "parfait", "molto", "buono", "ottimo", "pessimo", "goed", "slecht", "niet", "zeer",
+    "gusta", "gostei", "ist", "kein", "keine",
 ])  # fmt: skip
 _START = 100  # Characters.
 _ADDRESS = re.compile(r"https?://\S*|www\.\S*|[@#$]\w+")  # Also handles, hashtags and tickers.
@@ -81,7 +82,8 @@ def is_other_language(text: str, known: Container[str]) -> bool:
         return False
     text = _ADDRESS.sub(" ", text[:_CHARACTERS].lower())
     words = _WORD.findall(text)
-    if 0 < len(words) < _FEW_WORDS and 2 * sum(map(_FOREIGN.__contains__, words)) >= len(words):
+    telling = sum(map(_FOREIGN.__contains__, words)) if len(words) < _FEW_WORDS else 0
+    if telling and (2 * telling >= len(words) or _is_detected(text)):
         return True
     letters = "".join(words)
     unknown = "".join([word for word in words if word not in known or not word.isascii()])
@@ -92,6 +94,10 @@ def is_other_language(text: str, known: Container[str]) -> bool:
         return True
     if len(words) < _FEW_WORDS and 3 * len(unknown) < 2 * len(letters):
         return False
+    return _is_detected(text)
+
+
+def _is_detected(text: str) -> bool:
     if not text.isprintable():  # The detector refuses control characters.
         text = "".join(character if character.isprintable() else " " for character in text)
     _, _, ((_, language, _, _), *_) = pycld2.detect(text, isPlainText=True, bestEffort=True)

@@ -15,7 +15,7 @@ def test_inspect_counts_words_and_draws_both_laws(run):
 
 
 def test_inspect_shows_the_built_in_model(run):
-    assert json.loads(run("inspect english --json").stdout)["labels"] == ["neg", "pos"]
+    assert json.loads(run("inspect english --json").stdout)["labels"] == ["neg", "neutral", "pos"]
 
 
 def test_agreement_takes_raters_in_rows(run):
@@ -36,13 +36,10 @@ def test_smoothing_can_be_varied_down_to_none(run):
     assert models[1]["accuracy"] == 1
 
 
-def test_agreement_below_chance_suggests_that_the_raters_are_the_rows(run):
+def test_agreement_finds_that_the_raters_are_the_rows(run):
     Path("votes.csv").write_text("rater,a,b,c\n" + "".join(f"{r},pos,neg,pos\n" for r in "WXYZ"))
 
-    wrong, right = run("agreement votes.csv"), run("agreement votes.csv --raters rows")
-
-    assert "3 raters (the columns)" in wrong.stdout and "use --raters rows" in wrong.stderr
-    assert "4 raters (the rows)" in right.stdout and "--raters" not in right.stderr
+    assert "4 raters (the rows)" in run("agreement votes.csv").stdout
 
 
 @pytest.mark.parametrize("command", ["evaluate", "predict", "audit", "summarise", "agreement"])

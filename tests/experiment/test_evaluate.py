@@ -181,7 +181,7 @@ def test_class_weights_go_by_the_labels_names():
 
     for label in (9, 10):
         result = sentikit.evaluate(data, sentikit.SVM(class_weight={label: 5}), folds=2)
-        assert set(result.predictions("svm").values()) == {str(label)}
+        assert set(result.predictions("svm").values()) == {label}
 
 
 @pytest.mark.parametrize(

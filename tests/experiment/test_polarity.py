@@ -99,10 +99,13 @@ def test_shuffled_labels_score_at_chance(polarity):
     assert found[PRESENCE]["accuracy"] == pytest.approx(0.5, abs=0.03)
 
 
-def test_the_eight_near_duplicate_pairs_are_found(result):
-    [check] = [each for each in result.to_dict()["checks"] if each["name"] == "near-duplicates"]
+def test_the_eight_near_duplicate_pairs_are_found(polarity):
+    result = sentikit.evaluate(polarity, PRESENCE, split="published")
 
-    assert check["message"].startswith("8 of the 8 pairs")
+    said = {each["name"]: each["message"] for each in result.to_dict()["checks"]}
+
+    assert said["duplicates"].startswith("6 tested")  # Three pairs differ only in punctuation.
+    assert "share 5 pairs" in said["near-duplicates"]
 
 
 def test_selecting_on_all_the_data_would_flatter_the_score(polarity):

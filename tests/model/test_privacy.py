@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import sentikit
-from sentikit.model import fitting
+from sentikit.learners import fitting
 
 PRIVATE = [
     "The delivery was terrible so ring Priya Raman on 07700900123 or praman@example.com",

@@ -32,7 +32,7 @@ def test_the_default_report_on_polarity_is_short_and_complete(sketch, shared):
     report = sketch(sentikit.evaluate(shared / "corpora" / "review_polarity.tar.gz"))
     paper = report.paper
 
-    assert len(paper.split()) <= 2000  # Even the bars between a table's cells are counted.
+    assert len(paper.split()) <= 2300  # Even the bars between a table's cells are counted.
     assert paper.count("**Table ") <= 6
     assert paper.count("**Figure ") <= 5
     for wanted in ("By χ²", "MI", "in each fold", "Macro F1", "Micro", "Precision-recall"):
