@@ -44,18 +44,21 @@ _OPENING_NO = re.compile(
     re.VERBOSE,
 )
 # The commas of "was not, in my view, good" would end the negation.
+_IN_COMMAS = (
+    r",[ ](?:(?:by|in|at|on|to|for|as|after|with|despite|given|all|if|i)[ ][^,.!?\n]{1,40}"
+    r"|however|ever|though|\w+ly),"
+)
 _ASIDE = re.compile(
-    r"""( (?:n't|\ (?<!\bif\ )(?<!\bor\ )not|\ never)
+    rf"""( (?:n't|\ (?<!\bif\ )(?<!\bor\ )not|\ never)
           (?:\ (?:\w+ly\ )?(?:say|think|believe|feel|call\ \w+))? )
-    ,\ (?: (?:by|in|at|on|to|for|as|after|with|despite|given|all|if|i)\ [^,.!?\n]{1,40}
-         | however | ever | though | \w+ly ) ,
-    | (never),(?=\ ever\b)""",
+    {_IN_COMMAS} | (never),(?=\ ever\b)""",
     re.VERBOSE,
 )
 # These two start with fixed characters, so they are far quicker to search for.
 _MAYBE_CALLED = re.compile(r"call \w+,")
 _MAYBE_ASIDE = re.compile(
     r",(?:(?<=(?:n't|not|say),)|(?<=feel,)|(?<=(?:never|think),)|(?<=believe,))"
+    rf"(?= ever\b|{_IN_COMMAS.removeprefix(',')})"
 )
 # In a request, "kindly" only means "please".
 _KINDLY = re.compile(r"(^|[^\w\s]|\n|\b(?:please|pls|i|we|you|so|and))( *)kindly\b(?! \w+ed\b)")
