@@ -63,6 +63,9 @@ def megabytes(peak: int) -> float:
 
 def in_turn(*commands: Command) -> list[Run]:
     """Run the commands in turn, for a few rounds. Return each one's median run."""
+    for folder in {part for command in commands for part in command if isinstance(part, Path)}:
+        for file in folder.rglob("*.txt"):  # Or whichever ran first would wait for the disk.
+            file.read_bytes()
     runs: list[list[Run]] = [[] for _ in commands]
     spent = [0.0] * len(commands)
     for _ in range(ROUNDS):
