@@ -6,7 +6,7 @@ import signal
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any
 
@@ -71,12 +71,25 @@ def _start(jobs: int | None) -> Iterator[Any]:
     """Start one process a core, since parsing holds the GIL. Leave memory for the client too."""
     from distributed.system import MEMORY_LIMIT
 
-    if sys.platform != "win32":  # Only the main thread handles Ctrl-C. Workers inherit the mask.
-        resource_tracker.ensure_running()  # Starting it would undo the next line.
-        signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
     workers = workers_for(jobs) if jobs else max(1, min(cores(), MEMORY_LIMIT // _WORKER_BYTES - 1))
-    with local_cluster(workers, MEMORY_LIMIT // (workers + 1)) as client:
+    with ExitStack() as stack:
+        with _deaf_to_ctrl_c():
+            client = stack.enter_context(local_cluster(workers, MEMORY_LIMIT // (workers + 1)))
         yield client
+
+
+@contextmanager
+def _deaf_to_ctrl_c() -> Iterator[None]:
+    """Workers that start in this block inherit the mask, so only their caller handles Ctrl-C."""
+    if sys.platform == "win32":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting it would undo the next line.
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @contextmanager

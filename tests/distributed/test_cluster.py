@@ -157,3 +157,9 @@ def test_a_worker_that_writes_after_the_client_gave_up_leaves_no_folder(tmp_path
         write_rows(scratch / "part-00000.csv", [{"id": ["1"]}])
 
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Signal masks are POSIX")
+def test_ctrl_c_still_reaches_a_program_that_starts_a_cluster():
+    with sentikit.connect("local", 1):
+        assert signal.SIGINT not in signal.pthread_sigmask(signal.SIG_BLOCK, [])

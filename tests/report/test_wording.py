@@ -78,11 +78,12 @@ def test_skipped_checks_are_left_out(text_report):
     assert not [message for message in skipped if message in text_report.page]
 
 
-def test_each_file_is_credited_with_its_own_rows(sketch, tmp_path):
+def test_each_file_is_credited_with_its_own_rows(sketch, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     for name, size in (("old.csv", 8), ("new.csv", 3)):
         rows = [f"good film {n},pos\nbad film {n},neg\n" for n in range(size)]
         (tmp_path / name).write_text("text,label\n" + "".join(rows))
-    result = sentikit.evaluate(tmp_path / "old.csv", NB, test=tmp_path / "new.csv")
+    result = sentikit.evaluate("old.csv", NB, test="new.csv")
     paper, printed = sketch(result).paper, " ".join(result.summary().split())
 
     assert "from old.csv, has 16 texts" in paper and "from new.csv, has 6 texts" in paper
