@@ -180,7 +180,9 @@ def test_cambridges_lexicon_gets_the_known_number_of_film_reviews_right(
         file.write_bytes(archive.extractfile("lexicons/sentiment_lexicon").read())
     grid = {"strong": [1, 4], "threshold": [0, 8]}
 
-    result = sentikit.evaluate(polarity, "lexicon:file=words.txt", tokens="whitespace", vary=grid)
+    result = sentikit.evaluate(
+        polarity, "lexicon:file=words.txt", tokens="whitespace", vary=grid, split="published"
+    )
 
     correct = [round(2000 * model["accuracy"]) for model in result.to_dict()["models"]]
-    assert correct[:4] == [1269, 1349, 1320, 1368]
+    assert correct == [1269, 1349, 1320, 1368, 1000]
