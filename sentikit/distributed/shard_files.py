@@ -13,7 +13,7 @@ from sentikit.data.guards import opening
 from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading
 from sentikit.data.sources import catalogue
-from sentikit.data.sources.folders import Folder, Tree, open_directory, open_folder
+from sentikit.data.sources.folders import Folder, find_data, open_directory
 from sentikit.data.sources.layouts import find_parts, folder_columns
 from sentikit.errors import InputError, some
 
@@ -51,8 +51,9 @@ def find_files(source: Any, reading: Reading) -> Files:
             mark_input(path)
             return Files(name, [Shard(path.absolute(), name, {})], [], [])
         is_folder = name and path.is_dir()
-        path, tree = (path, open_directory(path, name)) if is_folder else _matches(path, name)
-    folder, notes = open_folder(tree)
+        path, whole = (path, open_directory(path, name)) if is_folder else _matches(path, name)
+    folder = find_data(whole)
+    notes = list(folder.notes)
     parts = {} if reading.predicting else find_parts(folder)
     train = _shards(path, parts.get("train", folder), reading)
     test = _shards(path, parts["test"], reading) if "test" in parts else []
@@ -61,12 +62,12 @@ def find_files(source: Any, reading: Reading) -> Files:
     used = {shard.name for shard in train + test}
     for shard in train + test:
         mark_input(shard.path)
-    if unused := [file for file in folder.files if tree.path(file) not in used]:
+    if unused := [file for file in folder.files if folder.path(file) not in used]:
         notes.append(f"Skipped files that are not tables to train or test on: {some(unused, 5)}.")
     return Files(name, train, test, notes)
 
 
-def _matches(pattern: Path, name: str) -> tuple[Path, Tree]:
+def _matches(pattern: Path, name: str) -> tuple[Path, Folder]:
     """Return the folder in which `pattern` starts, and the files in it that match."""
     root = Path(*takewhile(lambda part: glob.escape(part) == part, pattern.parent.parts))
     inner = str(pattern.relative_to(root))
@@ -74,12 +75,12 @@ def _matches(pattern: Path, name: str) -> tuple[Path, Tree]:
     files = sorted({Path(file).as_posix() for file in found if not (root / file).is_dir()})
     if not files:
         raise InputError(f"No file or folder matches {name[:200]!r}.", fix=NAME_SHARDS)
-    return root, Tree(str(root), files, lambda _: 0, lambda _: iter(()))  # Workers will read them.
+    return root, Folder(str(root), files, lambda _: 0, lambda _: iter(()))  # Workers read them.
 
 
 def _shards(root: Path, folder: Folder, reading: Reading) -> list[Shard]:
     return [
-        Shard(root.absolute() / file, folder.tree.path(file), folder_columns(folder, file, reading))
+        Shard(root.absolute() / file, folder.path(file), folder_columns(folder, file, reading))
         for file in folder.files
         if is_table_file(file)
     ]

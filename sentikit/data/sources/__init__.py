@@ -13,7 +13,7 @@ from sentikit.data.options import Labels, Reading, Source
 from sentikit.data.sources import catalogue, hugging_face
 from sentikit.data.sources.archives import open_archive, unpack
 from sentikit.data.sources.folders import open_directory
-from sentikit.data.sources.layouts import read_tree
+from sentikit.data.sources.layouts import read_folder
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError, some, suggest
 
@@ -54,8 +54,8 @@ def read_source(source: Source, labels: Labels | None, reading: Reading) -> Part
 
 
 def _read_path(path: Path, name: str, reading: Reading) -> Parts:
-    if tree := (open_directory if path.is_dir() else open_archive)(path, name):
-        return read_tree(tree, reading)
+    if folder := (open_directory if path.is_dir() else open_archive)(path, name):
+        return read_folder(folder, reading)
     if reading.label_file is not None and reading.like is None:
         raise InputError(
             f"--label-file goes with a folder of texts, but {name} is one file.",

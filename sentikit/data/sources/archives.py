@@ -16,14 +16,14 @@ from sentikit._support.model_signature import MANIFEST
 from sentikit._support.progress import track
 from sentikit.data.guards import check_members, check_memory, open_zip, opening, parsing, read_whole
 from sentikit.data.names import UNLABELLED
-from sentikit.data.sources.folders import Tree
+from sentikit.data.sources.folders import Folder, skipped
 from sentikit.errors import InputError
 
 # Every Office or OpenDocument file has one of these. The workbook library judges the rest.
 _OFFICE_MEMBERS = {"[Content_Types].xml", "_rels/.rels", "META-INF/manifest.xml"}
 
 
-def open_archive(path: Path, name: str) -> Tree | None:
+def open_archive(path: Path, name: str) -> Folder | None:
     """Return the files in an archive, or None if `path` is some other file."""
     if not path.is_file():  # A pipe can be read only once.
         return None
@@ -35,7 +35,7 @@ def open_archive(path: Path, name: str) -> Tree | None:
     return _tar(path, name) if block[257:263] in (b"ustar\0", b"ustar ") else None
 
 
-def _zip(path: Path, name: str) -> Tree | None:
+def _zip(path: Path, name: str) -> Folder | None:
     with parsing(name, "a zip file"), path.open("rb") as stream, open_zip(stream, name) as archive:
         members = {_tidy(m.filename): m for m in archive.infolist() if m.filename[-1] not in "/\\"}
 
@@ -52,10 +52,10 @@ def _zip(path: Path, name: str) -> Tree | None:
         )
     if _OFFICE_MEMBERS.intersection(members):
         return None
-    return Tree(name, list(members), lambda file: members[file].file_size, fetch, packed=True)
+    return Folder(name, sorted(members), lambda file: members[file].file_size, fetch, packed=True)
 
 
-def _tar(path: Path, name: str) -> Tree:
+def _tar(path: Path, name: str) -> Folder:
     """A tar file is read in order, so keep all but its unlabelled texts while listing it."""
     sizes: dict[str, int] = {}
     kept: dict[str, bytes] = {}
@@ -75,7 +75,8 @@ def _tar(path: Path, name: str) -> Tree:
             kept.update((file, contents) for file, _, contents in found if contents is not None)
         return map(kept.pop, wanted)
 
-    return Tree(name, list(sizes), sizes.__getitem__, fetch, packed=True, links=links)
+    notes = tuple(skipped(f"{len(links)} links in the archive", links))
+    return Folder(name, sorted(sizes), sizes.__getitem__, fetch, packed=True, notes=notes)
 
 
 def _scan(

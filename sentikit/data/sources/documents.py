@@ -2,7 +2,6 @@
 
 import re
 from collections import defaultdict
-from dataclasses import replace
 from functools import cache
 from itertools import takewhile
 from pathlib import Path
@@ -16,7 +15,7 @@ from sentikit.data.labels import label_key
 from sentikit.data.names import COMPRESSED, UNLABELLED, part_named
 from sentikit.data.options import Reading
 from sentikit.data.sources.archives import unpack
-from sentikit.data.sources.folders import Folder
+from sentikit.data.sources.folders import Folder, skipped
 from sentikit.data.table import Format, RawTable, text_table
 from sentikit.errors import InputError, some
 
@@ -31,7 +30,7 @@ def read_class_folders(folder: Folder, reading: Reading) -> Parts:
             files += inner.files
             labels += [name] * len(inner.files)
     table = read_documents(folder.only(files), reading, labels)
-    table.notes += folder.only(folder.loose).skipped([], "files outside the class folders")
+    table.notes += skipped("files outside the class folders", folder.loose)
     return Parts(table, unlabelled=unlabelled, layout="class folders")
 
 
@@ -49,37 +48,37 @@ def read_lazily(folder: Folder, reading: Reading) -> Unlabelled:
 
 def read_documents(folder: Folder, reading: Reading, *columns: list[str]) -> RawTable:
     """Read each file as a text, or with --lines each line. `columns` have a cell for each file."""
-    tree, texts, guessed = folder.tree, [], []
-    contents = tree.read(folder.files, documents=not reading.lines)
+    texts, guessed = [], []
+    contents = folder.read(folder.files, documents=not reading.lines)
     for file, data in zip(folder.files, contents, strict=True):
-        name = tree.path(file)
+        name = folder.path(file)
         if file.endswith(COMPRESSED):
             data = unpack(data, name)
         text, notes = decode(data, name, reading.encoding)
         texts.append(text)
         guessed += notes
-    ids = [file.removeprefix(folder.wrapper) for file in folder.files]
     table = text_table(folder.name, Format.DOCUMENTS, texts)
-    table.ids, table.cells[1:] = ids, columns or table.cells[1:]
+    table.ids = [file.removeprefix(folder.wrapper) for file in folder.files]
+    table.cells[1:] = columns or table.cells[1:]
     if reading.lines:
-        table = _split_into_lines(table, reading)
+        _split_into_lines(table, table.ids, reading)
     table.notes += guessed[:1]
     if len(guessed) > 1:
         table.notes.append(f"In all, {len(guessed):,} files were read as Windows-1252.")
     return table
 
 
-def _split_into_lines(files: RawTable, reading: Reading) -> RawTable:
-    texts: list[str] = []
-    owners, ids, notes = [], [], []
-    for position, (file, text) in enumerate(zip(files.ids or [], files.cells[0], strict=True)):
-        lines = read_lines(text, file, reading)
+def _split_into_lines(table: RawTable, files: list[str], reading: Reading) -> None:
+    """Replace each file's row with a row for each of its lines."""
+    table.format, table.ids = Format.LINES, []
+    texts, owners = list[str](), []
+    for row, file in enumerate(files):
+        lines = read_lines(table.cells[0][row], file, reading)
         texts += lines.cells[0]
-        owners += [position] * len(lines)
-        ids += [f"{file}:{number}" for number in lines.ids or []]
-        notes += lines.notes
-    cells = [texts, *([column[position] for position in owners] for column in files.cells[1:])]
-    return replace(files, format=Format.LINES, cells=[*cells], ids=ids, notes=notes)
+        owners += [row] * len(lines)
+        table.ids += [f"{file}:{number}" for number in lines.ids or []]
+        table.notes += lines.notes
+    table.cells = [texts, *([cells[row] for row in owners] for cells in table.cells[1:])]
 
 
 def read_class_files(folder: Folder, reading: Reading) -> Parts:
@@ -115,7 +114,7 @@ def read_with_label_file(folder: Folder, reading: Reading) -> Parts:
     """Read the documents that the label file lists. Any others are unlabelled."""
     listing, folder = _open_listing(folder, reading)
     if len(folder.folders) == 1 and len(folder.loose) < len(folder.files) / 2:
-        listing.notes += folder.only(folder.loose).skipped([], "files beside the folder of texts")
+        listing.notes += skipped("files beside the folder of texts", folder.loose)
         folder = folder.only(next(iter(folder.folders.values())).files)
     key, rows = _rows_by_file(listing, folder)
     listed = [file for file in folder.files if file in rows]
@@ -138,7 +137,7 @@ def _open_listing(folder: Folder, reading: Reading) -> tuple[RawTable, Folder]:
     path = Path(reading.label_file or "").expanduser()
     inside = [file for file in folder.files if file.rpartition("/")[2] == path.name]
     if len(inside) == 1 and (reading.label_file == inside[0] or not path.exists()):
-        (data,) = folder.tree.read(inside)
+        (data,) = folder.read(inside)
     else:
         data = read_bytes(path, str(path))
     listing = read_listing(unpack(data, str(path)), str(path), reading)

@@ -1,12 +1,11 @@
-"""A folder or an archive as a tree of files, and the part of that tree that holds data."""
+"""List the files of a folder, and find those that hold data. An archive is a folder too."""
 
 import os
 import re
 from bisect import bisect_left
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
-from itertools import filterfalse
 from pathlib import Path
 
 from sentikit import limits
@@ -29,38 +28,72 @@ _NOT_DATA = (
 )  # fmt: skip
 
 
-@dataclass
-class Tree:
-    """Files by their paths below the top, with forward slashes, in sorted order."""
+@dataclass(frozen=True)
+class Folder:
+    """Some of the files in `root`, by their paths with forward slashes, in sorted order."""
 
-    name: str
+    root: str  # The name of the whole folder or archive.
     files: list[str]
     size: Callable[[str], int]
     fetch: Callable[[Sequence[str]], Iterator[bytes]]
     packed: bool = False
-    links: list[str] = field(default_factory=list)  # In an archive, where they are not followed.
-    hidden: list[str] = field(init=False)
+    prefix: str = ""  # The subfolder that all of `files` are in.
+    wrapper: str = ""  # An archive's top folder, which is no part of a document's id.
+    notes: tuple[str, ...] = ()  # On the files of `root` that were left out.
 
-    def __post_init__(self) -> None:
-        self.hidden = sorted(filter(_is_hidden, self.files))
-        self.files = sorted(filterfalse(set(self.hidden).__contains__, self.files))
+    @property
+    def name(self) -> str:
+        return self.path(self.prefix).rstrip("/")
+
+    def path(self, file: str) -> str:
+        """Name a file for a message."""
+        return f"{self.root.rstrip('/')}/{file}"
+
+    def only(self, files: list[str]) -> "Folder":
+        """Return this folder with just `files` in it."""
+        return replace(self, files=files)
+
+    @cached_property
+    def folders(self) -> dict[str, "Folder"]:
+        """The subfolders, by name."""
+        folders, start = {}, 0
+        while start < len(self.files):
+            name, slash, _ = self.files[start].removeprefix(self.prefix).partition("/")
+            if slash:  # The files are sorted, and "0" is the character after "/".
+                inner = self.files[start : bisect_left(self.files, f"{self.prefix}{name}0")]
+                folders[name] = replace(self, files=inner, prefix=f"{self.prefix}{name}/")
+            start += len(inner) if slash else 1
+        return folders
+
+    @cached_property
+    def loose(self) -> list[str]:
+        """The files that are in no subfolder."""
+        start = len(self.prefix)
+        return [file for file in self.files if "/" not in file[start:]]
+
+    @cached_property
+    def tables(self) -> list[str]:
+        """The files named like tables, unless they are a few among many documents."""
+        found = [file for file in self.files if is_table_file(file)]
+        return found if len(self.files) < len(found) * (2 if self.folders else 5) else []
 
     def read(self, files: Sequence[str], documents: bool = False) -> Iterator[bytes]:
         """Yield the contents of `files`, once their sizes are known to be within the limits."""
-        with opening(self.name):
+        with opening(self.root):
             sizes = list(map(self.size, files))
             if documents and sizes:
                 largest = files[sizes.index(max(sizes))]
                 limits.check_document(max(sizes), self.path(largest))
-            check_memory(sum(sizes), self.name)
-            yield from track(self.fetch(files), f"Reading {self.name}", len(files))
-
-    def path(self, file: str) -> str:
-        """Name a file for a message."""
-        return f"{self.name.rstrip('/')}/{file}"
+            check_memory(sum(sizes), self.root)
+            yield from track(self.fetch(files), f"Reading {self.root}", len(files))
 
 
-def open_directory(path: Path, name: str) -> Tree:
+def skipped(what: str, files: Collection[str]) -> list[str]:
+    """Return a note on `files`, if there are any."""
+    return [f"Skipped {what}: {some(sorted(files), 5)}."] if files else []
+
+
+def open_directory(path: Path, name: str) -> Folder:
     """Return the files in a folder on the disk."""
     top = f"{path.absolute()}/"  # Plain strings: a Path for each of 100,000 files is slow.
     files: list[str] = []
@@ -94,7 +127,29 @@ def open_directory(path: Path, name: str) -> Tree:
 
     with opening(name):
         walk("", (path.resolve(),))
-    return Tree(name, files, size, fetch)
+    return Folder(name, sorted(files), size, fetch)
+
+
+def find_data(folder: Folder) -> Folder:
+    """Step inside any wrapping folders, and leave out the files that are not data."""
+    hidden = set(filter(_is_hidden, folder.files))
+    other = {f for f in folder.files if not f.endswith(".txt") and f.lower().endswith(_NOT_DATA)}
+    other -= hidden
+    left_out = hidden | other | _metadata(folder.files)
+    folder = folder.only([file for file in folder.files if file not in left_out])
+    while True:
+        if about := {f for f in folder.loose if _DOCUMENTATION.fullmatch(f[len(folder.prefix) :])}:
+            folder = folder.only([file for file in folder.files if file not in about])
+            other |= about
+        if folder.loose or len(folder.folders) != 1:
+            break
+        (inner,) = folder.folders.values()
+        if not (folder.packed or inner.folders or inner.tables):  # A class, not a wrapper.
+            break
+        folder = replace(inner, wrapper=inner.prefix) if folder.packed else inner
+    notes = skipped(f"{len(hidden)} hidden or system files", hidden)
+    notes += [*folder.notes, *skipped("files that are not data", other)]
+    return replace(folder, notes=tuple(notes))
 
 
 def _is_hidden(file: str) -> bool:
@@ -102,89 +157,8 @@ def _is_hidden(file: str) -> bool:
     return "/." in path or "/~$" in path or "/__macosx" in path or path.endswith(_SYSTEM_FILES)
 
 
-@dataclass(frozen=True)
-class Folder:
-    """Some files of a tree, all below `prefix`. `wrapper` is an archive's top folder, if any."""
-
-    tree: Tree
-    files: list[str]
-    prefix: str = ""
-    wrapper: str = ""
-
-    @property
-    def name(self) -> str:
-        return self.tree.path(self.prefix).rstrip("/")
-
-    @property
-    def loose(self) -> list[str]:
-        """The files that are in no subfolder."""
-        return self._split[0]
-
-    @property
-    def folders(self) -> dict[str, "Folder"]:
-        """The subfolders, by name."""
-        return self._split[1]
-
-    @cached_property
-    def _split(self) -> tuple[list[str], dict[str, "Folder"]]:
-        loose, folders, start = [], {}, 0
-        while start < len(self.files):
-            name, slash, _ = self.files[start].removeprefix(self.prefix).partition("/")
-            if slash:  # The files are sorted, and "0" is the character after "/".
-                inner = self.files[start : bisect_left(self.files, f"{self.prefix}{name}0")]
-                folders[name] = Folder(self.tree, inner, f"{self.prefix}{name}/", self.wrapper)
-                start += len(inner)
-            else:
-                loose.append(self.files[start])
-                start += 1
-        return loose, folders
-
-    @cached_property
-    def tables(self) -> list[str]:
-        """The files named like tables, unless they are a few among many documents."""
-        found = [file for file in self.files if is_table_file(file)]
-        return found if len(self.files) < len(found) * (2 if self.folders else 5) else []
-
-    def only(self, files: list[str]) -> "Folder":
-        """Return this folder with just `files` in it."""
-        return Folder(self.tree, files, self.prefix, self.wrapper)
-
-    def skipped(self, used: list[str], why: str) -> list[str]:
-        """Return a note on the files that are not among `used`, if there are any."""
-        left = sorted(set(self.files).difference(used))
-        return [f"Skipped {why}: {some(left, 5)}."] if left else []
-
-
-def open_folder(tree: Tree) -> tuple[Folder, list[str]]:
-    """Return the data in a tree, inside any wrapping folders, and notes on what is not data."""
-    notes = []
-    if tree.hidden:
-        notes.append(f"Skipped {len(tree.hidden)} hidden or system files: {some(tree.hidden, 5)}.")
-    if tree.links:
-        notes.append(f"Skipped {len(tree.links)} links in the archive: {some(tree.links, 5)}.")
-    folder = Folder(tree, _without_metadata(tree.files))
-    other = {
-        file
-        for file in tree.files
-        if not file.endswith(".txt") and file.lower().endswith(_NOT_DATA)
-    }
-    while True:
-        other.update(f for f in folder.loose if _DOCUMENTATION.fullmatch(f[len(folder.prefix) :]))
-        if other:
-            folder = folder.only([file for file in folder.files if file not in other])
-        if folder.loose or len(folder.folders) != 1:
-            break
-        (inner,) = folder.folders.values()
-        if not (tree.packed or inner.folders or inner.tables):  # A class, not a wrapper.
-            break
-        folder = Folder(tree, inner.files, inner.prefix, inner.prefix if tree.packed else "")
-    if other:
-        notes.append(f"Skipped files that are not data: {some(sorted(other), 5)}.")
-    return folder, notes
-
-
-def _without_metadata(files: list[str]) -> list[str]:
-    """Leave out what Hugging Face's `save_to_disk` writes beside its Arrow shards."""
+def _metadata(files: list[str]) -> set[str]:
+    """Return what Hugging Face's `save_to_disk` writes beside its Arrow shards."""
     if not any(file.endswith("state.json") for file in files):
-        return files
-    return [file for file in files if not _METADATA.fullmatch(file.rpartition("/")[2])]
+        return set()
+    return {file for file in files if _METADATA.fullmatch(file.rpartition("/")[2])}

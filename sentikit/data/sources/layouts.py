@@ -16,29 +16,30 @@ from sentikit.data.sources.documents import (
     read_lazily,
     read_with_label_file,
 )
-from sentikit.data.sources.folders import Folder, Tree, open_folder
+from sentikit.data.sources.folders import Folder, find_data, skipped
 from sentikit.data.table import RawTable, stack
 from sentikit.errors import InputError, some
 
 _FEW_FILES = 10
 
 
-def read_tree(tree: Tree, reading: Reading) -> Parts:
+def read_folder(whole: Folder, reading: Reading) -> Parts:
     """Read a folder or an archive."""
-    folder, notes = open_folder(tree)
+    folder = find_data(whole)
     if not folder.files:
         raise InputError(
-            f"{tree.name} is empty, or holds no texts or tables.",
+            f"{folder.root} is empty, or holds no texts or tables.",
             fix="Name a folder with a subfolder of text files for each class, or a table.",
         )
     if reading.predicting:
-        tabular = not reading.lines and (folder.tables or (tree.packed and len(folder.files) == 1))
-        parts = Parts((read_shards if tabular else read_documents)(folder, reading))
+        tabular = folder.tables or (folder.packed and len(folder.files) == 1)
+        read = read_shards if tabular and not reading.lines else read_documents
+        parts = Parts(read(folder, reading))
     elif reading.label_file is None and (groups := find_parts(folder)):
         parts = _read_parts(folder, groups, reading)
     else:
         parts = _read_part(folder, reading, tabular=len(folder.files) == len(folder.loose) == 1)
-    parts.train.notes[:0] = notes
+    parts.train.notes[:0] = folder.notes
     return parts
 
 
@@ -66,7 +67,7 @@ def _read_folder_and_file(folder: Folder, reading: Reading) -> Parts:
     (file,), (inner,) = folder.loose, folder.folders.values()
     if inner.folders:
         parts = _read_part(inner, reading)
-        parts.train.notes += folder.skipped(inner.files, "files outside the class folders")
+        parts.train.notes += skipped("files outside the class folders", [file])
         return parts
     parts = read_with_label_file(folder, replace(reading, label_file=file))
     parts.train.notes.append(f"Took the labels from {file!r}; --label-file names another.")
@@ -95,27 +96,21 @@ def find_parts(folder: Folder) -> dict[str, Folder]:
 
 
 def _read_parts(folder: Folder, groups: dict[str, Folder], reading: Reading) -> Parts:
-    def read(part: Folder) -> Parts:
-        return _read_part(part, reading, tabular=part.prefix == folder.prefix)
-
-    parts = read(groups["train"])
+    are_files = groups["train"].prefix == folder.prefix  # As in train.csv, not train/.
+    parts = _read_part(groups["train"], reading, tabular=are_files)
     if "test" in groups:
-        test = read(groups["test"])
+        test = _read_part(groups["test"], reading, tabular=are_files)
         parts.test = test.train
         parts.unlabelled += test.unlabelled
     if "dev" in groups:
-        parts.dev = read(groups["dev"]).train
+        parts.dev = _read_part(groups["dev"], reading, tabular=are_files).train
     if held_out := [part for part in ("dev", "test") if part in groups]:
         parts.layout += f", in {', '.join(['train', *held_out[:-1]])} and {held_out[-1]} parts"
     if unlabelled := groups.get("unlabelled"):
-        if unlabelled.tables or unlabelled.prefix == folder.prefix:
-            parts.unlabelled.append(read_shards(unlabelled, reading))
-        else:
-            parts.unlabelled.append(read_lazily(unlabelled, reading))
-    prefixes = tuple(group.prefix for group in groups.values() if group.prefix != folder.prefix)
-    rest = folder.only([file for file in folder.files if not file.startswith(prefixes)])
-    used = [] if prefixes else [file for group in groups.values() for file in group.files]
-    parts.train.notes += rest.skipped(used, "files outside the train, dev and test parts")
+        read = read_shards if are_files or unlabelled.tables else read_lazily
+        parts.unlabelled.append(read(unlabelled, reading))
+    rest = set(folder.files).difference(*(group.files for group in groups.values()))
+    parts.train.notes += skipped("files outside the train, dev and test parts", rest)
     return parts
 
 
@@ -123,13 +118,13 @@ def read_shards(folder: Folder, reading: Reading) -> RawTable:
     """Join the tables in a folder, in the order of their names."""
     files = folder.tables or folder.files
     tables = []
-    for file, data in zip(files, folder.tree.read(files), strict=True):
-        name = folder.tree.path(file)
+    for file, data in zip(files, folder.read(files), strict=True):
+        name = folder.path(file)
         table = read_file(unpack(data, name), name, reading)
         add_columns(table, folder_columns(folder, file, reading))
         tables.append(table)
     whole = stack(tables, folder.name)
-    whole.notes += folder.skipped(files, "files that are not tables")
+    whole.notes += skipped("files that are not tables", set(folder.files).difference(files))
     return whole
 
 
