@@ -22,24 +22,52 @@ def make_folds(
 ) -> Ints:  # fmt: skip
     """Return each row's fold. Rows with the same value in `units` go where their first row goes.
 
-    "stratified" and "shuffled" folds equal those of scikit-learn's `StratifiedKFold` and `KFold`
-    with shuffling. "dealt" folds are stratified too, and also spread the largest units.
+    Without such units, "stratified" and "shuffled" folds equal those of scikit-learn's
+    `StratifiedKFold` and `KFold` with shuffling. "dealt" folds give each class's units to the folds
+    in turn, the largest first.
     """
     units = np.arange(len(y)) if units is None else first_places(units)
+    if kind == "stratified":
+        return _stratified(strata(y), n_folds, seed, units)
     first, unit, sizes = np.unique(units, return_inverse=True, return_counts=True)
     classes, fold = strata(y[first]), np.empty(len(first), np.int64)
     in_turn = np.arange(len(first)) % n_folds
     if kind == "dealt":
         shuffled = np.random.default_rng(seed).permutation(len(first))
         fold[shuffled[np.lexsort((-sizes[shuffled], classes[shuffled]))]] = in_turn
-    elif kind == "shuffled":
-        fold[np.random.RandomState(seed).permutation(len(first))] = np.sort(in_turn)
     else:
-        random, classes = np.random.RandomState(seed), first_places(classes)
-        in_order = np.sort(classes)
-        for c in np.unique(classes):
-            fold[classes == c] = random.permutation(np.sort(in_turn[in_order == c]))
+        fold[np.random.RandomState(seed).permutation(len(first))] = np.sort(in_turn)
     return fold[unit]
+
+
+def _stratified(y: Ints, n_folds: int, seed: int, units: Ints) -> Ints:
+    """Place the largest units first, so that single rows can even out each class's counts."""
+    y = np.unique(first_places(y), return_inverse=True)[1]  # Numbered in the order they come.
+    random, sizes = np.random.RandomState(seed), np.bincount(units)[units]
+    fold, counts = np.empty(len(y), np.int64), np.zeros((y.max() + 1, n_folds), np.int64)
+    for size in np.unique(sizes)[::-1]:
+        same_size = np.flatnonzero(sizes == size)
+        classes = y[units[same_size]]
+        for c in np.unique(classes):
+            rows = same_size[classes == c]
+            first = rows[units[rows] == rows]
+            fold[first] = random.permutation(np.sort(_emptiest(counts, c, len(first), size)))
+            np.add.at(counts, (y[rows], fold[units[rows]]), 1)
+    return fold[units]
+
+
+def _emptiest(counts: Ints, c: int, n_units: int, size: int) -> Ints:
+    """Give each unit to the fold that then has the fewest of class `c`; of equals, the smallest.
+
+    `counts` is (classes, folds), and each unit has `size` rows.
+
+    >>> _emptiest(np.array([[3, 0, 2]]), 0, n_units=4, size=1).tolist()
+    [1, 1, 2, 1]
+    """
+    folds = np.argsort(counts.sum(axis=0), kind="stable")
+    most_turns = n_units // len(folds) + np.ptp(counts[c]) // size + 2
+    levels = counts[c, folds] + size * np.arange(most_turns)[:, None]  # Before each turn.
+    return folds[np.argsort(levels, axis=None, kind="stable")[:n_units] % len(folds)]
 
 
 def testable_folds(y: Array, n_folds: int, seed: int, units: Ints) -> Ints:

@@ -108,6 +108,13 @@ def test_the_eight_near_duplicate_pairs_are_found(polarity):
     assert "share 5 pairs" in said["near-duplicates"]
 
 
+def test_the_default_folds_are_balanced_though_copies_share_a_fold(polarity):
+    result = sentikit.evaluate(polarity, "majority")
+
+    assert len(result.split.first_tests) == 1997
+    assert result["majority"]["folds"] == [0.5] * 10
+
+
 def test_selecting_on_all_the_data_would_flatter_the_score(polarity):
     X = sentikit.Vectoriser(tokens="whitespace").fit_transform(polarity.samples)
     leaked = sentikit.SelectTop(keep=1000).fit_transform(X, polarity.labels)

@@ -31,6 +31,27 @@ def test_folds_equal_scikit_learns(kind, theirs):
             assert np.flatnonzero(fold == number).tolist() == held.tolist()
 
 
+def test_copies_leave_each_class_as_evenly_spread_as_it_would_be_without_them():
+    rng = np.random.default_rng(0)
+    for seed in range(50):
+        y, units = rng.choice(3, 600, p=[0.2, 0.5, 0.3]), np.arange(600)
+        units[rng.choice(600, 60)] = rng.choice(600, 60)  # Some copies differ in their labels.
+
+        fold = make_folds(y, 10, seed, units)
+
+        assert all(len(set(fold[units == unit])) == 1 for unit in units[units != np.arange(600)])
+        assert all(np.ptp(np.bincount(fold[y == c])) <= 1 for c in range(3))
+
+
+def test_a_text_with_more_copies_than_a_folds_share_gets_no_more_of_its_class():
+    y, units = np.repeat([0, 1], 30), np.append(np.zeros(20, int), np.arange(20, 60))
+
+    fold = make_folds(y, 3, 0, units)
+
+    assert sorted(np.bincount(fold[y == 0])) == [5, 5, 20]
+    assert np.bincount(fold[y == 1]).tolist() == [10, 10, 10]
+
+
 def test_inner_folds_hold_each_row_out_once_but_a_class_of_one(train):
     folds = inner_folds(train, 5, seed=0)
 
