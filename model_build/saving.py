@@ -7,7 +7,7 @@ import sentikit
 from model_build.corpus_readers import LABELS
 from sentikit._support.types import Column
 from sentikit.model.pipeline import Pipeline
-from sentikit.model.provenance import text_fingerprints
+from sentikit.model.privacy import text_fingerprints
 
 CREDIT = "public reviews, tweets and word lists, credited in LICENSE, and model-written phrases"
 

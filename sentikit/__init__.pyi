@@ -38,7 +38,7 @@ from .labelling.kappa import Agreement as Agreement
 from .labelling.kappa import agreement as agreement
 from .labelling.predicting import predict as predict
 from .labelling.predicting import predict_lines as predict_lines
-from .labelling.predicting import predict_shards as predict_shards
+from .labelling.shard_answers import predict_shards as predict_shards
 from .labelling.training import train as train
 from .labelling.training import weights as weights
 from .learners.registry import model_names as model_names

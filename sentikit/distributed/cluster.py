@@ -6,17 +6,17 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
 from uuid import uuid4
 from weakref import WeakSet
-
-from distributed import Client, KilledWorker, as_completed, get_worker
-from distributed.comm.core import CommClosedError
 
 from sentikit._support.progress import track
 from sentikit._support.threads import release_freed_memory
 from sentikit._version import __version__
 from sentikit.errors import InputError
+
+if TYPE_CHECKING:  # Dask is an extra, so each function imports what it needs.
+    from distributed import Client
 
 Future: TypeAlias = Any  # A result that stays on the workers until it is asked for.
 
@@ -28,7 +28,7 @@ _CROWDED = 0.6  # Of a worker's memory limit. By default Dask spills from 0.7, d
 class Workers:
     """Runs tasks that Dask can always repeat, so that a worker that dies costs only time."""
 
-    def __init__(self, client: Client) -> None:
+    def __init__(self, client: "Client") -> None:
         self.client = client
         self.started: WeakSet[Future] = WeakSet()
 
@@ -45,6 +45,8 @@ class Workers:
 
     def wait(self, futures: Sequence[Future], doing: str) -> None:
         """Show progress until all are done, or raise the first failure."""
+        from distributed import as_completed
+
         for future in track(as_completed(futures, loop=self.client.loop), doing, len(futures)):
             if future.status != "finished":
                 future.result()
@@ -74,8 +76,11 @@ class Workers:
 
 
 @contextmanager
-def working(client: Client) -> Iterator[Workers]:
+def working(client: "Client") -> Iterator[Workers]:
     """Check that `client` can do our work; explain its failures; and leave no task running."""
+    from distributed import Client, KilledWorker
+    from distributed.comm.core import CommClosedError
+
     if not isinstance(client, Client) or client.asynchronous or client.status != "running":
         raise InputError(
             f"client cannot be {client!r:.80}.",
@@ -104,7 +109,7 @@ def working(client: Client) -> Iterator[Workers]:
             future.release()
 
 
-def _check_versions(client: Client) -> None:
+def _check_versions(client: "Client") -> None:
     def installed() -> str | None:  # Nested, so that it travels whole to where we are missing.
         try:
             return str(__import__("sentikit").__version__)
@@ -135,6 +140,8 @@ def _require_version(who: str, theirs: str | None, ours: str) -> None:
 
 
 def _run(version: str, work: Callable[..., Any], *given: Any) -> Any:
+    from distributed import get_worker
+
     _require_version("A worker that joined late", __version__, version)
     # glibc keeps freed arrays for reuse, but Dask counts them, and would spill for nothing.
     worker = get_worker()

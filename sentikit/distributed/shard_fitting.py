@@ -22,7 +22,7 @@ from sentikit.learners.metrics import check_metric
 from sentikit.learners.spec import ModelSpec, worded
 from sentikit.model.model import Model
 from sentikit.model.pipeline import HeldOut, Pipeline
-from sentikit.model.provenance import Fingerprints
+from sentikit.model.privacy import Fingerprints
 
 _LARGEST_SHARE = 0.2
 _MOST_FINGERPRINTS = 10_000_000

@@ -1,14 +1,14 @@
 """From samples to a matrix: encode, then select, reduce and map."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from sentikit import limits
-from sentikit._support.csr import issparse
-from sentikit._support.types import Bools, Ints, Matrix, Transformer
+from sentikit._support.csr import build, issparse
+from sentikit._support.types import Ints, Matrix, Transformer
 from sentikit.errors import InputError
 from sentikit.features.columns import SideBySide, learn_columns
 from sentikit.features.corpus import Rows, TrainingSet
@@ -17,7 +17,6 @@ from sentikit.features.ranking import Tables, count_tables
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep, Namer, Poly2, Step, learn_projection
 from sentikit.features.terms import Terms
-from sentikit.text.tokeniser import words_holding
 from sentikit.text.vocabulary import HIDDEN_NAME
 
 
@@ -43,22 +42,15 @@ class Features:
         return namer(columns)
 
     def name_entries(
-        self, X: Matrix, rows: Rows, places: Ints, as_words: bool
+        self, X: Matrix, rows: Rows, places: Ints, blended: bool
     ) -> tuple[list[str], Ints]:
-        """Name the entries of the sparse `X`, which is for `rows` at `places`: names and indices.
+        """Name the entries of the sparse `X`, which is for `rows` at `places`.
 
-        With `as_words`, a character n-gram is named after the word of its own text that holds it.
+        Return the names, even of hidden terms, and each entry's place in them.
         """
-        used = np.zeros(X.shape[1], np.bool_)
-        used[X.indices] = True
-        names = self.with_terms(lambda terms: terms.spelt_from(rows)).names(np.flatnonzero(used))
-        entries = np.cumsum(used, dtype=np.int32)[X.indices] - 1
-        if not (as_words and self.encoder.by_letter):
-            return names, entries
-        words, by_text = [], np.split(entries, X.indptr[1:-1])
-        for text, own in zip(rows.take(places).samples(), by_text, strict=True):
-            words += words_holding([names[entry] for entry in own.tolist()], text)
-        return words, np.arange(len(words))
+        used, X = without_empty_columns(X)
+        names = self.with_terms(lambda terms: terms.spelt_from(rows)).names(used)
+        return self.encoder.as_words(names, X, rows.take(places)) if blended else (names, X.indices)
 
     def with_terms(self, change: Callable[[Terms], Terms]) -> "Features":
         """Apply `change` to each bag of words. A table has one for each column of text."""
@@ -101,18 +93,21 @@ class Features:
         return Features(self.encoder, (*self.steps, step))
 
 
-def unrecognised(chains: Sequence[Features], rows: Rows) -> Bools:
-    """Say which texts have no term that any of `chains` knows."""
-    encoders = [chain.encoder for chain in chains]
-    encoders = [e for e in encoders if not e.by_letter] or encoders  # All letters are known.
-    known = [found for e in encoders if (found := e.recognises(rows)) is not None]
-    return np.asarray(~np.any(known, axis=0)) if known else np.zeros(len(rows), np.bool_)
+def without_empty_columns(X: Matrix) -> tuple[Ints, Matrix]:
+    """Return the columns of the sparse `X` that have an entry, and the matrix of only those."""
+    used = np.zeros(X.shape[1], np.bool_)
+    used[X.indices] = True
+    indices = np.cumsum(used, dtype=np.int32)[X.indices] - 1
+    return np.flatnonzero(used), build(X.data, indices, X.indptr, np.count_nonzero(used))
 
 
 def learn_features(
-    train: TrainingSet, settings: FeatureSettings, transformer: Transformer | None = None, *,
+    train: TrainingSet,
+    settings: FeatureSettings,
+    transformer: Transformer | None = None,
+    *,
     unlabelled: bool = False,
-) -> Features:  # fmt: skip
+) -> Features:
     """Fit the chain, on the `unlabelled` rows too if asked. Each stage is cached with the rows."""
     seen = train.everything if unlabelled else train.labelled
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from sentikit._support.csr import issparse, tidy
-from sentikit._support.types import Array, Bools, Ints, Matrix, Transformer
+from sentikit._support.types import Array, Bools, Floats, Ints, Matrix, Transformer
 from sentikit.errors import InputError
 from sentikit.features.corpus import Rows
 from sentikit.features.settings import FeatureSettings
@@ -29,6 +29,7 @@ class Encoder:
     # True if a sample's row does not depend on the training data. Then each sample is encoded once,
     # and the result is shared by all the encoders that are equal.
     cacheable: ClassVar[bool] = False
+    readable: ClassVar[bool] = True  # Whether one column's weight means anything to a reader.
 
     @classmethod
     def learn(cls, train: Rows, settings: FeatureSettings) -> "Encoder":
@@ -61,13 +62,24 @@ class Encoder:
         return 0
 
     @property
-    def by_letter(self) -> bool:
-        """Whether the columns are character n-grams."""
+    def is_backup(self) -> bool:
+        """Whether, in a blend, only the others' terms are listed and make a text known."""
         return False
 
     @property
-    def pretrained(self) -> dict[str, str] | None:
-        """The name and revision of the pretrained model whose dimensions the columns are."""
+    def about(self) -> dict[str, Any]:
+        """What a model should say of this encoder in its own `about`."""
+        return {}
+
+    def as_words(self, names: list[str], X: Matrix, rows: Rows) -> tuple[list[str], Ints]:
+        """Given the `names` of the columns of `X`, name its entries as a blend's words are named.
+
+        Return the names, and each entry's place in them.
+        """
+        return names, X.indices
+
+    def centred_on(self, mean: Floats) -> "Encoder | None":
+        """Return an encoder that gives each row less `mean`; or None if it has no centre."""
         return None
 
     def recognises(self, rows: Rows) -> Bools | None:

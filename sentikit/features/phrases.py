@@ -9,7 +9,6 @@ from itertools import repeat
 from typing import ClassVar
 
 import numpy as np
-from scipy.sparse import vstack
 
 from sentikit._support import csr
 from sentikit._support.compiled import compiled
@@ -34,6 +33,8 @@ class Phrases(Terms):
         return cls(tokeniser, (1, vocabulary.grams.shape[1]), vocabulary, weight)
 
     def encode(self, rows: Rows) -> Matrix:
+        from scipy.sparse import vstack
+
         words, grams = self.vocabulary.words, self.vocabulary.grams
         texts = rows.samples() if self.column is None else rows.samples()[:, self.column].tolist()
         tokens = self.tokeniser.tokenise(texts, rows.corpus.jobs)

@@ -9,6 +9,7 @@ texts and spreads them out.
 
 import re
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -32,6 +33,8 @@ class Pretrained(Encoder):
 
     It is not `cacheable`, since each fold has its own centre. The folds share v, in `network.py`.
     """
+
+    readable = False
 
     name: str
     revision: str
@@ -68,8 +71,11 @@ class Pretrained(Encoder):
         return self.width
 
     @property
-    def pretrained(self) -> dict[str, str]:
-        return {"name": self.name, "revision": self.revision}
+    def about(self) -> dict[str, Any]:
+        return {"encoder": {"name": self.name, "revision": self.revision}}
+
+    def centred_on(self, mean: Floats) -> "Pretrained":
+        return replace(self, centre=self.centre + mean / self.scale)
 
     def names(self, columns: Ints) -> list[str]:
         """One dimension means nothing to a reader, so all share a name, and their pushes add up."""

@@ -17,7 +17,7 @@ from sentikit.features.encoder import Encoder
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import ngram_range
 from sentikit.text.matching import count_known
-from sentikit.text.tokeniser import TOKENISER_VERSION, Tokeniser
+from sentikit.text.tokeniser import TOKENISER_VERSION, Tokeniser, words_holding
 from sentikit.text.vocabulary import Vocabulary
 
 _HUGE = 50_000_000  # With more entries than this, tf-idf weights overwrite the 32-bit counts.
@@ -56,11 +56,27 @@ class Terms(Encoder):
         return len(self.vocabulary)
 
     def names(self, columns: Ints) -> list[str]:
-        names = self.vocabulary.names(columns)
-        return [name.replace(" ", "") for name in names] if self.by_letter else names
+        return self.as_shown(self.vocabulary.names(columns))
+
+    def as_shown(self, names: list[str]) -> list[str]:
+        """Close up the spaces between the letters of character n-grams."""
+        return [name.replace(" ", "") for name in names] if self._by_letter else names
+
+    def as_words(self, names: list[str], X: Matrix, rows: Rows) -> tuple[list[str], Ints]:
+        """A character n-gram is named after the word of its own text that holds it."""
+        if not self._by_letter:
+            return names, X.indices
+        words = []
+        for text, own in zip(rows.samples(), np.split(X.indices, X.indptr[1:-1]), strict=True):
+            words += words_holding([names[column] for column in own.tolist()], text)
+        return words, np.arange(len(words))
 
     @property
-    def by_letter(self) -> bool:
+    def is_backup(self) -> bool:
+        return self._by_letter  # Nearly every text has some known letters.
+
+    @property
+    def _by_letter(self) -> bool:
         return self.tokeniser.tokens == "characters"
 
     def encode(self, rows: Rows) -> Matrix:

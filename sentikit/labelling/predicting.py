@@ -1,4 +1,4 @@
-"""`predict`: label a file, a stream of lines, or shards on a Dask cluster."""
+"""`predict`: label a file, or a stream of lines."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -7,32 +7,26 @@ from functools import partial
 from itertools import chain
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, Unpack, cast
+from typing import BinaryIO, Unpack, cast
 
 from sentikit._support.progress import tell
 from sentikit._support.validation import check_settings
 from sentikit.data.dataset import Dataset
 from sentikit.data.formats.lines import stream_lines
 from sentikit.data.loading import read_inputs
-from sentikit.data.names import is_table_file
-from sentikit.data.options import Reading, ReadingOptions, Source
-from sentikit.errors import InputError, require_choice, some
+from sentikit.data.options import ReadingOptions, Source
+from sentikit.errors import InputError, some
 from sentikit.model.accepting import require_only_reading
 from sentikit.model.answers import Answers, as_rows, column_names
 from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
-from sentikit.model.opening import has_neutral, load_model
+from sentikit.model.opening import load_model
 from sentikit.output.destination import (
-    check_format,
     check_same_format,
     write_labelled,
     write_rows,
     writing_to,
 )
-from sentikit.output.text_rows import JSON_LINES
-
-if TYPE_CHECKING:
-    from distributed import Client
 
 
 def predict(
@@ -89,7 +83,7 @@ def predict(
             fix="Add -o FILE, or in Python, output=.",
         )
     with writing_to(output):
-        loaded = _open(model, neutral)
+        loaded = load_model(model, neutral=neutral)
         inputs = read_inputs(data, loaded.columns, **options)
         tell(inputs.notes)
         if output is not None and keep_format:
@@ -97,10 +91,8 @@ def predict(
         answers = loaded.answer(inputs.samples, abstain=abstain, explain=explain, jobs=jobs)
         tell(declined_notes(count_reasons(answers.no_label_because)))
         if output is not None:
-            write_labelled(
-                Path(output), inputs, answers, probabilities=probabilities, columns=names,
-                keep_format=keep_format,
-            )  # fmt: skip
+            write = partial(write_labelled, Path(output), inputs, answers)
+            write(probabilities=probabilities, columns=names, keep_format=keep_format)
     return replace(answers, index=inputs.index, inputs=inputs)
 
 
@@ -123,7 +115,7 @@ def predict_lines(
     The arguments are those of `predict`.
     """
     check_settings(abstain=abstain or 0, jobs=jobs)
-    names, loaded = column_names(columns), _open(model, neutral)
+    names, loaded = column_names(columns), load_model(model, neutral=neutral)
     if not loaded._takes_text:
         raise InputError(
             f"This model takes the columns {some(c.name for c in loaded.columns)}, not a text.",
@@ -146,68 +138,3 @@ def predict_lines(
         as_block = partial(as_rows, keep_input=True, probabilities=probabilities, columns=names)
         write_rows(Path(output), (as_block(cast(Dataset, b.inputs), b) for b in batches()))
     return iter(())
-
-
-def predict_shards(
-    data: str | PathLike[str],
-    model: Model | str | PathLike[str] | None,
-    output: str | PathLike[str],
-    *,
-    client: "Client",
-    format: str | None = None,
-    neutral: bool | None = None,
-    probabilities: bool = False,
-    columns: Sequence[str] | None = None,
-    abstain: float | None = None,
-    explain: bool = False,
-    **options: Unpack[ReadingOptions],
-) -> list[Path]:
-    """Label a file, folder or glob of shards on a Dask cluster. Return the files written, in order.
-
-    Parameters
-    ----------
-    output
-        A new or empty folder. It gets one file for each partition.
-    format
-        "csv", "tsv" or "jsonl". By default, that of the folder's own ending, or else "csv".
-    client
-        A `distributed.Client`, whose workers see `data` and `output` at the same paths.
-
-    The rest is as for `predict`.
-    """
-    from sentikit.labelling.shard_answers import Request, predict_all
-
-    check_settings(abstain=abstain or 0)
-    format = format or _shard_format(Path(output))
-    require_choice("format", format, ("csv", "tsv", "jsonl"))
-    require_only_reading(options, data)
-    names, loaded = column_names(columns), _open(model, neutral)
-    reading = Reading(**options, like=loaded.columns, predicting=True)
-    request = Request(Path(output), f".{format}", abstain, explain, probabilities, names)
-    return predict_all(client, loaded, data, reading, request)
-
-
-def _shard_format(folder: Path) -> str:
-    ending = folder.suffix.lower()
-    if is_table_file(folder.name):
-        check_format(folder)
-    if ending in (".xlsx", ".parquet"):
-        raise InputError(
-            f"Writing {ending} does not work with --scheduler, which writes shards of plain CSV, "
-            "TSV or JSON Lines.",
-            fix="Leave out one of the two.",
-        )
-    if ending in JSON_LINES:
-        return "jsonl"
-    return "tsv" if ending == ".tsv" else "csv"
-
-
-def _open(model: Model | str | PathLike[str] | None, neutral: bool | None) -> Model:
-    if not isinstance(model, Model):
-        return load_model(model, neutral=neutral)
-    if neutral is not None and neutral != has_neutral(model):
-        raise InputError(
-            f"neutral={neutral} cannot change a model that is already open.",
-            fix=f"Give the built-in model's name, or open it with load_model(neutral={neutral}).",
-        )
-    return model

@@ -2,73 +2,124 @@
 
 import shutil
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import accumulate
+from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, TypeAlias, Unpack
 
 from sentikit._support.files import remove_abandoned, staging, writing
 from sentikit._support.progress import tell
+from sentikit._support.validation import check_settings
 from sentikit.data.dataset import Dataset
-from sentikit.data.options import Reading
+from sentikit.data.names import is_table_file
+from sentikit.data.options import Reading, ReadingOptions
 from sentikit.distributed.cluster import working
 from sentikit.distributed.partitions import Partition
 from sentikit.distributed.shard_files import find_files
 from sentikit.distributed.shard_table import ShardTable, Survey, open_table
-from sentikit.errors import InputError, some
-from sentikit.model.answers import as_rows
+from sentikit.errors import InputError, require_choice, some
+from sentikit.model.accepting import require_only_reading
+from sentikit.model.answers import as_rows, column_names
 from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
+from sentikit.model.opening import load_model
 from sentikit.output.destination import write_rows
-from sentikit.output.text_rows import note_guarded
+from sentikit.output.text_rows import DELIMITERS, JSON_LINES, note_guarded
 
+if TYPE_CHECKING:
+    from distributed import Client
+
+_Counts: TypeAlias = tuple[int, Counter[Reason]]  # Cells guarded against formulas; rows declined.
 _OPEN = ".open"  # This file stands in the scratch folder for as long as answers are wanted.
 
 
-@dataclass(frozen=True)
-class Request:
-    """What to write."""
-
-    folder: Path
-    suffix: str
-    abstain: float | None
-    explain: bool
-    probabilities: bool
-    columns: tuple[str, ...]
-
-
-def predict_all(
-    client: Any, model: Model, data: Any, reading: Reading, request: Request
+def predict_shards(
+    data: str | PathLike[str],
+    model: Model | str | PathLike[str] | None,
+    output: str | PathLike[str],
+    *,
+    client: "Client",
+    format: str | None = None,
+    neutral: bool | None = None,
+    probabilities: bool = False,
+    columns: Sequence[str] | None = None,
+    abstain: float | None = None,
+    explain: bool = False,
+    **options: Unpack[ReadingOptions],
 ) -> list[Path]:
-    """Check every row and number it, then label them all. Return the files, in order."""
-    columns = model.columns
-    if [column.kind for column in columns] != ["text"]:
+    """Label a file, folder or glob of shards on a Dask cluster. Return the files written, in order.
+
+    Parameters
+    ----------
+    output
+        A new or empty folder. It gets one file for each partition.
+    format
+        "csv", "tsv" or "jsonl". By default, that of the folder's own ending, or else "csv".
+    client
+        A `distributed.Client`, whose workers see `data` and `output` at the same paths.
+
+    The rest is as for `predict`.
+    """
+    check_settings(abstain=abstain or 0)
+    folder = Path(output)
+    format = format or _format_of(folder)
+    require_choice("format", format, ("csv", "tsv", "jsonl"))
+    require_only_reading(options, data)
+    chosen, loaded = column_names(columns), load_model(model, neutral=neutral)
+    if not loaded._takes_text:
         raise InputError(
-            f"This model takes the columns {some(c.name for c in columns)}, not one text.",
+            f"This model takes the columns {some(c.name for c in loaded.columns)}, not one text.",
             fix="Leave out --scheduler.",
         )
+    reading = Reading(**options, like=loaded.columns, predicting=True)
     files = find_files(data, reading)
-    with _building(request.folder) as scratch, working(client) as cluster:
+
+    def label(model: Model, partition: Partition, first: int, path: Path) -> _Counts:
+        """On a worker, write the answers for one partition, whose first row is number `first`."""
+        rows = table.read(partition)
+        ids = rows.ids if has_ids else [str(first + row) for row in range(len(rows.texts))]
+        inputs = Dataset(
+            rows.texts, [""] * len(ids), ids, table=None if rows.table.fixed else rows.table
+        )
+        answers = model.answer(rows.texts, abstain=abstain, explain=explain, jobs=1)
+        block = as_rows(
+            inputs, answers, keep_input=True, probabilities=probabilities, columns=chosen
+        )
+        with _adding_to(path.parent, folder):
+            return write_rows(path, [block]), count_reasons(answers.no_label_because)
+
+    with _building(folder) as scratch, working(client) as cluster:
         table, partitions = open_table(cluster, files.train, files.name, reading)
         checks = [cluster.submit(_survey, partition, table) for partition in partitions]
         surveys = cluster.gather(checks, "Checking partitions")
         tell(files.notes + table.notes(surveys))
-        numbered = not table.keeps_ids(all(own.has_ids for own in surveys))
-
-        digits, shared = max(5, len(str(len(partitions)))), cluster.share(model)
-        names = [f"part-{number:0{digits}}{request.suffix}" for number in range(len(partitions))]
+        has_ids = table.keeps_ids(all(own.has_ids for own in surveys))
+        digits, shared = max(5, len(str(len(partitions)))), cluster.share(loaded)
+        names = [f"part-{number:0{digits}}.{format}" for number in range(len(partitions))]
         firsts = accumulate((own.rows for own in surveys), initial=1)
-        given = table, shared, request
         futures = [
-            cluster.submit(_predict, partition, *given, first if numbered else None, scratch / name)
+            cluster.submit(label, shared, partition, first, scratch / name)
             for partition, first, name in zip(partitions, firsts, names, strict=False)
         ]
         done = cluster.gather(futures, "Labelling partitions")
         note_guarded(sum(guarded for guarded, _ in done))
         tell(declined_notes(sum((declined for _, declined in done), Counter[Reason]())))
-    return [request.folder / name for name in names]
+    return [folder / name for name in names]
+
+
+def _format_of(folder: Path) -> str:
+    ending = folder.suffix.lower()
+    if is_table_file(folder.name) and ending not in (*DELIMITERS, *JSON_LINES):
+        raise InputError(
+            f"Writing {ending} does not work with --scheduler, which writes shards of plain CSV, "
+            "TSV or JSON Lines.",
+            fix="Leave out one of the two.",
+        )
+    if ending in JSON_LINES:
+        return "jsonl"
+    return "tsv" if ending == ".tsv" else "csv"
 
 
 @contextmanager
@@ -96,31 +147,6 @@ def _building(folder: Path) -> Iterator[Path]:
 
 def _survey(partition: Partition, table: ShardTable) -> Survey:
     return table.read(partition).survey
-
-
-def _predict(
-    partition: Partition, table: ShardTable, model: Model, request: Request,
-    first: int | None, path: Path,
-) -> tuple[int, Counter[Reason]]:  # fmt: skip
-    """Write the answers to `path`. Count the cells guarded against formulas, and the rows declined.
-
-    The ids count from `first`, or are the table's own.
-    """
-    rows = table.read(partition)
-    ids = rows.ids if first is None else [str(first + row) for row in range(len(rows.texts))]
-    inputs = Dataset(
-        rows.texts, [""] * len(ids), ids, table=None if rows.table.fixed else rows.table
-    )
-    answers = model.answer(rows.texts, abstain=request.abstain, explain=request.explain, jobs=1)
-    block = as_rows(
-        inputs,
-        answers,
-        keep_input=True,
-        probabilities=request.probabilities,
-        columns=request.columns,
-    )
-    with _adding_to(path.parent, request.folder):
-        return write_rows(path, [block]), count_reasons(answers.no_label_because)
 
 
 @contextmanager

@@ -98,5 +98,4 @@ def weights(
     >>> [term for term, _ in weights("english", terms=["Superb", "dull"]).top("pos")]
     ['superb']
     """
-    opened = model if isinstance(model, Model) else load_model(model)
-    return opened.weights(TOP_TERMS if top is None and not terms else top, terms=terms)
+    return load_model(model).weights(TOP_TERMS if top is None and not terms else top, terms=terms)

@@ -24,8 +24,7 @@ from sentikit.learners.metrics import check_metric, merit
 from sentikit.learners.starting import with_seen
 from sentikit.model.model import Model
 from sentikit.model.pipeline import HeldOut, Pipeline
-from sentikit.model.privacy import hide_rare_terms, without_contact_details
-from sentikit.model.provenance import text_fingerprints
+from sentikit.model.privacy import hide_rare_terms, text_fingerprints, without_contact_details
 from sentikit.model.sentiments import match_labels, sentiments
 
 # Up to this many rows, a choice is scored by making it again in full in each of five folds.
@@ -127,8 +126,8 @@ def finish(
         "held_out": measured and _describe(measured, classes, learner),
         "sentikit": __version__,
     }
-    if pipeline.pretrained:
-        about["encoder"] = pipeline.pretrained[0]
+    for encoder in pipeline.encoders:
+        about |= {topic: facts for topic, facts in encoder.about.items() if topic not in about}
     temperature = _temperature(held, finishing)
     pipeline = replace(pipeline, temperature=temperature, held_out=None, choice=None)
     if target := finishing.target(data):

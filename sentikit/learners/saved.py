@@ -20,7 +20,7 @@ from sentikit.learners.making import make_learner
 from sentikit.learners.registry import MODELS
 from sentikit.learners.spec import ModelSpec
 from sentikit.model.direction import matching_direction
-from sentikit.model.explanations import ReasonTable
+from sentikit.model.explanations import Reasons
 from sentikit.model.model import Model
 from sentikit.model.pipeline import Pipeline
 from sentikit.model.sentiments import match_labels, note_matches, sentiments
@@ -124,7 +124,7 @@ class Regrouped(Pipeline):
         decided = self.inner.decide(rows, self._inner_scores(rows))
         return decided[:, np.argsort(self.places)] if self.multilabel else self.places[decided]
 
-    def explain(self, rows: Rows, places: Ints, winner: int, rival: int) -> ReasonTable | None:
+    def explain(self, rows: Rows, places: Ints, winner: int, rival: int) -> list[Reasons] | None:
         """A merged class is represented by its member that scores highest."""
         own = self._inner_scores(rows)[places].mean(axis=0)
         pair = [int(np.where(self.places == c, own, -np.inf).argmax()) for c in (winner, rival)]

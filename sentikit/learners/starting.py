@@ -52,7 +52,7 @@ class Corrected(Learner):
         exact = (mapping.max(axis=1) == 1).all()
         mapping /= model._pipeline.temperature or 1
         for member in model._pipeline.members:  # A blend's members divide the prior variance.
-            sharing = 1 if member.features.encoder.pretrained else len(model._pipeline.members)
+            sharing = len(model._pipeline.members) if member.features.encoder.readable else 1
             parts.append(Adjustable.of(member, mapping, train.labelled, KNOWN_FEATURES / sharing))
         if train.is_text:
             parts.append(Adjustable.blank(learn_features(train, _WORDS), train, NEW_WORDS))
@@ -121,7 +121,7 @@ class Started(Chooser):
             shares, chosen = weights / weights.sum(), dict(own.diagnostics.chosen)
         chosen = self._described(shares, chosen)
         pipeline = replace(pipeline, diagnostics=replace(pipeline.diagnostics, chosen=chosen))
-        if pipeline.pretrained:
+        if not all(encoder.readable for encoder in pipeline.encoders):
             pipeline = replace(pipeline, fallback=np.log(train.sizes() + 1.0))  # For blank texts.
         return aim.applied(pipeline)
 
@@ -176,8 +176,7 @@ def _open(start: object) -> Saved:
         raise InputError(
             f"Cannot start from {quoted(start)}.", fix="Give 'english', a model file or a Model."
         )
-    model = start if isinstance(start, Model) else load_model(start)
-    return Saved(ModelSpec(_name(start)), model)
+    return Saved(ModelSpec(_name(start)), load_model(start))
 
 
 def _name(start: object) -> str:
@@ -186,4 +185,5 @@ def _name(start: object) -> str:
 
 
 def _uses(model: Model, encoder: object) -> bool:
-    return any(each["name"] == str(encoder) for each in model._pipeline.pretrained)
+    used = (each.about.get("encoder", {}) for each in model._pipeline.encoders)
+    return any(each.get("name") == str(encoder) for each in used)

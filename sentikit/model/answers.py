@@ -13,7 +13,7 @@ from sentikit._support.types import Block, Floats, Shares, summarised
 from sentikit.data.cells import as_cell
 from sentikit.errors import InputError, quoted, some, suggest
 from sentikit.model.declining import Reason
-from sentikit.model.explanations import Explanations
+from sentikit.model.explanations import Explanation
 
 if TYPE_CHECKING:
     from pandas import DataFrame
@@ -34,7 +34,7 @@ class Answers(ShownAsTable):
     probabilities: Floats  # A column for each of `classes`. Declined rows have them too.
     no_known_terms: list[bool]
     no_label_because: list[Reason | None]
-    explanations: Explanations  # Empty unless they were asked for.
+    explanations: list[Explanation | None]  # Empty unless they were asked for.
     index: object = None  # That of the pandas object that the samples came from.
     inputs: "Dataset | None" = None  # What `sentikit.predict` read: samples, ids and notes.
 
@@ -53,7 +53,7 @@ class Answers(ShownAsTable):
             np.vstack([np.empty((0, len(classes))), *(batch.probabilities for batch in batches)]),
             [unknown for batch in batches for unknown in batch.no_known_terms],
             [reason for batch in batches for reason in batch.no_label_because],
-            Explanations([entry for batch in batches for entry in batch.explanations.entries]),
+            [explanation for batch in batches for explanation in batch.explanations],
             index,
         )
 
@@ -96,10 +96,31 @@ class Answers(ShownAsTable):
         return TextTable(["Label", "Confidence"], rows, "lr")
 
 
+@dataclass(frozen=True)
+class _Explanations(Sequence[Any]):
+    """A column whose cells are whole explanations in JSON, and `summaries` in other formats."""
+
+    explanations: list[Explanation | None]
+
+    def __len__(self) -> int:
+        return len(self.explanations)
+
+    def __getitem__(self, row: Any) -> Any:
+        return (each := self.explanations[row]) and each.to_dict()
+
+    def summaries(self) -> list[str | None]:
+        return [None if each is None else str(each) for each in self.explanations]
+
+
 def as_rows(
-    inputs: "Dataset", answers: Answers, *, keep_input: bool, probabilities: bool = False,
-    columns: Sequence[str] = (), own: Columns | None = None,
-) -> Block:  # fmt: skip
+    inputs: "Dataset",
+    answers: Answers,
+    *,
+    keep_input: bool,
+    probabilities: bool = False,
+    columns: Sequence[str] = (),
+    own: Columns | None = None,
+) -> Block:
     """Return the id, then with `keep_input` the input's columns, then ours; or just `columns`.
 
     `own` replaces the input's columns, if the caller has them with their original types.
@@ -156,7 +177,7 @@ def answer_columns(
     new.append(("no_known_terms", answers.no_known_terms))
     new.append(("no_label_because", answers.no_label_because))
     if answers.explanations:
-        new.append(("explanation", answers.explanations))
+        new.append(("explanation", _Explanations(answers.explanations)))
     return with_free_names(new, taken)
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Container, Iterable
+from dataclasses import dataclass
 from typing import Literal, TypeAlias, get_args
 
 import pycld2
@@ -10,6 +11,7 @@ import pycld2
 from sentikit._support.display import counted
 from sentikit.data.non_answers import is_no_answer
 from sentikit.text.repair import without_colour_codes
+from sentikit.text.vocabulary import Vocabulary
 
 Reason: TypeAlias = Literal["blank", "no answer", "other language", "no known terms", "unsure"]
 REASONS: tuple[Reason, ...] = get_args(Reason)  # A row gets the first that applies.
@@ -36,24 +38,23 @@ _OTHER_SCRIPTS = re.compile(r"[\u0370-\u1dff\u3040-\ud7ff]")  # From Greek to Ko
 _FEW_WORDS = 5
 
 
-def screen(
-    texts: Sequence[str], declines: Container[Reason], known: Container[str]
-) -> list[Reason | None]:
-    """Return the reason, among `declines`, that each text itself gives for having no label.
+@dataclass(frozen=True)
+class Screen:
+    """Which texts a model declines. Every model declines a blank one."""
 
-    `known` holds the words of an English model.
-    """
-    non_answers, languages = "no answer" in declines, "other language" in declines
+    strict: bool = False  # Whether it declines non-answers, and texts that have no known term.
+    english: Vocabulary | None = None  # If given, a text in another language is declined.
 
-    def reason(text: str) -> Reason | None:
+    def reason(self, text: str, unknown: bool) -> Reason | None:
+        """Return why `text` gets no label, if it gets none. The caller says if it is `unknown`."""
         text = without_colour_codes(text)
         if not text or text.isspace():
             return "blank"
-        if non_answers and is_no_answer(text):
+        if self.strict and is_no_answer(text):
             return "no answer"
-        return "other language" if languages and is_other_language(text, known) else None
-
-    return list(map(reason, texts))
+        if self.english is not None and is_other_language(text, self.english.numbers):
+            return "other language"
+        return "no known terms" if unknown else None
 
 
 def count_reasons(reasons: Iterable[Reason | None]) -> Counter[Reason]:

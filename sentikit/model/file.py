@@ -16,13 +16,13 @@ import numpy as np
 from sentikit import limits
 from sentikit._support.files import replacing
 from sentikit._support.model_signature import MANIFEST, looks_like_model
-from sentikit._support.types import Array, Column
+from sentikit._support.types import Array
 from sentikit._support.validation import require
 from sentikit.data.guards import open_zip
 from sentikit.errors import InputError
 from sentikit.model.file_parts import PartReader, has_many_rows, to_json
 from sentikit.model.pipeline import Pipeline
-from sentikit.model.provenance import Fingerprints
+from sentikit.model.privacy import Fingerprints
 from sentikit.text.tokeniser import TOKENISER_VERSION
 
 FORMAT_VERSION = 3
@@ -30,11 +30,9 @@ _FORMAT = "sentikit-model"
 _DEFLATE_BELOW = 8_000_000  # Larger arrays are stored as they are, so that they open quickly.
 
 
-def write_model(
-    path: Path, labels: tuple[Any, ...], columns: tuple[Column, ...], about: Mapping[str, Any],
-    pipeline: Pipeline, fingerprints: Fingerprints,
-) -> None:  # fmt: skip
-    """Write the parts of a model. The same model gives the same bytes."""
+def write_model(path: Path, fields: Mapping[str, Any]) -> None:
+    """Write the `fields` of a Model. The same model gives the same bytes."""
+    pipeline, fingerprints = fields["_pipeline"], fields["_fingerprints"]
     arrays: dict[bytes, tuple[str, Array]] = {}
 
     def store(array: Array) -> str:
@@ -47,10 +45,10 @@ def write_model(
         "format": _FORMAT,
         "format_version": FORMAT_VERSION,
         "tokeniser_version": TOKENISER_VERSION,
-        "about": about,
-        "labels": labels,
+        "about": fields["about"],
+        "labels": fields["labels"],
         "temperature": pipeline.temperature,
-        "columns": to_json(columns, store),
+        "columns": to_json(fields["columns"], store),
         "predictor": to_json(pipeline, store),
         "fingerprints": to_json(fingerprints.samples, store),
         "text_hashes": to_json(fingerprints.packed(), store),

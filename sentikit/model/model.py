@@ -1,36 +1,43 @@
 """A trained model, ready to label new samples."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from math import ceil
 from os import PathLike
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 
 from sentikit._support.compiled import interpreted_if_quicker
 from sentikit._support.csr import issparse
-from sentikit._support.display import ShownAsTable, TextTable
+from sentikit._support.display import ShownAsTable, TextTable, percent
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Array, Column, Floats, Samples
 from sentikit._support.validation import check_settings
 from sentikit.data.cells import as_cell
 from sentikit.data.options import Source
-from sentikit.errors import InputError
+from sentikit.errors import InputError, some
 from sentikit.features.corpus import Corpus, Rows
-from sentikit.features.terms import Terms
 from sentikit.model.answers import Answers
-from sentikit.model.declining import Reason, screen
-from sentikit.model.explanations import Explanation, Explanations, ReasonTable
+from sentikit.model.declining import Reason, Screen
+from sentikit.model.explanations import Explanation
 from sentikit.model.file import write_model
 from sentikit.model.pipeline import Pipeline
-from sentikit.model.provenance import Fingerprints, summary
+from sentikit.model.privacy import Fingerprints
 from sentikit.model.weights import Weights, weights_of
 
 _ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 4_000_000
+_MOST_LISTED = 30
+_SHARES = ("accuracy", "baseline", "recall", "precision", "asked")
+_NAMES = {
+    "baseline": "baseline (always the commonest class)",
+    "macro_f1": "macro-F1",
+    "micro_f1": "micro-F1",
+    "mae": "mean absolute error",
+}
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -56,7 +63,7 @@ class Model(ShownAsTable):
     about: Mapping[str, Any]
     _pipeline: Pipeline
     _fingerprints: Fingerprints = field(default_factory=Fingerprints)
-    _declines: frozenset[Reason] = frozenset({"blank"})  # The built-in models decline more.
+    _screen: Screen = field(default_factory=Screen)
 
     def predict(self, samples: Source, *, abstain: float | None = None) -> list[Any]:
         """Return a label for each sample, or None for one that is declined: see `answer`.
@@ -81,9 +88,13 @@ class Model(ShownAsTable):
         return explanation
 
     def answer(
-        self, samples: Source, *, abstain: float | None = None, explain: bool = False,
+        self,
+        samples: Source,
+        *,
+        abstain: float | None = None,
+        explain: bool = False,
         jobs: int | None = None,
-    ) -> Answers:  # fmt: skip
+    ) -> Answers:
         """Return each sample's label, confidence and probabilities, and explanation if asked.
 
         A blank text gets no label. Nor, from a built-in model, does a non-answer such as "N/A", a
@@ -113,9 +124,7 @@ class Model(ShownAsTable):
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the model to one file, whole or not at all."""
-        write_model(
-            Path(path), self.labels, self.columns, self.about, self._pipeline, self._fingerprints
-        )
+        write_model(Path(path), vars(self))
 
     @property
     def _takes_text(self) -> bool:
@@ -147,56 +156,40 @@ class Model(ShownAsTable):
             labels = [self.labels[c] for c in decided.tolist()]
             confidence = P[np.arange(len(P)), decided]
         unknown = pipeline.unrecognised(rows)
-        reasons = self._screen(rows, unknown, abstain)
+        reasons: list[Reason | None] = [None] * len(rows)
+        if abstain != 0 and self._takes_text:
+            refused = unknown & (self._screen.strict or bool(abstain))
+            reasons = list(map(self._screen.reason, rows.samples(), refused.tolist()))
         unjudged = np.array([reason is not None for reason in reasons], bool)
         confidence[unjudged] = np.nan
         unsure = confidence < (abstain or 0)
         for place in np.flatnonzero(unjudged | unsure).tolist():
             labels[place], reasons[place] = None, reasons[place] or "unsure"
-        entries = self._explain(rows, scores, decided).entries if explain else []
-        explanations = Explanations(
-            [None if skip else entry for entry, skip in zip(entries, unjudged, strict=False)]
-        )
+        explained = self._explain(rows, scores, decided) if explain else []
+        explanations = [None if unjudged[row] else each for row, each in enumerate(explained)]
         return Answers(
             self.labels, labels, confidence.tolist(), P, unknown.tolist(), reasons, explanations
         )
 
-    def _screen(self, rows: Rows, unknown: Array, abstain: float | None) -> list[Reason | None]:
-        """Return the reason, if any, that the model cannot judge each row."""
-        if abstain == 0 or not self._takes_text:
-            return [None] * len(rows)
-        reasons = screen(cast(list[str], rows.samples()), self._declines, self._known_words())
-        if abstain or "no known terms" in self._declines:
-            for place in np.flatnonzero(unknown).tolist():
-                reasons[place] = reasons[place] or "no known terms"
-        return reasons
-
-    def _known_words(self) -> Container[str]:
-        """Return the words by which an English model tells short texts in other languages."""
-        if "other language" not in self._declines:
-            return ()
-        encoders = (member.features.encoder for member in self._pipeline.members)
-        return next(each.vocabulary.numbers for each in encoders if isinstance(each, Terms))
-
-    def _explain(self, rows: Rows, scores: Floats, decided: Array) -> Explanations:
+    def _explain(self, rows: Rows, scores: Floats, decided: Array) -> list[Explanation]:
         """Explain together the rows that have the same label and the same runner-up."""
         multilabel, n = self._pipeline.multilabel, len(self.labels)
         winners = scores.argmax(axis=1) if multilabel else decided
         rivals = np.where(np.arange(n) == winners[:, None], -np.inf, scores).argmax(axis=1)
         pairs = winners * n + rivals
-        found: dict[int, tuple[str, str, ReasonTable, int]] = {}
+        found: dict[int, Explanation] = {}
         for pair in set(pairs.tolist()):
             places, (winner, rival) = np.flatnonzero(pairs == pair), divmod(pair, n)
-            table = self._pipeline.explain(rows, places, winner, rival)
-            if table is None:
+            if (reasons := self._pipeline.explain(rows, places, winner, rival)) is None:
                 raise InputError(
                     "This model's score is not a sum over its features, so it cannot be explained.",
                     fix="Train a linear model, such as logistic or nbsvm.",
                 )
             label = self.labels[winner]
             against = f"not {label}" if multilabel else self.labels[rival]
-            found |= {i: (label, against, table, row) for row, i in enumerate(places.tolist())}
-        return Explanations([found[place] for place in range(len(rows))])
+            for row, own in zip(places.tolist(), reasons, strict=True):
+                found[row] = own.between(label, against)
+        return [found[row] for row in range(len(rows))]
 
     def _without(self, label: str) -> "Model":
         """Drop one class. The model must be linear, with a row of weights for each class."""
@@ -209,7 +202,14 @@ class Model(ShownAsTable):
         return replace(self, labels=tuple(map(as_cell, self.labels)))
 
     def _table(self) -> TextTable:
-        return summary(self.labels, self.columns, self.about, self._pipeline.temperature)
+        """Give each fact of `about` a row. Any of them may be missing from a model's file."""
+        rows = [["labels", some(self.labels, _MOST_LISTED)]]
+        rows.append(["columns", some(column.name for column in self.columns)])
+        for topic, facts in self.about.items():
+            title = "when held out" if topic == "held_out" else topic.replace("_", " ")
+            rows += [["" if n else title, line] for n, line in enumerate(_lines(topic, facts))]
+        rows.append(["temperature", f"{self._pipeline.temperature:.4g}"])
+        return TextTable(["Model", ""], rows, "ll")
 
 
 def _batches(samples: Samples) -> Iterator[slice]:
@@ -218,3 +218,38 @@ def _batches(samples: Samples) -> Iterator[slice]:
     characters = sum(map(len, samples)) if isinstance(samples, list) else 0
     n = max(ceil(rows / _ROWS_AT_ONCE), min(ceil(characters / _CHARACTERS_AT_ONCE), rows))
     return (slice(rows * batch // n, rows * (batch + 1) // n) for batch in range(n))
+
+
+def _lines(topic: str, facts: Any) -> list[str]:
+    if not isinstance(facts, Mapping):
+        return [] if facts is None else [_worded(topic, facts)]
+    if facts.get("optimistic"):  # Format 2 marked scores that had made the choice.
+        return []
+    if isinstance(blend := facts.get("blend"), str):
+        return blend.replace(",", ", ").replace(" + ", " +\n").split("\n")
+    shown = {
+        name: _worded(name, value)
+        for name, value in facts.items()
+        if value not in (None, []) and name != "optimistic" and not name.endswith("_before")
+    }
+    for name in shown:
+        if f"{name}_before" in facts:
+            shown[name] += f" ({_worded(name, facts[f'{name}_before'])} without the threshold)"
+    if topic == "settings":
+        return [", ".join(f"{name}={value}" for name, value in shown.items())] if shown else []
+    return [f"{_NAMES.get(name, name)}: {value}" for name, value in shown.items()]
+
+
+def _worded(name: str, value: Any) -> str:
+    if isinstance(value, Mapping):
+        value = [f"{key} ({_worded(name, inner)})" for key, inner in value.items()]
+    if isinstance(value, list):
+        listed = [_worded("", item) for item in value[:_MOST_LISTED]]
+        if len(value) > len(listed):
+            listed.append("…")
+        return ("-" if name == "ngrams" else ", ").join(listed)
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, float):
+        return percent(value) if name in _SHARES else f"{value:.4g}"
+    return f"{value:.16}…" if name == "sha256" and isinstance(value, str) else str(value)

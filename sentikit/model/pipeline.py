@@ -12,11 +12,12 @@ from sentikit._support.validation import are_floats, require
 from sentikit.classifiers.epochs import History
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer, sigmoid, softmax
 from sentikit.errors import InputError
-from sentikit.features.chain import Features, unrecognised
+from sentikit.features.chain import Features
 from sentikit.features.corpus import Rows, TrainingSet
+from sentikit.features.encoder import Encoder
 from sentikit.features.pretrained import Pretrained
 from sentikit.features.terms import Terms
-from sentikit.model.explanations import ReasonTable
+from sentikit.model.explanations import Reasons, summed_reasons
 
 _LARGEST_SCORE = 1e200
 
@@ -104,9 +105,9 @@ class Pipeline:
         return True
 
     @property
-    def pretrained(self) -> list[dict[str, str]]:
-        """The name and revision of each pretrained encoder that it uses."""
-        return [own for member in self.members if (own := member.features.encoder.pretrained)]
+    def encoders(self) -> list[Encoder]:
+        """Each member's encoder."""
+        return [member.features.encoder for member in self.members]
 
     @property
     def is_linear_bag(self) -> bool:
@@ -132,7 +133,7 @@ class Pipeline:
 
     def _inputs(self, rows: Rows) -> Iterator[tuple[Member, Matrix, Floats]]:
         """Yield each member, with its features of `rows` and its share in each row's scores."""
-        bags = [each for m in self.members if isinstance(each := m.features.encoder, Terms)]
+        bags = [each for each in self.encoders if isinstance(each, Terms)]
         if rows.corpus.predicting and bags:  # The others can reuse the widest one's counts.
             max(bags, key=lambda bag: bag.width).matrix(rows)
         for member in self.members:
@@ -151,9 +152,11 @@ class Pipeline:
 
     def unrecognised(self, rows: Rows) -> Bools:
         """Say which texts have no term that the pipeline knows."""
-        return unrecognised([member.features for member in self.members], rows)
+        asked = [each for each in self.encoders if not each.is_backup] or self.encoders
+        known = [found for each in asked if (found := each.recognises(rows)) is not None]
+        return np.asarray(~np.any(known, axis=0)) if known else np.zeros(len(rows), np.bool_)
 
-    def explain(self, rows: Rows, places: Ints, winner: int, rival: int) -> ReasonTable | None:
+    def explain(self, rows: Rows, places: Ints, winner: int, rival: int) -> list[Reasons] | None:
         """Split `winner`'s lead over `rival` for the rows at `places`. None if it is not a sum."""
         names: dict[str, int] = {}
         parts, bias = [], np.zeros(len(places))
@@ -174,7 +177,7 @@ class Pipeline:
             bias[unknown] = self.fallback[winner] - self.fallback[rival]
         if self.offsets is not None:
             bias += self.offsets[winner] - self.offsets[rival]
-        return ReasonTable.summed(list(names), parts, bias)
+        return summed_reasons(list(names), parts, bias)
 
     def unmerged(self, classes: tuple[str, ...]) -> tuple["Pipeline", tuple[str, ...]]:
         """Return the pipeline that holds the weights, and which of `classes` each row is for."""

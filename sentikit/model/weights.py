@@ -86,14 +86,14 @@ def weights_of(
     check_settings(**({} if top is None else {"top": top}))
     if terms and top:
         raise InputError("Give --top or --term, not both.", fix="Leave out one of the two.")
-    members = [m for m in pipeline.members if not m.features.encoder.pretrained]
+    members = [m for m in pipeline.members if m.features.encoder.readable]
     if not members:
         raise InputError(
             "This model reads each text as a whole, with a pretrained encoder, so it has no weight "
             "for each term.",
             fix="Train it without --encoder.",
         )
-    members = [m for m in members if not m.features.encoder.by_letter] or members
+    members = [m for m in members if not m.features.encoder.is_backup] or members
     if terms:
         found = _looked_up(members, labels, [terms] if isinstance(terms, str) else terms)
     else:
@@ -127,19 +127,20 @@ def _summed(members: list[Member], labels: tuple[str, ...], top: int | None = No
 
 def _looked_up(members: list[Member], labels: tuple[str, ...], asked: Sequence[str]) -> Weights:
     """Find each term as it was typed, or else as the model tokenises it, even if it is hidden."""
-    spellings = {typed: [tuple(typed.split())] for typed in asked}
+    spellings = {typed: [" ".join(typed.split())] for typed in asked}
 
     def spelt(bag: Terms) -> Terms:
+        phrases = set()
         for typed, own in spellings.items():
             tokens = bag.tokeniser.tokenise([typed])
-            own.append(tuple(tokens.words[word] for word in tokens.chunks[0][:-1]))
-        phrases = {phrase for own in spellings.values() for phrase in own if phrase}
+            ways = typed.split(), [tokens.words[word] for word in tokens.chunks[0][:-1]]
+            phrases |= {tuple(words) for words in ways if words}
+            own += bag.as_shown([" ".join(words) for words in ways])
         return bag.spelt_by(Vocabulary.of(phrases)) if phrases else bag
 
     found = _summed([replace(m, features=m.features.with_terms(spelt)) for m in members], labels)
-    gap = "" if members[0].features.encoder.by_letter else " "
     known = {
-        typed: [found.terms.index(name) for name in map(gap.join, own) if name in found.terms]
+        typed: [found.terms.index(name) for name in own if name in found.terms]
         for typed, own in spellings.items()
     }
     if unknown := [typed for typed, columns in known.items() if not columns]:

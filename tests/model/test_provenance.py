@@ -5,7 +5,7 @@ from hashlib import blake2b
 import numpy as np
 
 import sentikit
-from sentikit.model.provenance import Fingerprints, text_fingerprints
+from sentikit.model.privacy import Fingerprints, text_fingerprints
 
 
 def reviews(start, stop):

@@ -99,7 +99,6 @@ def test_explanations_in_a_batch_are_those_of_each_text_alone(model):
     together = model.answer(texts, abstain=0, explain=True).explanations
 
     assert list(together) == [model.explain(text) for text in texts]
-    assert together.summaries() == list(map(str, together))
 
 
 def test_one_text_loads_neither_numba_nor_scipy():
@@ -121,7 +120,7 @@ def test_a_blend_keeps_one_copy_of_a_shared_vocabulary(reviews, tmp_path):
         "members"
     ]
 
-    words = [m.features.encoder for m in members if not m.features.encoder.by_letter]
+    words = [m.features.encoder for m in members if not m.features.encoder.is_backup]
     files = {m["features"]["encoder"]["vocabulary"]["grams"]["file"] for m in stored}
     assert len(words) > 1
     assert len({id(encoder.vocabulary) for encoder in words}) == 1
