@@ -1,7 +1,7 @@
 """What every classifier shares, so that each model's own file holds only its maths."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, field, fields
 from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -10,7 +10,6 @@ from sentikit import limits
 from sentikit._support import csr
 from sentikit._support.types import Array, Floats, Ints, Matrix, Seed
 from sentikit._support.validation import as_seed, check_settings
-from sentikit.classifiers.epochs import Epochs, History
 from sentikit.classifiers.scorers import Scorer
 from sentikit.classifiers.traits import Description, Traits
 from sentikit.errors import InputError, suggest
@@ -44,8 +43,65 @@ class Examples:
         return csr.group_sums(rows, self.y, len(self.classes))
 
     def row_weights(self, class_weight: ClassWeight) -> Floats:
-        """Return each row's own weight times its class's."""
-        return self.weights * class_weights(class_weight, self.classes, self.sizes())[self.y]
+        """Return each row's own weight times its class's. Balanced classes each weigh the same."""
+        if isinstance(class_weight, str):
+            sizes = self.sizes()
+            return np.asarray(self.weights * (sizes.sum() / (len(sizes) * sizes))[self.y])
+        given, classes = dict(class_weight or {}), self.classes
+        if isinstance(classes[0], str):  # A Dataset spells the label 1 as "1".
+            given = {str(label): weight for label, weight in given.items()}
+        unknown = [label for label in given if label not in classes]
+        if unknown and any(label not in given for label in classes):  # Else a fold only lacks it.
+            raise InputError(
+                f"class_weight names {unknown[0]!r}, which is not a class.",
+                fix=suggest(unknown[0], classes),
+            )
+        by_class: Floats = np.array([given.get(label, 1.0) for label in classes], float)
+        return self.weights * by_class[self.y]
+
+
+@dataclass
+class History:
+    """How an iterative model's training went."""
+
+    measure: str = "loss"  # Or "mistakes".
+    by_epoch: list[float] = field(default_factory=list)
+    converged: bool = False
+    diverged: bool = False  # Whether the loss ended higher than it began.
+    held_out_accuracy: list[float] = field(default_factory=list)  # If there were held-out rows.
+
+
+@dataclass(kw_only=True)
+class Epochs(History):
+    """The history of a running solver, which calls `record` until this is `finished`."""
+
+    limit: int
+    held_out: Matrix = None
+    finish: Callable[[Floats], Floats] = np.asarray  # What the model does to θ after the solver.
+    margins: list[Floats] = field(default_factory=list)  # Of the held-out rows, by epoch.
+
+    @property
+    def finished(self) -> bool:
+        """Whether the solver should stop."""
+        return self.converged or len(self.by_epoch) >= self.limit
+
+    def record(self, value: float, theta: Floats, *, converged: bool = False) -> None:
+        """Keep an epoch's loss or mistakes. θ is the weights, then the bias, in columns."""
+        self.by_epoch.append(float(value))
+        self.converged = bool(converged)
+        if self.held_out is not None:
+            theta = self.finish(theta).reshape(len(theta), -1)
+            self.margins.append(csr.dot(self.held_out, theta[:-1].T) + theta[-1])
+
+
+def total_history(histories: Sequence[History]) -> History:
+    """Add the curves of several solvers. One that has stopped stays at its last value."""
+    total = np.zeros(max(len(history.by_epoch) for history in histories))
+    for curve in (history.by_epoch for history in histories if history.by_epoch):
+        total += np.pad(curve, (0, len(total) - len(curve)), mode="edge")
+    converged = all(history.converged for history in histories)
+    diverged = any(history.diverged for history in histories)
+    return History(histories[0].measure, total.tolist(), converged, diverged)
 
 
 class SummedExamples(Examples):
@@ -78,9 +134,13 @@ class Fit:
 class Classifier:
     """A model is a dataclass of its settings, with `traits`, `learn` and `describe`."""
 
-    traits: ClassVar[Traits] = Traits()
     needs_counts: ClassVar[bool] = False  # Whether it refuses negative values.
     needs_smoothing: ClassVar[bool] = False  # Whether it refuses alpha=0.
+
+    @property
+    def traits(self) -> Traits:
+        """What it reads, and how callers are to treat it."""
+        return Traits()
 
     def learn(self, data: Examples) -> Fit:
         """Fit the model to `data`, which has been checked."""
@@ -92,10 +152,6 @@ class Classifier:
 
     def gives_probabilities(self, n_classes: int) -> bool:
         """Whether the softmax of the scores is the model's own P(class | x)."""
-        return False
-
-    def learns_from_sums(self) -> bool:
-        """Whether `learn` can take `SummedExamples`."""
         return False
 
     def settings(self) -> dict[str, Any]:
@@ -131,23 +187,3 @@ class Classifier:
 def generator(seed: Seed | None) -> np.random.Generator:
     """Return the random numbers that the setting `random_state` stands for."""
     return np.random.default_rng(as_seed(seed))
-
-
-def class_weights(setting: ClassWeight, classes: Sequence[Any], sizes: Array) -> Floats:
-    """Return the weight of a row of each class. Balanced classes each weigh the same in all.
-
-    >>> class_weights("balanced", "ab", np.array([3, 1])).round(2).tolist()  # 4 / (2 · size)
-    [0.67, 2.0]
-    """
-    if isinstance(setting, str):
-        return np.asarray(sizes.sum() / (len(sizes) * sizes))
-    weights = dict(setting or {})
-    if isinstance(classes[0], str):  # A Dataset spells the label 1 as "1".
-        weights = {str(label): weight for label, weight in weights.items()}
-    unknown = [label for label in weights if label not in classes]
-    if unknown and any(label not in weights for label in classes):  # Else a fold only lacks it.
-        raise InputError(
-            f"class_weight names {unknown[0]!r}, which is not a class.",
-            fix=suggest(unknown[0], classes),
-        )
-    return np.array([weights.get(label, 1.0) for label in classes], float)

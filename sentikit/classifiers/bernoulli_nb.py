@@ -20,14 +20,8 @@ import numpy as np
 from sentikit._support import csr
 from sentikit._support.types import Floats, Matrix
 from sentikit.classifiers.base import Classifier, Examples, Fit
-from sentikit.classifiers.scorers import Linear, Pushes, Scorer
-from sentikit.classifiers.traits import (
-    BEST_CLASS,
-    MANNING,
-    Description,
-    Traits,
-)
-from sentikit.classifiers.unsmoothed import LOG_ZERO, Unsmoothed, log_ratio
+from sentikit.classifiers.scorers import LOG_ZERO, Linear, Pushes, Scorer, Unsmoothed, log_ratio
+from sentikit.classifiers.traits import BEST_CLASS, MANNING, Description, Traits
 
 
 @dataclass(kw_only=True)
@@ -44,12 +38,9 @@ class BernoulliNB(Classifier):
 
     alpha: float = 1.0
 
-    traits = Traits("presence", has_weights=True, weighs_by_ratio=True)
+    traits = Traits("presence", learns_from_sums=True, has_weights=True, weighs_by_ratio=True)
 
     def gives_probabilities(self, n_classes: int) -> bool:
-        return True
-
-    def learns_from_sums(self) -> bool:
         return True
 
     def describe(self, n_classes: int) -> list[Description]:

@@ -11,11 +11,7 @@ from sentikit._support.types import Floats, Ints, Matrix, Seed
 from sentikit._support.validation import are_floats, as_seed, require
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.scorers import Scorer
-from sentikit.classifiers.traits import (
-    Description,
-    Reference,
-    Traits,
-)
+from sentikit.classifiers.traits import Description, Reference, Traits
 
 _STARTS = 10
 _START_ROWS, _START_ROWS_PER_CLUSTER = 10_000, 1_000

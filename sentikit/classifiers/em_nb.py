@@ -17,11 +17,7 @@ from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.multinomial_nb import multinomial
 from sentikit.classifiers.scorers import Linear, softmax
-from sentikit.classifiers.traits import (
-    Description,
-    Reference,
-    Traits,
-)
+from sentikit.classifiers.traits import Description, Reference, Traits
 
 _BALANCING_ROUNDS = 50
 _COMMON_SHARE = 0.1  # A word in fewer documents than this is never among "the commonest".

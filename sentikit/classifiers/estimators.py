@@ -21,9 +21,8 @@ from sentikit.classifiers import (
     nbsvm,
     perceptron,
     svm,
-)  # fmt: skip
-from sentikit.classifiers.base import Classifier, Examples
-from sentikit.classifiers.epochs import History
+)
+from sentikit.classifiers.base import Classifier, Examples, History
 from sentikit.classifiers.multiclass import Votes
 from sentikit.classifiers.scorers import Linear, softmax
 from sentikit.errors import InputError

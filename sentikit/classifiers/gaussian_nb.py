@@ -15,11 +15,7 @@ from sentikit._support.types import Floats, Matrix
 from sentikit._support.validation import are_floats, require
 from sentikit.classifiers.base import Classifier, Examples, Fit
 from sentikit.classifiers.scorers import Pushes, Scorer
-from sentikit.classifiers.traits import (
-    BEST_CLASS,
-    HASTIE,
-    Description,
-)
+from sentikit.classifiers.traits import BEST_CLASS, HASTIE, Description
 
 
 @dataclass(kw_only=True)

@@ -20,7 +20,7 @@ import numpy as np
 from sentikit._support import csr
 from sentikit._support.compiled import compiled
 from sentikit._support.types import Floats, Ints
-from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.base import Epochs
 from sentikit.classifiers.log_loss import LogLoss
 
 _POWERS = {"constant": 0.0, "inverse": 1.0, "inverse-root": 0.5}
@@ -47,7 +47,7 @@ class Descent:
         usual = 4 / (csr.squared_norms(objective.X).mean() + 1) if self.stochastic else 1.0
         rate = self.rate or usual
         while not epochs.finished:
-            r = rate / (len(epochs.values) + 1) ** _POWERS[self.schedule]  # (1)
+            r = rate / (len(epochs.by_epoch) + 1) ** _POWERS[self.schedule]  # (1)
             with np.errstate(all="ignore"):
                 if self.stochastic:
                     moved, enough = _stochastic_epoch(objective, theta, r, rng), 0.0

@@ -11,10 +11,9 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._support import csr
-from sentikit._support.types import Floats, Matrix
+from sentikit._support.types import Floats, Matrix, Seed
 from sentikit._support.validation import are_floats, require
-from sentikit.classifiers.base import Classifier, Fit
-from sentikit.classifiers.epochs import History
+from sentikit.classifiers.base import Classifier, ClassWeight, Fit
 from sentikit.classifiers.multiclass import Votes
 from sentikit.classifiers.scorers import Linear, Scorer, in_blocks
 from sentikit.classifiers.traits import Description, Traits
@@ -71,6 +70,9 @@ class KernelClassifier(Classifier):
     gamma: float | str = "scale"
     degree: int = 3
     coef0: float = 1.0
+    multiclass: str = "auto"
+    class_weight: ClassWeight = None
+    random_state: Seed | None = 0
 
     traits = Traits(needs_scaling=True, has_weights=True)
 
@@ -105,14 +107,15 @@ class KernelClassifier(Classifier):
         return KernelFunction(self.kernel, float(gamma), int(self.degree), float(self.coef0))
 
 
-def kernel_fit(kernel: KernelFunction, X: Matrix, dual: Linear | Votes, history: History) -> Fit:
-    """Keep the support vectors: the rows of `X` whose `dual` weights are not all 0."""
-    linear = dual.pairs if isinstance(dual, Votes) else dual
+def kernel_fit(kernel: KernelFunction, X: Matrix, dual: Fit) -> Fit:
+    """Keep the support vectors: the rows of `X` whose weights in `dual` are not all 0."""
+    linear = dual.scorer.pairs if isinstance(dual.scorer, Votes) else dual.scorer
+    assert isinstance(linear, Linear)
     support = np.flatnonzero(linear.weights.any(axis=0))
     linear = replace(linear, weights=linear.weights[:, support])
-    inner = replace(dual, pairs=linear) if isinstance(dual, Votes) else linear
+    inner = replace(dual.scorer, pairs=linear) if isinstance(dual.scorer, Votes) else linear
     scorer = Kernel(kernel, X[support].astype(np.float64), inner)
-    return Fit(scorer, history, _is_degenerate(kernel, X))
+    return Fit(scorer, dual.history, _is_degenerate(kernel, X))
 
 
 def _is_degenerate(kernel: KernelFunction, X: Matrix) -> bool:

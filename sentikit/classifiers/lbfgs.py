@@ -12,7 +12,6 @@ which changes the way to the minimum, but not the minimum.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
@@ -21,66 +20,52 @@ import numpy as np
 from sentikit._support import csr
 from sentikit._support.progress import track
 from sentikit._support.types import Floats, Matrix
-from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.base import Epochs
 
 _CURVATURE = 0.03  # k in (1). It is small because most rows end up far from the boundary.
 
 
-@dataclass(frozen=True, eq=False)
-class Objective:
-    """What to minimise. The rows may be in memory, or on the workers of a cluster."""
+def minimise(
+    loss: Callable[[Floats], tuple[float, Floats]],
+    moments: Floats,
+    start: Floats,
+    tol: float,
+    epochs: Epochs,
+    penalise_bias: bool = False,
+) -> Floats:
+    """Search from `start`, until an epoch lowers the objective by less than the share `tol`.
 
-    loss: Callable[[Floats], tuple[float, Floats]]  # The sum over the rows at θ, and its gradient.
-    moments: Floats  # The function `moments`, summed over all the rows.
-    penalise_bias: bool
-
-
-@dataclass(frozen=True, eq=False)
-class _Coordinates:
-    """The change of variables (1) and (2). Each array has a row for each feature, then the bias."""
-
-    scales: Floats
-    means: Floats  # 0 for the bias.
-
-    def theta(self, u: Floats) -> Floats:
-        theta = u.reshape(len(self.scales), -1) * self.scales  # (1)
-        theta[-1] -= self.means @ theta  # (2)
-        return theta
-
-    def u(self, theta: Floats) -> Floats:
-        return (np.vstack([theta[:-1], theta[-1] + self.means @ theta]) / self.scales).ravel()
-
-    def gradient(self, by_theta: Floats) -> Floats:
-        return ((by_theta - np.outer(self.means, by_theta[-1])) * self.scales).ravel()
-
-
-def minimise(objective: Objective, start: Floats, tol: float, epochs: Epochs) -> Floats:
-    """Search from `start`, until an epoch lowers the objective by less than the share `tol`."""
+    `loss(θ)` gives the sum over the rows and its gradient, and `moments` are those rows' too. So
+    the rows may be in memory, or on the workers of a cluster.
+    """
     from scipy.optimize import minimize
 
-    sums, squares = objective.moments.T
+    sums, squares = moments.T  # A row for each feature, then the bias.
     means = np.append(sums[:-1] / sums[-1], 0)
-    scales = 1 / np.sqrt(1 + _CURVATURE * np.maximum(squares - means * sums, 0))  # (1), (2)
-    coordinates = _Coordinates(scales[:, None], means)
+    scales = 1 / np.sqrt(1 + _CURVATURE * np.maximum(squares - means * sums, 0))[:, None]
     passes = track(count(), "Passes over the rows")
 
-    def value_and_gradient(u: Floats) -> tuple[float, Floats]:
+    def theta_at(u: Floats) -> Floats:
+        theta: Floats = u.reshape(len(scales), -1) * scales  # (1)
+        theta[-1] -= means @ theta  # (2)
+        return theta
+
+    def objective(u: Floats) -> tuple[float, Floats]:
         next(passes)
-        theta = coordinates.theta(u)
-        loss, gradient = objective.loss(theta)
-        theta[-1] *= objective.penalise_bias
-        return loss + 0.5 * float(np.vdot(theta, theta)), coordinates.gradient(gradient + theta)
+        value, gradient = loss(theta := theta_at(u))
+        theta[-1] *= penalise_bias
+        gradient = gradient + theta
+        by_u = (gradient - np.outer(means, gradient[-1])) * scales
+        return value + 0.5 * float(np.vdot(theta, theta)), by_u.ravel()
 
     def record(intermediate_result: Any) -> None:  # SciPy looks for this name.
-        epochs.record(intermediate_result.fun, coordinates.theta(intermediate_result.x))
+        epochs.record(intermediate_result.fun, theta_at(intermediate_result.x))
 
-    options = {"ftol": tol, "gtol": 1e-10, "maxiter": epochs.limit - len(epochs.values)}
-    found = minimize(
-        value_and_gradient, coordinates.u(start), jac=True, method="L-BFGS-B",
-        callback=record, options=options,
-    )  # fmt: skip
+    u = (np.vstack([start[:-1], start[-1] + means @ start]) / scales).ravel()
+    options = {"ftol": tol, "gtol": 1e-10, "maxiter": epochs.limit - len(epochs.by_epoch)}
+    found = minimize(objective, u, jac=True, method="L-BFGS-B", callback=record, options=options)
     epochs.converged = found.status != 1  # 1 is the limit. With 2, rounding hides any gain.
-    return coordinates.theta(found.x)
+    return theta_at(found.x)
 
 
 def moments(X: Matrix, costs: Floats) -> Floats:

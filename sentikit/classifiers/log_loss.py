@@ -14,7 +14,7 @@ from scipy.special import log_softmax
 
 from sentikit._support.csr import issparse, with_values
 from sentikit._support.types import Floats, Ints, Matrix
-from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.base import Epochs
 
 _HALVINGS = 60
 _CG_STEPS = 250

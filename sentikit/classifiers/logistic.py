@@ -17,12 +17,12 @@ from sentikit.classifiers import lbfgs
 from sentikit.classifiers.base import (
     Classifier,
     ClassWeight,
+    Epochs,
     Examples,
     Fit,
     SummedExamples,
     generator,
 )
-from sentikit.classifiers.epochs import Epochs
 from sentikit.classifiers.gradient_descent import Descent
 from sentikit.classifiers.log_loss import LogLoss, log_loss, newton
 from sentikit.classifiers.logistic_dual import dual_descent
@@ -34,12 +34,7 @@ from sentikit.classifiers.multiclass import (
     solve_each,
 )
 from sentikit.classifiers.scorers import Linear
-from sentikit.classifiers.traits import (
-    HASTIE,
-    Description,
-    Traits,
-    objective,
-)
+from sentikit.classifiers.traits import HASTIE, Description, Traits, objective
 from sentikit.errors import InputError
 
 _LARGE_ROWS = 30_000  # From here on, Newton's method takes too many passes over sparse rows.
@@ -81,7 +76,10 @@ class LogisticRegression(Classifier):
     class_weight: ClassWeight = None
     random_state: Seed | None = 0
 
-    traits = Traits(needs_scaling=True, has_weights=True)
+    @property
+    def traits(self) -> Traits:
+        by_lbfgs = self.solver == "auto" and not self.descends() and self.multiclass != "ovo"
+        return Traits(learns_from_sums=by_lbfgs, needs_scaling=True, has_weights=True)
 
     def descends(self) -> bool:
         """Whether the settings ask for gradient descent, stochastic or not."""
@@ -98,9 +96,6 @@ class LogisticRegression(Classifier):
 
     def gives_probabilities(self, n_classes: int) -> bool:
         return self.multiclass == "auto" or n_classes == 2
-
-    def learns_from_sums(self) -> bool:
-        return self.solver == "auto" and not self.descends() and self.multiclass != "ovo"
 
     def describe(self, n_classes: int) -> list[Description]:
         if softmax := self.multiclass == "auto" and n_classes > 2:
@@ -122,7 +117,7 @@ class LogisticRegression(Classifier):
         costs, n_classes = self.C * data.row_weights(self.class_weight), len(data.classes)
 
         def solve(X: Matrix, y: Ints, costs: Floats, n_columns: int) -> Solution:
-            epochs = Epochs(self.max_epochs, data.held_out)
+            epochs = Epochs(limit=self.max_epochs, held_out=data.held_out)
             if isinstance(data, SummedExamples):
                 return data.minimise(log_loss, y, costs, n_columns, self.tol, epochs), epochs
             return self._minimise(X, y, costs, n_columns, epochs), epochs
@@ -132,11 +127,11 @@ class LogisticRegression(Classifier):
             return solve(rows_of(data.X, task.rows), y, costs[task.rows], 1)
 
         if self.multiclass == "auto" and n_classes > 2:
-            return Fit(*joined([solve(data.X, data.y, costs, n_classes)], data))
-        scorer, history = solve_each(binary, data, self.multiclass, data.X.shape[1])
-        if isinstance(scorer, Linear):
-            scorer = replace(scorer, second_wins_ties=True)
-        return Fit(scorer, history)
+            return joined([solve(data.X, data.y, costs, n_classes)], data)
+        fit = solve_each(binary, data, self.multiclass, data.X.shape[1])
+        if isinstance(fit.scorer, Linear):
+            return replace(fit, scorer=replace(fit.scorer, second_wins_ties=True))
+        return fit
 
     def _minimise(
         self, X: Matrix, y: Ints, costs: Floats, n_columns: int, epochs: Epochs
@@ -155,6 +150,5 @@ class LogisticRegression(Classifier):
         loss = LogLoss(X, y, costs)
         if large:
             moments = lbfgs.moments(loss.X, costs)
-            objective = lbfgs.Objective(loss.of_rows, moments, penalise_bias=False)
-            return lbfgs.minimise(objective, theta, self.tol, epochs)
+            return lbfgs.minimise(loss.of_rows, moments, theta, self.tol, epochs)
         return newton(loss, theta, self.tol, epochs)

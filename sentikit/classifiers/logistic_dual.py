@@ -22,7 +22,7 @@ from scipy.special import expit, log_expit
 from sentikit._support import csr
 from sentikit._support.compiled import compiled
 from sentikit._support.types import Floats, Ints, Matrix
-from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.base import Epochs
 
 _EPOCHS = 60
 _NEARLY = 4  # The gap estimated in a sweep is up to this many times the exact one.
@@ -40,7 +40,7 @@ def dual_descent(
     w, t = np.zeros(X.shape[1] + 1), np.full(len(y), _START)
     alpha, margins = np.zeros((2, len(y)))
 
-    while not epochs.finished and len(epochs.values) < _EPOCHS:
+    while not epochs.finished and len(epochs.by_epoch) < _EPOCHS:
         before = t.copy()
         _sweep(*problem, rng.permutation(len(y)), t, alpha, w, margins)
         penalty, excess = 0.5 * (w[:-1] @ w[:-1]), alpha @ y

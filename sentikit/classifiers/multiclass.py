@@ -5,7 +5,7 @@ One against one (ovo) trains one for each pair, on that pair's rows alone, and t
 """
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import combinations
 from typing import TypeAlias
 
@@ -15,8 +15,7 @@ from sentikit import limits
 from sentikit._support import csr
 from sentikit._support.types import Floats, Ints, Matrix
 from sentikit._support.validation import require
-from sentikit.classifiers.base import Examples
-from sentikit.classifiers.epochs import Epochs, History, total_history
+from sentikit.classifiers.base import Epochs, Examples, Fit, total_history
 from sentikit.classifiers.scorers import Linear, Pushes, Scorer, in_blocks
 from sentikit.classifiers.traits import Description
 
@@ -27,6 +26,7 @@ Solution: TypeAlias = tuple[Floats, Epochs]  # θ, which is the weights and then
 class BinaryTask:
     """A classification of two classes."""
 
+    number: int  # Its row in the model's weights.
     rows: Ints  # The rows that take part.
     signs: Floats  # +1 or −1, for every row of the data.
 
@@ -79,32 +79,30 @@ def describe_multiclass(multiclass: str, n_classes: int) -> list[Description]:
 
 def solve_each(
     solve: Callable[[BinaryTask], Solution], data: Examples, multiclass: str, width: int
-) -> tuple[Linear | Votes, History]:
+) -> Fit:
     """Solve each binary task that `multiclass` calls for. `width` is the number of weights."""
     y, n = data.y, len(data.classes)
-    if multiclass == "ovo" and n > 2:
+    if in_pairs := multiclass == "ovo" and n > 2:
         limits.check_dense(n * (n - 1) // 2, width, "One model for each pair")
-        tasks = (
-            BinaryTask(np.flatnonzero((y == a) | (y == b)), np.where(y == b, 1.0, -1.0))
-            for a, b in combinations(range(n), 2)
-        )
-        return joined(list(map(solve, tasks)), data, in_pairs=True)
-    positives = [1] if n == 2 else range(n)
-    tasks = (BinaryTask(np.arange(len(y)), np.where(y == c, 1.0, -1.0)) for c in positives)
-    return joined(list(map(solve, tasks)), data)
+        sides = ((np.flatnonzero((y == a) | (y == b)), b) for a, b in combinations(range(n), 2))
+    else:
+        sides = ((np.arange(len(y)), c) for c in ([1] if n == 2 else range(n)))
+    solutions = [
+        solve(BinaryTask(number, rows, np.where(y == positive, 1.0, -1.0)))
+        for number, (rows, positive) in enumerate(sides)
+    ]
+    return joined(solutions, data, in_pairs=in_pairs)
 
 
-def joined(
-    solutions: Sequence[Solution], data: Examples, *, in_pairs: bool = False
-) -> tuple[Linear | Votes, History]:
+def joined(solutions: Sequence[Solution], data: Examples, *, in_pairs: bool = False) -> Fit:
     """Make one scorer and one history. A solver that has stopped keeps its last margins."""
     thetas, runs = zip(*solutions, strict=True)
     weights = np.ascontiguousarray(np.vstack([theta[:-1].T for theta in thetas]))
     linear = Linear(weights, np.hstack([theta[-1] for theta in thetas]))
     scorer = Votes(linear, len(data.classes)) if in_pairs else linear
-    history, accuracy = total_history([run.history() for run in runs]), []
+    history = total_history(runs)
     for epoch in range(len(history.by_epoch) if all(run.margins for run in runs) else 0):
         margins = np.hstack([run.margins[: epoch + 1][-1] for run in runs])
         predicted = scorer.decide(scorer.from_margins(margins))
-        accuracy.append(float(np.mean(predicted == data.held_out_y)))
-    return scorer, replace(history, held_out_accuracy=tuple(accuracy))
+        history.held_out_accuracy.append(float(np.mean(predicted == data.held_out_y)))
+    return Fit(scorer, history)

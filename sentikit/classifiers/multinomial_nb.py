@@ -16,14 +16,8 @@ import numpy as np
 
 from sentikit._support.types import Floats
 from sentikit.classifiers.base import Classifier, Examples, Fit
-from sentikit.classifiers.scorers import Linear
-from sentikit.classifiers.traits import (
-    BEST_CLASS,
-    MANNING,
-    Description,
-    Traits,
-)
-from sentikit.classifiers.unsmoothed import Unsmoothed, log_ratio
+from sentikit.classifiers.scorers import Linear, Unsmoothed, log_ratio
+from sentikit.classifiers.traits import BEST_CLASS, MANNING, Description, Traits
 
 
 @dataclass(kw_only=True)
@@ -48,13 +42,10 @@ class MultinomialNB(Classifier):
 
     alpha: float = 1.0
 
-    traits = Traits("counts", has_weights=True, weighs_by_ratio=True)
+    traits = Traits("counts", learns_from_sums=True, has_weights=True, weighs_by_ratio=True)
     needs_counts = True
 
     def gives_probabilities(self, n_classes: int) -> bool:
-        return True
-
-    def learns_from_sums(self) -> bool:
         return True
 
     def describe(self, n_classes: int) -> list[Description]:

@@ -18,17 +18,11 @@ import numpy as np
 
 from sentikit._support import csr
 from sentikit._support.types import Floats, Ints, Matrix, Seed
-from sentikit.classifiers.base import Classifier, ClassWeight, Examples, Fit, SummedExamples
-from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.base import Classifier, ClassWeight, Epochs, Examples, Fit, SummedExamples
 from sentikit.classifiers.multiclass import BinaryTask, Solution, describe_multiclass, solve_each
 from sentikit.classifiers.scorers import Linear
 from sentikit.classifiers.svm import SVM, squared_hinge
-from sentikit.classifiers.traits import (
-    Description,
-    Reference,
-    Traits,
-    objective,
-)
+from sentikit.classifiers.traits import Description, Reference, Traits, objective
 
 _LOSS_TOLERANCE = 1 / 2500  # Times tol², it converts the gradient tolerance to a loss tolerance.
 _SOURCE = Reference(
@@ -63,11 +57,8 @@ class NBSVM(Classifier):
     class_weight: ClassWeight = None
     random_state: Seed | None = 0
 
-    traits = Traits("counts", has_weights=True)
+    traits = Traits("counts", learns_from_sums=True, has_weights=True)
     needs_smoothing = True
-
-    def learns_from_sums(self) -> bool:
-        return True
 
     def describe(self, n_classes: int) -> list[Description]:
         sentence = (
@@ -88,14 +79,15 @@ class NBSVM(Classifier):
     def learn(self, data: Examples) -> Fit:
         X, costs = csr.as_csr(data.X), self.C * data.row_weights(self.class_weight)
         ratios = log_count_ratios(data.class_sums(of_presence=True), self.alpha)
-        svm, in_turn = SVM(tol=self.tol, random_state=self.random_state), iter(ratios)
+        svm = SVM(tol=self.tol, random_state=self.random_state)
 
         def solve(task: BinaryTask) -> Solution:
-            r = next(in_turn)
+            r = ratios[task.number]
             weighed = partial(weigh, r=r, normalise=self.normalise)
             held_out = None if data.held_out is None else weighed(data.held_out)
             odds = costs[task.signs > 0].sum() / costs[task.signs < 0].sum()
-            epochs = Epochs(self.max_epochs, held_out, finish=partial(interpolate, odds, self.beta))
+            finish = partial(interpolate, odds, self.beta)
+            epochs = Epochs(limit=self.max_epochs, held_out=held_out, finish=finish)
             if isinstance(data, SummedExamples):
                 theta = data.minimise(
                     squared_hinge, task.signs, costs, 1, _LOSS_TOLERANCE * self.tol**2, epochs,
@@ -108,9 +100,9 @@ class NBSVM(Classifier):
             theta[:-1] *= r  # So that it can score x itself.
             return theta, epochs
 
-        scorer, history = solve_each(solve, data, "ovr", X.shape[1])
-        assert isinstance(scorer, Linear)
-        return Fit(replace(scorer, ratios=ratios) if self.normalise else scorer, history)
+        fit = solve_each(solve, data, "ovr", X.shape[1])
+        assert isinstance(fit.scorer, Linear)
+        return replace(fit, scorer=replace(fit.scorer, ratios=ratios)) if self.normalise else fit
 
 
 def log_count_ratios(counts: Floats, alpha: float) -> Floats:

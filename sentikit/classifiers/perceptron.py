@@ -23,17 +23,13 @@ import numpy as np
 
 from sentikit._support import csr
 from sentikit._support.compiled import compiled
-from sentikit._support.types import Floats, Ints, Matrix, Seed
+from sentikit._support.types import Floats, Ints, Matrix
 from sentikit._support.validation import require
-from sentikit.classifiers.base import ClassWeight, Examples, Fit, generator
-from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.base import Epochs, Examples, Fit, generator
 from sentikit.classifiers.kernels import KernelClassifier, KernelFunction, kernel_fit
 from sentikit.classifiers.multiclass import BinaryTask, Solution, describe_multiclass, solve_each
 from sentikit.classifiers.scorers import Pushes, Scorer
-from sentikit.classifiers.traits import (
-    Description,
-    Reference,
-)
+from sentikit.classifiers.traits import Description, Reference
 from sentikit.errors import InputError
 
 _GRAM_BLOCK = 500
@@ -79,9 +75,6 @@ class Perceptron(KernelClassifier):
     max_epochs: int = 100
     averaged: bool = False
     shuffle: bool = True
-    multiclass: str = "auto"
-    class_weight: ClassWeight = None
-    random_state: Seed | None = 0
 
     def check_settings(self) -> None:
         super().check_settings()
@@ -107,31 +100,27 @@ class Perceptron(KernelClassifier):
     def learn(self, data: Examples) -> Fit:
         X, n_rows = data.X, len(data.y)
         if self.kernel == "linear":
-            sweep = partial(_sweep, *csr.arrays(csr.as_csr(X)))
-            solve = partial(self._solve, sweep, X.shape[1], data, data.held_out)
-            fit = Fit(*solve_each(solve, data, self.multiclass, X.shape[1]))
-        else:
+            solve = partial(self._solve, partial(_sweep, *csr.arrays(csr.as_csr(X))), data)
+            fit = solve_each(solve, data, self.multiclass, X.shape[1])
+        else:  # By (4), the features are the kernel's values with each training row.
             kernel = self._kernel_for(X, data.weights)
-            sweep = partial(_kernel_sweep, _gram(kernel, X, X), np.empty(n_rows))
             held_out = None if data.held_out is None else _gram(kernel, data.held_out, X)
-            solve = partial(self._solve, sweep, n_rows, data, held_out)
-            fit = kernel_fit(kernel, X, *solve_each(solve, data, self.multiclass, n_rows))
+            data = replace(data, X=_gram(kernel, X, X), held_out=held_out)
+            solve = partial(self._solve, partial(_kernel_sweep, data.X, np.empty(n_rows)), data)
+            fit = kernel_fit(kernel, X, solve_each(solve, data, self.multiclass, n_rows))
         by_votes = self.multiclass == "ovo" and len(data.classes) > 2  # The rate changes no vote.
         if self.learning_rate == 1 or by_votes:
             return fit
         return replace(fit, scorer=Scaled(fit.scorer, float(self.learning_rate)))
 
-    def _solve(
-        self, sweep: Callable[..., int], width: int, data: Examples, held_out: Matrix,
-        task: BinaryTask,
-    ) -> Solution:  # fmt: skip
+    def _solve(self, sweep: Callable[..., int], data: Examples, task: BinaryTask) -> Solution:
         # A row of weight 2 is visited twice in an epoch. Any fraction goes into its rate.
         visits = np.clip(np.rint(data.weights), 1, _MOST_VISITS).astype(np.int64)
         rates = data.row_weights(self.class_weight) / visits
         rows, y = np.repeat(task.rows, visits[task.rows]), (task.signs + 1) / 2
-        w, timed_changes = np.zeros((2, width + 1))  # The last place is b.
-        rng, epochs = generator(self.random_state), Epochs(self.max_epochs, held_out, "mistakes")
-        steps = 0
+        w, timed_changes = np.zeros((2, data.X.shape[1] + 1))  # The last place is b.
+        epochs = Epochs("mistakes", limit=self.max_epochs, held_out=data.held_out)
+        rng, steps = generator(self.random_state), 0
         while not epochs.finished:
             order = rng.permutation(rows) if self.shuffle else rows
             mistakes = sweep(y, rates, order, steps, w, timed_changes)

@@ -10,10 +10,11 @@ from functools import cached_property
 import numpy as np
 
 from sentikit._support import csr
-from sentikit._support.csr import issparse
 from sentikit._support.types import Array, Floats, Matrix
 from sentikit._support.validation import are_floats, require
 
+LOG_ZERO = -1e6  # exp(LOG_ZERO) is exactly 0 in floating point.
+_ROUNDING = 1e-9  # Log-probabilities that are closer than this are a tie.
 _BLOCK_NUMBERS = 4_000_000  # The largest dense table that scoring makes.
 
 
@@ -121,13 +122,55 @@ class Linear(Scorer):
     def _lengths(self, X: Matrix) -> Floats:
         if self.ratios is None:
             return np.ones(1)
-        squares = csr.with_values(X, X.data**2) if issparse(X) else X**2
+        squares = csr.with_values(X, X.data**2) if csr.issparse(X) else X**2
         lengths = np.sqrt(csr.dot(squares, self._squared_ratios))
         return np.where(lengths > 0, lengths, 1.0)
 
     @cached_property
     def _squared_ratios(self) -> Floats:
         return np.asarray(self.ratios, dtype=np.float64) ** 2
+
+
+class Unsmoothed(Linear):
+    """Naive Bayes with α = 0, where one factor of zero makes a class impossible.
+
+    Scores and model files must be finite, so log 0 is written as LOG_ZERO. An impossible class
+    scores LOG_ZERO however many of its factors are zero, so such classes tie, and the first wins.
+
+    A weight of LOG_ZERO rules the class out when the word is present. A weight of −LOG_ZERO, which
+    only Bernoulli naive Bayes has, rules it out when the word is absent.
+    """
+
+    def scores(self, X: Matrix) -> Floats:
+        """Return log P(c|x) less that of the likeliest class, or LOG_ZERO if c is impossible."""
+        possible = self._zero_factors.margins(csr.presence(X)) == 0
+        joint = self._other_factors.margins(X)
+        scores = joint - joint.max(axis=1, keepdims=True, where=possible, initial=-np.inf)
+        scores[scores > -_ROUNDING] = 0
+        return np.where(possible, np.maximum(scores, LOG_ZERO / 2), LOG_ZERO)
+
+    def pushes(self, X: Matrix, winner: int, rival: int) -> Pushes:
+        """If a class is impossible, divide LOG_ZERO equally among the words that rule it out."""
+        X, pair = csr.as_csr(X), [winner, rival]
+        usual, scores = self._other_factors.pushes(X, winner, rival), self.scores(X)
+        row = np.repeat(np.arange(X.shape[0]), np.diff(X.indptr))  # Of each entry.
+        n_zeros = self._zero_factors.margins(csr.presence(X))[:, pair][row]
+        rules_out = (self.weights[np.ix_(pair, X.indices)] == LOG_ZERO).T & (X.data > 0)[:, None]
+        shares = (rules_out / np.maximum(n_zeros, 1)) @ np.array([LOG_ZERO, -LOG_ZERO])
+        amounts = np.where(n_zeros.any(axis=1), shares, usual.amounts.data)
+        bias = scores[:, winner] - scores[:, rival] - np.bincount(row, amounts, X.shape[0])
+        return Pushes(csr.with_values(X, amounts), bias)
+
+    @cached_property
+    def _zero_factors(self) -> Linear:
+        """Counts each class's factors that are zero, given which words are present."""
+        if_present, if_absent = self.weights == LOG_ZERO, self.weights == -LOG_ZERO
+        return Linear(1.0 * if_present - if_absent, 1.0 * if_absent.sum(axis=1))
+
+    @cached_property
+    def _other_factors(self) -> Linear:
+        """Sums the logs of the factors that are not zero."""
+        return Linear(np.where(self._zero_factors.weights == 0, self.weights, 0), self.bias)
 
 
 @dataclass(frozen=True, eq=False)
@@ -196,6 +239,12 @@ class Stacked(Scorer):
 def centred(scores: Floats) -> Floats:
     """Take each row's mean from it, which changes no probability."""
     return np.asarray(scores - scores.mean(axis=1, keepdims=True))
+
+
+def log_ratio(counts: Floats, totals: Floats) -> Floats:
+    """Return log(counts / totals), or LOG_ZERO where the count is 0."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        return np.where(counts > 0, np.log(counts) - np.log(totals), LOG_ZERO)
 
 
 def softmax(scores: Floats) -> Floats:

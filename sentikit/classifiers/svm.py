@@ -25,16 +25,11 @@ import numpy as np
 
 from sentikit._support import csr
 from sentikit._support.compiled import compiled
-from sentikit._support.types import Floats, Ints, Matrix, Seed
-from sentikit.classifiers.base import ClassWeight, Examples, Fit, generator
-from sentikit.classifiers.epochs import Epochs
+from sentikit._support.types import Floats, Ints, Matrix
+from sentikit.classifiers.base import Epochs, Examples, Fit, generator
 from sentikit.classifiers.kernels import KernelClassifier, KernelFunction, kernel_fit
 from sentikit.classifiers.multiclass import BinaryTask, Solution, describe_multiclass, solve_each
-from sentikit.classifiers.traits import (
-    Description,
-    Reference,
-    objective,
-)
+from sentikit.classifiers.traits import Description, Reference, objective
 
 _MOST_REPEATS = 20
 _SOURCE = Reference(
@@ -65,9 +60,6 @@ class SVM(KernelClassifier):
     loss: str = "squared-hinge"
     tol: float = 1e-2
     max_epochs: int = 1000
-    multiclass: str = "auto"
-    class_weight: ClassWeight = None
-    random_state: Seed | None = 0
 
     def describe(self, n_classes: int) -> list[Description]:
         sentence = (
@@ -90,14 +82,14 @@ class SVM(KernelClassifier):
             X, norms = csr.as_csr(X), csr.squared_norms(X)
 
             def solve(task: BinaryTask) -> Solution:
-                epochs = Epochs(self.max_epochs, data.held_out)
+                epochs = Epochs(limit=self.max_epochs, held_out=data.held_out)
                 return self.minimise(X, norms, costs, task, epochs), epochs
 
-            return Fit(*solve_each(solve, data, self.multiclass, X.shape[1]))
+            return solve_each(solve, data, self.multiclass, X.shape[1])
         kernel = self._kernel_for(X, data.weights)
         X = csr.with_values(X, X.data) if csr.issparse(X) else X  # LIBSVM needs 32-bit indices.
         with_kernel = partial(self._solve_with_kernel, kernel, X, costs)
-        return kernel_fit(kernel, X, *solve_each(with_kernel, data, self.multiclass, len(costs)))
+        return kernel_fit(kernel, X, solve_each(with_kernel, data, self.multiclass, len(costs)))
 
     def minimise(
         self, X: Matrix, norms: Floats, costs: Floats, task: BinaryTask, epochs: Epochs
@@ -134,7 +126,7 @@ class SVM(KernelClassifier):
         solver.fit(X[task.rows], task.signs[task.rows], sample_weight=costs[task.rows])
         dual = np.append(np.zeros(X.shape[0]), solver.intercept_)
         dual[task.rows[solver.support_]] = csr.dense(solver.dual_coef_, "a kernel")[0]
-        return dual, Epochs(self.max_epochs, converged=solver.fit_status_ == 0)
+        return dual, Epochs(limit=self.max_epochs, converged=solver.fit_status_ == 0)
 
 
 @compiled

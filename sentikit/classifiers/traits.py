@@ -16,6 +16,7 @@ class Traits:
     learns: bool = True  # Whether it is trained here, unlike a saved model, a file or the baseline.
     uses_labels: bool = True  # A lexicon is set up here, but learns nothing from the labels.
     uses_unlabelled: bool = False
+    learns_from_sums: bool = False  # Whether it can learn from rows that are held on a cluster.
     needs_scaling: bool = False  # Whether numeric columns are standardised for it.
     chooses: bool = False  # Whether it chooses between candidates on held-out rows.
     chooses_features: bool = False

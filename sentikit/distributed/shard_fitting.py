@@ -15,7 +15,6 @@ from sentikit.errors import InputError
 from sentikit.features.ranking import Tables
 from sentikit.features.steps import Namer
 from sentikit.learners.choosing import ENOUGH_ROWS, answers_of
-from sentikit.learners.classifier import ClassifierLearner
 from sentikit.learners.fitting import Finishing, finish
 from sentikit.learners.learner import Learner, check_features, check_features_suit, reproducibly
 from sentikit.learners.metrics import check_metric
@@ -79,7 +78,7 @@ def count_shards(
 def check_learner(learner: Learner) -> None:
     """Refuse a model or an option that needs all the rows in one place."""
     spec = learner.spec
-    if not (isinstance(learner, ClassifierLearner) and learner.classifier().learns_from_sums()):
+    if not learner.traits.learns_from_sums:
         typed = {k: v for k, v in spec.settings.items() if k != "random_state"}
         what = f"The model {spec.name}" + (f" with {worded(typed)}" if typed else "")
         if learner.traits.chooses and not learner.traits.chooses_features:

@@ -10,8 +10,7 @@ import numpy as np
 from sentikit._support import csr
 from sentikit._support.types import Array, Floats, Ints, Matrix
 from sentikit.classifiers import lbfgs
-from sentikit.classifiers.base import Loss, SummedExamples
-from sentikit.classifiers.epochs import Epochs
+from sentikit.classifiers.base import Epochs, Loss, SummedExamples
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.counted import Counted, Packed, Selection, Tally, collect, sum_buckets
 from sentikit.features.chain import Features
@@ -90,10 +89,10 @@ class _Examples(SummedExamples):
             places = known.places_of(terms)
             start[np.append(places >= 0, True)] = theta[np.append(places[places >= 0], -1)]
         moments = self._adder(_moments, y, costs, weighed)(np.zeros((len(start), 2)))[1]
-        objective = lbfgs.Objective(self._adder(loss, y, costs, weighed), moments, penalise_bias)
+        total = self._adder(loss, y, costs, weighed)
         if not train.rough:
-            return lbfgs.minimise(objective, start, tol, epochs)
-        theta = lbfgs.minimise(objective, start, tol * _ROUGH_TOLERANCE, epochs)
+            return lbfgs.minimise(total, moments, start, tol, epochs, penalise_bias)
+        theta = lbfgs.minimise(total, moments, start, tol * _ROUGH_TOLERANCE, epochs, penalise_bias)
         train.starts.append((terms, theta))
         return theta
 

@@ -15,7 +15,7 @@ import numpy as np
 from scipy.special import logsumexp
 
 from sentikit._support.types import Array, Bools, Floats, Ints
-from sentikit.classifiers.unsmoothed import LOG_ZERO
+from sentikit.classifiers.scorers import LOG_ZERO
 from sentikit.learners.metrics import merit, wilson
 from sentikit.model.pipeline import HeldOut, Pipeline
 

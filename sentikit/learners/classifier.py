@@ -12,8 +12,7 @@ from sentikit._support.csr import issparse
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Bools, Floats, Ints, Matrix
-from sentikit.classifiers.base import Classifier, Examples, Fit, SummedExamples
-from sentikit.classifiers.epochs import total_history
+from sentikit.classifiers.base import Classifier, Examples, Fit, SummedExamples, total_history
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
 from sentikit.classifiers.traits import Description, Traits
 from sentikit.data.summary import DataSummary
@@ -43,9 +42,9 @@ class ClassifierLearner(Learner):
 
     template: Classifier
 
-    @property
+    @cached_property
     def traits(self) -> Traits:
-        return self.template.traits
+        return self.classifier().traits
 
     def describe(self, n_classes: int) -> list[Description]:
         return self.classifier().describe(n_classes)
@@ -95,14 +94,14 @@ class ClassifierLearner(Learner):
             diagnostics=_diagnose(fits, data.X.shape[1]),
         )
 
-    def accuracy_by_epoch(self, train: TrainingSet, tested: Rows) -> tuple[float, ...]:
+    def accuracy_by_epoch(self, train: TrainingSet, tested: Rows) -> list[float]:
         """Fit again, and score `tested` after each epoch. Empty for a model without epochs."""
         if train.y.ndim == 2:
-            return ()
+            return []
         features, data = self._examples(with_few_labels(train, self.spec.labelled, self.spec.seed))
         X, y = features.transform(tested), tested.corpus.y[tested.rows]
         history = self.classifier().train(replace(data, held_out=X, held_out_y=y)).history
-        return history.held_out_accuracy if history else ()
+        return history.held_out_accuracy if history else []
 
     def classifier(self) -> Classifier:
         """Return a new classifier with the settings that were asked for."""

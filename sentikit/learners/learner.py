@@ -141,7 +141,7 @@ class Chooser(Learner):
 
     @property
     def traits(self) -> Traits:
-        return replace(self.inner.traits, chooses=True)
+        return replace(self.inner.traits, chooses=True, learns_from_sums=False)
 
     @property
     def features(self) -> FeatureSettings:

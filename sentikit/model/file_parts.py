@@ -37,7 +37,7 @@ KINDS = {
     "project": "sentikit.features.steps:Project",
     "poly2": "sentikit.features.steps:Poly2",
     "linear": "sentikit.classifiers.scorers:Linear",
-    "unsmoothed": "sentikit.classifiers.unsmoothed:Unsmoothed",
+    "unsmoothed": "sentikit.classifiers.scorers:Unsmoothed",
     "scaled": "sentikit.classifiers.perceptron:Scaled",
     "stacked": "sentikit.classifiers.scorers:Stacked",
     "on-presence": "sentikit.classifiers.bernoulli_nb:OnPresence",

@@ -9,7 +9,7 @@ import numpy as np
 from sentikit._support.csr import rows_of
 from sentikit._support.types import Array, Bools, Floats, Ints, Matrix
 from sentikit._support.validation import are_floats, require
-from sentikit.classifiers.epochs import History
+from sentikit.classifiers.base import History
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer, sigmoid, softmax
 from sentikit.errors import InputError
 from sentikit.features.chain import Features

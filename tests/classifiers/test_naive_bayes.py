@@ -12,7 +12,7 @@ from sentikit import train
 from sentikit.classifiers.base import Examples
 from sentikit.classifiers.cluster_label import ClusterLabel
 from sentikit.classifiers.em_nb import EMNaiveBayes
-from sentikit.classifiers.unsmoothed import LOG_ZERO
+from sentikit.classifiers.scorers import LOG_ZERO
 from sentikit.learners.calibration import fit_temperature
 
 
