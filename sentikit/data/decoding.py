@@ -2,10 +2,13 @@
 
 import codecs
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 
-from sentikit.data.guards import read_bytes
+from sentikit import limits
+from sentikit._support.progress import tell
+from sentikit.data.guards import check_memory, read_bytes
 from sentikit.errors import InputError
 from sentikit.text.repair import repair
 
@@ -20,6 +23,8 @@ _BYTE_ORDER_MARKS = {
 }
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
 _CHARACTERS_TO_JUDGE = 1_000_000
+_CHUNK_BYTES = 1 << 18
+_STDIN = "Standard input"
 _NAME_IT = "Name its encoding with --encoding, such as cp1251, gb18030, latin-1 or utf-16-le."
 
 
@@ -77,6 +82,40 @@ def encoding_of(data: bytes, given: str | None, guessed: bool = False) -> str:
 def is_wide(encoding: str) -> bool:
     """Whether a line feed takes several bytes, as in UTF-16. Such data cannot be cut at 0x0A."""
     return b"\n".decode(encoding, "ignore") != "\n"
+
+
+def stream_lines(stream: Any, encoding: str | None = None) -> Iterator[list[str]]:
+    """Yield the lines of standard input in batches, as soon as they have arrived."""
+    done, noted = 0, False
+    for data in _whole_lines(stream, encoding):
+        text, notes = decode(data, _STDIN, encoding, done.__add__)
+        tell([] if noted else notes)
+        lines = split_lines(text)
+        if len(data) > limits.DOCUMENT_BYTES:
+            for number, line in enumerate(lines, done + 1):
+                size = len(line.encode(errors="replace"))
+                limits.check_document(size, f"{_STDIN}, line {number}")
+        done, noted = done + len(lines), noted or bool(notes)
+        if lines:
+            yield lines
+
+
+def _whole_lines(stream: Any, encoding: str | None) -> Iterator[bytes]:
+    """Yield the complete lines that have arrived so far, or one line that is past the limit."""
+    pending, wide = bytearray(), None
+    while chunk := stream.read1(_CHUNK_BYTES):
+        pending += chunk
+        if wide is None and (len(pending) >= 4 or b"\n" in pending):
+            wide = is_wide(encoding_of(bytes(pending), encoding))
+        if wide:  # In UTF-16 the byte of a line feed may be half of a character, so read it all.
+            check_memory(len(pending), _STDIN)
+            continue
+        # A carriage return ends a line too, unless a line feed may be about to follow it.
+        end = pending.rfind(b"\n") + 1 or pending.rstrip(b"\r").rfind(b"\r") + 1
+        if end or len(pending) > limits.DOCUMENT_BYTES:
+            yield bytes(pending[: end or None])
+            del pending[: end or None]
+    yield bytes(pending)
 
 
 def split_lines(text: str) -> list[str]:

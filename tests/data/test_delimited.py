@@ -236,9 +236,7 @@ def test_a_regular_table_is_read_in_bulk(monkeypatch):
     monkeypatch.setattr(bulk, "START_BYTES", 100)
     data = (CLEAN + '"two\nlines",neg\n' * 20).encode()
 
-    found = bulk.read_in_bulk(
-        data, lambda start: read_file(start, "a.csv", Reading(encoding="cp1252")), Reading()
-    )
+    found = bulk.read_in_bulk(data, "a.csv", Reading(), read_file)
 
     assert (len(found), found.cells[0][-1], found.place(23)) == (24, "two\nlines", "line 44")
 

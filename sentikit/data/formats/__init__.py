@@ -1,14 +1,11 @@
 """One file to a RawTable. Its contents say what format it is in, whatever its extension."""
 
-import codecs
 import re
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 
 from sentikit.data.cells import unguard_cell
 from sentikit.data.decoding import decode, encoding_of
-from sentikit.data.formats import arff, arrow, json_records, libsvm, lines, workbook
+from sentikit.data.formats import arff, arrow, json_records, lines, workbook
 from sentikit.data.formats.bulk import read_in_bulk
 from sentikit.data.formats.delimited import read_delimited
 from sentikit.data.formats.labelling_tools import mark_annotations
@@ -19,7 +16,7 @@ from sentikit.errors import InputError
 # A sign that some cell was guarded against running as a formula. Wide encodings add NULs.
 _GUARDED = re.compile(rb"'\0*[-=+@\t\r\n]")
 # The first bytes of a file choose the reader.
-_BINARY: dict[bytes, Callable[[bytes, str, Reading], RawTable]] = {
+_BINARY = {
     b"PAR1\x15": arrow.read_parquet,
     b"ARROW1\0\0": arrow.read_arrow,
     b"\xff\xff\xff\xff": arrow.read_arrow,
@@ -36,20 +33,24 @@ _MARKUP = {
     "a PDF document": re.compile(r"%PDF-\d"),
     "an RTF document": re.compile(r"\{\\rtf\d"),
 }
-# The first test that passes chooses the reader. If none does, the file is a delimited table.
-_TEXT: dict[Callable[[str, str, Reading], bool], Callable[[str, str, Reading], RawTable]] = {
-    json_records.is_json: json_records.read_json,
-    arff.is_arff: arff.read_arff,
-    lines.is_fasttext: lines.read_fasttext,
-    libsvm.is_libsvm: libsvm.read_libsvm,
-    lines.is_numbered: lines.read_numbered,
-    lines.is_plain: lines.read_plain,
-}
+# Each returns None for a text of another format. If they all do, it is a delimited table.
+_TEXT = (
+    json_records.read_json,
+    arff.read_arff,
+    lines.read_fasttext,
+    lines.read_libsvm,
+    lines.read_numbered,
+    lines.read_plain,
+)
 
 
 def read_file(data: bytes, name: str, reading: Reading) -> RawTable:
     """Read the file called `name`, whose uncompressed contents are `data`."""
-    table = _read_any(data, name, reading)
+    read = next((read for mark, read in _BINARY.items() if data.startswith(mark)), None)
+    if read:
+        table = read(data, name, reading)
+    else:
+        table = read_in_bulk(data, name, reading, _read_text) or _read_text(data, name, reading)
     if table.format is Format.DELIMITED and _GUARDED.search(data):
         table.header = list(map(unguard_cell, table.header))
         table.cells = [list(map(unguard_cell, cells)) for cells in table.cells]
@@ -57,16 +58,6 @@ def read_file(data: bytes, name: str, reading: Reading) -> RawTable:
     if reading.predicting:
         table.contents = data
     return table
-
-
-def _read_any(data: bytes, name: str, reading: Reading) -> RawTable:
-    for mark, read_binary in _BINARY.items():
-        if data.startswith(mark):
-            return read_binary(data, name, reading)
-    read_text = partial(_read_text, name=name, reading=reading)
-    in_utf_8 = codecs.lookup(encoding_of(data, reading.encoding)).name in ("utf-8", "utf-8-sig")
-    table = read_in_bulk(data, read_text, reading) if in_utf_8 else None
-    return read_text(data) if table is None else table
 
 
 def read_listing(data: bytes, name: str, reading: Reading) -> RawTable:
@@ -79,19 +70,19 @@ def read_listing(data: bytes, name: str, reading: Reading) -> RawTable:
 
 def _read_text(data: bytes, name: str, reading: Reading) -> RawTable:
     text, notes = decode(data, name, reading.encoding, reading.line)
-    if reading.lines:
-        table = lines.read_lines(text, name, reading)
-    elif kind := next((kind for kind, start in _MARKUP.items() if start.match(text)), None):
+    table = (lines.read_lines if reading.lines else _read_by_contents)(text, name, reading)
+    table.notes[:0] = notes
+    table.encoding = encoding_of(data, reading.encoding, guessed=bool(notes))
+    return table
+
+
+def _read_by_contents(text: str, name: str, reading: Reading) -> RawTable:
+    if kind := next((kind for kind, start in _MARKUP.items() if start.match(text)), None):
         raise InputError(
             f"{name} is {kind}, which sentikit does not read.",
             fix="Export the reviews as CSV, JSON or a workbook, or save one text a line.",
         )
-    else:
-        delimited = reading.delimiter is not None
-        found = (
-            read for test, read in _TEXT.items() if not delimited and test(text, name, reading)
-        )
-        table = next(found, read_delimited)(text, name, reading)
-    table.notes[:0] = notes
-    table.encoding = encoding_of(data, reading.encoding, guessed=bool(notes))
-    return table
+    for read in _TEXT if reading.delimiter is None else ():
+        if (table := read(text, name, reading)) is not None:
+            return table
+    return read_delimited(text, name, reading)

@@ -20,13 +20,10 @@ _WEIGHT = re.compile(r"(?<=[\s,}])\{\s*+[\d.eE+-]++\s*+\}$")
 _ESCAPES = {"n": "\n", "r": "\n", "t": "\t"}
 
 
-def is_arff(text: str, name: str, reading: Reading) -> bool:
-    """Whether the first thing after any comments is @relation."""
-    return _START.match(text) is not None
-
-
-def read_arff(text: str, name: str, reading: Reading) -> RawTable:
-    """Read the attributes as columns."""
+def read_arff(text: str, name: str, reading: Reading) -> RawTable | None:
+    """Read a file that starts with @relation, after any comments. Each attribute is a column."""
+    if not _START.match(text):
+        return None
     numbered = enumerate(map(_without_comment, split_lines(text)), 1)
     lines = iter([(number, line) for number, line in numbered if line])
     table, defaults = RawTable(name, Format.ARFF, [], []), []
@@ -37,11 +34,8 @@ def read_arff(text: str, name: str, reading: Reading) -> RawTable:
             defaults.append(_declare(table, line, f"{name}, line {number}"))
     body = dict(lines)
     check_cells(len(body), len(defaults), name)
-    weighted = {number: found for number, line in body.items() if (found := _WEIGHT.search(line))}
-    if weighted:
+    if any(map(_WEIGHT.search, body.values())):
         table.notes.append(f"{name} gives its instances weights, which are not used.")
-        for number, found in weighted.items():
-            body[number] = body[number][: found.start()].rstrip().removesuffix(",").rstrip()
     rows = [_row(line, defaults, f"{name}, line {number}") for number, line in body.items()]
     table.cells = [[row[at] for row in rows] for at in range(len(defaults))]
     table.numbers = list(body)
@@ -90,6 +84,8 @@ def _declare(table: RawTable, line: str, where: str) -> str:
 
 
 def _row(line: str, defaults: list[str], where: str) -> list[str]:
+    if line.endswith("}") and (weight := _WEIGHT.search(line)):
+        line = line[: weight.start()].rstrip().removesuffix(",").rstrip()
     sparse = line.startswith("{") and line.endswith("}")
     if sparse and not line[1:-1].strip():
         return defaults

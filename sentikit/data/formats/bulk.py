@@ -7,12 +7,14 @@ faults that we must report, so a file with anything unusual is left wholly to `d
 import codecs
 from array import array
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints
+from sentikit.data.decoding import encoding_of
 from sentikit.data.formats.cell_grid import drop_footer
 from sentikit.data.formats.delimited import frequent_cells, hides_several_rows
 from sentikit.data.options import Reading
@@ -25,22 +27,23 @@ _QUOTE, _LINE_FEED = b'"\n'
 
 
 def read_in_bulk(
-    data: bytes, read_start: Callable[[bytes], RawTable], reading: Reading
+    data: bytes, name: str, reading: Reading, read_start: Callable[[bytes, str, Reading], RawTable]
 ) -> RawTable | None:
-    """Return the table in `data`, or None if it is not regular, delimited and in UTF-8."""
+    """Return the table in `data`, or None if it is not large, regular, delimited and in UTF-8."""
     if len(data) < LARGE_BYTES or data[:START_BYTES].lstrip().startswith((b"{", b"[")):
+        return None
+    if not codecs.lookup(encoding_of(data, reading.encoding)).name.startswith("utf-8"):
         return None
     if b"\r" in data:
         data = data.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     raw = np.frombuffer(data, np.uint8)
-    quotes, feeds = in_threads(
-        lambda pair: _positions(*pair), [(raw, _QUOTE), (raw[:-1], _LINE_FEED)], None
-    )
+    quotes, feeds = in_threads(partial(_positions, raw), [_QUOTE, _LINE_FEED], None)
+    feeds = feeds[:-1] if data.endswith(b"\n") else feeds
     ends_row = np.searchsorted(quotes, feeds) % 2 == 0  # For each line feed: is it outside quotes?
     ends = feeds[ends_row]
     start = data[: ends[ends < START_BYTES].max(initial=0)]
     try:
-        table = read_start(start)
+        table = read_start(start, name, reading)
         if not (table.separator in SEPARATORS and table.numbers):
             return None
         if not _well_quoted(raw, quotes, table.separator) or _has_later_bom(data, feeds):

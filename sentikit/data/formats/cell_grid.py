@@ -106,27 +106,24 @@ def _add_rows(
 def _drop_blank_rows(
     table: RawTable, blank: dict[int, bool], spacing: list[int], predicting: bool
 ) -> None:
-    """Remove the `blank` rows that are not data. `spacing` are lines that were skipped already."""
-    lines = table.numbers or ()
-    if blank := {row: had_cells for row, had_cells in blank.items() if row < len(table)}:
-        kept = _rows_to_keep(table, blank, predicting)
-        spacing = spacing + [lines[row] for row in blank if not kept[row]]
+    """Remove `blank` rows at the end, and inner ones unless other rows have blank cells too.
+
+    `spacing` are the empty lines that were skipped already.
+    """
+    lines, end = table.numbers or (), len(table)
+    alone = predicting and len(table.header) == 1  # Here a last empty text is written as "".
+    while end - 1 in blank and not (alone and blank[end - 1]):
+        end -= 1
+    if blank:
+        inner = [row for row in blank if row < end]
+        gaps = predicting or any(len(inner) < cells[:end].count("") < end for cells in table.cells)
+        spacing = spacing + ([] if gaps else [lines[row] for row in inner])
+        kept = [gaps or row not in blank for row in range(end)]
         table.cells = [list(compress(cells, kept)) for cells in table.cells]
         table.numbers = lines = array("q", compress(lines, kept))
     if inside := sorted(line for line in spacing if lines and line < lines[-1]):
         where = f"{table.format.unit} {some(inside, 5)}"
         table.notes.append(f"Skipped blank rows in {table.name}: {where}.")
-
-
-def _rows_to_keep(table: RawTable, blank: dict[int, bool], predicting: bool) -> list[bool]:
-    """Decide which blank rows are data: inner ones, if other rows have blank cells too."""
-    rows = end = len(table)
-    alone = predicting and len(table.header) == 1  # Here a last empty text is written as "".
-    while end - 1 in blank and not (alone and blank[end - 1]):
-        end -= 1
-    inside = sum(row < end for row in blank)
-    gaps = predicting or any(inside < cells[:end].count("") < end for cells in table.cells)
-    return [row < end and (gaps or row not in blank) for row in range(rows)]
 
 
 def _wrong_width(fields: int, table: RawTable, where: str) -> InputError:

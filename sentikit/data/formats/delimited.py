@@ -5,6 +5,7 @@ import io
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 
 from sentikit import limits
 from sentikit.data.formats.cell_grid import read_grid
@@ -22,31 +23,49 @@ _SPACED_NUMBERS = re.compile(r"\s*(\S+\s+)?(([-+]?[\d.][\d.eE+-]*|NA|\?)\s+){2,}
 _QUOTE_FIX = 'Put quotes around the whole text, and double each quote mark inside it: "a ""b"" c".'
 
 
+class QuoteError(InputError):
+    """The quote marks do not follow the convention that was tried."""
+
+    line = 0
+    cut_off = False
+
+
 def read_delimited(text: str, name: str, reading: Reading) -> RawTable:
     """Read a table, with the first quoting style that fits the whole file."""
     separator = reading.delimiter
     if hint := _EXCEL_HINT.match(text):
         separator, text = separator or hint[1], text[hint.end() - 1 :]
     separator = separator or find_separator(text)
-    failures: list[QuoteError] = []
-    for standard, quoted, note in _quoting_styles(text, separator):
-        if not quoted and any(failure.cut_off for failure in failures):
-            break
+    if separator == " ":
+        text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
+
+    def read(text: str, quote: str | None, note: str) -> RawTable:
+        rows = _split_rows(text, separator, quote, name, reading)
+        table = read_grid(rows, name, Format.DELIMITED, reading)
+        table.separator = separator if len(table.header) > 1 else ""
+        table.notes += [f"In {name}, {note}."] if note else []
+        return table
+
+    failures = []
+    for standard, note in _standard_quoting(text, separator):
         try:
-            rows = _split_rows(standard, separator, quoted, name, reading)
-            table = read_grid(rows, name, Format.DELIMITED, reading)
+            return read(standard, '"', note)
         except QuoteError as failure:
             failures.append(failure)
-            continue
-        except InputError:
-            if not quoted:
-                break
-            raise
-        table.separator = separator if len(table.header) > 1 else ""
-        if note:
-            table.notes.append(f"In {name}, {note}.")
-        return table
+    quoted = [line[0] == '"' or f'{separator}"' in line for line in first_lines(text)]
+    if 2 * sum(quoted) <= len(quoted) and not any(failure.cut_off for failure in failures):
+        with suppress(InputError):
+            return read(text, None, "quote marks do not pair up, so they are kept as text")
     raise max(failures, key=lambda failure: failure.line)
+
+
+def _standard_quoting(text: str, separator: str) -> Iterator[tuple[str, str]]:
+    """Yield the text as it is, then with padded or escaped quotes made standard, and any note."""
+    yield text, ""
+    yield re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text), ""
+    if '\\"' in text:
+        doubled = re.sub(r'\\([\\"])', lambda found: found[1].replace('"', '""'), text)
+        yield doubled, 'a backslash escapes a quote mark: \\" is read as "'
 
 
 def first_lines(text: str) -> list[str]:
@@ -84,35 +103,13 @@ def find_separator(text: str) -> str:
     return best.delimiter if best and best.delimiter else NO_SEPARATOR
 
 
-class QuoteError(InputError):
-    """The quote marks do not follow the convention that was tried."""
-
-    line = 0
-    cut_off = False
-
-
-def _quoting_styles(text: str, separator: str) -> Iterator[tuple[str, bool, str]]:
-    """For each quoting style, yield the text in standard form, whether it is quoted, and a note."""
-    if separator == " ":
-        text = "\n".join(line.strip() for line in text.replace("\t", " ").split("\n"))
-    yield text, True, ""
-    yield re.sub(rf'" +(?={re.escape(separator)}|\n|$)', '"', text), True, ""
-    if '\\"' in text:
-        doubled = re.sub(r'\\([\\"])', lambda found: found[1].replace('"', '""'), text)
-        yield doubled, True, 'a backslash escapes a quote mark: \\" is read as "'
-    lines = first_lines(text)
-    if 2 * sum(line[0] == '"' or f'{separator}"' in line for line in lines) <= len(lines):
-        yield text, False, "quote marks do not pair up, so they are kept as text"
-
-
 def _split_rows(
-    text: str, separator: str, quoted: bool, name: str, reading: Reading
+    text: str, separator: str, quote: str | None, name: str, reading: Reading
 ) -> Iterator[Row]:
     """Yield the rows of `text`, or raise a QuoteError where it breaks the convention."""
     csv.field_size_limit(max(csv.field_size_limit(), limits.DOCUMENT_BYTES))
     raw = io.BytesIO(text.encode(errors="replace"))  # StringIO would take four bytes a character.
     lines = io.TextIOWrapper(raw, encoding="utf-8", newline="")
-    quote = '"' if quoted else None
     reader = csv.reader(
         lines, delimiter=separator, quotechar=quote, skipinitialspace=True, strict=True
     )

@@ -21,27 +21,20 @@ _FILLED = re.compile(r"\S")
 _SHAPE = 'Give one record for each instance, such as {"text": "Superb", "label": "pos"}.'
 
 
-def is_json(text: str, name: str, reading: Reading) -> bool:
-    """Whether a file is named like JSON, or starts like it."""
-    return bool(_START.match(text) or _NAMED.search(name))
-
-
-def read_json(text: str, name: str, reading: Reading) -> RawTable:
-    """Read one JSON value, or one on each line."""
+def read_json(text: str, name: str, reading: Reading) -> RawTable | None:
+    """Read a file that starts or is named like JSON. It holds one value, or one on each line."""
+    if not (_START.match(text) or _NAMED.search(name)):
+        return None
     try:
-        return _read(text, name, reading)
+        found = list(_values(text, name, reading))
+        items = [value for _, value in found]
+        if len(items) == 1 and not _is_record(items[0], name):
+            items = _items(items[0], name)
+            table = _tabulate(items, range(1, len(items) + 1), name, Format.JSON, reading)
+        else:
+            table = _tabulate(items, [line for line, _ in found], name, Format.JSON_LINES, reading)
     except RecursionError:
         raise InputError(f"{name} is nested too deeply to read.", _SHAPE) from None
-
-
-def _read(text: str, name: str, reading: Reading) -> RawTable:
-    found = list(_values(text, name, reading))
-    items = [value for _, value in found]
-    if len(items) == 1 and not _is_record(items[0], name):
-        items = _items(items[0], name)
-        table = _tabulate(items, range(1, len(items) + 1), name, Format.JSON, reading)
-    else:
-        table = _tabulate(items, [line for line, _ in found], name, Format.JSON_LINES, reading)
     if re.search(r"\\u[dD]", text):  # An unpaired surrogate could not be written out again.
         table.cells = [[c.encode(errors="replace").decode() for c in each] for each in table.cells]
     return table
