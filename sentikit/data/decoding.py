@@ -73,6 +73,18 @@ def _as_utf8(data: bytes) -> str | None:
         return None
 
 
+def check_encoding(encoding: str) -> None:
+    """Refuse a name that is not a text encoding."""
+    try:
+        "a".encode(encoding)
+        codecs.getincrementaldecoder(encoding)
+    except (LookupError, ValueError):
+        raise InputError(
+            f"There is no encoding named {encoding!r}.",
+            fix="Give --encoding a name such as utf-8, utf-16, cp1252, cp1251 or gb18030.",
+        ) from None
+
+
 def encoding_of(data: bytes, given: str | None, guessed: bool = False) -> str:
     """Name the encoding that `decode` used, so that the text can be written back in it."""
     marked = next((name for mark, name in _BYTE_ORDER_MARKS.items() if data.startswith(mark)), None)
@@ -86,6 +98,8 @@ def is_wide(encoding: str) -> bool:
 
 def stream_lines(stream: Any, encoding: str | None = None) -> Iterator[list[str]]:
     """Yield the lines of standard input in batches, as soon as they have arrived."""
+    if encoding is not None:
+        check_encoding(encoding)
     done, noted = 0, False
     for data in _whole_lines(stream, encoding):
         text, notes = decode(data, _STDIN, encoding, done.__add__)

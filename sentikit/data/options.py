@@ -1,6 +1,5 @@
 """The reading options, which are passed to every reader."""
 
-import codecs
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -8,6 +7,7 @@ from typing import Any, Protocol, TypeAlias, TypedDict
 
 from sentikit._support.types import Column
 from sentikit.data.dataset import Dataset
+from sentikit.data.decoding import check_encoding
 from sentikit.errors import InputError
 
 _DELIMITER_NAMES = {
@@ -110,18 +110,6 @@ def _names(given: Name | Sequence[Name] | None) -> tuple[Name, ...]:
     if given is None:
         return ()
     return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
-
-
-def check_encoding(encoding: str) -> None:
-    """Refuse a name that is not a text encoding."""
-    try:
-        "a".encode(encoding)
-        codecs.getincrementaldecoder(encoding)
-    except (LookupError, ValueError):
-        raise InputError(
-            f"There is no encoding named {encoding!r}.",
-            fix="Give --encoding a name such as utf-8, utf-16, cp1252, cp1251 or gb18030.",
-        ) from None
 
 
 def _one_character(typed: str) -> str:

@@ -12,7 +12,7 @@ from typing import BinaryIO, Unpack, cast
 from sentikit._support.progress import tell
 from sentikit._support.validation import check_settings
 from sentikit.data.dataset import Dataset
-from sentikit.data.formats.lines import stream_lines
+from sentikit.data.decoding import stream_lines
 from sentikit.data.loading import read_inputs
 from sentikit.data.options import ReadingOptions, Source
 from sentikit.errors import InputError, some

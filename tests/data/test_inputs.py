@@ -9,7 +9,7 @@ import pytest
 
 from sentikit import limits
 from sentikit._support.types import Column
-from sentikit.data.formats.lines import stream_lines
+from sentikit.data.decoding import stream_lines
 from sentikit.data.loading import read_inputs
 from sentikit.data.prediction_file import read_predictions
 from sentikit.errors import InputError

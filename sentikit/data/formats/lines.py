@@ -102,7 +102,7 @@ def read_fasttext(text: str, name: str, reading: Reading) -> RawTable | None:
 
 def read_libsvm(text: str, name: str, reading: Reading) -> RawTable | None:
     """Read lines of a label and index:value pairs, as a sparse matrix with columns from 0."""
-    sample = [line.partition("#")[0] for line in first_lines(_COMMENTS.sub("", text, 1))[:20]]
+    sample = [line.partition("#")[0] for line in first_lines(_COMMENTS.sub("", text, count=1))[:20]]
     sample = [line for line in sample if len(line.split()) > 1]
     if 2 * sum(bool(_LIBSVM.fullmatch(line)) for line in sample) <= len(sample):
         return None
