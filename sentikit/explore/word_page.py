@@ -10,7 +10,7 @@ from sentikit.data.dataset import Dataset
 from sentikit.explore.word_counts import PowerLaw, WordCounts
 from sentikit.pages.blocks import Blocks, Figure, Formula, Heading, Table, Text, table
 from sentikit.pages.page import write_page
-from sentikit.pages.panels import COLOURS, Panels, stroke
+from sentikit.pages.panels import COLOURS, Panels, draw_line
 from sentikit.pages.paths import without_folders
 
 _WORDS_LISTED, _WORDS_SHOWN = 10_000, 10
@@ -86,9 +86,9 @@ def _heaps(words: WordCounts, law: PowerLaw) -> Blocks:
 def _plot(x: Ints, y: Ints, law: PowerLaw, x_label: str, y_label: str) -> Panels:
     panels = Panels(1, shape=0.6, widest=5.0, left=0.7)
     axes = panels.panel("", x_label, y_label)
-    axes.loglog(x, y, "o", color=COLOURS[0], markersize=2.5, label=panels.named("Counted"))
+    axes.loglog(x, y, "o", color=COLOURS[0], markersize=2.5, label="Counted")
     ends = np.array([law.first, law.last])
-    axes.loglog(ends, law(ends), label=panels.named("Fitted"), **stroke(1))
+    draw_line(axes, ends, law(ends), "Fitted", 1)
     for axis, values in ((axes.xaxis, x), (axes.yaxis, y)):
         ticks = [10**power for power in range(len(str(values.max())))]
         axis.set_ticks(ticks, [f"{tick:,}" for tick in ticks])

@@ -1,13 +1,15 @@
 """What a page is made of. Text is plain: whatever writes a block out escapes it, once."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from sentikit._support.display import TextTable
 from sentikit.pages.panels import Panels
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -87,10 +89,25 @@ def table(header: Sequence[str], rows: Sequence[Sequence[str]], words: int = 1) 
     return TextTable(header, rows, "l" * words + "r" * (len(header) - words))
 
 
-def in_turn(rows: Iterable[Sequence[str]], column: int) -> list[Sequence[str]]:
-    """Take a row for each value of `column` in turn, so that a table cut short shows them all."""
-    places: defaultdict[str, Iterator[int]] = defaultdict(count)
-    return sorted(rows, key=lambda row: next(places[row[column]]))
+def records(rows: Sequence[Mapping[str, str]], words: int = 1) -> TextTable:
+    """Return the `table` of rows that name their cells."""
+    return table(list(rows[0]), [list(row.values()) for row in rows], words)
+
+
+def turned(cells: TextTable, corner: str) -> TextTable:
+    """Swap the rows and the columns of a table of numbers that is too wide for the page."""
+    header, *rows = zip([corner, *cells.header[1:]], *cells.rows, strict=True)
+    return table(header, rows)
+
+
+def in_turn(items: Iterable[T], kind: Callable[[T], Hashable]) -> list[T]:
+    """Take one item of each kind, then another, so that a list that is cut short has every kind.
+
+    >>> in_turn(["a1", "a2", "a3", "b1", "b2"], lambda item: item[0])
+    ['a1', 'b1', 'a2', 'b2', 'a3']
+    """
+    places: defaultdict[Hashable, Iterator[int]] = defaultdict(count)
+    return sorted(items, key=lambda item: next(places[kind(item)]))
 
 
 def numbered(blocks: Iterable[Block]) -> Iterator[tuple[Block, int]]:

@@ -1,14 +1,14 @@
 """Fit users' names into a figure, whatever their length and script."""
 
 import re
-import textwrap
-from collections.abc import Sequence
 from functools import cache
+from textwrap import wrap
 
 from matplotlib import font_manager
 
 from sentikit._support.display import visible
 
+_MOST_LINES = 5
 _OWN_FONT = "DejaVu Sans"  # It comes with matplotlib.
 _WIDER_FONTS = (
     "Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS",
@@ -42,7 +42,13 @@ class Lettering:
             text = text[:-1]
         return f"{text}… {number}"
 
-    def fit_all(self, names: Sequence[str], length: int) -> list[str]:
+    def wrap(self, name: str, length: int) -> str:
+        """Return `name` whole, on a few lines; or if even they are too few, a stand-in."""
+        own = lines(visible(name), length)
+        whole = len(own) <= _MOST_LINES and all(map(_drawable, visible(name)))
+        return "\n".join(own) if whole else self.fit(name, length)
+
+    def fit_all(self, names: list[str], length: int) -> list[str]:
         """Fit each of `names`."""
         return [self.fit(name, length) for name in names]
 
@@ -56,24 +62,21 @@ class Lettering:
 
 
 def width(text: str) -> int:
-    """Measure `text` in letters. A Chinese, Japanese or Korean character is as wide as two."""
-    return sum(2 if character >= "\u2e80" else 1 for character in text)
+    """Measure the longest line of `text` in letters. A CJK character is as wide as two."""
+    return max(sum(2 if letter >= "\u2e80" else 1 for letter in line) for line in text.split("\n"))
 
 
-def wrapped(name: str, length: int) -> list[str]:
-    """Break a model's name into lines: before its settings, then between words.
+def lines(name: str, length: int) -> list[str]:
+    """Break a name into lines of `length` letters: before any brackets, then between words.
 
-    >>> wrapped("Perceptron (RBF kernel, one-vs-one)", 20)
+    >>> lines("Perceptron (RBF kernel, one-vs-one)", 20)
     ['Perceptron', '(RBF kernel,', 'one-vs-one)']
     """
     if width(name) <= length:
         return [name]
-    parts = re.split(r" (?=\()", name, maxsplit=1)
-    return [
-        line
-        for part in parts
-        for line in textwrap.wrap(part, length, break_long_words=False, break_on_hyphens=False)
-    ]
+    characters = max(length * len(name) // width(name), 1)
+    parts = re.split(r" (?=\(\D)", name, maxsplit=1)
+    return [own for part in parts for own in wrap(part, characters, break_on_hyphens=False)]
 
 
 @cache

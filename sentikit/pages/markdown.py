@@ -35,7 +35,6 @@ _MARKUP = re.compile(
 # What would open a list, a caption or a title.
 _OPENER = re.compile(r"^(\w+(?=[.)](?: |$))|[Tt]able(?=:)|(?=[-+:%=(]))(.)")
 _WIDEST = 44
-_GRID_CELL = re.compile(r"\[\w+=\S+\]")
 
 
 def escape(text: str) -> str:
@@ -93,22 +92,12 @@ def _paragraph(paragraph: Text) -> str:
 def _table(table: TextTable, shown: int) -> str:
     columns = []
     for side, *cells in zip(table.align, table.header, *table.rows[:shown], strict=True):
-        cells = list(map(_breakable, cells))
         rule = "-" * (_need(cells) - 1) + (":" if side == "r" else "-")
         header, *rows = map(escape, cells)
         width = min(max(map(len, [header, rule, *rows])), _WIDEST)
         pad = str.rjust if side == "r" else str.ljust
         columns.append([pad(cell, width) for cell in (header, rule, *rows)])
     return "\n".join(f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
-
-
-def _breakable(cell: str) -> str:
-    """Let a long id wrap.
-
-    >>> _breakable("logistic[C=1,keep=10]")
-    'logistic [C=1, keep=10]'
-    """
-    return _GRID_CELL.sub(lambda found: " " + found[0].replace(",", ", "), cell)
 
 
 def _need(cells: Sequence[str]) -> int:

@@ -4,7 +4,9 @@ Margins are fixed, in inches, because a layout engine would draw everything twic
 """
 
 from contextlib import AbstractContextManager
+from dataclasses import dataclass
 from io import BytesIO
+from math import ceil
 from typing import Any
 
 import matplotlib
@@ -14,10 +16,11 @@ from matplotlib.figure import Figure
 
 from sentikit._support.display import visible
 from sentikit._support.types import Floats
-from sentikit.pages.lettering import Lettering, fonts, width, wrapped
+from sentikit.pages.lettering import Lettering, fonts, width
 
 WIDTH = 6.5  # A page's text.
 LETTER = 0.068  # The width of an ordinary letter.
+GAP = 0.12  # To the right of a panel.
 _LINE, _TALLEST = 0.17, 1.7
 _POINTS = 250  # Along a curve.
 
@@ -34,6 +37,7 @@ _STYLE = {
     "lines.markersize": 3.5, "axes.spines.top": False, "axes.spines.right": False,
     "legend.frameon": False, "legend.handlelength": 3.2, "legend.columnspacing": 1.2,
     "legend.markerscale": 1.3, "text.parse_math": False, "savefig.dpi": 150,
+    "legend.loc": "lower center", "legend.borderaxespad": 0.1, "axes.formatter.useoffset": False,
 }  # fmt: skip
 
 
@@ -46,13 +50,16 @@ def house_style() -> AbstractContextManager[None]:
     return matplotlib.rc_context(style)
 
 
-def stroke(number: int) -> dict[str, Any]:
-    """Return the look of the `number`-th line of a panel."""
-    return {"color": COLOURS[number % len(COLOURS)], "linestyle": _DASHES[number % len(_DASHES)]}
+def draw_line(axes: Axes, x: Floats, y: Floats, name: str, number: int, **style: Any) -> None:
+    """Draw the `number`-th line of a chart, with a `name` for the legend."""
+    look = {"color": COLOURS[number % len(COLOURS)], "linestyle": _DASHES[number % len(_DASHES)]}
+    axes.plot(*thinned(x, y), label=literal(name), **look, **style)
 
 
 def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
     """Keep both ends of a curve, and points evenly spaced along its length."""
+    if len(x) <= _POINTS:
+        return x, y
     steps = abs(np.diff(x)) / (np.ptp(x) or 1) + abs(np.diff(y)) / (np.ptp(y) or 1)
     along = np.append(0, np.cumsum(steps))
     marks = np.searchsorted(along, np.linspace(0, along[-1], _POINTS))
@@ -70,55 +77,45 @@ def users_axes(ax: Axes | None) -> Axes:
 
 
 def literal(name: str) -> str:
-    """Keep a name as text on a user's axes, where $ starts a formula and _ hides a label."""
+    """Keep a name as text. In matplotlib, $ may start a formula, and _ hides a legend's entry."""
     text = visible(name)
     text = text.replace("$", r"\$") if matplotlib.rcParams["text.parse_math"] else text
     return f" {text}" if text.startswith("_") else text
 
 
+@dataclass(eq=False)
 class Panels:
-    """`count` panels, at most `across` in a row, each with its own margins.
+    """`count` panels, at most `across` in a row. The lengths are in inches."""
 
-    `shape` is a panel's height over its `side`.
-    """
+    count: int
+    across: int = 3
+    shape: float | None = None  # A panel's height over its width.
+    left: float = 0.55  # Each panel's margins.
+    below: float = 0.45
+    widest: float = WIDTH / 2  # The most for one panel, with its margins.
 
-    def __init__(
-        self, count: int, across: int = 3, *, shape: float | None = None, left: float = 0.55,
-        below: float = 0.45, widest: float = WIDTH / 2,
-    ) -> None:  # fmt: skip
-        self.lettering = Lettering()
-        self._rows = -(-count // across)
-        self._across = -(-count // self._rows)  # Four panels stand two and two, not three and one.
-        self._left, self._below = left, below
-        self._cell = min(WIDTH / self._across, widest)
-        self.side = self._cell - left - 0.12
-        self._height = self.side * shape if shape else min(self.side * 0.85, _TALLEST)
-        self._figure = Figure()
-        self._panels: list[Axes] = []
+    def __post_init__(self) -> None:
+        self.lettering, self._figure = Lettering(), Figure()
+        self._rows = ceil(self.count / self.across)
+        self.across = ceil(self.count / self._rows)  # Four stand two and two, not three and one.
+        self._cell = min(WIDTH / self.across, self.widest)
+        self.side = self._cell - self.left - GAP
+        self._height = self.side * self.shape if self.shape else min(self.side * 0.85, _TALLEST)
 
     def panel(self, title: str, x: str = "", y: str = "") -> Axes:
         """Add the next panel. A long title is wrapped."""
-        room = int(min(self._cell, self.side + 0.24) / LETTER)
-        lines = wrapped(title, room)
-        fits = len(lines) <= 4 and all(width(line) <= room + 2 for line in lines)
+        room = int((self.side + 2 * GAP) / LETTER)
         axes = self._figure.add_axes((0, 0, 1, 1))
-        axes.set_title("\n".join(self.lettering.fit_all(lines if fits else [title], room + 2)))
+        axes.set_title(self.lettering.wrap(title, room))
         axes.set_xlabel(self.lettering.fit(x, room + 6))
         axes.set_ylabel(self.lettering.fit(y, int(self._height / LETTER) + 8))
-        self._panels.append(axes)
-        return axes
-
-    def unit_panel(self, title: str, x: str, y: str, *, across: bool = True) -> Axes:
-        """Add a panel that runs from 0 to 1 upwards, and `across` too."""
-        axes, ticks = self.panel(title, x, y), [0, 0.25, 0.5, 0.75, 1]
-        for axis in (axes.yaxis, axes.xaxis)[: 1 + across]:
-            axis.set_ticks(ticks, [f"{tick:g}" for tick in ticks])
-        axes.set(ylim=(-0.02, 1.02), **({"xlim": (-0.02, 1.02)} if across else {}))
+        axes.locator_params("x", nbins=4, steps=[1, 2, 5, 10])
+        axes.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
         return axes
 
     def named(self, name: str) -> str:
-        """Fit `name` into the legend. The space stops matplotlib from hiding a `_name`."""
-        return " " + self.lettering.fit(name, 90)
+        """Return `name` as a label for the legend."""
+        return literal(name)
 
     def files(self) -> dict[str, bytes]:
         """Lay the figure out, and return it as PNG and PDF, with no date in either."""
@@ -131,29 +128,26 @@ class Panels:
     def _add_legend(self) -> float:
         """List each labelled line once; return the height that the list needs."""
         entries = {
-            label: handle
-            for axes in self._panels
+            self.lettering.fit(label, 90): handle
+            for axes in self._figure.axes
             for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)
         }
         if not entries:
             return 0.0
         fitting = int(WIDTH / (0.55 + 0.9 * LETTER * max(map(width, entries))))
-        rows = -(-len(entries) // max(fitting, 1))
-        self._figure.legend(
-            entries.values(), entries, loc="lower center", ncols=-(-len(entries) // rows),
-            borderaxespad=0.1,
-        )  # fmt: skip
+        rows = ceil(len(entries) / max(fitting, 1))
+        self._figure.legend(entries.values(), entries, ncols=ceil(len(entries) / rows))
         return rows * _LINE + 0.08
 
     def _lay_out(self, legend: float) -> None:
-        above = 0.25 + 0.135 * max(axes.get_title().count("\n") for axes in self._panels)
-        row = above + self._height + self._below
-        height, indent = self._rows * row + legend, (WIDTH - self._across * self._cell) / 2
+        above = 0.25 + 0.135 * max(axes.get_title().count("\n") for axes in self._figure.axes)
+        row = above + self._height + self.below
+        height, indent = self._rows * row + legend, (WIDTH - self.across * self._cell) / 2
         self._figure.set_size_inches(WIDTH, height)
-        for number, axes in enumerate(self._panels):
-            down, along = divmod(number, self._across)
-            x, y = indent + along * self._cell + self._left, height - (down + 1) * row + self._below
+        for number, axes in enumerate(self._figure.axes):
+            down, along = divmod(number, self.across)
+            x, y = indent + along * self._cell + self.left, height - (down + 1) * row + self.below
             axes.set_position((x / WIDTH, y / height, self.side / WIDTH, self._height / height))
             # Placing the labels ourselves spares matplotlib measuring every tick.
-            axes.xaxis.set_label_coords(0.5, (0.2 - self._below) / self._height)
-            axes.yaxis.set_label_coords((0.17 - self._left) / self.side, 0.5)
+            axes.xaxis.set_label_coords(0.5, (0.2 - self.below) / self._height)
+            axes.yaxis.set_label_coords((0.17 - self.left) / self.side, 0.5)

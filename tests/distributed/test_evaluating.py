@@ -103,7 +103,7 @@ def test_a_report_leaves_out_and_names_the_sections_that_need_the_texts(
     for options in ([str(ours), "--scheduler", address], [str(usual)]):
         assert CliRunner().invoke(app, [*command, *options]).exit_code == 0
 
-    for table in ("tables/result.csv", "tables/heaviest-terms.csv", "tables/confusion.csv"):
+    for table in ("tables/result.csv", "tables/heaviest-terms.csv", "tables/per-class.csv"):
         assert (ours / table).read_bytes() == (usual / table).read_bytes()
     page = (ours / "report.md").read_text(encoding="utf-8")
     assert "leaves out the sections that need them: the χ² and MI rankings" in page

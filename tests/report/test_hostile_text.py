@@ -122,7 +122,7 @@ def test_forty_long_chinese_labels_are_drawn_without_a_warning(write, caplog):
 
 def test_names_that_begin_alike_stay_apart_when_shortened():
     lettering = Lettering()
-    names = lettering.fit_all(["short", "a long name, one", "a long name, two"], 12)
+    names = [lettering.fit(name, 12) for name in ("short", "a long name, one", "a long name, two")]
 
     assert names == ["short", "a long … (1)", "a long … (2)"]
     assert lettering.key() == " Names in full: (1) a long name, one; (2) a long name, two."

@@ -190,7 +190,7 @@ def test_rankings_that_agree_are_shown_once(sketch):
     report = sketch(sentikit.evaluate(data, NB, folds=2))
 
     assert list(report.table("top-terms")[0]) == ["Class", "By χ²; MI picks the same terms"]
-    assert "tables/ranking-mi.csv" not in report.files()
+    assert [row["Term"] for row in report.table("ranking")] == ["bad", "dull", "fun", "good"]
 
 
 class AlwaysLast(Learner):

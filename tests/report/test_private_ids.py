@@ -42,3 +42,13 @@ def test_a_phone_number_that_many_texts_share_is_not_among_the_top_terms(tmp_pat
 
     assert "rang" in report and "private" in report
     assert not any(piece in report for piece in ("07700", "900123", "jbloggs"))
+
+
+def test_nor_is_one_among_the_terms_of_the_worked_decision(sketch):
+    train = sentikit.load(["rude 07700 900123", "lovely"] * 4, ["neg", "pos"] * 4)
+    test = sentikit.load(["lovely, ring 07700 900123", "rude"], ["pos", "neg"])
+
+    report = sketch(sentikit.evaluate(train, "multinomial-nb", test=test))
+
+    assert len(report.table("naive-bayes")) > 3
+    assert "900123" not in report.page

@@ -78,17 +78,16 @@ def test_the_averages_are_scikit_learns(report, average):
 
 
 def test_the_folds_and_confusion_follow_from_the_predictions(report):
-    labels = report.results["labels"]
     for row in report.table("folds"):
         own = columns(report, row["Model"])
         right = own["truth"] == own["prediction"]
-        counts = [r for r in report.table("confusion") if r["Model"] == row["Model"]]
+        (entry,) = [m for m in report.results["models"] if m["id"] == report.id(row["Model"])]
 
         for fold in set(own["fold"]):
             assert row[fold] == f"{100 * right[own['fold'] == fold].mean():.1f}"
-        assert [[int(r[label]) for label in labels] for r in counts] == metrics.confusion_matrix(
-            own["truth"], own["prediction"]
-        ).tolist()
+        assert (
+            entry["confusion"] == metrics.confusion_matrix(own["truth"], own["prediction"]).tolist()
+        )
 
 
 def test_the_pairwise_tests_follow_from_the_predictions(report):
@@ -119,7 +118,7 @@ def test_several_labels_are_json_lists_that_give_the_same_scores(sketch, sample)
 
     assert row["Micro F1"] == printed(metrics.f1_score(actual, said, average="micro"))
     assert row["Hamming loss"] == printed(metrics.hamming_loss(actual, said))
-    assert "Confusion in full" not in report.headings
+    assert "figures/confusion.png" not in report.files()
 
 
 def test_reliability_bins_are_scikit_learns():

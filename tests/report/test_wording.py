@@ -48,11 +48,10 @@ def test_rankings_that_differ_only_in_order_say_so(sketch):
     texts = ["common rare"] * 10 + ["common"] * 13 + ["x"] * 7 + ["common"] * 9 + ["x"] * 21
     data = sentikit.load(texts, ["pos"] * 30 + ["neg"] * 30)
     report = sketch(sentikit.evaluate(data, NB, folds=2))
-    pos = [row for row in report.table("ranking-chi2") if row["Class"] == "pos"]
+    pos = [row for row in report.table("ranking") if row["Class"] == "pos"]
 
     assert float(pos[0]["MI (bits)"]) < float(pos[1]["MI (bits)"])
     assert "MI picks the same terms in another order" in report.paper
-    assert "gives the same terms in another order." in report.page
 
 
 def test_every_table_and_figure_is_named_in_the_text_before_it(text_report, iris_report):
@@ -131,16 +130,32 @@ def test_with_three_classes_no_table_hides_one_and_errors_add_up(sketch, sample)
     report = sketch(result)
     a, b = (result.models[id].predicted != result.truth for id in (NB, "logistic"))
 
-    assert f"including {sum(a & b)} that every classifier gets wrong. M" in report.paper
-    for name, column in ("ranking-chi2", "Class"), ("weights", "Towards"):
+    assert f"All the classifiers are wrong on {sum(a & b)} texts" in report.page
+    for name, column in ("ranking", "Class"), ("weights", "Towards"):
         assert [row[column] for row in report.table(name)[:6]] == list(result.labels) * 2
 
 
-def test_long_class_names_are_drawn_whole(sketch):
-    labels = ["somewhat disappointed overall", "extremely pleased with it"]
-    report = sketch(sentikit.evaluate(["bad", "good"] * 4, labels * 4, NB, folds=2))
+def test_long_class_names_that_begin_alike_are_drawn_whole(sketch, monkeypatch):
+    def record(axes, names, **style):
+        drawn.append([name.replace("\n", " ") for name in names])
 
+    labels = [f"Somewhat disappointed by the whole experience, {end}" for end in ("now", "then")]
+    result, drawn = sentikit.evaluate(["bad", "good"] * 4, labels * 4, NB, folds=2), []
+    for method in ("set_yticklabels", "set_xticklabels"):
+        monkeypatch.setattr(f"matplotlib.axes.Axes.{method}", record)
+    report = sketch(result, brief=True)
+
+    assert drawn == [[f"#1: {labels[0]}", f"#2: {labels[1]}"], ["#1", "#2"]]
     assert "Names in full" not in report.page
+
+
+def test_an_id_is_printed_as_a_placeholder_needs_it_and_idle_settings_are_left_out(sketch):
+    result = sentikit.evaluate("iris", "svm:kernel=rbf", vary={"C": [1, 2], "tol": [0.1]}, folds=2)
+    report = sketch(result)
+
+    assert "<td>svm:kernel=rbf[C=1,tol=0.1]</td>" in report.html
+    assert r"svm:kernel=rbf\[C=1,tol=0.1\]" in report.page
+    assert not re.search("loss|degree", report.table("settings")[0]["Settings"])
 
 
 def test_the_median_length_is_given(sketch):

@@ -1,14 +1,13 @@
 """What the models' scores are worth: moving the threshold, abstaining, and reliability."""
 
 import numpy as np
-from matplotlib.ticker import MaxNLocator
 
 from sentikit._support.types import Bools, Floats
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report, is_unsmoothed
 from sentikit.experiment.scores import counts_by_threshold
 from sentikit.pages.blocks import Blocks, Figure, Text
-from sentikit.pages.panels import MARKERS, Panels, stroke, thinned
+from sentikit.pages.panels import MARKERS, Panels, draw_line
 
 _LEAST_ANSWERED = 0.02  # With fewer answers, precision is mostly noise.
 _BINS, _LEAST_IN_BIN = 10, 5
@@ -16,25 +15,23 @@ _BINS, _LEAST_IN_BIN = 10, 5
 
 def thresholds(report: Report) -> Blocks:
     """Draw only the best model with scores: each model's scores have their own scale."""
-    evaluation, positive = report.evaluation, report.positive
-    models = [model for model in report.scored if not is_unsmoothed(model)]
-    if not models or (positive is None and not evaluation.data.multilabel):
+    models, positive = [m for m in report.scored if not is_unsmoothed(m)], report.positive
+    if not models or (positive is None and not report.data.multilabel):
         return
-    model = max(models, key=lambda model: evaluation.standings.merits[model.id])
+    model = max(models, key=report.merit)
     scores = report.scored[model].ravel() if positive is None else report.scored[model][:, positive]
-    actual = evaluation.truth.ravel() if positive is None else evaluation.truth == positive
+    actual = report.truth.ravel() if positive is None else report.truth == positive
     if not actual.any():
         return
     cuts, TP, FP = counts_by_threshold(actual, scores)
     shown, panels = _where_recall_moves(cuts, scores[actual]), Panels(1, shape=0.45, widest=4.5)
-    axes = panels.unit_panel("", "Threshold", "", across=False)
+    axes = panels.panel("", "Threshold")
     for number, (name, y) in enumerate(_rates(report, TP / (TP + FP), TP / TP[-1]).items()):
-        axes.plot(*thinned(cuts[shown], y[shown]), label=name, **stroke(number))
+        draw_line(axes, cuts[shown], y[shown], name, number)
     if not model.traits.is_submitted:
         axes.axvline(0, color="0.6", linewidth=0.6, label="Threshold in use")
-    axes.xaxis.set_major_locator(MaxNLocator(4))
     yield Text("A higher threshold finds fewer instances, and is usually right more often.")
-    whose = "all labels pooled" if positive is None else f"the class {evaluation.positive}"
+    whose = "all labels pooled" if positive is None else f"the class {report.result.positive}"
     caption = (
         f"Precision, recall and F for {whose}, against the threshold on the score of "
         f"{report.phrase(model)}."
@@ -44,20 +41,16 @@ def thresholds(report: Report) -> Blocks:
 
 
 def abstention(report: Report) -> Blocks:
-    evaluation = report.evaluation
-    if not report.scored or evaluation.data.multilabel:
+    if not report.scored or report.data.multilabel:
         return
     panels, axes = Panels(3), {}
     for model, scores in report.scored.items():
-        share, precision = answering(confidence_of(model, scores), model.correct(evaluation.truth))
-        share, precision = share[share >= _LEAST_ANSWERED], precision[share >= _LEAST_ANSWERED]
+        share, precision = answering(confidence_of(model, scores), model.correct(report.truth))
+        shown = share >= _LEAST_ANSWERED
         for name, y in _rates(report, precision, precision * share).items():
             if name not in axes:
                 axes[name] = panels.panel(name, "Share answered")
-                axes[name].set_xticks([0, 0.5, 1], ["0", "0.5", "1"])
-                axes[name].yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
-            label, look = panels.named(report.title(model)), stroke(report.featured.index(model))
-            axes[name].plot(*thinned(share, y), label=label, **look)
+            report.draw(axes[name], model, share[shown], y[shown])
     yield Text(
         "A model can answer its most confident instances and abstain on the others. Precision is "
         "then correct / answered, and recall is correct / all. With no abstention both equal "
@@ -69,25 +62,21 @@ def abstention(report: Report) -> Blocks:
 
 
 def reliability(report: Report) -> Blocks:
-    evaluation, positive = report.evaluation, report.positive
-    curves = {}
+    positive, curves = report.positive, {}
     for model in report.scored:
         if (chances := model.probabilities) is not None:
             claims = model.predicted if positive is None else np.full(len(chances), positive)
-            claimed = chances[np.arange(len(claims)), claims]
-            curves[model] = binned(claimed, claims == evaluation.truth)
+            curves[model] = binned(chances[np.arange(len(claims)), claims], claims == report.truth)
     if not any(len(x) for x, _ in curves.values()):
         return
     yield Text("A probability is reliable if it comes true as often as it claims.")
     panels = Panels(1, shape=0.8, widest=3.6)
-    axes = panels.unit_panel("", "Probability claimed", "Share that came true")
+    axes = panels.panel("", "Probability claimed", "Share that came true")
     for model, curve in curves.items():
-        number, label = report.featured.index(model), panels.named(report.title(model))
-        axes.plot(*curve, marker=MARKERS[number], label=label, **stroke(number))
-    low = np.floor(4 * min(np.min(curve, initial=1) for curve in curves.values())) / 4
-    axes.set(xlim=(min(low, 0.75) - 0.02, 1.02), ylim=(min(low, 0.75) - 0.02, 1.02))
-    axes.plot([0, 1], [0, 1], color="0.6", linewidth=0.6, label=panels.named("Perfectly reliable"))
-    whose = "the predicted class" if positive is None else f"the class {evaluation.positive}"
+        report.draw(axes, model, *curve, marker=MARKERS[report.featured.index(model)])
+    low = min(np.min(curve, initial=0.75) for curve in curves.values())
+    axes.plot([low, 1], [low, 1], color="0.6", linewidth=0.6, label="Perfectly reliable")
+    whose = "the predicted class" if positive is None else f"the class {report.result.positive}"
     caption = (
         f"Reliability of the probability of {whose}, in {_BINS} bins of equal width. A bin with "
         f"fewer than {_LEAST_IN_BIN} instances is left out."
@@ -132,6 +121,6 @@ def _where_recall_moves(cuts: Floats, positives: Floats) -> Bools:
 
 def _rates(report: Report, precision: Floats, recall: Floats) -> dict[str, Floats]:
     """Name precision and recall, and add Fβ = (1 + β²) P R / (β² P + R)."""
-    beta = report.evaluation.plan.f_beta or 1
+    beta = report.plan.f_beta or 1
     f = (1 + beta**2) * precision * recall / np.maximum(beta**2 * precision + recall, 1e-300)
     return {"Precision": precision, "Recall": recall, f"F{beta:g}": f}

@@ -1,18 +1,18 @@
 """Single instances: confident mistakes, those that all models make, and a file's disagreements."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable
+from functools import cache, partial
 
 import numpy as np
 
 from sentikit._support.display import TextTable, counted, percent, shorten
-from sentikit._support.types import Ints
+from sentikit._support.types import Bools
 from sentikit.experiment.predictions import Mistake, Predictions
 from sentikit.experiment.report.context import Report, is_unsmoothed
 from sentikit.features.corpus import Corpus
-from sentikit.learners.folds import places_in_class
 from sentikit.model.pipeline import Pipeline
-from sentikit.pages.blocks import Blocks, Quote, Table, Text, table
+from sentikit.pages.blocks import Blocks, Quote, Table, Text, in_turn, records, table
 
 _TERMS = 3  # Each way.
 _EXAMPLES, _INSTANCES, _LONGEST_SENTENCE = 4, 10, 450
@@ -34,17 +34,21 @@ def examples(report: Report) -> Blocks:
     if not report.brief:
         yield Text(f"The most confident mistakes show what misleads {report.phrase(best)}.")
         caption = "The most confident mistakes, from each true class in turn."
-        yield _table(report, "mistakes", caption, [_row(report, best, each) for each in mistakes])
-    fitted: dict[int, Pipeline] = {}
+        rows = [_row(report, best, mistake) for mistake in mistakes]
+        header = [name for name in rows[0] if any(row[name] != "–" for row in rows)]
+        if "Misled by" in header:
+            caption += f" It names the {report.noun}s that pushed hardest each way."
+        cells = table(header, [[row[name] for name in header] for row in rows], len(header))
+        yield Table("mistakes", caption, cells, _INSTANCES)
+    fitted = cache(partial(report.result._fitted, best))
     for mistake in mistakes[: 1 if report.brief else _EXAMPLES]:
         yield from _quote(report, mistake.place, fitted)
 
 
 def confident_mistakes(report: Report) -> list[Mistake]:
     """Return the best model's most confident mistakes, from each true class in turn."""
-    mistakes = report.best.mistakes
-    order = _by_class_in_turn(report, np.array([each.place for each in mistakes], np.int64))
-    return [mistakes[i] for i in order[: max(_EXAMPLES, len(report.evaluation.labels))]]
+    mistakes = in_turn(report.best.mistakes, lambda mistake: int(report.truth[mistake.place]))
+    return mistakes[: max(_EXAMPLES, len(report.labels))]
 
 
 def sentences(text: str) -> list[str]:
@@ -56,34 +60,28 @@ def sentences(text: str) -> list[str]:
     return [part.strip() for part in _BETWEEN_SENTENCES.split(text) if part.strip()]
 
 
-def _quote(report: Report, place: int, fitted: dict[int, Pipeline]) -> Blocks:
+def _quote(report: Report, place: int, fitted: Callable[[int], Pipeline]) -> Blocks:
     """Quote a short text whole; of a long one, the sentence that most favours the wrong class."""
-    evaluation, best = report.evaluation, report.best
-    true, said = int(evaluation.truth[place]), int(best.predicted[place])
-    answers = f"labelled {evaluation.labels[true]} and taken for {evaluation.labels[said]}"
+    true, said = int(report.truth[place]), int(report.best.predicted[place])
+    id, labels = report.result.ids[place], report.labels
+    source = f"{id}, labelled {labels[true]} and taken for {labels[said]}"
     if whole := report.short_text(place):
-        yield Quote(whole, f"Text {evaluation.ids[place]}, {answers}")
+        yield Quote(whole, f"Text {source}")
     elif parts := sentences(report.text(place)):
-        if (fold := int(evaluation.split.fold[place])) not in fitted:
-            fitted[fold] = evaluation._fitted(best, fold)
-        scores = fitted[fold].scores(Corpus(parts).everything())
-        worst = parts[np.argmax(scores[:, said] - scores[:, true])]
-        yield Quote(
-            shorten(worst, _LONGEST_SENTENCE),
-            f"From {evaluation.ids[place]}, {answers}: the sentence that, scored alone, most "
-            f"favours {evaluation.labels[said]}",
-        )
+        scores = fitted(int(report.split.fold[place])).scores(Corpus(parts).everything())
+        worst = shorten(parts[np.argmax(scores[:, said] - scores[:, true])], _LONGEST_SENTENCE)
+        which = f"the sentence that, scored alone, most favours {labels[said]}"
+        yield Quote(worst, f"From {source}: {which}")
 
 
 def in_full(report: Report) -> Blocks:
-    """Add up the pushes behind each model's mistakes. The page has the first of each."""
-    ranked = [
-        (rank, {"Model": report.title(model)} | _row(report, model, each) | _sums(model, each))
-        for model in report.featured
-        for rank, each in enumerate(model.mistakes)
-        if each.reasons
-    ]
-    if not ranked or report.instance == "image":
+    """Add up the pushes behind each model's mistakes. The page has the first two of each."""
+    first, later = list[dict[str, str]](), list[dict[str, str]]()
+    for model in report.featured:
+        for rank, mistake in enumerate(each for each in model.mistakes if each.reasons):
+            row = {"Model": report.title(model)} | _row(report, model, mistake)
+            (first if rank < 2 else later).append(row | _sums(model, mistake))
+    if not first or report.instance == "image":
         return
     text = (
         f"Each {report.noun} pushes a model towards the predicted class or the true one. With the "
@@ -92,81 +90,65 @@ def in_full(report: Report) -> Blocks:
     if any(model.settings.get("multiclass") == "ovo" for model in report.featured):
         text += " For one-vs-one, that is the margin of this pair's classifier."
     yield Text(text)
-    rows = [row for _, row in sorted(ranked, key=lambda pair: pair[0] >= 2)]
-    shown = sum(rank < 2 for rank, _ in ranked)
-    yield _table(report, "mistakes-by-model", "Confident mistakes of each model.", rows, shown)
+    caption = f"Each model's confident mistakes, and the {report.noun}s that pushed hardest."
+    yield Table("mistakes-by-model", caption, records(first + later, 6), len(first))
 
 
 def hardest(report: Report) -> Blocks:
-    evaluation, best = report.evaluation, report.best
-    right = [model.correct(evaluation.truth) for model in report.models]
-    places = np.flatnonzero(~np.any(right, axis=0))
-    if len(report.models) == 1 or not len(places):
-        return
-    yield Text(
-        f"All the classifiers are wrong on {counted(len(places), report.instance)} "
-        f"({percent(len(places) / len(evaluation.ids))}), whose labels may be worth checking."
-    )
-    places = places[_by_class_in_turn(report, places)]
-    rows = [
-        [evaluation.ids[i], report.label(evaluation.truth, i), report.label(best.predicted, i)]
-        for i in places.tolist()
-    ]
-    caption = f"What every classifier gets wrong, with the answer of {report.phrase(best)}."
-    cells = _with_texts(report, table(["Instance", "True", "Predicted"], rows, 3), places)
-    yield Table("all-wrong", caption, cells, _INSTANCES)
+    wrong = ~np.any([model.correct(report.truth) for model in report.models], axis=0)
+    if report.models[1:] and wrong.any():
+        yield Text(
+            f"All the classifiers are wrong on {counted(int(wrong.sum()), report.instance)} "
+            f"({percent(wrong.mean())}), whose labels may be worth checking."
+        )
+        caption = f"What all get wrong, with the answer of {report.phrase(report.best)}."
+        yield Table(
+            "all-wrong", caption, _instances(report, wrong, Predicted=report.best), _INSTANCES
+        )
 
 
 def departures(report: Report) -> Blocks:
     """Compare each submitted file with the model that is most like it."""
-    evaluation = report.evaluation
     ours = [model for model in report.models if not model.traits.is_submitted] or [report.baseline]
     for number, file in enumerate((m for m in report.models if m.traits.is_submitted), 1):
         nearest = min(ours, key=lambda model: np.count_nonzero(model.predicted != file.predicted))
-        places = np.flatnonzero(nearest.predicted != file.predicted)
-        theirs, other = report.phrase(file), report.phrase(nearest)
-        if not len(places):
+        differ, other = ~file.correct(nearest.predicted), report.phrase(nearest)
+        if not differ.any():
             yield Text(f"{report.subject(file)} agrees with {other} on every instance.")
             continue
-        wins, losses = (int(m.correct(evaluation.truth)[places].sum()) for m in (file, nearest))
+        wins, losses = (model.correct(report.truth)[differ].sum() for model in (file, nearest))
         yield Text(
-            f"{report.subject(file)} is most like {other}. They differ on {len(places):,} of "
-            f"{len(evaluation.ids):,} instances; of those, the file is right on {wins:,} and the "
-            f"model on {losses:,}."
+            f"{report.subject(file)} is most like {other}. They differ on {differ.sum():,} of "
+            f"{len(differ):,} instances; of those, the file is right on {wins:,} and the model on "
+            f"{losses:,}."
         )
-        places = places[_by_class_in_turn(report, places)]
-        answers = evaluation.truth, file.predicted, nearest.predicted
-        rows = [
-            [evaluation.ids[i], *(report.label(a, i) for a in answers)] for i in places.tolist()
-        ]
-        cells = _with_texts(report, table(["Instance", "True", "File", "Model"], rows, 4), places)
-        yield Table(f"departures-{number}", f"Where {theirs} differs from {other}.", cells, 6)
+        caption = f"Where {report.phrase(file)} differs from {other}."
+        cells = _instances(report, differ, File=file, Model=nearest)
+        yield Table(f"departures-{number}", caption, cells, 6)
 
 
-def _by_class_in_turn(report: Report, places: Ints) -> Ints:
-    """Return the order that takes one of `places` from each class, then another, and so on."""
-    truth = report.evaluation.truth[places]
-    classes = truth if truth.ndim == 1 else truth.argmax(axis=1)
-    return np.argsort(places_in_class(classes), kind="stable")
+def _instances(report: Report, which: Bools, **models: Predictions) -> TextTable:
+    """List some instances, from each class in turn, with their texts if most are short."""
+    places = in_turn(np.flatnonzero(which).tolist(), lambda i: report.label(report.truth, i))
+    rows = [_answers(report, place, **models) for place in places]
+    texts = [report.short_text(place) for place in places]
+    if 2 * texts.count("") <= len(texts):
+        for row, text in zip(rows, texts, strict=True):
+            row["Text"] = text or "(a long text)"
+    return records(rows, len(rows[0]))
 
 
-def _with_texts(report: Report, cells: TextTable, places: Ints) -> TextTable:
-    """Add each row's text, if most are short and may be shown."""
-    texts = [report.short_text(place) for place in places.tolist()]
-    if 2 * texts.count("") > len(texts):
-        return cells
-    rows = [[*row, text or "(a long text)"] for row, text in zip(cells.rows, texts, strict=True)]
-    return TextTable([*cells.header, "Text"], rows, cells.align + "l")
+def _answers(report: Report, place: int, **models: Predictions) -> dict[str, str]:
+    row = {"Instance": report.result.ids[place], "True": report.label(report.truth, place)}
+    return row | {name: report.label(model.predicted, place) for name, model in models.items()}
 
 
 def _row(report: Report, model: Predictions, mistake: Mistake) -> dict[str, str]:
-    evaluation, place = report.evaluation, mistake.place
-    true, said = report.label(evaluation.truth, place), report.label(model.predicted, place)
-    row = {"Instance": evaluation.ids[place], "True": true, "Predicted": said}
+    row = _answers(report, mistake.place, Predicted=model)
     terms = mistake.reasons.terms if mistake.reasons else ()
     for name, ordered, sign in (("Misled by", terms, 1), ("In spite of", terms[::-1], -1)):
-        strongest = [report.mask_term(term) for term, push in ordered[:_TERMS] if sign * push > 0]
-        row[name] = " · ".join(shorten(term, 40) for term in strongest) or "–"
+        strongest = [report.term(term) for term, push in ordered[:_TERMS] if sign * push > 0]
+        row[name] = " · ".join(strongest) or "–"
     return row
 
 
@@ -177,13 +159,3 @@ def _sums(model: Predictions, mistake: Mistake) -> dict[str, str]:
     limit = _INFINITE if is_unsmoothed(model) else np.inf
     sums = {"Pushes": lead - bias, "Bias": bias, "Lead": lead}
     return {k: f"{v + 0.0:+.2f}" if abs(v) < limit else f"{v:+}"[0] + "∞" for k, v in sums.items()}
-
-
-def _table(
-    report: Report, name: str, caption: str, rows: Sequence[dict[str, str]], shown: int = _INSTANCES
-) -> Table:
-    header = [column for column in rows[0] if any(row[column] != "–" for row in rows)]
-    if "Misled by" in header:
-        caption += f" It names the {report.noun}s that pushed hardest each way."
-    words = header.index("Pushes") if "Pushes" in header else len(header)
-    return Table(name, caption, table(header, [[r[c] for c in header] for r in rows], words), shown)

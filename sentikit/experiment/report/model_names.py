@@ -1,7 +1,6 @@
 """Readable names for models and their settings, such as "Perceptron (polynomial kernel)"."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
 from statistics import fmean
 from typing import Any
 
@@ -50,53 +49,39 @@ _TEMPLATES = {
 _NGRAMS = {(1, 1): "unigrams", (2, 2): "bigrams", (1, 2): "unigrams and bigrams"}
 
 
-@dataclass(frozen=True)
-class Name:
-    """A model's name for a table or the start of a sentence, and for inside a sentence."""
-
-    title: str
-    phrase: str
-
-    @classmethod
-    def of(cls, phrase: str) -> "Name":
-        """Make both forms of one of our own phrases."""
-        return cls(capitalised(phrase.removeprefix("the ")), phrase)
-
-    def __add__(self, ending: str) -> "Name":
-        return Name(self.title + ending, self.phrase + ending)
+def model_names(result: Results, noun: str) -> dict[str, str]:
+    """Return a different name for each model, by its id. `noun` is "term" or "feature"."""
+    names = [model_name(result, model, noun) for model in result.models.values()]
+    return dict(zip(result, unique(names), strict=True))
 
 
-def model_names(evaluation: Results) -> dict[str, Name]:
-    """Return a different name for each model, by its id."""
-    names = {id: model_name(evaluation, model) for id, model in evaluation.models.items()}
-    titles = unique([name.title for name in names.values()])
-    numbers = (new.removeprefix(old.title) for new, old in zip(titles, names.values(), strict=True))
-    return {id: names[id] + number for id, number in zip(names, numbers, strict=True)}
-
-
-def model_name(evaluation: Results, model: Predictions, without: Collection[str] = ()) -> Name:
-    """Name `model`, with the settings that set it apart, other than those in `without`."""
-    given, settings = without_folders(model.name), dict(model.varied)
-    name = Name.of(own_name(model))
+def model_name(
+    result: Results, model: Predictions, noun: str, without: Collection[str] = ()
+) -> str:
+    """Name `model` for a sentence, with the settings that set it apart, but for those `without`."""
     if not model.traits.learns:
-        return name
-    if is_renamed(model):
-        name = Name(given, given)
-    else:
-        settings = _distinctive(evaluation, model) | settings
+        return own_name(model)
+    name, settings = without_folders(model.name), dict(model.varied)
+    if not is_renamed(model):
+        name, settings = own_name(model), _distinctive(result, model) | settings
     if start := model.settings.get("start_from"):
         settings["start_from"] = start
-    if "select" in settings and "keep" not in without:
+    if "select" in settings:
         settings["keep"] = model.settings.get("keep")
-    kept = {k: as_used(evaluation, k, value) for k, value in settings.items() if k not in without}
-    return name + f" ({describe(kept, feature_noun(evaluation))})" if kept else name
+    kept = {k: as_used(result, k, value) for k, value in settings.items() if k not in without}
+    return f"{name} ({describe(kept, noun)})" if kept else name
 
 
-def as_used(evaluation: Results, setting: str, value: Any) -> Any:
+def as_title(model: Predictions, name: str) -> str:
+    """Fit a model's name for a table or a figure. One that the user chose stays as it is."""
+    return name if is_renamed(model) else capitalised(name.removeprefix("the "))
+
+
+def as_used(result: Results, setting: str, value: Any) -> Any:
     """Cut a number of labels down to what the training parts have, on average."""
     if setting != "labelled" or value is None:
         return value
-    return round(fmean(min(value, len(part)) for part in evaluation.split.trained))
+    return round(fmean(min(value, len(part)) for part in result.split.trained))
 
 
 def own_name(model: Predictions) -> str:
@@ -105,13 +90,8 @@ def own_name(model: Predictions) -> str:
 
 
 def is_renamed(model: Predictions) -> bool:
-    """Whether the user gave the model a name of their own."""
-    return model.name.partition(":")[0].strip() != model.learner.spec.name
-
-
-def feature_noun(evaluation: Results) -> str:
-    """Return what one feature of the data is called."""
-    return "term" if evaluation.data.kind == "text" else "feature"
+    """Whether the model was trained here under a name that the user chose."""
+    return model.traits.learns and model.name.partition(":")[0].strip() != model.learner.spec.name
 
 
 def describe(settings: Mapping[str, Any], noun: str = "feature") -> str:
@@ -146,9 +126,8 @@ def _phrase(setting: str, value: Any) -> str:
     if setting == "ngrams":
         lengths = value if isinstance(value, list) else str(value).split("-")
         low, high = int(lengths[0]), int(lengths[-1])
-        return _NGRAMS.get(
-            (low, high), f"{low}-grams" if low == high else f"{low}- to {high}-grams"
-        )
+        span = str(low) if low == high else f"{low}- to {high}"
+        return _NGRAMS.get((low, high), f"{span}-grams")
     if setting == "stop_words":
         return counted(len(value), "stop word") if value else "no stop words"
     if not isinstance(value, list | dict) and value in _PHRASES.get(setting, {}):
@@ -159,23 +138,15 @@ def _phrase(setting: str, value: Any) -> str:
     return f"{setting_name(setting)} = {word}"
 
 
-def _distinctive(evaluation: Results, model: Predictions) -> dict[str, Any]:
+def _distinctive(result: Results, model: Predictions) -> dict[str, Any]:
     """Return the settings that were given to this model alone, or in which a namesake differs."""
     spec = model.learner.spec
-    fitted = [other for other in evaluation.models.values() if other.traits.learns]
+    fitted = [other for other in result.models.values() if other.traits.learns]
     specs = [other.learner.spec for other in fitted]
-    namesakes = [other for other in fitted if other.name == model.name]
+    namesakes = [other.settings for other in fitted if other.name == model.name]
     own = [name for name in spec.settings if name != "random_state"]
-    own += [name for name in spec.options if any(name not in other.options for other in specs)]
-    own += [
-        name
-        for name, value in model.settings.items()
-        if any(other.settings.get(name) != value for other in namesakes)
-        or (name in spec.options and _given_otherwise(name, value, fitted))
-    ]
-    own += ["labelled"] * (spec.labelled is not None and len({s.labelled for s in specs}) > 1)
+    own += [k for k, v in spec.options.items() if any(s.options.get(k) != v for s in specs)]
+    own += [k for k, v in model.settings.items() if any(each.get(k) != v for each in namesakes)]
+    if spec.labelled is not None and any(other.labelled != spec.labelled for other in specs):
+        own.append("labelled")
     return {name: model.settings[name] for name in own if name in model.settings}
-
-
-def _given_otherwise(setting: str, value: Any, fitted: list[Predictions]) -> bool:
-    return any(other.settings.get(setting, value) != value for other in fitted)

@@ -1,7 +1,7 @@
 """my-text.md: the student's own sections, which each run sets into the report."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from itertools import pairwise
 from pathlib import Path
@@ -11,11 +11,21 @@ from sentikit._support.files import writing
 from sentikit.data.decoding import decode
 from sentikit.data.guards import read_bytes
 from sentikit.errors import InputError, suggest
+from sentikit.experiment.candidates import unique
 from sentikit.experiment.report.context import Report
 from sentikit.experiment.results import flattened
 from sentikit.pages.markdown import PARSER
+from sentikit.pages.paths import without_folders
 
 SECTIONS = ("Introduction", "Discussion", "Conclusion")
+_OF_A_CLASS = ("precision", "recall", "f1")
+# All that can follow a model's id in a placeholder, though some need a certain kind of data.
+_SCORES = (
+    "name", "Name", "features", "errors", "accuracy", "accuracy_low", "accuracy_high",
+    "training_accuracy", "fold_mean", "fold_sd", "average_precision", "roc_auc", "mae",
+    "quadratic_kappa", "hamming_loss", "subset_accuracy",
+    *(f"{kind}_{k}" for kind in ("macro", "micro", "weighted") for k in (*_OF_A_CLASS, "f_beta")),
+)  # fmt: skip
 _SECTION = re.compile(rf"(?i)[\d.)*\s]*({'|'.join(SECTIONS)})s?[:.*]*")
 _CODE = r"^(?P<fence>```+|~~~+)(?s:.*?)^(?P=fence)|(?<![`\\])(?P<ticks>`+)[^`\n]+(?P=ticks)(?!`)"
 _COMMENT = re.compile(rf"(?m)(?P<kept>{_CODE})|<!--(?s:.*?)(?P<end>-->|\Z)")
@@ -91,21 +101,34 @@ def fill(text: str, values: Mapping[str, str], path: Path) -> str:
 
 def placeholders(report: Report) -> dict[str, str]:
     """Return each model's scores by placeholder, formatted as the report's tables have them."""
-    evaluation, values = report.evaluation, dict[str, str]()
-    named = {report.ids[id]: model for id, model in evaluation.models.items()}
+    values = {}
+    named = {report.ids[id]: model for id, model in report.result.models.items()}
     for name, model in ({"best": report.best} | named).items():
-        scores = evaluation[model.id]
-        own = {
-            k: percent(v) if "accuracy" in k else figure(v) for k, v in flattened(scores).items()
-        }
-        own |= {"name": report.phrase(model), "features": f"{scores['features'] or 0:,}"}
-        own["Name"] = report.subject(model)
-        own["errors"] = f"{(~model.correct(evaluation.truth)).sum():,}"
+        scores = report.result[model.id]
+        own = {k: (percent if "accuracy" in k else figure)(v) for k, v in flattened(scores).items()}
+        own |= {"name": report.phrase(model), "Name": report.subject(model)}
+        own["features"] = f"{scores['features'] or 0:,}"
+        own["errors"] = f"{(~model.correct(report.truth)).sum():,}"
         own |= {k: rounded(100 * scores[k], 2) for k in ("fold_mean", "fold_sd") if k in own}
         for label, rates in scores["per_class"].items():
-            own |= {f"{label}.{k}": figure(rates[k]) for k in ("precision", "recall", "f1")}
+            own |= {f"{label}.{k}": figure(rates[k]) for k in _OF_A_CLASS}
         values |= {f"{name}.{k}": value for k, value in own.items()}
     return values
+
+
+def check_early(path: Path, ids: Sequence[str]) -> None:
+    """Refuse a faulty file before the models with `ids` are fitted.
+
+    Which tables, figures and classes the report has is known only afterwards, so those pass.
+    """
+    models = ["best", *unique([without_folders(id) for id in ids])]
+    possible = [f"{model}.{score}" for model in models for score in _SCORES]
+    of_class = rf"({'|'.join(map(re.escape, models))})\..+\.({'|'.join(_OF_A_CLASS)})"
+    text = "\n\n".join(read_sections(path).values())
+    for name in (found["name"] or "" for found in _MARKUP.finditer(text)):
+        if re.fullmatch(rf"(table|figure)\..+|{of_class}", name):
+            possible.append(name)
+    fill(text, dict.fromkeys(possible, ""), path)
 
 
 def write_if_missing(path: Path, report: Report) -> None:
@@ -118,8 +141,7 @@ def write_if_missing(path: Path, report: Report) -> None:
         "{best.name}, {best.errors}, {table.result}.",
     ]
     parts = [_comment(advice)]
-    for section in SECTIONS:
-        questions = [text for own, text in _questions(report) if own == section]
+    for section, questions in zip(SECTIONS, _questions(report), strict=True):
         parts.append(f"# {section}\n\n{_comment(questions)}\n")
     with writing(path), suppress(FileExistsError), path.open("x", encoding="utf-8") as file:
         file.write("\n\n".join(parts) + "\n")
@@ -129,22 +151,28 @@ def _comment(lines: list[str]) -> str:
     return "\n".join(["<!--", *(visible(line).replace("-->", "→") for line in lines), "-->"])
 
 
-def _questions(report: Report) -> Iterator[tuple[str, str]]:
-    evaluation, best, merits = report.evaluation, report.best, report.evaluation.standings.merits
-    name, scores = report.phrase(best), evaluation[best.id]
-    classes = f"these {len(evaluation.labels)} classes of {report.instance}"
-    yield "Introduction", f"Why is it useful to tell apart {classes}, and what makes it hard?"
-    yield "Introduction", "Which question do you ask, and what did you expect to find?"
-    worst = min(report.models, key=lambda model: merits[model.id])
-    other = report.baseline if worst is best else worst
-    if other is not best:
-        against = f"{report.score(best)}, and {report.phrase(other)} {report.score(other)}"
-        yield "Discussion", f"Why does {name} score {against}?"
+def _questions(report: Report) -> list[list[str]]:
+    """Return the questions for each of `SECTIONS`."""
+    best, subject, discussion = report.best, report.subject(report.best), []
+    introduction = [
+        f"Why is it useful to tell apart these {len(report.labels)} classes of {report.instance}, "
+        "and what makes it hard?",
+        "Which question do you ask, and what did you expect to find?",
+    ]
+    if others := [model for model in report.models if model is not best] or report.tabled[1:]:
+        worst = min(others, key=report.merit)
+        against = f"{report.score(best)}, and {report.phrase(worst)} {report.score(worst)}"
+        discussion.append(f"Why does {report.phrase(best)} score {against}?")
     if best.traits.learns and best.traits.uses_labels and best.training_accuracy:
-        gap = f"{percent(best.training_accuracy)} in training and {percent(scores['accuracy'])}"
-        yield "Discussion", f"{report.subject(best)} gets {gap} in testing. Does it overfit?"
-    if wrong := (~best.correct(evaluation.truth)).sum():
-        yield "Discussion", f"What do its {wrong:,} errors share? Which features would fix some?"
-    verdict = "beats" if evaluation.winner == best.id else "is not shown to beat"
-    yield "Conclusion", f"{report.subject(best)} {verdict} all the others. Which would you use?"
-    yield "Conclusion", "Which limitation matters most, and what would you try next?"
+        seen, new = percent(best.training_accuracy), percent(report.result[best.id]["accuracy"])
+        discussion.append(
+            f"{subject} gets {seen} in training and {new} in testing. Does it overfit?"
+        )
+    if wrong := (~best.correct(report.truth)).sum():
+        discussion.append(f"What do its {wrong:,} errors share? Which features would fix some?")
+    verdict = "beats" if report.result.winner == best.id else "is not shown to beat"
+    conclusion = [
+        f"{subject} {verdict} all the others. Which would you use?",
+        "Which limitation matters most, and what would you try next?",
+    ]
+    return [introduction, discussion, conclusion]

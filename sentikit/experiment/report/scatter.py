@@ -1,6 +1,5 @@
 """Numeric data in two dimensions: each pair of features, and each model's regions."""
 
-from dataclasses import dataclass
 from itertools import combinations
 from math import comb
 
@@ -8,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from scipy.sparse import issparse
 
-from sentikit._support.types import Column, Floats, Ints
+from sentikit._support.types import Column, Floats
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report
 from sentikit.features.chain import learn_features
@@ -21,21 +20,10 @@ from sentikit.learners.making import make_learner
 from sentikit.learners.registry import MODELS
 from sentikit.learners.spec import ModelSpec
 from sentikit.pages.blocks import Blocks, Figure, Text
-from sentikit.pages.panels import COLOURS, MARKERS, Panels
+from sentikit.pages.panels import COLOURS, MARKERS, Panels, literal
 
 _MOST_POINTS, _STEPS = 500, 120
 _MOST_PAIRED, _MOST_NAMED = 6, 10  # Features. With more than the second, PCA gives the axes.
-
-
-@dataclass(frozen=True, eq=False)
-class _Plane:
-    """Instances as points, with their classes and the names of the two axes."""
-
-    points: Floats
-    y: Ints
-    classes: tuple[str, ...]
-    axes: list[str]
-    chosen: str
 
 
 def pairs(report: Report) -> Blocks:
@@ -46,39 +34,40 @@ def pairs(report: Report) -> Blocks:
     X, names = np.asarray(sample.labelled.samples(), float), [c.name for c in sample.columns]
     panels = Panels(comb(len(names), 2), left=0.5)
     for a, b in combinations(range(len(names)), 2):
-        _draw_points(panels, panels.panel("", names[a], names[b]), X[:, [a, b]], sample)
+        _draw_points(panels.panel("", names[a], names[b]), X[:, [a, b]], sample)
     yield Text("A plot of each pair of features shows where the classes overlap.")
     caption = f"{_which(report, sample)} on each pair of numeric features."
     yield Figure("pairs", caption, "A scatter plot for each pair of features, by class.", panels)
 
 
 def regions(report: Report) -> Blocks:
+    """Draw the instances in two dimensions, over the regions of each model that can work there."""
     if len(_numbers(report)) < 2:
         return
-    plane = _plane(report, sample := _sample(report))
+    plane, chosen = _plane(report, _sample(report))
+    x, y = (column.name for column in plane.columns)
     learners = {report.title(m): own for m in report.featured if (own := _for_a_plane(m))}
-    panels = Panels(len(learners) or 1, 2 if len(sample.classes) > 4 else 3, shape=0.72, left=0.5)
+    panels = Panels(len(learners) or 1, 2 if len(plane.classes) > 4 else 3, shape=0.72, left=0.5)
     for title in learners or [""]:
-        axes = panels.panel(title, *plane.axes)
+        axes = panels.panel(title, x, y)
         if learners:
             _draw_regions(axes, plane, learners[title])
-        _draw_points(panels, axes, plane.points, sample)
-    yield Text(
-        "To show the shape of its boundaries, each model was fitted again in two dimensions. These "
-        "fits are not the ones that were scored."
-        if learners
-        else "Two dimensions show some of the classes' overlap."
-    )
-    caption = f"{_which(report, sample)} on {plane.chosen}."
+        _draw_points(axes, plane.labelled.samples(), plane)
+    text = "Two dimensions show some of the classes' overlap."
+    caption = f"{_which(report, plane)} on {chosen}."
     if learners:
+        text = (
+            "To show the shape of its boundaries, each model was fitted again in two dimensions. "
+            "These fits are not the ones that were scored."
+        )
         caption += " Each region is shaded in the colour of the class predicted there."
-    alt = f"Scatter plots of {plane.axes[1]} against {plane.axes[0]}, coloured by class."
-    yield Figure("scatter", caption, alt, panels)
+    yield Text(text)
+    yield Figure("scatter", caption, f"Scatter plots of {y} against {x}, by class.", panels)
 
 
 def _numbers(report: Report) -> list[int]:
     """Return the places of the numeric columns, if there are classes to colour them by."""
-    data = report.evaluation.data
+    data = report.data
     if data.multilabel or len(data.classes) < 2:
         return []
     return [j for j, column in enumerate(data.columns) if column.kind == "number"]
@@ -86,8 +75,8 @@ def _numbers(report: Report) -> list[int]:
 
 def _sample(report: Report) -> TrainingSet:
     """Return the numeric columns of some instances of the largest classes."""
-    assert report.evaluation.corpus is not None  # Numbers are never left on a cluster.
-    train, places = report.evaluation.corpus.training(), _numbers(report)
+    assert report.result.corpus is not None  # Numbers are never left on a cluster.
+    train, places = report.result.corpus.training(), _numbers(report)
     sizes = np.bincount(train.y)
     kept = np.sort(np.argsort(-sizes, kind="stable")[: min(len(COLOURS), np.count_nonzero(sizes))])
     train = with_few_labels(train.part(np.flatnonzero(np.isin(train.y, kept))), _MOST_POINTS, 0)
@@ -100,34 +89,36 @@ def _sample(report: Report) -> TrainingSet:
 
 
 def _which(report: Report, sample: TrainingSet) -> str:
-    data, size = report.evaluation.data, len(sample.y)
+    data, size = report.data, len(sample.y)
     which = f"{size:,} of the {data.n_train:,}" if size < data.n_train else "The"
-    largest = (
-        f", from the {len(COLOURS)} largest classes," if len(data.classes) > len(COLOURS) else ""
-    )
-    return f"{which} {'training ' if data.n_test else ''}{report.instance}s{largest}"
+    which += f" {'training ' if data.n_test else ''}{report.instance}s"
+    if len(data.classes) > len(sample.classes):
+        which += f", from the {len(sample.classes)} largest classes,"
+    return which
 
 
-def _draw_points(panels: Panels, axes: Axes, points: Floats, sample: TrainingSet) -> None:
+def _draw_points(axes: Axes, points: Floats, sample: TrainingSet) -> None:
     for c, label in enumerate(sample.classes):
-        axes.plot(
-            *points[sample.y == c].T, MARKERS[c], color=COLOURS[c], markeredgewidth=0,
-            markersize=3.2, label=panels.named(label),
-            zorder=3 - np.mean(sample.y == c),  # The rarest class lies on top.
-        )  # fmt: skip
-    axes.locator_params(nbins=4)
+        own = sample.y == c
+        (dots,) = axes.plot(*points[own].T, MARKERS[c], color=COLOURS[c], label=literal(label))
+        dots.set(markeredgewidth=0, markersize=3.2, zorder=3 - own.mean())  # The rarest on top.
 
 
-def _plane(report: Report, sample: TrainingSet) -> _Plane:
-    named = len(sample.columns) <= _MOST_NAMED or len(sample.y) < 3
-    projected = FeatureSettings(scale=report.instance != "image", reduce=2)
-    features = learn_features(sample, FeatureSettings() if named else projected)
+def _plane(report: Report, sample: TrainingSet) -> tuple[TrainingSet, str]:
+    """Reduce the sample to two features, and say which they are."""
+    settings, chosen = FeatureSettings(), "the two numeric features"
+    if len(sample.columns) > _MOST_NAMED and len(sample.y) > 2:
+        settings = FeatureSettings(scale=report.instance != "image", reduce=2)
+        reduction = "truncated SVD" if issparse(sample.labelled.corpus.samples) else "PCA"
+        chosen = f"the first two components of {reduction}"
+    elif len(sample.columns) > 2:
+        chosen += " that χ² ranks highest"
+    features = learn_features(sample, settings)
     X = features.transform(sample.labelled)
     best = np.sort(count_tables(X, sample.y, len(sample.classes), "chi2").best_first("chi2")[:2])
-    chosen = "the two numeric features" + (" that χ² ranks highest" if sample.columns[2:] else "")
-    reduction = "truncated SVD" if issparse(sample.labelled.corpus.samples) else "PCA"
-    chosen = chosen if named else f"the first two components of {reduction}"
-    return _Plane(X[:, best], sample.y, sample.classes, features.names(best), chosen)
+    columns = tuple(Column(name, "number") for name in features.names(best))
+    points = Corpus(X[:, best]).everything()
+    return TrainingSet(columns, sample.classes, points, sample.y, points), chosen
 
 
 def _for_a_plane(model: Predictions) -> Learner | None:
@@ -142,13 +133,11 @@ def _for_a_plane(model: Predictions) -> Learner | None:
     return learner.where(**{name: settings[name] for name in wanted if name in settings})
 
 
-def _draw_regions(axes: Axes, plane: _Plane, learner: Learner) -> None:
-    margin = np.where(np.ptp(plane.points, axis=0) > 0, np.ptp(plane.points, axis=0) / 20, 1)
-    ends = plane.points.min(axis=0) - margin, plane.points.max(axis=0) + margin
+def _draw_regions(axes: Axes, plane: TrainingSet, learner: Learner) -> None:
+    points, pipeline = plane.labelled.samples(), learner.learn(plane)
+    margin = np.where(np.ptp(points, axis=0) > 0, np.ptp(points, axis=0) / 20, 1)
+    ends = points.min(axis=0) - margin, points.max(axis=0) + margin
     x, y = np.meshgrid(*np.linspace(*ends, _STEPS).T)
-    points = Corpus(plane.points).everything()
-    columns = tuple(Column(name, "number") for name in plane.axes)
-    pipeline = learner.learn(TrainingSet(columns, plane.classes, points, plane.y, points))
     grid = Corpus(np.column_stack([x.ravel(), y.ravel()])).everything()
     scores = pipeline.scores(grid)
     for c in np.unique(pipeline.decide(grid, scores)):
