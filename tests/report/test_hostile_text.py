@@ -116,8 +116,14 @@ def test_forty_long_chinese_labels_are_drawn_without_a_warning(write, caplog):
         warnings.simplefilter("error")
         page = write(evaluation).page
 
-    assert "the 30 classes with most errors. Names in full: (1) 非常好的电影" in page
+    assert "the 30 classes with most errors." in page
     assert not [record for record in caplog.records if "findfont" in record.message]
+
+
+def test_a_name_that_no_font_has_is_explained_in_the_caption(sketch):
+    result = sentikit.evaluate(dataset(["plain", "odd \U0010fffd"]), "multinomial-nb", folds=2)
+
+    assert "Names in full: (1) odd \U0010fffd." in sketch(result, brief=True).page
 
 
 def test_names_that_begin_alike_stay_apart_when_shortened():
