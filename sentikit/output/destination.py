@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from datetime import date
-from functools import partial
 from os import PathLike
 from pathlib import Path
 from threading import RLock
@@ -15,9 +15,14 @@ from sentikit._support.types import Block, Shares, summarised
 from sentikit.data.dataset import Dataset
 from sentikit.data.table import Format
 from sentikit.errors import InputError
-from sentikit.model.answers import Answers, answer_columns, as_rows
-from sentikit.output.earlier_runs import earlier_columns, without_columns
-from sentikit.output.originals import parquet_table, typed_columns
+from sentikit.model.answers import Answers, Columns, answer_columns, as_rows
+from sentikit.output.own_columns import (
+    earlier_columns,
+    numbers_or_text,
+    own_columns,
+    parquet_table,
+    typed_columns,
+)
 from sentikit.output.same_format import write_like
 from sentikit.output.text_rows import DELIMITERS, JSON_LINES, write_text
 
@@ -80,40 +85,50 @@ def write_rows(path: Path, blocks: Iterable[Block], title: str = "Labels") -> in
 
 
 def write_labelled(
-    path: Path, inputs: Dataset, answers: Answers, *, probabilities: bool = False,
-    columns: Sequence[str] = (), keep_format: bool = False,
-) -> None:  # fmt: skip
+    path: Path,
+    inputs: Dataset,
+    answers: Answers,
+    *,
+    probabilities: bool = False,
+    columns: Sequence[str] = (),
+    keep_format: bool = False,
+) -> None:
     """Write the input's columns and then ours, or else just `columns`."""
-    if path.suffix.lower() == ".xlsx":
+    suffix, table = path.suffix.lower(), inputs.table
+    if suffix == ".xlsx" and not columns:
         from sentikit.output.labelled_workbook import write_workbook
 
-        write_workbook(path, inputs, answers, probabilities=probabilities, columns=columns)
+        write_workbook(path, inputs, answers, probabilities=probabilities)
         return
-    earlier = {} if columns else earlier_columns(inputs, answers)
-    inputs = without_columns(inputs, earlier.values())
-    table = inputs.table
-    labelled_rows = partial(
-        as_rows, inputs, answers, keep_input=True, probabilities=probabilities, columns=columns
-    )
-    if path.suffix.lower() == ".parquet":
-        arrow = parquet_table(table)
-        if arrow is None:
-            _write_parquet(path, labelled_rows(own=typed_columns(inputs)))
-        elif columns:
-            _write_parquet(path, labelled_rows(own=[(n, arrow[n]) for n in arrow.column_names]))
-        else:
-            _write_parquet(path, answer_columns(answers, arrow.column_names, probabilities), arrow)
-    elif table is None or not keep_format:
-        write_rows(path, [labelled_rows()])
-    elif columns:
-        write_like(path, table, labelled_rows(), beside=False)
+    earlier = set() if columns else earlier_columns(inputs, answers)
+    arrow = parquet_table(table, earlier) if suffix == ".parquet" else None
+    if arrow is not None:
+        own: Columns = list(zip(arrow.column_names, arrow.columns, strict=True))
+    elif suffix in (".xlsx", ".parquet"):
+        own = typed_columns(inputs, earlier)
     else:
-        ours = answer_columns(answers, table.header, probabilities)
-        write_like(path, table, ours, beside=True, dropped=earlier.values())
+        own = own_columns(inputs, earlier)
+    if suffix == ".xlsx":
+        inputs = replace(inputs, ids=list(numbers_or_text(inputs.ids, points=False)))
+    if (keep_format or arrow is not None) and not columns:  # The file is given back, with no id.
+        block: Block = answer_columns(answers, dict(own), probabilities)
+    else:
+        block = as_rows(
+            inputs, answers, keep_input=True, probabilities=probabilities, columns=columns, own=own
+        )
+    if keep_format and table is not None:
+        write_like(path, table, block, beside=not columns, dropped=earlier)
+    elif arrow is not None and not columns:
+        _write_parquet(path, block, beside=arrow)
+    else:
+        write_rows(path, [block])
 
 
 def _joined(blocks: Iterable[Block]) -> Block:
+    """Put the blocks end to end."""
     first, *rest = map(summarised, blocks)
+    if not rest:
+        return first
     joined: dict[str, Sequence[Any]] = {}
     for name, values in first.items():
         cells = [cell for block in (first, *rest) for cell in block[name]]

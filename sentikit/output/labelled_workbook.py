@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -14,88 +15,85 @@ from sentikit._support.types import Block
 from sentikit.data.dataset import Dataset
 from sentikit.data.formats.xlsx_package import Area, Package
 from sentikit.data.guards import parsing
+from sentikit.data.schema.roles import added_columns
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import some
-from sentikit.model.answers import Answers, answer_columns, as_rows, input_columns, with_free_names
-from sentikit.output.earlier_runs import (
+from sentikit.model.answers import Answers, answer_columns, as_rows, with_free_names
+from sentikit.output.edited_workbook import EditedWorkbook, free_title
+from sentikit.output.new_workbook import Sheet, as_sheet, new_workbook, sheet_rows
+from sentikit.output.own_columns import (
     column_fingerprint,
     earlier_columns,
     marked_columns,
-    without_columns,
+    numbers_or_text,
+    own_columns,
+    typed_cells,
+    typed_columns,
 )
-from sentikit.output.edited_workbook import EditedWorkbook, free_title
-from sentikit.output.new_workbook import Sheet, as_sheet, new_workbook, sheet_rows
-from sentikit.output.originals import numbers_or_text, typed_cells, typed_columns
 from sentikit.output.xlsx_columns import SheetTable
 
 _ROWS_TO_JUDGE = 200
 _MAIN_COLUMNS = 2  # The label and the confidence, which are our first columns.
+_Rows = list[Sequence[Any]]
 
 
 def write_workbook(
-    path: Path, inputs: Dataset, answers: Answers, *, probabilities: bool = False,
-    columns: Sequence[str] = (), extra: Block | None = None, sheets: Sequence[Sheet] = (),
-) -> None:  # fmt: skip
+    path: Path,
+    inputs: Dataset,
+    answers: Answers,
+    *,
+    probabilities: bool = False,
+    extra: Block | None = None,
+    sheets: Sequence[Sheet] = (),
+) -> None:
     """Write `inputs` with their `answers` and any `extra` columns, then any further `sheets`.
 
     A later run replaces each of these, unless the user has edited it.
     """
     release_freed_memory()  # Labelling has just ended, and a sheet may be large.
     table, extra = inputs.table, extra or {}
-    marks: list[str] = []
-    from_workbook = table is not None and table.format is Format.WORKBOOK and not columns
-    if from_workbook and table is not None and table.contents:
+    earlier = earlier_columns(inputs, answers, extra)
+    replaced = [table.header[at] for at in earlier] if table else []
+    probabilities = probabilities or any("probability_" in name for name in replaced)
+    taken = dict(own_columns(inputs, earlier))
+    ours = answer_columns(answers, taken, probabilities)
+    further = with_free_names(list(extra.items()), [*taken, *ours])
+    our_ids = table is not None and bool(added_columns(table)["id"])
+
+    if table is not None and table.format is Format.WORKBOOK and table.contents:
         with parsing(table.name, "a workbook"):
-            book, ours = _labelled_copy(path, inputs, table, answers, probabilities, extra)
-        # An earlier run may have written columns that this one leaves alone, such as topics.
-        marked = marked_columns(inputs, book.fingerprints())
-        marks = [mark for at, mark in marked.items() if table.header[at] not in ours]
+            book = _labelled_copy(path, table, ours | further, replaced)
     else:
-        if from_workbook:
+        if table is not None and table.format is Format.WORKBOOK:
             tell([f"{path} joins several workbooks, so it keeps only their tables' values."])
-        if not columns:
-            inputs = without_columns(inputs, earlier_columns(inputs, answers).values())
-        block = as_rows(
-            inputs, answers, keep_input=True, probabilities=probabilities, columns=columns,
-            own=typed_columns(inputs),
-        )  # fmt: skip
-        if block.get("id") is inputs.ids:
-            block = {**block, "id": numbers_or_text(inputs.ids, points=False)}
-        ours = {} if columns else _our_columns(answers, dict(input_columns(inputs)), False, extra)
-        book = EditedWorkbook(new_workbook([as_sheet("Labels", {**block, **ours})]))
+        numbered = replace(inputs, ids=list(numbers_or_text(inputs.ids, points=False)))
+        block = as_rows(numbered, answers, keep_input=True, own=typed_columns(inputs, earlier))
+        our_ids = our_ids or block.get("id") is numbered.ids
+        own = {name: cells for name, cells in block.items() if name not in ours}
+        book = EditedWorkbook(new_workbook([as_sheet("Labels", own | ours | further)]))
     for sheet in sheets:
         book.add_sheet(sheet)
-    names = list(ours)  # Our other columns are recognised by what they hold.
-    new = (*names[:_MAIN_COLUMNS], *names[len(names) - len(extra) :])
-    marks += [column_fingerprint(inputs, name, ours[name]) for name in new]
-    book.mark([*names[:1], *marks])
+
+    # Record the names of our label and ids, and fingerprints to show whether a column is edited.
+    # An earlier run may have written columns that this one leaves alone, such as topics.
+    marks = [next(iter(ours)), *(["id"] if our_ids else [])]
+    marks += [mark for at, mark in marked_columns(inputs).items() if at not in earlier]
+    for name, cells in (*islice(ours.items(), _MAIN_COLUMNS), *further.items()):
+        marks.append(column_fingerprint(inputs, name, cells))
+    book.mark(marks)
     book.save(path)
 
 
-def _our_columns(
-    answers: Answers, taken: Collection[str], probabilities: bool, extra: Block
-) -> Block:
-    """Return the answers' columns and then `extra`, with a prefix on each name that is `taken`."""
-    block = answer_columns(answers, taken, probabilities)
-    return block | with_free_names(list(extra.items()), [*taken, *block])
-
-
 def _labelled_copy(
-    path: Path, inputs: Dataset, table: RawTable, answers: Answers, probabilities: bool,
-    extra: Block,
-) -> tuple[EditedWorkbook, Block]:  # fmt: skip
-    """Copy the input's workbook, and label each sheet that was read. Also return our columns."""
+    path: Path, table: RawTable, block: Block, replaced: Collection[str]
+) -> EditedWorkbook:
+    """Copy the input's workbook, and add `block` to the sheets that were read."""
     book, titles = _open(table, path)
-    earlier = earlier_columns(inputs, answers, book.fingerprints(), extra)
-    probabilities = probabilities or any("probability_" in name for name in earlier)
-    own = [name for at, name in enumerate(table.header) if at not in earlier.values()]
-    block = _our_columns(answers, own, probabilities, extra)
     rows = sheet_rows(block)
     for sheet in table.shards or [table]:
-        assert sheet.sheet is not None
-        title = titles.get(sheet.sheet, sheet.sheet)
-        _label_sheet(book, title, sheet, list(block), list(islice(rows, len(sheet))), earlier)
-    return book, block
+        renamed = replace(sheet, sheet=titles.get(str(sheet.sheet), sheet.sheet))
+        _label_sheet(book, renamed, list(block), list(islice(rows, len(sheet))), replaced)
+    return book
 
 
 def _open(table: RawTable, path: Path) -> tuple[EditedWorkbook, dict[str, str]]:
@@ -118,20 +116,22 @@ def _open(table: RawTable, path: Path) -> tuple[EditedWorkbook, dict[str, str]]:
 
 
 def _label_sheet(
-    book: EditedWorkbook, title: str, table: RawTable, names: list[str],
-    answers: list[Sequence[Any]], earlier: Collection[str],
-) -> None:  # fmt: skip
-    """Put each answer beside its review. If not all of them fit, add a labelled copy as well."""
-    assert table.numbers is not None
-    numbers, first = table.numbers, table.first_column
+    book: EditedWorkbook, table: RawTable, names: list[str], answers: _Rows, old: Collection[str]
+) -> None:
+    """Put each answer beside its review. If not all of them fit, add a labelled copy as well.
+
+    `names` head our columns, which replace those named in `old`.
+    """
+    assert table.numbers is not None and table.sheet is not None
+    title, numbers, first = table.sheet, table.numbers, table.first_column
     lengths = [sum(map(len, cells[:_ROWS_TO_JUDGE])) for cells in table.cells]
     text = first + lengths.index(max(lengths))
     top = table.header_number or min(numbers, default=1)
     sheet = SheetTable(book, title, Area(top, text, max(numbers, default=top), text))
     area = sheet.area
 
-    old = {name: at for at, name in enumerate(table.header, first) if name in earlier}
-    places = _places(names, {n: at for n, at in old.items() if at <= area.right}, sheet)
+    earlier = {name: at for at, name in enumerate(table.header, first) if name in old}
+    places = _places(names, {n: at for n, at in earlier.items() if at <= area.right}, sheet)
     filled = [row for row, cells in enumerate(zip(*table.cells, strict=True)) if any(cells)]
     inside = [row for row in filled if area.top <= numbers[row] <= area.bottom]
     order = [names.index(name) if name in names else None for name in places.values()]
@@ -146,7 +146,7 @@ def _label_sheet(
     own = [
         (name, typed_cells(cells, points=True))
         for at, (name, cells) in enumerate(zip(table.header, table.cells, strict=True), first)
-        if at not in old.values()
+        if at not in earlier.values()
         and (area.left <= at <= area.right or 2 * sum(map(bool, cells)) > len(filled))
     ]
     rows = ([*(cells[row] for _, cells in own), *answers[row]] for row in filled)

@@ -18,9 +18,10 @@ from sentikit._support.progress import tell
 from sentikit._support.types import Block, Shares, summarised
 from sentikit.data.formats.xlsx_package import MOST_COLUMNS, MOST_ROWS
 from sentikit.errors import InputError
+from sentikit.output.own_columns import EXACT_DIGITS
 from sentikit.output.text_rows import as_text
 
-CELL_CHARACTERS, EXACT_DIGITS = 32_767, 15  # Excel's limits.
+CELL_CHARACTERS = 32_767  # Excel's limit.
 _FIRST_SAFE_DAY = date(1900, 3, 1)  # Excel counts a 29 February 1900 that never was.
 _ROWS_TO_MEASURE, _NARROWEST, _WIDEST = 200, 9, 60
 _LINE_POINTS, _TALLEST = 15, 409

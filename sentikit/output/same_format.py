@@ -4,7 +4,7 @@ import codecs
 import csv
 import io
 import re
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -23,6 +23,7 @@ _MARKED = {
     for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be")
 }
 _DECIMAL_POINT = re.compile(r"-?\d+\.(\d\d?|\d{4,})")  # Three digits may be thousands.
+_Rows = Iterator[Sequence[str]]
 
 
 def write_like(
@@ -30,7 +31,7 @@ def write_like(
 ) -> None:
     """Write `block` in the format of `table`; with `beside`, after that table's own columns.
 
-    `dropped` are the positions of the file's columns that have been taken out of `table`.
+    `dropped` are the positions of any of those columns to leave out.
     """
     first = (table.shards or [table])[0]
     marks = (name for mark, name in _MARKED.items() if first.contents.startswith(mark))
@@ -40,12 +41,11 @@ def write_like(
 
     comma = _expects_decimal_comma(table, separator)
     columns = [_as_cells(values, comma) for values in summarised(block).values()]
-    data: Iterator[Sequence[str]] = zip(*(table.cells if beside else ()), *columns, strict=True)
-
     if beside:
+        data = zip(*_kept(table.cells, dropped), *columns, strict=True)
         rows = _with_other_rows(table, data, list(block), separator, dropped)
     else:
-        rows = chain([list(block)], data)
+        rows = chain([list(block)], zip(*columns, strict=True))
     with (
         replacing(path) as temporary,
         temporary.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
@@ -56,9 +56,8 @@ def write_like(
 
 
 def _with_other_rows(
-    table: RawTable, data: Iterator[Sequence[str]], added: list[str], separator: str,
-    dropped: Collection[int],
-) -> Iterator[Sequence[str]]:  # fmt: skip
+    table: RawTable, data: _Rows, added: list[str], separator: str, dropped: Collection[int]
+) -> _Rows:
     """Yield the rows of `data` among the file's title, header and totals, widened by `added`."""
     shards = table.shards or [table]
     for shard in shards:
@@ -98,7 +97,7 @@ def _file_rows(table: RawTable, separator: str) -> Iterator[tuple[int, list[str]
             end = start + 1 + sum(column[row].count("\n") for column in table.cells)
 
 
-def _kept(cells: list[str], dropped: Collection[int]) -> list[str]:
+def _kept(cells: Sequence[Any], dropped: Collection[int]) -> list[Any]:
     return [cell for at, cell in enumerate(cells) if at not in dropped]
 
 
@@ -119,9 +118,7 @@ def _as_cells(values: Sequence[Any], comma: bool) -> Iterator[str]:
     return map(as_text, values)
 
 
-def _write(
-    file: io.TextIOBase, rows: Iterable[Sequence[str]], separator: str, line_end: str
-) -> int:
+def _write(file: io.TextIOBase, rows: _Rows, separator: str, line_end: str) -> int:
     """Write the rows, and return how many cells were guarded."""
     # The csv module quotes only the line breaks that are in its own line end, so it gets both.
     line, guarded = io.StringIO(), 0

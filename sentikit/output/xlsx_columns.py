@@ -1,14 +1,17 @@
 """Add columns to a sheet's table, so that sorting the table keeps them with their rows.
 
-The rows may be too many for a tree of elements, so they are edited as bytes, one at a time.
+A sheet may be too large for a tree of elements, or even to hold in memory beside its texts. So
+its rows are read as a stream, and edited as bytes.
 """
 
 import heapq
+import io
 import re
+from collections import deque
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, groupby, pairwise
 from operator import itemgetter
-from typing import Any
+from typing import IO, Any
 
 from sentikit.data.formats.xlsx_package import (
     MOST_COLUMNS,
@@ -18,8 +21,7 @@ from sentikit.data.formats.xlsx_package import (
     find_all,
     parse,
 )
-from sentikit.output.edited_package import append, as_xml
-from sentikit.output.edited_workbook import EditedWorkbook
+from sentikit.output.edited_workbook import EditedWorkbook, append, as_xml
 from sentikit.output.new_workbook import Sheet, column_widths
 
 _SHEET_DATA = re.compile(rb"<((?:\w+:)?)sheetData\b[^>]*>")
@@ -32,6 +34,7 @@ _FILLED = re.compile(rb"<(?:\w+:)?f\b|>[^<]")
 _RANGE = re.compile(r"(?:^|(?<=!))(\$?[A-Z]{1,3}\$?\d*:\$?)[A-Z]{1,3}(\$?\d*)(?=,|$)")
 _RANGE_NAMES = ("_FilterDatabase", "Print_Area", ".wvu.FilterData")  # How their names end.
 _ROWS_GO_HERE = b"<!--rows-->"
+_BLOCK_BYTES = 1 << 18
 
 
 class SheetTable:
@@ -39,9 +42,10 @@ class SheetTable:
 
     def __init__(self, book: EditedWorkbook, title: str, reviews: Area) -> None:
         self._book, self._title, self._part = book, title, book.sheets()[title]
-        self._xml = book.read(self._part)
-        self._prefix, start, end = _sheet_data(self._xml)
-        self._sheet = parse(self._xml[:start] + _ROWS_GO_HERE + self._xml[end:])
+        pieces = _pieces(book.open(self._part))
+        head = next(pieces)
+        (tail,) = deque(pieces, maxlen=1)
+        self._prefix, self._sheet = _prefix(head), parse(head + _ROWS_GO_HERE + tail)
 
         tables = {book.root(p): p for p in book.linked(self._part, "table").values()}
         areas = {each: Area.of(each) for each in (*tables, *find_all(self._sheet, "autoFilter"))}
@@ -99,12 +103,12 @@ class SheetTable:
         ours, _ = self._book.render(Sheet("", map(spread, range(1, max(rows, default=0) + 1))))
         head, tail = as_xml(self._sheet).split(_ROWS_GO_HERE)
         body = self._joined_rows(ours, set(names), set(rows), headers)
-        self._book.write(self._part, chain([head], body, [tail]))
+        self._book.written[self._part] = chain([head], body, [tail])
 
     def _filled_columns(self, rows: Area, start: int) -> set[int]:
         """Return the columns from `start` on that have a value or a formula in `rows`."""
         filled, known = {start}, start
-        for number, _, cells in _rows(self._xml):
+        for number, _, cells in _rows(self._book.open(self._part)):
             if rows.top <= number <= rows.bottom and _may_extend_past(cells, known):
                 filled.update(c for c, cell in _cells(cells) if _FILLED.search(cell[2] or b""))
                 while known + 1 in filled:
@@ -116,8 +120,8 @@ class SheetTable:
     ) -> Iterator[bytes]:
         """Yield the sheet's rows. In `numbers`, the cells of `ours` replace those of `columns`."""
         prefix, first = self._prefix, min(columns)
-        new = ((number, None, cells) for number, _, cells in _rows(ours))
-        merged = heapq.merge(_rows(self._xml), new, key=itemgetter(0))
+        new = ((number, None, cells) for number, _, cells in _rows(io.BytesIO(ours)))
+        merged = heapq.merge(_rows(self._book.open(self._part)), new, key=itemgetter(0))
         for number, found in groupby(merged, itemgetter(0)):
             attributes, cells, added = b' r="%d"' % number, b"", b""
             for _, stated, xml in found:
@@ -195,24 +199,40 @@ class SheetTable:
                 column.setAttribute("queryTableFieldId", str(field))
 
 
-def _sheet_data(xml: bytes) -> tuple[bytes, int, int]:
-    """Return a sheet's namespace prefix, and where its rows start and end."""
-    opening = _SHEET_DATA.search(xml)
-    assert opening is not None
-    return opening[1], opening.end(), max(xml.rfind(b"</%bsheetData" % opening[1]), opening.end())
+def _pieces(file: IO[bytes]) -> Iterator[bytes]:
+    """Yield a sheet's XML: all before its rows, then runs of whole rows, then all after them."""
+    with file:
+        xml = b""
+        while not (opening := _SHEET_DATA.search(xml)) and (more := file.read(_BLOCK_BYTES)):
+            xml += more
+        assert opening is not None
+        yield xml[: opening.end()]
+        xml, closing = xml[opening.end() :], b"</%bsheetData" % opening[1]
+        while closing not in xml and (more := file.read(_BLOCK_BYTES)):
+            last_row = max(xml.rfind(b"<%brow" % opening[1]), 0)
+            yield xml[:last_row]
+            xml = xml[last_row:] + more
+        end = max(xml.find(closing), 0)
+        yield xml[:end]
+        yield xml[end:] + file.read()
 
 
-def _rows(xml: bytes) -> Iterator[tuple[int, bytes, bytes]]:
+def _prefix(head: bytes) -> bytes:
+    """Return the namespace prefix of a sheet's tags, given the first of its `_pieces`."""
+    return bytes(_SHEET_DATA.findall(head)[0])
+
+
+def _rows(file: IO[bytes]) -> Iterator[tuple[int, bytes, bytes]]:
     """Yield the number, attributes and cells of a sheet's rows. A row need not state its number."""
-    (prefix, start, end), number = _sheet_data(xml), 0
-    tags = re.compile(rb"<%brow\b([^>]*?)/?>" % prefix).finditer(xml, start, end)
-    for tag, following in pairwise(chain(tags, [None])):
-        assert tag is not None
-        stated = _POSITION.search(tag[1])
-        number = int(stated[2]) if stated else number + 1
-        rest = xml[tag.end() : following.start() if following else end]
-        attributes = tag[1] if stated else b'%b r="%d"' % (tag[1], number)
-        yield number, attributes, rest.rpartition(b"</%brow" % prefix)[0]
+    pieces, number = _pieces(file), 0
+    prefix = _prefix(next(pieces))
+    for piece, _ in pairwise(pieces):  # The last piece has no rows.
+        _, *found = re.split(rb"<%brow\b([^>]*?)/?>" % prefix, piece)
+        for attributes, rest in zip(found[::2], found[1::2], strict=True):
+            stated = _POSITION.search(attributes)
+            number = int(stated[2]) if stated else number + 1
+            position = b"" if stated else b' r="%d"' % number
+            yield number, attributes + position, rest.rpartition(b"</%brow" % prefix)[0]
 
 
 def _cells(row: bytes) -> Iterator[tuple[int, re.Match[bytes]]]:

@@ -198,6 +198,15 @@ def test_a_corrected_label_in_a_csv_file_is_kept(model):
     assert (list(table["label"]), list(table["predicted_label"])) == (["neg"] * 2, ["pos", "neg"])
 
 
+def test_a_second_run_keeps_the_users_columns_that_are_named_like_ours(model):
+    Path("in.csv").write_bytes(b"text,probability_of_return\ngood fun,0.25\nbad dull,0.5\n")
+    sentikit.predict("in.csv", model, output="once.csv")
+
+    sentikit.predict("once.csv", model, output="twice.csv")
+
+    assert list(pd.read_csv("twice.csv")["probability_of_return"]) == [0.25, 0.5]
+
+
 def test_keep_format_keeps_a_totals_row_and_a_footer(model):
     rows = b"shop;text;stars\nA;good fun;5\nB;bad dull;1\nTotal;2 reviews;6\n\nSource: our survey\n"
 

@@ -157,6 +157,25 @@ def test_a_second_run_keeps_a_label_and_a_summary_that_were_edited():
     assert (summary["H1"].value, new_summary.title) == ("Ask Jo", "Summary 2")
 
 
+@pytest.mark.parametrize(
+    ("first", "output"),
+    [("summarise", "out.xlsx"), ("predict", "out.xlsx"), ("predict", "out.csv")],
+)
+def test_the_ids_that_we_add_hide_no_copies(first, output):
+    texts = [ROWS[1][1], ROWS[2][1], ROWS[1][1]]
+    getattr(sentikit, first)({"Review": texts}, output=output)
+
+    assert sentikit.summarise(output, output="again.xlsx").left_out == {"copy": 1}
+    assert sentikit.summarise("again.xlsx").left_out == {"copy": 1}
+
+
+def test_a_workbook_tells_the_users_ids_from_ours():
+    table = {"id": [1, 2, 3], "Review": [ROWS[1][1], ROWS[2][1], ROWS[1][1]]}
+
+    assert sentikit.summarise(table, output="out.xlsx").instances == 3
+    assert sentikit.summarise("out.xlsx").instances == 3
+
+
 def test_a_merged_review_counts_once():
     make({"A4": 3, "A5": 4})
     book = openpyxl.load_workbook("in.xlsx")

@@ -13,7 +13,7 @@ import xlsxwriter
 from python_calamine import CalamineWorkbook
 
 import sentikit
-from sentikit.output import new_workbook
+from sentikit.output import new_workbook, xlsx_columns
 from sentikit.output.destination import write_rows
 from sentikit.output.labelled_workbook import write_workbook
 from sentikit.output.new_workbook import BoldText, Percentage, Sheet
@@ -167,6 +167,18 @@ def test_other_ways_of_writing_a_sheet_give_the_same_result(model, style):
     new, plain = (openpyxl.load_workbook(name).active for name in ("out.xlsx", "plain.xlsx"))
     assert list(new.values) == list(plain.values)
     assert values() == values("plain.xlsx")
+
+
+@pytest.mark.parametrize("block_bytes", [1, 7, 100])
+def test_a_sheet_that_is_read_in_blocks_gives_the_same_file(
+    model, export, block_bytes, monkeypatch
+):
+    sentikit.predict("in.xlsx", model, output="whole.xlsx")
+    monkeypatch.setattr(xlsx_columns, "_BLOCK_BYTES", block_bytes)
+
+    sentikit.predict("in.xlsx", model, output="out.xlsx")
+
+    assert parts("out.xlsx") == parts("whole.xlsx")
 
 
 def test_macros_are_dropped_with_a_note(model, notes):

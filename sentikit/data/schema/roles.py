@@ -1,5 +1,6 @@
 """Decide which columns of a table are its features, its label, its id and its group."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -13,8 +14,9 @@ from sentikit.data.schema.profiles import Profile, profile
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some, suggest
 
-_ADDED = ("label", "confidence", "no_known_terms", "no_label_because", "explanation")
-_PREFIX = "predicted_"  # Put before the name of an added column that is already taken.
+# The columns that we add to a table: always, and with some commands or options.
+_ALWAYS_ADDED = ("label", "confidence", "no_known_terms", "no_label_because")
+_ALSO_ADDED = ("explanation", "counted_as", "period", "topics", "to_check")
 
 
 @dataclass
@@ -50,7 +52,7 @@ def find_schema(table: RawTable, reading: Reading) -> Schema:
     schema, text, ignored = _from_options(table, reading)
     profiles = [profile(at, name, table.cells[at]) for at, name in enumerate(table.header)]
     added = added_columns(table)
-    ignored += chain(*added.values())
+    ignored += [at for kind in added.keys() - {"id"} for at in added[kind]]
     taken = {*text, *chain(*schema.features), schema.label, schema.id, schema.group, *ignored}
     free = [c for c in profiles if c.position not in taken and table.kinds.get(c.name) != "unused"]
     ids = [column for column in free if column.is_id and table.kinds.get(column.name) != "number"]
@@ -193,16 +195,35 @@ def _describe(table: RawTable, schema: Schema, unused: list[int], reading: Readi
     return notes
 
 
-def added_columns(table: RawTable) -> dict[str, list[int]]:
-    """Return the positions of the columns that `predict` added, by kind, with the latest last."""
-    positions: dict[str, list[int]] = {name: [] for name in _ADDED}
-    probabilities: list[int] = []
-    for position, name in enumerate(table.header):
-        kind = name.lower().replace(_PREFIX, "")
-        found = probabilities if kind.startswith("probability_") else positions.get(kind, [])
-        found.append(position)
-    runs = len(positions["no_known_terms"])  # No other program writes this column.
-    if any(table.header[at] in table.marks for at in positions["label"]):
-        runs = runs or 1  # A sheet may have had room only for our label.
-    added = {name: found[-runs:] if runs else [] for name, found in positions.items()}
-    return added | {"probability": probabilities if runs else []}
+def added_columns(table: RawTable) -> defaultdict[str, list[int]]:
+    """Return the positions of the columns that `predict` or `summarise` added, the latest last.
+
+    They are listed by name, without the prefix that ours gains for as long as its name is taken.
+    """
+    named, added = defaultdict[str, list[int]](list), defaultdict[str, list[int]](list)
+    for at, name in sorted(enumerate(table.header), key=lambda c: (c[1].islower(), len(c[1]))):
+        named[name.lower().replace("predicted_", "")].append(at)
+    # No other program writes these two. A workbook that had no room for them has our marks.
+    runs = max(len(named["no_known_terms"]), len(named["no_label_because"]))
+    if not runs and not any(table.header[at] in table.marks for at in named["label"]):
+        return added
+    latest = {name: positions[-max(runs, 1) :] for name, positions in named.items()}
+    first = min(at for name in _ALWAYS_ADDED for at in latest.get(name, ()))
+    for name, positions in latest.items():
+        if name in _ALWAYS_ADDED + _ALSO_ADDED or name.startswith("probability_"):
+            added[name] = [at for at in positions if at >= first]
+    if "id" in table.header and _has_our_ids(table):
+        added["id"] = [table.header.index("id")]
+    return added
+
+
+def _has_our_ids(table: RawTable) -> bool:
+    """Only a workbook records this. In other files, our ids come first and number the rows."""
+    if table.marks:
+        return "id" in table.marks
+    return table.header[0] == "id" and set(table.cells[0]) == set(row_numbers(table))
+
+
+def row_numbers(table: RawTable) -> list[str]:
+    """Return the ids of a table that has none of its own."""
+    return [f"{row}" for row in range(1, len(table) + 1)]  # Quicker than str.
