@@ -14,8 +14,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from sentikit._support import edits
-from sentikit._support.protection import mark_outputs
+from sentikit._support.protection import back_up_unknown, check_replaceable, digest, record
 from sentikit.errors import InputError
 
 _STAGING_PATTERN = f".sentikit-{'[0-9a-f]' * 12}.part"
@@ -61,14 +60,14 @@ def replacing(path: Path, *, editable: bool = True) -> Iterator[Path]:
         with staging(target.parent) as stage:
             (temporary := stage / "file").touch()
             yield temporary
-            _check_replaceable(path, editable)
+            check_replaceable(path, editable)
             if editable:
-                edits.back_up_unknown(target, digest := edits.digest(temporary))
+                back_up_unknown(target, written := digest(temporary))
             keep_mode(target, temporary)
             target.parent.mkdir(parents=True, exist_ok=True)
             temporary.replace(target)
             if editable:
-                edits.record(target, digest)
+                record(target, written)
 
 
 def check_output(path: Path, *, editable: bool = True) -> None:
@@ -76,7 +75,7 @@ def check_output(path: Path, *, editable: bool = True) -> None:
     with writing(path):
         if not _is_stream(path):
             with staging(Path(os.path.realpath(path)).parent):
-                _check_replaceable(path, editable)
+                check_replaceable(path, editable)
 
 
 def _is_stream(path: Path) -> bool:
@@ -84,13 +83,6 @@ def _is_stream(path: Path) -> bool:
     if path.is_dir():
         raise InputError(f"Cannot write {path}: it is a folder.", fix="Name a file.")
     return path.exists() and not path.is_file()
-
-
-def _check_replaceable(path: Path, editable: bool) -> None:
-    mark_outputs([path])
-    edits.refuse_read_only(path)
-    if editable:
-        edits.refuse_edited(path)
 
 
 @contextmanager

@@ -9,9 +9,8 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from sentikit._support.edits import digest, refuse_read_only
 from sentikit._support.files import keep_mode, rename_all, staging, undoing, writing
-from sentikit._support.protection import mark_outputs, not_inputs
+from sentikit._support.protection import digest, mark_outputs, not_inputs, refuse_read_only
 from sentikit.errors import InputError
 
 PAGES = ("report.md", "report.html")

@@ -5,7 +5,6 @@ import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
-from functools import partial
 from itertools import chain
 from typing import Any
 
@@ -17,25 +16,21 @@ from sentikit.data.summary import DataSummary, kind_of
 from sentikit.data.table import RawTable
 
 
-def _given(samples: Samples, ids: list[str]) -> tuple[Samples, list[str]]:
-    return samples, ids  # With `partial`, this can be pickled, unlike a lambda.
-
-
 @dataclass(frozen=True)
 class Unlabelled:
     """Instances without a label. They are counted at once, but read only when they are used."""
 
     count: int = 0
-    read: Callable[[], tuple[Samples, list[str]]] = field(default=partial(_given, [], []))
+    read: Callable[[], tuple[Samples, list[str]]] = field(default=lambda: ([], []))
 
     @staticmethod
     def of(samples: Samples, ids: list[str]) -> "Unlabelled":
         """Hold samples that are already read, and their ids."""
-        return Unlabelled(len(ids), partial(_given, samples, ids))
+        return Unlabelled(len(ids), lambda: (samples, ids))
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickle the instances themselves: `read` may hold an open archive."""
-        return Unlabelled, (self.count, partial(_given, *self.read()))
+        return Unlabelled.of, self.read()
 
 
 @dataclass(frozen=True, eq=False)
@@ -105,7 +100,8 @@ class Dataset:
     @property
     def classes(self) -> dict[str, int]:
         """The number of samples in each class, in class order."""
-        return count_classes(self.labels)
+        counts = Counter(chain.from_iterable(self.labels) if self.multilabel else self.labels)
+        return {label: counts[label] for label in in_class_order(counts)}
 
     def summary(self) -> dict[str, Any]:
         """Describe the data as `sentikit inspect --json` does. Counts include the test part."""
@@ -170,13 +166,6 @@ def stack_samples(parts: Sequence[Samples]) -> Samples:
     from scipy.sparse import vstack
 
     return vstack(parts, format="csr")
-
-
-def count_classes(labels: Sequence[Any]) -> dict[str, int]:
-    """Count the instances of each class, in class order."""
-    several = bool(labels) and isinstance(labels[0], tuple)
-    counts = Counter(chain.from_iterable(labels) if several else labels)
-    return {label: counts[label] for label in in_class_order(counts)}
 
 
 @dataclass

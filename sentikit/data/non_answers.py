@@ -1,6 +1,8 @@
-"""Recognise non-answers in a survey, such as "N/A" and "No comment"."""
+"""Recognise non-answers, such as "N/A" and "No comment", and join a review's cells without them."""
 
 import re
+from collections.abc import Sequence
+from itertools import filterfalse
 
 # "No complaints" and "nothing special" are opinions, so they are not here.
 _REMARK = "comments?|answers?|response|reply|opinions?|feedback|suggestions?|remarks?|review|ideas?"
@@ -50,3 +52,16 @@ def is_placeholder(cell: str) -> bool:
     [True, True, False]
     """
     return is_no_answer(cell) or _NO_SIDE.fullmatch(cell) is not None
+
+
+def with_title(cells: Sequence[str]) -> str:
+    """Join a title and the cells after it. A title that only repeats their start counts once.
+
+    >>> with_title(["Slow to pay and…", "Slow to pay and rude"]), with_title(["", "N/A"])
+    ('Slow to pay and rude', 'N/A')
+    """
+    title = "".join(cells[0].rstrip(".… ").casefold().split())
+    start = "".join(cells[1][: 2 * len(cells[0])].casefold().split())
+    said = filterfalse(is_placeholder, cells[1:] if start.startswith(title) else cells)
+    # A non-answer stays if there is nothing else, so that the row is not called blank.
+    return "\n".join(said) or max(filter(is_no_answer, cells), key=len, default="")

@@ -1,4 +1,7 @@
-"""Read a table of ratings: the label that each rater gave each item, or counts of the labels."""
+"""Read a table of ratings: the label that each rater gave each item, or counts of the labels.
+
+A table with a row for each rating, as annotation tools export, is first given one for each item.
+"""
 
 import re
 from collections import Counter
@@ -11,18 +14,33 @@ import numpy as np
 from sentikit._support.types import Ints
 from sentikit.data.cells import Cells, as_cells
 from sentikit.data.formats.cell_grid import no_header_note
+from sentikit.data.guards import check_cells
 from sentikit.data.labels import in_class_order, label_key
-from sentikit.data.names import LABEL_VALUES, TOTAL, is_id_name, is_text_name, name_key, words
+from sentikit.data.names import (
+    LABEL,
+    LABEL_VALUES,
+    TEXT,
+    TOTAL,
+    WEAK_LABEL,
+    is_id_name,
+    is_text_name,
+    name_key,
+    words,
+)
 from sentikit.data.numbers import as_number, mostly_numbers
 from sentikit.data.options import Reading, Source
-from sentikit.data.rating_rows import ITEM, RATER, widen
 from sentikit.data.schema.classes import find_classes
-from sentikit.data.schema.roles import find_column
+from sentikit.data.schema.roles import find_column, row_numbers
 from sentikit.data.sources import read_source
 from sentikit.data.table import RawTable, numbered_header
 from sentikit.errors import InputError, some
 
 LAYOUT = "Give each rater a column and each item a row, or the reverse with --raters rows."
+RATER = {
+    "rater", "annotator", "coder", "judge", "worker", "labeller", "labeler", "student", "person",
+    "participant", "reviewer", "user", "marker", "grader", "respondent",
+}  # fmt: skip
+ITEM = TEXT | {"item", "subject", "unit", "task", "question", "q", "essay", "doc"}
 _NO_RATING = {"", "na", "n/a", "#n/a", "nan", "null"}
 _DETAILS = {"name", "product", "brand", "store", "date", "time", "seconds", "stars", "batch"}
 _COUNT = re.compile(r"\s*(\d{1,9}(\.0*)?)?\s*", re.ASCII)  # A blank cell is 0.
@@ -46,7 +64,7 @@ def read_ratings(source: Source, raters: str | None, reading: Reading) -> Rating
     table = _with_header(table) if isinstance(source, str | PathLike) and not table.named else table
     if raters == "counts":
         return _read_counts(table, reading)
-    if wide := widen(table, reading):
+    if wide := _widen(table, reading):
         rated = list(range(1, len(wide.header)))
         return replace(_read_labels(wide, rated, 0, reading), named="columns")
     if raters is None and not reading.feature_columns:
@@ -97,6 +115,55 @@ def _with_header(table: RawTable) -> RawTable:
     return replace(table, header=first, cells=[cells[1:] for cells in table.cells], notes=notes)
 
 
+def _widen(table: RawTable, reading: Reading) -> RawTable | None:
+    """Return a column of items, then one for each rater; None if no column names the raters."""
+    ignored = {find_column(name, table) for name in reading.ignore_columns}
+    names = {at: set(words(name)) for at, name in enumerate(table.header) if at not in ignored}
+    repeating = [at for at in names if len(set(table.cells[at])) < len(table)]
+    raters = [at for at in repeating if len(names[at] - {"id", "name"}) == 1 and names[at] & RATER]
+    if len(raters) != 1 or len(names) < 3:
+        return None
+    others = [at for at in repeating if at != raters[0]]
+    items = [at for at in others if is_id_name(table.header[at]) or names[at] <= ITEM]
+    if reading.id_column is not None:
+        items = [at for at in others if at == find_column(reading.id_column, table)]
+    elif not items and len(names) == 3:
+        items = [at for at in others if not names[at] & (LABEL | WEAK_LABEL)][:1]
+    if not items:
+        return None
+    rest = [at for at in names if at != raters[0] and at not in items]
+    labels = [find_column(name, table) for name in reading.feature_columns]
+    labels = labels or [at for at in rest if names[at] & (LABEL | WEAK_LABEL)] or rest
+    if len(labels) != 1:
+        raise InputError(
+            f"{table.name} has a row for each rating, but no clear column of labels.",
+            fix="Name that one column with --feature-column.",
+        )
+    return _pivot(table, items[0], raters[0], labels[0])
+
+
+def _pivot(table: RawTable, item: int, rater: int, label: int) -> RawTable:
+    items, raters = (list(map(str.strip, table.cells[at])) for at in (item, rater))
+    given: dict[tuple[str, str], str] = {}
+    for row, pair in enumerate(zip(items, raters, strict=True)):
+        if pair in given or not all(pair):
+            fault = f"{some(pair[1:])} rates {some(pair[:1])} again" if all(pair) else ""
+            raise InputError(
+                f"{table.where(row)}: {fault or 'the item or the rater is blank'}.",
+                fix="Give each rater one row for an item. --id-column names the items' column.",
+            )
+        given[pair] = table.cells[label][row]
+    items, raters = list(dict.fromkeys(items)), list(dict.fromkeys(raters))
+    check_cells(len(items), len(raters), table.name)
+    cells: list[Cells] = [items, *([given.get((i, r), "") for i in items] for r in raters)]
+    item_name, rater_name, label_name = map(table.column_name, (item, rater, label))
+    note = (
+        f"Read a rating from each row: the item in {item_name!r}, the rater in {rater_name!r} "
+        f"and the label in {label_name!r}."
+    )
+    return replace(table, header=[item_name, *raters], cells=cells, notes=[*table.notes, note])
+
+
 def _free_columns(table: RawTable, reading: Reading) -> list[int]:
     """Return the columns that the user chose, or else those that they did not rule out."""
     ids = [] if reading.id_column is None else [reading.id_column]
@@ -141,7 +208,8 @@ def _read_labels(
     labels = in_class_order(set(map(str, classes.labels.values())))
     places = {label: place for place, label in enumerate(labels)}
     codes = {cell: places[str(label)] for cell, label in classes.labels.items()}
-    given = np.array([[codes.get(cell, -1) for cell in table.cells[at]] for at in rated], ndmin=2)
+    coded = [[codes.get(cell, -1) for cell in table.cells[at]] for at in rated]
+    given = np.array(coded, np.int64, ndmin=2)
     names, notes = list(map(table.column_name, rated)), [*table.notes, *classes.notes]
     return Ratings(_row_names(table, row_names), names, list(labels), given.T, notes)
 
@@ -213,7 +281,7 @@ def _counts(table: RawTable, reading: Reading) -> tuple[list[int], Ints]:
 
 
 def _row_names(table: RawTable, at: int | None) -> list[str]:
-    return [str(row + 1) for row in range(len(table))] if at is None else list(table.cells[at])
+    return row_numbers(table) if at is None else list(table.cells[at])
 
 
 def _numbers_rows(table: RawTable) -> bool:

@@ -54,17 +54,19 @@ def write_workbook(
     table, extra = inputs.table, extra or {}
     earlier = earlier_columns(inputs, answers, extra)
     replaced = [table.header[at] for at in earlier] if table else []
-    probabilities = probabilities or any("probability_" in name for name in replaced)
+    from_workbook = table is not None and table.format is Format.WORKBOOK
+    if from_workbook and any("probability_" in name for name in replaced):
+        probabilities = True  # Otherwise their columns would be left empty.
     taken = dict(own_columns(inputs, earlier))
     ours = answer_columns(answers, taken, probabilities)
     further = with_free_names(list(extra.items()), [*taken, *ours])
-    our_ids = table is not None and bool(added_columns(table)["id"])
+    our_ids = table is not None and "id" in added_columns(table)
 
-    if table is not None and table.format is Format.WORKBOOK and table.contents:
+    if from_workbook and table is not None and table.contents:
         with parsing(table.name, "a workbook"):
             book = _labelled_copy(path, table, ours | further, replaced)
     else:
-        if table is not None and table.format is Format.WORKBOOK:
+        if from_workbook:
             tell([f"{path} joins several workbooks, so it keeps only their tables' values."])
         numbered = replace(inputs, ids=list(numbers_or_text(inputs.ids, points=False)))
         block = as_rows(numbered, answers, keep_input=True, own=typed_columns(inputs, earlier))

@@ -134,6 +134,11 @@ def test_a_table_of_another_shape_is_refused(table, problem):
         sentikit.agreement(table)
 
 
+def test_a_table_with_no_ratings_is_refused_whichever_way_it_is_read():
+    with pytest.raises(InputError, match="No item has ratings from two"):
+        sentikit.agreement({"id": [1, 2, 3], "text": ["Fine", "Odd", "Bad"]}, "rows")
+
+
 @pytest.mark.parametrize(
     ("reviews", "kappa"), [([], 0.645402), ([1, 2], 0.327546), ([3, 4], 0.906219)]
 )

@@ -26,10 +26,13 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
         raise InputError(f"{parts.train.name} has no rows.", fix="Check that it was saved in full.")
     train = read_instances(parts.train, reading)
     same_columns = replace(reading, like=train.columns, feature_columns=(), ignore_columns=())
-    found = _with_unique_ids({"train": train, **_read_held_out(parts, train, same_columns)})
+    column, found = train.reading.get("label_column"), {"train": train}
+    for role, table in (("test", parts.test), ("dev", parts.dev)):
+        if table is not None and len(table):
+            found[role] = _read_held_out(table, parts.train, column, same_columns)
+    found |= _renamed_on_clash(found)
 
     counts = sum((Counter(part.labels) for part in found.values()), Counter[str]())
-    column = train.reading.get("label_column")
     source = name if column is None else f"The column {column!r} of {name}"
     classes = find_classes(counts, reading, source)
     blank = set(counts).difference(classes.labels, classes.dropped)
@@ -62,39 +65,29 @@ def assemble(parts: Parts, reading: Reading, name: str) -> Dataset:
     )
 
 
-def _with_unique_ids(found: dict[str, Dataset]) -> dict[str, Dataset]:
+def _renamed_on_clash(found: dict[str, Dataset]) -> dict[str, Dataset]:
     """Prefix a part's ids with its role if they clash. The test part always keeps its own."""
-    unique: dict[str, Dataset] = {}
-    taken: set[str] = set()
-    for role in sorted(found, key=["test", "dev", "train"].index):
-        part = found[role]
-        if taken and not taken.isdisjoint(part.ids):
-            part = replace(part, ids=[f"{role}/{each}" for each in part.ids])
-        if role != "train":
-            taken.update(found[role].ids)
-        unique[role] = part
-    return {role: unique[role] for role in found}
+    renamed = {}
+    for role, others in (("dev", ["test"]), ("train", ["test", "dev"])):
+        taken = {each for other in found.keys() & others for each in found[other].ids}
+        if role in found and taken and not taken.isdisjoint(ids := found[role].ids):
+            renamed[role] = replace(found[role], ids=[f"{role}/{each}" for each in ids])
+    return renamed
 
 
 def _rows_with(cells: set[str], part: Dataset) -> list[int]:
     return [row for row, cell in enumerate(part.labels) if cell in cells] if cells else []
 
 
-def _read_held_out(parts: Parts, train: Dataset, same_columns: Reading) -> dict[str, Dataset]:
-    """Read the test and dev parts. Their label column is the training part's, or is absent."""
-    found, column = {}, train.reading.get("label_column")
-    for role, table in (("test", parts.test), ("dev", parts.dev)):
-        if table is None or not len(table):
-            continue
-        same_shape = table.named or len(table.header) == len(parts.train.header)
-        if column is not None and same_shape and name_key(column) in map(name_key, table.header):
-            reading = replace(same_columns, label_column=column)
-        elif table.named != parts.train.named:  # Only one has a header, so guess the label again.
-            reading = replace(same_columns, label_column=None)
-        else:
-            reading = replace(same_columns, label_column=None, predicting=True)
-        found[role] = read_instances(table, reading)
-    return found
+def _read_held_out(
+    table: RawTable, train: RawTable, label: str | None, reading: Reading
+) -> Dataset:
+    """Read a test or dev part. It has the training part's `label` column, or none."""
+    same_shape = table.named or len(table.header) == len(train.header)
+    if label is not None and same_shape and name_key(label) in map(name_key, table.header):
+        return read_instances(table, replace(reading, label_column=label))
+    unlabelled = table.named == train.named  # If only one has a header, guess the label again.
+    return read_instances(table, replace(reading, label_column=None, predicting=unlabelled))
 
 
 def _keep_labelled(part: Dataset, classes: Classes, complete: bool, parts: Parts) -> Dataset:

@@ -30,22 +30,6 @@ class Classes:
     notes: list[str]
 
 
-@dataclass(frozen=True)
-class _Rule:
-    old: str
-    new: str
-    span: tuple[float, float] | None
-
-    def covers(self, label: str) -> bool:
-        value = as_rating(label)
-        if self.span is None:  # So that 3= covers "3.0 out of 5 stars".
-            worded = value is not None and as_number(label) is None
-            return label_key(label) == label_key(self.old) or (
-                worded and value == as_number(self.old)
-            )
-        return value is not None and self.span[0] <= value <= self.span[1]
-
-
 def find_classes(counts: Mapping[str, int], reading: Reading, source: str) -> Classes:
     """Read the label cells of `source`, given how often each occurs."""
     items, several = _split_cells([cell for cell in counts if label_key(cell)], reading)
@@ -109,54 +93,57 @@ def _is_multilabel(lists: Collection[list[str]]) -> bool:
 
 def _relabel(labels: set[str], reading: Reading, source: str) -> tuple[dict[str, str], list[str]]:
     """Give each label its new name, by the first rule that covers it."""
-    rules, used = _parse_rules(reading), set()
-    renamed = {}
-    for label in labels:
-        rule = next((rule for rule in rules if rule.covers(label)), None)
-        renamed[label] = label if rule is None else rule.new
-        used.add(rule)
-    unused = [rule.old for rule in rules if rule not in used]
-    if unused and labels and used == {None} and reading.like is None:
+    rules = relabel_rules(reading)
+    used = {label: next((old for old in rules if _covers(old, label)), None) for label in labels}
+    renamed = {label: label if old is None else rules[old] for label, old in used.items()}
+    if not (unused := [old for old in rules if old not in used.values()]):
+        return renamed, []
+    problem = f"{source} has no label {some(unused)} to relabel."
+    if labels and len(unused) == len(rules) and reading.like is None:
         raise NothingToRelabelError(
-            f"{source} has no label {some(unused)} to relabel.",
+            problem,
             fix=f"Choose from {some(in_class_order(labels))}. Give each rule its own --relabel, "
             "and write a range as in 1..2=neg.",
         )
-    return renamed, [f"{source} has no label {some(unused)} to relabel."] if unused else []
+    return renamed, [problem]
 
 
 def relabel_rules(reading: Reading) -> dict[str, str]:
     """Return --relabel as {old: new}, in the order in which the rules apply."""
-    rules: dict[str, str] = {}
-    for rule in _parse_rules(reading):
-        rules.setdefault(rule.old, rule.new)
-    return rules
-
-
-def _parse_rules(reading: Reading) -> list[_Rule]:
     given = reading.relabel or ()
-    if isinstance(given, Mapping):
-        return [_rule(as_cell(old), as_cell(new)) for old, new in given.items()]
-    rules = []
-    for typed in [given] if isinstance(given, str) else given:
-        old, equals, new = str(typed).rpartition("=")
-        if not (equals and old.strip()):
-            raise InputError(
-                f"--relabel cannot be {typed!r}.",
-                fix="Write OLD=NEW, such as good=pos or 1..4=neg; or 3= to drop those rows.",
-            )
-        rules.append(_rule(old, new))
+    given = [given] if isinstance(given, str) else given
+    rules: dict[str, str] = {}
+    for old, new in given.items() if isinstance(given, Mapping) else map(_split_rule, given):
+        rules.setdefault(as_cell(old), as_cell(new).strip())
+        if (ends := _range(as_cell(old))) and ends[0] > ends[1]:
+            fix = f"Write {ends[1]:g}..{ends[0]:g}."
+            raise InputError(f"The range {old} is empty.", fix=fix)
     return rules
 
 
-def _rule(old: str, new: str) -> _Rule:
+def _split_rule(typed: str) -> tuple[str, str]:
+    old, _, new = str(typed).rpartition("=")
+    if not old.strip():
+        raise InputError(
+            f"--relabel cannot be {typed!r}.",
+            fix="Write OLD=NEW, such as good=pos or 1..4=neg; or 3= to drop those rows.",
+        )
+    return old, new
+
+
+def _range(old: str) -> tuple[float, float] | None:
+    """Return the ends of a range such as 1..2 or 4.., or None if `old` is no range."""
     start, dots, end = old.strip().partition("..")
     low, high = as_number(start) if start else -math.inf, as_number(end) if end else math.inf
-    if not dots or low is None or high is None:
-        return _Rule(old, new.strip(), None)
-    if low > high:
-        raise InputError(f"The range {old} is empty.", fix=f"Write {end}..{start}.")
-    return _Rule(old, new.strip(), (low, high))
+    return None if not dots or low is None or high is None else (low, high)
+
+
+def _covers(old: str, label: str) -> bool:
+    value = as_rating(label)
+    if ends := _range(old):
+        return value is not None and ends[0] <= value <= ends[1]
+    worded = value is not None and as_number(label) is None  # As in "3.0 out of 5 stars".
+    return label_key(label) == label_key(old) or (worded and value == as_number(old))
 
 
 def _check_limits(classes: int, rows: int, source: str) -> None:

@@ -10,12 +10,11 @@ import numpy as np
 from sentikit._support.display import counted
 from sentikit._support.types import Column, Samples
 from sentikit.data.dataset import Dataset
-from sentikit.data.non_answers import is_placeholder
+from sentikit.data.non_answers import is_placeholder, with_title
 from sentikit.data.numbers import has_decimal_comma, read_numbers
 from sentikit.data.options import Reading
-from sentikit.data.schema.guess_text import with_title
 from sentikit.data.schema.model_columns import sparse_columns
-from sentikit.data.schema.roles import Schema, find_schema
+from sentikit.data.schema.roles import Schema, find_schema, row_numbers
 from sentikit.data.table import Format, RawTable, numbered_header
 from sentikit.errors import InputError, some
 
@@ -78,7 +77,7 @@ def _texts(table: RawTable, positions: tuple[int, ...], titled: bool = False) ->
 
 def _ids(table: RawTable, schema: Schema, reading: Reading) -> list[str]:
     if schema.id is None or (table.ids is not None and reading.id_column is None):
-        return table.ids or _row_numbers(table)
+        return table.ids or row_numbers(table)
     ids, name = list(map(str.strip, table.cells[schema.id])), table.column_name(schema.id)
     if all(ids) and len(set(ids)) == len(ids):
         return ids
@@ -91,11 +90,7 @@ def _ids(table: RawTable, schema: Schema, reading: Reading) -> list[str]:
             fix="Give every row its own id, or leave out --id-column to use row numbers.",
         )
     schema.notes.append(f"The column {name!r} has blanks or repeats, so ids are row numbers.")
-    return _row_numbers(table)
-
-
-def _row_numbers(table: RawTable) -> list[str]:
-    return [f"{row}" for row in range(1, len(table) + 1)]  # Quicker than str.
+    return row_numbers(table)
 
 
 def _groups(table: RawTable, schema: Schema, ids: list[str]) -> list[str] | None:
@@ -150,7 +145,7 @@ def _read_fixed(table: RawTable, reading: Reading) -> Dataset:
                 f"{table.name} has {width} columns, but the model needs {len(columns)}.",
                 fix="Give it the same columns, in the same order.",
             )
-    ids = table.ids or _row_numbers(table)
+    ids = table.ids or row_numbers(table)
     return Dataset(samples, list(table.cells[-1]), ids, columns, notes=tuple(notes))
 
 

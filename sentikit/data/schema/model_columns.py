@@ -9,19 +9,14 @@ from sentikit import limits
 from sentikit._support.types import Column, Ints, Matrix
 from sentikit.data.dataset import Dataset, Unlabelled
 from sentikit.data.names import column_number, name_key
-from sentikit.data.schema.guess_label import guess_label
-from sentikit.data.schema.guess_text import guess_text
+from sentikit.data.schema.guessing import guess_label, guess_text
 from sentikit.data.schema.profiles import Profile
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 
 
 def match_columns(
-    table: RawTable,
-    like: Sequence[Column],
-    free: list[Profile],
-    text: list[int],
-    label: int | None,
+    table: RawTable, like: Sequence[Column], free: list[Profile], text: list[int], label: int | None
 ) -> tuple[list[tuple[int, ...]], list[str]]:
     """Return the positions in `table` of each column of `like`, and notes on any guess."""
     kinds = [column.kind for column in like]

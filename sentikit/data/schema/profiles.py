@@ -1,7 +1,6 @@
 """What a column looks like, judged by its name and a sample of its cells."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sentikit import limits
@@ -10,8 +9,6 @@ from sentikit.data.dates import mostly_dates
 from sentikit.data.labels import is_list, label_key
 from sentikit.data.names import is_id_name, words
 from sentikit.data.numbers import as_number, mostly_numbers
-from sentikit.data.table import RawTable
-from sentikit.errors import InputError, some
 
 # A run of letters, or about a word's worth of a script that is written without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff]{1,4}|[\u3040-\u9fff]{1,2}|[^\W\d_][^\s\u3040-\u9fff]*")
@@ -91,16 +88,6 @@ def profile(position: int, name: str, cells: Cells) -> Profile:
         dates=not numeric and mostly_dates(starts[:40]),
         lists=2 * sum(map(is_list, values[:40])) > len(values[:40]),
         constant=constant,
-    )
-
-
-def ambiguous(table: RawTable, role: str, columns: Sequence[Profile]) -> InputError:
-    """Return the error for several columns that could each be the text, or the label."""
-    names = some(table.column_name(column.position)[:80] for column in columns)
-    joining = " Repeat it to join several." if role == "text" else ""
-    return InputError(
-        f"In {table.name}, the {role} could be any of {names}.",
-        fix=f"Choose one with --{role}-column, by its name or its position from 1.{joining}",
     )
 
 

@@ -1,14 +1,13 @@
 """Decide which columns of a table are its features, its label, its id and its group."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from itertools import chain
 
 from sentikit._support.types import Column
 from sentikit.data.names import name_key
 from sentikit.data.options import Name, Reading
-from sentikit.data.schema.guess_label import guess_label, repeats_label
-from sentikit.data.schema.guess_text import find_title, guess_text
+from sentikit.data.schema.guessing import find_title, guess_label, guess_text, repeats_label
 from sentikit.data.schema.model_columns import match_columns
 from sentikit.data.schema.profiles import Profile, profile
 from sentikit.data.table import RawTable
@@ -63,8 +62,8 @@ def find_schema(table: RawTable, reading: Reading) -> Schema:
     else:
         schema.columns = reading.like
         schema.features, schema.notes = match_columns(table, reading.like, free, text, schema.label)
-    if [column.kind for column in schema.columns] == ["text"]:
-        _add_title(table, free, schema, reading)
+        if reading.like[0].titled and not reading.text_columns:
+            _add_title(table, free, schema)
     features = set(chain(*schema.features))
     if reading.like is not None and schema.label is None and not reading.predicting:
         rest = [column for column in free if column.position not in features]
@@ -141,16 +140,11 @@ def _choose_features(
         )
 
 
-def _add_title(table: RawTable, free: list[Profile], schema: Schema, reading: Reading) -> None:
-    """Put the title before the text, for a model that reads both, unless the text was named."""
-    (text,), (column,) = schema.features, schema.columns
-    if reading.titled and len(reading.text_columns) != 1:
-        column = replace(column, titled=True)
-        schema.columns = (column,)
-    if not column.titled or reading.text_columns or len(text) > 1:
-        return
+def _add_title(table: RawTable, free: list[Profile], schema: Schema) -> None:
+    """Put the reviews' title before their text, for a model that reads both."""
+    (text,) = schema.features
     title = find_title(table, [c for c in free if c.position not in (*text, schema.label)])
-    if title is not None:
+    if title is not None and len(text) == 1:
         schema.features = [(title, *text)]
         schema.notes.append(
             f"Read the title in the column {table.column_name(title)!r} together with the text; "

@@ -1,14 +1,21 @@
-"""Guess which column is the text, by its name and then its contents, and which is its title."""
+"""Guess which column is the text, its title or the label: by name, then by contents, or refuse."""
 
 from collections.abc import Sequence
-from itertools import filterfalse
 
 from sentikit import limits
 from sentikit.data import names
 from sentikit.data.cells import sample_cells
-from sentikit.data.names import ABOUT_REVIEW, LABEL, TEXT, TITLE, name_key, words
-from sentikit.data.non_answers import is_no_answer, is_placeholder
-from sentikit.data.schema.profiles import Profile, ambiguous
+from sentikit.data.names import (
+    ABOUT_REVIEW,
+    LABEL,
+    RATING,
+    TEXT,
+    TITLE,
+    WEAK_LABEL,
+    name_key,
+    words,
+)
+from sentikit.data.schema.profiles import Profile
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, some
 
@@ -37,7 +44,7 @@ def guess_text(
         )
     found = sorted(found, key=lambda column: -column.length)
     if not all(_is_clearly_the_body(table, found[0], other) for other in found[1:]):
-        raise ambiguous(table, "text", found)
+        raise _ambiguous(table, "text", found)
     return found[0].position if found else None
 
 
@@ -129,14 +136,105 @@ def _holds_names(table: RawTable, column: Profile) -> bool:
     return not column.varied and 10 * prose < len(cells)
 
 
-def with_title(cells: Sequence[str]) -> str:
-    """Join a title and the cells after it. A title that only repeats their start counts once.
+def guess_label(
+    table: RawTable, columns: Sequence[Profile], beside_text: bool, one_class: bool = False
+) -> int | None:
+    """Return the position of the label among `columns`, or None if there seems to be none.
 
-    >>> with_title(["Slow to pay and…", "Slow to pay and rude"]), with_title(["", "N/A"])
-    ('Slow to pay and rude', 'N/A')
+    A column with one value must be named like a label, unless `one_class` is set, as for test data.
     """
-    title = "".join(cells[0].rstrip(".… ").casefold().split())
-    start = "".join(cells[1][: 2 * len(cells[0])].casefold().split())
-    said = filterfalse(is_placeholder, cells[1:] if start.startswith(title) else cells)
-    # A non-answer stays if there is nothing else, so that the row is not called blank.
-    return "\n".join(said) or max(filter(is_no_answer, cells), key=len, default="")
+    filled = [column for column in columns if column.filled]
+    varying = [column for column in filled if not column.constant]
+    named = _named_as_label(varying) or _named_as_label(filled) or _named_as_label(columns)
+    if beside_text:
+        found = named or _label_for_texts(varying) or _label_for_texts(filled if one_class else [])
+    else:
+        found = named or _label_for_features(filled if one_class else varying)
+    if len(found) == 2 and _same_classes(table, *found):  # As `label` and `label_text` are.
+        found = [min(found, key=lambda column: column.numeric)]
+    if len(found) > 1:
+        raise _ambiguous(table, "label", found)
+    return found[0].position if found else None
+
+
+def _named_as_label(columns: Sequence[Profile]) -> list[Profile]:
+    return [column for column in columns if name_key(column.name) in LABEL]
+
+
+def _ending_in(endings: frozenset[str], columns: Sequence[Profile]) -> list[Profile]:
+    return [column for column in columns if endings.intersection(words(column.name)[-1:])]
+
+
+def _label_for_texts(columns: Sequence[Profile]) -> list[Profile]:
+    """Prefer a name such as `airline_sentiment`, then one such as `stars`, then a question."""
+    classes = [column for column in columns if column.could_be_label]
+    listed = [column for column in columns if column.lists]
+    weak = [
+        c for c in _ending_in(WEAK_LABEL, columns) if c.numeric or c in classes or len(columns) == 1
+    ]
+    weak = [column for column in weak if not names.is_detail_name(column.name)] or weak
+    rated = [column for column in classes if RATING.intersection(words(column.name))]
+    asked = [column for column in classes if names.is_question(column.name)]
+    others = [c for c in columns if c.could_be_feature and not c.dates]  # Scores, or lists.
+    return (
+        _ending_in(LABEL, classes + listed)
+        or _overall(weak)
+        or _overall(rated)
+        or _ending_in(WEAK_LABEL, listed)
+        or asked
+        or classes
+        or (others if len(others) == 1 else [])
+    )
+
+
+def _overall(columns: list[Profile]) -> list[Profile]:
+    """Of several ratings, prefer `Rating` or `Overall rating` to `Food rating`."""
+    if not all(RATING.intersection(words(column.name)) for column in columns):
+        return columns
+    general = RATING | {"overall", "review"}
+    return [column for column in columns if general.issuperset(words(column.name))] or columns
+
+
+def _label_for_features(columns: Sequence[Profile]) -> list[Profile]:
+    """By convention the label is the only column of words, or else the last or the first."""
+    classes = [column for column in columns if column.could_be_label]
+    hinted = _ending_in(LABEL, classes)
+    weak = [c for c in _ending_in(WEAK_LABEL, classes) if c in (columns[0], columns[-1])]
+    if weak or len(columns) < 2:
+        return weak
+    worded = [column for column in columns if not column.numeric]
+    if len(worded) == 1 and worded[0].could_be_feature and worded[0] not in classes:
+        classes = [*classes, *worded]  # In a tiny table, each class may occur only once.
+    worded = [column for column in classes if not column.numeric]
+    varying = [column for column in classes if column.distinct > 1 or not column.numeric]
+    first, last = ([column] if column in varying else [] for column in (columns[0], columns[-1]))
+    if last and (last[0] in worded or last[0] in hinted):
+        return last
+    if len(worded) == 1:  # It is ambiguous if the last column has only two or three values.
+        return worded + [column for column in last if column.distinct <= 3 < column.filled / 4]
+    if first and last and len(varying) == 2 < len(columns):
+        return first + last
+    return last or hinted or first or worded
+
+
+def repeats_label(table: RawTable, column: Profile, label: Profile) -> bool:
+    """Whether a column is the label under another name, as `species` is beside `target`."""
+    named = not (LABEL | WEAK_LABEL).isdisjoint(words(column.name))
+    return (
+        named and len(table) >= limits.ROWS_TO_JUDGE_LABELS and _same_classes(table, column, label)
+    )
+
+
+def _same_classes(table: RawTable, one: Profile, other: Profile) -> bool:
+    pairs = set(zip(table.cells[one.position], table.cells[other.position], strict=True))
+    return len(pairs) == len({a for a, _ in pairs}) == len({b for _, b in pairs}) < len(table)
+
+
+def _ambiguous(table: RawTable, role: str, columns: Sequence[Profile]) -> InputError:
+    """Return the error for several columns that could each be the text, or the label."""
+    listed = some(table.column_name(column.position)[:80] for column in columns)
+    joining = " Repeat it to join several." if role == "text" else ""
+    return InputError(
+        f"In {table.name}, the {role} could be any of {listed}.",
+        fix=f"Choose one with --{role}-column, by its name or its position from 1.{joining}",
+    )
