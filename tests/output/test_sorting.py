@@ -176,6 +176,14 @@ def test_a_workbook_tells_the_users_ids_from_ours():
     assert sentikit.summarise("out.xlsx").instances == 3
 
 
+def test_the_columns_of_a_summary_are_never_taken_for_true_labels():
+    sentikit.summarise([f"{row[1]} {n}" for row in ROWS[1:] for n in range(3)], output="out.xlsx")
+
+    data = sentikit.load("out.xlsx")
+
+    assert (len(data), data.unlabelled.count) == (0, 6)
+
+
 def test_a_merged_review_counts_once():
     make({"A4": 3, "A5": 4})
     book = openpyxl.load_workbook("in.xlsx")
