@@ -152,6 +152,11 @@ def is_detail_name(name: str) -> bool:
     return parts[-1] in _DETAILS or (about_product and parts[-1] != "score")
 
 
+def is_detail_heading(name: str) -> bool:
+    """Whether a cell is only a detail's name, like `Product name` and unlike "Bad product"."""
+    return is_detail_name(name) and set(words(name)) <= _DETAILS | {"title"}
+
+
 def is_question(name: str) -> bool:
     """Whether a column is named by a survey's question, or by its code."""
     return "?" in name or len(words(name)) > 5 or bool(QUESTION_CODE.fullmatch(name))

@@ -40,7 +40,6 @@ def server(write, tmp_path, monkeypatch):
         entry = replace(
             next(corpus for corpus in catalogue.entries() if corpus.name == "movie-reviews"),
             url=f"http://127.0.0.1:{server.server_port}/polarity.tar.gz",
-            bytes=len(server.body),
             fingerprints=[hashlib.sha256(b"neg 4 dull\npos 4 fine").hexdigest()[:16]],
             sha256=hashlib.sha256(server.body).hexdigest(),
         )

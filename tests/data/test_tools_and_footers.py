@@ -197,6 +197,20 @@ def test_a_catalogue_of_products_is_not_read_as_reviews(write, name, products):
         read_inputs(path, TEXT)
 
 
+@pytest.mark.parametrize("file", ["a.csv", "a.txt", "a.xlsx"])
+@pytest.mark.parametrize("name", ["product_name", "Product", "Item title"])
+def test_a_lone_column_of_product_names_has_a_header(write, name, file):
+    rows = [[name], ["Steel Kettle Pro"], ["Four Slice Toaster"], ["Milk Frother XL"]]
+    path = write((as_xlsx if file == "a.xlsx" else as_csv)(rows), file)
+
+    assert load(path).unlabelled.count == 3
+
+
+@pytest.mark.parametrize("first", ["Great product", "Product broke", "Good Hotel"])
+def test_a_first_review_that_mentions_a_product_is_no_header(write, first):
+    assert read_inputs(write(as_csv([[first], *zip(TEXTS)])), TEXT).samples == [first, *TEXTS]
+
+
 @pytest.mark.parametrize("name", ["Review Text", "Customer feedback", "your_comments"])
 def test_a_lone_column_s_name_of_two_words_is_not_a_review(write, name):
     assert read_inputs(write(as_csv([[name], *zip(TEXTS)])), TEXT).samples == TEXTS

@@ -6,7 +6,14 @@ from typing import TypeAlias
 
 from sentikit.data.cells import Cells
 from sentikit.data.dates import mostly_dates
-from sentikit.data.names import LABEL_VALUES, QUESTION_CODE, is_usual_name, name_key, words
+from sentikit.data.names import (
+    LABEL_VALUES,
+    QUESTION_CODE,
+    is_detail_heading,
+    is_usual_name,
+    name_key,
+    words,
+)
 from sentikit.data.numbers import as_number, is_missing, mostly_numbers
 from sentikit.data.options import Reading
 from sentikit.data.table import RawTable
@@ -14,6 +21,7 @@ from sentikit.data.table import RawTable
 Row: TypeAlias = tuple[int, list[str]]  # The line on which it starts, and its cells.
 
 _TITLE_ROWS = 12
+_QUESTION_ENDS = ("?", ":", "？")
 _IMPORT_ID = re.compile(r"""\{["']ImportId["']""")
 _ORANGE_TYPE = re.compile(r"[cdst]|continuous|discrete|string|text|time")
 _ORANGE_FLAGS = re.compile(r"(?:(?:[cimw]|class|ignore|meta|weight|[\w-]+=\S*)(?: +|$))*")
@@ -68,8 +76,9 @@ def _is_header(row: list[str], below: Sequence[list[str]], known: int) -> bool:
     columns = _cells_below(row, below)
     if len(names) > 2 and names == [str(number) for number in range(len(names))]:
         return bool(known) or any(not mostly_numbers(values) for _, values in columns)  # pandas
-    if len(names) == 1 and not (len(row) == 2 and not row[0].strip()):
-        return False
+    beside_index = len(row) == 2 and not row[0].strip()  # pandas and R leave an index unnamed.
+    if len(names) == 1 and not beside_index:
+        return is_detail_heading(names[0]) and all(len(filled_cells(each)) < 2 for each in below)
     unlike = _words_above_values(columns)
     if any(unlike) and (known or 2 * sum(unlike) >= len(unlike)):
         return True
@@ -79,8 +88,10 @@ def _is_header(row: list[str], below: Sequence[list[str]], known: int) -> bool:
         return True
     if any(as_number(cell) is not None or name_key(cell) in LABEL_VALUES for cell in names):
         return False
-    repeated = any(len(set(values)) < len(values) for _, values in columns)
-    return all(_could_be_name(cell, 4 if repeated else 1) for cell in names)
+    # A phrase is taken for a name only if some column repeats a value, as labels do.
+    most_words = 4 if any(len(set(values)) < len(values) for _, values in columns) else 1
+    short = all(len(cell) <= 40 and len(cell.split()) <= most_words for cell in names)
+    return short and not any(cell[-1] in ".!。！" for cell in names)
 
 
 def _cells_below(row: list[str], below: Sequence[list[str]]) -> list[tuple[str, list[str]]]:
@@ -104,16 +115,12 @@ def _words_above_values(columns: list[tuple[str, list[str]]]) -> list[bool]:
 
 def _has_question(columns: list[tuple[str, list[str]]]) -> bool:
     """Whether a question stands above a column of a few answers, as in a survey."""
-    return any(
-        cell.endswith(("?", ":", "？")) and " " in cell and cell not in values
-        and 0 < 2 * len(set(values)) <= len(values)
-        and 2 * sum(value[-1] in "?:？" for value in values) < len(values)
-        for cell, values in columns
-    )  # fmt: skip
-
-
-def _could_be_name(cell: str, most_words: int) -> bool:
-    return len(cell) <= 40 and len(cell.split()) <= most_words and cell[-1] not in ".!。！"
+    for cell, values in columns:
+        asks = cell.endswith(_QUESTION_ENDS) and " " in cell and cell not in values
+        few_answers = 0 < 2 * len(set(values)) <= len(values)
+        if asks and few_answers and 2 * sum(v[-1] in _QUESTION_ENDS for v in values) < len(values):
+            return True
+    return False
 
 
 def read_subheaders(table: RawTable, below: Sequence[Row]) -> int:
@@ -122,7 +129,9 @@ def read_subheaders(table: RawTable, below: Sequence[Row]) -> int:
     rows = [[cell.strip() for cell in cells] for _, cells in filled]
     if not rows or len(table.header) < 2:
         return 0
-    count = _qualtrics(rows) or _orange(table, rows) or _second_header(table, rows)
+    # A Qualtrics CSV file has the questions, then a row such as {"ImportId":"QID1"}.
+    marked = (count for count, row in enumerate(rows[:2], 1) if any(map(_IMPORT_ID.match, row)))
+    count = next(marked, 0) or _orange(table, rows) or _second_header(table, rows)
     if not count:
         return 0
     numbers, plural = [number for number, _ in filled[:count]], "s" if count > 1 else ""
@@ -131,12 +140,6 @@ def read_subheaders(table: RawTable, below: Sequence[Row]) -> int:
         f"{table.format.unit}{plural} {' and '.join(map(str, numbers))}."
     )
     return sum(number <= numbers[-1] for number, _ in below)
-
-
-def _qualtrics(rows: list[list[str]]) -> int:
-    """A Qualtrics CSV file has the questions, then a row such as {"ImportId":"QID1"}."""
-    marked = (any(map(_IMPORT_ID.match, row)) for row in rows[:2])
-    return next((count for count, found in enumerate(marked, 1) if found), 0)
 
 
 def _orange(table: RawTable, rows: list[list[str]]) -> int:
@@ -189,12 +192,12 @@ def _second_header(table: RawTable, rows: list[list[str]]) -> int:
         cell in new and name == "".join(words(cell)) for name, cell in zip(names, row, strict=True)
     )
     found = (
-        "Open-Ended Response" in row
+        "Open-Ended Response" in row  # SurveyMonkey's, as is the next.
         or (not row[0] and (names[0] == "respondentid" or set(row) == {"", "Response"}))
-        or restated >= 2
+        or restated >= 2  # As in "Start Date" below "StartDate".
         or (len(columns) >= 2 and not "".join(row).strip("-"))  # A line of dashes.
-        or (sum(unlike) >= 2 and all(as_number(cell) is None for cell in row))
-        or 0 < sum(unlike) == len(columns) < len(row) - 1  # Units, and nothing else.
+        or (sum(unlike) >= 2 and all(as_number(cell) is None for cell in row))  # Units.
+        or 0 < sum(unlike) == len(columns) < len(row) - 1  # Only units, however few.
         or (any(map(QUESTION_CODE.fullmatch, table.header)) and _has_question(columns))
     )
     if found and all(row) and not all(table.header):  # The upper row only groups the columns.

@@ -12,7 +12,7 @@ from sentikit import limits
 from sentikit.data.cells import as_cell
 from sentikit.data.decoding import split_lines
 from sentikit.data.formats.delimited import NO_SEPARATOR, find_separator, first_lines
-from sentikit.data.names import LABEL, TEXT, is_table_file, name_key
+from sentikit.data.names import LABEL, TEXT, is_detail_heading, is_table_file, name_key
 from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable, matrix_table, text_table
 from sentikit.errors import InputError
@@ -58,7 +58,7 @@ def _is_plain(text: str, name: str, reading: Reading) -> bool:
     known = TEXT | LABEL | set(map(name_key, reading.expected_names))
     rows = [[name_key(cell.strip(' "')) for cell in line.split(separator)] for line in lines]
     if separator == NO_SEPARATOR:
-        return not rows or known.isdisjoint(rows[0])
+        return not rows or not (rows[0][0] in known or is_detail_heading(rows[0][0]))
     if any(known.intersection(a) and 1 < len(a) <= len(b) for a, b in pairwise(rows[:5])):
         return False
     # A line is a row if a separator stands beside a quote mark, or has no space after it

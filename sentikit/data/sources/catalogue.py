@@ -39,7 +39,6 @@ class NamedCorpus:
     folds: str = ""
     file: str = ""  # Empty for the data that comes with scikit-learn.
     url: str = ""  # Empty for the data that needs no download.
-    bytes: int = 0
     sha256: str = ""
     unpacked: str = ""  # The folder that the archive unpacks to.
     fingerprints: Sequence[str] = ()  # Of its training part, then any test part.
