@@ -1,6 +1,6 @@
 """The models that an evaluation compares, and which of the tested texts they have already met."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import chain, count
@@ -10,13 +10,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from sentikit._support.types import Bools, Estimator, Ints
+from sentikit._support.types import Bools, Estimator
+from sentikit.classifiers.traits import Description, Traits
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
 from sentikit.experiment.plan import Plan
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus, Rows
-from sentikit.features.duplicates import copies_of, first_copies
 from sentikit.learners.learner import Learner
 from sentikit.learners.making import make_learner, name_of
 from sentikit.learners.registry import MODELS
@@ -29,18 +29,35 @@ from sentikit.model.opening import is_built_in, load_model
 
 ModelLike: TypeAlias = str | PathLike[str] | Model | Estimator
 Models: TypeAlias = ModelLike | Sequence[ModelLike] | Mapping[str, ModelLike]
-Named: TypeAlias = list[tuple[str, Learner]]
 _FEWEST_ROWS = 20
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Candidate:
     """One entry of the comparison."""
 
     id: str
     name: str
     learner: Learner
-    varied: Mapping[str, Any] = field(default_factory=dict)  # Its cell of the grid.
+    varied: Mapping[str, Any] = field(default_factory=dict, kw_only=True)  # Its cell of the grid.
+
+    @property
+    def traits(self) -> Traits:
+        """What kind of model it is."""
+        return self.learner.traits
+
+
+class Submitted(Learner):
+    """Stands for the classifier whose answers are in the file that its spec names."""
+
+    traits = Traits("nothing", learns=False, is_submitted=True)
+
+    def describe(self, n_classes: int) -> list[Description]:
+        sentence = "holds the answers of a classifier that was run elsewhere, and is only scored"
+        return [Description(f"the submitted file {self.spec.name}", sentence)]
+
+    def settings(self) -> dict[str, Any]:
+        return {}
 
 
 def default_models(data: DataSummary, options: Mapping[str, Any]) -> list[str]:
@@ -54,33 +71,49 @@ def default_models(data: DataSummary, options: Mapping[str, Any]) -> list[str]:
     return [*bayes, "logistic", "perceptron"]
 
 
-def open_models(models: Models | None, shared: ModelSpec) -> Named:
+def open_models(models: Models | None, shared: ModelSpec) -> list[Candidate]:
     """Name each of `models`, and make its learner."""
     if isinstance(models, Mapping):
-        named = [(str(name), model) for name, model in models.items()]
-    else:
-        listed: Sequence[Any] = models if isinstance(models, list | tuple) else [models]
-        named = [
-            (fspath(model) if isinstance(model, str | PathLike) else name_of(model), model)
-            for model in listed
-            if model is not None
-        ]
-    return [(name, _learner(name, model, shared)) for name, model in named]
+        return [_open(str(name), model, shared) for name, model in models.items()]
+    listed: Sequence[Any] = models if isinstance(models, list | tuple) else [models]
+    return [
+        _open(fspath(model) if isinstance(model, str | PathLike) else name_of(model), model, shared)
+        for model in listed
+        if model is not None
+    ]
 
 
-def line_up(models: Named, plan: Plan) -> list[Candidate]:
-    """Return a candidate for each model and cell of the grid, in order, and the baseline."""
-    if not any(learner.traits.is_baseline for _, learner in models):
-        models = [*models, *open_models("majority", ModelSpec(""))]
-    check_grid(plan.vary, [learner for _, learner in models], "vary")
-    check_grid(plan.tune, [learner for _, learner in models], "tune")
+def _open(name: str, model: ModelLike, shared: ModelSpec) -> Candidate:
+    if isinstance(model, Model):
+        return Candidate(name, name, Saved(ModelSpec(name), model))
+    if isinstance(model, PathLike) or (isinstance(model, str) and _names_a_file(model)):
+        built_in = is_built_in(model)
+        saved = Saved(ModelSpec(name), load_model(model, neutral=built_in), built_in)
+        return Candidate(name, name, saved)
+    return Candidate(name, name, make_learner(model, shared))
+
+
+def _names_a_file(model: str) -> bool:
+    if model.partition(":")[0] in MODELS:
+        return False
+    exists = len(model) < 250 and (is_built_in(model) or Path(model).is_file())
+    return exists or model.endswith(".sentikit")
+
+
+def line_up(models: list[Candidate], files: Sequence[str], plan: Plan) -> list[Candidate]:
+    """Return each model in each cell of the grid, then the --predictions files and the baseline."""
+    models = models + [Candidate(file, file, Submitted(ModelSpec(file))) for file in files]
+    if not any(model.traits.is_baseline for model in models):
+        models += open_models("majority", ModelSpec(""))
+    check_grid(plan.vary, [model.learner for model in models], "vary")
+    check_grid(plan.tune, [model.learner for model in models], "tune")
     candidates = []
-    for name, learner in models:
-        for cell in grid({k: v for k, v in plan.vary.items() if learner.takes(k)}):
-            id = f"{name}[{worded(cell)}]" if cell else name
-            own = started(tuned(learner.where(**cell), plan.tune))
-            own.check_settings()
-            candidates.append(Candidate(id, name, own, plain(cell)))
+    for model in models:
+        for cell in grid({k: v for k, v in plan.vary.items() if model.learner.takes(k)}):
+            id = f"{model.name}[{worded(cell)}]" if cell else model.name
+            learner = started(tuned(model.learner.where(**cell), plan.tune))
+            learner.check_settings()
+            candidates.append(Candidate(id, model.name, learner, varied=plain(cell)))
     ids = unique([candidate.id for candidate in candidates])
     return [replace(candidate, id=id) for candidate, id in zip(candidates, ids, strict=True)]
 
@@ -98,24 +131,13 @@ def unique(names: Sequence[str]) -> list[str]:
     return list(numbered)
 
 
-def _learner(name: str, model: ModelLike, shared: ModelSpec) -> Learner:
-    if isinstance(model, Model):
-        return Saved(ModelSpec(name), model)
-    if isinstance(model, PathLike) or (isinstance(model, str) and _names_a_file(model)):
-        built_in = is_built_in(model)
-        return Saved(ModelSpec(name), load_model(model, neutral=built_in), built_in)
-    return make_learner(model, shared)
-
-
-def _names_a_file(model: str) -> bool:
-    if model.partition(":")[0] in MODELS:
-        return False
-    exists = len(model) < 250 and (is_built_in(model) or Path(model).is_file())
-    return exists or model.endswith(".sentikit")
+def can_leak(candidates: Iterable[Candidate]) -> bool:
+    """Whether any of them learns from the labels, and so could gain from a tested text's copy."""
+    return any(each.traits.learns and each.traits.uses_labels for each in candidates)
 
 
 def without_seen(
-    candidates: list[Candidate], corpus: Corpus, split: Split, data: DataSummary, plan: Plan
+    candidates: list[Candidate], corpus: Corpus, split: Split, data: DataSummary
 ) -> tuple[list[Candidate], Split]:
     """Leave out a model that has seen nearly all the tested rows; else the rows that it has seen.
 
@@ -137,22 +159,11 @@ def without_seen(
             said.append(f"{fact}, so no model is scored on those.")
             kept.append(candidate)
             unseen &= ~seen
-    if said and not plan.predictions and all(c.learner.traits.is_baseline for c in kept):
+    if said and all(candidate.traits.is_baseline for candidate in kept):
         raise InputError(
             said[0], fix="Test on other data. `sentikit inspect MODEL` shows any held-out scores."
         )
     return kept, replace(split.only(unseen), left_out=tuple(dict.fromkeys(said)))
-
-
-def leaked(corpus: Corpus, split: Split) -> Ints:
-    """For each tested row, return a copy of it that its fold trains on, or −1."""
-    has_text = any(column.kind == "text" for column in corpus.columns)
-    first, twin = (copies_of if has_text else first_copies)(corpus), np.full(len(split.tested), -1)
-    for number, trained in enumerate(split.trained if split.kind != "saved" else ()):
-        own, known = split.fold == number, np.full(len(first), -1)
-        known[first[trained]] = trained
-        twin[own] = known[first[split.tested[own]]]
-    return twin
 
 
 def _seen_by(model: Model, tested: Rows, data: DataSummary) -> Bools:

@@ -23,8 +23,7 @@ _NO_TEXTS: Found = "skip", "It compares texts, which stayed on the cluster's wor
 
 
 def duplicates(result: Results) -> Found:
-    if (corpus := result.corpus) is None:
-        return _NO_TEXTS
+    assert result.corpus is not None
     said, leaks = list(result.split.left_out), np.flatnonzero(result._leaked >= 0)
     if not len(leaks):
         if said:
@@ -32,7 +31,7 @@ def duplicates(result: Results) -> Found:
         if result._can_leak or any(own.learner.trained_models for own in result.models.values()):
             return "pass", "No tested instance has a copy in the training data."
         return "skip", "No model here learns from the labels."
-    pair = _pair(corpus, result.split.tested[leaks[0]], result._leaked[leaks[0]])
+    pair = _pair(result.corpus, result.split.tested[leaks[0]], result._leaked[leaks[0]])
     said.append(
         f"{counted(len(leaks), 'tested instance')} {'have' if leaks[1:].size else 'has'} a copy "
         f"in the training data, such as {pair}."

@@ -1,18 +1,20 @@
-"""`evaluate`."""
+"""`evaluate`: take its options, open the models, and read the data."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack, cast
+from typing import TYPE_CHECKING, Unpack
 
 from sentikit._support.types import Seed, Transformer
 from sentikit._support.validation import as_seed
+from sentikit.data.dataset import Dataset
 from sentikit.data.options import Labels, Reading, Source
+from sentikit.errors import InputError
 from sentikit.experiment.candidates import Models, default_models, line_up, open_models
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.plan import Plan, Splitter
-from sentikit.experiment.procedure import run_experiment, run_on_shards, with_test
+from sentikit.experiment.procedure import run_experiment, run_on_shards
 from sentikit.learners.making import shared_spec
 from sentikit.learners.starting import StartLike
 from sentikit.learners.tuning import Grid
@@ -20,6 +22,8 @@ from sentikit.model import accepting
 
 if TYPE_CHECKING:
     from distributed import Client
+
+_ANY_DEFAULT = ["multinomial-nb", "gaussian-nb", "logistic", "perceptron"]
 
 
 def evaluate(
@@ -90,36 +94,48 @@ def evaluate(
         and reading options, as for `load`.
     """
     models, labels = accepting.models_and_labels(data, labels_or_models, models, labels)
-    seed = as_seed(seed)
-    files = [predictions] if isinstance(predictions, str | PathLike) else predictions
-    splitter = cast(Splitter, folds) if hasattr(folds, "get_n_splits") else None
+    seed, vary, tune = as_seed(seed), vary or {}, tune or {}
+    positive = None if positive is None else str(positive)
     plan = Plan(
-        None if splitter else cast(int, folds), splitter, split, hold_out, seed,
-        None if positive is None else str(positive), labelled, vary or {}, tune or {}, metric,
-        significance, f_beta, [Path(file) for file in files], jobs,
-    )  # fmt: skip
+        folds, split, hold_out, seed, positive, vary, tune, metric, significance, f_beta, jobs
+    )
+    paths = [predictions] if isinstance(predictions, str | PathLike) else predictions
+    files = [str(Path(path)) for path in paths]
     reading, given = accepting.split_options(options)
     accepting.require_unread(reading, data, test)
-    shared = replace(shared_spec(given, features), start_from=start_from)
-    shared = replace(shared, labelled=labelled, seed=seed, metric=metric or "accuracy")
-    named = open_models(models, shared)
-    if client is not None:
-        candidates = line_up(named or open_models(accepting.DISTRIBUTED_MODEL, shared), plan)
-        return run_on_shards(client, data, test, Reading(**reading), candidates, plan)
+    shared = replace(shared_spec(given, features), seed=seed, metric=metric or "accuracy")
+    shared = shared.where(labelled=labelled, start_from=start_from)
 
-    # A mistyped setting is refused before any data is read. The default models depend on the data.
-    line_up(named or open_models(_ANY_DEFAULT, shared), plan)
-    saved = [model for _, learner in named for model in learner.trained_models.values()]
-    if saved:
+    # The default models depend on the data, but a mistyped setting is refused before it is read.
+    named = open_models(models, shared)
+    default = _ANY_DEFAULT if client is None else accepting.DISTRIBUTED_MODEL
+    candidates = line_up(named or open_models(default, shared), files, plan)
+    if client is not None:
+        return run_on_shards(client, data, test, Reading(**reading), candidates, plan)
+    if saved := [model for each in named for model in each.learner.trained_models.values()]:
         dataset = accepting.read_for(saved[0], data, reading, labels)
     else:
         dataset = accepting.read_training(data, reading, labels, test)
     if test is not None:
-        dataset = with_test(dataset, accepting.read_test(test, reading, dataset.columns))
+        dataset = _with_test(dataset, accepting.read_test(test, reading, dataset.columns))
     if not named:
-        asked = {"start_from": start_from, **shared.options, **plan.vary, **plan.tune}
+        asked = {"start_from": start_from, **shared.options, **vary, **tune}
         named = open_models(default_models(dataset._describe(), asked), shared)
-    return run_experiment(dataset, line_up(named, plan), plan)
+        candidates = line_up(named, files, plan)
+    return run_experiment(dataset, candidates, plan)
 
 
-_ANY_DEFAULT = ["multinomial-nb", "gaussian-nb", "logistic", "perceptron"]
+def _with_test(data: Dataset, test: Dataset) -> Dataset:
+    """Give `data` the test part `test`, or the test or dev part of `test` if it has one."""
+    part = test.test or test.dev or test
+    if not len(part):
+        raise InputError(
+            f"{test.name} has no labelled instances to test on.",
+            fix="To label new data, use `sentikit train` and then `sentikit predict`.",
+        )
+    if part.multilabel and not data.multilabel:
+        data = replace(data, labels=[(label,) for label in data.labels])
+    elif data.multilabel and not part.multilabel:
+        part = replace(part, labels=[(label,) for label in part.labels])
+    notes = (*data.notes, *(note for note in test.notes if note not in data.notes))
+    return replace(data, test=part, notes=notes)

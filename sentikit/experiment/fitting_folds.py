@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Array, Floats, Ints
 from sentikit.experiment.candidates import Candidate
-from sentikit.experiment.predictions import Mistake, Predictions, against_rest
+from sentikit.experiment.predictions import Mistake, Predictions
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus, Rows, TrainingSet
 from sentikit.features.duplicates import similar_texts
 from sentikit.learners.folds import places_in_class, with_few_labels
 from sentikit.learners.learner import Learner, count_ahead, reproducibly
+from sentikit.model.explanations import Reasons
 from sentikit.model.pipeline import Diagnostics, Pipeline
 
 T = TypeVar("T")
@@ -93,22 +94,48 @@ def _count_right(pipeline: Pipeline, rows: Rows) -> int:
 
 
 def _answer(pipeline: Pipeline, is_baseline: bool, test: Rows) -> _Part:
-    raw, truth = pipeline.scores(test), test.corpus.y[test.rows]
+    raw, one_label = pipeline.scores(test), test.corpus.y.ndim == 1
     predicted = pipeline.decide(test, raw)
     if is_baseline:  # Priors that differ between folds would move its AUC from ½.
         return _Part(predicted, np.zeros_like(raw))
-    probabilities = pipeline.probabilities(test, raw) if truth.ndim == 1 else None
-    if truth.ndim == 2 or not pipeline.has_scores:
+    probabilities = pipeline.probabilities(test, raw) if one_label else None
+    if not (one_label and pipeline.has_scores):
         return _Part(predicted, raw if pipeline.has_scores else None, probabilities)
-    wrong = np.flatnonzero(predicted != truth)
+    scores = against_rest(raw, probabilities is not None)
+    return _Part(predicted, scores, probabilities, _mistakes(pipeline, test, raw, predicted))
+
+
+def against_rest(scores: Floats, probabilistic: bool) -> Floats:
+    """Make a scorer's scores comparable between instances, without saturating.
+
+    For a probabilistic model that is the log-odds, log P(c) − log (1 − P(c)). For two classes it
+    is each one's lead over the other. Margins and votes stay as they are.
+
+    >>> against_rest(np.log([[0.5, 0.25, 0.25]]), probabilistic=True).round(2).tolist()
+    [[0.0, -1.1, -1.1]]
+    """
+    if scores.shape[1] == 2:
+        return scores - scores[:, ::-1]
+    if not probabilistic:
+        return scores
+    before, after = np.full((2, *scores.shape), -np.inf)
+    before[:, 1:] = np.logaddexp.accumulate(scores, axis=1)[:, :-1]
+    after[:, :-1] = np.logaddexp.accumulate(scores[:, ::-1], axis=1)[:, -2::-1]
+    return np.asarray(scores - np.logaddexp(before, after))
+
+
+def _mistakes(pipeline: Pipeline, test: Rows, raw: Floats, predicted: Ints) -> list[Mistake]:
+    """Explain the worst mistakes now, since the fold's pipeline is not kept."""
+    truth = test.corpus.y[test.rows]
     leads = raw[np.arange(len(raw)), predicted] - raw[np.arange(len(raw)), truth]
-    worst, found = wrong[_worst(leads[wrong], truth[wrong])], dict[int, Any]()
+    wrong = np.flatnonzero(predicted != truth)
+    worst = wrong[_worst(leads[wrong], truth[wrong])]
+    reasons: dict[int, Reasons] = {}
     for winner, rival in set(zip(predicted[worst].tolist(), truth[worst].tolist(), strict=True)):
         alike = worst[(predicted[worst] == winner) & (truth[worst] == rival)]
-        table = pipeline.explain(test, alike, winner, rival)
-        found |= {i: None if table is None else table[row] for row, i in enumerate(alike.tolist())}
-    mistakes = [Mistake(i, float(leads[i]), found[i]) for i in worst.tolist()]
-    return _Part(predicted, against_rest(raw, probabilities is not None), probabilities, mistakes)
+        if (table := pipeline.explain(test, alike, winner, rival)) is not None:
+            reasons |= {place: table[row] for row, place in enumerate(alike.tolist())}
+    return [Mistake(place, float(leads[place]), reasons.get(place)) for place in worst.tolist()]
 
 
 def _joined(
@@ -132,12 +159,15 @@ def _joined(
         mistakes = [mistakes[i] for i in _worst(np.array(leads), np.array(classes))]
     trained = [fold.training_accuracy for fold in folds if fold.training_accuracy is not None]
     return Predictions(
-        candidate.id, candidate.name, candidate.learner,
-        np.concatenate([part.predicted for part in parts])[order],
-        pooled([part.scores for part in parts]), pooled([part.probabilities for part in parts]),
-        candidate.learner.settings(), candidate.varied, tuple(fold.diagnostics for fold in folds),
-        tuple(mistakes), float(np.mean(trained)) if trained else None, folds[0].pipeline,
-    )  # fmt: skip
+        **vars(candidate),
+        predicted=np.concatenate([part.predicted for part in parts])[order],
+        scores=pooled([part.scores for part in parts]),
+        probabilities=pooled([part.probabilities for part in parts]),
+        diagnostics=tuple(fold.diagnostics for fold in folds),
+        mistakes=tuple(mistakes),
+        training_accuracy=float(np.mean(trained)) if trained else None,
+        _pipeline=folds[0].pipeline,
+    )
 
 
 def _worst(leads: Floats, truth: Ints) -> Ints:

@@ -7,13 +7,15 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
-from sentikit._support.types import Array
+from sentikit._support.types import Array, Ints
+from sentikit.data.dataset import Dataset
 from sentikit.data.labels import as_given, as_numbers
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
+from sentikit.experiment.candidates import can_leak
 from sentikit.experiment.plan import Plan
 from sentikit.experiment.predictions import Predictions
-from sentikit.experiment.scores import score
+from sentikit.experiment.scores import accuracy_scores, class_scores
 from sentikit.experiment.significance import Standings, rank_models
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus
@@ -77,18 +79,23 @@ class Results:
     split: Split
     corpus: Corpus | None
     checks: list[Check] = field(default_factory=list)
-    _index: Any = None  # Of the DataFrame that the tested instances came from.
-    _typed_labels: Mapping[str, Any] = field(default_factory=dict)  # As in a Dataset.
+    _leaked: Ints  # For each tested instance, the row of a copy that it was trained on, or −1.
+    _source: Dataset | None  # The data as it was read, unless it is in shards.
 
     def __getitem__(self, id: str) -> dict[str, Any]:
         """Return one model's entry of `to_dict`, as in `result["logistic"]["accuracy"]`."""
         own = self.models[id]
         return {
-            "id": id, "name": own.name, "settings": dict(own.settings), **self._scores[id],
+            "id": id,
+            "name": own.name,
+            "settings": dict(own.settings),
+            **self._scores[id],
             "training_accuracy": own.training_accuracy,
-            "varied": dict(own.varied), "converged": own.converged, "features": own.n_features,
+            "varied": dict(own.varied),
+            "converged": own.converged,
+            "features": own.n_features,
             "chosen": [dict(fit.chosen) for fit in own.diagnostics if fit.chosen],
-        }  # fmt: skip
+        }
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.models)
@@ -109,7 +116,7 @@ class Results:
 
     def predictions(self, id: str) -> dict[str, Any]:
         """Return one model's label for each tested instance, by the instance's id."""
-        return dict(zip(self.ids, self._named(self.models[id].predicted), strict=True))
+        return dict(zip(self.ids, self._named(self._model(id).predicted), strict=True))
 
     def weights(self, id: str, top: int | None = None) -> Weights:
         """Return a linear model's weight for each term: all, or the `top` ones for each class.
@@ -159,7 +166,11 @@ class Results:
         for name, table in {"score": own.scores, "probability": own.probabilities}.items():
             if table is not None:
                 columns |= {f"{name}_{c}": v for c, v in zip(self.labels, table.T, strict=True)}
-        index = pandas.Index(self.ids, name="id") if self._index is None else self._index
+        index, data = pandas.Index(self.ids, name="id"), self._source
+        if data is not None and data.test is not None and data.test.index is not None:
+            index = data.test.index[self.split.tested - len(data)]
+        elif data is not None and data.test is None and data.index is not None:
+            index = data.index[self.split.tested]
         return pandas.DataFrame(columns, index)
 
     def _model(self, id: str) -> Predictions:
@@ -185,35 +196,23 @@ class Results:
 
     @property
     def _can_leak(self) -> bool:
-        """Whether any model learns from the labels, and so could gain from a tested text's copy."""
-        return any(own.traits.learns and own.traits.uses_labels for own in self.models.values())
+        return can_leak(self.models.values())
 
     @cached_property
     def _scores(self) -> dict[str, dict[str, Any]]:
-        positive = None if self.positive is None else self.labels.index(self.positive)
-        n_instances = len(self.split.first_tests)
-        given = self.truth, self.split.fold, self.labels, positive, self.plan.f_beta, n_instances
-        scores = {id: score(m, *given) | self._without_copies(m) for id, m in self.models.items()}
+        return {id: self._score(model) for id, model in self.models.items()}
+
+    def _score(self, model: Predictions) -> dict[str, Any]:
+        correct, new = model.correct(self.truth), self._leaked < 0
+        scores = accuracy_scores(correct, self.split.fold, len(self.split.first_tests))
+        scores |= class_scores(model, self.truth, self.labels, self.positive, self.plan.f_beta)
+        if self.data.has_text and not new.all():
+            accuracy = float(correct[new].mean()) if new.any() else None
+            scores["without_copies"] = {"instances": int(new.sum()), "accuracy": accuracy}
         if self.data.image_shape and not self._is_ordinal:
-            for own in scores.values():
-                own.pop("mae", None)
-                own.pop("quadratic_kappa", None)
+            scores.pop("mae", None)
+            scores.pop("quadratic_kappa", None)
         return scores
-
-    def _without_copies(self, model: Predictions) -> dict[str, Any]:
-        """If some tested texts have a copy in training, score the rest."""
-        new = self._leaked < 0
-        if new.all() or not self.data.has_text:
-            return {}
-        accuracy = float(model.correct(self.truth)[new].mean()) if new.any() else None
-        return {"without_copies": {"instances": int(new.sum()), "accuracy": accuracy}}
-
-    @cached_property
-    def _leaked(self) -> Array:
-        """For each tested instance, the row of a copy that it was trained on, or −1."""
-        if self.split.leaked is None or not self._can_leak:
-            return np.full(len(self.ids), -1)
-        return self.split.leaked
 
     @cached_property
     def _feature_settings(self) -> FeatureSettings:
@@ -223,7 +222,8 @@ class Results:
 
     def _named(self, coded: Array) -> list[Any]:
         """Turn coded labels, such as `truth`, back into labels as given, or lists of them."""
-        labels = np.array(as_given(self.labels, self._typed_labels), dtype=object)
+        typed = {} if self._source is None else self._source._typed_labels
+        labels = np.array(as_given(self.labels, typed), dtype=object)
         return list(labels[coded]) if coded.ndim == 1 else [list(labels[row]) for row in coded]
 
 

@@ -19,13 +19,22 @@ from sentikit.experiment.predictions import Predictions
 from sentikit.learners.metrics import macro_f1, wilson
 
 
-def score(
-    model: Predictions, truth: Array, fold: Ints, labels: Sequence[str], positive: int | None,
-    beta: float | None, n_instances: int | None = None,
-) -> dict[str, Any]:  # fmt: skip
-    """Return the scores of an entry of `models` in the JSON output."""
-    correct = model.correct(truth)
+def accuracy_scores(correct: Bools, fold: Ints, n_instances: int) -> dict[str, Any]:
+    """Return the pooled accuracy and each fold's. The interval counts only `n_instances`."""
     folds = np.bincount(fold, correct) / np.bincount(fold)
+    return {
+        "accuracy": float(correct.mean()),
+        "accuracy_interval": list(map(float, wilson(correct.mean(), n_instances))),
+        "folds": folds.tolist(),
+        "fold_mean": float(folds.mean()),
+        "fold_sd": float(folds.std(ddof=1)) if len(folds) > 1 else None,
+    }
+
+
+def class_scores(
+    model: Predictions, truth: Array, labels: list[str], positive: str | None, beta: float | None
+) -> dict[str, Any]:
+    """Return each class's scores and their averages, under their names in the JSON output."""
     actual, said = one_hot(truth, len(labels)), one_hot(model.predicted, len(labels))
     TP, support, answered = (actual & said).sum(axis=0), actual.sum(axis=0), said.sum(axis=0)
     FP, FN, negatives = answered - TP, support - TP, len(truth) - support
@@ -35,18 +44,12 @@ def score(
     extras = {"specificity": _share(negatives - FP, negatives), "fpr": _share(FP, negatives)}
     columns = {**rates, **extras, **curves}
     involved = support + answered > 0
-    headline = support > 0 if positive is None else np.arange(len(labels)) == positive
-    return {
-        "accuracy": float(correct.mean()),
-        "accuracy_interval": list(map(float, wilson(correct.mean(), n_instances or len(correct)))),
-        "folds": folds.tolist(),
-        "fold_mean": float(folds.mean()),
-        "fold_sd": float(folds.std(ddof=1)) if len(folds) > 1 else None,
-        **(
-            _of_label_sets(actual, said)
-            if truth.ndim == 2
-            else _of_single_labels(truth, model.predicted, labels)
-        ),
+    headline = support > 0 if positive is None else np.array(labels) == positive
+    if truth.ndim == 2:
+        overall = _of_label_sets(actual, said)
+    else:
+        overall = _of_single_labels(truth, model.predicted, labels)
+    return overall | {
         "per_class": {
             label: {name: _defined(values[c]) for name, values in columns.items()}
             | {"support": int(support[c])}
@@ -109,7 +112,7 @@ def _areas(actual: Bools, scores: Floats | None) -> dict[str, Floats]:
     return {"average_precision": average_precision, "roc_auc": roc_auc}
 
 
-def _of_label_sets(actual: Bools, said: Bools) -> dict[str, float | None]:
+def _of_label_sets(actual: Bools, said: Bools) -> dict[str, Any]:
     wrong = actual != said
     return {
         "confusion": None,

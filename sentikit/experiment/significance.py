@@ -8,7 +8,7 @@ A win is an instance that a gets right and b gets wrong; a loss the reverse; a t
                  often the metric then differs by as much as it does                         (3)
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations
@@ -68,19 +68,21 @@ class Standings:
         return None if self.contenders or len(self.merits) == 1 else self.ranked[0]
 
     def between(self, a: str, b: str) -> Comparison | None:
-        """Return the test of two models. In a large grid, not every pair has one."""
-        return self._by_pair.get(frozenset((a, b)))
+        """Return the test of `a` against `b`. In a large grid, not every pair has one."""
+        if pair := self._by_pair.get((b, a)):
+            return replace(pair, a=a, b=b, wins=pair.losses, losses=pair.wins)
+        return self._by_pair.get((a, b))
 
     def beats(self, a: str, b: str) -> bool:
         """Whether the test supports saying that `a` is better than `b`."""
         pair = self.between(a, b)
         if pair is None or pair.p_adjusted >= LEVEL or self.merits[a] <= self.merits[b]:
             return False
-        return pair.test == "permutation" or (pair.wins > pair.losses) == (pair.a == a)
+        return pair.test == "permutation" or pair.wins > pair.losses
 
     @cached_property
-    def _by_pair(self) -> dict[frozenset[str], Comparison]:
-        return {frozenset((pair.a, pair.b)): pair for pair in self.comparisons}
+    def _by_pair(self) -> dict[tuple[str, str], Comparison]:
+        return {(pair.a, pair.b): pair for pair in self.comparisons}
 
 
 def rank_models(
@@ -95,38 +97,39 @@ def rank_models(
         for each in models
     }
     baseline = next(each.id for each in models if each.traits.is_baseline)
-    anchors = max(merits, key=merits.__getitem__), baseline
-    once = [replace(each, predicted=each.predicted[counted]) for each in models]
-    comparisons = compare(once, truth[counted], labels, plan.test, plan.seed, anchors, metric)
-    return Standings(merits, baseline, comparisons)
+    pairs = list(combinations(merits, 2))
+    if len(pairs) > MOST_PAIRS:
+        anchors = {max(merits, key=merits.__getitem__), baseline}
+        pairs = [pair for pair in pairs if anchors.intersection(pair)]
+    truth = truth[counted]
+    once = {each.id: replace(each, predicted=each.predicted[counted]) for each in models}
+    tests = [
+        compare(once[a], once[b], truth, labels, plan)
+        for a, b in track(pairs, "Comparing pairs", len(pairs))
+    ]
+    adjusted = holm(np.array([test.p for test in tests])).tolist()
+    tests = [replace(test, p_adjusted=p) for test, p in zip(tests, adjusted, strict=True)]
+    return Standings(merits, baseline, tests)
 
 
 def compare(
-    models: Sequence[Predictions], truth: Array, labels: Sequence[str], test: str, seed: int,
-    anchors: Collection[str] = (), metric: str = "macro-f1",
-) -> list[Comparison]:  # fmt: skip
-    """Compare every pair; or if they are too many, those that hold one of the ids in `anchors`."""
-    right = {each.id: each.correct(truth) for each in models}
-    pairs, rows, p_values = list(combinations(models, 2)), [], []
-    if len(pairs) > MOST_PAIRS:
-        pairs = [(a, b) for a, b in pairs if a.id in anchors or b.id in anchors]
-    for a, b in track(pairs, "Comparing pairs", len(pairs)):
-        lead = right[a.id].astype(np.int8) - right[b.id]
-        wins, losses, ties = (int(np.count_nonzero(lead == side)) for side in (1, -1, 0))
-        rows.append((a.id, b.id, test, wins, losses, ties))
-        if test != "permutation":
-            p_values.append(binomial_test(wins, losses, ties if test == "sign" else 0))
-        elif metric == "macro-f1":
-            tables = (one_hot(y, len(labels)) for y in (truth, a.predicted, b.predicted))
-            p_values.append(permutation_test(*tables, seed=seed))
-        elif metric == "mae":
-            values = require_numbers(labels)
-            errors = [abs(values[each.predicted] - values[truth]) for each in (a, b)]
-            p_values.append(_permute_differences(errors[0] - errors[1], seed))
-        else:
-            p_values.append(_permute_differences(lead, seed))
-    adjusted = holm(np.array(p_values)).tolist()
-    return [Comparison(*row, p, q) for row, p, q in zip(rows, p_values, adjusted, strict=True)]
+    a: Predictions, b: Predictions, truth: Array, labels: Sequence[str], plan: Plan
+) -> Comparison:
+    """Test the difference between two models, as if they were the only pair."""
+    lead = a.correct(truth).astype(np.int8) - b.correct(truth)
+    wins, losses, ties = (int(np.count_nonzero(lead == side)) for side in (1, -1, 0))
+    if plan.test != "permutation":
+        p = binomial_test(wins, losses, ties if plan.test == "sign" else 0)
+    elif plan.ranked_by == "macro-f1":
+        tables = (one_hot(y, len(labels)) for y in (truth, a.predicted, b.predicted))
+        p = permutation_test(*tables, seed=plan.seed)
+    elif plan.ranked_by == "mae":
+        values = require_numbers(labels)
+        errors = [abs(values[each.predicted] - values[truth]) for each in (a, b)]
+        p = _permute_differences(errors[0] - errors[1], plan.seed)
+    else:
+        p = _permute_differences(lead, plan.seed)
+    return Comparison(a.id, b.id, plan.test, wins, losses, ties, p, p_adjusted=p)
 
 
 def binomial_test(wins: int, losses: int, ties: int = 0) -> float:

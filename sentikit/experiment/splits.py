@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import TypeAlias, cast
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from sentikit._support.types import Array, Bools, Ints
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
 from sentikit.experiment.plan import Plan, Splitter
-from sentikit.experiment.scores import one_hot
 from sentikit.features.corpus import Corpus, class_sizes
-from sentikit.features.duplicates import copies_of
+from sentikit.features.duplicates import copies_of, first_copies
 from sentikit.learners.folds import first_places, make_folds, places_in_class, strata, units_of
 
+Folds: TypeAlias = list[tuple[Ints, Ints]]  # Each fold's training rows and test rows.
 _FOLDS = 10
 
 
@@ -33,20 +34,14 @@ class Split:
     fold: Ints  # For each of `tested`, from 0.
     copies: Ints | None = None  # Each row's first copy, if copies were kept together.
     left_out: tuple[str, ...] = ()  # What is not scored because a model was trained on it.
-    leaked: Ints | None = None  # For each of `tested`, a copy of it that was trained on, or −1.
 
     @classmethod
-    def of(cls, kind: str, folds: Iterable[tuple[Ints, Ints]]) -> "Split":
-        """Make a split of (training rows, test rows) for each fold."""
+    def of(cls, kind: str, folds: Folds) -> "Split":
+        """Make a split of the `folds`."""
         trained, tests = zip(*folds, strict=True)
         tested, fold = np.concatenate(tests), np.repeat(range(len(tests)), list(map(len, tests)))
         order = np.argsort(tested, kind="stable")
         return cls(kind, trained, tested[order], fold[order])
-
-    @classmethod
-    def with_test_part(cls, n_train: int, n_test: int) -> "Split":
-        """Train on the first rows, and test on those after them."""
-        return cls.of("test", [(np.arange(n_train), n_train + np.arange(n_test))])
 
     @property
     def n_folds(self) -> int:
@@ -70,6 +65,17 @@ class Split:
         trained = tuple(self.trained[number] for number in numbers)
         return replace(self, trained=trained, tested=self.tested[kept], fold=fold)
 
+    def leaks(self, corpus: Corpus) -> Ints:
+        """For each of `tested`, return a copy of it that its fold trains on, or −1."""
+        has_text = any(column.kind == "text" for column in corpus.columns)
+        first = copies_of(corpus) if has_text else first_copies(corpus)
+        leaked = np.full(len(self.tested), -1)
+        for number, trained in enumerate(self.trained):
+            own, known = self.fold == number, np.full(len(first), -1)
+            known[first[trained]] = trained
+            leaked[own] = known[first[self.tested[own]]]
+        return leaked
+
     def describe(self, labelled: int | None = None) -> str:
         """Say in a phrase how the instances were divided, if only `labelled` labels were used."""
         available = len(self.trained[0])
@@ -81,9 +87,8 @@ class Split:
             used = f"{few:,} labelled of {available:,}" if few else f"{available:,}"
             held = "" if self.kind == "test" else " held out"
             return f"trained on {used} and tested on {len(self.tested):,}{held}"
-        return f"{self.n_folds} {self.kind} folds" + (
-            f", with {few:,} labels in each" if few else ""
-        )
+        labels = f", with {few:,} labels in each" if few else ""
+        return f"{self.n_folds} {self.kind} folds{labels}"
 
 
 def split_rows(
@@ -92,63 +97,91 @@ def split_rows(
     """Test on the data's test part if it has one; else as `plan` says."""
     size, y = corpus.n_train, corpus.y
     if data.n_test:
-        return Split.with_test_part(size, data.n_test)
+        return Split.of("test", [(np.arange(size), size + np.arange(data.n_test))])
     if only_saved and not (plan.hold_out or plan.splitter):
         return Split.of("saved", [(np.arange(size), np.arange(size))])
-    chosen = plan.named_split is None and plan.splitter is None
-    units = units_of(corpus) if chosen else np.arange(size)
+    keeps_copies = plan.named_split is None and plan.splitter is None
+    units = units_of(corpus) if keeps_copies else np.arange(size)
     groups: Sequence[object] | None = corpus.groups
-    if groups is not None and chosen and (units != first_places(np.array(groups, object))).any():
-        groups = units.tolist()
+    if groups and keeps_copies and (units != first_places(np.array(groups, object))).any():
+        groups = units.tolist()  # Some groups share a text, and so were joined.
     if plan.splitter is not None:
         split = Split.of(type(plan.splitter).__name__, _ask(plan.splitter, y, groups))
     elif plan.hold_out:
-        held = _held_out(y, units, groups, plan)
-        split = Split.of("hold-out", [(np.flatnonzero(~held), np.flatnonzero(held))])
+        split = Split.of("hold-out", _holding_out([_held_out(y, units, groups, plan)]))
+    elif groups:
+        split = Split.of("grouped", _grouped(y, groups, plan))
     else:
-        kind = plan.split if groups is None else "grouped"
-        if groups is not None:
-            fold = _grouped(y, groups, plan)
-        elif plan.split == "published":
-            fold = _published(corpus, data, plan, published)
-        else:
-            fold = _folds(corpus, units, data, plan)
-        tests = (fold == number for number in range(fold.max() + 1))
-        split = Split.of(kind, [(np.flatnonzero(~t), np.flatnonzero(t)) for t in tests if t.any()])
+        by_name = plan.split == "published"
+        fold = _published(published, data, plan) if by_name else _folds(corpus, units, data, plan)
+        split = Split.of(plan.split, _holding_out(fold == number for number in np.unique(fold)))
     if y.ndim == 1 and not only_saved:
-        _require_every_class(split, y, corpus.classes, units if groups is None else None)
-    return replace(split, copies=copies_of(corpus) if chosen else None)
+        _require_every_class(split, y, corpus.classes, None if groups else units)
+    return replace(split, copies=copies_of(corpus) if keeps_copies else None)
+
+
+def _holding_out(tests: Iterable[Bools]) -> Folds:
+    return [(np.flatnonzero(~tested), np.flatnonzero(tested)) for tested in tests]
+
+
+def _n_folds(plan: Plan) -> int:
+    return cast(int, plan.folds or _FOLDS)
 
 
 def _folds(corpus: Corpus, units: Ints, data: DataSummary, plan: Plan) -> Ints:
     """Return each row's fold."""
-    y, folds = corpus.y, plan.folds or _FOLDS
-    _check_sizes(corpus, folds, by_class=y.ndim == 1 and plan.split != "shuffled")
+    y, folds, sizes = corpus.y, _n_folds(plan), class_sizes(corpus.y, len(corpus.classes))
+    if y.ndim == 1 and plan.split != "shuffled" and sizes.min() < folds:
+        lower = f"Use --folds {sizes.min()}, or merge" if sizes.min() > 1 else "Merge"
+        raise InputError(
+            f"The class {corpus.classes[sizes.argmin()]!r} has "
+            f"{counted(int(sizes.min()), 'instance')}, too few for {folds} folds.",
+            fix=f"{lower} or drop the class with --relabel.",
+        )
+    if (n_units := len(np.unique(units))) < folds:
+        has = f"{data.name} has" if n_units == len(y) else f"Without its copies, {data.name} has"
+        raise InputError(
+            f"{has} {counted(n_units, 'instance')}, too few for {folds} folds.",
+            fix="Label more, or lower --folds.",
+        )
     if plan.split == "round-robin":
         return (places_in_class(y) if y.ndim == 1 else np.arange(len(y))) % folds
     if plan.split == "shuffled":
         return make_folds(y, folds, plan.seed, kind="shuffled")
-    if (n_texts := len(np.unique(units))) < folds:
-        raise InputError(
-            f"Without its copies, {data.name} has {counted(n_texts, 'text')}, too few for {folds} "
-            "folds.",
-            fix="Label more texts, or lower --folds.",
-        )
     return make_folds(y, folds, plan.seed, units, "stratified" if y.ndim == 1 else "dealt")
 
 
-def _grouped(y: Array, groups: Sequence[object], plan: Plan) -> Ints:
+def _published(published: Sequence[int], data: DataSummary, plan: Plan) -> Ints:
+    if (n_folds := len(set(published))) < 2:
+        raise InputError(
+            f"{data.name} has no published folds: file names from cv000 to cv999 would give them.",
+            fix="Use --split stratified or --split round-robin.",
+        )
+    if plan.folds not in (None, n_folds):
+        raise InputError(
+            f"{data.name} has {n_folds} published folds, not {plan.folds}.",
+            fix="Leave out --folds.",
+        )
+    return np.array(published)
+
+
+def _grouped(y: Array, groups: Sequence[object], plan: Plan) -> Folds:
     from sklearn.model_selection import GroupKFold, StratifiedGroupKFold
 
-    _check_groups(groups, folds := plan.folds or _FOLDS, plan)
+    if plan.split not in ("stratified", "shuffled"):
+        raise InputError(
+            f"--split {plan.split} cannot keep a group together.", fix="Leave out --split."
+        )
+    if (n_groups := len(set(groups))) < (folds := _n_folds(plan)):
+        raise InputError(
+            f"--group-column has {counted(n_groups, 'group')}, too few for {folds} folds.",
+            fix=f"Use --folds {n_groups}." if n_groups > 1 else "Name another column.",
+        )
     kind = StratifiedGroupKFold if plan.split == "stratified" else GroupKFold
-    fold, splitter = np.empty(len(y), np.int64), kind(folds, shuffle=True, random_state=plan.seed)
-    for number, (_, held) in enumerate(_ask(splitter, y, groups)):
-        fold[held] = number
-    return fold
+    return _ask(kind(folds, shuffle=True, random_state=plan.seed), y, groups)
 
 
-def _held_out(y: Array, units: Ints, groups: Sequence[object] | None, plan: Plan) -> Array:
+def _held_out(y: Array, units: Ints, groups: Sequence[object] | None, plan: Plan) -> Bools:
     """Say which rows are tested: those that scikit-learn's `train_test_split` would choose."""
     from sklearn.model_selection import GroupShuffleSplit, ShuffleSplit, StratifiedShuffleSplit
 
@@ -159,7 +192,7 @@ def _held_out(y: Array, units: Ints, groups: Sequence[object] | None, plan: Plan
     return np.isin(units, first[_ask(splitter, y[first], groups)[0][1]])
 
 
-def _ask(splitter: Splitter, y: Array, groups: Sequence[object] | None) -> list[tuple[Ints, Ints]]:
+def _ask(splitter: Splitter, y: Array, groups: Sequence[object] | None) -> Folds:
     try:
         folds = list(splitter.split(np.zeros(len(y)), strata(y), groups))
     except ValueError as error:
@@ -173,54 +206,6 @@ def _ask(splitter: Splitter, y: Array, groups: Sequence[object] | None) -> list[
             fix="Each fold must test some rows, and train on others.",
         )
     return folds
-
-
-def _check_groups(groups: Sequence[object], folds: int, plan: Plan) -> None:
-    if plan.split not in ("stratified", "shuffled"):
-        raise InputError(
-            f"--split {plan.split} cannot keep a group together.", fix="Leave out --split."
-        )
-    if (n_groups := len(set(groups))) < folds:
-        raise InputError(
-            f"--group-column has {counted(n_groups, 'group')}, too few for {folds} folds.",
-            fix=f"Use --folds {n_groups}." if n_groups > 1 else "Name another column.",
-        )
-
-
-def _check_sizes(corpus: Corpus, folds: int, *, by_class: bool) -> None:
-    sizes = class_sizes(corpus.y, len(corpus.classes))
-    if by_class and sizes.min() < folds:
-        lower = f"Use --folds {sizes.min()}, or merge" if sizes.min() > 1 else "Merge"
-        raise InputError(
-            f"The class {corpus.classes[sizes.argmin()]!r} has "
-            f"{counted(int(sizes.min()), 'instance')}, too few for {folds} folds.",
-            fix=f"{lower} or drop the class with --relabel.",
-        )
-    if len(corpus.y) < folds:
-        raise InputError(
-            f"There are {len(corpus.y)} instances, too few for {folds} folds.", fix="Lower --folds."
-        )
-
-
-def _published(corpus: Corpus, data: DataSummary, plan: Plan, published: Sequence[int]) -> Ints:
-    numbers, fold = np.unique(published, return_inverse=True)
-    if len(numbers) < 2:
-        raise InputError(
-            f"{data.name} has no published folds: file names from cv000 to cv999 would give them.",
-            fix="Use --split stratified or --split round-robin.",
-        )
-    if plan.folds not in (None, len(numbers)):
-        raise InputError(
-            f"{data.name} has {len(numbers)} published folds, not {plan.folds}.",
-            fix="Leave out --folds.",
-        )
-    for label, own in zip(corpus.classes, one_hot(corpus.y, len(corpus.classes)).T, strict=True):
-        if len(np.unique(fold[own])) < 2:
-            raise InputError(
-                f"All of the class {label!r} lies in one published fold.",
-                fix="Use --split stratified.",
-            )
-    return fold
 
 
 def _require_every_class(

@@ -153,8 +153,11 @@ def pair_tests(result: Results) -> list[str]:
     for better, worse in combinations(ranked, 2):
         if (pair := standings.between(better, worse)) is None:
             continue
-        wins, losses = (pair.wins, pair.losses) if pair.a == better else (pair.losses, pair.wins)
-        counts = [counted(wins, "win"), counted(losses, "loss"), counted(pair.ties, "tie")]
+        counts = [
+            counted(pair.wins, "win"),
+            counted(pair.losses, "loss"),
+            counted(pair.ties, "tie"),
+        ]
         if not result.plan.tests_wins:
             a, b = (figure(abs(standings.merits[id])) for id in (better, worse))
             counts = [f"{METRIC_NAMES[result.plan.ranked_by]} {a} against {b}"]

@@ -1,6 +1,7 @@
 """Copies of a text, and texts that a model was trained on, flatter no score."""
 
 import numpy as np
+import pandas
 import pytest
 
 import sentikit
@@ -97,6 +98,14 @@ def test_no_model_is_scored_on_texts_that_one_was_trained_on(half_trained):
     assert list(result.ids) == ONCE.ids[100:]
     assert result["saved"]["accuracy"] == CHANCE
     assert "trained on 100 of the 200" in " ".join(result.summary().split())
+
+
+def test_the_frame_keeps_the_index_of_the_test_rows_that_are_scored(half_trained):
+    test = pandas.DataFrame({"text": TEXTS, "label": LABELS}, index=range(1000, 1200))
+
+    result = sentikit.evaluate(ONCE, {"saved": half_trained}, test=test)
+
+    assert list(result.to_frame("saved").index) == list(range(1100, 1200))
 
 
 def test_a_model_that_was_trained_on_every_text_gets_no_score(half_trained):

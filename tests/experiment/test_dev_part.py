@@ -35,6 +35,7 @@ def test_the_dev_part_is_scored_if_the_test_part_has_no_labels(tmp_path):
 
     assert len(sentikit.evaluate(tmp_path, NB).ids) == len(DEV)
     assert len(sentikit.evaluate(tmp_path, NB, folds=2).ids) == len(TRAIN)
+    assert len(sentikit.evaluate(tmp_path, NB, split="stratified").ids) == len(TRAIN)
 
 
 @pytest.mark.parametrize("named", [False, True])

@@ -120,7 +120,7 @@ def test_published_folds_are_kept_unless_they_cannot_work(tagged):
     assert len(sentikit.evaluate(several, NB, split="published")[NB]["folds"]) == 3
     with pytest.raises(InputError, match="2 published folds, not 5"):
         sentikit.evaluate(data, split="published", folds=5)
-    with pytest.raises(InputError, match="'neg' lies in one published fold"):
+    with pytest.raises(InputError, match="Fold 1 leaves no instance of the class 'neg'"):
         sentikit.evaluate(replace(EASY, _published_folds=[0, 1] * 10), split="published")
 
 

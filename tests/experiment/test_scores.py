@@ -4,8 +4,9 @@ from numpy.testing import assert_allclose
 from scipy.special import softmax
 from sklearn import metrics
 
-from sentikit.experiment.predictions import Predictions, against_rest
-from sentikit.experiment.scores import one_hot, score
+from sentikit.experiment.fitting_folds import against_rest
+from sentikit.experiment.predictions import Predictions
+from sentikit.experiment.scores import accuracy_scores, class_scores, one_hot
 from sentikit.learners.learner import Learner
 from sentikit.learners.spec import ModelSpec
 
@@ -14,7 +15,9 @@ RATES = ("precision", "recall", "f1")
 
 def scored(truth, predicted, scores=None, labels="abc", positive=None, beta=None):
     outcome = Predictions("it", "it", Learner(ModelSpec("")), np.array(predicted), scores)
-    return score(outcome, np.array(truth), np.arange(len(truth)) % 2, labels, positive, beta)
+    truth, fold = np.array(truth), np.arange(len(truth)) % 2
+    found = accuracy_scores(outcome.correct(truth), fold, len(truth))
+    return found | class_scores(outcome, truth, list(labels), positive, beta)
 
 
 @pytest.mark.parametrize("several", [False, True])
@@ -65,8 +68,8 @@ def test_of_two_classes_the_curves_are_the_positive_ones():
     lead = np.array([3.0, 2, 1, 0])
     given = [1, 0, 0, 1], [1, 1, 0, 0], np.column_stack([-lead, lead]), "ab"
 
-    assert scored(*given, positive=1)["average_precision"] == pytest.approx((1 + 2 / 4) / 2)
-    assert scored(*given, positive=0)["average_precision"] == pytest.approx((1 / 2 + 2 / 3) / 2)
+    assert scored(*given, positive="b")["average_precision"] == pytest.approx((1 + 2 / 4) / 2)
+    assert scored(*given, positive="a")["average_precision"] == pytest.approx((1 / 2 + 2 / 3) / 2)
 
 
 def test_a_class_that_is_never_predicted_has_undefined_precision():

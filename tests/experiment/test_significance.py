@@ -3,16 +3,18 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
+from sentikit.experiment.plan import Plan
 from sentikit.experiment.predictions import Predictions
-from sentikit.experiment.significance import binomial_test, compare, holm
-from sentikit.learners.learner import Learner
+from sentikit.experiment.significance import binomial_test, holm, rank_models
+from sentikit.learners.making import make_learner
 from sentikit.learners.spec import ModelSpec
 
 
 def compared(truth, test, *answers):
-    learner = Learner(ModelSpec(""))
+    learner = make_learner("majority", ModelSpec(""))
     outcomes = [Predictions(str(n), "", learner, np.array(a), None) for n, a in enumerate(answers)]
-    return compare(outcomes, np.array(truth), "abc", test, seed=0)
+    plan = Plan(None, None, None, 0, None, {}, {}, None, test, None, None)
+    return rank_models(outcomes, np.array(truth), "abc", np.arange(len(truth)), plan).comparisons
 
 
 def test_mcnemar_is_scipys_exact_binomial_test():
