@@ -18,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 import sentikit
-from sentikit.insight.share_correction import Correction
+from sentikit.insight.shares import corrected_shares
 from sentikit.learners.metrics import wilson
 
 SIDES = {"negative": -1, "neutral": 0, "positive": 1}
@@ -72,7 +72,7 @@ def draw(f: np.ndarray, truth: np.ndarray, group: np.ndarray) -> list[np.ndarray
     for _ in range(DRAWS):
         rows, checked = random.choice(len(truth), CHECKED, replace=False), np.full(len(truth), -1)
         checked[rows] = truth[rows]
-        _, low, high = Correction(f, checked).shares(group, groups)
+        _, low, high = corrected_shares(f, checked, group)
         alone = wilson(*shares(rows))
         results.append([(low <= true) & (true <= high), high - low, alone[1] - alone[0]])
     return [true, *np.mean(results, axis=0)]

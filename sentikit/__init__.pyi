@@ -28,7 +28,7 @@ from .explore.top_terms import rank as rank
 from .explore.word_counts import WordCounts as WordCounts
 from .features.transformers import SelectTop as SelectTop
 from .features.transformers import Vectoriser as Vectoriser
-from .insight.result import Summary as Summary
+from .insight.summarising import Summary as Summary
 from .insight.summarising import summarise as summarise
 from .labelling.auditing import Audit as Audit
 from .labelling.auditing import Suspect as Suspect

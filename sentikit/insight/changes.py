@@ -50,6 +50,11 @@ class Change:
     share: Shift
     complaints: Mapping[str, Shift]
 
+    @property
+    def is_news(self) -> bool:
+        """Whether the share or the mix clearly changed, or a complaint rose."""
+        return self.share.clear or self.share.mix or bool(self.moved(up=True))
+
     def moved(self, *, up: bool) -> list[str]:
         """Name the complaints that clearly rose, or that clearly fell."""
         return [name for name, shift in self.complaints.items() if shift.clear and shift.rose == up]
@@ -76,7 +81,7 @@ class Timeline:
     period: Ints
     stratum: Ints
     watched: Bools  # Negative.
-    read: Bools  # Has a text in which to complain.
+    written: Bools  # Has a text in which to complain.
     complainers: Mapping[str, Ints]
 
     def changes(self) -> tuple[list[Change], Change | None]:
@@ -94,7 +99,7 @@ class Timeline:
         """Return the share of each period's written reviews that are among `rows`."""
         sizes, counts = (
             np.bincount(self.period[own], minlength=len(self.names)).tolist()
-            for own in (self.read, rows)
+            for own in (self.written, rows)
         )
         return {name: c / n for name, c, n in zip(self.names, counts, sizes, strict=False) if n}
 
@@ -106,7 +111,7 @@ class Timeline:
         def table(trait: Bools) -> Floats:
             return np.bincount(cell, trait, cell.max() // 2 * 2 + 2).reshape(-1, 2).astype(float)
 
-        everyone, written = table(np.ones(len(rows), bool)), table(self.read[rows])
+        everyone, written = table(np.ones(len(rows), bool)), table(self.written[rows])
         level = _LEVEL / pairs / max(len(self.complainers), 1)
         return Change(
             tuple(self.names[at] for at in before),

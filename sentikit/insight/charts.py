@@ -8,11 +8,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.ticker import MaxNLocator
 
-from sentikit._support.types import Floats
-from sentikit.insight import wording
-from sentikit.insight.breakdown import Breakdown, Group
 from sentikit.insight.findings import Findings
-from sentikit.insight.shares import Shares
+from sentikit.insight.shares import Breakdown, Group, Share
+from sentikit.insight.tables import class_name, span_name
 from sentikit.pages.lettering import width
 from sentikit.pages.panels import COLOURS, LETTER, WIDTH, Panels
 
@@ -22,7 +20,7 @@ _BAR, _LINE = 0.25, 0.14  # Inches for a bar, and for each further line of its n
 _NAME_WIDTH, _MOST_MARKED, _COMPLAINTS_DRAWN = 40, 40, 6
 
 
-def share_bars(found: Findings, bars: Sequence[tuple[str, Shares]]) -> Panels:
+def share_bars(found: Findings, bars: Sequence[tuple[str, Mapping[str, Share]]]) -> Panels:
     """Draw a bar for each name, divided among the classes."""
     names = [name for name, _ in bars]
     panels = _bar_panels(1, names, len(bars) + 0.4)
@@ -30,7 +28,7 @@ def share_bars(found: Findings, bars: Sequence[tuple[str, Shares]]) -> Panels:
     left = np.zeros(len(bars))
     for label, colour in _colours(found).items():
         shares = np.array([own[label].share for _, own in bars])
-        name = panels.named(wording.class_name(found, label))
+        name = panels.named(class_name(found, label))
         drawn = axes.barh(range(len(bars)), shares, 0.78, left, color=colour, label=name)
         texts = [f"{share:.0%}" if share > 0.05 else "" for share in shares]
         ink = "white" if sum(colour) < 1.7 else "black"
@@ -58,56 +56,47 @@ def topic_bars(found: Findings) -> Panels:
     return panels
 
 
-def drawn_steps(breakdown: Breakdown) -> dict[str, Group]:
+def drawn_periods(dates: Breakdown) -> dict[str, Group]:
     """Return the periods with enough reviews to draw; or all, if hardly any have."""
-    dated = {name: group for group in breakdown.groups if (name := group.by[breakdown.column])}
+    dated = {name: group for group in dates.groups if (name := group.by[dates.column])}
     large = {name: group for name, group in dated.items() if group.instances >= FEWEST_DRAWN}
     return large if len(large) > 2 else dated
 
 
-def trend(found: Findings, breakdown: Breakdown) -> Panels:
+def trend(found: Findings, dates: Breakdown) -> Panels:
     """Draw the negative share over time."""
     panels = Panels(1, shape=0.26, widest=WIDTH, left=0.5, below=0.3)
     axes = panels.panel("")
-    shares = {name: group.shares[found.watched] for name, group in drawn_steps(breakdown).items()}
+    shares = {name: group.shares[found.watched] for name, group in drawn_periods(dates).items()}
     if found.basis != "model":
-        low = _along(breakdown, {name: share.low for name, share in shares.items()})
-        high = _along(breakdown, {name: share.high for name, share in shares.items()})
-        axes.vlines(range(len(low)), low, high, color=_SIDE_COLOURS[-1], alpha=0.2, linewidth=5)
-    _line(axes, breakdown, {name: share.share for name, share in shares.items()}, most_ticks=8)
+        low, high = np.array([(share.low, share.high) for share in shares.values()]).T
+        places = np.flatnonzero([name in shares for name in dates.values])
+        axes.vlines(places, low, high, color=_SIDE_COLOURS[-1], alpha=0.2, linewidth=5)
+    _line(axes, dates, {name: share.share for name, share in shares.items()}, most_ticks=8)
     return panels
 
 
-def complaint_trends(found: Findings, breakdown: Breakdown) -> Panels:
+def complaint_trends(found: Findings, dates: Breakdown) -> Panels:
     """Draw a small chart for each main complaint."""
-    complaints = wording.by_cost(found)[:_COMPLAINTS_DRAWN]
+    complaints = found.lists["complaints"][:_COMPLAINTS_DRAWN]
     panels = Panels(len(complaints), shape=0.55, left=0.5, below=0.3)
     for topic in complaints:
-        _line(panels.panel(topic.name), breakdown, topic.by_period, most_ticks=2)
+        _line(panels.panel(topic.name), dates, topic.by_period, most_ticks=2)
     return panels
 
 
-def _along(breakdown: Breakdown, values: Mapping[str, float | None]) -> Floats:
-    """Return a value for each period on the axis. One that is not drawn is a gap."""
-    drawn = drawn_steps(breakdown)
-    return np.array([values.get(s) if s in drawn else None for s in _axis(breakdown)], float)
-
-
-def _axis(breakdown: Breakdown) -> Sequence[str]:
-    drawn = list(drawn_steps(breakdown))
-    return breakdown.steps[breakdown.steps.index(drawn[0]) : breakdown.steps.index(drawn[-1]) + 1]
-
-
-def _line(axes: Axes, breakdown: Breakdown, rates: Mapping[str, float], most_ticks: int) -> None:
-    steps = _axis(breakdown)
-    size = 3.5 if len(steps) <= _MOST_MARKED else 1.5
-    axes.plot(_along(breakdown, rates), "o-", color=_SIDE_COLOURS[-1], markersize=size)
-    ticks = range(len(steps) - 1, -1, -len(steps) // most_ticks)
-    axes.set_xticks(ticks, [wording.group_name(breakdown, steps[tick]) for tick in ticks])
-    margin = 0.4 * len(steps) / most_ticks
-    axes.set(
-        ylim=(0, max(1.05 * axes.get_ylim()[1], 0.01)), xlim=(-margin, len(steps) - 1 + margin)
-    )
+def _line(axes: Axes, dates: Breakdown, rates: Mapping[str, float], most_ticks: int) -> None:
+    """Draw a rate for each period. One with too few reviews is a gap."""
+    drawn = drawn_periods(dates)
+    first, last = np.flatnonzero([name in drawn for name in dates.values])[[0, -1]]
+    heights = np.array([rates.get(name) if name in drawn else None for name in dates.values], float)
+    steps = last + 1 - first
+    size = 3.5 if steps <= _MOST_MARKED else 1.5
+    axes.plot(heights, "o-", color=_SIDE_COLOURS[-1], markersize=size)
+    ticks = range(last, first - 1, -steps // most_ticks)
+    axes.set_xticks(ticks, [span_name(dates, [dates.values[tick]]) for tick in ticks])
+    margin = 0.4 * steps / most_ticks
+    axes.set(xlim=(first - margin, last + margin), ylim=(0, max(1.05 * axes.get_ylim()[1], 0.01)))
     axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     axes.grid(axis="y", color="#e6e6e6", linewidth=0.6)

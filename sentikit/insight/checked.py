@@ -2,48 +2,51 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 
 from sentikit._support.types import Ints, Samples
 from sentikit.data.dataset import take
-from sentikit.data.options import Reading, Relabel
+from sentikit.data.options import Name, Reading, Relabel
 from sentikit.data.schema.classes import find_classes
+from sentikit.data.schema.roles import find_column
+from sentikit.data.table import RawTable
 from sentikit.errors import InputError, quoted, some
 from sentikit.learners.metrics import wilson
 from sentikit.model.direction import matching_direction
 from sentikit.model.model import Model
 from sentikit.model.sentiments import match_labels, sentiment_of, sentiments
 
-CHECKED_COLUMN, ROWS_TO_CHECK = "your_label", 200
+COLUMN, ROWS_TO_CHECK = "your_label", 200
 _STARS = "--relabel 1..2=neg --relabel 3=neutral --relabel 4..5=pos"
 _SEEN_BY_CHANCE = 0.05  # Up to this share of checked texts may be stock phrases in both sets.
 _UNLIKELY_Z = 3.5  # Standard errors.
 _FEW_ROWS = 5  # For a rare class, so few rows can lie outside the interval by chance.
 
 
-@dataclass(frozen=True, eq=False)
-class Checks:
-    """What a person said of some rows."""
-
-    classes: list[str]  # The model's labels, and then neutral if only the person used it.
-    checked: Ints  # Each row's class, or −1.
-    direction: int  # Of a model's numbered labels, if the person's words show it; otherwise 0.
-
-
-def columns_to_check(labels: Sequence[str | None]) -> dict[str, list[str | None]]:
-    """Return a column that marks a random sample of the labelled rows, and one to fill in."""
-    rows = np.flatnonzero([label is not None for label in labels])
-    chosen = set(np.random.default_rng(0).permutation(rows)[:ROWS_TO_CHECK].tolist())
-    marks = ["yes" if row in chosen else None for row in range(len(labels))]
-    return {"to_check": marks, CHECKED_COLUMN: [None] * len(labels)}
+def position(table: RawTable, column: Name | None) -> int | None:
+    """Return the column that was named; or else our own, once somebody has filled it in."""
+    if column is not None:
+        return find_column(column, table)
+    at = table.named_column(COLUMN)
+    return at if at is not None and any(map(str.strip, table.cells[at])) else None
 
 
-def read_checked(
+def cells_of(table: RawTable, at: int, first: Ints, rows: Ints) -> list[str]:
+    """Return the checks of `rows`. A check of a copy counts for the `first` row with its text."""
+    typed = zip(first.tolist(), table.cells[at], strict=True)
+    filled = {row: cell for row, cell in typed if cell.strip()}
+    return [filled.get(row, "") for row in rows.tolist()]
+
+
+def read(
     cells: Sequence[str], column: str, model: Model, samples: Samples, relabel: Relabel | None
-) -> Checks:
-    """Match the `cells` of the checked column, one for each of `samples`, to the model's labels."""
+) -> tuple[list[str], Ints, int]:
+    """Match the `cells` of the checked column, one for each of `samples`, to the model's labels.
+
+    Return the classes: the model's, and then neutral if only the person used it. Also return each
+    cell's class or −1, and the direction of the model's numbered labels if the cells show it.
+    """
     typed = find_classes(Counter(cells), Reading(relabel=relabel), f"The column {quoted(column)}")
     names, labels = {cell: str(name) for cell, name in typed.labels.items()}, model.labels
     if not names:
@@ -51,11 +54,11 @@ def read_checked(
             f"The column {quoted(column)} is empty.",
             fix=f"Fill it with {some(labels)} for about {ROWS_TO_CHECK} rows, chosen at random.",
         )
-    used, rows = sorted(set(names.values())), [r for r, cell in enumerate(cells) if cell in names]
-    given = [names[cells[row]] for row in rows]
-    direction = (
-        matching_direction(model, used, take(samples, rows), given) if sentiments(used) else 0
-    )
+    used, direction = sorted(set(names.values())), 0
+    if sentiments(used):
+        rows = [row for row, cell in enumerate(cells) if cell in names]
+        given = [names[cells[row]] for row in rows]
+        direction = matching_direction(model, used, take(samples, rows), given)
     meant = match_labels(used, labels, direction)
     for name in filter(sentiment_of, used):  # Singly, since "bad" and "negative" may both occur.
         meant |= match_labels([name], labels, direction)
@@ -71,13 +74,13 @@ def read_checked(
         )
     classes = list(dict.fromkeys([*labels, *meant.values()]))
     places = {cell: classes.index(meant[name]) for cell, name in names.items()}
-    checked = np.array([places.get(cell, -1) for cell in cells], np.int64)
-    return Checks(classes, checked, direction if all(map(sentiment_of, used)) else 0)
+    checks = np.array([places.get(cell, -1) for cell in cells], np.int64)
+    return classes, checks, direction if all(map(sentiment_of, used)) else 0
 
 
-def without_training_rows(checked: Ints, model: Model, texts: Sequence[str]) -> Ints:
+def without_training_rows(checks: Ints, model: Model, texts: Sequence[str]) -> Ints:
     """Set aside the checks of texts that `model` was trained on, and refuse more than a few."""
-    rows = np.flatnonzero(checked >= 0)
+    rows = np.flatnonzero(checks >= 0)
     seen = rows[model.has_seen([texts[row] for row in rows.tolist()])]
     if len(seen) > _SEEN_BY_CHANCE * len(rows):
         raise InputError(
@@ -85,14 +88,12 @@ def without_training_rows(checked: Ints, model: Model, texts: Sequence[str]) -> 
             "cannot show how often it is wrong.",
             fix="Check a new random sample of rows, or leave out -m to use the built-in model.",
         )
-    checked = checked.copy()
-    checked[seen] = -1
-    return checked
+    return np.where(np.isin(np.arange(len(checks)), seen), -1, checks)
 
 
-def sample_warnings(labels: Sequence[str], predicted: Ints, checked: Ints) -> list[str]:
+def sample_warnings(labels: Sequence[str], predicted: Ints, checks: Ints) -> list[str]:
     """Return a warning if the model reads the checked rows very differently from all the rows."""
-    sample = predicted[checked >= 0]
+    sample = predicted[checks >= 0]
     ours, overall = (np.bincount(p, minlength=len(labels)) / len(p) for p in (sample, predicted))
     low, high = wilson(ours, len(sample), _UNLIKELY_Z)
     surplus = (ours - overall) * len(sample)

@@ -17,16 +17,7 @@ from sentikit.data.table import RawTable
 from sentikit.errors import InputError, quoted, some
 from sentikit.model.direction import clear_sign, named_side, scale_of
 
-_STARS = RATING | {
-    "ratings",
-    "bewertung",
-    "sterne",
-    "estrellas",
-    "étoiles",
-    "评分",
-    "評価",
-    "оценка",
-}
+_STARS = RATING | set(words("ratings bewertung sterne estrellas étoiles 评分 評価 оценка"))
 _MAYBE_STARS = {"score", "overall", "grade", "note", "nota", "voto", "puan", "ocena"}
 _VERDICTS = LABEL | {"recommended", "liked", "voted"}
 _GENERAL = _STARS | _MAYBE_STARS | _VERDICTS | {"review", "user", "customer", "your"}
@@ -50,6 +41,11 @@ class Rated:
     ratings: Floats | None = None  # Higher is better. None if the column holds labels.
     top: int = 0  # The best rating.
     meaning: str = ""  # Which ratings are negative and which positive.
+
+    @property
+    def unit(self) -> str:
+        """What the ratings are counted in."""
+        return "stars" if self.top == 5 else "points"
 
 
 def find_rated(table: RawTable, leaning: Floats, taken: Collection[int | None]) -> Rated | None:
@@ -91,7 +87,7 @@ def read_rated(table: RawTable, at: int, leaning: Floats, relabel: Relabel | Non
 
 
 def _read(name: str, cells: Sequence[str], leaning: Floats, *, trusted: bool) -> Rated | None:
-    """`trusted` says that higher is better, unless the texts show otherwise."""
+    """Read labels or ratings. If `trusted`, higher is better unless the texts show otherwise."""
     counts = Counter(cell for cell in cells if not is_missing(cell))
     if not counts or len(counts) > 200:
         return None

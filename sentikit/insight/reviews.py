@@ -1,56 +1,238 @@
-"""Prepare an export's reviews for a summary: find the copies, and tidy the texts for quoting."""
+"""Decide which rows count, and what gives each its class: a check, a rating or the model."""
 
-import re
-from collections import defaultdict
-from collections.abc import Collection, Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sentikit._support.types import Ints
-from sentikit.data.dataset import Dataset
+from sentikit._support.progress import tell
+from sentikit._support.types import Floats, Ints
+from sentikit.data.dataset import Dataset, take
 from sentikit.data.names import is_id_name
+from sentikit.data.options import Name, Reading, Relabel
+from sentikit.data.schema.classes import find_classes
+from sentikit.data.schema.roles import added_columns, find_column
 from sentikit.data.table import RawTable
+from sentikit.errors import InputError
+from sentikit.insight import checked
+from sentikit.insight.rating_column import Rated, find_rated, read_rated
+from sentikit.learners.metrics import wilson
+from sentikit.model.answers import Answers
+from sentikit.model.declining import MULTILINGUAL_HINT
+from sentikit.model.direction import are_stars, direction_of, scale_of, sides_of, unclear_direction
+from sentikit.model.model import Model
 from sentikit.text.copies import is_distinctive
-from sentikit.text.masking import mask
 
-_ONE_TEXT = 0.9  # A review's id has one text this often, unlike a product's.
-_BADGE_SHARE, _BADGE_TEXTS = 0.02, 3  # A badge stands beside at least so many different texts.
-_MAYBE_BADGE = re.compile(
-    r"^[^|\n]{1,40}\| *|\|[^|\n]{1,40}$|\[[^][\n]{1,80}\] *"
-    r"|^\W*(?:\w+ )?verified(?: \w+){0,2} *(?:[-–—:.•)]+ *|$)",
-    re.IGNORECASE | re.MULTILINE,
-)
-_LINE_BREAK = re.compile(r"<br ?/?>|(?:\\r)?\\n", re.IGNORECASE)
+_OUR_COLUMNS = ("counted_as", "period", "topics", "to_check", checked.COLUMN)
+_SIDE_NAMES = {-1: "neg", 0: "neutral", 1: "pos"}
+_UNIQUE_TEXT = 0.9  # A column identifies reviews if this share of its values have only one text.
 
 
-def first_rows(inputs: Dataset, ignored_columns: Collection[int | None] = ()) -> Ints:
+@dataclass(frozen=True)
+class Choices:
+    """The options that decide where the classes come from."""
+
+    rating_column: Name | None
+    checked_column: Name | None
+    relabel: Relabel | None
+    own_model: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Reviews:
+    """The rows of `inputs` that count. Those that count by their rating alone come last."""
+
+    inputs: Dataset
+    answers: Answers  # The model's, for every row of `inputs`.
+    rows: Ints
+    written: int  # The number of `rows` whose text the model could read.
+    classes: Sequence[str]
+    given: Ints  # Each row's place in `classes`.
+    sides: Mapping[str, int]  # −1, 0 or 1 for each label. Empty if they are not sentiments.
+    basis: str = "model"  # Or "ratings", "labels" or "checked".
+    rated: Rated | None = None
+    checks: Ints | None = None  # The class that a person gave each row, or −1.
+    doubt: Floats | None = None  # (rows, classes): the chance that a filled-in row is wrong.
+    warnings: Sequence[str] = ()
+
+    @property
+    def ratings(self) -> Floats | None:
+        """Each row's rating, or NaN, if the file has ratings. Higher is better."""
+        ratings = self.rated.ratings if self.rated else None
+        return None if ratings is None else ratings[self.rows]
+
+    @property
+    def filled_in(self) -> int:
+        """The number of rows that take the model's class because they have no rating."""
+        return 0 if self.doubt is None else int(self.doubt.any(axis=1).sum())
+
+    @property
+    def left_out(self) -> dict[str, int]:
+        """The number of other rows, by reason: "copy", or why the model gave no label."""
+        others = np.setdiff1d(np.arange(len(self.answers)), self.rows).tolist()
+        reasons = Counter(self.answers.no_label_because[row] or "copy" for row in others)
+        return dict(reasons.most_common())
+
+
+def find_reviews(
+    inputs: Dataset, table: RawTable, model: Model, answers: Answers, choices: Choices
+) -> Reviews:
+    """Take the classes from checked rows, or else from ratings or labels, or else the model."""
+    checked_at = checked.position(table, choices.checked_column)
+    not_the_writers = {*_our_columns(table), checked_at}
+    first = _first_rows(inputs, table, not_the_writers)
+    original = first == np.arange(len(first))
+    read = np.array([label is not None for label in answers.labels], np.bool_)
+    rows, relabel = np.flatnonzero(read & original), choices.relabel
+    samples = take(inputs.samples, rows.tolist())
+    named = None if str(choices.rating_column).lower() == "none" else choices.rating_column
+    if named is None:
+        _require_readable(inputs.name, answers, len(rows))
+
+    classes, checks, direction = answers.classes, None, 0
+    if checked_at is not None:
+        cells, column = checked.cells_of(table, checked_at, first, rows), table.header[checked_at]
+        classes, checks, direction = checked.read(cells, column, model, samples, relabel)
+        if choices.own_model and inputs.kind == "text":
+            checks = checked.without_training_rows(checks, model, samples)
+        relabel = None
+    places = {label: place for place, label in enumerate(classes)}
+    given = np.array([places[answers.labels[row]] for row in rows.tolist()], np.int64)
+    texts = samples if inputs.kind == "text" else None
+    sides = _sides(answers.classes, given, texts, direction, relabel if named is None else None)
+
+    rated, by_label = None, {}
+    if sides is not None:
+        by_label = dict.fromkeys(classes, 0) | dict(zip(classes, sides.tolist(), strict=False))
+        leaning = np.where(read, answers.probabilities @ sides, np.nan)
+        if named is not None:
+            rated = read_rated(table, find_column(named, table), leaning, relabel)
+        elif choices.rating_column is None:
+            rated = find_rated(table, leaning, not_the_writers)
+    elif named is not None:
+        raise InputError(
+            "The model's labels are not sentiments, so they cannot be set beside ratings.",
+            fix="Leave out -m, or --rating-column.",
+        )
+    reviews = Reviews(
+        inputs=inputs,
+        answers=answers,
+        rows=rows,
+        written=len(rows),
+        classes=classes,
+        given=given,
+        sides=by_label,
+        rated=rated,
+    )
+    if checks is not None:
+        tell(warnings := checked.sample_warnings(classes, given, checks))
+        return replace(reviews, basis="checked", checks=checks, warnings=warnings)
+    if rated is not None:
+        unread = np.flatnonzero(original & ~read & np.isfinite(rated.sides))
+        return _by_ratings(replace(reviews, rows=np.append(rows, unread)), rated)
+    return reviews
+
+
+def _by_ratings(reviews: Reviews, rated: Rated) -> Reviews:
+    """Give each row its rating's class. The model fills in for a row with no rating."""
+    own, sides = rated.sides[reviews.rows], np.array(list(reviews.sides.values()))
+    used = [-1, 1] if rated.ratings is None and 0 not in own else [-1, 0, 1]
+    classes = []
+    for side in used:  # Keep the model's own word for a side, if it has just one.
+        labels = [label for label in reviews.classes if reviews.sides[label] == side]
+        classes.append(labels[0] if len(labels) == 1 else _SIDE_NAMES[side])
+    by_side = reviews.answers.probabilities[reviews.rows] @ (sides[:, None] == used)
+    guessed, missing = by_side.argmax(axis=1), np.isnan(own)
+    given = np.where(missing, guessed, np.searchsorted(used, own))
+
+    both, one_hot = np.flatnonzero(~missing[: reviews.written]), np.eye(len(used))
+    wrong = one_hot[given[both]] != one_hot[guessed[both]]
+    _, error = wilson(wrong.sum(axis=0) / max(len(wrong), 1), len(wrong))
+    return replace(
+        reviews,
+        basis="labels" if rated.ratings is None else "ratings",
+        classes=classes,
+        given=given,
+        sides={**reviews.sides, **dict(zip(classes, used, strict=True))},
+        doubt=np.outer(missing, error),
+    )
+
+
+def _sides(
+    labels: Sequence[str],
+    given: Ints,
+    texts: list[str] | None,
+    direction: int,
+    relabel: Relabel | None,
+) -> Ints | None:
+    """Return −1, 0 or 1 for each of the model's labels, or None if they are not sentiments."""
+    if relabel:
+        names = find_classes(Counter(labels), Reading(relabel=relabel), "The model").labels
+        return sides_of([str(names.get(label, "neutral")) for label in labels])
+    if (scale := scale_of(labels)) is None or are_stars(labels):
+        return sides_of(labels)
+    if not direction and texts is not None:  # The texts show which end of the numbers is good.
+        direction = direction_of(scale[given], texts)
+        if not direction:
+            raise unclear_direction(labels, "the model's")
+    return sides_of(labels, direction)
+
+
+def _require_readable(name: str, answers: Answers, counted: int) -> None:
+    """Many who fill in a survey write nothing, so only rows with an answer must be mostly read."""
+    reasons = Counter(answers.no_label_because)
+    foreign, unknown = reasons["other language"], reasons["no known terms"]
+    if foreign + unknown > reasons[None]:
+        raise InputError(
+            f"The model cannot read most of {name}: {foreign:,} of its texts are in another "
+            f"language, and {unknown:,} have no word that the model knows.",
+            fix=f"{MULTILINGUAL_HINT} For shares from ratings alone, give --rating-column. If the "
+            "wrong column was read, give --text-column.",
+        )
+    if not counted:
+        raise InputError(
+            f"{name} has no review to summarise: every row is blank, or a non-answer such as N/A.",
+            fix="Name the column of reviews with --text-column.",
+        )
+
+
+def _our_columns(table: RawTable) -> list[int]:
+    """Return the columns that `predict` or `summarise` added. They hold no writer's opinion."""
+    added = [at for own in added_columns(table).values() for at in own]
+    if not added:
+        return []
+    names = [name.replace("predicted_", "") for name in table.header]
+    if names[0] == "id" and "counted_as" in names:
+        # We number the rows of a file with no ids. That must not hide the copies that we found.
+        pairs = zip(*(table.cells[at] for at in (added[0], names.index("counted_as"))), strict=True)
+        added += [0] if any(label and not counted for label, counted in pairs) else []
+    return added + [at for at, name in enumerate(names) if name in _OUR_COLUMNS]
+
+
+def _first_rows(inputs: Dataset, table: RawTable, ignored: Collection[int | None]) -> Ints:
     """Return, for each row, the first row that holds the same review.
 
     A copy shares a merged cell with an earlier row; or its id and text; or every cell, if the text
     is long enough that two people would not both write it.
     """
-    first: Ints = np.arange(len(inputs))
-    table = inputs.table
-    if inputs.kind != "text" or len(set(inputs.samples)) == len(inputs):
-        return first
     texts = inputs.samples
+    if inputs.kind != "text" or len(set(texts)) == len(texts):
+        return np.arange(len(inputs))
     # A column with no name is an index that was added on saving.
-    header = table.header if table else []
-    named = [at for at, name in enumerate(header) if name and not name.startswith("Unnamed: ")]
-    columns = [table.cells[at] for at in named if table and at not in ignored_columns]
-    cells = zip(texts, *columns, strict=True)
-    first = _firsts(key if is_distinctive(key[0]) else row for row, key in enumerate(cells))
-    for ids in _review_ids(table, texts) if table else ():
-        pairs = enumerate(zip(ids, texts, strict=True))
-        first = np.minimum(first, _firsts(key if key[0].strip() else row for row, key in pairs))
-    for row in _under_merged_texts(table, texts) if table else ():
+    named = [
+        at for at, name in enumerate(table.header) if name and not name.startswith("Unnamed: ")
+    ]
+    rows = zip(texts, *(table.cells[at] for at in named if at not in ignored), strict=True)
+    first = _firsts(cells if is_distinctive(cells[0]) else row for row, cells in enumerate(rows))
+    for name, ids in zip(table.header, table.cells, strict=True):
+        pairs = list(zip(ids, texts, strict=True)) if is_id_name(name) else []
+        if pairs and len(set(ids)) > _UNIQUE_TEXT * len(set(pairs)):
+            keys = (pair if pair[0].strip() else row for row, pair in enumerate(pairs))
+            first = np.minimum(first, _firsts(keys))
+    for row in _merged_upwards(table, texts):
         first[row] = first[row - 1]
     return np.asarray(first[first])
-
-
-def quotable(texts: Sequence[str]) -> list[str]:
-    """Return `texts` with garbled characters repaired, and without badges or contact details."""
-    return list(map(mask, _without_badges(list(map(_repaired, texts)))))
 
 
 def _firsts(keys: Iterable[Hashable]) -> Ints:
@@ -58,44 +240,12 @@ def _firsts(keys: Iterable[Hashable]) -> Ints:
     return np.array([seen.setdefault(key, row) for row, key in enumerate(keys)], np.int64)
 
 
-def _review_ids(table: RawTable, texts: Sequence[str]) -> list[Sequence[str]]:
-    """Return the columns that identify a review."""
-    ids = [cells for name, cells in zip(table.header, table.cells, strict=True) if is_id_name(name)]
-    return [c for c in ids if len(set(c)) > _ONE_TEXT * len(set(zip(c, texts, strict=True)))]
-
-
-def _under_merged_texts(table: RawTable, texts: Sequence[str]) -> list[int]:
-    """Return the rows whose text is that of the row above, through a merged cell."""
-    rows = []
+def _merged_upwards(table: RawTable, texts: Sequence[str]) -> Iterator[int]:
+    """Yield the rows whose text is that of the row above, through a merged cell."""
     for row in range(1, len(texts)):
         if texts[row] and texts[row] == texts[row - 1]:
             sheet, own = table.locate(row)
             spanned = sheet.merged.get(sheet.numbers[own], ()) if sheet.numbers else ()
             values = (sheet.cells[at][own].strip() for at in spanned)
             if any(value and texts[row].endswith(value) for value in values):
-                rows.append(row)
-    return rows
-
-
-def _repaired(text: str) -> str:
-    if not text.isascii() or "&" in text:
-        from ftfy import fix_text
-
-        text = fix_text(text, unescape_html=True, uncurl_quotes=False, fix_character_width=False)
-    return _LINE_BREAK.sub("\n", text) if "<" in text or "\\" in text else text
-
-
-def _without_badges(texts: list[str]) -> list[str]:
-    """Remove what a site adds to many reviews, such as "Trip Verified |"."""
-    rows = [
-        row for row, text in enumerate(texts) if "|" in text or "[" in text or "erified" in text
-    ]
-    beside = defaultdict(set)
-    for row in rows:
-        for found in _MAYBE_BADGE.findall(texts[row]):
-            beside[found].add(texts[row])
-    least = max(_BADGE_TEXTS, _BADGE_SHARE * len(texts))
-    badges = {found for found, own in beside.items() if len(own) >= least}
-    for row in rows if badges else ():
-        texts[row] = _MAYBE_BADGE.sub(lambda m: "" if m[0] in badges else m[0], texts[row])
-    return texts
+                yield row

@@ -1,43 +1,103 @@
-"""`summarise`."""
+"""`summarise`, and the `Summary` that it returns."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
+from sentikit._support.display import Paragraph, ShownAsParagraphs, counted
 from sentikit._support.progress import tell
-from sentikit._support.types import Block
 from sentikit._support.validation import check_settings
-from sentikit.data.dataset import Dataset, take
 from sentikit.data.dates import ORDERS
 from sentikit.data.loading import read_inputs
 from sentikit.data.options import Name, ReadingOptions, Source
+from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError, require_choice, some
-from sentikit.insight.basis import Basis, Choices, find_basis, table_of
-from sentikit.insight.breakdown import FilledIn, LabelledRows
-from sentikit.insight.changes import Change, Timeline
-from sentikit.insight.grouping import Grouping, chosen_groupings, usual_groupings
-from sentikit.insight.result import Summary
-from sentikit.insight.reviews import quotable
-from sentikit.insight.topics.brands import names_in_columns
-from sentikit.insight.topics.listing import find_topics
-from sentikit.insight.topics.topic import Reviews, Topic, TopicLists
+from sentikit.insight import tables, wording
+from sentikit.insight.changes import Timeline
+from sentikit.insight.findings import Findings
+from sentikit.insight.grouping import Grouping, chosen_groupings, combinations, usual_groupings
+from sentikit.insight.reviews import Choices, Reviews, find_reviews
+from sentikit.insight.shares import Breakdown, find_groups
+from sentikit.insight.topics.ignoring import names_in_columns
+from sentikit.insight.topics.listing import Topic, find_topics
 from sentikit.insight.topics.tracked import Topics, read_topics
-from sentikit.model.answers import Answers
 from sentikit.model.model import Model
 from sentikit.model.opening import is_built_in, load_model
 from sentikit.output.destination import writing_to
 from sentikit.text.masking import mask_ids
 
-_KINDS = {
-    "complaints": "complaint",
-    "praise": "praise",
-    "requests": "request",
-    "tracked": "tracked",
-}
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+_QUOTED_COMPLAINTS = 3
+
+
+@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+class Summary(Findings, ShownAsParagraphs):
+    """How customers feel, about what, and what changed.
+
+    Attributes
+    ----------
+    basis
+        What the shares rest on: the file's "ratings" or "labels", "checked" rows, or the "model".
+    groups, breakdowns
+        The shares for each combination of the values of `by`, and for each column on its own.
+    complaints, praise, requests, topics
+        The topics that were found, and those that were asked for, commonest first.
+    changes, trend
+        Each period against the one before, and the recent periods against as many before them.
+    answers
+        The model's answer for every row. A declined row's label is None.
+    """
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `sentikit summarise --json` prints."""
+        columns, _ = self.single_rows()
+        rows = [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)]
+        return self.figures() | {"rows": rows}
+
+    def to_frame(self, of: str = "shares") -> "DataFrame":
+        """Return "shares" (a row for each label in each group), "reviews" or reviews' "topics"."""
+        import pandas
+
+        require_choice("of", of, ("shares", "reviews", "topics"))
+        if of == "reviews":
+            return pandas.DataFrame(self.single_rows()[0], self.answers.index)
+        if of == "topics":
+            return pandas.DataFrame(self.single_rows()[1])
+        groups = self.groups or [self.whole]
+        keys = [(*group.by.values(), label) for group in groups for label in group.shares]
+        rows = [{"instances": g.instances, **vars(s)} for g in groups for s in g.shares.values()]
+        index = pandas.MultiIndex.from_tuples(keys, names=[*groups[0].by, "label"])
+        return pandas.DataFrame(rows, index if self.groups else index.get_level_values(0))
+
+    def write_report(self, folder: str | PathLike[str], *, title: str | None = None) -> Path:
+        """Write the manager's page as report.html and report.md; return the path of the latter."""
+        from sentikit.insight.manager_page import write_summary
+
+        return write_summary(self, Path(folder), title)
+
+    def _paragraphs(self) -> Iterator[Paragraph]:
+        yield [f"{lead} {text}" for lead, text in wording.headlines(self)]
+        if not self.breakdowns:
+            yield tables.shares_table(self, [self.whole])
+        for number, breakdown in enumerate(self.breakdowns):
+            groups = tables.shown_groups(breakdown)
+            yield tables.shares_table(self, groups if number else [self.whole, *groups])
+            if len(groups) < len(breakdown.groups):
+                which = "latest" if breakdown.period else "largest"
+                whole = counted(len(breakdown.groups), breakdown.period or "group")
+                yield [f"These are the {which} {len(groups)} of {whole}."]
+        for kind, topics in self.lists.items():
+            if topics:
+                yield tables.topics_table(self, kind)
+                quoted = topics[:_QUOTED_COMPLAINTS] if kind == "complaints" else []
+                yield [f'{each.name}: "{text}"' for each in quoted for _, text in each.quotes[:1]]
+        yield [wording.trust(self)]
 
 
 def summarise(
@@ -93,23 +153,34 @@ def summarise(
         )
     if rating_column is None:
         rating_column = options.pop("label_column", None)
-    own_model = not (model is None or (not isinstance(model, Model) and is_built_in(model)))
+    by = [by] if isinstance(by, str | int) else by
+    ignored = [ignore_topics] if isinstance(ignore_topics, str) else ignore_topics
+    built_in = model is None or (not isinstance(model, Model) and is_built_in(model))
+    choices = Choices(rating_column, checked_column, relabel, own_model=not built_in)
     with writing_to(output):
-        loaded, model_name = _open(model)
+        loaded, model_name = _open(model, built_in)
         inputs = read_inputs(data, loaded.columns, **options)
         tell(inputs.notes)
-        by = [by] if isinstance(by, str | int) else by
-        chosen = chosen_groupings(table_of(inputs, "--by"), by, date_order) if by else []
-        usual = usual_groupings(inputs.table, chosen, date_order) if inputs.table else []
+        if inputs.table is None and (by or checked_column is not None):
+            option = "--by" if by else "--checked-column"
+            raise InputError(
+                f"{inputs.name} has no other columns, so {option} cannot name one.",
+                fix="Give a table: a workbook, a CSV file or a DataFrame.",
+            )
+        # Data with no columns, such as a fastText file, may still have labels.
+        labels = list(map(str, inputs.labels))
+        table = inputs.table or RawTable(inputs.name, Format.TEXTS, ["label"], [labels])
+        chosen = chosen_groupings(table, by, date_order)
+        usual = usual_groupings(table, chosen, date_order)
         answers = replace(loaded.answer(inputs.samples, jobs=jobs), index=inputs.index)
-        choices = Choices(rating_column, checked_column, relabel, own_model)
-        basis = find_basis(inputs, loaded, answers, choices)
+        ids = inputs.ids
         if "id_column" not in inputs.reading:
-            shared = replace(inputs, ids=mask_ids(inputs.ids, range(len(inputs))))
-        else:
-            shared = inputs
-        lists = _topics(shared, loaded, basis, tracked, ignore_topics, jobs)
-        summary = _summary(shared, model_name, answers, basis, chosen, usual, lists)
+            ids = mask_ids(ids, range(len(ids)))
+        masked = replace(inputs, ids=ids, table=None)
+        reviews = find_reviews(masked, table, loaded, answers, choices)
+        not_topics = {*names_in_columns(table), *" ".join(ignored).lower().split()}
+        lists = find_topics(reviews, loaded, tracked, not_topics, jobs)
+        summary = _summary(reviews, model_name, chosen, usual, lists)
         if output is not None:
             from sentikit.insight.summary_sheet import write_summary_workbook
 
@@ -117,15 +188,14 @@ def summarise(
     return summary
 
 
-def _open(model: Model | str | PathLike[str] | None) -> tuple[Model, str]:
+def _open(model: Model | str | PathLike[str] | None, built_in: bool) -> tuple[Model, str]:
     """Return the model, and what to call it."""
     if isinstance(model, Model):
         loaded, name = model, "a trained model"
-    elif model is None or is_built_in(model):
-        loaded = load_model(model, neutral=True)
-        name = f"sentikit's built-in model, {model or 'english'}"
+    elif built_in:
+        loaded, name = load_model(model), f"sentikit's built-in model, {model or 'english'}"
     else:
-        loaded, name = load_model(model), f"the model {Path(model).name}"
+        loaded, name = load_model(model), f"the model {Path(str(model)).name}"
     if loaded._pipeline.multilabel:
         raise InputError(
             "This model gives a text several labels, so they have no shares.",
@@ -134,91 +204,46 @@ def _open(model: Model | str | PathLike[str] | None) -> tuple[Model, str]:
     return loaded._with_text_labels(), name
 
 
-def _topics(
-    inputs: Dataset, model: Model, basis: Basis, tracked: dict[str, list[str]],
-    ignored: Sequence[str], jobs: int | None,
-) -> TopicLists:  # fmt: skip
-    """Return the complaints, praise, requests and tracked topics."""
-    if inputs.kind != "text":
-        if tracked:
-            raise InputError(
-                "This model needs more than a text, so it cannot judge a topic.",
-                fix="Leave out --topic, or use a model that was trained on text alone.",
-            )
-        tell(["This model needs more than a text, so there are no complaints or praise."])
-        return TopicLists()
-    if not basis.sides:
-        tell([f"{some(model.labels)} are not sentiments, so there are no complaints or praise."])
-    if not basis.read.any():
-        return TopicLists()
-    labelled, places = basis.labelled, np.flatnonzero(basis.read)
-    rows = labelled.rows[places].tolist()
-    names = set(names_in_columns(inputs.table) if inputs.table else ())
-    names.update(" ".join([ignored] if isinstance(ignored, str) else ignored).lower().split())
-    signs = np.array([basis.sides.get(label, 0) for label in labelled.classes])
-    reviews = Reviews(
-        quotable(take(inputs.samples, rows)),
-        take(inputs.ids, rows),
-        signs[labelled.given[places]],
-        None if labelled.ratings is None else labelled.ratings[places],
-    )
-    lists = find_topics(reviews, model, basis.model_sides, tracked, names, jobs)
-    return lists.changed(lambda topic: replace(topic, rows=places[topic.rows]))
-
-
 def _summary(
-    inputs: Dataset, model_name: str, answers: Answers, basis: Basis, chosen: list[Grouping],
-    usual: list[Grouping], lists: TopicLists,
-) -> Summary:  # fmt: skip
-    labelled = replace(basis.labelled, complainers=lists.complainers)
-    whole, groupings = labelled.groups([])[0], [*chosen, *usual]
+    reviews: Reviews,
+    model_name: str,
+    chosen: list[Grouping],
+    usual: list[Grouping],
+    lists: dict[str, list[Topic]],
+) -> Summary:
+    """Work out the figures for each group and each period."""
+    complainers = {topic.name: topic.rows for topic in lists["complaints"]}
+    (whole,) = find_groups(reviews, [], complainers)
     # Groups and periods are compared by the most negative class, or else by the commonest.
-    watched = min(whole.shares, key=lambda c: basis.sides.get(c, -whole.shares[c].share))
-    dates = next((each for each in groupings if each.period), None)
-    strata = [each for each in groupings if not each.period]
-    changes: list[Change] = []
-    trend = None
-    if dates is not None:
+    watched = min(whole.shares, key=lambda c: reviews.sides.get(c, -whole.shares[c].share))
+    groupings, rating_column = chosen + usual, reviews.rated and reviews.rated.column
+    # Reviews with the same stars never differ, so comparing within stars would hide every change.
+    strata = [each for each in groupings if not each.period and each.column != rating_column]
+    changes, trend = None, None
+    if dates := next((each for each in groupings if each.period), None):
         timeline = Timeline(
-            dates.values[:-1], dates.codes[labelled.rows], labelled.crossed(strata)[0],
-            labelled.given == labelled.classes.index(watched), basis.read, lists.complainers,
-        )  # fmt: skip
+            names=dates.values[:-1],
+            period=dates.codes[reviews.rows],
+            stratum=combinations(strata, reviews.rows)[0],
+            watched=reviews.given == reviews.classes.index(watched),
+            written=np.arange(len(reviews.rows)) < reviews.written,
+            complainers=complainers,
+        )
         changes, trend = timeline.changes()
-        lists = lists.changed(lambda topic: replace(topic, by_period=timeline.rates(topic.rows)))
-    rows, mentions = _single_rows(inputs, labelled, dates, lists)
+        for topics in lists.values():
+            topics[:] = [replace(topic, by_period=timeline.rates(topic.rows)) for topic in topics]
     return Summary(
-        name=inputs.name, model=model_name, basis=basis.name, whole=whole, left_out=basis.left_out,
-        groups=labelled.groups(chosen) if chosen else [],
-        breakdowns=[labelled.breakdown(grouping) for grouping in groupings],
-        complaints=lists.complaints, praise=lists.praise, requests=lists.requests,
-        topics=lists.tracked, changes=changes, trend=trend, answers=answers, rated=basis.rated,
-        filled_in=int(labelled.truth.rows.sum()) if isinstance(labelled.truth, FilledIn) else 0,
-        unread=int((~basis.read).sum()), strata=[each.column for each in strata],
-        sides=basis.sides, watched=watched, warnings=basis.warnings, rows=rows, mentions=mentions,
-    )  # fmt: skip
-
-
-def _single_rows(
-    inputs: Dataset, labelled: LabelledRows, dates: Grouping | None, lists: TopicLists
-) -> tuple[Block, Block]:
-    """Return a row for each row of the input, and one for each topic of each review."""
-    labels: list[str | None] = [None] * len(inputs)
-    for row, given in zip(labelled.rows.tolist(), labelled.given.tolist(), strict=True):
-        labels[row] = labelled.classes[given]
-    periods: list[str | None] = [None] * len(inputs)
-    if dates is not None:
-        periods = [dates.values[code] or None for code in dates.codes.tolist()]
-    topics: list[dict[str, str]] = [{} for _ in labels]
-    mentions: list[tuple[Any, ...]] = []
-    for name, kind in _KINDS.items():
-        own: Sequence[Topic] = getattr(lists, name)
-        for topic in own:
-            for row, said in zip(labelled.rows[topic.rows].tolist(), topic.labels, strict=True):
-                topics[row][topic.name] = said = "request" if kind == "request" else said
-                about = periods[row], labels[row], inputs.samples[row]
-                mentions.append((inputs.ids[row], topic.name, kind, said, *about))
-    header = ("id", "topic", "list", "sentiment", "period", "counted_as", "text")
-    return (
-        {"id": inputs.ids, "label": labels, "period": periods, "topics": topics},
-        {name: [mention[at] for mention in mentions] for at, name in enumerate(header)},
+        **vars(reviews),
+        **lists,
+        model=model_name,
+        whole=whole,
+        groups=find_groups(reviews, chosen, complainers) if chosen else [],
+        breakdowns=[
+            Breakdown(**vars(each), groups=find_groups(reviews, [each], complainers))
+            for each in groupings
+        ],
+        changes=changes or [],
+        trend=trend,
+        strata=[each.column for each in strata],
+        watched=watched,
     )

@@ -1,150 +1,193 @@
-"""How a summary names its classes, groups and costs, and says what its shares rest on."""
+"""A summary in sentences: what a manager should know, and what the shares rest on."""
 
 from collections.abc import Sequence
-from datetime import date
+from math import comb, hypot
+from statistics import NormalDist
 
-from sentikit._support.display import counted, shorten
-from sentikit.insight.breakdown import Breakdown, Group
-from sentikit.insight.checked import CHECKED_COLUMN, ROWS_TO_CHECK
+from sentikit._support.display import counted, listed
+from sentikit.insight import checked
+from sentikit.insight.changes import Change, Shift
 from sentikit.insight.findings import Findings
-from sentikit.insight.share_correction import ENOUGH
-from sentikit.insight.shares import Share
-from sentikit.insight.topics.topic import Topic
+from sentikit.insight.shares import ENOUGH, Breakdown, Group
+from sentikit.insight.tables import class_name, mark, span_name, value_name
+from sentikit.insight.topics.listing import Topic
+from sentikit.learners.metrics import Z_95, wilson
 
-_IN_FULL = {"neg": "negative", "pos": "positive"}
+Point = tuple[str, str]  # A short sentence in bold, and the figures behind it.
+
 _REASONS = {
     "copy": "repeating an earlier review",
     "no answer": "with a non-answer such as N/A",
     "other language": "in another language",
     "no known terms": "with no word that the model knows",
 }
-_LONGEST_NAME = 160  # Longer than this, a value is a text and not a name.
 
 
-def class_name(found: Findings, label: str) -> str:
-    """Spell out "neg" and "pos", and say what a number means."""
-    if not (found.sides and label.lstrip("-").isdecimal()):
-        return _IN_FULL.get(label, label)
-    if sum(each.lstrip("-").isdecimal() for each in found.sides) > 3:  # A scale, such as stars.
-        return f"rated {label}"
-    return f"{('negative', 'neutral', 'positive')[found.sides[label] + 1]} ({label})"
+def headlines(found: Findings) -> list[Point]:
+    """Return three points at most: how people feel, what to fix, and what changed."""
+    points, complaints = [_feeling(found)], found.lists["complaints"]
+    if complaints:
+        first, rest = complaints[0], complaints[1:3]
+        most = "costliest" if (first.rating_cost or 0) > 0 else "commonest"
+        text = size_and_cost(found, first) + (f" Next {most}: {_named(rest)}." if rest else "")
+        points.append((f"The {most} complaint is “{first.name}”.", text))
+    if change := main_change(found):
+        lead, text = described(found, change)
+        if complaints and not (shift := change.complaints[first.name]).clear:
+            text += f" “{first.name}” shows no clear change: {_from_to(shift.rates)} of reviews."
+        points.append((lead, text))
+    points += filter(None, (difference(found, each) for each in found.breakdowns))
+    if found.praise:
+        points.append(("People praise:", f"{_named(found.praise[:3])}."))
+    return points[:3]
 
 
-def value_name(value: str) -> str:
-    """Return a group's value on one line."""
-    return shorten(value, _LONGEST_NAME) or "(blank)"
+def _feeling(found: Findings) -> Point:
+    ordered = sorted(found.shares.items(), key=lambda item: -item[1].share)
+    shares = listed([f"{share.share:.0%} {class_name(found, label)}" for label, share in ordered])
+    reviews = counted(found.instances, "review")
+    if found.basis == "model":
+        return f"The model reads {reviews} as {shares}.", "Nobody has checked this."
+    if found.basis == "checked":
+        basis = f"The model's reading is corrected by {counted(found.checked, 'checked row')}."
+    else:
+        basis = f"This comes from the file's own {found.basis}."
+    if found.rated and found.mean_rating is not None:
+        basis += f" The mean rating is {found.mean_rating:.2f} out of {found.rated.top}."
+    return f"Of {reviews}, {shares.replace('% ', '% are ', 1)}.", basis
 
 
-def group_name(breakdown: Breakdown, value: str) -> str:
-    """Return a group's value as a reader would say it, such as "Jan 2025"."""
-    if value and breakdown.period == "month":
-        return f"{date.fromisoformat(f'{value}-01'):%b %Y}"
-    return value_name(value)
+def size_and_cost(found: Findings, topic: Topic) -> str:
+    """Say how many reviews have `topic`, and what that costs."""
+    text = f"It is in {counted(topic.mentions, 'review')} ({topic.mentions / found.written:.1%})."
+    if not found.rated or topic.rating_cost is None or topic.rating_cost < 0.05:
+        return text
+    return (
+        f"{text} Such a review gives {topic.rating_cost:.1f} {found.rated.unit} less, which takes "
+        f"{topic.cost_to_mean:.3f} off the mean rating."
+    )
 
 
-def span_name(found: Findings, periods: Sequence[str]) -> str:
-    """Name some successive periods, as in "Jan 2025 to Mar 2025"."""
-    assert found.timeline is not None
-    ends = dict.fromkeys([periods[0], periods[-1]])
-    return " to ".join(group_name(found.timeline, each) for each in ends)
+def main_change(found: Findings) -> Change | None:
+    """Return the latest period if something clearly happened in it, and otherwise the trend."""
+    return found.changes[-1] if found.changes and found.changes[-1].is_news else found.trend
 
 
-def breakdown_name(breakdown: Breakdown) -> str:
-    """Return "month" or "Product", to follow "by"."""
-    return breakdown.period or value_name(breakdown.column)
+def described(found: Findings, change: Change) -> Point:
+    """Say how the negative share moved, whether that is real, and which complaints moved."""
+    share, name = change.share, f"{class_name(found, found.watched)} share"
+    before, after = span_name(found.dates, change.before), span_name(found.dates, change.after)
+    strata = listed([value_name(column) for column in found.strata])
+    if share.mix:
+        lead = f"The mix changed by {strata}, but opinions did not clearly change."
+    elif not share.clear:
+        lead = f"There is no clear change in the {name}."
+    elif found.sides:
+        lead = "Reviews got worse." if share.rose else "Reviews got better."
+    else:
+        lead = f"The {name} {'rose' if share.rose else 'fell'}."
+    if change != found.trend:
+        lead = f"In {after}, {lead[0].lower()}{lead[1:]}"
+
+    old, new = _apart(share.rates)
+    text = f"Before correction, the {name}" if found.checked else f"The {name}"
+    if old == new:
+        text += f" was {old} both in {before} and in {after}."
+    else:
+        text += f" was {old} in {before}, and {new} in {after}."
+    if share.like_for_like and strata and (share.mix or share.clear):
+        text += f" Like for like by {strata}, it went {_from_to(share.like_for_like)}."
+    for verb, up in (("Rising", True), ("Falling", False)):
+        moved = [f"“{each}” ({_moved(change.complaints[each])})" for each in change.moved(up=up)]
+        text += f" {verb}: {listed(moved)}." if moved else ""
+    return lead, text
 
 
-def with_interval(share: Share) -> str:
-    """Format a share as "31% (27–35)", or as "31%" if it has no interval."""
-    if share.low is None or share.high is None:
-        return f"{share.share:.0%}"
-    return f"{share.share:.0%} ({100 * share.low:.0f}–{100 * share.high:.0f})"
+def difference(found: Findings, breakdown: Breakdown) -> Point | None:
+    """Compare the two groups whose intervals are furthest apart, if that is beyond chance."""
+    groups, label = [g for g in breakdown.groups if g.by[breakdown.column]], found.watched
+    if breakdown.period or len(groups) < 2:
+        return None
+    higher = max(groups, key=lambda group: _bounds(group, label)[0])
+    lower = min(groups, key=lambda group: _bounds(group, label)[1])
+    most, least = higher.shares[label].share, lower.shares[label].share
+    # Newcombe's (1998) interval for a difference, widened for the number of pairs.
+    margin = hypot(most - _bounds(higher, label)[0], _bounds(lower, label)[1] - least)
+    if most - least <= margin * NormalDist().inv_cdf(1 - 0.025 / comb(len(groups), 2)) / Z_95:
+        return None
+    one, other = (value_name(group.by[breakdown.column]) for group in (higher, lower))
+    high, low = _apart((most, least))
+    return (
+        f"Reviews differ by {value_name(breakdown.column)}.",
+        f"They are {high} {class_name(found, label)} for {one}, and {low} for {other}.",
+    )
 
 
-def apart(rates: tuple[float, float]) -> tuple[str, str]:
+def trust(found: Findings) -> str:
+    """Say what the shares rest on and which rows are in none, after any warnings."""
+    said = list(found.warnings)
+    if found.checked:
+        said.append(
+            f"The shares are corrected by {counted(found.checked, 'row')} that a person checked. "
+            "If those were chosen at random, the 95% intervals allow for the model's mistakes."
+        )
+    elif found.rated:
+        meaning = f": {found.rated.meaning}" if found.rated.meaning else ""
+        said.append(f"The shares come from the column “{value_name(found.rated.column)}”{meaning}.")
+        said.append("Brackets hold 95% intervals.")
+    else:
+        said.append(
+            "Nobody has checked these shares, so they have no margin of error. To get one, fill "
+            f"in {checked.COLUMN} for the {min(checked.ROWS_TO_CHECK, found.instances)} marked "
+            "rows of the workbook that -o writes, and summarise that workbook."
+        )
+    if any(mark(found, group) for each in found.breakdowns for group in each.groups):
+        said.append(
+            f"A group marked * has fewer than {ENOUGH} checked rows, so it keeps the model's "
+            "shares unless those rows rule them out."
+        )
+    if found.filled_in:
+        said.append(
+            f"The model filled in for {counted(found.filled_in, 'review')} with no value there, "
+            "and the intervals allow for its mistakes."
+        )
+    if unread := found.instances - found.written:
+        said.append(f"The shares include {counted(unread, 'row')} with no readable text.")
+    if left_out := found.left_out:
+        reasons = [f"{count:,} {_REASONS.get(why, why)}" for why, count in left_out.items()]
+        said.append(f"Left out {counted(sum(left_out.values()), 'row')}: {', '.join(reasons)}.")
+    return " ".join(said)
+
+
+def _bounds(group: Group, label: str) -> tuple[float, float]:
+    """Return a share's interval; or, to compare the model's counts, one for sampling alone."""
+    share = group.shares[label]
+    if share.low is not None and share.high is not None:
+        return share.low, share.high
+    low, high = wilson(share.share, group.instances)
+    return float(low), float(high)
+
+
+def _moved(shift: Shift) -> str:
+    """Give the plain rates, unless only the like-for-like ones show the change."""
+    if shift.like_for_like and (shift.rates[1] > shift.rates[0]) != shift.rose:
+        return f"{_from_to(shift.like_for_like)}, like for like"
+    return _from_to(shift.rates)
+
+
+def _from_to(rates: tuple[float, float]) -> str:
+    return "from {} to {}".format(*_apart(rates))
+
+
+def _apart(rates: tuple[float, float]) -> tuple[str, str]:
     """Format two rates, with a decimal if they are small or close.
 
-    >>> apart((0.12, 0.19)), apart((0.144, 0.143))
+    >>> _apart((0.12, 0.19)), _apart((0.144, 0.143))
     (('12%', '19%'), ('14.4%', '14.3%'))
     """
     places = 1 if max(rates) < 0.1 or abs(rates[0] - rates[1]) < 0.02 else 0
     return f"{rates[0]:.{places}%}", f"{rates[1]:.{places}%}"
 
 
-def rate(found: Findings, topic: Topic) -> float:
-    """Return the share of the written reviews that have `topic`."""
-    return topic.mentions / (found.instances - found.unread)
-
-
-def total_cost(found: Findings, topic: Topic) -> float | None:
-    """Return what a complaint takes off the mean rating."""
-    if topic.rating_cost is None:
-        return None
-    return topic.rating_cost * topic.mentions / found.instances
-
-
-def by_cost(found: Findings) -> list[Topic]:
-    """Order the complaints by what they cost in all; or with no ratings, by their count."""
-    return sorted(found.complaints, key=lambda topic: -max(total_cost(found, topic) or 0, 0))
-
-
-def size_and_cost(found: Findings, topic: Topic) -> str:
-    """Say how many reviews have `topic`, and what that costs."""
-    text = f"It is in {counted(topic.mentions, 'review')} ({rate(found, topic):.1%})."
-    if topic.rating_cost is None or topic.rating_cost < 0.05:
-        return text
-    return (
-        f"{text} Such a review gives {topic.rating_cost:.1f} {unit(found)} less, which takes "
-        f"{total_cost(found, topic):.3f} off the mean rating."
-    )
-
-
-def unit(found: Findings) -> str:
-    """Return what the ratings are counted in."""
-    return "stars" if found.rated and found.rated.top == 5 else "points"
-
-
-def trust(found: Findings) -> str:
-    """Say what the shares rest on and which rows are in none, after any warnings."""
-    parts = [f"{count:,} {_REASONS.get(why, why)}" for why, count in found.left_out.items()]
-    rows = counted(sum(found.left_out.values()), "row")
-    left_out = [f"Left out {rows}: {', '.join(parts)}."] if parts else []
-    return " ".join([*found.warnings, *_basis(found), *left_out])
-
-
-def _basis(found: Findings) -> list[str]:
-    if found.basis == "model":
-        return [
-            "Nobody has checked these shares, so they have no margin of error. To get one, fill "
-            f"in {CHECKED_COLUMN} for the {min(ROWS_TO_CHECK, found.instances)} marked rows of the "
-            "workbook that -o writes, and summarise that workbook."
-        ]
-    if found.rated is None or found.checked:
-        said = [
-            f"The shares are corrected by {counted(found.checked, 'row')} that a person checked. "
-            "If those were chosen at random, the 95% intervals allow for the model's mistakes."
-        ]
-        if any(is_thin(found, group) for each in found.breakdowns for group in each.groups):
-            said.append(
-                f"A group marked * has fewer than {ENOUGH} checked rows, so it keeps the model's "
-                "shares unless those rows rule them out."
-            )
-        return said
-    meaning = f": {found.rated.meaning}" if found.rated.meaning else ""
-    said = [
-        f"The shares come from the column “{value_name(found.rated.column)}”{meaning}.",
-        "Brackets hold 95% intervals.",
-    ]
-    if found.filled_in:
-        said.append(
-            f"The model filled in for {counted(found.filled_in, 'review')} with no value there, "
-            "and the intervals allow for its mistakes."
-        )
-    if found.unread:
-        said.append(f"The shares include {counted(found.unread, 'row')} with no readable text.")
-    return said
-
-
-def is_thin(found: Findings, group: Group) -> bool:
-    """Whether a group has too few checked rows for a full correction."""
-    return bool(found.checked and group.by) and group.checked < min(ENOUGH, group.instances)
+def _named(topics: Sequence[Topic]) -> str:
+    return listed([f"“{topic.name}” ({counted(topic.mentions, 'review')})" for topic in topics])

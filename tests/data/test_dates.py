@@ -6,12 +6,12 @@ import pytest
 
 from sentikit import InputError
 from sentikit.data import dates
-from sentikit.insight import periods
+from sentikit.insight import grouping
 
 
 def read(cells, order=None, period="month"):
     written = dates.recognise_all(cells, numbers=True)
-    days = periods.settle_order(written, "Date", order, period) if written else {}
+    days = grouping.settle_order(written, "Date", order, period) if written else {}
     return [days.get(cell) for cell in cells]
 
 
@@ -113,6 +113,6 @@ def test_only_a_column_that_loses_nothing_becomes_real_dates():
 
 
 def test_periods_are_named_as_in_iso_8601():
-    names = [name(date(2024, 12, 30)) for name in periods.PERIODS.values()]
+    names = [name(date(2024, 12, 30)) for name in grouping.PERIODS.values()]
 
     assert names == ["2024-12-30", "2025-W01", "2024-12", "2024-Q4", "2024"]

@@ -73,6 +73,20 @@ def test_a_change_of_mix_is_called_one_with_no_options():
     assert "The mix changed by Product" in " ".join(repr(summary).split())
 
 
+def test_grouping_by_the_stars_does_not_explain_a_change_away():
+    table = export([("2025-06", "Kettle", 10, 90), ("2025-07", "Kettle", 40, 60)])
+
+    (change,) = sentikit.summarise(table, by=["Date:month", "Stars"]).to_dict()["changes"]
+
+    assert (change["clear"], change["mix"]) == (True, False)
+
+
+def test_a_page_is_written_when_no_review_that_counts_has_a_date(tmp_path):
+    table = pd.DataFrame({"review": ["", "", "Great"], "date": ["2025-01-05", "2025-06-05", ""]})
+
+    assert "(blank)" in sentikit.summarise(table).write_report(tmp_path).read_text("utf-8")
+
+
 def test_a_real_change_names_the_complaint_that_rose(tmp_path):
     name = "Configuration: Fire TV Stick with the Voice Remote, second generation"
     cells = [("2025-06", name, 10, 90), ("2025-07", name, 40, 60), ("2025-07", "Echo", 1, 9)]

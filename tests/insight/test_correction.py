@@ -5,8 +5,8 @@ import pytest
 from scipy.stats import binomtest
 
 from sentikit import InputError, load_model
-from sentikit.insight.checked import read_checked
-from sentikit.insight.share_correction import Correction
+from sentikit.insight.checked import read as read_checked
+from sentikit.insight.shares import corrected_shares
 from sentikit.learners.metrics import wilson
 
 TEXTS = ["Awful, I hate it", "It came", "Great, I love it", "Wonderful"]
@@ -45,7 +45,7 @@ def test_the_share_is_the_estimate_of_ppi_plus_plus():
     y, seen, unseen = checked[checked >= 0] == 0, f[checked >= 0, 0], f[checked < 0, 0]
     weight = np.cov(y, seen)[0, 1] / ((1 + len(seen) / len(unseen)) * seen.var(ddof=1))
 
-    share, _, _ = Correction(f, checked).shares(np.zeros(5000, int), 1)
+    share, _, _ = corrected_shares(f, checked, np.zeros(5000, int))
 
     assert share[0, 0] == pytest.approx(y.mean() + weight * (unseen.mean() - seen.mean()))
 
@@ -57,7 +57,7 @@ def test_intervals_cover_the_truth_and_beat_the_checked_rows_alone(true, skill):
     covered, narrower = [], []
     for _ in range(500):
         checked = check(truth, 200, random)
-        _, low, high = Correction(f, checked).shares(np.zeros(3000, int), 1)
+        _, low, high = corrected_shares(f, checked, np.zeros(3000, int))
         alone = wilson((checked == 0).sum() / 200, np.array(200))
         covered.append(low[0, 0] <= true <= high[0, 0])
         narrower.append(high[0, 0] - low[0, 0] < alone[1] - alone[0])
@@ -72,7 +72,7 @@ def test_a_group_with_no_checked_row_keeps_the_models_share_and_claims_no_interv
     group, checked = np.arange(4000) % 2, check(truth, 800, random)
     checked[group == 1] = -1
 
-    share, low, high = Correction(f, checked).shares(group, 2)
+    share, low, high = corrected_shares(f, checked, group)
 
     assert f[:, 0].mean() > 0.25
     assert share[:, 0] == pytest.approx([0.1, (f[group == 1, 0] > 0.5).mean()], abs=0.03)
@@ -85,7 +85,7 @@ def test_a_small_group_is_not_made_worse_by_the_models_bias_in_other_groups():
     group = (np.arange(4000) % 20 == 0).astype(int)
     f[group == 1] = np.eye(2)[truth[group == 1]] * 0.8 + 0.1  # Here the model is right.
 
-    draws = (Correction(f, check(truth, 200, random)).shares(group, 2) for _ in range(200))
+    draws = (corrected_shares(f, check(truth, 200, random), group) for _ in range(200))
 
     assert np.mean([abs(share[1, 0] - 0.36) for share, _, _ in draws]) < 0.005
 
@@ -93,7 +93,7 @@ def test_a_small_group_is_not_made_worse_by_the_models_bias_in_other_groups():
 def test_when_every_row_is_checked_the_model_plays_no_part():
     truth, f = biased_model(0.25, 40, np.random.default_rng(3))
 
-    share, low, high = Correction(f, truth).shares(np.zeros(40, int), 1)
+    share, low, high = corrected_shares(f, truth, np.zeros(40, int))
 
     expected = binomtest(10, 40).proportion_ci(method="wilson")
     assert (share[0, 0], low[0, 0], high[0, 0]) == pytest.approx((0.25, *expected))
@@ -103,7 +103,7 @@ def test_a_class_that_was_never_checked_is_near_zero_but_not_ruled_out():
     f = np.random.default_rng(4).dirichlet([1, 1, 1], 1000)
     checked = np.where(np.arange(1000) < 100, np.arange(1000) % 2 * 2, -1)
 
-    share, _, high = Correction(f, checked).shares(np.zeros(1000, int), 1)
+    share, _, high = corrected_shares(f, checked, np.zeros(1000, int))
 
     assert (share[0, 1], share.sum()) == pytest.approx((0, 1))
     assert 0.025 < high[0, 1] < 0.05  # The rule of three gives 3 in 100.
@@ -120,13 +120,13 @@ def test_a_class_that_was_never_checked_is_near_zero_but_not_ruled_out():
     ],
 )
 def test_checked_labels_may_be_spelt_otherwise(cells, relabel):
-    assert read(cells, relabel).checked[:4].tolist() == [0, -1, 2, 2]
+    assert read(cells, relabel)[1][:4].tolist() == [0, -1, 2, 2]
 
 
 def test_neutral_becomes_a_class_if_only_the_person_used_it():
-    checks = read(["bad", "mixed"], neutral=False)
+    classes, checks, _ = read(["bad", "mixed"], neutral=False)
 
-    assert (checks.classes, checks.checked[:2].tolist()) == (["neg", "pos", "neutral"], [0, 2])
+    assert (classes, checks[:2].tolist()) == (["neg", "pos", "neutral"], [0, 2])
 
 
 @pytest.mark.parametrize(

@@ -150,6 +150,16 @@ def test_a_file_with_no_header_gives_its_labels_if_the_texts_bear_them_out(tmp_p
     assert sentikit.summarise(tmp_path / "reviews.tsv").basis == basis
 
 
+@pytest.mark.parametrize(("bad", "good", "mean"), [("neg", "pos", None), ("1", "5", 4)])
+def test_the_labels_of_a_fasttext_file_or_a_dataset_give_the_shares(tmp_path, bad, good, mean):
+    rows = [(bad, BAD)] * 10 + [(good, FAIR)] * 10 + [(good, GOOD)] * 20
+    lines = (f"__label__{label} {text} on day {day}\n" for day, (label, text) in enumerate(rows))
+    (path := tmp_path / "reviews.txt").write_text("".join(lines))
+
+    for summary in map(sentikit.summarise, (path, sentikit.load(path))):
+        assert (summary.shares["pos"].count, summary.mean_rating) == (30, mean)
+
+
 def test_the_table_of_complaints_opens_with_the_costliest_as_the_headline_does():
     rows = [("It is noisy", 3)] * 12 + [("It leaks", 1)] * 10 + [(GOOD, 5)] * 30
 

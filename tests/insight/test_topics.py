@@ -1,14 +1,18 @@
 """Clauses, and the topics that are found in them."""
 
 import random
+from types import SimpleNamespace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import sentikit
+from sentikit.data.dataset import Dataset
+from sentikit.insight.rating_column import Rated
+from sentikit.insight.reviews import Reviews
 from sentikit.insight.topics.clauses import split_clauses
-from sentikit.insight.topics.listing import Reviews, find_topics
+from sentikit.insight.topics.listing import find_topics
 from sentikit.insight.topics.words import family_of
 
 
@@ -133,11 +137,20 @@ def test_classes_that_are_not_sentiments_have_shares_but_no_complaints():
 
 
 def found(texts, model, sentiment=None, ratings=None, tracked=None, ignored=()):
-    sides = np.array([-1, 0, 1])
-    if sentiment is None:
-        sentiment = sides[model.predict_proba(texts).argmax(axis=1)]
-    reviews = Reviews(texts, list(map(str, range(len(texts)))), np.array(sentiment), ratings)
-    return find_topics(reviews, model, sides, tracked or {}, ignored)
+    """Find the topics of `texts`, each of which has a `sentiment` of −1, 0 or 1."""
+    answers, rows = model.answer(texts), np.arange(len(texts))
+    given = answers.probabilities.argmax(axis=1) if sentiment is None else np.add(sentiment, 1)
+    reviews = Reviews(
+        inputs=Dataset(texts, [""] * len(texts), list(map(str, rows))),
+        answers=answers,
+        rows=rows,
+        written=len(texts),
+        classes=model.labels,
+        given=given,
+        sides={"neg": -1, "neutral": 0, "pos": 1},
+        rated=Rated("stars", given - 1, ratings),
+    )
+    return SimpleNamespace(**find_topics(reviews, model, tracked or {}, ignored, None))
 
 
 HAPPY = ["The flight was smooth", "Lovely flight, and my bag came quickly", "Great crew"] * 8
@@ -246,7 +259,7 @@ def test_a_users_topic_takes_no_everyday_verb_or_distant_word(model):
 
     lists = found(texts, model, tracked={"price": ["price"], "fabric": ["fabric"]})
 
-    assert {t.name: t.rows.tolist() for t in lists.tracked} == {
+    assert {t.name: t.rows.tolist() for t in lists.topics} == {
         "price": [0, 1],
         "fabric": [4, 5, 6],
     }
@@ -257,14 +270,14 @@ def test_a_users_topic_is_found_by_meaning_and_ranked_with_the_rest(model):
 
     lists = found([*texts, "Rude staff"], model, tracked={"luggage": ["luggage"]})
 
-    (topic,) = lists.tracked
+    (topic,) = lists.topics
     assert (topic.rows.tolist(), topic.labels) == ([0, 1, 2], ("neg", "neg", "pos"))
     assert set(topic.terms) == {"luggage", "bag", "suitcase"}
     assert {t.name: t.rows.tolist() for t in lists.complaints} == {
         "luggage": [0, 1],
         "rude staff": [3, 4],
     }
-    (without,) = found(texts, model, tracked={"luggage": ["luggage"]}, ignored=["bags"]).tracked
+    (without,) = found(texts, model, tracked={"luggage": ["luggage"]}, ignored=["bags"]).topics
     assert without.rows.tolist() == [1, 2]
 
 
@@ -281,8 +294,8 @@ def test_other_languages_get_only_the_users_own_words(model):
 
     lists = found(texts, model, [-1] * 10, tracked={"Akku": ["Akku"]})
 
-    assert (lists.complaints, lists.praise, lists.requests) == ((), (), ())
-    assert lists.tracked[0].rows.tolist() == [1, 3, 5, 7, 9]
+    assert (lists.complaints, lists.praise, lists.requests) == ([], [], [])
+    assert lists.topics[0].rows.tolist() == [1, 3, 5, 7, 9]
 
 
 @pytest.mark.parametrize("seed", range(25))
@@ -295,6 +308,6 @@ def test_any_jumble_of_words_gives_topics_that_agree_with_their_rows(model, seed
 
     lists = found(texts, model, draw.choices([-1, 0, 1], k=size), stars, {"lid": ["lid", "log in"]})
 
-    for topic in (*lists.complaints, *lists.praise, *lists.requests, *lists.tracked):
+    for topic in (*lists.complaints, *lists.praise, *lists.requests, *lists.topics):
         assert sum(share.count for share in topic.shares.values()) == len(set(topic.ids))
         assert {id for id, _ in topic.quotes} <= set(topic.ids)

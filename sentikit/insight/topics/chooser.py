@@ -25,12 +25,13 @@ _CANDIDATES = 600
 _MOST_USUAL = {-1: 0.5, 0: 0.5, 1: 0.75}
 _PRIOR_CLAUSES = 3  # Shrinks the excess of a rare pattern.
 _POWER = 0.6  # At 1, a rare and bitter complaint would push out a common and mild one.
-_NAMES_IT = 0.25  # A pair names a lone idea if it has this share of its clauses.
+_NAMES_IT = 0.25  # A pair names a lone idea if it has this share of its clauses,
+_FEWEST_NAMING = 5  # and either so many of them, or half.
 _NEAR = 0.55  # The least cosine between ideas that can stand for each other in a pattern.
 _REPEATED = 0.3  # What is left of the score of a pattern that shares its point with a topic.
 _VAGUE = 0.5  # How much "poor service" tells.
 _NO_POINT = 0.1  # Less is told by a bare noun, or by "hard" alone.
-_MOSTLY, _FEW = 0.6, 10
+_MOSTLY = 0.6  # A pattern repeats other topics if they have this share of its clauses.
 _WEAKEST = 0.05  # The least score of a complaint or praise, over the square root of the reviews.
 _FEWEST_ASKING = 3
 _WANTING = "add had have has need needs use like love see offer include back more other better"
@@ -61,7 +62,7 @@ class Chooser:
         `side` is −1 for complaints, 1 for praise and 0 for requests.
         """
         worth = self._worth(weight, side)
-        left, earlier = np.sqrt(weight), list[Found]()  # The excess has counted the weight once.
+        left, taken = np.sqrt(weight), set[int]()  # The excess has counted the weight once.
         wanted = self.patterns.clauses @ left
         best = np.argsort(-worth * wanted, kind="stable")[:_CANDIDATES]
         best = best[worth[best] > 0]
@@ -77,12 +78,9 @@ class Chooser:
             found = self._grown(best[scores.argmax()], best[scores > 0], weight)
             worth[np.isin(best, found.patterns)] = 0
             name = found.patterns[0]
-            if len(found.reviews) < self.least or (
-                side and self.patterns.telling[name] < _NO_POINT
-            ):
-                continue
-            if not any(_echoes(found, f) for f in earlier):
-                earlier.append(found)
+            telling = not side or self.patterns.telling[name] >= _NO_POINT
+            if telling and len(found.reviews) >= self.least and name not in taken:
+                taken.update(found.patterns)
                 left[found.clauses] = 0
                 worth[self._same_point(name, best) | self._vaguer(name, best)] *= _REPEATED
                 yield found
@@ -101,14 +99,14 @@ class Chooser:
         excess = (wanted - usual * total) / (total + _PRIOR_CLAUSES) / (1 - usual)  # (2)
         excess = np.maximum(excess, 0) ** _POWER
         roles, polarity = self.patterns.roles, self.ideas.polarity[self.patterns.ideas]
-        bare = np.isin(roles, (Role.THING, Role.ACTION, Role.MARK)).all(axis=1)
         if side:
-            fits = (polarity != -side).all(axis=1) & ~(bare & (side > 0) & (telling < _VAGUE))
+            fits = (polarity != -side).all(axis=1)
         else:  # A request names a thing, or a quality such as "longer".
             fits = np.isin(roles, (Role.THING, Role.QUALITY, Role.MARK)).all(axis=1)
             fits &= wanted >= np.maximum(_ASKED * usual * total, _FEWEST_ASKING)
             fits &= (roles != (Role.THING, Role.MARK)).any(axis=1) | self._asked_for(weight)
-            telling = np.where(bare, np.maximum(2 * telling, _VAGUE / 2), telling)
+            nouns = np.isin(roles, (Role.THING, Role.MARK)).all(axis=1)
+            telling = np.where(nouns, np.maximum(2 * telling, _VAGUE / 2), telling)
         return np.asarray(excess * telling * fits)
 
     def _asked_for(self, weight: Floats) -> Bools:
@@ -135,25 +133,18 @@ class Chooser:
         """Return the pattern that names a lone idea, and the clauses that bear that name out.
 
         "Lost" is "lost luggage" if it often goes with luggage. Then "they lost it" still counts,
-        but "lost my booking" does not, unless its review mentions luggage.
+        but "lost my booking" does not.
         """
         held, ideas, roles = self.patterns.clauses, self.patterns.ideas, self.patterns.roles
         idea, own = ideas[lone, 0], held[[lone]].indices
         pairs = np.flatnonzero((ideas == idea).sum(axis=1) == 1)
         counts = held[pairs] @ np.sign(weight) * (self.patterns.telling[pairs] >= _VAGUE)
         total = np.count_nonzero(weight[own])
-        if counts.max(initial=0) < max(_NAMES_IT * total, min(_FEW / 2, total / 2)):
+        if counts.max(initial=0) < max(_NAMES_IT * total, min(_FEWEST_NAMING, total / 2)):
             return lone, own
         name = pairs[counts.argmax()]
-        alike = self.ideas.vectors @ self.ideas.vectors[ideas[name].sum() - idea] >= _NEAR
-        alike[ideas[name].sum() - idea], alike[idea] = True, False
-        mentioned = self.clauses.clause[self.ideas.at[alike[self.ideas.idea]]]
-        if roles[lone, 0] == Role.QUALITY:
-            kept = np.isin(own, mentioned)
-        else:
-            kept = np.isin(self.clauses.review[own], self.clauses.review[mentioned])
-        elsewhere = held[pairs[(roles[pairs] == Role.THING).any(axis=1)]].indices
-        return name, np.append(own[kept | ~np.isin(own, elsewhere)], held[[name]].indices)
+        with_a_noun = held[pairs[(roles[pairs] == Role.THING).any(axis=1)]].indices
+        return name, np.append(own[~np.isin(own, with_a_noun)], held[[name]].indices)
 
     def _same(self, pattern: int, others: Ints) -> Bools:
         """Say which `others` have an idea near each of the ideas of `pattern`."""
@@ -184,11 +175,3 @@ class Chooser:
         subject = ideas[pattern][~np.isin(roles, (Role.GOOD, Role.BAD, Role.MARK))]
         shared = np.isin(ideas[others], subject).any(axis=1)
         return np.asarray(shared & (self.patterns.telling[others] <= _VAGUE))
-
-
-def _echoes(found: Found, earlier: Found) -> bool:
-    """Whether a topic has an earlier one's name, or many reviews of which most are its own."""
-    shared = np.isin(found.reviews, earlier.reviews).sum()
-    return found.patterns[0] in earlier.patterns or bool(
-        shared > max(_MOSTLY * len(found.reviews), _FEW)
-    )

@@ -8,7 +8,7 @@ cannot stand alone then rejoin their neighbour in the sentence:
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -68,19 +68,25 @@ class Clauses:
         surplus = (known - _ENGLISH * spelt)[self.word]
         return np.asarray(np.bincount(self.review[self.clause], surplus) >= -_SPARE)
 
-    def family_of_word(self, word: int) -> int:
-        """Return the number of the family of one of `words`."""
-        return self.families[family_of(self.words[word])]
+    def spelt(self, tokens: Ints | slice) -> list[str]:
+        """Return the words at some positions."""
+        return [self.words[word] for word in self.word[tokens].tolist()]
 
     def among(self, words: str) -> Bools:
         """Say which tokens are one of `words`, which are separated by spaces."""
         wanted = set(words.split())
         return np.array([word in wanted for word in self.words])[self.word]
 
-    def find(self, phrase: Sequence[int]) -> Ints:
-        """Return the first token's position wherever some families come in a row."""
-        found = np.flatnonzero(self.family == phrase[0])
-        for offset, family in enumerate(phrase[1:], 1):
+    def forms_of(self, words: Iterable[str]) -> Bools:
+        """Say which tokens are any form of one of `words`."""
+        wanted = set(map(family_of, words))
+        return np.array([family in wanted for family in self.families])[self.family]
+
+    def find(self, phrase: Sequence[str]) -> Ints:
+        """Return where `phrase` starts, with its words in any of their forms."""
+        first, *rest = (self.families.get(family_of(word), -1) for word in phrase)
+        found = np.flatnonzero(self.family == first)
+        for offset, family in enumerate(rest, 1):
             found = found[self.family[found + offset] == family]  # Word 0 stops it at the end.
         return found
 

@@ -5,7 +5,6 @@ idea of its own, so "doesn't work" and "stopped working" are one, and "works" is
 """
 
 from collections import defaultdict
-from collections.abc import Collection
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,10 +14,6 @@ from sentikit.insight.topics.clauses import Clauses
 from sentikit.insight.topics.words import LISTS, Role, family_of, phrases, polarity_of, vectors_of
 
 _SYNONYM, _MERGED = 0.6, 1500  # The least cosine, among so many of the commonest words.
-_OPINION, _MISSPELT = 0.6, 0.75  # The least cosine to a listed opinion, for a polar word and any.
-_AFTER_THIS = 0.15  # The thing under review follows "this" at least so often,
-_WIDESPREAD = 0.015  # or a quarter as often, if it does so in this share of the reviews.
-_LEADING = 0.3  # A noun that is so often before it is part of its name.
 _NEGATION_REACH = 5  # Tokens.
 _STOPPING = "stop stops stopped quit quits fail fails failed refuse refuses refused"
 _INTENDING = "be going want wanted plan planning decided considering thinking need"
@@ -46,14 +41,14 @@ class Ideas:
         return _listed(words, self.numbers)
 
 
-def find_ideas(clauses: Clauses, ignored: Collection[str]) -> Ideas:
-    """Return the ideas of `clauses`, without `ignored` words or the thing under review."""
+def find_ideas(clauses: Clauses, ignored: Bools) -> Ideas:
+    """Return the ideas of `clauses`, without the `ignored` tokens."""
     names, role, family = list(clauses.families), clauses.role.copy(), clauses.family.copy()
-    role[_left_out(clauses, ignored) & (role >= Role.GOOD)] = Role.VAGUE
+    role[ignored & (role >= Role.GOOD)] = Role.VAGUE
     phrasal = _join_phrases(clauses, names, family, role)
     role[clauses.among(LISTS["attribute"]) & np.roll(role == Role.THING, 1)] = Role.VAGUE
     negator = _negators(clauses, role)
-    role[_leaving(clauses, negator)] = Role.VAGUE
+    role[_leaving(clauses)] = Role.VAGUE
 
     at = np.flatnonzero((role >= Role.GOOD) & (role != Role.VAGUE))
     used, own = np.unique(family[at], return_inverse=True)
@@ -61,8 +56,8 @@ def find_ideas(clauses: Clauses, ignored: Collection[str]) -> Ideas:
     counts = np.bincount(own * len(Role) + role[at], minlength=len(names) * len(Role))
     roles = counts.reshape(-1, len(Role)).argmax(axis=1)
     vectors = vectors_of(names)
-    polarity = np.sign(np.bincount(own, _polarities(clauses)[at], len(names))).astype(int)
-    _mark_opinions(names, roles, polarity, vectors)
+    of_words = np.array(list(map(polarity_of, clauses.words)))
+    polarity = np.sign(np.bincount(own, of_words[clauses.word[at]], len(names))).astype(int)
     polarity[(roles == Role.BAD) | (roles == Role.FAULT)], polarity[roles == Role.GOOD] = -1, 1
 
     negated = negator[at] >= 0
@@ -77,51 +72,13 @@ def find_ideas(clauses: Clauses, ignored: Collection[str]) -> Ideas:
     return Ideas(start, at, end, leader[idea], roles, signs, vectors, numbers)
 
 
-def _mark_opinions(names: list[str], roles: Ints, polarity: Ints, vectors: Floats) -> None:
-    """Give unlisted words that mean no more than "good" or "bad" those roles, in place."""
-    listed = {family_of(word) for key in ("quality", "fault") for word in LISTS[key].split()}
-    unlisted = np.array([name not in listed for name in names], np.bool_)
-    for role, sign in ((Role.GOOD, 1), (Role.BAD, -1)):
-        nearest = (vectors @ vectors_of(LISTS[role.name.lower()].split()).T).max(axis=1)
-        near = nearest >= np.where(polarity == sign, _OPINION, _MISSPELT)
-        roles[near & unlisted & (roles > Role.BAD) & (polarity != -sign)] = role
-
-
-def _polarities(clauses: Clauses) -> Ints:
-    return np.array(list(map(polarity_of, clauses.words)), np.int8)[clauses.word]
-
-
-def _left_out(clauses: Clauses, ignored: Collection[str]) -> Bools:
-    """Find `ignored` words, the thing under review, and the "pet" of "pet insurance"."""
-    size, out = len(clauses.families), np.zeros(len(clauses.families), np.bool_)
-    out[[clauses.families.get(family_of(word), 0) for word in ignored]] = True
-    out[list(_under_review(clauses))] = True
-    out[0] = False  # The end of a clause.
-    leading = (clauses.role == Role.THING) & np.roll(out[clauses.family], -1)
-    counts = np.bincount(clauses.family[leading], minlength=size)
-    out |= counts >= np.maximum(_LEADING * np.bincount(clauses.family, minlength=size), 10)
-    return np.asarray(out[clauses.family])
-
-
-def _under_review(clauses: Clauses) -> set[int]:
-    """Return the families of the nouns that often follow "this" or "these"."""
-    after = np.flatnonzero(clauses.among("this these")) + 1
-    after = after[clauses.role[after] == Role.THING]
-    pointed = np.bincount(clauses.family[after], minlength=len(clauses.families))
-    share = pointed / np.maximum(np.bincount(clauses.family, minlength=len(pointed)), 1)
-    widespread = pointed >= _WIDESPREAD * clauses.review[-1]
-    often = (pointed >= 3) & (share >= np.where(widespread, _AFTER_THIS / 4, _AFTER_THIS))
-    parts = {clauses.families.get(family_of(word)) for word in LISTS["part"].split()}
-    return {family for family in np.flatnonzero(often).tolist() if family not in parts}
-
-
 def _join_phrases(clauses: Clauses, names: list[str], family: Ints, role: Ints) -> Bools:
     """Give phrases such as "hang up" a family and a role in place; say which tokens start one."""
     starts = np.roll(clauses.among(LISTS["particle"]), -1)
     starts &= np.isin(role, (Role.LIGHT, Role.ACTION))
     role[starts] = Role.ACTION
     for phrase, listed in phrases().items():
-        at = clauses.find([clauses.families.get(family_of(w), -1) for w in phrase.split("-")])
+        at = clauses.find(phrase.split("-"))
         starts[at], role[at] = True, listed
     at, size = np.flatnonzero(starts), len(names)
     pairs, own = np.unique(family[at] * np.int64(size) + family[at + 1], return_inverse=True)
@@ -130,16 +87,13 @@ def _join_phrases(clauses: Clauses, names: list[str], family: Ints, role: Ints) 
     return np.asarray(starts)
 
 
-def _leaving(clauses: Clauses, negator: Ints) -> Bools:
-    """Find what writers mean to do: "I will cancel", "we won't order". Not "they cancelled"."""
+def _leaving(clauses: Clauses) -> Bools:
+    """Find what writers mean to do: "I will cancel" or "Uninstalling", but not "they cancelled"."""
     passes = np.isin(clauses.role, (Role.AUXILIARY, Role.FUNCTION)) | clauses.among(_INTENDING)
     writer = clauses.among("i we i'm im i've i'll we're we've we'll")
     before = _previous(passes & ~writer & ~clauses.among("they it you"))
     opening = (clauses.role[before] == Role.MARK) & clauses.among(_LEAVING_NOW)
-    verbs = [clauses.families.get(family_of(word), -1) for word in LISTS["leaving"].split()]
-    vow = writer[before] & np.roll(clauses.among("will wo would i'll we'll"), 1)
-    leaves = np.isin(clauses.family, verbs) & writer[before]
-    return np.asarray(leaves | opening | (vow[negator] & (negator > 0)))
+    return np.asarray(opening | (clauses.forms_of(LISTS["leaving"].split()) & writer[before]))
 
 
 def _previous(passed: Bools) -> Ints:
@@ -153,7 +107,6 @@ def _negators(clauses: Clauses, role: Ints) -> Ints:
     gerund = np.array([word.endswith("ing") or word == "to" for word in clauses.words])
     role[clauses.among(_STOPPING) & np.roll(gerund[clauses.word], -1)] = Role.NEGATOR
     role[clauses.among("longer") & np.roll(clauses.among("no any"), 1)] = Role.DEGREE
-    role[clauses.among("long") & np.roll(clauses.among("as"), 1)] = Role.FUNCTION
     passes = np.isin(role, (Role.DETERMINER, Role.COPULA, Role.AUXILIARY, Role.DEGREE))
     before = _previous(passes | clauses.among(_PASSES_NEGATION))
     negated = (role[before] == Role.NEGATOR) & (np.arange(len(role)) - before <= _NEGATION_REACH)

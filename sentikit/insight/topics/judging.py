@@ -6,6 +6,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from sentikit._support.types import Bools, Floats, Ints
+from sentikit.insight.reviews import Reviews
 from sentikit.insight.topics.clauses import Clauses
 from sentikit.insight.topics.ideas import Ideas
 from sentikit.insight.topics.words import LISTS, Role
@@ -39,13 +40,13 @@ _REQUEST = re.compile(
 
 
 def read_clauses(
-    clauses: Clauses, needed: Bools, model: Model, sides: Ints | None, jobs: int | None = None
+    clauses: Clauses, needed: Bools, model: Model, sides: Ints, jobs: int | None
 ) -> Floats:
     """Return the probability of each label for each clause, or zeros if it is not `needed`."""
     P, texts = np.zeros((len(needed), len(model.labels))), clauses.texts(np.flatnonzero(needed))
     if texts:
         found = model.answer(texts, abstain=0, jobs=jobs).probabilities
-        P[needed] = found if sides is None else _rebalanced(found, sides, model)
+        P[needed] = _rebalanced(found, sides, model) if sides.any() else found
     return P
 
 
@@ -56,13 +57,19 @@ def leaning(clauses: Clauses, ideas: Ideas, lean: Floats) -> Floats:
     return np.where(faulty, np.minimum(lean, np.maximum(lean - _FAULT, _FAULTY)), lean)
 
 
-def evidence(lean: Floats, agreement: Ints) -> Floats:
-    """Say how surely each clause is on one side, or 0 if it is not.
+def evidence(reviews: Reviews, clauses: Clauses, lean: Floats, side: int) -> Floats:
+    """Say how surely each clause complains (`side` −1) or praises (1), or 0 if it does not.
 
-    `lean` is how far it leans that way, and `agreement` is 1 if its review is on that side, 0 if
-    neutral and −1 if on the other. "They kept my deposit" complains if its writer is unhappy.
+    That depends on its review too. "They kept my deposit" complains if its writer is unhappy, and
+    with five stars, "the surgery was so expensive" is only part of a story.
     """
-    return np.asarray((lean > _LEAST_LEAN[agreement + 1]) * _EVIDENCE[agreement + 1])
+    signs = np.array([reviews.sides[label] for label in reviews.classes])
+    agreement = side * signs[reviews.given][clauses.review]
+    weight = (side * lean > _LEAST_LEAN[agreement + 1]) * _EVIDENCE[agreement + 1]
+    if (ratings := reviews.ratings) is not None:
+        against = -side * ratings[clauses.review]
+        weight[(against == np.fmax.reduce(against)) & (agreement < 0)] = 0
+    return np.asarray(weight)
 
 
 def requests(clauses: Clauses) -> Bools:
@@ -74,14 +81,14 @@ def requests(clauses: Clauses) -> Bools:
     return asks
 
 
-def opinions(clauses: Clauses, P: Floats, sides: Ints | None) -> Floats:
+def opinions(clauses: Clauses, P: Floats, sides: Ints) -> Floats:
     """Decide whether each clause is neutral, and set the probabilities that disagree to 0.
 
     A model leans to neutral on anything as short as a clause. So a clause is neutral only if the
     model is nearly sure, or if it has no word of opinion and neither side has a clear lead.
     A vague, lukewarm opinion, such as "the food was average", is closer to blame than to praise.
     """
-    if sides is None or sides.all():
+    if sides.all() or not sides.any():  # There is no neutral label, or no sentiment.
         return P
     opinion = clauses.holding(*_OPINION_ROLES)
     vague = clauses.holding(Role.GOOD, Role.BAD, Role.COPULA) & ~clauses.holding(Role.QUALITY)
@@ -92,13 +99,11 @@ def opinions(clauses: Clauses, P: Floats, sides: Ints | None) -> Floats:
     return np.asarray(P * ((sides == 0) == neutral[:, None]))
 
 
-def decide(summed: Floats, sides: Ints | None, side: int = 0) -> Ints:
+def decide(summed: Floats, sides: Ints, side: int = 0) -> Ints:
     """Return the class of each row of `summed` probabilities, on `side` if that is known.
 
     The side is chosen first, so that one and two stars count together. Any opinion beats none.
     """
-    if sides is None:
-        return np.asarray(summed.argmax(axis=1))
     negative, positive = (summed[:, sides == each].sum(axis=1) for each in (-1, 1))
     chosen = side or (np.where(positive > negative, 1, -1) * (negative + positive > 0))[:, None]
     return np.asarray(np.where(sides == chosen, summed, -1).argmax(axis=1))

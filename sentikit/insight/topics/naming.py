@@ -17,7 +17,6 @@ _USUAL = 0.4  # "customer" before "service".
 _STRESSED = 0.08  # One of these before a lone word: "too small", "keeps crashing".
 _STRESSING = {-1: "too keeps long many", 0: "more", 1: ""}
 _SECOND = 0.4  # A synonym joins a name if it is this common beside it: "crashes and bugs".
-_FORCED = ("have", "has", "had", "having", "need", "needed", "forced")
 _GIVING = ("get", "give", "offer", "provide", "have", "do")
 _UNABLE = {"unable", "impossible", "able", "let", "allow", "way", "option"}
 # "Won't load" reads better than "not load", and "don't pay" reads as an order.
@@ -44,7 +43,7 @@ def name_of(chooser: Chooser, found: Found, weight: Floats, side: int) -> tuple[
     name, roles = ranked[0][0], chooser.patterns.roles[pattern]
     starts = ideas.start[matches[np.array(spelt) == name, 0]]
     whole = _with_whole_nouns(clauses, ideas.at[matches].ravel(), name)
-    if side < 0 and (given := _listed_name(name) or _tried(clauses, starts, whole, roles)):
+    if side < 0 and (given := _listed_name(name) or _as_gerund(clauses, starts, whole, roles)):
         name = given
     elif " " in whole:
         name = whole
@@ -66,8 +65,7 @@ def _with_whole_nouns(clauses: Clauses, at: Ints, name: str) -> str:
     for word in name.split():
         own = nouns[clauses.family[nouns] == clauses.families.get(family_of(word), -1)]
         for step in (-1, 1) if len(own) else ():
-            ((number, count),) = Counter(clauses.word[own + step].tolist()).most_common(1)
-            beside = clauses.words[number]
+            ((beside, count),) = Counter(clauses.spelt(own + step)).most_common(1)
             new = family_of(beside) not in map(family_of, [*words, *_GIVING])
             if count >= max(_USUAL * len(own), 3) and role_of(beside) in _NOUNS and new:
                 words.insert(words.index(word) + (step > 0), beside)
@@ -78,15 +76,12 @@ def _listed_name(name: str) -> str | None:
     return {family_of(word): text for word, text in LISTS["names"].items()}.get(family_of(name))
 
 
-def _tried(clauses: Clauses, starts: Ints, name: str, roles: Ints) -> str | None:
-    """Name a verb that mostly follows "to": "having to pay", "deleting account"."""
+def _as_gerund(clauses: Clauses, starts: Ints, name: str, roles: Ints) -> str | None:
+    """Name a verb that often follows "to" as something attempted: "deleting account"."""
     verb, _, rest = name.partition(" ")
-    lead = np.array([[clauses.words[w] for w in clauses.word[starts - n].tolist()] for n in (1, 2)])
-    to = lead[0] == "to"
-    if to.mean() < _USUAL or to.sum() < 3 or Role.NEGATOR in roles or Role.QUALITY in roles:
+    after_to = clauses.spelt(starts - 1).count("to")
+    if after_to < max(_USUAL * len(starts), 3) or Role.NEGATOR in roles or Role.QUALITY in roles:
         return None
-    if np.isin(lead[1, to], _FORCED).mean() >= _USUAL:
-        return f"having to {name}"
     gerunds = [w for w in clauses.words if w.endswith("ing") and family_of(w) == family_of(verb)]
     return f"{gerunds[-1]} {rest or 'problems'}" if gerunds else None
 
@@ -105,7 +100,7 @@ def _spelt(clauses: Clauses, ideas: Ideas, a: int, b: int) -> str:
     first, second = _use(clauses, ideas, a), _use(clauses, ideas, b)
     if a == b:
         return first
-    between = [clauses.words[w] for w in clauses.word[ideas.end[a] : ideas.start[b]].tolist()]
+    between = clauses.spelt(slice(ideas.end[a], ideas.start[b]))
     roles = clauses.role[ideas.at[[a, b]]]
     describes = roles[1] in (Role.QUALITY, Role.GOOD, Role.BAD) and " " not in second
     describes &= family_of(second) not in map(family_of, ("issue", "problem"))
@@ -120,11 +115,10 @@ def _spelt(clauses: Clauses, ideas: Ideas, a: int, b: int) -> str:
 def _use(clauses: Clauses, ideas: Ideas, use: int) -> str:
     """Write one idea with its negator: "ca n't even log in" as "can't log in"."""
     start, at = ideas.start[use], ideas.at[use]
-    words = [clauses.words[word] for word in clauses.word[at : ideas.end[use]].tolist()]
+    words = clauses.spelt(slice(at, ideas.end[use]))
     if start < at:
-        verb, negator, link = (clauses.words[clauses.word[start + n]] for n in (-1, 0, 1))
-        between = {clauses.words[word] for word in clauses.word[start:at].tolist()}
-        if between & _UNABLE and clauses.role[at] != Role.THING:
+        verb, negator, link = clauses.spelt(start + np.array([-1, 0, 1]))
+        if _UNABLE.intersection(clauses.spelt(slice(start, at))) and clauses.role[at] != Role.THING:
             negator = "can't"
         elif link in _GIVING and clauses.role[at] == Role.THING:  # As in "didn't get a refund".
             negator = "no"
@@ -138,7 +132,7 @@ def _use(clauses: Clauses, ideas: Ideas, use: int) -> str:
 
 def _stress(clauses: Clauses, at: Ints, stressing: str) -> str:
     """Return the word of `stressing` that is often at `at`."""
-    counts = Counter(clauses.words[word] for word in clauses.word[at].tolist())
+    counts = Counter(clauses.spelt(at))
     word = max(stressing.split(), key=counts.__getitem__, default="")
     if not word or counts[word] < max(_STRESSED * len(at), 2):
         return ""

@@ -119,10 +119,12 @@ def _table() -> _Table:
     with np.load(Path(__file__).with_suffix(".npz")) as file:
         words, family = file["words"].tobytes().decode().split(), file["family"]
         heads = [words[at] for at in np.unique(family, return_index=True)[1].tolist()]
-        return _Table(
-            {word: at for at, word in enumerate(words)}, file["part"].tobytes().decode(),
-            file["polarity"].tolist(), family.tolist(), heads, file["vectors"],
-        )  # fmt: skip
+        numbers, parts = (
+            {word: at for at, word in enumerate(words)},
+            file["part"].tobytes().decode(),
+        )
+        polarity, vectors = file["polarity"].tolist(), file["vectors"]
+    return _Table(numbers, parts, polarity, family.tolist(), heads, vectors)
 
 
 @cache

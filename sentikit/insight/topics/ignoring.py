@@ -1,12 +1,16 @@
-"""Find the names of brands and products, which are not topics."""
+"""Find the words that are no topics: brands, products and the thing under review."""
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
+import numpy as np
+
+from sentikit._support.types import Bools
 from sentikit.data.names import words
 from sentikit.data.table import RawTable
-from sentikit.insight.topics.words import Role, family_of, role_of
+from sentikit.insight.topics.clauses import Clauses
+from sentikit.insight.topics.words import LISTS, Role, family_of, role_of
 
 _TEXTS_READ = 4000
 _BRAND_COLUMNS = {"brand", "company", "airline", "app", "shop", "store", "restaurant", "hotel"}
@@ -14,6 +18,21 @@ _MOST_VALUES = 200
 _HANDLE = re.compile(r"@(\w+)")
 _MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z][a-z]+\b")
 _COMMON_NOUNS = {"wifi", "bluetooth", "internet"}  # Though often written with a capital.
+_AFTER_THIS = 0.15  # The thing under review follows "this" in at least this share of its uses,
+_WIDESPREAD = 0.015  # or a quarter of that, if it does so in this share of the reviews.
+_PART_OF_NAME = 0.3  # A noun that so often comes before it is part of its name.
+
+
+def ignored_tokens(clauses: Clauses, names: Collection[str]) -> Bools:
+    """Find `names`, nouns that often follow "this", and the "pet" of "this pet insurance"."""
+    uses, nouns = np.bincount(clauses.family), clauses.role == Role.THING
+    after_this = np.roll(clauses.among("this these"), 1) & ~clauses.forms_of(LISTS["part"].split())
+    pointed_at = np.bincount(clauses.family[nouns & after_this], minlength=len(uses))
+    widespread = pointed_at >= _WIDESPREAD * clauses.review[-1]
+    least = np.maximum(np.where(widespread, _AFTER_THIS / 4, _AFTER_THIS) * uses, 3)
+    ignored = clauses.forms_of(names) | (pointed_at >= least)[clauses.family]
+    before = np.bincount(clauses.family[nouns & np.roll(ignored, -1)], minlength=len(uses))
+    return np.asarray(ignored | (before >= np.maximum(_PART_OF_NAME * uses, 10))[clauses.family])
 
 
 def names_in_texts(texts: Sequence[str]) -> set[str]:
