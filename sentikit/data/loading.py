@@ -115,11 +115,9 @@ def load_like(
 def read_inputs(
     source: Source, columns: tuple[Column, ...], **options: Unpack[ReadingOptions]
 ) -> Dataset:
-    """Read `source` for a model that takes `columns`. Every label of the result is blank."""
+    """Read `source` for a model that takes `columns`. Any labels are left as they were typed."""
     if isinstance(source, Dataset):
-        data = match_dataset(source, columns)
-        return replace(data, labels=[""] * len(data), notes=())
+        return replace(match_dataset(source, columns), notes=())
     reading = Reading(**options, like=columns, predicting=True)
     table = read_source(source, None, reading).train
-    data = read_instances(table, reading)
-    return replace(data, labels=[""] * len(data), table=None if table.fixed else table)
+    return replace(read_instances(table, reading), table=None if table.fixed else table)

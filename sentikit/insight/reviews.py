@@ -90,7 +90,7 @@ def find_reviews(
     if named is None:
         _require_readable(inputs.name, answers, len(rows))
 
-    classes, checks, direction = answers.classes, None, 0
+    classes, checks, direction = list(answers.classes), None, 0
     if checked_at is not None:
         cells, column = checked.cells_of(table, checked_at, first, rows), table.header[checked_at]
         classes, checks, direction = checked.read(cells, column, model, samples, relabel)

@@ -233,8 +233,7 @@ def _summary(
         for topics in lists.values():
             topics[:] = [replace(topic, by_period=timeline.rates(topic.rows)) for topic in topics]
     return Summary(
-        **vars(reviews),
-        **lists,
+        **(vars(reviews) | lists),
         model=model_name,
         whole=whole,
         groups=find_groups(reviews, chosen, complainers) if chosen else [],

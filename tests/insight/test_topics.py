@@ -171,6 +171,7 @@ HAPPY = ["The flight was smooth", "Lovely flight, and my bag came quickly", "Gre
         ("no refunds", ["They don't give refunds"] * 2, ["They gave refunds"]),
         ("bad service", ["The service is a joke"] * 2, ["The service is new"]),
         ("long waits", ["I had to wait for weeks"] * 2, ["It fell in the waiting period"]),
+        ("gets stuck", ["The drawer is stuck"] + ["It is stuck"] * 9, ["My dog hates the sticks"]),
         ("too small", ["It is too small"] * 2 + ["It is tiny"], ["It is too large"]),
     ],
 )  # fmt: skip

@@ -133,7 +133,7 @@ class Chooser:
         """Return the pattern that names a lone idea, and the clauses that bear that name out.
 
         "Lost" is "lost luggage" if it often goes with luggage. Then "they lost it" still counts,
-        but "lost my booking" does not.
+        but "lost my booking" does not, unless its review mentions luggage.
         """
         held, ideas, roles = self.patterns.clauses, self.patterns.ideas, self.patterns.roles
         idea, own = ideas[lone, 0], held[[lone]].indices
@@ -143,8 +143,12 @@ class Chooser:
         if counts.max(initial=0) < max(_NAMES_IT * total, min(_FEWEST_NAMING, total / 2)):
             return lone, own
         name = pairs[counts.argmax()]
-        with_a_noun = held[pairs[(roles[pairs] == Role.THING).any(axis=1)]].indices
-        return name, np.append(own[~np.isin(own, with_a_noun)], held[[name]].indices)
+        of_something = np.isin(own, held[pairs[(roles[pairs] == Role.THING).any(axis=1)]].indices)
+        if roles[lone, 0] != Role.QUALITY:
+            review, partner = self.clauses.review, ideas[name].sum() - idea
+            mentions = self.clauses.clause[self.ideas.at[self.ideas.idea == partner]]
+            of_something &= ~np.isin(review[own], review[mentions])
+        return name, np.append(own[~of_something], held[[name]].indices)
 
     def _same(self, pattern: int, others: Ints) -> Bools:
         """Say which `others` have an idea near each of the ideas of `pattern`."""
