@@ -6,10 +6,10 @@ from collections.abc import Collection
 from os import PathLike
 from pathlib import Path
 
+from sentikit.data.cells import read_numbers
 from sentikit.data.formats import read_listing
 from sentikit.data.guards import read_bytes
 from sentikit.data.names import is_id_name, name_key
-from sentikit.data.numbers import read_numbers
 from sentikit.data.options import Reading
 from sentikit.data.schema.roles import added_columns
 from sentikit.data.sources import read_source

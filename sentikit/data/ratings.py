@@ -12,7 +12,7 @@ from os import PathLike
 import numpy as np
 
 from sentikit._support.types import Ints
-from sentikit.data.cells import Cells, as_cells
+from sentikit.data.cells import Cells, as_cells, as_number, mostly_numbers
 from sentikit.data.formats.cell_grid import no_header_note
 from sentikit.data.guards import check_cells
 from sentikit.data.labels import in_class_order, label_key
@@ -27,7 +27,6 @@ from sentikit.data.names import (
     name_key,
     words,
 )
-from sentikit.data.numbers import as_number, mostly_numbers
 from sentikit.data.options import Reading, Source
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.schema.roles import find_column, row_numbers

@@ -9,8 +9,8 @@ import numpy as np
 
 from sentikit._support.progress import tell
 from sentikit._support.types import Floats
+from sentikit.data.cells import is_missing
 from sentikit.data.names import LABEL, RATING, is_detail_name, words
-from sentikit.data.numbers import is_missing
 from sentikit.data.options import Reading, Relabel
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.table import RawTable

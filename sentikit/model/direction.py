@@ -11,9 +11,9 @@ from math import atanh, sqrt
 import numpy as np
 
 from sentikit._support.types import Floats, Ints, Samples
+from sentikit.data.cells import as_rating
 from sentikit.data.dataset import take
 from sentikit.data.labels import in_class_order, label_key
-from sentikit.data.numbers import as_rating
 from sentikit.errors import InputError, some
 from sentikit.model.model import Model
 from sentikit.model.opening import load_model

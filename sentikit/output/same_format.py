@@ -11,9 +11,15 @@ from typing import Any
 
 from sentikit._support.files import replacing
 from sentikit._support.types import Block, Shares, summarised
-from sentikit.data.cells import guard_cell, sample_cells, unguard_cell
+from sentikit.data.cells import (
+    as_number,
+    guard_cell,
+    has_decimal_comma,
+    mostly_numbers,
+    sample_cells,
+    unguard_cell,
+)
 from sentikit.data.decoding import decode, split_lines
-from sentikit.data.numbers import as_number, has_decimal_comma, mostly_numbers
 from sentikit.data.table import RawTable
 from sentikit.output.text_rows import DELIMITERS, as_text, note_guarded
 

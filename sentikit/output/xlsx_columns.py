@@ -13,14 +13,9 @@ from itertools import chain, groupby, pairwise
 from operator import itemgetter
 from typing import IO, Any
 
-from sentikit.data.formats.xlsx_package import (
-    MOST_COLUMNS,
-    Area,
-    column_letters,
-    column_number,
-    find_all,
-    parse,
-)
+from xlsxwriter.utility import xl_col_to_name
+
+from sentikit.data.formats.xlsx_package import MOST_COLUMNS, Area, column_number, find_all, parse
 from sentikit.output.edited_workbook import EditedWorkbook, append, as_xml
 from sentikit.output.new_workbook import Sheet, column_widths
 
@@ -93,7 +88,7 @@ class SheetTable:
             self._name_table_columns(names)
         for extent in find_all(self._sheet, "dimension"):
             own = Area.of(extent)
-            corner = f"{column_letters(max([own.right, *names]))}{max([own.bottom, *rows])}"
+            corner = f"{xl_col_to_name(max([own.right, *names]) - 1)}{max([own.bottom, *rows])}"
             extent.setAttribute("ref", f"A1:{corner}")
 
         def spread(number: int) -> list[Any]:
@@ -161,7 +156,7 @@ class SheetTable:
             own = Area.of(found[0])
             adjoins = own.left <= self.area.right <= own.right < right
             if adjoins and own.shared_rows(self.area):
-                return f"{found[1]}{column_letters(right)}{found[2]}"
+                return f"{found[1]}{xl_col_to_name(right - 1)}{found[2]}"
             return found[0]
 
         book = self._book
@@ -247,7 +242,7 @@ def _cells(row: bytes) -> Iterator[tuple[int, re.Match[bytes]]]:
 def _with_position(cell: re.Match[bytes], column: int, row: int) -> bytes:
     if _POSITION.search(cell[1]):
         return cell[0]
-    split, position = cell.start(1) - cell.start(), f' r="{column_letters(column)}{row}"'
+    split, position = cell.start(1) - cell.start(), f' r="{xl_col_to_name(column - 1)}{row}"'
     return cell[0][:split] + position.encode() + cell[0][split:]
 
 

@@ -199,11 +199,13 @@ def test_a_catalogue_of_products_is_not_read_as_reviews(write, name, products):
 
 @pytest.mark.parametrize("file", ["a.csv", "a.txt", "a.xlsx"])
 @pytest.mark.parametrize("name", ["product_name", "Product", "Item title"])
-def test_a_lone_column_of_product_names_has_a_header(write, name, file):
+def test_a_lone_column_of_product_names_is_not_read_as_reviews(write, name, file):
     rows = [[name], ["Steel Kettle Pro"], ["Four Slice Toaster"], ["Milk Frother XL"]]
     path = write((as_xlsx if file == "a.xlsx" else as_csv)(rows), file)
 
-    assert load(path).unlabelled.count == 3
+    with pytest.raises(InputError, match="no column of reviews"):
+        read_inputs(path, TEXT)
+    assert len(read_inputs(path, TEXT, text_column=name)) == 3
 
 
 @pytest.mark.parametrize("first", ["Great product", "Product broke", "Good Hotel"])

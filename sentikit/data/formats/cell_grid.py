@@ -7,11 +7,10 @@ from collections.abc import Iterable
 from itertools import chain, compress, dropwhile, islice
 
 from sentikit._support.display import counted
-from sentikit.data.cells import Cells
+from sentikit.data.cells import Cells, as_number
 from sentikit.data.formats.headers import Row, filled_cells, find_start, read_subheaders
 from sentikit.data.guards import check_cells
 from sentikit.data.names import name_key
-from sentikit.data.numbers import as_number
 from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable, numbered_header
 from sentikit.errors import InputError, some

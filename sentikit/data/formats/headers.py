@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import TypeAlias
 
-from sentikit.data.cells import Cells
+from sentikit.data.cells import Cells, as_number, is_missing, mostly_numbers
 from sentikit.data.dates import mostly_dates
 from sentikit.data.names import (
     LABEL_VALUES,
@@ -14,7 +14,6 @@ from sentikit.data.names import (
     name_key,
     words,
 )
-from sentikit.data.numbers import as_number, is_missing, mostly_numbers
 from sentikit.data.options import Reading
 from sentikit.data.table import RawTable
 

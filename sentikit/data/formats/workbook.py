@@ -17,7 +17,7 @@ from sentikit import limits
 from sentikit._support.threads import release_freed_memory
 from sentikit.data.cells import as_cell
 from sentikit.data.formats.cell_grid import read_grid
-from sentikit.data.formats.xlsx_package import Area, Package, column_letters, column_number
+from sentikit.data.formats.xlsx_package import Area, Package, column_number
 from sentikit.data.guards import check_cells, open_zip, parsing
 from sentikit.data.names import is_usual_name, name_key
 from sentikit.data.options import Name, Reading
@@ -155,8 +155,10 @@ def _check_extent(sheet: Sheet, title: str, name: str) -> None:
     rows, columns = sheet.lowest[0], sheet.rightmost[1]
     allowed = max(limits.SHEET_FREE_CELLS, limits.SHEET_RATIO * sheet.filled)
     if rows * columns > min(allowed, limits.SHEET_CELLS):
+        from xlsxwriter.utility import xl_col_to_name
+
         cells = dict.fromkeys((sheet.lowest, sheet.rightmost))
-        corners = " and ".join(f"{column_letters(column)}{row}" for row, column in cells)
+        corners = " and ".join(f"{xl_col_to_name(column - 1)}{row}" for row, column in cells)
         raise InputError(
             f"The sheet {title!r} of {name} reaches to {corners}: {rows:,} × {columns:,} cells, "
             f"past the limit of {min(allowed, limits.SHEET_CELLS):,}.",

@@ -116,21 +116,12 @@ class Area(NamedTuple):
 
 @cache
 def column_number(letters: bytes) -> int:
-    """Undo `column_letters`."""
-    return sum((code - ord("@")) * 26**place for place, code in enumerate(letters.upper()[::-1]))
+    """Return the position of the column with these letters.
 
-
-def column_letters(column: int) -> str:
-    """Name a column as a spreadsheet does.
-
-    >>> column_letters(28), column_number(b"AB")
-    ('AB', 28)
+    >>> column_number(b"AB")
+    28
     """
-    letters = ""
-    while column:
-        column, place = divmod(column - 1, 26)
-        letters = chr(ord("A") + place) + letters
-    return letters
+    return sum((code - ord("@")) * 26**place for place, code in enumerate(letters.upper()[::-1]))
 
 
 def part_key(name: str) -> str:

@@ -8,9 +8,8 @@ from dataclasses import dataclass
 
 from sentikit import limits
 from sentikit._support.display import counted
-from sentikit.data.cells import as_cell
+from sentikit.data.cells import as_cell, as_number, as_rating, is_missing
 from sentikit.data.labels import in_class_order, is_list, label_key, spellings, split_labels
-from sentikit.data.numbers import as_number, as_rating, is_missing
 from sentikit.data.options import Reading
 from sentikit.errors import InputError, some
 

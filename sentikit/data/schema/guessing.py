@@ -35,7 +35,7 @@ def guess_text(
         found = [c for c in _candidates(columns) if c.varied or c.length > 1 or needed]
         found = [column for column in found if not column.dates]
         found = [column for column in found if not column.could_be_label] or found
-    if needed and len(table.header) > (1 if table.named else 2):
+    if needed and (table.named or len(table.header) > 2):
         found = [column for column in found if _could_be_reviews(table, column)]
     if needed and not found:
         raise InputError(

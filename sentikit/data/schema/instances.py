@@ -9,9 +9,9 @@ import numpy as np
 
 from sentikit._support.display import counted
 from sentikit._support.types import Column, Samples
+from sentikit.data.cells import has_decimal_comma, read_numbers
 from sentikit.data.dataset import Dataset
 from sentikit.data.non_answers import is_placeholder, with_title
-from sentikit.data.numbers import has_decimal_comma, read_numbers
 from sentikit.data.options import Reading
 from sentikit.data.schema.model_columns import sparse_columns
 from sentikit.data.schema.roles import Schema, find_schema, row_numbers

@@ -8,7 +8,7 @@ import numpy as np
 from sentikit import limits
 from sentikit._support.types import Column, Ints, Matrix
 from sentikit.data.dataset import Dataset, Unlabelled
-from sentikit.data.names import column_number, name_key
+from sentikit.data.names import column_number, is_detail_heading, name_key
 from sentikit.data.schema.guessing import guess_label, guess_text
 from sentikit.data.schema.profiles import Profile
 from sentikit.data.table import RawTable
@@ -53,7 +53,8 @@ def _other_text(
             f"has only {some(map(table.column_name, present))}.",
             fix="Add the others, or name the columns to use with --text-column.",
         )
-    text = 0 if len(table.header) == 1 else guess_text(table, free, False, needed=True) or 0
+    alone = len(table.header) == 1 and not is_detail_heading(table.header[0])
+    text = 0 if alone else guess_text(table, free, False, needed=True) or 0
     note = f"Took the column {table.header[text]!r} of {table.name} as the text."
     if column.joined:
         note += (

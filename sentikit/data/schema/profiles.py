@@ -4,11 +4,10 @@ import re
 from dataclasses import dataclass
 
 from sentikit import limits
-from sentikit.data.cells import Cells, sample_cells
+from sentikit.data.cells import Cells, as_number, mostly_numbers, sample_cells
 from sentikit.data.dates import mostly_dates
 from sentikit.data.labels import is_list, label_key
 from sentikit.data.names import is_id_name, words
-from sentikit.data.numbers import as_number, mostly_numbers
 
 # A run of letters, or about a word's worth of a script that is written without spaces.
 _WORD = re.compile(r"[\u0e00-\u0eff]{1,4}|[\u3040-\u9fff]{1,2}|[^\W\d_][^\s\u3040-\u9fff]*")
