@@ -94,7 +94,7 @@ class EditedWorkbook(Package):
         self._set_type(self.main, "sheet.main")  # It may have been a template.
         with (
             replacing(path) as temporary,
-            zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive,
+            zipfile.ZipFile(temporary, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
         ):
             for part, member in self._members.items():
                 with archive.open(member.filename.replace("\\", "/"), "w") as file:
