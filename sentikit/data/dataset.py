@@ -111,16 +111,26 @@ class Dataset:
         """Return what learners and reports need to know of the data, without its samples."""
         test = self.test
         return DataSummary(
-            self.name, self.layout, self.columns, self.classes,
+            self.name,
+            self.layout,
+            self.columns,
+            self.classes,
             test_classes={} if test is None else test.classes,
-            n_train=len(self), n_test=len(test or ()), n_dev=len(self.dev or ()),
-            n_unlabelled=self.unlabelled.count, multilabel=self.multilabel,
-            sparse=hasattr(self.samples, "indptr"), has_negative_values=self._has_negative_values(),
-            image_shape=self._image_shape, citation=self.citation, notes=self.notes,
-            reading=self.reading, fingerprint=self._fingerprint,
+            n_train=len(self),
+            n_test=len(test or ()),
+            n_dev=len(self.dev or ()),
+            n_unlabelled=self.unlabelled.count,
+            multilabel=self.multilabel,
+            sparse=hasattr(self.samples, "indptr"),
+            has_negative_values=self._has_negative_values(),
+            image_shape=self._image_shape,
+            citation=self.citation,
+            notes=self.notes,
+            reading=self.reading,
+            fingerprint=self._fingerprint,
             test_fingerprint=(self if test is None else test)._fingerprint,
             test_name="" if test is None else test.name,
-        )  # fmt: skip
+        )
 
     def _has_negative_values(self) -> bool:
         numeric = [place for place, column in enumerate(self.columns) if column.kind == "number"]

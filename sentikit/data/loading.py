@@ -68,10 +68,8 @@ def load(
     >>> load(["Superb", "Dull", "Fine"], [5, 1, 3], relabel=["..2=neg", "4..=pos", "3="]).labels
     ['pos', 'neg']
     """
-    reading = Reading(
-        text_column, label_column, feature_columns, ignore_columns, id_column, group_column,
-        label_file, lines, label_separator, relabel, encoding, delimiter, sheet,
-    )  # fmt: skip
+    given = locals()
+    reading = Reading(**{option: given[option] for option in ReadingOptions.__annotations__})
     if isinstance(source, Dataset):
         if labels is not None or reading != Reading():
             raise already_read("Labels and reading options")
@@ -99,17 +97,12 @@ def load_like(
     source: Source,
     like: tuple[Column, ...],
     labels: Labels | None = None,
-    *,
-    titled: bool = False,
     **options: Unpack[ReadingOptions],
 ) -> Dataset:
-    """Load data that has the feature columns `like`, if any, in that order and of those kinds.
-
-    With `titled`, a review's title is read with its body.
-    """
+    """Load data that has the feature columns `like`, if any, in that order and of those kinds."""
     if isinstance(source, Dataset):
         return match_dataset(source, like) if like else load(source, labels)
-    return _read(source, labels, Reading(**options, like=like or None, titled=titled))
+    return _read(source, labels, Reading(**options, like=like or None))
 
 
 def read_inputs(

@@ -64,7 +64,6 @@ class Reading:
     delimiter: str | None = None
     sheet: Name | Sequence[Name] | None = None
     like: tuple[Column, ...] | None = None  # The feature columns that the data must have.
-    titled: bool = False  # Whether to read each review's title with its text.
     predicting: bool = False  # Every input counts, blank ones too, and none needs a label.
     omitted: range = range(0)  # The numbers of the file's lines that were cut out before reading.
 
