@@ -181,6 +181,19 @@ def test_a_sheet_that_is_read_in_blocks_gives_the_same_file(
     assert parts("out.xlsx") == parts("whole.xlsx")
 
 
+def test_a_workbook_with_no_styles_gains_ours(model):
+    make([["Review"], [GOOD], [BAD]])
+    kept = {part: xml for part, xml in parts("in.xlsx").items() if "styles" not in part}
+    with zipfile.ZipFile("in.xlsx", "w") as archive:
+        for part, xml in kept.items():
+            archive.writestr(part, re.sub(rb"<[^>]*styles[^>]*>", b"", xml))
+
+    sentikit.predict("in.xlsx", model, output="out.xlsx")
+
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert (sheet["B2"].value, sheet["C2"].number_format) == ("pos", "0.00%")
+
+
 def test_macros_are_dropped_with_a_note(model, notes):
     Path("vbaProject.bin").write_bytes(b"macros")
     with xlsxwriter.Workbook("in.xlsm") as book:
