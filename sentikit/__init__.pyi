@@ -41,7 +41,7 @@ from .labelling.predicting import predict_lines as predict_lines
 from .labelling.shard_answers import predict_shards as predict_shards
 from .labelling.training import train as train
 from .labelling.training import weights as weights
-from .learners.registry import model_names as model_names
+from .learners import model_names as model_names
 from .learners.spec import parse_setting as parse_setting
 from .model.answers import Answers as Answers
 from .model.explanations import Explanation as Explanation

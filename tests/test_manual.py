@@ -23,7 +23,7 @@ import sentikit
 from sentikit._support import progress
 from sentikit.cli.commands import app
 from sentikit.features.encoder import ENCODERS
-from sentikit.learners.registry import MODELS
+from sentikit.learners import MODELS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

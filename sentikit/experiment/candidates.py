@@ -17,13 +17,13 @@ from sentikit.errors import InputError
 from sentikit.experiment.plan import Plan
 from sentikit.experiment.splits import Split
 from sentikit.features.corpus import Corpus, Rows
+from sentikit.learners import MODELS
+from sentikit.learners.choosing import check_grid, tuned
 from sentikit.learners.learner import Learner
 from sentikit.learners.making import make_learner, name_of
-from sentikit.learners.registry import MODELS
 from sentikit.learners.saved import Saved
 from sentikit.learners.spec import ModelSpec, grid, plain, worded
 from sentikit.learners.starting import started
-from sentikit.learners.tuning import check_grid, tuned
 from sentikit.model.model import Model
 from sentikit.model.opening import is_built_in, load_model
 

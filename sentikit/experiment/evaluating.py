@@ -15,9 +15,9 @@ from sentikit.experiment.candidates import Models, default_models, line_up, open
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.plan import Plan, Splitter
 from sentikit.experiment.procedure import run_experiment, run_on_shards
+from sentikit.learners.choosing import Grid
 from sentikit.learners.making import shared_spec
 from sentikit.learners.starting import StartLike
-from sentikit.learners.tuning import Grid
 from sentikit.model import accepting
 
 if TYPE_CHECKING:

@@ -12,10 +12,10 @@ from sentikit._support.validation import check_settings
 from sentikit.data.labels import in_class_order
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
+from sentikit.learners.choosing import Grid
 from sentikit.learners.dataset_corpus import code_labels
 from sentikit.learners.learner import Learner
 from sentikit.learners.metrics import check_metric
-from sentikit.learners.tuning import Grid
 from sentikit.model.sentiments import match_labels, note_matches, sentiment_of
 
 

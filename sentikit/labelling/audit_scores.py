@@ -9,7 +9,7 @@ from sentikit.data.dataset import Dataset
 from sentikit.errors import InputError
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.duplicates import first_copies
-from sentikit.learners.choosing import blend
+from sentikit.learners.blending import blend
 from sentikit.learners.folds import strata, testable_folds, units_of
 from sentikit.learners.learner import Learner, count_ahead
 from sentikit.model.pipeline import HeldOut

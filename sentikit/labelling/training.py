@@ -10,10 +10,10 @@ from sentikit._support.validation import as_seed, check_settings
 from sentikit.data.labels import as_given
 from sentikit.data.options import Labels, Reading, Source
 from sentikit.features.settings import FEATURE_OPTIONS
+from sentikit.learners.choosing import Grid, check_grid, tuned
 from sentikit.learners.fitting import Finishing, train_model
 from sentikit.learners.making import make_learner, shared_spec
 from sentikit.learners.starting import StartLike, started
-from sentikit.learners.tuning import Grid, check_grid, tuned
 from sentikit.model import accepting
 from sentikit.model.model import Model
 from sentikit.model.opening import load_model

@@ -1,11 +1,11 @@
-"""`auto`: cross-validate a few candidates on the training set, then blend them or pick one.
+"""`auto`: compare a few candidates on held-out rows, then blend them or pick one.
 
 docs/models.md says how the candidates were chosen.
 """
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -13,10 +13,10 @@ import numpy as np
 from sentikit._support.threads import in_threads, release_freed_memory
 from sentikit._support.types import Array
 from sentikit.classifiers.traits import Description, Reference, Traits
-from sentikit.features.corpus import TrainingSet
+from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS, FeatureSettings
-from sentikit.learners.calibration import Aim
-from sentikit.learners.choosing import ENOUGH_ROWS, blend, blend_rule, blended, cross_validate, pick
+from sentikit.learners.blending import Aim, blend, blended
+from sentikit.learners.choosing import ENOUGH_ROWS, cross_validate, on_dev, pick
 from sentikit.learners.learner import Learner, count_ahead
 from sentikit.learners.making import make_learner
 from sentikit.learners.metrics import merit
@@ -26,6 +26,7 @@ from sentikit.model.pipeline import Choice, Diagnostics, HeldOut, Pipeline
 _LARGE_CHARACTERS = 5_000_000  # Past this, rare terms are dropped and 3-grams begin to pay.
 _HUGE_CHARACTERS = 150_000_000  # Past this, 3-grams or two fits at once would take gigabytes.
 _CHOOSING_ROWS = 50_000  # On huge data, the candidates are compared on this many.
+_DEV_ROWS = 500  # With 200 or fewer, macro-F1 was up to 5 points below cross-validation's.
 _MANY_CLASSES = 10
 _KERNEL_ROWS = 5_000
 _CLEAR_LEAD = 2.58  # Standard errors: p < 0.01.
@@ -47,8 +48,9 @@ class Auto(Learner):
 
     def describe(self, n_classes: int) -> list[Description]:
         sentence = (
-            "cross-validates several models m inside the training part. It then keeps the best, or "
-            "for text adds their scores with the weights v that predicted best"
+            "compares several models m on the dev part, or else by cross-validation inside the "
+            "training part. It then keeps the best, or for text adds their scores with the weights "
+            "v that predicted best"
         )
         formula = r"\mathrm{score}(x) = \sum_m v_m \cdot \mathrm{score}_m(x)"
         return [Description("the automatic model", sentence, (formula,), _SOURCE)]
@@ -112,37 +114,39 @@ class Auto(Learner):
             learners[_with_settings(model, worded(options))] = make_learner(model, spec)
         return learners
 
-    def _blend(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
-        count_ahead(list(learners.values()), train.labelled.corpus)
+    def _blend(self, named: dict[str, Learner], train: TrainingSet) -> Pipeline:
+        names, learners, dev = list(named), list(named.values()), _dev(train)
         huge = _characters(train) > _HUGE_CHARACTERS
-        most = _CHOOSING_ROWS if huge else None
-        held = cross_validate(list(learners.values()), train, ENOUGH_ROWS, most)
-        if not held:
-            return _first(learners, train)
-        weights, shares = blend(held)
-        used = np.flatnonzero(weights).tolist()
-        names = [list(learners)[m] for m in used]
+        jobs = 1 if huge else train.jobs
+        count_ahead(learners, train.labelled.corpus)
 
-        def fit(name: str) -> Pipeline:  # With its own copy of the rows, and so its own cache.
+        @cache
+        def fit(m: int) -> Pipeline:  # With its own copy of the rows, and so its own matrices.
             if huge:
                 release_freed_memory()
-            return learners[name].fit(train.part(np.arange(len(train.y))))
+            return learners[m].fit(train.part(np.arange(len(train.y))))
 
-        fitted = list(in_threads(fit, names, 1 if huge else train.jobs))
-        pipeline = blended(fitted, [held[m] for m in used], shares[used])
-        parts = zip(weights[used] / weights.sum(), names, strict=True)
-        recipe = " + ".join(f"{weight:.2f} × {name}" for weight, name in parts)
-        pipeline = _named(pipeline, **({"blend": recipe} if names[1:] else {"model": names[0]}))
+        if dev is not None:
+            held = on_dev(in_threads(fit, range(len(learners)), jobs), dev)
+        elif not (held := cross_validate(learners, train, most=_CHOOSING_ROWS if huge else None)):
+            return _named(fit(0), model=names[0])
+        weights, shares = blend(held)
+        used = np.flatnonzero(weights).tolist()
+        pipeline = blended(list(in_threads(fit, used, jobs)), [held[m] for m in used], shares[used])
+        recipe = " + ".join(f"{weights[m] / weights.sum():.2f} × {names[m]}" for m in used)
         aim = Aim(self.spec.metric, train.classes, train.sizes())
-        choice = Choice([each.fit for each in learners.values()], held, partial(blend_rule, aim))
-        return replace(aim.applied(pipeline), choice=choice)
+        pipeline = aim.applied(pipeline)
+        pipeline = _named(pipeline, blend=recipe) if used[1:] else _named(pipeline, model=names[0])
+        if dev is not None:  # Calibration is on the training part.
+            return replace(pipeline, held_out=None)
+        return replace(pipeline, choice=Choice([each.fit for each in learners], held, aim.rule))
 
-    def _pick(self, learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
-        rivals = list(learners.values())
-        if held := cross_validate(rivals, train, ENOUGH_ROWS):
-            place, pipeline = pick(rivals, held, train, partial(self._best, rivals, train.classes))
-            return _named(pipeline, model=list(learners)[place])
-        return _first(learners, train)
+    def _pick(self, named: dict[str, Learner], train: TrainingSet) -> Pipeline:
+        learners = list(named.values())
+        best = partial(self._best, learners, train.classes)
+        found = pick(learners, train, _dev(train), best, ENOUGH_ROWS)
+        place, pipeline = found or (0, learners[0].fit(train))
+        return _named(pipeline, model=list(named)[place])
 
     def _best(self, rivals: list[Learner], classes: Sequence[str], held: Sequence[HeldOut]) -> int:
         """Prefer a linear model, which can explain its answers, unless a kernel clearly wins."""
@@ -152,10 +156,9 @@ class Auto(Learner):
         return best if _lead(held[best], held[best_linear]) > _CLEAR_LEAD else best_linear
 
 
-def _first(learners: dict[str, Learner], train: TrainingSet) -> Pipeline:
-    """With too few rows to choose on, fit the first."""
-    name = next(iter(learners))
-    return _named(learners[name].fit(train), model=name)
+def _dev(train: TrainingSet) -> Corpus | None:
+    dev = train.labelled.corpus.dev
+    return dev if dev is not None and len(dev) >= _DEV_ROWS else None
 
 
 def _named(pipeline: Pipeline, **chosen: str) -> Pipeline:

@@ -8,25 +8,18 @@ T minimises the log-loss of held-out scores. As in Platt (1999), the true class'
 (n + 1) / (n + 2) rather than 1, so that a small, perfectly classified set cannot drive T to 0.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-
 import numpy as np
 from scipy.special import logsumexp
 
-from sentikit._support.types import Array, Bools, Floats, Ints
+from sentikit._support.types import Array, Bools, Floats
 from sentikit.classifiers.scorers import LOG_ZERO
-from sentikit.learners.metrics import merit, wilson
-from sentikit.model.pipeline import HeldOut, Pipeline
+from sentikit.learners.metrics import wilson
+from sentikit.model.pipeline import HeldOut
 
 FEWEST_ROWS = 50  # With fewer held-out rows, T would be mostly noise.
 _REACH = 12.0  # log T is sought this far on each side of the scores' own scale.
-_SEARCH_ROWS = 2_000  # With fewer, a search for macro-F1's offsets fits noise.
-_ROWS_A_CLASS = 20  # A class with fewer held-out rows is too small for an offset of its own.
 _F1_ROUNDS, _FEWEST_CASES = 10, 3  # For the thresholds of several labels.
 _FEWEST_PASSING = 10  # Rows above a threshold for precision. Fewer may all be right by luck.
-_MOST_SEARCHED = 20  # Classes.
-_STEPS = (0.0, -0.1, 0.1, -0.25, 0.25, -0.5, 0.5)  # The smaller move wins a tie.
 
 
 def fit_temperature(scores: Floats, y: Array) -> float:
@@ -52,56 +45,6 @@ def fit_temperature(scores: Floats, y: Array) -> float:
         return float((logsumexp(scores / T, axis=1) - aimed / T).mean())
 
     return scale * float(np.exp(minimize_scalar(loss, bounds=(-_REACH, _REACH)).x))
-
-
-@dataclass(frozen=True, eq=False)
-class Aim:
-    """Chooses the offsets, added to each class's log-probability, that are best for `metric`.
-
-    With too few rows to search on, macro-F1's offsets subtract a fixed `share` of the log prior.
-    """
-
-    metric: str
-    classes: Sequence[str]
-    sizes: Ints  # Of the classes, in training.
-    share: float = 0.8
-
-    def offsets(self, held: HeldOut | None) -> Floats | None:
-        """Return what to add to the scores, if anything."""
-        if self.metric == "macro-f1" and self.sizes.sum() < _SEARCH_ROWS:
-            return -self.share * _log_prior(self.sizes)
-        if self.metric != "accuracy" and held is not None:
-            return offsets_for_metric(self.metric, held, self.classes)
-        return None
-
-    def applied(self, pipeline: Pipeline) -> Pipeline:
-        """Return `pipeline` with its offsets."""
-        held = pipeline.held_out
-        offsets = self.offsets(held)
-        return replace(pipeline, offsets=offsets, held_out=held and held.shifted(offsets))
-
-
-def _log_prior(sizes: Ints) -> Floats:
-    return np.asarray(np.log((sizes + 1) / (sizes + 1).max()))
-
-
-def offsets_for_metric(metric: str, held: HeldOut, classes: Sequence[str]) -> Floats:
-    """Return the offsets that do best by `metric`. The scores must be log-probabilities.
-
-    First one number is chosen: how much of the log prior to take off (Menon et al. 2021). Then
-    each class that is large enough moves by itself.
-    """
-
-    def best(choices: list[Floats]) -> Floats:
-        decided = ((held.scores + offsets).argmax(axis=1) for offsets in choices)
-        return choices[int(np.argmax([merit(metric, each, held.y, classes) for each in decided]))]
-
-    sizes = np.bincount(held.y, minlength=len(classes))
-    offsets = best([-share * _log_prior(sizes) for share in np.linspace(0, 1, 11)])
-    if len(classes) <= _MOST_SEARCHED:
-        for direction in np.tile(np.eye(len(classes))[sizes >= _ROWS_A_CLASS], (2, 1)):
-            offsets = best([offsets + step * direction for step in _STEPS])
-    return offsets
 
 
 def offsets_for_precision(

@@ -11,9 +11,9 @@ from sentikit import limits
 from sentikit._support.csr import issparse
 from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
-from sentikit._support.types import Bools, Floats, Ints, Matrix
+from sentikit._support.types import Bools, Floats, Matrix
 from sentikit.classifiers.base import Classifier, Examples, Fit, SummedExamples, total_history
-from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
+from sentikit.classifiers.scorers import Linear, PerLabel
 from sentikit.classifiers.traits import Description, Traits
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError
@@ -72,30 +72,15 @@ class ClassifierLearner(Learner):
 
     def learn(self, train: TrainingSet) -> Pipeline:
         model, (features, data) = self.classifier(), self._examples(train)
-        fits: list[Fit] = []
-
-        def fit(X: Matrix, y: Ints, classes: tuple[str, ...]) -> Scorer:
-            whole = len(y) == len(train.y)  # Fits on fewer rows only choose thresholds.
-            weights = data.weights if whole else np.ones(len(y))
-            done = model.train(replace(data, X=X, y=y, classes=classes, weights=weights))
-            if whole:
-                fits.append(done)
-            return done.scorer
-
-        if isinstance(train, SummedTraining):
-            fits.append(model.train(data))
-            scorer = fits[0].scorer
-        else:
-            scorer = fit_scorer(fit, data.X, train, self.spec.seed)
+        fit = fit_labels(model.train, data, train, self.spec.seed)
         probabilistic = train.y.ndim == 1 and model.gives_probabilities(len(train.classes))
         return Pipeline(
-            (Member(features, scorer),),
+            (Member(features, fit.scorer),),
             temperature=1.0 if probabilistic else None,
-            diagnostics=_diagnose(fits, data.X.shape[1]),
+            diagnostics=Diagnostics(data.X.shape[1], fit.history, fit.degenerate_kernel),
         )
 
-    def accuracy_by_epoch(self, train: TrainingSet, tested: Rows) -> list[float]:
-        """Fit again, and score `tested` after each epoch. Empty for a model without epochs."""
+    def accuracy_by_epoch(self, train: TrainingSet, tested: Rows, **chosen: Any) -> list[float]:
         if train.y.ndim == 2:
             return []
         features, data = self._examples(with_few_labels(train, self.spec.labelled, self.spec.seed))
@@ -123,42 +108,32 @@ class ClassifierLearner(Learner):
         return features, Examples(X, train.y, train.classes, weights, unlabelled)
 
 
-def _diagnose(fits: list[Fit], n_features: int) -> Diagnostics:
-    histories = [fit.history for fit in fits if fit.history]
-    histories.sort(key=lambda history: history.by_epoch)  # Threads finish in any order.
-    kernels = [fit.degenerate_kernel for fit in fits if fit.degenerate_kernel is not None]
-    history = total_history(histories) if histories else None
-    return Diagnostics(n_features, history, max(kernels, default=None))
-
-
-def fit_scorer(
-    fit: Callable[[Matrix, Ints, tuple[str, ...]], Scorer], X: Matrix, train: TrainingSet, seed: int
-) -> Scorer:
-    """Call `fit(X, y, classes)`: once, or for each label if an instance may have several."""
-    if train.y.ndim == 1:
-        return fit(X, train.y, train.classes)
-    return _fit_per_label(lambda X, y: fit(X, y, ("0", "1")), X, train, seed)
-
-
-def _fit_per_label(
-    learn: Callable[[Matrix, Ints], Scorer], X: Matrix, train: TrainingSet, seed: int
-) -> PerLabel:
-    Y = train.y
+def fit_labels(
+    learn: Callable[[Examples], Fit], data: Examples, train: TrainingSet, seed: int
+) -> Fit:
+    """Call `learn` once; or, if an instance may have several labels, for each label."""
+    if data.y.ndim == 1:
+        return learn(data)
+    X, Y = data.X, data.y
     folds = [(kept, X[kept], held, X[held]) for kept, held in inner_folds(train, _FOLDS, seed)]
 
-    def scorer_for(X: Matrix, y: Bools) -> Scorer:
+    def yes_or_no(X: Matrix, y: Bools) -> Fit:
         if y.any() and not y.all():
-            return learn(X, y.astype(np.int64))
-        return Linear(np.zeros((1, X.shape[1])), np.array([1.0 if y.any() else -1.0]))
+            return learn(Examples(X, y.astype(np.int64), ("0", "1"), np.ones(len(y))))
+        return Fit(Linear(np.zeros((1, X.shape[1])), np.array([1.0 if y.any() else -1.0])))
 
-    def one_label(y: Bools) -> tuple[Scorer, Floats]:
-        fitted = ((scorer_for(inside, y[kept]), outside) for kept, inside, _, outside in folds)
-        held_out = [np.diff(scorer.scores(outside))[:, 0] for scorer, outside in fitted]
-        return scorer_for(X, y), np.concatenate([np.empty(0), *held_out])
+    def one_label(y: Bools) -> tuple[Fit, Floats]:
+        fitted = ((yes_or_no(inside, y[kept]), outside) for kept, inside, _, outside in folds)
+        held_out = [np.diff(fit.scorer.scores(outside))[:, 0] for fit, outside in fitted]
+        return yes_or_no(X, y), np.concatenate([np.empty(0), *held_out])
 
     done = in_threads(one_label, list(Y.T), train.jobs)
-    scorers, held_out = zip(*track(done, "Labels", Y.shape[1]), strict=True)
-    if not folds:
-        return PerLabel(scorers, np.zeros(len(scorers)))
-    truth = Y[np.concatenate([held for _, _, held, _ in folds])]
-    return PerLabel(scorers, best_thresholds(np.column_stack(held_out), truth))
+    fits, held_out = zip(*track(done, "Labels", Y.shape[1]), strict=True)
+    thresholds: Floats = np.zeros(len(fits))
+    if folds:
+        truth = Y[np.concatenate([held for _, _, held, _ in folds])]
+        thresholds = best_thresholds(np.column_stack(held_out), truth)
+    histories = [fit.history for fit in fits if fit.history]
+    kernels = [fit.degenerate_kernel for fit in fits if fit.degenerate_kernel is not None]
+    scorer = PerLabel(tuple(fit.scorer for fit in fits), thresholds)
+    return Fit(scorer, total_history(histories) if histories else None, max(kernels, default=None))

@@ -19,14 +19,50 @@ from scipy.special import log_softmax
 
 from sentikit._support.types import Floats, Ints, Matrix
 from sentikit.classifiers.scorers import Linear, Scorer, Stacked, centred
-from sentikit.features.chain import Features
+from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Rows, TrainingSet
-from sentikit.features.pretrained import Pretrained
-from sentikit.model.pipeline import Member
+from sentikit.features.settings import FeatureSettings
+from sentikit.learners.learner import Learner
+from sentikit.model.model import Model
+from sentikit.model.pipeline import Diagnostics, Member, Pipeline
+from sentikit.model.sentiments import map_classes
 
 # The variance of the change to a typical text's score, from the weights of single features.
-KNOWN_FEATURES, NEW_WORDS = 1.5, 0.7
+_KNOWN_FEATURES, _NEW_WORDS = 1.5, 0.7
+# σ, if the starting model has every class and if it does not.
+_KNOWN_BIAS, _NEW_BIAS = 0.45, 2.0
+_WORDS = FeatureSettings(weight="tfidf", negation=True)
 _RESCALING = 0.2  # The share by which the evidence for or against a class may grow or shrink.
+
+
+@dataclass(frozen=True, eq=False)
+class Corrected(Learner):
+    """Adjusts the weights of `start`, and learns some for the words and vectors that it lacks."""
+
+    start: Model
+    direction: int  # In which the labels match those of `start`.
+
+    def learn(self, train: TrainingSet) -> Pipeline:
+        known, parts = self.start._pipeline, list[Adjustable]()
+        mapping = map_classes(train.classes, self.start.labels, self.spec.name, self.direction)
+        bias_spread = _KNOWN_BIAS if (mapping.max(axis=1) == 1).all() else _NEW_BIAS
+        mapping /= known.temperature or 1
+        for member in known.members:  # A blend's members divide the prior variance.
+            sharing = len(known.members) if member.features.encoder.readable else 1
+            parts.append(Adjustable.of(member, mapping, train.labelled, _KNOWN_FEATURES / sharing))
+        if train.is_text:
+            parts.append(Adjustable.blank(learn_features(train, _WORDS), train, _NEW_WORDS))
+        if (encoder := self.spec.options.get("encoder")) and not has_encoder(self.start, encoder):
+            vectors = learn_features(train, FeatureSettings(encoder=str(encoder)))
+            parts.append(Adjustable.blank(vectors, train, 2 * _KNOWN_FEATURES))
+        widest = Diagnostics(max(part.X.shape[1] for part in parts))
+        return Pipeline(correct(parts, train.y, bias_spread), temperature=1.0, diagnostics=widest)
+
+
+def has_encoder(model: Model, name: object) -> bool:
+    """Whether `model` uses the pretrained encoder `name`."""
+    used = (each.about.get("encoder", {}) for each in model._pipeline.encoders)
+    return any(each.get("name") == str(name) for each in used)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,12 +132,14 @@ def _recentred(member: Member, rows: Rows) -> Member:
 
     An explanation then shows how a text differs from a typical one, and not a large bias.
     """
-    encoder, scorer = member.features.encoder, member.scorer
-    if not isinstance(encoder, Pretrained) or member.features.steps or type(scorer) is not Linear:
+    features, scorer = member.features, member.scorer
+    X = features.transform(rows)
+    if features.steps or issparse(X) or type(scorer) is not Linear:
         return member
-    mean = member.features.transform(rows).mean(axis=0)
-    features = Features(replace(encoder, centre=encoder.centre + mean / encoder.scale))
-    return Member(features, replace(scorer, bias=scorer.bias + scorer.weights @ mean), member.share)
+    if (encoder := features.encoder.centred_on(mean := X.mean(axis=0))) is None:
+        return member
+    scorer = replace(scorer, bias=scorer.bias + scorer.weights @ mean)
+    return Member(Features(encoder), scorer, member.share)
 
 
 def _diagonal_basis(X: Matrix, scales: Floats, variance: float) -> Matrix:

@@ -16,7 +16,7 @@ from sentikit.errors import InputError, some, suggest
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS
 from sentikit.learners.calibration import FEWEST_ROWS, fit_temperature, offsets_for_precision
-from sentikit.learners.choosing import ENOUGH_ROWS, cross_validate, score_choice
+from sentikit.learners.choosing import measure
 from sentikit.learners.dataset_corpus import make_corpus
 from sentikit.learners.folds import with_few_labels
 from sentikit.learners.learner import Learner, count_ahead, reproducibly
@@ -27,9 +27,6 @@ from sentikit.model.pipeline import HeldOut, Pipeline
 from sentikit.model.privacy import hide_rare_terms, text_fingerprints, without_contact_details
 from sentikit.model.sentiments import match_labels, sentiments
 
-# Up to this many rows, a choice is scored by making it again in full in each of five folds.
-# That takes six times as long, but with few rows the one inner fold of `score_choice` is too small.
-_NESTED_ROWS = 1_000
 _FEW_LABELS = 1_000
 _THRESHOLD_PARTS = 5
 
@@ -70,7 +67,7 @@ def train_model(
     if data.test is not None:
         note(f"The test part ({len(data.test):,} instances) is left out of training.")
     if data.dev is not None:
-        note(f"The dev part ({len(data.dev):,} instances) is used only by --tune.")
+        note(f"The dev part ({len(data.dev):,} instances) is used only to choose settings.")
     data = replace(data, test=None)
     summary, spec = data._describe(), learner.spec
     summary.require_classes()
@@ -84,7 +81,7 @@ def train_model(
         count_ahead([learner], corpus)
         pipeline = learner.fit(train)
         train = train.part(np.arange(len(train.y)))  # Its cache of matrices is no longer needed.
-        measured = _measure(learner, pipeline, train)
+        measured = measure(learner, pipeline, train)
 
     if learner.traits.chooses_features or learner.trained_models:  # Others stay readable.
         pipeline = hide_rare_terms(pipeline, train.everything)
@@ -133,16 +130,6 @@ def finish(
     if target := finishing.target(data):
         pipeline, about["threshold"] = _with_precision(pipeline, held, measured, classes, *target)
     return Model(labels=classes, columns=data.columns, about=about, _pipeline=pipeline)
-
-
-def _measure(learner: Learner, pipeline: Pipeline, train: TrainingSet) -> HeldOut | None:
-    """Return answers for rows that played no part in fitting or choosing what gave them."""
-    try:
-        if pipeline.choice and len(pipeline.choice.held[0].y) > _NESTED_ROWS:
-            return score_choice(pipeline.choice, train, learner.spec.seed)
-        return next(iter(cross_validate([learner], train, ENOUGH_ROWS)), None)
-    except InputError:  # The learner fitted all the rows, so a part of them is too small for it.
-        return None
 
 
 def _warn(learner: Learner, pipeline: Pipeline) -> None:

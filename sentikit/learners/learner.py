@@ -11,7 +11,7 @@ from sentikit.classifiers.traits import Description, Traits
 from sentikit.data.dataset import Dataset
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
-from sentikit.features.corpus import Corpus, TrainingSet
+from sentikit.features.corpus import Corpus, Rows, TrainingSet
 from sentikit.features.settings import (
     FEATURE_OPTIONS,
     TEXT_OPTIONS,
@@ -115,6 +115,10 @@ class Learner:
                     fix="Use gaussian-nb, logistic or svm.",
                 )
 
+    def accuracy_by_epoch(self, train: TrainingSet, tested: Rows, **chosen: Any) -> list[float]:
+        """Fit again, with any settings that it had `chosen`, and score `tested` in each epoch."""
+        return []
+
     def for_data(self, labels: list[str], examples: Dataset | None) -> Self:
         """Adapt the learner to data with these `labels`. `examples` are some of that data."""
         return self
@@ -131,21 +135,6 @@ class Learner:
         """Return the settings with which it will count terms, as far as they are known ahead."""
         counts = self.traits.uses_features and self.spec.transformer is None
         return [self.features] if counts and self.features.encoder is None else []
-
-
-@dataclass(frozen=True, eq=False)
-class Chooser(Learner):
-    """Wraps `inner`, and makes some choice about it by cross-validation."""
-
-    inner: Learner
-
-    @property
-    def traits(self) -> Traits:
-        return replace(self.inner.traits, chooses=True, learns_from_sums=False)
-
-    @property
-    def features(self) -> FeatureSettings:
-        return self.inner.features
 
 
 def count_ahead(learners: Sequence[Learner], corpus: Corpus) -> None:

@@ -11,9 +11,9 @@ from sentikit._support.types import Estimator, Transformer
 from sentikit.classifiers.base import Classifier
 from sentikit.errors import InputError, some, suggest
 from sentikit.features.settings import FEATURE_OPTIONS, TEXT_OPTIONS
+from sentikit.learners import MODELS
 from sentikit.learners.classifier import ClassifierLearner
 from sentikit.learners.learner import SHARED_SETTINGS, Learner
-from sentikit.learners.registry import MODELS
 from sentikit.learners.spec import ModelSpec, parse_model
 
 _GIVEN_ELSEWHERE = {

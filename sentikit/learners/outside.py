@@ -13,6 +13,7 @@ from sklearn.utils import get_tags
 
 from sentikit._support.csr import dense
 from sentikit._support.types import Array, Estimator, Floats, Ints, Matrix
+from sentikit.classifiers.base import Examples, Fit
 from sentikit.classifiers.scorers import Scorer
 from sentikit.classifiers.traits import SCIKIT_LEARN, Description, Traits
 from sentikit.data.summary import DataSummary
@@ -20,7 +21,7 @@ from sentikit.errors import InputError, some
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.encoder import Custom
-from sentikit.learners.classifier import fit_scorer
+from sentikit.learners.classifier import fit_labels
 from sentikit.learners.learner import Learner, check_features
 from sentikit.model.pipeline import Diagnostics, Member, Pipeline
 
@@ -65,19 +66,20 @@ class OutsideLearner(Learner):
         if self.traits.reads == "rows":
             features = learn_features(train, self.features, self.spec.transformer)
         X = features.transform(train.labelled)
-        members = (Member(features, fit_scorer(self._fit, X, train, self.spec.seed)),)
+        data = Examples(X, train.y, train.classes, np.ones(len(train.y)))
+        members = (Member(features, fit_labels(self._fit, data, train, self.spec.seed).scorer),)
         diagnostics = Diagnostics(X.shape[1] if self.traits.reads == "rows" else None)
         kind = OutsidePipeline if train.y.ndim == 1 else Pipeline
         return kind(members, diagnostics=diagnostics)
 
-    def _fit(self, X: Matrix, y: Ints, classes: tuple[str, ...]) -> Scorer:
+    def _fit(self, data: Examples) -> Fit:
         fresh = clone(self.estimator, safe=False)
         # A column for each class rather than for each pair. It changes no prediction.
         by_class = {k: "ovr" for k in self.defaults() if k.endswith("decision_function_shape")}
         if changes := {**self.spec.settings, **by_class}:
             fresh.set_params(**changes)
-        fresh.fit(_own_copy(fresh, X), np.array(classes)[y])
-        return OutsideScorer(fresh, classes)
+        fresh.fit(_own_copy(fresh, data.X), np.array(data.classes)[data.y])
+        return Fit(OutsideScorer(fresh, tuple(data.classes)))
 
 
 @dataclass(frozen=True, eq=False)

@@ -15,9 +15,9 @@ from sentikit.data.labels import label_key
 from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.corpus import Rows, TrainingSet
+from sentikit.learners import MODELS
 from sentikit.learners.learner import Learner
 from sentikit.learners.making import make_learner
-from sentikit.learners.registry import MODELS
 from sentikit.learners.spec import ModelSpec
 from sentikit.model.direction import matching_direction
 from sentikit.model.explanations import Reasons

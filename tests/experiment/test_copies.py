@@ -62,7 +62,7 @@ def test_a_named_test_part_is_kept_and_scored_without_copies_too():
     "options", [{"model": NB}, {"model": NB, "tune": {"alpha": [0.1, 1]}}, {"model": "auto"}]
 )
 def test_train_scores_each_text_once_and_without_its_copy(options, monkeypatch):
-    monkeypatch.setattr("sentikit.learners.fitting._NESTED_ROWS", 10)
+    monkeypatch.setattr("sentikit.learners.choosing._NESTED_ROWS", 10)
 
     held_out = sentikit.train(TWICE, **options).about["held_out"]
 

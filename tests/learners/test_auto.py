@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
 import sentikit
+
+WORDS = {"superb": "pos", "dreadful": "neg"}
 
 
 @pytest.fixture(scope="module")
@@ -62,6 +66,36 @@ def test_a_kernel_is_chosen_only_where_no_line_will_do():
 
     assert "kernel=rbf" in sentikit.train(xor).about["chosen"]["model"]
     assert "kernel" not in sentikit.train("iris").about["chosen"]["model"]
+
+
+@pytest.mark.parametrize(("dev_rows", "by_kernel"), [(499, True), (500, False)])
+def test_a_large_dev_part_picks_the_model(dev_rows, by_kernel):
+    """Only a kernel fits the training part, but the dev part's labels are noise."""
+    rng = np.random.default_rng(0)
+    X, others = rng.normal(size=(100, 2)), rng.normal(size=(dev_rows, 2))
+    dev = sentikit.load(others, rng.random(dev_rows) > 0.5)
+
+    model = sentikit.train(replace(sentikit.load(X, X[:, 0] * X[:, 1] > 0), dev=dev))
+
+    assert ("kernel" in model.about["chosen"]["model"]) == by_kernel
+    assert model.about["held_out"]["instances"] == 100
+
+
+def test_a_large_dev_part_weighs_the_blend():
+    """Words suffice in training, but the dev part's are known only by their letters."""
+
+    def texts(endings, n):
+        rows = [f"{word}{ending} {k}" for k in range(n) for ending in endings for word in WORDS]
+        return sentikit.load(rows, list(WORDS.values()) * (len(rows) // 2))
+
+    def share_of_letters(data):
+        parts = sentikit.train(data).about["chosen"]["blend"].split(" + ")
+        return sum(float(part.split(" × ")[0]) for part in parts if "characters" in part)
+
+    train = texts([""], 30)
+
+    assert share_of_letters(train) < 0.3
+    assert share_of_letters(replace(train, dev=texts(["ly", "ness"], 125))) > 0.5
 
 
 def test_auto_gives_several_labels():

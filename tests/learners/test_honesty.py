@@ -133,7 +133,7 @@ def test_unlabelled_copies_of_test_texts_are_not_learned_from():
 @pytest.mark.parametrize("nested_rows", [1000, 10], ids=["few rows", "many rows"])
 def test_the_held_out_accuracy_of_a_choice_is_not_the_score_that_made_it(nested_rows, monkeypatch):
     """On random labels the best of four cells scores well above a half. New rows do not."""
-    monkeypatch.setattr("sentikit.learners.fitting._NESTED_ROWS", nested_rows)
+    monkeypatch.setattr("sentikit.learners.choosing._NESTED_ROWS", nested_rows)
     rng, found = np.random.default_rng(0), []
     for _ in range(10):
         data = sentikit.load(rng.random((40, 15)), np.repeat([0, 1], 20))

@@ -12,7 +12,8 @@ from typer.testing import CliRunner
 import sentikit
 from sentikit.cli.commands import app
 from sentikit.errors import InputError
-from sentikit.learners.calibration import offsets_for_metric, offsets_for_precision
+from sentikit.learners.blending import offsets_for_metric
+from sentikit.learners.calibration import offsets_for_precision
 from sentikit.model.pipeline import HeldOut
 
 
@@ -150,3 +151,11 @@ def test_english_is_checked_against_labels_as_people_write_them(labels):
 
     assert len(result.labels) == len(labels)
     assert result["english"]["accuracy"] == 1
+
+
+def test_a_tuned_svm_that_stops_early_is_advised_of_its_own_settings(tmp_path):
+    arguments = ["train", "sample", "-m", "svm:max_epochs=1", "--tune", "C=1,2"]
+
+    result = CliRunner().invoke(app, [*arguments, "-o", str(tmp_path / "a.sentikit")])
+
+    assert "Raise max_epochs, or lower C" in result.stderr

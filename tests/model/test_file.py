@@ -16,7 +16,7 @@ from sklearn.preprocessing import StandardScaler
 import sentikit
 from sentikit import InputError, limits
 from sentikit._support.model_signature import looks_like_model
-from sentikit.learners.registry import MODELS
+from sentikit.learners import MODELS
 from sentikit.model.file_parts import KINDS
 
 SAVED = Path(__file__).with_name("saved")

@@ -13,9 +13,9 @@ from typer.testing import CliRunner
 import sentikit
 from sentikit.classifiers.traits import Description, Reference, Traits
 from sentikit.cli.commands import app
+from sentikit.learners import MODELS
 from sentikit.learners.baseline import Baseline
 from sentikit.learners.learner import Learner
-from sentikit.learners.registry import MODELS
 
 NB = "multinomial-nb"
 

@@ -11,8 +11,6 @@ from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report, is_unsmoothed
 from sentikit.experiment.report.model_names import describe
 from sentikit.features.corpus import Rows
-from sentikit.learners.classifier import ClassifierLearner
-from sentikit.learners.tuning import Tuned
 from sentikit.pages.blocks import Blocks, Figure, Table, Text, in_turn, table
 from sentikit.pages.panels import Panels
 from sentikit.pages.paths import without_folders
@@ -118,13 +116,11 @@ def epochs(report: Report) -> Blocks:
 
 
 def _held_out_accuracy(report: Report, model: Predictions) -> Sequence[float]:
-    corpus, split, learner = report.result.corpus, report.split, model.learner
-    if isinstance(learner, Tuned):
-        learner = learner.inner.where(**model.diagnostics[0].chosen)
-    if corpus is None or not isinstance(learner, ClassifierLearner):
+    if (corpus := report.result.corpus) is None:
         return ()
-    tested = Rows(corpus, split.tested[split.fold == 0])
-    return learner.accuracy_by_epoch(corpus.training(split.trained[0]), tested)
+    split, chosen = report.split, model.diagnostics[0].chosen
+    train, tested = corpus.training(split.trained[0]), Rows(corpus, split.tested[split.fold == 0])
+    return model.learner.accuracy_by_epoch(train, tested, **chosen)
 
 
 def _draw_epochs(report: Report, axes: Axes, curves: dict[Predictions, Sequence[float]]) -> None:

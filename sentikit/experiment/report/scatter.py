@@ -14,10 +14,10 @@ from sentikit.features.chain import learn_features
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.ranking import count_tables
 from sentikit.features.settings import FeatureSettings
+from sentikit.learners import MODELS
 from sentikit.learners.folds import with_few_labels
 from sentikit.learners.learner import Learner
 from sentikit.learners.making import make_learner
-from sentikit.learners.registry import MODELS
 from sentikit.learners.spec import ModelSpec
 from sentikit.pages.blocks import Blocks, Figure, Text
 from sentikit.pages.panels import COLOURS, MARKERS, Panels, literal
