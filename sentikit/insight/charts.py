@@ -1,23 +1,22 @@
 """The charts of a summary. Negative is orange and positive blue, for colour-blind readers."""
 
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
-from matplotlib.ticker import MaxNLocator
 
 from sentikit.insight.findings import Findings
 from sentikit.insight.shares import Breakdown, Group, Share
 from sentikit.insight.tables import class_name, span_name
-from sentikit.pages.lettering import width
-from sentikit.pages.panels import COLOURS, LETTER, WIDTH, Panels
+from sentikit.pages.lettering import lines, width
+from sentikit.pages.panels import COLOURS, GAP, LETTER, WIDTH, Panels, literal
 
 FEWEST_DRAWN = 20  # Reviews in a period. With fewer, its share is mostly noise.
 _SIDE_COLOURS = {-1: "#c8501e", 0: "#c3c8ce", 1: "#1f5f9f"}
 _BAR, _LINE = 0.25, 0.14  # Inches for a bar, and for each further line of its name.
-_NAME_WIDTH, _MOST_MARKED, _COMPLAINTS_DRAWN = 40, 40, 6
+_NAME_WIDTH = {1: 40, 2: 24}  # Letters, by the number of panels.
+_MOST_MARKED, _COMPLAINTS_DRAWN = 40, 6
 
 
 def share_bars(found: Findings, bars: Sequence[tuple[str, Mapping[str, Share]]]) -> Panels:
@@ -28,14 +27,14 @@ def share_bars(found: Findings, bars: Sequence[tuple[str, Mapping[str, Share]]])
     left = np.zeros(len(bars))
     for label, colour in _colours(found).items():
         shares = np.array([own[label].share for _, own in bars])
-        name = panels.named(class_name(found, label))
+        name = literal(class_name(found, label))
         drawn = axes.barh(range(len(bars)), shares, 0.78, left, color=colour, label=name)
         texts = [f"{share:.0%}" if share > 0.05 else "" for share in shares]
         ink = "white" if sum(colour) < 1.7 else "black"
         axes.bar_label(drawn, texts, label_type="center", color=ink)
         left += shares
     axes.set_xlim(0, 1)
-    _name_bars(panels, axes, names, len(bars), _NAME_WIDTH)
+    _name_bars(panels, axes, names, len(bars))
     return panels
 
 
@@ -52,7 +51,7 @@ def topic_bars(found: Findings) -> Panels:
         drawn = axes.barh(range(len(topics)), counts, 0.72, color=_SIDE_COLOURS[side])
         axes.bar_label(drawn, [f"{count:,}" for count in counts], padding=3)
         axes.set_xlim(0, max(counts) * 1.45)
-        _name_bars(panels, axes, [t.name for t in topics], rows, _name_width(len(lists)))
+        _name_bars(panels, axes, [t.name for t in topics], rows)
     return panels
 
 
@@ -97,7 +96,7 @@ def _line(axes: Axes, dates: Breakdown, rates: Mapping[str, float], most_ticks: 
     axes.set_xticks(ticks, [span_name(dates, [dates.values[tick]]) for tick in ticks])
     margin = 0.4 * steps / most_ticks
     axes.set(xlim=(first - margin, last + margin), ylim=(0, max(1.05 * axes.get_ylim()[1], 0.01)))
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.locator_params("y", nbins=4)
     axes.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     axes.grid(axis="y", color="#e6e6e6", linewidth=0.6)
     axes.set_axisbelow(True)
@@ -117,25 +116,17 @@ def _colours(found: Findings) -> dict[str, tuple[float, float, float]]:
     return colours
 
 
-def _name_width(panels: int) -> int:
-    return _NAME_WIDTH if panels == 1 else _NAME_WIDTH * 3 // 5
-
-
-def _lines(name: str, room: int) -> list[str]:
-    return textwrap.wrap(name, room * len(name) // max(width(name), 1) or 1) or [""]
-
-
 def _bar_panels(count: int, names: Iterable[str], rows: float) -> Panels:
     """Leave room for every name in full, on as many lines as the longest needs."""
-    wrapped = [_lines(name, _name_width(count)) for name in names]
-    left = 0.2 + 1.05 * LETTER * max(width(line) for lines in wrapped for line in lines)
+    wrapped = [lines(name, _NAME_WIDTH[count]) for name in names]
+    left = 0.2 + 1.05 * LETTER * max(width(line) for own in wrapped for line in own)
     bar = max(_BAR, 0.04 + _LINE * max(map(len, wrapped)))
-    side = WIDTH / count - left - 0.12
+    side = WIDTH / count - left - GAP
     return Panels(count, shape=bar * rows / side, left=left, below=0.08, widest=WIDTH)
 
 
-def _name_bars(panels: Panels, axes: Axes, names: Sequence[str], rows: int, room: int) -> None:
-    labels = ["\n".join(panels.lettering.fit_all(_lines(name, room), 2 * room)) for name in names]
+def _name_bars(panels: Panels, axes: Axes, names: Sequence[str], rows: int) -> None:
+    labels = [panels.lettering.wrap(name, _NAME_WIDTH[panels.count]) for name in names]
     axes.set_yticks(range(len(names)), labels, fontsize=8)
     axes.set(xticks=[], ylim=(rows - 0.5, -0.5))
     axes.tick_params(length=0)

@@ -32,13 +32,6 @@ def position(table: RawTable, column: Name | None) -> int | None:
     return at if at is not None and any(map(str.strip, table.cells[at])) else None
 
 
-def cells_of(table: RawTable, at: int, first: Ints, rows: Ints) -> list[str]:
-    """Return the checks of `rows`. A check of a copy counts for the `first` row with its text."""
-    typed = zip(first.tolist(), table.cells[at], strict=True)
-    filled = {row: cell for row, cell in typed if cell.strip()}
-    return [filled.get(row, "") for row in rows.tolist()]
-
-
 def read(
     cells: Sequence[str], column: str, model: Model, samples: Samples, relabel: Relabel | None
 ) -> tuple[list[str], Ints, int]:

@@ -2,12 +2,13 @@
 
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import chain, zip_longest
 
 import numpy as np
 
 from sentikit._support.progress import tell
-from sentikit._support.types import Floats, Ints
+from sentikit._support.types import Floats, Ints, Samples
 from sentikit.data.dataset import Dataset, take
 from sentikit.data.names import is_id_name
 from sentikit.data.options import Name, Reading, Relabel
@@ -24,7 +25,6 @@ from sentikit.model.direction import are_stars, direction_of, scale_of, sides_of
 from sentikit.model.model import Model
 from sentikit.text.copies import is_distinctive
 
-_OUR_COLUMNS = ("counted_as", "period", "topics", "to_check", checked.COLUMN)
 _SIDE_NAMES = {-1: "neg", 0: "neutral", 1: "pos"}
 _UNIQUE_TEXT = 0.9  # A column identifies reviews if this share of its values have only one text.
 
@@ -39,7 +39,7 @@ class Choices:
     own_model: bool
 
 
-@dataclass(frozen=True, eq=False, repr=False, kw_only=True)
+@dataclass(frozen=True, eq=False, repr=False)
 class Reviews:
     """The rows of `inputs` that count. Those that count by their rating alone come last."""
 
@@ -49,12 +49,17 @@ class Reviews:
     written: int  # The number of `rows` whose text the model could read.
     classes: Sequence[str]
     given: Ints  # Each row's place in `classes`.
-    sides: Mapping[str, int]  # −1, 0 or 1 for each label. Empty if they are not sentiments.
+    sides: Mapping[str, int] = field(default_factory=dict)  # −1, 0 or 1, if they are sentiments.
     basis: str = "model"  # Or "ratings", "labels" or "checked".
     rated: Rated | None = None
     checks: Ints | None = None  # The class that a person gave each row, or −1.
     doubt: Floats | None = None  # (rows, classes): the chance that a filled-in row is wrong.
     warnings: Sequence[str] = ()
+
+    @property
+    def samples(self) -> Samples:
+        """The written rows, as the model read them."""
+        return take(self.inputs.samples, self.rows[: self.written].tolist())
 
     @property
     def ratings(self) -> Floats | None:
@@ -80,58 +85,54 @@ def find_reviews(
 ) -> Reviews:
     """Take the classes from checked rows, or else from ratings or labels, or else the model."""
     checked_at = checked.position(table, choices.checked_column)
-    not_the_writers = {*_our_columns(table), checked_at}
-    first = _first_rows(inputs, table, not_the_writers)
+    ours = {*chain(*added_columns(table).values()), table.named_column(checked.COLUMN), checked_at}
+    first = _first_rows(inputs, table, ours)
     original = first == np.arange(len(first))
-    read = np.array([label is not None for label in answers.labels], np.bool_)
-    rows, relabel = np.flatnonzero(read & original), choices.relabel
-    samples = take(inputs.samples, rows.tolist())
+    places = {label: place for place, label in enumerate(answers.classes)}
+    given = np.array([places.get(label, -1) for label in answers.labels], np.int64)
+    rows = np.flatnonzero(original & (given >= 0))
+    reviews = Reviews(inputs, answers, rows, len(rows), answers.classes, given[rows])
     named = None if str(choices.rating_column).lower() == "none" else choices.rating_column
     if named is None:
-        _require_readable(inputs.name, answers, len(rows))
+        _require_readable(reviews)
 
-    classes, checks, direction = list(answers.classes), None, 0
+    direction, relabel = 0, choices.relabel
     if checked_at is not None:
-        cells, column = checked.cells_of(table, checked_at, first, rows), table.header[checked_at]
-        classes, checks, direction = checked.read(cells, column, model, samples, relabel)
-        if choices.own_model and inputs.kind == "text":
-            checks = checked.without_training_rows(checks, model, samples)
+        typed = zip(first.tolist(), table.cells[checked_at], strict=True)
+        cells = {row: cell for row, cell in typed if cell.strip()}  # A copy's check counts too.
+        reviews, direction = _by_checks(reviews, cells, table.header[checked_at], model, choices)
         relabel = None
-    places = {label: place for place, label in enumerate(classes)}
-    given = np.array([places[answers.labels[row]] for row in rows.tolist()], np.int64)
-    texts = samples if inputs.kind == "text" else None
-    sides = _sides(answers.classes, given, texts, direction, relabel if named is None else None)
-
-    rated, by_label = None, {}
-    if sides is not None:
-        by_label = dict.fromkeys(classes, 0) | dict(zip(classes, sides.tolist(), strict=False))
-        leaning = np.where(read, answers.probabilities @ sides, np.nan)
-        if named is not None:
-            rated = read_rated(table, find_column(named, table), leaning, relabel)
-        elif choices.rating_column is None:
-            rated = find_rated(table, leaning, not_the_writers)
-    elif named is not None:
+    if (sides := _sides(reviews, direction, relabel if named is None else None)) is None:
+        if named is None:
+            return reviews
         raise InputError(
             "The model's labels are not sentiments, so they cannot be set beside ratings.",
             fix="Leave out -m, or --rating-column.",
         )
-    reviews = Reviews(
-        inputs=inputs,
-        answers=answers,
-        rows=rows,
-        written=len(rows),
-        classes=classes,
-        given=given,
-        sides=by_label,
-        rated=rated,
-    )
-    if checks is not None:
-        tell(warnings := checked.sample_warnings(classes, given, checks))
-        return replace(reviews, basis="checked", checks=checks, warnings=warnings)
-    if rated is not None:
-        unread = np.flatnonzero(original & ~read & np.isfinite(rated.sides))
-        return _by_ratings(replace(reviews, rows=np.append(rows, unread)), rated)
-    return reviews
+    by_label = dict(zip_longest(reviews.classes, sides.tolist(), fillvalue=0))
+    rated, leaning = None, np.where(given >= 0, answers.probabilities @ sides, np.nan)
+    if named is not None:
+        rated = read_rated(table, find_column(named, table), leaning, relabel)
+    elif choices.rating_column is None:
+        rated = find_rated(table, leaning, ours)
+    reviews = replace(reviews, sides=by_label, rated=rated)
+    if rated is None or checked_at is not None:
+        return reviews
+    unread = np.flatnonzero(original & (given < 0) & np.isfinite(rated.sides))
+    return _by_ratings(replace(reviews, rows=np.append(rows, unread)), rated)
+
+
+def _by_checks(
+    reviews: Reviews, cells: Mapping[int, str], column: str, model: Model, choices: Choices
+) -> tuple[Reviews, int]:
+    """Add the checked `cells`. Also return the direction that they show for numbered labels."""
+    samples, typed = reviews.samples, [cells.get(row, "") for row in reviews.rows.tolist()]
+    classes, checks, direction = checked.read(typed, column, model, samples, choices.relabel)
+    if choices.own_model and reviews.inputs.kind == "text":
+        checks = checked.without_training_rows(checks, model, samples)
+    tell(warnings := checked.sample_warnings(classes, reviews.given, checks))
+    reviews = replace(reviews, basis="checked", classes=classes, checks=checks, warnings=warnings)
+    return reviews, direction
 
 
 def _by_ratings(reviews: Reviews, rated: Rated) -> Reviews:
@@ -159,29 +160,24 @@ def _by_ratings(reviews: Reviews, rated: Rated) -> Reviews:
     )
 
 
-def _sides(
-    labels: Sequence[str],
-    given: Ints,
-    texts: list[str] | None,
-    direction: int,
-    relabel: Relabel | None,
-) -> Ints | None:
+def _sides(reviews: Reviews, direction: int, relabel: Relabel | None) -> Ints | None:
     """Return −1, 0 or 1 for each of the model's labels, or None if they are not sentiments."""
+    labels = reviews.answers.classes
     if relabel:
         names = find_classes(Counter(labels), Reading(relabel=relabel), "The model").labels
         return sides_of([str(names.get(label, "neutral")) for label in labels])
     if (scale := scale_of(labels)) is None or are_stars(labels):
         return sides_of(labels)
-    if not direction and texts is not None:  # The texts show which end of the numbers is good.
-        direction = direction_of(scale[given], texts)
+    if not direction and reviews.inputs.kind == "text":  # The texts show which end is good.
+        direction = direction_of(scale[reviews.given], reviews.samples)
         if not direction:
             raise unclear_direction(labels, "the model's")
     return sides_of(labels, direction)
 
 
-def _require_readable(name: str, answers: Answers, counted: int) -> None:
+def _require_readable(reviews: Reviews) -> None:
     """Many who fill in a survey write nothing, so only rows with an answer must be mostly read."""
-    reasons = Counter(answers.no_label_because)
+    name, reasons = reviews.inputs.name, Counter(reviews.answers.no_label_because)
     foreign, unknown = reasons["other language"], reasons["no known terms"]
     if foreign + unknown > reasons[None]:
         raise InputError(
@@ -190,24 +186,11 @@ def _require_readable(name: str, answers: Answers, counted: int) -> None:
             fix=f"{MULTILINGUAL_HINT} For shares from ratings alone, give --rating-column. If the "
             "wrong column was read, give --text-column.",
         )
-    if not counted:
+    if not reviews.written:
         raise InputError(
             f"{name} has no review to summarise: every row is blank, or a non-answer such as N/A.",
             fix="Name the column of reviews with --text-column.",
         )
-
-
-def _our_columns(table: RawTable) -> list[int]:
-    """Return the columns that `predict` or `summarise` added. They hold no writer's opinion."""
-    added = [at for own in added_columns(table).values() for at in own]
-    if not added:
-        return []
-    names = [name.replace("predicted_", "") for name in table.header]
-    if names[0] == "id" and "counted_as" in names:
-        # We number the rows of a file with no ids. That must not hide the copies that we found.
-        pairs = zip(*(table.cells[at] for at in (added[0], names.index("counted_as"))), strict=True)
-        added += [0] if any(label and not counted for label, counted in pairs) else []
-    return added + [at for at, name in enumerate(names) if name in _OUR_COLUMNS]
 
 
 def _first_rows(inputs: Dataset, table: RawTable, ignored: Collection[int | None]) -> Ints:

@@ -22,7 +22,7 @@ from sentikit.insight.findings import Findings
 from sentikit.insight.grouping import Grouping, chosen_groupings, combinations, usual_groupings
 from sentikit.insight.reviews import Choices, Reviews, find_reviews
 from sentikit.insight.shares import Breakdown, find_groups
-from sentikit.insight.topics.ignoring import names_in_columns
+from sentikit.insight.topics.ideas import names_in_columns
 from sentikit.insight.topics.listing import Topic, find_topics
 from sentikit.insight.topics.tracked import Topics, read_topics
 from sentikit.model.model import Model

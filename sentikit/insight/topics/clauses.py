@@ -1,4 +1,4 @@
-"""Cut reviews into clauses, so that "great food, rude staff" is two opinions.
+"""Tidy reviews and cut them into clauses, so that "great food, rude staff" is two opinions.
 
 A review is first cut into pieces at punctuation, and at "and", "but" and the like. Pieces that
 cannot stand alone then rejoin their neighbour in the sentence:
@@ -8,6 +8,7 @@ cannot stand alone then rejoin their neighbour in the sentence:
 """
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ import numpy as np
 
 from sentikit._support.types import Bools, Ints
 from sentikit.insight.topics.words import Role, family_of, is_known, role_of
+from sentikit.text.masking import mask
 from sentikit.text.tokeniser import Tokeniser
 
 _END = "\0"  # Of a review.
@@ -34,6 +36,13 @@ _ENGLISH = 0.75  # The least share of known words. Other languages have some, su
 _SPARE = 0.5  # Lets a short text have one unknown word: "needs more legroom".
 _DESCRIBING = (Role.GOOD, Role.BAD, Role.QUALITY)
 _VERBS = (Role.COPULA, Role.AUXILIARY, Role.LIGHT, Role.ACTION, Role.FAULT)
+_BADGE_SHARE, _BADGE_TEXTS = 0.02, 3  # A badge stands beside at least so many different texts.
+_MAYBE_BADGE = re.compile(
+    r"^[^|\n]{1,40}\| *|\|[^|\n]{1,40}$|\[[^][\n]{1,80}\] *"
+    r"|^\W*(?:\w+ )?verified(?: \w+){0,2} *(?:[-–—:.•)]+ *|$)",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LINE_BREAK = re.compile(r"<br ?/?>|(?:\\r)?\\n", re.IGNORECASE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,6 +100,11 @@ class Clauses:
         return found
 
 
+def quotable(texts: Sequence[str]) -> list[str]:
+    """Return `texts` with garbled characters repaired, and without badges or contact details."""
+    return list(map(mask, _without_badges(list(map(_repaired, texts)))))
+
+
 def split_clauses(reviews: Sequence[str], jobs: int | None = None) -> Clauses:
     """Cut `reviews` into clauses, and tokenise them."""
     joined = _END.join(review.replace(_END, " ") for review in reviews) + _END
@@ -123,6 +137,30 @@ def tokens_of(texts: Sequence[str], jobs: int | None = None) -> tuple[list[str],
     texts = [_CLOSED_UP.sub("", text).replace("-", " ") if "-" in text else text for text in texts]
     tokens = Tokeniser().tokenise(texts, jobs)
     return tokens.words, np.concatenate(tokens.chunks)
+
+
+def _repaired(text: str) -> str:
+    if not text.isascii() or "&" in text:
+        from ftfy import fix_text
+
+        text = fix_text(text, unescape_html=True, uncurl_quotes=False, fix_character_width=False)
+    return _LINE_BREAK.sub("\n", text) if "<" in text or "\\" in text else text
+
+
+def _without_badges(texts: list[str]) -> list[str]:
+    """Remove what a site adds to many reviews, such as "Trip Verified |"."""
+    rows = [
+        row for row, text in enumerate(texts) if "|" in text or "[" in text or "erified" in text
+    ]
+    beside = defaultdict(set)
+    for row in rows:
+        for found in _MAYBE_BADGE.findall(texts[row]):
+            beside[found].add(texts[row])
+    least = max(_BADGE_TEXTS, _BADGE_SHARE * len(texts))
+    badges = {found for found, own in beside.items() if len(own) >= least}
+    for row in rows if badges else ():
+        texts[row] = _MAYBE_BADGE.sub(lambda m: "" if m[0] in badges else m[0], texts[row])
+    return texts
 
 
 def _without_addresses(text: str) -> str:

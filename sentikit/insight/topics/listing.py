@@ -10,18 +10,15 @@ import numpy as np
 
 from sentikit._support.progress import tell
 from sentikit._support.types import Bools, Floats, Ints
-from sentikit.data.dataset import take
 from sentikit.errors import InputError, some
 from sentikit.insight.reviews import Reviews
 from sentikit.insight.shares import Share, sums
 from sentikit.insight.topics import judging
 from sentikit.insight.topics.chooser import Chooser, Found
-from sentikit.insight.topics.clauses import Clauses, distinct, split_clauses
-from sentikit.insight.topics.ideas import find_ideas
-from sentikit.insight.topics.ignoring import ignored_tokens, names_in_texts
-from sentikit.insight.topics.naming import name_of
+from sentikit.insight.topics.clauses import Clauses, distinct, quotable, split_clauses
+from sentikit.insight.topics.ideas import find_ideas, names_in_texts
+from sentikit.insight.topics.naming import choose_quotes, name_of, typical_words
 from sentikit.insight.topics.patterns import find_patterns
-from sentikit.insight.topics.quotes import choose_quotes, quotable, typical_words
 from sentikit.insight.topics.tracked import Tracked, find_tracked
 from sentikit.insight.topics.words import Role
 from sentikit.model.model import Model
@@ -85,7 +82,7 @@ def find_topics(
         return lists
     if not reviews.written:
         return lists
-    texts = quotable(take(reviews.inputs.samples, reviews.rows[: reviews.written].tolist()))
+    texts = quotable(reviews.samples)
     clauses, ignored = split_clauses(texts, jobs), {*ignored, *names_in_texts(texts)}
     english = clauses.in_english()
     mostly_english = bool(english.mean() > 0.5)
@@ -121,7 +118,7 @@ class _Lister:
         """Find the three lists in the `usable` clauses, and place the user's `own` topics."""
         reviews, clauses = self.reviews, self.clauses
         least = max(2, round(reviews.written**0.25))  # Reviews: 5 of 500, or 10 of 10,000.
-        ideas = find_ideas(clauses, ignored_tokens(clauses, ignored))
+        ideas = find_ideas(clauses, ignored)
         patterns = find_patterns(clauses, ideas, max(2, least // 2))  # Its wordings add up.
         chooser = Chooser(clauses, ideas, patterns, least)
         lean = judging.leaning(clauses, ideas, self.P @ self.sides)
