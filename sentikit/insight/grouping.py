@@ -91,7 +91,7 @@ def usual_groupings(
 
 def _split(table: RawTable, by: Name) -> tuple[Name, str | None]:
     """Take the period off `by`, unless the colon is part of a column's name."""
-    if isinstance(by, int) or table.named_column(by) is not None:
+    if not isinstance(by, str) or table.named_column(by) is not None:
         return by, None
     name, colon, period = by.rpartition(":")
     period, problem = period.strip().lower(), f"{table.name} has no column {quoted(by)}."

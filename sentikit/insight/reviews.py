@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import chain, zip_longest
+from itertools import chain
 
 import numpy as np
 
@@ -109,7 +109,8 @@ def find_reviews(
             "The model's labels are not sentiments, so they cannot be set beside ratings.",
             fix="Leave out -m, or --rating-column.",
         )
-    by_label = dict(zip_longest(reviews.classes, sides.tolist(), fillvalue=0))
+    by_label = dict.fromkeys(reviews.classes, 0)  # Checks may have added a neutral class.
+    by_label.update(zip(answers.classes, sides.tolist(), strict=True))
     rated, leaning = None, np.where(given >= 0, answers.probabilities @ sides, np.nan)
     if named is not None:
         rated = read_rated(table, find_column(named, table), leaning, relabel)

@@ -11,6 +11,7 @@ import numpy as np
 from sentikit._support.display import Paragraph, ShownAsParagraphs, counted
 from sentikit._support.progress import tell
 from sentikit._support.validation import check_settings
+from sentikit.data.dataset import Dataset
 from sentikit.data.dates import ORDERS
 from sentikit.data.loading import read_inputs
 from sentikit.data.options import Name, ReadingOptions, Source
@@ -161,21 +162,12 @@ def summarise(
         loaded, model_name = _open(model, built_in)
         inputs = read_inputs(data, loaded.columns, **options)
         tell(inputs.notes)
-        if inputs.table is None and (by or checked_column is not None):
-            option = "--by" if by else "--checked-column"
-            raise InputError(
-                f"{inputs.name} has no other columns, so {option} cannot name one.",
-                fix="Give a table: a workbook, a CSV file or a DataFrame.",
-            )
-        # Data with no columns, such as a fastText file, may still have labels.
-        labels = list(map(str, inputs.labels))
-        table = inputs.table or RawTable(inputs.name, Format.TEXTS, ["label"], [labels])
+        table = _table(inputs, needed=bool(by) or checked_column is not None)
         chosen = chosen_groupings(table, by, date_order)
         usual = usual_groupings(table, chosen, date_order)
         answers = replace(loaded.answer(inputs.samples, jobs=jobs), index=inputs.index)
-        ids = inputs.ids
-        if "id_column" not in inputs.reading:
-            ids = mask_ids(ids, range(len(ids)))
+        named_ids = "id_column" in inputs.reading
+        ids = inputs.ids if named_ids else mask_ids(inputs.ids, range(len(inputs)))
         masked = replace(inputs, ids=ids, table=None)
         reviews = find_reviews(masked, table, loaded, answers, choices)
         not_topics = {*names_in_columns(table), *" ".join(ignored).lower().split()}
@@ -186,6 +178,17 @@ def summarise(
 
             write_summary_workbook(Path(output), inputs, summary)
     return summary
+
+
+def _table(inputs: Dataset, needed: bool) -> RawTable:
+    """Return the input's columns. Data with none, such as a fastText file, may have labels."""
+    if inputs.table is None and needed:
+        raise InputError(
+            f"{inputs.name} has no other columns for --by or --checked-column to name.",
+            fix="Give a table: a workbook, a CSV file or a DataFrame.",
+        )
+    labels = list(map(str, inputs.labels))
+    return inputs.table or RawTable(inputs.name, Format.TEXTS, ["label"], [labels])
 
 
 def _open(model: Model | str | PathLike[str] | None, built_in: bool) -> tuple[Model, str]:
@@ -232,8 +235,9 @@ def _summary(
         changes, trend = timeline.changes()
         for topics in lists.values():
             topics[:] = [replace(topic, by_period=timeline.rates(topic.rows)) for topic in topics]
+    known: dict[str, Any] = vars(reviews) | lists
     return Summary(
-        **(vars(reviews) | lists),
+        **known,
         model=model_name,
         whole=whole,
         groups=find_groups(reviews, chosen, complainers) if chosen else [],

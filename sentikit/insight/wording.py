@@ -77,15 +77,17 @@ def described(found: Findings, change: Change) -> Point:
     """Say how the negative share moved, whether that is real, and which complaints moved."""
     share, name = change.share, f"{class_name(found, found.watched)} share"
     before, after = span_name(found.dates, change.before), span_name(found.dates, change.after)
-    strata = listed([value_name(column) for column in found.strata])
-    if share.mix:
+    strata, verb = listed(list(map(value_name, found.strata))), "rose" if share.rose else "fell"
+    if share.mix and share.like_for_like is None:
+        lead = f"The {name} {verb}, but no {strata} has reviews from both times to compare."
+    elif share.mix:
         lead = f"The mix changed by {strata}, but opinions did not clearly change."
     elif not share.clear:
         lead = f"There is no clear change in the {name}."
     elif found.sides:
         lead = "Reviews got worse." if share.rose else "Reviews got better."
     else:
-        lead = f"The {name} {'rose' if share.rose else 'fell'}."
+        lead = f"The {name} {verb}."
     if change != found.trend:
         lead = f"In {after}, {lead[0].lower()}{lead[1:]}"
 
@@ -97,9 +99,9 @@ def described(found: Findings, change: Change) -> Point:
         text += f" was {old} in {before}, and {new} in {after}."
     if share.like_for_like and strata and (share.mix or share.clear):
         text += f" Like for like by {strata}, it went {_from_to(share.like_for_like)}."
-    for verb, up in (("Rising", True), ("Falling", False)):
+    for heading, up in (("Rising", True), ("Falling", False)):
         moved = [f"“{each}” ({_moved(change.complaints[each])})" for each in change.moved(up=up)]
-        text += f" {verb}: {listed(moved)}." if moved else ""
+        text += f" {heading}: {listed(moved)}." if moved else ""
     return lead, text
 
 

@@ -81,6 +81,14 @@ def test_grouping_by_the_stars_does_not_explain_a_change_away():
     assert (change["clear"], change["mix"]) == (True, False)
 
 
+def test_a_fall_that_comes_with_a_new_version_is_not_explained_away():
+    table = export([("2025-06", "Version 1", 10, 90), ("2025-07", "Version 2", 60, 40)])
+
+    printed = " ".join(repr(sentikit.summarise(table)).split())
+
+    assert "The negative share rose, but no Product has reviews from both times" in printed
+
+
 def test_a_page_is_written_when_no_review_that_counts_has_a_date(tmp_path):
     table = pd.DataFrame({"review": ["", "", "Great"], "date": ["2025-01-05", "2025-06-05", ""]})
 

@@ -21,16 +21,15 @@ from sentikit.insight.topics.patterns import Patterns
 from sentikit.insight.topics.words import LISTS, Role
 
 _CANDIDATES = 600
-# By side. In a file of complaints alone, no pattern could be far above the usual.
+# The cap on `usual`, by side. Without it, nothing would stand out in a file of complaints alone.
 _MOST_USUAL = {-1: 0.5, 0: 0.5, 1: 0.75}
 _PRIOR_CLAUSES = 3  # Shrinks the excess of a rare pattern.
 _POWER = 0.6  # At 1, a rare and bitter complaint would push out a common and mild one.
-_NAMES_IT = 0.25  # A pair names a lone idea if it has this share of its clauses,
-_FEWEST_NAMING = 5  # and either so many of them, or half.
+_NAMING_SHARE, _NAMING_COUNT = 0.25, 5  # A pair needs these of a lone idea's clauses to name it.
 _NEAR = 0.55  # The least cosine between ideas that can stand for each other in a pattern.
-_REPEATED = 0.3  # What is left of the score of a pattern that shares its point with a topic.
-_VAGUE = 0.5  # How much "poor service" tells.
-_NO_POINT = 0.1  # Less is told by a bare noun, or by "hard" alone.
+_REPEAT_PENALTY = 0.3  # Multiplies the score of a pattern that is like an earlier topic.
+_VAGUE = 0.5  # The `telling` of "poor service".
+_LEAST_TELLING = 0.1  # Excludes a bare noun, and "hard" alone.
 _MOSTLY = 0.6  # A pattern repeats other topics if they have this share of its clauses.
 _WEAKEST = 0.05  # The least score of a complaint or praise, over the square root of the reviews.
 _FEWEST_ASKING = 3
@@ -59,10 +58,11 @@ class Chooser:
     def topics(self, weight: Floats, side: int, unlike: Found | None = None) -> Iterator[Found]:
         """Yield topics, best first. `weight` is how surely each clause is of the kind wanted.
 
-        `side` is −1 for complaints, 1 for praise and 0 for requests.
+        `side` is −1 for complaints, 1 for praise and 0 for requests. Nothing vague is said of the
+        subject of `unlike`, so that the top complaint does not also top the praise.
         """
         worth = self._worth(weight, side)
-        left, taken = np.sqrt(weight), set[int]()  # The excess has counted the weight once.
+        left, taken = np.sqrt(weight), set[int]()  # A root: the excess has the weight too.
         wanted = self.patterns.clauses @ left
         best = np.argsort(-worth * wanted, kind="stable")[:_CANDIDATES]
         best = best[worth[best] > 0]
@@ -78,11 +78,11 @@ class Chooser:
             found = self._grown(best[scores.argmax()], best[scores > 0], weight)
             worth[np.isin(best, found.patterns)] = 0
             name = found.patterns[0]
-            telling = not side or self.patterns.telling[name] >= _NO_POINT
+            telling = not side or self.patterns.telling[name] >= _LEAST_TELLING
             if telling and len(found.reviews) >= self.least and name not in taken:
                 taken.update(found.patterns)
                 left[found.clauses] = 0
-                worth[self._same_point(name, best) | self._vaguer(name, best)] *= _REPEATED
+                worth[self._same_point(name, best) | self._vaguer(name, best)] *= _REPEAT_PENALTY
                 yield found
 
     def repeats(self, found: Found, reviews: Ints) -> bool:
@@ -140,7 +140,7 @@ class Chooser:
         pairs = np.flatnonzero((ideas == idea).sum(axis=1) == 1)
         counts = held[pairs] @ np.sign(weight) * (self.patterns.telling[pairs] >= _VAGUE)
         total = np.count_nonzero(weight[own])
-        if counts.max(initial=0) < max(_NAMES_IT * total, min(_FEWEST_NAMING, total / 2)):
+        if counts.max(initial=0) < max(_NAMING_SHARE * total, min(_NAMING_COUNT, total / 2)):
             return lone, own
         name = pairs[counts.argmax()]
         of_something = np.isin(own, held[pairs[(roles[pairs] == Role.THING).any(axis=1)]].indices)

@@ -15,9 +15,10 @@ from sentikit.model.model import Model
 _SURELY_NEUTRAL = 0.8  # The probability above which any clause is neutral.
 _CLEAR_LEAD = 0.1  # The gap in probability between negative and positive that shows an opinion.
 _FAINT_PRAISE = 0.2  # The part of a vague opinion's neutral probability that counts as negative.
-_ODDS_REMOVED = 1 / 3  # A power of the training odds. At 1, every clause would be a complaint.
+_IMBALANCE_UNDONE = 1 / 3  # Undoing all of a model's bias to praise makes every clause a complaint.
 _OPINION_ROLES = (Role.GOOD, Role.BAD, Role.QUALITY, Role.NEGATOR, Role.DEGREE, Role.FAULT)
-_FAULT, _FAULTY = 0.8, -0.2  # A fault lowers a clause's lean by the first, as far as the second.
+# A clause's lean is P(positive) − P(negative).
+_FAULT_PENALTY, _FAULT_LEAN = 0.8, -0.2  # A fault lowers it by the first, as far as the second.
 ANY_LEAN = -0.25  # A clause that leans less than this to a side is against it.
 # For a review on the other side, a neutral one and one on the same side:
 _LEAST_LEAN = np.array([0.55, 0.1, ANY_LEAN])  # How far a clause must lean to a side to be on it.
@@ -54,7 +55,7 @@ def leaning(clauses: Clauses, ideas: Ideas, lean: Floats) -> Floats:
     """Move clauses that name a fault towards complaint: a model may like "the price went up"."""
     faults = ideas.at[np.isin(ideas.idea, ideas.listed(LISTS["fault"]))]
     faulty = np.bincount(clauses.clause[faults], minlength=len(lean)) > 0
-    return np.where(faulty, np.minimum(lean, np.maximum(lean - _FAULT, _FAULTY)), lean)
+    return np.where(faulty, np.minimum(lean, np.maximum(lean - _FAULT_PENALTY, _FAULT_LEAN)), lean)
 
 
 def evidence(reviews: Reviews, clauses: Clauses, lean: Floats, side: int) -> Floats:
@@ -116,6 +117,6 @@ def _rebalanced(P: Floats, sides: Ints, model: Model) -> Floats:
     if not isinstance(counts, Mapping):
         return P
     sizes = np.array([counts.get(label, 0) + 1 for label in model.labels])
-    odds = (sizes[sides > 0].sum() / sizes[sides < 0].sum()) ** _ODDS_REMOVED
+    odds = (sizes[sides > 0].sum() / sizes[sides < 0].sum()) ** _IMBALANCE_UNDONE
     P = P * odds ** (-sides / 2)
     return np.asarray(P / P.sum(axis=1, keepdims=True))

@@ -13,10 +13,11 @@ from sentikit.insight.topics.words import LISTS, Role
 _GAP = 3  # The most tokens between the two ideas of a pair.
 _BEFORE_A_VERDICT = (Role.MARK, Role.COPULA, Role.DEGREE, Role.LIGHT, Role.NEGATOR)
 _INCOMPLETE = 0.08  # How much "hard" or "wrong" tells alone.
-_TROUBLE, _OFTEN = 0.3, 0.1  # How much a word tells alone that is so often a trouble.
+_TROUBLE = 0.3  # How much "charged" or "sync" tells alone,
+_OFTEN = 0.1  # if this share of its uses are like "charged me" or "sync issues".
 _ALONE, _NEGATED = Role.MARK, Role.NEGATOR
 
-# How much a pattern tells a manager, from 0 to 1, by the roles of its ideas.
+# A pattern's `telling`: how specific it is, from 0 to 1, by the roles of its ideas.
 _TELLING = {
     (Role.QUALITY, Role.THING): 1.0,  # Rude staff.
     (Role.FAULT, Role.THING): 1.0,  # Flight cancelled.

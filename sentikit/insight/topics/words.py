@@ -21,7 +21,7 @@ _ADJECTIVE = re.compile(r".{3,}(ous|ful|less|ish|iest|[^te]able|ible)$")
 
 
 class Role(IntEnum):
-    """Each but MARK has a list in words.toml."""
+    """A word's part in a review. words.toml explains each, and lists its words."""
 
     MARK = 0  # Punctuation, a number or the end of a text.
     DETERMINER = auto()
