@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -55,6 +55,13 @@ class Workers:
         """Return the results, in order."""
         self.wait(futures, doing)
         return list(self.client.gather(futures))
+
+    def each(
+        self, doing: str, work: Callable[..., Any], tasks: Iterable[tuple[Any, ...]], *shared: Any
+    ) -> list[Any]:
+        """Return `work(*task, *shared)` for each of `tasks`. What they share is sent once."""
+        sent = list(map(self.share, shared))
+        return self.gather([self.submit(work, *task, *sent, urgency=1) for task in tasks], doing)
 
     def neighbours(self, futures: Sequence[Future]) -> list[list[list[int]]]:
         """For each worker, group the places of the results it holds, so that none need move."""

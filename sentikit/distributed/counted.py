@@ -8,16 +8,20 @@ a hash, and each bucket is summed and pruned by itself. Nobody holds the unprune
 
 import pickle
 import zlib
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, partial
 from itertools import chain
 from operator import getitem
+from typing import TypeAlias
 
 import numpy as np
 
 from sentikit import limits
 from sentikit._support import csr
 from sentikit._support.types import Array, Floats, Ints, Matrix
+from sentikit.data.dataset import Dataset
+from sentikit.data.table import RawTable
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.partitions import Partition
 from sentikit.distributed.shard_table import ShardTable, Survey
@@ -63,23 +67,24 @@ class Packed:
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    """Some of a partition's labelled rows: those at `places`, or else a random `share` of them.
+    """Some of a partition's labelled rows.
 
-    Each row draws a number from 0 to 1, which its copies share. `share` is a range of those.
+    The client lists a random `share` of them, with all the copies of each, and can ask for those
+    by their `places` in that list.
     """
 
     codes: dict[str, int]  # The class of each label cell that has one.
-    places: Ints | None = None
-    share: tuple[float, float] = (0, 1)
-    seed: int = 0
+    share: float
+    seed: int
+    places: Ints | slice = field(default_factory=lambda: slice(None))
+    with_unlisted: bool = False
 
 
 @dataclass(frozen=True, eq=False)
 class Counted:
     """The counts of a partition's own terms in each of its rows."""
 
-    partition: Partition
-    table: ShardTable
+    read: Callable[[], Dataset]  # Texts are not kept.
     settings: FeatureSettings  # That it was counted with.
     survey: Survey
     words: bytes  # A list takes six times the room.
@@ -93,18 +98,17 @@ class Counted:
         """Return the selected rows; and the class of every row, or −1 if it has none."""
         codes = [selection.codes.get(cell, -1) for cell in self.survey.labels]
         y = np.array(codes, np.int64)[self.labels]
-        rows, (low, high) = np.flatnonzero(y >= 0), selection.share
-        if selection.places is not None:
-            return rows[selection.places], y
         odd = np.random.default_rng(selection.seed).integers(2**64, dtype=np.uint64) | 1
-        draws = (self.keys[rows] * odd >> 11) / 2**53  # Multiply-shift hashing.
-        return rows[(low <= draws) & (draws < high)], y
+        listed = (self.keys * odd >> 11) / 2**53 < selection.share  # Multiply-shift hashing.
+        chosen = np.flatnonzero((y >= 0) & listed)[selection.places]
+        unlisted = np.flatnonzero((y >= 0) & ~listed & selection.with_unlisted)
+        return np.sort(np.append(chosen, unlisted)), y
 
     def rows(self, selection: Selection, *, with_texts: bool = False) -> Rows:
         """Return the selected rows, in a corpus that has their classes, and counts or texts."""
         rows, y = self.select(selection)
         if with_texts:
-            return Rows(Corpus(self.table.read(self.partition).texts, jobs=1, y=y), rows)
+            return Rows(Corpus(self.read().samples, jobs=1, y=y), rows)
         vocabulary = Vocabulary(pickle.loads(self.words), self.grams)
         counts = Counts(vocabulary, self.counts.matrix(np.float32))
         key = self.settings.tokeniser, None, *self.settings.ngrams
@@ -115,22 +119,29 @@ class Counted:
         return len(self.words) + self.counts.__sizeof__() + sum(array.nbytes for array in arrays)
 
 
+Part: TypeAlias = tuple[Future, Selection]  # Some rows of a `Counted` that is on a worker.
+
+
 def count(
-    number: int, table: ShardTable, partition: Partition, settings: FeatureSettings, redacted: bool
+    settings: FeatureSettings,
+    redacted: bool,
+    number: int,
+    table: ShardTable,
+    partition: Partition,
+    cells: RawTable | None,
 ) -> Counted:
-    """Read and tokenise partition `number`. If `redacted`, leave out contact details."""
-    rows = table.read(partition)
-    texts = list(map(redact, rows.texts)) if redacted else rows.texts
+    """Tokenise partition `number`. If `redacted`, leave out contact details."""
+    rows = table.read(partition, cells)
+    texts = list(map(redact, rows.samples)) if redacted else rows.samples
     counts = Corpus(texts, jobs=1).counts(settings.tokeniser, settings.ngrams, None)
     words, grams = pickle.dumps(counts.vocabulary.words), counts.vocabulary.grams
-    places = {cell: place for place, cell in enumerate(rows.survey.labels)}
+    survey, packed = table.survey(rows), Packed.of(counts.matrix)
+    places = {cell: place for place, cell in enumerate(survey.labels)}
     labels = np.array([places[cell] for cell in rows.labels], np.int32)
     unique = np.random.default_rng(number).integers(2**64, size=len(texts), dtype=np.uint64)
-    keys = np.where(distinctive(rows.texts), hashes := text_hashes(rows.texts), unique)
-    return Counted(
-        partition, table, settings, rows.survey, words, grams, Packed.of(counts.matrix), labels,
-        hashes, keys,
-    )  # fmt: skip
+    keys = np.where(distinctive(rows.samples), hashes := text_hashes(rows.samples), unique)
+    read = partial(table.read, partition)
+    return Counted(read, settings, survey, words, grams, packed, labels, hashes, keys)
 
 
 @dataclass(frozen=True, eq=False)
@@ -162,15 +173,13 @@ class Tally:
         return words + self.vocabulary.grams.nbytes + self.documents.nbytes
 
 
-def sum_buckets(
-    cluster: Workers, counted: list[Future], selections: list[Selection], n_classes: int
-) -> list[Future]:
-    """Return each bucket's tally of the selected rows."""
-    n_terms = sum(cluster.client.gather([cluster.submit(_n_terms, own) for own in counted]))
+def sum_buckets(cluster: Workers, parts: list[Part], n_classes: int) -> list[Future]:
+    """Return each bucket's tally of the rows of `parts`."""
+    n_terms = sum(cluster.each("Listing terms", _n_terms, parts))
     n_buckets = min(max(-(-n_terms // BUCKET_TERMS), len(cluster.client.nthreads())), _MOST_BUCKETS)
     pieces: list[list[Future]] = [[] for _ in range(n_buckets)]
-    for places in chain(*cluster.neighbours(counted)):
-        group = [counted[at] for at in places], [selections[at] for at in places]
+    for places in chain(*cluster.neighbours([counted for counted, _ in parts])):
+        group = map(list, zip(*(parts[at] for at in places), strict=True))
         dealt = cluster.submit(_into_buckets, *group, n_classes, n_buckets)
         for bucket, own in enumerate(pieces):
             own.append(cluster.submit(getitem, dealt, bucket, urgency=1))
@@ -181,8 +190,8 @@ def collect(
     cluster: Workers, buckets: list[Future], settings: FeatureSettings, sizes: Ints
 ) -> Tally:
     """Bring the terms that `settings` keep to the client."""
-    pruned = [cluster.submit(_prune, bucket, settings, sizes) for bucket in buckets]
-    return _prune(_merge(cluster.gather(pruned, "Counting terms")), settings, sizes)
+    pruned = cluster.each("Counting terms", _prune, zip(buckets), settings, sizes)
+    return _prune(_merge(pruned), settings, sizes)
 
 
 def _merge(tallies: list[Tally]) -> Tally:
@@ -201,7 +210,7 @@ def _merge(tallies: list[Tally]) -> Tally:
     return Tally(Vocabulary(words, grams), documents)
 
 
-def _n_terms(counted: Counted) -> int:
+def _n_terms(counted: Counted, selection: Selection) -> int:
     return len(counted.grams)
 
 

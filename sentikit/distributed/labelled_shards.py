@@ -1,19 +1,20 @@
-"""Labelled shards, tokenised once on the workers: a source of training sets, and of a corpus."""
+"""Labelled shards, tokenised once on the workers, as a corpus that learners and folds can use."""
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import accumulate, chain, pairwise
 from typing import Any, TypeVar
 
 import numpy as np
 
 from sentikit._support.progress import tell
-from sentikit._support.types import Ints
+from sentikit._support.types import Bools, Ints
 from sentikit.data.options import Reading, Source
 from sentikit.distributed.cluster import Future, Workers
-from sentikit.distributed.counted import Counted, Selection, count
-from sentikit.distributed.shard_files import find_files
-from sentikit.distributed.shard_table import Survey, open_table
+from sentikit.distributed.counted import Counted, Part, Selection, count
+from sentikit.distributed.partitions import Partition, Shard
+from sentikit.distributed.shard_table import ShardTable, find_files, open_table
 from sentikit.distributed.sharded_training import ShardedTraining
 from sentikit.errors import InputError
 from sentikit.features.corpus import Corpus, Rows, class_sizes
@@ -31,152 +32,149 @@ class Shards:
     """
 
     def __init__(
-        self, cluster: Workers, data: Source, reading: Reading, settings: FeatureSettings, *,
-        test: Source | None = None, testing: bool = False, redacted: bool = False,
-    ) -> None:  # fmt: skip
+        self,
+        cluster: Workers,
+        data: Source,
+        reading: Reading,
+        settings: FeatureSettings,
+        *,
+        test: Source | None = None,
+        testing: bool = False,
+        redacted: bool = False,
+    ) -> None:
         self.cluster, self.settings, self.redacted = cluster, settings, redacted
+        self.partitions: list[tuple[ShardTable, Partition]] = []
+        self._cells: dict[int, Future] = {}  # Of the partitions that are read but not yet counted.
         self._counted: dict[Any, list[Future]] = {}
-        notes = self._open(data, reading, test, testing)
-        futures = [cluster.submit(_survey, own, urgency=1) for own in self.counted(settings)]
-        self.surveys: list[Survey] = cluster.gather(futures, "Tokenising partitions")
-        table, tested, n = self.partitions[0][0], self.partitions[-1][0], self.n_training
-        labels, own = table.classes(self.surveys[:n])
-        test_labels, other = tested.classes(self.surveys[n:])
+        files = find_files(data, reading)
+        table = tested = self._open(files.train, files.name, reading)
+        notes, self.n_training = list(files.notes), len(self.partitions)
+        if testing and (test is not None or files.test):
+            other = files if test is None else find_files(test, reading)
+            label = table.label_column if test is None else reading.label_column
+            alike = replace(reading, like=table.schema.columns, label_column=label)
+            tested = self._open(other.test or other.train, other.name, alike)
+            notes += other.notes
+        elif files.test:
+            notes.append("The test part is left out.")
+        self._survey(table, tested, notes)
+
+    def _open(self, shards: list[Shard], name: str, reading: Reading) -> ShardTable:
+        table, partitions, cells = open_table(self.cluster, shards, name, reading)
+        self._cells |= {len(self.partitions) + place: own for place, own in cells.items()}
+        self.partitions += [(table, own) for own in partitions]
+        return table
+
+    def _survey(self, table: ShardTable, tested: ShardTable, notes: list[str]) -> None:
+        """Count the partitions, and settle the class of each label cell."""
+        counted, n = self.counted(self.settings), self.n_training
+        surveys = self.cluster.each("Tokenising partitions", getattr, zip(counted), "survey")
+        labels, own = table.classes(surveys[:n])
+        test_labels, other = tested.classes(surveys[n:])
         if tested is not table and not other.classes:
             raise InputError(
                 f"{tested.name} has no labelled instances to test on.",
                 fix="To label new data, use `sentikit train` and then `sentikit predict`.",
             )
-        self.labels = [labels] * n + [test_labels] * (len(self.partitions) - n)
+        self._labels = [labels] * n + [test_labels] * (len(surveys) - n)
         tell(notes := list(dict.fromkeys([*notes, *own.notes, *other.notes])))
-        self.summary = replace(
-            own, test_classes=other.classes, n_test=other.n_train, test_name=other.name,
-            notes=tuple(notes),
-        )  # fmt: skip
-
-    def _open(
-        self, data: Source, reading: Reading, test: Source | None, testing: bool
-    ) -> list[str]:
-        """Find the partitions, and return the notes."""
-        files = find_files(data, reading)
-        other = files if test is None else find_files(test, reading)
-        table, partitions = open_table(self.cluster, files.train, files.name, reading)
-        self.partitions, self.n_training = [(table, own) for own in partitions], len(partitions)
-        if not testing or (test is None and not files.test):
-            return files.notes + (["The test part is left out."] if files.test else [])
-        label = table.label_column if test is None else reading.label_column
-        alike = replace(reading, like=table.schema.columns, label_column=label)
-        table, partitions = open_table(self.cluster, other.test or other.train, other.name, alike)
-        self.partitions += [(table, own) for own in partitions]
-        return files.notes + other.notes
+        own = replace(own, test_classes=other.classes, n_test=other.n_train, test_name=other.name)
+        self.summary = replace(own, notes=tuple(notes))
 
     def counted(self, settings: FeatureSettings) -> list[Future]:
         """Return each partition's counts. Settings that tokenise alike share them."""
         if (key := (settings.tokeniser, settings.ngrams)) not in self._counted:
+            start = partial(self.cluster.submit, count, settings, self.redacted)
             self._counted[key] = [
-                self.cluster.submit(count, number, *own, settings, self.redacted)
+                start(number, *own, self._cells.pop(number, None))
                 for number, own in enumerate(self.partitions)
             ]
         return self._counted[key]
 
-    def select(self, places: Mapping[str, int] | None = None, **how: Any) -> list[Selection]:
-        """Select rows of each partition. `places` are the class indices of the labels."""
-        index = places or {label: place for place, label in enumerate(self.summary.classes)}
-        codes = ({cell: index[label] for cell, label in own.items()} for own in self.labels)
-        return [Selection(own, **how) for own in codes]
+    def corpus(
+        self, places: Mapping[str, int] | None = None, share: float = 1.0, seed: int = 0
+    ) -> "ShardedCorpus":
+        """List a random `share` of the labelled rows: each one's class and first copy.
 
-    def each(
-        self, work: Callable[..., T], selections: list[Selection], *given: Any, doing: str,
-        settings: FeatureSettings | None = None,
-    ) -> list[T]:  # fmt: skip
-        """Return `work(counted, selection, *given)` for each partition that has rows selected."""
-        shared = [self.cluster.share(value) for value in given]
-        pairs = zip(self.counted(settings or self.settings), selections, strict=True)
-        wanted = (pair for pair in pairs if pair[1].places is None or len(pair[1].places))
-        futures = [self.cluster.submit(work, *pair, *shared) for pair in wanted]
-        return self.cluster.gather(futures, doing)
-
-    def training(self, selections: list[Selection], classes: Sequence[str]) -> ShardedTraining:
-        """Return the selected rows as a training set."""
-        sizes = self.each(_sizes, selections, len(classes), doing="Counting rows")
-        none = Corpus([]).training()
-        return ShardedTraining(
-            self.summary.columns, tuple(classes), none.labelled, none.y, none.labelled,
-            self.cluster, self.counted, selections, np.sum(sizes, axis=0),
-        )  # fmt: skip
-
-    def corpus(self, places: Mapping[str, int]) -> "ShardedCorpus":
-        """Bring the client each labelled row's class and first copy, and each tested row's id."""
-        selections = self.select(places)
-        rows, y, keys = zip(*self.each(_outline, selections, doing="Listing rows"), strict=True)
+        `places` gives the labels' class indices. With every row listed, it also brings their ids.
+        """
+        sizes = self.summary.classes
+        places = places or {label: place for place, label in enumerate(sizes)}
+        codes = ({cell: places[label] for cell, label in own.items()} for own in self._labels)
+        selections = [Selection(own, share, seed) for own in codes]
+        parts = zip(self.counted(self.settings), selections, strict=True)
+        rows, ys, keys = zip(*self.cluster.each("Listing rows", _listing, parts), strict=True)
+        y, whole = np.concatenate(ys), share == 1
         corpus = ShardedCorpus(
-            [], 1, self.summary.columns, y=np.concatenate(y), ids=self._ids(rows),
-            n_train=self.summary.n_train, shards=self, selections=selections,
-            starts=np.array([0, *accumulate(map(len, y))]),
-        )  # fmt: skip
+            samples=[],
+            jobs=1,
+            columns=self.summary.columns,
+            classes=tuple(sizes),
+            y=y,
+            ids=self._ids(rows) if whole else (),
+            n_train=self.summary.n_train if whole else len(y),
+            shards=self,
+            selections=selections,
+            starts=np.array([0, *accumulate(map(len, ys))]),
+            unlisted=0 if whole else np.array([*sizes.values()]) - class_sizes(y, len(sizes)),
+        )
         corpus.cache.get(copies_of, lambda: first_places(np.concatenate(keys)))
         return corpus
 
-    def _ids(self, labelled: Sequence[Ints]) -> list[str]:
+    def _ids(self, labelled: Sequence[Bools]) -> list[str]:
         """Name the `labelled` rows of each partition. Rows that cannot be tested get no name."""
-        first = self.n_training if self.summary.n_test else 0
-        table, sizes = self.partitions[first][0], [own.rows for own in self.surveys[first:]]
-        starts = accumulate(sizes, initial=0)
-        rows = np.concatenate([own + at for own, at in zip(labelled[first:], starts, strict=False)])
-        named = self.counted(self.settings)[first:] if table.schema.id is not None else []
-        futures = [self.cluster.submit(_ids, own) for own in named]
-        ids = list(chain(*self.cluster.gather(futures, "Reading ids")))
-        own = table.keeps_ids(len(set(ids) - {""}) == sum(sizes))
-        unnamed = [""] * (self.summary.n_train if first else 0)
-        return unnamed + [ids[row] if own else str(row + 1) for row in rows.tolist()]
+        table, first = self.partitions[-1][0], self.n_training if self.summary.n_test else 0
+        wanted = np.concatenate(labelled[first:])
+        named = self.partitions[first:] if table.schema.id is not None else []
+        ids = list(chain(*self.cluster.each("Reading ids", _ids, named)))
+        has_ids = table.keeps_ids(len(set(ids) - {""}) == len(wanted))
+        names = [ids[row] if has_ids else str(row + 1) for row in np.flatnonzero(wanted).tolist()]
+        return [""] * (self.summary.n_train if first else 0) + names
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class ShardedCorpus(Corpus):
-    """A corpus whose samples stay on the workers, so `samples` is empty."""
+    """The listed rows of some shards. Their samples stay on the workers, so `samples` is empty."""
 
     shards: Shards
     selections: list[Selection]
     starts: Ints  # The first row of each partition, and then the number of rows.
+    unlisted: Ints | int = 0  # How many other rows each class has. Every training set has them.
 
     def training(self, rows: Ints | None = None) -> ShardedTraining:
         own = super().training(rows)
-        train = self.shards.training(self._select(own.labelled), self.classes)
-        return replace(train, labelled=own.labelled, y=own.y, everything=own.everything)
+        parts = partial(self.parts, own.labelled, bool(np.any(self.unlisted)))
+        sizes = own.sizes() + self.unlisted
+        return ShardedTraining(
+            **vars(own), cluster=self.shards.cluster, parts=parts, class_sizes=sizes
+        )
 
     def in_parts(
         self, rows: Rows, work: Callable[[Rows], T], counts: Sequence[FeatureSettings] | None = None
     ) -> list[T]:
-        given, settings = (work, counts is None), counts[0] if counts else None
-        return self.shards.each(
-            _on_rows, self._select(rows), *given, doing="Scoring partitions", settings=settings
-        )
+        parts = self.parts(rows, False, counts[0] if counts else self.shards.settings)
+        return self.shards.cluster.each("Scoring partitions", _on_rows, parts, work, counts is None)
 
-    def _select(self, rows: Rows) -> list[Selection]:
-        rising = np.sort(rows.rows)
-        spans = pairwise(np.searchsorted(rising, self.starts))
-        return [
-            replace(own, places=rising[low:high] - start)
-            for own, start, (low, high) in zip(self.selections, self.starts, spans, strict=False)
-        ]
-
-
-def _survey(counted: Counted) -> Survey:
-    return counted.survey
+    def parts(self, rows: Rows, with_unlisted: bool, settings: FeatureSettings) -> list[Part]:
+        """Find `rows` in the partitions that have any, as counted with `settings`."""
+        rising, counted = np.sort(rows.rows), self.shards.counted(settings)
+        parts = []
+        for at, (low, high) in enumerate(pairwise(np.searchsorted(rising, self.starts))):
+            if high > low or with_unlisted:
+                places = rising[low:high] - self.starts[at]
+                own = replace(self.selections[at], places=places, with_unlisted=with_unlisted)
+                parts.append((counted[at], own))
+        return parts
 
 
-def _ids(counted: Counted) -> list[str]:
-    return counted.table.read(counted.partition).ids
+def _ids(table: ShardTable, partition: Partition) -> list[str]:
+    return table.read(partition).ids
 
 
-def _outline(counted: Counted, selection: Selection) -> tuple[Ints, Ints, Ints]:
+def _listing(counted: Counted, selection: Selection) -> tuple[Bools, Ints, Ints]:
     rows, y = counted.select(selection)
-    return rows, y[rows], counted.keys[rows]
-
-
-def _sizes(counted: Counted, selection: Selection, n_classes: int) -> Ints:
-    rows, y = counted.select(selection)
-    return class_sizes(y[rows], n_classes)
+    labelled = y >= 0 if selection.share == 1 else np.empty(0, np.bool_)  # It serves only `_ids`.
+    return labelled, y[rows], counted.keys[rows]
 
 
 def _on_rows(counted: Counted, selection: Selection, work: Callable[[Rows], T], texts: bool) -> T:

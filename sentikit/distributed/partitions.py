@@ -12,6 +12,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
+from pathlib import Path
 from typing import Any
 
 from sentikit import limits
@@ -24,10 +25,9 @@ from sentikit.data.options import Reading
 from sentikit.data.sources.archives import Unpacked
 from sentikit.data.sources.layouts import add_columns
 from sentikit.data.table import Format, RawTable
-from sentikit.distributed.shard_files import NAME_SHARDS, Shard
 from sentikit.errors import InputError
 
-PARTITION_BYTES = 16_000_000
+NAME_SHARDS = "With --scheduler, name a file, folder or quoted glob of Parquet, JSON Lines or CSV."
 _BLOCK_BYTES, _HEAD_BYTES = 1 << 20, 50_000
 _ROW_BYTES = 100  # The least that a row takes once read, however well Parquet packed it.
 _OTHER_FORMATS = re.compile(rb"(?s)PK\x03\x04|.{257}ustar ? ?\0|\xd0\xcf\x11\xe0|ARROW1|\xff{4}")
@@ -35,6 +35,15 @@ _DOUBLE_QUOTES = (
     'With --scheduler, a file whose cells hold line breaks must write a quote mark as "", not \\". '
     "Save it so, or as JSON Lines or Parquet."
 )
+
+
+@dataclass(frozen=True)
+class Shard:
+    """One file, which every worker must find at `path`."""
+
+    path: Path
+    name: str
+    columns: dict[str, str]  # Those that the names of its folders give.
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """`train` and `rank` over shards, and which models and options work there."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from distributed import Client
@@ -12,6 +13,8 @@ from sentikit.distributed.cluster import working
 from sentikit.distributed.counted import Counted, Selection
 from sentikit.distributed.labelled_shards import Shards
 from sentikit.errors import InputError
+from sentikit.features.corpus import Rows
+from sentikit.features.duplicates import copies_of
 from sentikit.features.ranking import Tables
 from sentikit.features.steps import Namer
 from sentikit.learners.choosing import ENOUGH_ROWS, answers_of
@@ -39,23 +42,22 @@ def train_shards(
     check_learner(learner)
     with working(client) as cluster, reproducibly():
         shards = Shards(cluster, data, reading, learner.features, redacted=True)
-        summary, seed, held = shards.summary, learner.spec.seed, None
+        summary, held = shards.summary, None
         summary.require_classes()
-        check_metric(learner.spec.metric, classes := list(summary.classes), multilabel=False)
+        check_metric(learner.spec.metric, list(summary.classes), multilabel=False)
         finishing.target(summary)
         share = min(_LARGEST_SHARE, ENOUGH_ROWS / summary.n_train)
-        rest = shards.training(shards.select(share=(share, 1), seed=seed), classes)
-        if rest.sizes().all() and summary.n_train - rest.sizes().sum() >= len(classes):
-            pipeline = learner.fit(replace(rest, rough=True))
-            sample = shards.select(share=(0, share), seed=seed)
-            answered = shards.each(_answer, sample, pipeline, doing="Calibrating")
-            keys, parts = zip(*answered, strict=True)
-            held = HeldOut.joined(parts).part(_first_copies(np.concatenate(keys)))
-        train = replace(shards.training(shards.select(), classes), starts=rest.starts)
+        sample = shards.corpus(share=share, seed=learner.spec.seed)
+        rest = sample.training(np.empty(0, np.int64))
+        if rest.sizes().all() and len(sample.y) >= len(summary.classes):
+            answer = partial(_answer, learner.fit(replace(rest, rough=True)))
+            distinct = Rows(sample, np.unique(copies_of(sample)))
+            held = HeldOut.joined(sample.in_parts(distinct, answer, [learner.features]))
+        train = replace(sample.training(), starts=rest.starts)
         del rest  # This frees its counts on the workers.
         pipeline, seen = learner.fit(train), Fingerprints()
         if summary.n_train <= _MOST_FINGERPRINTS:
-            hashes = shards.each(_hashes, train.selections, doing="Fingerprinting")
+            hashes = cluster.each("Fingerprinting", _hashes, train.parts(learner.features))
             seen = Fingerprints.of(np.concatenate(hashes))
     model = finish(learner, pipeline, summary, held, finishing, partitions=len(shards.partitions))
     return replace(model, _fingerprints=seen)
@@ -70,7 +72,7 @@ def count_shards(
     with working(client) as cluster:
         shards = Shards(cluster, data, reading, settings)
         shards.summary.require_classes()
-        train = shards.training(shards.select(), list(shards.summary.classes))
+        train = shards.corpus(share=0).training()
         features, tally = train.features(settings)
     return tally.tables(train.sizes()), features.names, train.classes
 
@@ -99,14 +101,8 @@ def check_options(spec: ModelSpec) -> None:
     check_features_suit(spec, DataSummary("the shards"))
 
 
-def _answer(counted: Counted, selection: Selection, pipeline: Pipeline) -> tuple[Ints, HeldOut]:
-    rows = counted.rows(selection)
-    rows = rows.take(_first_copies(counted.keys[rows.rows]))
-    return counted.keys[rows.rows], answers_of(pipeline, rows, rows.corpus.y[rows.rows])
-
-
-def _first_copies(keys: Ints) -> Ints:
-    return np.sort(np.unique(keys, return_index=True)[1])
+def _answer(pipeline: Pipeline, rows: Rows) -> HeldOut:
+    return answers_of(pipeline, rows, rows.corpus.y[rows.rows])
 
 
 def _hashes(counted: Counted, selection: Selection) -> Ints:

@@ -1,32 +1,53 @@
-"""Partitions as one table. Its columns and its classes are found once, for all of them."""
+"""A file, folder or glob of shards as one table, whose columns and classes are found once."""
 
+import glob
+import os
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import chain, takewhile
+from os import PathLike
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from sentikit import limits
 from sentikit._support.display import counted
 from sentikit._support.progress import tell
+from sentikit._support.protection import mark_input
 from sentikit._support.types import Column
+from sentikit.data.dataset import Dataset
+from sentikit.data.guards import opening
 from sentikit.data.labels import in_class_order, label_key
-from sentikit.data.names import name_key
+from sentikit.data.names import is_table_file, name_key
 from sentikit.data.options import Reading
 from sentikit.data.schema.classes import find_classes, relabel_rules
 from sentikit.data.schema.instances import read_samples
 from sentikit.data.schema.roles import Schema, find_schema
+from sentikit.data.sources import catalogue
+from sentikit.data.sources.folders import Folder, find_data, open_directory
+from sentikit.data.sources.layouts import find_parts, folder_columns
 from sentikit.data.summary import DataSummary
 from sentikit.data.table import Format, RawTable, stack
-from sentikit.distributed import partitions
-from sentikit.distributed.cluster import Workers
-from sentikit.distributed.partitions import Partition, read_partition
-from sentikit.distributed.shard_files import Shard
+from sentikit.distributed.cluster import Future, Workers
+from sentikit.distributed.partitions import NAME_SHARDS, Partition, Shard, cut, read_partition
 from sentikit.errors import InputError, some
 
+PARTITION_BYTES = 16_000_000
 _SAMPLED_PARTITIONS, _SAMPLED_ROWS = 8, 1000
 _MOST_NOTES = 12
 _UNSUPPORTED = ("feature_columns", "group_column", "label_file", "label_separator", "sheet")
+
+
+@dataclass(frozen=True)
+class Files:
+    """The shards of one source, in the order of their names."""
+
+    name: str
+    train: list[Shard]
+    test: list[Shard]  # Its own test part, if it has one.
+    notes: list[str]
 
 
 @dataclass(frozen=True)
@@ -39,17 +60,6 @@ class Survey:
     empty: int  # How many texts are empty, and where the first is.
     first_empty: str
     notes: list[str]
-
-
-@dataclass(frozen=True, eq=False)
-class PartitionRows:
-    """A partition, read."""
-
-    table: RawTable
-    texts: list[str]
-    labels: Sequence[str]
-    ids: list[str]
-    survey: Survey
 
 
 @dataclass(frozen=True)
@@ -66,20 +76,25 @@ class ShardTable:
     def label_column(self) -> str | None:
         return None if self.schema.label is None else self.header[self.schema.label]
 
-    def read(self, partition: Partition) -> PartitionRows:
-        """Return the texts, label cells and ids of `partition`."""
-        table, schema = self._aligned(read_partition(partition, self.reading)), self.schema
-        texts = read_samples(table, schema)
-        labels = [""] * len(table) if schema.label is None else list(table.cells[schema.label])
-        ids = [] if schema.id is None else list(map(str.strip, table.cells[schema.id]))
-        cells = Counter(labels) if not self.reading.predicting else Counter[str]()
+    def read(self, partition: Partition, cells: RawTable | None = None) -> Dataset:
+        """Read `partition`, unless its `cells` are given. Labels and ids stay as typed."""
+        table = self._aligned(read_partition(partition, self.reading) if cells is None else cells)
+        label, id = self.schema.label, self.schema.id
+        labels = [""] * len(table) if label is None else list(table.cells[label])
+        ids = [] if id is None else list(map(str.strip, table.cells[id]))
+        return Dataset(read_samples(table, self.schema), labels, ids, table=table)
+
+    def survey(self, rows: Dataset) -> Survey:
+        """Describe the `rows` of a partition."""
+        table = rows.table
+        assert table is not None
+        cells = Counter[str]() if self.reading.predicting else Counter(rows.labels)
         if len(cells) > limits.CLASSES:  # Refuse a column of free text before it is sent anywhere.
-            find_classes(cells, replace(self.reading, like=schema.columns), table.name)
-        empty = [row for row, text in enumerate(texts) if not text]
+            find_classes(cells, replace(self.reading, like=self.schema.columns), table.name)
+        empty = [row for row, text in enumerate(rows.samples) if not text]
         first = table.where(empty[0]) if empty else ""
-        has_ids = len(set(ids) - {""}) == len(table)
-        survey = Survey(len(table), cells, has_ids, len(empty), first, table.notes)
-        return PartitionRows(table, texts, labels, ids, survey)
+        has_ids = len(set(rows.ids) - {""}) == len(rows)
+        return Survey(len(rows), cells, has_ids, len(empty), first, table.notes)
 
     def notes(self, surveys: Sequence[Survey]) -> list[str]:
         """Return what was assumed in reading."""
@@ -144,10 +159,60 @@ class ShardTable:
         return _with_columns(table, self.header)
 
 
+def find_files(source: Any, reading: Reading) -> Files:
+    """List the shards of `source`, without opening them."""
+    if not isinstance(source, str | PathLike):
+        raise InputError(f"Workers cannot read a {type(source).__name__}.", fix=NAME_SHARDS)
+    name = os.fsdecode(source)
+    path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown user)
+    with opening(name):
+        path = catalogue.fetch(name) if name == "sample" and not path.exists() else path
+        if path.is_file():
+            mark_input(path)
+            return Files(name, [Shard(path.absolute(), name, {})], [], [])
+        is_folder = name and path.is_dir()
+        path, whole = (path, open_directory(path, name)) if is_folder else _matches(path, name)
+    folder = find_data(whole)
+    notes = list(folder.notes)
+    parts = {} if reading.predicting else find_parts(folder)
+    train = _shards(path, parts.get("train", folder), reading)
+    test = _shards(path, parts["test"], reading) if "test" in parts else []
+    if not train:
+        raise InputError(f"{name} holds no files that are named like tables.", fix=NAME_SHARDS)
+    used = {shard.name for shard in train + test}
+    for shard in train + test:
+        mark_input(shard.path)
+    if unused := [file for file in folder.files if folder.path(file) not in used]:
+        notes.append(f"Skipped files that are not tables to train or test on: {some(unused, 5)}.")
+    return Files(name, train, test, notes)
+
+
+def _matches(pattern: Path, name: str) -> tuple[Path, Folder]:
+    """Return the folder in which `pattern` starts, and the files in it that match."""
+    root = Path(*takewhile(lambda part: glob.escape(part) == part, pattern.parent.parts))
+    inner = str(pattern.relative_to(root))
+    found = glob.glob(inner, root_dir=root, recursive=True) if name else []  # noqa: PTH207
+    files = sorted({Path(file).as_posix() for file in found if not (root / file).is_dir()})
+    if not files:
+        raise InputError(f"No file or folder matches {name[:200]!r}.", fix=NAME_SHARDS)
+    return root, Folder(str(root), files, lambda _: 0, lambda _: iter(()))  # Workers read them.
+
+
+def _shards(root: Path, folder: Folder, reading: Reading) -> list[Shard]:
+    return [
+        Shard(root.absolute() / file, folder.path(file), folder_columns(folder, file, reading))
+        for file in folder.files
+        if is_table_file(file)
+    ]
+
+
 def open_table(
     cluster: Workers, shards: list[Shard], name: str, reading: Reading
-) -> tuple[ShardTable, list[Partition]]:
-    """Cut `shards`, and judge the columns by rows from all over: they may be sorted by class."""
+) -> tuple[ShardTable, list[Partition], dict[int, Future]]:
+    """Cut `shards`, and judge the columns by rows from all over: they may be sorted by class.
+
+    Also return the cells of the partitions that were read for that, by their places.
+    """
     for option in (option for option in _UNSUPPORTED if getattr(reading, option)):
         raise InputError(
             f"--{option.replace('_', '-').removesuffix('s')} does not work with --scheduler.",
@@ -155,18 +220,18 @@ def open_table(
             "--label-column, --id-column, --ignore-column, --relabel, "
             "--encoding and --delimiter.",
         )
-    size = partitions.PARTITION_BYTES
-    cuts = [cluster.submit(partitions.cut, shard, reading, size) for shard in shards]
-    every = [partition for own in cluster.gather(cuts, "Opening shards") for partition in own]
-    filled = [partition for partition in every if partition.stop] or every
-    places = np.unique(np.linspace(0, len(filled) - 1, _SAMPLED_PARTITIONS).round().astype(int))
-    samples = [cluster.submit(_sample, filled[place], reading) for place in places]
-    return cluster.submit(_find_columns, samples, name, reading).result(), every
+    cuts = cluster.each("Opening shards", cut, zip(shards), reading, PARTITION_BYTES)
+    partitions = list(chain.from_iterable(cuts))
+    filled = [place for place, own in enumerate(partitions) if own.stop] or [0]
+    spread = np.linspace(0, len(filled) - 1, _SAMPLED_PARTITIONS).round().astype(int)
+    places = sorted({filled[at] for at in spread})
+    cells = {place: cluster.submit(read_partition, partitions[place], reading) for place in places}
+    samples = [cluster.submit(_sample, own) for own in cells.values()]
+    return cluster.submit(_find_columns, samples, name, reading).result(), partitions, cells
 
 
-def _sample(partition: Partition, reading: Reading) -> RawTable:
+def _sample(table: RawTable) -> RawTable:
     """Return the first rows, which show a column that counts them, and some from further on."""
-    table = read_partition(partition, reading)
     if table.matrix is not None:
         raise _not_text(table.name)
     size, step = min(len(table), _SAMPLED_ROWS), (len(table) // _SAMPLED_ROWS) | 1

@@ -12,8 +12,16 @@ from sentikit._support.types import Array, Floats, Ints, Matrix
 from sentikit.classifiers import lbfgs
 from sentikit.classifiers.base import Epochs, Loss, SummedExamples
 from sentikit.distributed.cluster import Future, Workers
-from sentikit.distributed.counted import Counted, Packed, Selection, Tally, collect, sum_buckets
-from sentikit.features.chain import Features
+from sentikit.distributed.counted import (
+    Counted,
+    Packed,
+    Part,
+    Selection,
+    Tally,
+    collect,
+    sum_buckets,
+)
+from sentikit.features.chain import Features, without_empty_columns
 from sentikit.features.settings import FeatureSettings
 from sentikit.features.steps import Keep
 from sentikit.features.terms import terms_from_frequency
@@ -28,14 +36,13 @@ _ROUGH_TOLERANCE = 100  # A rough fit multiplies its tolerance by this.
 
 @dataclass(frozen=True, eq=False)
 class ShardedTraining(SummedTraining):
-    """The rows in `selections`, one for each partition. `labelled` and `y` may be empty.
+    """The rows of some `parts`. `labelled` and `y` hold only those that the client has listed.
 
     A `rough` fit stops early, and adds its weights to `starts`. The next fit starts from those.
     """
 
     cluster: Workers
-    counted: Callable[[FeatureSettings], list[Future]]
-    selections: list[Selection]
+    parts: Callable[[FeatureSettings], list[Part]]
     class_sizes: Ints
     rough: bool = False
     starts: list[tuple[Vocabulary, Floats]] = field(default_factory=list)
@@ -46,7 +53,7 @@ class ShardedTraining(SummedTraining):
     def features(self, settings: FeatureSettings) -> tuple[Features, Tally]:
         """Learn the features. Also return the counts of those that reach the model."""
         cluster, sizes = self.cluster, self.class_sizes
-        add_up = partial(sum_buckets, cluster, self.counted(settings), self.selections, len(sizes))
+        add_up = partial(sum_buckets, cluster, self.parts(settings), len(sizes))
         buckets = self.labelled.cache.get((settings.tokeniser, settings.ngrams), add_up)
         tally = collect(cluster, buckets, settings, sizes)
         terms = terms_from_frequency(tally.vocabulary, tally.frequency, int(sizes.sum()), settings)
@@ -58,10 +65,10 @@ class ShardedTraining(SummedTraining):
     def examples(self, settings: FeatureSettings) -> tuple[Features, SummedExamples]:
         (features, tally), n = self.features(settings), len(self.classes)
         X = csr.build(np.zeros(0), np.zeros(0, int), np.zeros(n + 1, int), len(tally.vocabulary))
+        one_each = X, np.arange(n), self.classes, self.class_sizes.astype(float)
         return features, _Examples(
-            X, np.arange(n), self.classes, self.class_sizes.astype(float),
-            train=self, settings=settings, features=features, tally=tally,
-        )  # fmt: skip
+            *one_each, train=self, settings=settings, features=features, tally=tally
+        )
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -79,9 +86,17 @@ class _Examples(SummedExamples):
         return np.ascontiguousarray(sums[:-1].T)
 
     def minimise(
-        self, loss: Loss, y: Array, costs: Floats, n_columns: int, tol: float, epochs: Epochs, *,
-        penalise_bias: bool = False, weighed: Weighed = None,
-    ) -> Floats:  # fmt: skip
+        self,
+        loss: Loss,
+        y: Array,
+        costs: Floats,
+        n_columns: int,
+        tol: float,
+        epochs: Epochs,
+        *,
+        penalise_bias: bool = False,
+        weighed: Weighed = None,
+    ) -> Floats:
         train, terms, costs = self.train, self.tally.vocabulary, costs / self.weights
         start = np.zeros((len(terms) + 1, n_columns))
         if train.starts and not train.rough:
@@ -90,10 +105,10 @@ class _Examples(SummedExamples):
             start[np.append(places >= 0, True)] = theta[np.append(places[places >= 0], -1)]
         moments = self._adder(_moments, y, costs, weighed)(np.zeros((len(start), 2)))[1]
         total = self._adder(loss, y, costs, weighed)
-        if not train.rough:
-            return lbfgs.minimise(total, moments, start, tol, epochs, penalise_bias)
-        theta = lbfgs.minimise(total, moments, start, tol * _ROUGH_TOLERANCE, epochs, penalise_bias)
-        train.starts.append((terms, theta))
+        tol *= _ROUGH_TOLERANCE if train.rough else 1
+        theta = lbfgs.minimise(total, moments, start, tol, epochs, penalise_bias)
+        if train.rough:
+            train.starts.append((terms, theta))
         return theta
 
     def _adder(
@@ -116,8 +131,7 @@ class _Examples(SummedExamples):
     @cached_property
     def _blocks(self) -> list[Future]:
         train, shared = self.train, self.train.cluster.share(self.features)
-        pairs = zip(train.counted(self.settings), train.selections, strict=True)
-        blocks = [train.cluster.submit(_encode, *pair, shared) for pair in pairs]
+        blocks = [train.cluster.submit(_encode, *own, shared) for own in train.parts(self.settings)]
         train.cluster.wait(blocks, "Weighing partitions")
         return blocks
 
@@ -136,12 +150,8 @@ class _Block:
 
 def _encode(counted: Counted, selection: Selection, features: Features) -> _Block:
     rows = counted.rows(selection)
-    X = features.transform(rows)
-    used = np.zeros(X.shape[1], np.bool_)
-    used[X.indices] = True
-    columns = np.flatnonzero(used).astype(np.int32)
-    X = csr.take(X, np.arange(len(rows)), np.cumsum(used, dtype=np.int32) - 1, len(columns))
-    return _Block(columns, Packed.of(X), rows.corpus.y[rows.rows].astype(np.int16))
+    columns, X = without_empty_columns(features.transform(rows))
+    return _Block(columns.astype(np.int32), Packed.of(X), rows.corpus.y[rows.rows].astype(np.int16))
 
 
 def _sum(

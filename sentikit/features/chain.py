@@ -98,7 +98,7 @@ def without_empty_columns(X: Matrix) -> tuple[Ints, Matrix]:
     used = np.zeros(X.shape[1], np.bool_)
     used[X.indices] = True
     indices = np.cumsum(used, dtype=np.int32)[X.indices] - 1
-    return np.flatnonzero(used), build(X.data, indices, X.indptr, np.count_nonzero(used))
+    return np.flatnonzero(used), build(X.data, indices, X.indptr, int(used.sum()))
 
 
 def learn_features(

@@ -1,38 +1,35 @@
 """`predict`, over shards: one file of answers for each partition, in a folder made whole or not."""
 
-import shutil
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
+from dataclasses import replace
 from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeAlias, Unpack
 
-from sentikit._support.files import remove_abandoned, staging, writing
+from sentikit._support.files import staging, writing
 from sentikit._support.progress import tell
+from sentikit._support.types import Block
 from sentikit._support.validation import check_settings
-from sentikit.data.dataset import Dataset
 from sentikit.data.names import is_table_file
 from sentikit.data.options import Reading, ReadingOptions
 from sentikit.distributed.cluster import working
 from sentikit.distributed.partitions import Partition
-from sentikit.distributed.shard_files import find_files
-from sentikit.distributed.shard_table import ShardTable, Survey, open_table
+from sentikit.distributed.shard_table import ShardTable, Survey, find_files, open_table
 from sentikit.errors import InputError, require_choice, some
 from sentikit.model.accepting import require_only_reading
 from sentikit.model.answers import as_rows, column_names
 from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
 from sentikit.model.opening import load_model
-from sentikit.output.destination import write_rows
-from sentikit.output.text_rows import DELIMITERS, JSON_LINES, note_guarded
+from sentikit.output.text_rows import DELIMITERS, JSON_LINES, note_guarded, write_in_place
 
 if TYPE_CHECKING:
     from distributed import Client
 
 _Counts: TypeAlias = tuple[int, Counter[Reason]]  # Cells guarded against formulas; rows declined.
-_OPEN = ".open"  # This file stands in the scratch folder for as long as answers are wanted.
 
 
 def predict_shards(
@@ -76,34 +73,25 @@ def predict_shards(
     reading = Reading(**options, like=loaded.columns, predicting=True)
     files = find_files(data, reading)
 
-    def label(model: Model, partition: Partition, first: int, path: Path) -> _Counts:
+    def label(partition: Partition, first: int, path: Path, model: Model) -> _Counts:
         """On a worker, write the answers for one partition, whose first row is number `first`."""
         rows = table.read(partition)
-        ids = rows.ids if has_ids else [str(first + row) for row in range(len(rows.texts))]
-        inputs = Dataset(
-            rows.texts, [""] * len(ids), ids, table=None if rows.table.fixed else rows.table
-        )
-        answers = model.answer(rows.texts, abstain=abstain, explain=explain, jobs=1)
-        block = as_rows(
-            inputs, answers, keep_input=True, probabilities=probabilities, columns=chosen
-        )
-        with _adding_to(path.parent, folder):
-            return write_rows(path, [block]), count_reasons(answers.no_label_because)
+        ids = rows.ids if has_ids else [str(first + row) for row in range(len(rows))]
+        rows = replace(rows, ids=ids, table=None if rows.table and rows.table.fixed else rows.table)
+        answers = model.answer(rows.samples, abstain=abstain, explain=explain, jobs=1)
+        block = as_rows(rows, answers, keep_input=True, probabilities=probabilities, columns=chosen)
+        return _write(path, block, folder), count_reasons(answers.no_label_because)
 
     with _building(folder) as scratch, working(client) as cluster:
-        table, partitions = open_table(cluster, files.train, files.name, reading)
-        checks = [cluster.submit(_survey, partition, table) for partition in partitions]
-        surveys = cluster.gather(checks, "Checking partitions")
+        table, partitions = open_table(cluster, files.train, files.name, reading)[:2]
+        surveys = cluster.each("Checking partitions", _survey, zip(partitions), table)
         tell(files.notes + table.notes(surveys))
         has_ids = table.keeps_ids(all(own.has_ids for own in surveys))
-        digits, shared = max(5, len(str(len(partitions)))), cluster.share(loaded)
+        digits = max(5, len(str(len(partitions))))
         names = [f"part-{number:0{digits}}.{format}" for number in range(len(partitions))]
         firsts = accumulate((own.rows for own in surveys), initial=1)
-        futures = [
-            cluster.submit(label, shared, partition, first, scratch / name)
-            for partition, first, name in zip(partitions, firsts, names, strict=False)
-        ]
-        done = cluster.gather(futures, "Labelling partitions")
+        tasks = zip(partitions, firsts, map(scratch.joinpath, names), strict=False)
+        done = cluster.each("Labelling partitions", label, tasks, loaded)
         note_guarded(sum(guarded for guarded, _ in done))
         tell(declined_notes(sum((declined for _, declined in done), Counter[Reason]())))
     return [folder / name for name in names]
@@ -133,12 +121,7 @@ def _building(folder: Path) -> Iterator[Path]:
                 fix="Name a new or an empty folder.",
             )
     with writing(folder), staging(target.parent) as scratch:
-        (scratch / _OPEN).touch()
-        try:
-            yield scratch
-        finally:
-            (scratch / _OPEN).unlink()
-        remove_abandoned(scratch)  # What a worker left if it died as it wrote.
+        yield scratch
         target.parent.mkdir(parents=True, exist_ok=True)
         if target.exists():
             target.rmdir()
@@ -146,21 +129,15 @@ def _building(folder: Path) -> Iterator[Path]:
 
 
 def _survey(partition: Partition, table: ShardTable) -> Survey:
-    return table.read(partition).survey
+    return table.survey(table.read(partition))
 
 
-@contextmanager
-def _adding_to(scratch: Path, folder: Path) -> Iterator[None]:
-    """Let a worker write in `scratch`. If the client gives up meanwhile, leave nothing."""
-    if not (scratch / _OPEN).exists():
+def _write(path: Path, block: Block, folder: Path) -> int:
+    """Make no folder, so that a worker leaves nothing if the client has given up meanwhile."""
+    if not path.parent.is_dir():
         raise InputError(
             f"A worker cannot see the folder {folder.absolute().parent}.",
             fix="Write to a file system that the client and all the workers share.",
         )
-    try:
-        yield
-    finally:
-        if not (scratch / _OPEN).exists():
-            shutil.rmtree(scratch, ignore_errors=True)
-            with suppress(OSError):  # Writing may have made the staging folder again.
-                scratch.parent.rmdir()
+    with writing(folder):
+        return write_in_place(path, [block], path.suffix)

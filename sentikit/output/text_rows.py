@@ -19,21 +19,23 @@ DELIMITERS = {".csv": ",", ".txt": ",", "": ",", ".tsv": "\t"}
 JSON_LINES = (".jsonl", ".ndjson", ".json")
 
 
-def write_text(path: Path, blocks: Iterable[Block]) -> int:
-    """Write a file atomically. Return how many cells were guarded against running as formulas."""
-    delimiter = DELIMITERS.get(path.suffix.lower(), "")
-    blocks = map(summarised, blocks) if delimiter else blocks
-    rest, guarded = iter(blocks), 0
+def write_text(path: Path, blocks: Iterable[Block]) -> None:
+    """Write a file atomically."""
+    rest = iter(blocks)
     first = list(islice(rest, 1))  # Let a reader list its folder before we stage a file there.
-    with (
-        replacing(path) as temporary,
-        temporary.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file,
-    ):
-        for number, block in enumerate(chain(first, rest)):
+    with replacing(path) as temporary:
+        guarded = write_in_place(temporary, chain(first, rest), path.suffix)
+    note_guarded(guarded)
+
+
+def write_in_place(path: Path, blocks: Iterable[Block], suffix: str) -> int:
+    """Write in the format of `suffix`. Return how many cells were guarded against being run."""
+    delimiter, guarded = DELIMITERS.get(suffix.lower(), ""), 0
+    with path.open("w", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        for number, block in enumerate(map(summarised, blocks) if delimiter else blocks):
             if delimiter and not number and not _is_ascii(block):
                 file.write("\ufeff")  # Without it, Excel reads UTF-8 as the local code page.
             guarded += _write_block(file, block, delimiter, header=not number)
-    note_guarded(guarded)
     return guarded
 
 
@@ -70,7 +72,7 @@ def _write_block(
 ) -> int:
     """Write delimited rows, or JSON Lines if `delimiter` is empty. Return the cells guarded."""
     if not delimiter:
-        encode = json.JSONEncoder(default=vars).encode
+        encode = json.JSONEncoder().encode
         for row in zip(*block.values(), strict=True):
             file.write(encode(dict(zip(block, row, strict=True))) + "\n")
         return 0

@@ -23,7 +23,7 @@ def client():
 @pytest.fixture(autouse=True)
 def small_partitions(monkeypatch):
     pytest.importorskip("distributed")
-    monkeypatch.setattr("sentikit.distributed.partitions.PARTITION_BYTES", 12_000)
+    monkeypatch.setattr("sentikit.distributed.shard_table.PARTITION_BYTES", 12_000)
     monkeypatch.setattr("sentikit.distributed.counted.BUCKET_TERMS", 1_000)
 
 

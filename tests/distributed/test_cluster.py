@@ -5,7 +5,6 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
 
 import numpy as np
 import pytest
@@ -147,14 +146,12 @@ def test_ctrl_c_leaves_no_worker_and_no_file(write, reviews, tmp_path):
 
 
 def test_a_worker_that_writes_after_the_client_gave_up_leaves_no_folder(tmp_path):
-    from sentikit.labelling.shard_answers import _adding_to, _building
-    from sentikit.output.destination import write_rows
+    from sentikit.labelling.shard_answers import _building, _write
 
-    with ExitStack() as worker:
-        with pytest.raises(KeyboardInterrupt), _building(tmp_path / "out") as scratch:
-            worker.enter_context(_adding_to(scratch, tmp_path / "out"))
-            raise KeyboardInterrupt
-        write_rows(scratch / "part-00000.csv", [{"id": ["1"]}])
+    with pytest.raises(KeyboardInterrupt), _building(tmp_path / "out") as scratch:
+        raise KeyboardInterrupt
+    with pytest.raises(InputError, match="cannot see the folder"):
+        _write(scratch / "part-00000.csv", {"id": ["1"]}, tmp_path / "out")
 
     assert list(tmp_path.iterdir()) == []
 

@@ -11,8 +11,7 @@ from sentikit.data.options import Reading
 
 
 def in_parts(path, size=3_000, **options):
-    from sentikit.distributed.partitions import cut, read_partition
-    from sentikit.distributed.shard_files import Shard
+    from sentikit.distributed.partitions import Shard, cut, read_partition
 
     reading = Reading(**options)
     return [read_partition(each, reading) for each in cut(Shard(path, "f", {}), reading, size)]
