@@ -35,13 +35,15 @@ class Evaluation(Results, ShownAsParagraphs):
         from sentikit.experiment.report.context import Report
         from sentikit.experiment.report.paper import write_report
 
-        return write_report(Report(self, excerpts, command, brief), Path(folder), title, author)
+        return write_report(
+            Report(self, excerpts, command, brief), Path(folder), title, author or ""
+        )
 
     def plot_confusion(self, id: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw a model's confusion matrix on `ax`, or in a new figure. By default, the best's."""
-        from sentikit.experiment.report import confusion
+        from sentikit.experiment.report import error_counts
 
-        return confusion.plot(self, id, ax)
+        return error_counts.plot(self, id, ax)
 
     def plot_precision_recall(self, id: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw each model's curve, or one's: for the positive class, or else macro-averaged."""

@@ -26,6 +26,12 @@ from sentikit.learners.metrics import macro_f1, merit, require_numbers
 LEVEL = 0.05
 PERMUTATIONS = 9_999
 MOST_PAIRS = 400  # Past 500, Holm's method would lift the least permutation p above LEVEL.
+# Each test's name, and what it does.
+TESTS = {
+    "mcnemar": ("exact McNemar test", "counts the instances that only one of the two gets right"),
+    "sign": ("sign test", "counts each one's wins, and gives each half of the ties"),
+    "permutation": ("permutation test", f"swaps their answers at random, {PERMUTATIONS:,} times"),
+}
 _AT_ONCE = 101
 
 

@@ -15,11 +15,10 @@ from sentikit._support.display import (
 )
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.results import Results
-from sentikit.experiment.significance import LEVEL
+from sentikit.experiment.significance import LEVEL, TESTS
 from sentikit.learners.metrics import METRIC_NAMES
 from sentikit.learners.spec import worded
 
-_TEST_NAMES = {"mcnemar": "exact McNemar", "sign": "sign", "permutation": "permutation"}
 _WEIGHTS = {"presence": "presence", "count": "counts", "tfidf": "tf-idf"}
 _MOST_PAIRS = 10
 _MOST_CLASSES = 12  # In a confusion matrix that fits a terminal.
@@ -71,7 +70,7 @@ def verdict(result: Results) -> str:
     if len(result) == 1:
         return "Only the baseline was run."
     leader, *others = standings.ranked
-    test = f"{_TEST_NAMES[result.plan.test]} test, Holm-adjusted"
+    test = f"{TESTS[result.plan.test][0]}, Holm-adjusted"
     best = f"{'lowest' if result.plan.ranked_by == 'mae' else 'highest'} {metric}"
     if tied := [id for id in others if standings.merits[id] == standings.merits[leader]]:
         said = f"No clear winner: {listed([leader, *tied], 4)} tie for the {best}."

@@ -2,8 +2,13 @@
 
 import pytest
 from bs4 import BeautifulSoup
+from typer.testing import CliRunner
 
 import sentikit
+from sentikit.cli.commands import app
+from sentikit.experiment.report import my_text
+from sentikit.experiment.report.context import Report
+from sentikit.learners.learner import Learner
 
 
 @pytest.fixture(scope="module")
@@ -112,3 +117,34 @@ def test_an_edited_page_points_to_my_text(sketch, result, tmp_path):
 
     with pytest.raises(sentikit.InputError, match=r"Write your own text in .*my-text\.md"):
         sketch(result, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("{logistic.acuracy}", "Did you mean 'logistic.accuracy'"),
+        ("{svm.pos.recall}", "unknown placeholder {svm.pos.recall}"),
+        ("<!-- Why?", "never ends it"),
+    ],
+)
+def test_a_fault_is_refused_before_any_training(tmp_path, monkeypatch, text, message):
+    (tmp_path / "my-text.md").write_text(f"# Discussion\n{text}")
+    monkeypatch.delattr(Learner, "fit")
+
+    outcome = CliRunner().invoke(app, ["evaluate", "sample", "--report", str(tmp_path)])
+
+    assert outcome.exit_code == 2
+    assert message in " ".join(outcome.stderr.split())
+
+
+def test_the_early_check_passes_every_placeholder_that_exists(sample, tmp_path):
+    stars = [1 + row % 3 for row in range(len(sample))]
+    several = [(label, "x") if row % 2 else (label,) for row, label in enumerate(sample.labels)]
+    options = {"models": "multinomial-nb", "vary": {"alpha": [0.5, 1]}, "folds": 2, "f_beta": 2}
+    for data in sentikit.load(sample.samples, stars), sentikit.load(sample.samples, several):
+        result = sentikit.evaluate(data, **options)
+        names = [*my_text.placeholders(Report(result)), "table.result", "figure.confusion"]
+        text = " ".join(f"{{{name}}}" for name in names)
+        (tmp_path / "my-text.md").write_text(f"# Discussion\n{text}")
+
+        assert list(sentikit.evaluate(data, report_folder=tmp_path, **options)) == list(result)

@@ -4,9 +4,9 @@ import re
 
 from sentikit._support.display import counted, listed, p_value, percent
 from sentikit.experiment.report.context import Report
-from sentikit.experiment.report.method import TESTS, split_phrase
+from sentikit.experiment.report.method import split_phrase
 from sentikit.experiment.results import Check
-from sentikit.experiment.significance import LEVEL
+from sentikit.experiment.significance import LEVEL, TESTS
 from sentikit.pages.blocks import Blocks, Bullets, Text
 from sentikit.pages.paths import without_folders
 

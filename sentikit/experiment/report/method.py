@@ -15,7 +15,7 @@ from sentikit.experiment.report.model_names import (
     is_renamed,
     own_name,
 )
-from sentikit.experiment.significance import LEVEL, PERMUTATIONS
+from sentikit.experiment.significance import LEVEL, TESTS
 from sentikit.pages.blocks import Blocks, Bullets, Formula, Text
 from sentikit.pages.paths import without_folders
 
@@ -65,12 +65,6 @@ _MCNEMAR = Reference(
     "McNemar, Q. (1947). Note on the sampling error of the difference between correlated "
     "proportions or percentages. Psychometrika 12(2).",
 )
-# Each test's name, and what it does.
-TESTS = {
-    "mcnemar": ("exact McNemar test", "counts the instances that only one of the two gets right"),
-    "sign": ("sign test", "counts each one's wins, and gives each half of the ties"),
-    "permutation": ("permutation test", f"swaps their answers at random, {PERMUTATIONS:,} times"),
-}
 _FOLDS = {
     "stratified": "The folds are random, and keep the classes' proportions.",
     "shuffled": "The folds are random, without regard to class.",
@@ -155,12 +149,14 @@ def models(report: Report) -> Blocks:
 def in_brief(report: Report) -> Blocks:
     """Give the features, and name and cite the models, in one paragraph."""
     named = []
-    for model in report.featured:
+    for model in report.models:
         own = model.learner.describe(2)[0]
         values = listed(_values(model.settings)) if own.formulas else ""
         name = own_name(model) + (f" with {values}" if values and not model.varied else "")
         named.append(f"{name} {report.cite(own.reference)}" if own.reference else name)
-    models = listed([*dict.fromkeys(named), "a baseline that gives the commonest answer"])
+    if report.best is not report.baseline:
+        named.append("a baseline that gives the commonest answer")
+    models = listed(list(dict.fromkeys(named)))
     yield Text(" ".join([*_features(report), f"The models are {models}."]))
 
 
@@ -177,8 +173,7 @@ def _as_run(report: Report, description: Description, group: list[Predictions]) 
     if any(map(is_unsmoothed, group)):
         text += (
             " With α = 0, a zero count gives probability zero, and so rules a class out. If every "
-            "class is ruled out they tie, and a tie goes to the first class, "
-            f"{report.labels[0]}."
+            f"class is ruled out they tie, and a tie goes to the first class, {report.labels[0]}."
         )
     if renamed := [model.name for model in group if is_renamed(model)]:
         text += f" It appears below as {listed(list(dict.fromkeys(renamed)))}."
@@ -193,10 +188,11 @@ def protocol(report: Report) -> Blocks:
             f"{report.cite(_COHEN)} measure how far off the answers are. κ is 1 if all are "
             "right, and 0 for chance."
         )
-        yield Formula(
-            r"\mathrm{MAE} = \mathrm{mean}\; |y - \hat{y}|, \qquad \kappa = 1 - "
-            r"\frac{\mathrm{mean}\; (y - \hat{y})^2}{\text{that mean by chance}}"
-        )
+        if not report.brief:
+            yield Formula(
+                r"\mathrm{MAE} = \mathrm{mean}\; |y - \hat{y}|, \qquad \kappa = 1 - "
+                r"\frac{\mathrm{mean}\; (y - \hat{y})^2}{\text{that mean by chance}}"
+            )
 
 
 def split_phrase(report: Report) -> str:

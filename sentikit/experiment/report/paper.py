@@ -11,9 +11,9 @@ from sentikit._support.report_folder import MY_TEXT, check_folder
 from sentikit.experiment.report import (
     claims,
     confidence,
-    confusion,
     curves,
     data,
+    error_counts,
     grid,
     images,
     learning,
@@ -43,7 +43,7 @@ PAPER: Sections = {
         images.weights, scatter.regions,
     ],
     "Error analysis": [
-        confusion.matrices, confusion.by_factor, mistakes.examples, images.mistakes,
+        error_counts.confusion, error_counts.by_factor, mistakes.examples, images.mistakes,
         mistakes.departures,
     ],
     "Discussion": [],
@@ -55,12 +55,12 @@ BRIEF: Sections = PAPER | {
     "Data": [data.description, images.examples],
     "Method": [method.in_brief, method.protocol],
     "Results": [score_tables.headline, grid.grids],
-    "Error analysis": [confusion.matrices, confusion.by_factor, mistakes.examples],
+    "Error analysis": [error_counts.confusion, error_counts.by_factor, mistakes.examples],
 }
 APPENDIX: Sections = {
     "Significance tests": [score_tables.comparisons],
     "Scores in full": [score_tables.averages, score_tables.by_class],
-    "Errors by class": [confusion.errors_alone],
+    "Errors by class": [error_counts.errors_alone],
     "Curves for each class": [curves.by_class],
     "Confidence": [confidence.thresholds, confidence.abstention, confidence.reliability],
     "Training": [learning.choices, learning.epochs],
@@ -72,12 +72,11 @@ APPENDIX: Sections = {
 }
 
 
-def write_report(report: Report, folder: Path, title: str | None, author: str | None) -> Path:
+def write_report(report: Report, folder: Path, title: str | None, author: str) -> Path:
     """Write every file of `report` into `folder`. Return the path of report.md."""
     check_folder(folder)
     opening = "Comparing classifiers" if len(report.models) > 1 else "Evaluating a classifier"
     title = title or f"{opening} on {without_folders(report.data.name)}"
-    author = author or ""
     blocks, files = _blocks(report, folder / MY_TEXT), reproduction.data_files(report)
     with reproducibly():
         page = write_page(folder, title, blocks, author=author, files=files, compact=report.brief)

@@ -10,8 +10,7 @@ from sentikit._support.display import counted, figure, p_value, rounded
 from sentikit.classifiers.traits import Reference
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report
-from sentikit.experiment.report.method import TESTS
-from sentikit.experiment.significance import LEVEL
+from sentikit.experiment.significance import LEVEL, TESTS
 from sentikit.experiment.terminal import accuracy_cells
 from sentikit.pages.blocks import Blocks, Table, Text, records, table, turned
 
@@ -45,7 +44,7 @@ def headline(report: Report) -> Blocks:
     if not report.data.multilabel:
         caption += " Micro P, R and F1 all equal accuracy."
     if len(rows) > len(report.tabled):
-        caption += " Tables and figures show the best variant of each model."
+        caption += " Tables and figures show the best variant of each model, for up to six."
     yield Text(_lead(report))
     yield Table("result", caption, records(rows), len(report.tabled))
 
@@ -78,9 +77,8 @@ def _lead(report: Report) -> str:
         return f"{text}."
     text += f", and {report.phrase(rival)} scores {report.score(rival)}."
     if report.plan.tests_wins:
-        wins, losses = (pair.wins, pair.losses) if pair.a == best.id else (pair.losses, pair.wins)
-        only = counted(wins, report.instance)
-        text += f" Only the first is right on {only}, and only the second on {losses:,}."
+        only = counted(pair.wins, report.instance)
+        text += f" Only the first is right on {only}, and only the second on {pair.losses:,}."
     significant = standings.beats(best.id, rival.id) or standings.beats(rival.id, best.id)
     p = p_value(pair.p_adjusted, "adjusted p")
     return f"{text} The difference is {'' if significant else 'not '}significant ({p})."

@@ -29,7 +29,7 @@ _SHORT_NAME, _LINE = 12, 36  # Letters: of a column's name, and in a line of a r
 _FEWEST = 10  # In a group whose error rate is worth giving.
 
 
-def matrices(report: Report) -> Blocks:
+def confusion(report: Report) -> Blocks:
     best, labels = report.best, report.labels
     wrong, tested = (~best.correct(report.truth)).sum(), counted(len(report.truth), report.instance)
     text = f"{report.subject(best)} gets {f'{wrong:,}' if wrong else 'none'} of the {tested} wrong."
@@ -173,7 +173,8 @@ def _factors(report: Report) -> Iterator[tuple[str, Groups]]:
     if report.instance == "text" and corpus is not None:
         words, negations, buts = _count([corpus.samples[i] for i in report.split.tested[once]])
         low, high = np.quantile(words, [1 / 3, 2 / 3], method="lower").astype(int)
-        names = f"up to {low:,}", f"{low + 1:,} to {high:,}", f"over {high:,}"
+        middle = f"{low + 1:,} to {high:,}" if high > low + 1 else f"{high:,}"
+        names = f"up to {low:,}", middle, f"over {high:,}"
         yield "length", _thirds(words, "for texts of {} words", names)
         for name, counts in (("negation", negations), ("“but”", buts)):
             yield name, {f"without {name}": counts == 0, f"with {name}": counts > 0}
