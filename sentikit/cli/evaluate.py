@@ -53,7 +53,7 @@ def evaluate(
             "--test takes a file or folder.", fix=f"To test on that share, use --hold-out {test}."
         )
     with o.connected(options) as given:
-        evaluation = sentikit.evaluate(data, models, **given)
+        evaluation = sentikit.evaluate(data, models, report_folder=report, **given)
     if report is not None:
         typed = shlex.join(["sentikit", *sys.argv[1:]])
         page = evaluation.write_report(

@@ -11,7 +11,7 @@ from sentikit._support.validation import as_seed
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Labels, Reading, Source
 from sentikit.errors import InputError
-from sentikit.experiment.candidates import Models, default_models, line_up, open_models
+from sentikit.experiment.candidates import Candidate, Models, default_models, line_up, open_models
 from sentikit.experiment.evaluation import Evaluation
 from sentikit.experiment.plan import Plan, Splitter
 from sentikit.experiment.procedure import run_experiment, run_on_shards
@@ -47,6 +47,7 @@ def evaluate(
     significance: str = "mcnemar",
     f_beta: float | None = None,
     predictions: str | PathLike[str] | Sequence[str | PathLike[str]] = (),
+    report_folder: str | PathLike[str] | None = None,
     jobs: int | None = None,
     client: "Client | None" = None,
     **options: Unpack[accepting.Options],
@@ -87,6 +88,9 @@ def evaluate(
         "permutation".
     predictions
         Files of another classifier's answers, with the columns id, prediction and maybe score.
+    report_folder
+        Where `write_report` will write. Nothing is written yet, but a fault in that folder's
+        my-text.md is refused before any training.
     client
         A `distributed.Client`. Its workers read `data` and `test`: files, folders or globs.
     options
@@ -111,6 +115,7 @@ def evaluate(
     default = _ANY_DEFAULT if client is None else accepting.DISTRIBUTED_MODEL
     candidates = line_up(named or open_models(default, shared), files, plan)
     if client is not None:
+        _check_my_text(report_folder, candidates)
         return run_on_shards(client, data, test, Reading(**reading), candidates, plan)
     if saved := [model for each in named for model in each.learner.trained_models.values()]:
         dataset = accepting.read_for(saved[0], data, reading, labels)
@@ -122,7 +127,15 @@ def evaluate(
         asked = {"start_from": start_from, **shared.options, **vary, **tune}
         named = open_models(default_models(dataset._describe(), asked), shared)
         candidates = line_up(named, files, plan)
+    _check_my_text(report_folder, candidates)
     return run_experiment(dataset, candidates, plan)
+
+
+def _check_my_text(folder: str | PathLike[str] | None, candidates: list[Candidate]) -> None:
+    if folder is not None:
+        from sentikit.experiment.report import my_text
+
+        my_text.check_early(Path(folder), [candidate.id for candidate in candidates])
 
 
 def _with_test(data: Dataset, test: Dataset) -> Dataset:

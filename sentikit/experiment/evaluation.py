@@ -35,9 +35,8 @@ class Evaluation(Results, ShownAsParagraphs):
         from sentikit.experiment.report.context import Report
         from sentikit.experiment.report.paper import write_report
 
-        return write_report(
-            Report(self, excerpts, command, brief), Path(folder), title, author or ""
-        )
+        report = Report(self, excerpts, command, brief)
+        return write_report(report, Path(folder), title, author or "")
 
     def plot_confusion(self, id: str | None = None, ax: "Axes | None" = None) -> "Axes":
         """Draw a model's confusion matrix on `ax`, or in a new figure. By default, the best's."""

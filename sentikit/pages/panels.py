@@ -22,7 +22,7 @@ WIDTH = 6.5  # A page's text.
 LETTER = 0.068  # The width of an ordinary letter.
 GAP = 0.12  # To the right of a panel.
 _LINE, _TALLEST = 0.17, 1.7
-_POINTS = 250  # Along a curve.
+_FEW_POINTS, _POINTS = 30, 250  # Along a curve: few enough to mark, and the most to draw.
 
 # Neighbours differ in darkness, dashes and marker as well as in hue, so that they read in grey.
 COLOURS = (
@@ -53,7 +53,8 @@ def house_style() -> AbstractContextManager[None]:
 def draw_line(axes: Axes, x: Floats, y: Floats, name: str, number: int, **style: Any) -> None:
     """Draw the `number`-th line of a chart, with a `name` for the legend."""
     look = {"color": COLOURS[number % len(COLOURS)], "linestyle": _DASHES[number % len(_DASHES)]}
-    axes.plot(*thinned(x, y), label=literal(name), **look, **style)
+    look["marker"] = "." if len(x) < _FEW_POINTS else ""  # One point alone draws no line.
+    axes.plot(*thinned(x, y), label=literal(name), **look | style)
 
 
 def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:

@@ -162,3 +162,13 @@ def test_the_median_length_is_given(sketch):
     data = sentikit.load(["a", "bb", "ccc", "dddd", "e" * 50], ["x", "y", "x", "y", "x"])
 
     assert "median text has 3 characters" in sketch(sentikit.evaluate(data, NB, folds=2)).paper
+
+
+def test_a_grid_of_floats_and_bernoullis_features_are_worded_truly(sketch, sample):
+    vary = {"alpha": [0.1 * 3, 1.0]}
+    result = sentikit.evaluate(sample, "bernoulli-nb", weight="count", vary=vary, folds=2)
+    report = sketch(result, brief=True)
+
+    assert "Variants are run with α = 0.3 or α = 1." in report.paper
+    assert list(report.table("grid-alpha")[0]) == ["Model", "0.3", "1"]
+    assert "its count in the text. For Bernoulli naive Bayes, x is only 1 or 0." in report.paper

@@ -118,7 +118,8 @@ def _values(report: Report, setting: str) -> list[Any]:
 def _word(report: Report, setting: str, value: Any) -> str:
     if value is None and setting in ("keep", "labelled"):
         return "all"
-    return f"{value:,}" if type(value) in (int, float) else describe({setting: value}, report.noun)
+    is_number = type(value) in (int, float)
+    return f"{value:,.10g}" if is_number else describe({setting: value}, report.noun)
 
 
 def _panels(report: Report, setting: str, series: Series) -> Panels:

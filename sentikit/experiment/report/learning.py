@@ -126,8 +126,7 @@ def _held_out_accuracy(report: Report, model: Predictions) -> Sequence[float]:
 def _draw_epochs(report: Report, axes: Axes, curves: dict[Predictions, Sequence[float]]) -> None:
     """Use a log scale where a linear one would squash some of the curves."""
     for model, y in curves.items():
-        x = np.arange(1.0, len(y) + 1)
-        report.draw(axes, model, x, np.array(y), marker="." if len(y) < 30 else "")
+        report.draw(axes, model, np.arange(1.0, len(y) + 1), np.array(y))
     axes.locator_params("x", integer=True, min_n_ticks=1)
     if max(map(len, curves.values())) > 5 * min(map(len, curves.values())):
         axes.set(xscale="log", xlabel="Epoch (log scale)")

@@ -108,6 +108,9 @@ def _shared_features(report: Report, models: list[Predictions]) -> Iterator[str]
             yield f"The terms are {describe({'ngrams': shared['ngrams']})}."
         if "weight" in shared:
             yield f"A term's feature x is {_WEIGHTS[shared['weight']]}."
+        by_presence = [own_name(model) for model in models if model.traits.reads == "presence"]
+        if by_presence and shared.get("weight") != "presence":
+            yield f"For {by_presence[0]}, x is only 1 or 0."
     if "category" in kinds:
         yield "Each value of a category is a feature, of 1 or 0."
     if "number" in kinds:
@@ -238,12 +241,12 @@ def _splitting(report: Report) -> Iterator[str]:
         yield f"Variants are run with {_tried(report, name, values)}."
     for name, values in plan.tune.items():
         chooser = "The dev part" if corpus and corpus.dev else "An inner cross-validation"
-        yield f"{chooser} chooses between {_tried(report, name, values)}."
+        yield f"{chooser} chooses {_tried(report, name, values)}."
 
 
 def _tried(report: Report, setting: str, values: Sequence[Any]) -> str:
     used = ({setting: as_used(report.result, setting, value)} for value in values)
-    return listed([describe(each, report.noun) for each in used], 8)
+    return listed([describe(each, report.noun) for each in used], 8, "or")
 
 
 def _metrics(report: Report) -> Iterator[str]:

@@ -20,7 +20,7 @@ _SETTINGS = {
     "min_df": "minimum document frequency", "strong": "weight of strong words",
     "keep": "features kept", "labelled": "labelled training instances", "reduce": "components",
     "ngrams": "n-gram length", "select": "ranking", "stem": "stemmer", "weight": "term weighting",
-    "min_count": "minimum count",
+    "min_count": "minimum count", "C": "cost C",
     "tokens": "tokeniser", "multiclass": "multi-class method", "unlabelled_weight": "λ",
 }  # fmt: skip
 # The values that have a phrase of their own.
@@ -44,7 +44,7 @@ _PHRASES: dict[str, dict[str | bool | None, str]] = {
 _TEMPLATES = {
     "alpha": "α = {}", "labelled": "{} labels", "reduce": "{} components", "file": "{}",
     "tokens": "tokens: {}", "stem": "stemmer: {}", "loss": "{} loss", "encoder": "{} encoder",
-    "start_from": "started from {}", "schedule": "{} schedule",
+    "start_from": "started from {}", "schedule": "{} schedule", "C": "C = {}",
 }  # fmt: skip
 _NGRAMS = {(1, 1): "unigrams", (2, 2): "bigrams", (1, 2): "unigrams and bigrams"}
 
@@ -132,7 +132,7 @@ def _phrase(setting: str, value: Any) -> str:
         return counted(len(value), "stop word") if value else "no stop words"
     if not isinstance(value, list | dict) and value in _PHRASES.get(setting, {}):
         return _PHRASES[setting][value]
-    word = f"{value:,}" if type(value) is int else without_folders(str(value))
+    word = f"{value:,.10g}" if type(value) in (int, float) else without_folders(str(value))
     if setting in _TEMPLATES:
         return _TEMPLATES[setting].format(word)
     return f"{setting_name(setting)} = {word}"

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from sentikit._support.display import figure, percent, rounded, visible
 from sentikit._support.files import writing
+from sentikit._support.report_folder import MY_TEXT
 from sentikit.data.decoding import decode
 from sentikit.data.guards import read_bytes
 from sentikit.errors import InputError, suggest
@@ -116,11 +117,12 @@ def placeholders(report: Report) -> dict[str, str]:
     return values
 
 
-def check_early(path: Path, ids: Sequence[str]) -> None:
+def check_early(folder: Path, ids: Sequence[str]) -> None:
     """Refuse a faulty file before the models with `ids` are fitted.
 
     Which tables, figures and classes the report has is known only afterwards, so those pass.
     """
+    path = folder / MY_TEXT
     models = ["best", *unique([without_folders(id) for id in ids])]
     possible = [f"{model}.{score}" for model in models for score in _SCORES]
     of_class = rf"({'|'.join(map(re.escape, models))})\..+\.({'|'.join(_OF_A_CLASS)})"
