@@ -208,6 +208,15 @@ def test_a_review_with_the_best_rating_makes_no_complaint(model):
     assert topic.rows.tolist() == list(range(6))
 
 
+def test_a_users_topic_is_no_complaint_in_a_review_with_the_best_rating(model):
+    texts, stars = ["The surgery was horribly expensive"] * 9, np.repeat([1.0, 2, 5], 3)
+
+    lists = found(texts, model, np.sign(stars - 3).astype(int), stars, {"vets": ["surgery"]})
+
+    assert lists.topics[0].shares["neg"].count == 9
+    assert {t.name: t.mentions for t in lists.complaints}["vets"] == 6
+
+
 def test_a_cost_allows_for_the_other_complaints(model):
     """A leak costs 2 stars and noise 1, though noise mostly comes with a leak."""
     leaks, noisy = np.repeat([[1, 1, 0, 0], [1, 0, 1, 0]], [10, 10, 8, 30], axis=1)

@@ -99,7 +99,7 @@ def find_topics(
     sides = np.array([reviews.sides.get(label, 0) for label in model.labels])
     P = judging.read_clauses(clauses, needed, model, sides, jobs)
     lister = _Lister(reviews, clauses, sides, P)
-    lists["topics"] = _ranked([lister.tracked(topic) for topic in own])
+    lists["topics"] = sorted(map(lister.tracked, own), key=lambda topic: -topic.mentions)
     return lists | lister.lists(usable, own, ignored) if usable.any() else lists
 
 
@@ -132,7 +132,7 @@ class _Lister:
         requests = _ranked(self._list(chooser, asks.astype(float), 0, [])[1])
         # Chosen by their words alone: rows that were chosen by their rating would inflate a cost.
         having = [clauses.review[f.clauses[-lean[f.clauses] > judging.ANY_LEAN]] for f in found]
-        having += [topic.rows for topic in complaints[len(found) :]]
+        having += [self.tracked(topic, -1).rows for topic in own]
         for at, cost in _rating_costs(reviews, having).items():
             in_all = cost * complaints[at].mentions / len(reviews.rows)
             complaints[at] = replace(complaints[at], rating_cost=cost, cost_to_mean=in_all)
@@ -141,14 +141,19 @@ class _Lister:
             (praise if praise[0].mentions <= complaints[0].mentions else complaints).pop(0)
         return {"complaints": complaints, "praise": praise, "requests": requests}
 
-    def tracked(self, topic: Tracked, side: int = 0) -> Topic:
-        """Describe all the mentions of a user's topic, or only the reviews on one `side` of it."""
+    def tracked(self, topic: Tracked, side: int = 0, weight: Floats | None = None) -> Topic:
+        """Describe all the mentions of a user's topic, or only the reviews on one `side` of it.
+
+        To be ranked fairly among the topics that were found, those also need a clause of `weight`.
+        """
         own = topic.clauses
         review = np.unique(self.clauses.review[own], return_inverse=True)[1]
         classes = judging.decide(sums(self._opinions[own], review), self.sides)
         strength = self._opinions[own, classes[review]]
         if side:
             on_side = self.sides[classes] == side
+            if weight is not None:
+                on_side &= np.bincount(review, weight[own]) > 0
             own, classes = own[on_side[review]], classes[on_side]
             strength = side * self.P[own] @ self.sides
         return self._topic(topic.name, topic.terms, own, classes, strength)
@@ -166,7 +171,7 @@ class _Lister:
         unlike: Found | None = None,
     ) -> tuple[list[Found], list[Topic]]:
         """Return what was found on one side; and the same as topics, followed by the user's."""
-        users = [topic for each in own if (topic := self.tracked(each, side)).mentions]
+        users = [self.tracked(topic, side, weight) for topic in own]
         chosen = chooser.topics(weight, side, unlike)
         new = (each for each in chosen if not any(chooser.repeats(each, t.rows) for t in users))
         found, topics = list(islice(new, _LISTED)), []
@@ -224,5 +229,5 @@ def _rating_costs(reviews: Reviews, complainers: Sequence[Ints]) -> dict[int, fl
 
 def _ranked(topics: list[Topic]) -> list[Topic]:
     """Put the commonest first. Of two with one name, keep the later, which may be the user's."""
-    named = {topic.name: topic for topic in topics}
+    named = {topic.name: topic for topic in topics if topic.mentions}
     return sorted(named.values(), key=lambda topic: -topic.mentions)
