@@ -17,11 +17,9 @@ _OPTION = re.compile(
     rf"(?<![^\s(])(?P<flag>--[a-z]+(?:-[a-z]+)*|-[mot])(?![\w-]|\.\w)"
     rf"(?: {_VALUE}(?: (?P=flag) {_VALUE})*)?"
 )
-_KEYWORDS = {
-    "m": "model", "o": "output", "feature_column": "feature_columns", "topic": "topics",
-    "ignore_column": "ignore_columns", "scheduler": "client",
-}  # fmt: skip
-_REWORDED = {"-t": "a list", "--report": "write_report"}
+_PLURAL_IN_PYTHON = ("--feature-column", "--ignore-column", "--topic", "--ignore-topic", "--term")
+_LONG_FLAGS = {"-m": "--model", "-o": "--output"}
+_REWORDED = {"-t": "a list", "--report": "write_report", "--scheduler": "`client`"}
 
 
 class InputError(ValueError):
@@ -37,6 +35,15 @@ class InputError(ValueError):
         return _OPTION.sub(_as_keyword, f"{self.problem}\n{self.fix}")
 
 
+def keyword_of(flag: str) -> str:
+    """Return the keyword that stands for an option in Python.
+
+    >>> keyword_of("--min-df"), keyword_of("--topic")
+    ('min_df', 'topics')
+    """
+    return flag.lstrip("-").replace("-", "_") + ("s" if flag in _PLURAL_IN_PYTHON else "")
+
+
 def _as_keyword(match: re.Match[str]) -> str:
     """Reword an option, with any values, as an argument. Quoted text is left alone.
 
@@ -45,15 +52,14 @@ def _as_keyword(match: re.Match[str]) -> str:
     """
     if not (flag := match["flag"]):
         return match[0]
-    name = flag.lstrip("-").replace("-", "_")
     if flag in _REWORDED:
         return _REWORDED[flag]
+    name = keyword_of(_LONG_FLAGS.get(flag, flag))
     if name.startswith("no_"):
         return f"{name[3:]}=False"
-    name = _KEYWORDS.get(name, name)
     values = [value.strip().strip("'\"") for value in match[0].split(flag)[1:]]
     key, _, value = values[0].partition("=")
-    if not values[0] or name == "client":
+    if not values[0]:
         return f"`{name}`"
     if name == "relabel":
         return f"{name}={values}"

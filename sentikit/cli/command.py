@@ -1,12 +1,12 @@
-"""Make a command of a function: parse shared options, protect inputs, and print results."""
+"""Make a command of a function: declare its options, protect its inputs, and print its result."""
 
-import inspect
 import json
 import os
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import wraps
+from inspect import Parameter, Signature
 from pathlib import Path
 from typing import Annotated, Any, TypeAlias
 
@@ -19,9 +19,8 @@ from sentikit._support.display import wrapped
 from sentikit._support.files import is_closed_pipe
 from sentikit._support.model_signature import looks_like_model
 from sentikit._support.protection import mark_input, mark_outputs, protecting_inputs
-from sentikit.errors import InputError, quoted, some
+from sentikit.errors import InputError, keyword_of, quoted, some
 
-Given: TypeAlias = dict[str, Any]  # The shared options that the user typed.
 Command: TypeAlias = Callable[..., None]
 _EXTRA_ARGUMENTS_SHOWN = 5
 
@@ -60,48 +59,50 @@ def _advice(data: object, extra: list[str]) -> str:
     return "DATA is one file or folder. Put quotes around a name or text that has spaces."
 
 
-def topic(title: str, **options: tuple[Any, str, str]) -> list[inspect.Parameter]:
-    """Define shared options under one heading of --help. Each is (type, "--flag VALUE", help)."""
-    parameters = []
-    for name, (kind, usage, help) in options.items():
-        flag, _, metavar = usage.partition(" ")
-        option = typer.Option(flag, metavar=metavar, help=help, rich_help_panel=title)
-        parameters.append(
-            inspect.Parameter(
-                name, inspect.Parameter.KEYWORD_ONLY, default=None,
-                annotation=Annotated[kind | None, option],
-            )
-        )  # fmt: skip
-    return parameters
+def option(usage: str, kind: Any, help: str, required: bool = False, **more: Any) -> Parameter:
+    """Declare an option, such as "--output -o FILE"; or an argument, such as "DATA".
+
+    It reaches the command under its keyword in Python. `more` is for Typer.
+    """
+    words = usage.split()
+    if flags := [word for word in words if word.startswith("-")]:
+        name = keyword_of(flags[0].partition("/")[0])
+        declared = typer.Option(*flags, metavar=" ".join(words[len(flags) :]), help=help, **more)
+    else:
+        name, declared = usage.lower(), typer.Argument(metavar=usage, help=help)
+    default, annotation = Parameter.empty if required else None, Annotated[kind | None, declared]
+    return Parameter(name, Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 
-def command(*topics: list[inspect.Parameter]) -> Callable[[Command], Command]:
-    """Add the options of `topics` to a command. Those typed reach it as its first argument."""
-    shared = [parameter for topic in topics for parameter in topic]
+def topic(title: str, *options: tuple[str, Any, str]) -> list[Parameter]:
+    """Declare options under one heading of --help."""
+    return [option(*each, rich_help_panel=title) for each in options]
+
+
+def command(*own: Parameter, shared: Sequence[Parameter] = ()) -> Callable[[Command], Command]:
+    """Give a function its options, and --json. It is called with only those that were typed."""
+    parameters = [*own, *shared, *topic("Running", ("--json", bool, "Print JSON."))]
 
     def decorate(run: Command) -> Command:
         @wraps(run)
-        def with_options(**arguments: Any) -> None:
-            typed = {parameter.name: arguments.pop(parameter.name) for parameter in shared}
-            given = {name: value for name, value in typed.items() if value not in (None, [])}
+        def with_options(json: bool | None, **arguments: Any) -> None:
+            given = {name: value for name, value in arguments.items() if value not in (None, [])}
             with _errors_as_messages(), protecting_inputs():
-                _mark_files(given | arguments)
-                run(_parsed(given), **arguments)
+                _mark_files(**given)
+                run(json=bool(json), **_parsed(given))
+                if "output" in given:
+                    progress.note(f"Wrote {given['output']}")
 
-        own = list(inspect.signature(run).parameters.values())[1:]
-        own = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in own]
-        last = [parameter for parameter in own if parameter.name == "json"]
-        parameters = [parameter for parameter in own if parameter not in last] + shared + last
-        with_options.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+        # Typer reads a command's options from its signature.
+        with_options.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
         with_options.__annotations__ = {each.name: each.annotation for each in parameters}
         return with_options
 
     return decorate
 
 
-def _mark_files(arguments: dict[str, Any]) -> None:
+def _mark_files(output: Path | None = None, report: Path | None = None, **arguments: Any) -> None:
     """Mark the files that the arguments name, so that a clash is refused before any work."""
-    output, report = arguments.pop("output", None), arguments.pop("report", None)
     for name, values in arguments.items():
         for value in values if isinstance(values, list) else [values]:
             if isinstance(value, Path) or (value and name in ("data", "test")):
@@ -165,15 +166,21 @@ def _grid(typed: list[str], option: str) -> dict[str, list[Any]]:
     return grid
 
 
-def print_json(result: Any) -> None:
-    """Print valid JSON, whatever the terminal's encoding."""
-    print(json.dumps(result, indent=2, allow_nan=False))
+@contextmanager
+def connected(options: dict[str, Any]) -> Iterator[dict[str, Any]]:
+    """Yield `options` with a Dask client in the place of --scheduler, if that was typed."""
+    if "scheduler" not in options:
+        yield options
+        return
+    rest = dict(options)
+    with sentikit.connect(rest.pop("scheduler"), rest.pop("jobs", None)) as client:
+        yield rest | {"client": client}
 
 
-def show(result: Any, json: bool, *below: str) -> None:
-    """Print a result as JSON; or as text, with some lines `below` it."""
-    if json:
-        print_json(result.to_dict())
+def print_result(result: Any, as_json: bool, *below: str) -> None:
+    """Print a result as JSON, which suits any encoding; or as text, with some lines `below` it."""
+    if as_json:
+        print(json.dumps(result.to_dict(), indent=2, allow_nan=False))
         return
     print(repr(result))
     if below:

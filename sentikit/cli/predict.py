@@ -7,91 +7,92 @@ from math import isnan
 from pathlib import Path
 from shutil import get_terminal_size
 from textwrap import indent
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING, Any
 
 import sentikit
-from sentikit._support.display import counted, shorten, visible
+from sentikit._support.display import shorten, visible
 from sentikit._support.progress import note
 from sentikit.cli import shared_options as o
-from sentikit.cli.command import Given, command
+from sentikit.cli.command import command, connected, option
 from sentikit.errors import InputError
 
 if TYPE_CHECKING:
     from sentikit import Answers
 
-_DATA = "A file, folder or table; or - for standard input."
-_OUTPUT = "Write a .xlsx, .csv, .tsv, .jsonl or .parquet file; with --scheduler, a folder."
-_COLUMNS = "Write only these columns, such as id,label. NEW=OLD renames one: Sentiment=label."
-_NEUTRAL = "Whether a built-in model may answer neutral, as it does by default."
-_ABSTAIN = "Also give no label below this confidence. 0 labels every row, even a blank one."
-_KEEP_FORMAT = "Write a CSV file with the input's own separator, encoding and columns."
 
-
-@command(o.READING, o.JOBS, o.SCHEDULER)
+@command(
+    option("DATA", str, "A file, folder or table; or - for standard input."),
+    option("--text -t TEXT", list[str], "A text. Repeatable."),
+    o.SAVED_MODEL,
+    option(
+        "--neutral/--no-neutral", bool, "Let a built-in model answer neutral (default), or not."
+    ),
+    option("--explain", bool, "Show the terms for and against."),
+    option("--probabilities", bool, "Add one for each class."),
+    option(
+        "--abstain P",
+        float,
+        "Also give no label below this confidence. 0 labels every row, even a blank one.",
+    ),
+    option(
+        "--output -o FILE",
+        Path,
+        "Write a .xlsx, .csv, .tsv, .jsonl or .parquet file; with --scheduler, a folder.",
+    ),
+    option(
+        "--columns A,B",
+        str,
+        "Write only these columns, such as id,label. NEW=OLD renames one: Sentiment=label.",
+    ),
+    option("--keep-format", bool, "Keep the separator, encoding and columns of a CSV file."),
+    shared=o.READING + o.JOBS + o.SCHEDULER,
+)
 def predict(
-    options: Given,
-    data: Annotated[str | None, typer.Argument(metavar="DATA", help=_DATA)] = None,
-    texts: Annotated[
-        list[str] | None, typer.Option("--text", "-t", metavar="TEXT", help="A text. Repeatable.")
-    ] = None,
-    model: Annotated[Path | None, o.model(o.SAVED_MODEL)] = None,
-    neutral: Annotated[bool | None, o.flag("--neutral/--no-neutral", _NEUTRAL)] = None,
-    explain: Annotated[bool, o.flag("--explain", "Show the terms for and against.")] = False,
-    probabilities: Annotated[bool, o.flag("--probabilities", "Add one for each class.")] = False,
-    abstain: Annotated[float | None, typer.Option(metavar="P", help=_ABSTAIN)] = None,
-    output: Annotated[Path | None, o.output(_OUTPUT)] = None,
-    columns: Annotated[str | None, typer.Option(metavar="A,B", help=_COLUMNS)] = None,
-    keep_format: Annotated[bool, o.flag("--keep-format", _KEEP_FORMAT)] = False,
-    json: o.Json = False,
+    json: bool, data: str | None = None, text: list[str] | None = None, **options: Any
 ) -> None:
     """Label new texts or rows.
 
     Example: sentikit predict -t "not bad at all" --explain
     """
-    if (data is not None and texts) or (data is None and not texts and sys.stdin.isatty()):
+    if (data is not None and text) or (data is None and not text and sys.stdin.isatty()):
         raise InputError(
-            "Both DATA and -t were given." if texts else "There is nothing to label.",
+            "Both DATA and -t were given." if text else "There is nothing to label.",
             fix='Give one of: a file or folder, -t "a text", or - to read standard input.',
         )
-    shape: Given = {"probabilities": probabilities, "columns": columns}
-    options |= {"neutral": neutral, "abstain": abstain, "explain": explain}
-    if output is not None:
-        options |= {"output": output, **shape}
-    if keep_format:
-        options["keep_format"] = True
+    data = None if data == "-" else data
     if "scheduler" in options:
-        _predict_shards(data, model, json, options)
-        return
-    if data is None or data == "-":
-        answered = _predict_lines(texts, model, options)
+        _predict_shards(data, json, options)
+    elif "output" in options:
+        _answer(data, text, options)
+        if "model" not in options:
+            note("The labels are the built-in English model's; -m names another.")
     else:
-        answered = [sentikit.predict(data, model, **options)]
-
-    if output is not None:
-        default = ", labelled by the built-in English model; -m names another."
-        note(f"Wrote {output}{default if model is None else ''}")
-    elif json or columns is not None or not sys.stdout.isatty():
-        sentikit.print_rows((answers.to_columns(**shape) for answers in answered), as_json=json)
-    else:
-        _show(answered, probabilities)
+        columns, probabilities = options.pop("columns", None), options.pop("probabilities", False)
+        answered = _answer(data, text, options)
+        if json or columns is not None or not sys.stdout.isatty():
+            blocks = (each.to_columns(columns, probabilities=probabilities) for each in answered)
+            sentikit.print_rows(blocks, as_json=json)
+        else:
+            _show(answered, probabilities)
 
 
-def _predict_lines(
-    texts: list[str] | None, model: Path | None, options: Given
+def _answer(
+    data: str | None, texts: list[str] | None, options: dict[str, Any]
 ) -> Iterable["Answers"]:
+    """Label DATA; or else the `texts`; or else standard input, a batch at a time."""
+    if data is not None:
+        return [sentikit.predict(data, **options)]
     options.pop("lines", None)
     if unused := options.keys() - signature(sentikit.predict_lines).parameters:
         raise InputError(
             f"--{min(unused).replace('_', '-')} is for a table, but here each line is a text.",
             fix="Give the table as a file.",
         )
-    return sentikit.predict_lines(texts or sys.stdin.buffer, model, **options)
+    return sentikit.predict_lines(texts or sys.stdin.buffer, **options)
 
 
-def _predict_shards(data: str | None, model: Path | None, json: bool, options: Given) -> None:
-    if data is None or data == "-" or "output" not in options:
+def _predict_shards(data: str | None, json: bool, options: dict[str, Any]) -> None:
+    if data is None or "output" not in options:
         raise InputError(
             "With --scheduler, predict reads shards and writes a folder of them.",
             fix="Give DATA and -o FOLDER, and neither -t nor standard input.",
@@ -102,10 +103,9 @@ def _predict_shards(data: str | None, model: Path | None, json: bool, options: G
             "or JSON Lines.",
             fix="Leave out one of the two.",
         )
-    loaded = sentikit.load_model(model, neutral=options.pop("neutral"))
-    with o.connected(options) as given:
-        written = sentikit.predict_shards(data, loaded, format="jsonl" if json else None, **given)
-    note(f"Wrote {counted(len(written), 'shard')} in {options['output']}")
+    loaded = sentikit.load_model(options.pop("model", None), neutral=options.pop("neutral", None))
+    with connected(options) as given:
+        sentikit.predict_shards(data, loaded, format="jsonl" if json else None, **given)
 
 
 def _show(answered: Iterable["Answers"], probabilities: bool) -> None:

@@ -7,7 +7,7 @@ import pytest
 
 from sentikit._support.protection import protecting_inputs
 from sentikit._support.report_folder import write_folder
-from sentikit.cli.labelling_commands import check_model_output
+from sentikit.cli.fitting_commands import check_model_output
 from sentikit.errors import InputError
 
 

@@ -81,9 +81,9 @@ def test_a_numeric_model_takes_a_table_and_no_text(run):
 
 def test_a_terminal_gets_a_table_with_no_control_codes(run, capsys, monkeypatch):
     monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
-    given = {"texts": ["good\x1b[2J", "zzz"], "abstain": 0.6, "explain": True}
+    given = {"text": ["good\x1b[2J", "zzz"], "abstain": 0.6, "explain": True}
 
-    predict.__wrapped__({}, model=Path("films.sentikit"), **given)
+    predict.__wrapped__(json=False, model=Path("films.sentikit"), **given)
 
     printed = " ".join(capsys.readouterr().out.split())
     assert printed.startswith("Label Confidence Input pos") and r"% good\x1b[2J" in printed
