@@ -22,6 +22,7 @@ class Unlabelled:
 
     count: int = 0
     read: Callable[[], tuple[Samples, list[str]]] = field(default=lambda: ([], []))
+    index: Any = None  # As in a Dataset.
 
     @staticmethod
     def of(samples: Samples, ids: list[str]) -> "Unlabelled":

@@ -107,6 +107,8 @@ def split_rows(
         groups = units.tolist()  # Some groups share a text, and so were joined.
     if plan.splitter is not None:
         split = Split.of(type(plan.splitter).__name__, _ask(plan.splitter, y, groups))
+        if groups:
+            _require_whole_groups(split, first_places(np.array(groups, object)))
     elif plan.hold_out:
         split = Split.of("hold-out", _holding_out([_held_out(y, units, groups, plan)]))
     elif groups:
@@ -206,6 +208,15 @@ def _ask(splitter: Splitter, y: Array, groups: Sequence[object] | None) -> Folds
             fix="Each fold must test some rows, and train on others.",
         )
     return folds
+
+
+def _require_whole_groups(split: Split, groups: Ints) -> None:
+    for number, trained in enumerate(split.trained):
+        if np.isin(groups[split.tested[split.fold == number]], groups[trained]).any():
+            raise InputError(
+                f"{split.kind} ignores --group-column, and tests groups that it trains on.",
+                fix="Give a splitter that keeps groups together, such as GroupKFold.",
+            )
 
 
 def _require_every_class(

@@ -17,10 +17,11 @@ from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints, Matrix
 from sentikit._support.validation import check_settings
 from sentikit.classifiers.cluster_label import k_means, on_sphere
+from sentikit.data.dataset import Dataset
 from sentikit.data.options import Source
 from sentikit.errors import InputError
 from sentikit.features.chain import Features, learn_features
-from sentikit.features.corpus import Corpus, TrainingSet
+from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.features.settings import FeatureSettings
 from sentikit.learners.dataset_corpus import make_corpus, read_to_explore
 from sentikit.learners.folds import inner_folds
@@ -96,9 +97,14 @@ class Clustering(ShownAsParagraphs):
 
 
 def cluster(
-    data: Source, clusters: int | None = None, *, output: str | PathLike[str] | None = None,
-    seed: int = 0, jobs: int | None = None, **options: Unpack[Options],
-) -> Clustering:  # fmt: skip
+    data: Source,
+    clusters: int | None = None,
+    *,
+    output: str | PathLike[str] | None = None,
+    seed: int = 0,
+    jobs: int | None = None,
+    **options: Unpack[Options],
+) -> Clustering:
     """Group the instances by k-means. Texts are weighted by tf-idf unless `weight` is given.
 
     Without `clusters`, there is one for each class, or as many as give the best silhouette.
@@ -107,55 +113,61 @@ def cluster(
     check_settings(clusters=clusters, seed=seed, jobs=jobs)
     with writing_to(output):
         dataset, settings = read_to_explore(data, options, labelled=False)
-    settings = replace(settings, weight=options.get("weight") or "tfidf")
-    with reproducibly():
-        corpus = make_corpus(dataset, jobs, unlabelled=True)
-        found = _find_clusters(corpus, settings, clusters, seed)
-    if output is not None:
-        write_rows(Path(output), [{"id": found.ids, "cluster": found.assignments}])
-    complete = dataset.index is not None and len(dataset.index) == len(found.ids)
-    return replace(found, _index=dataset.index) if complete else found
-
-
-def _find_clusters(
-    corpus: Corpus, settings: FeatureSettings, clusters: int | None, seed: int
-) -> Clustering:
-    """Cluster the labelled and unlabelled instances. By default, use one cluster per class."""
-    train = corpus.training()
     if settings.keep is not None:
         raise InputError(
             "--keep selects by the labels, which clustering must not see.",
             fix="Use --min-df or --reduce.",
         )
-    features = learn_features(train, settings, unlabelled=True)
-    X = on_sphere(features.transform(train.everything))
+    settings = replace(settings, weight=options.get("weight") or "tfidf")
+    train = make_corpus(dataset, jobs, unlabelled=True).training()
+    labelled = len(train.classes) > 1 and train.y.ndim == 1
+    clusters = clusters or (len(train.classes) if labelled else None)
+    with reproducibly():
+        features = learn_features(train, settings, unlabelled=True)
+        X = on_sphere(features.transform(train.everything))
+        groups, silhouette = _best_groups(X, clusters, seed, jobs)
+        found = Clustering(
+            clusters=_describe(X, groups, features, train.everything),
+            ids=[train.everything.corpus.ids[row] for row in train.everything.rows.tolist()],
+            assignments=groups.tolist(),
+            silhouette=silhouette,
+            agreement=_agreement(train.y, groups[: len(train.y)]) if labelled else None,
+            held_out=_held_out(train, settings, int(groups.max()) + 1, seed) if labelled else None,
+            _index=_index_of(dataset),
+        )
+    if output is not None:
+        write_rows(Path(output), [{"id": found.ids, "cluster": found.assignments}])
+    return found
+
+
+def _index_of(data: Dataset) -> Any:
+    """Return the pandas index of the labelled rows and then the others, if they all have one."""
+    if data.index is None or not data.unlabelled.count:
+        return data.index
+    return None if data.unlabelled.index is None else data.index.append(data.unlabelled.index)
+
+
+def _best_groups(
+    X: Matrix, clusters: int | None, seed: int, jobs: int | None
+) -> tuple[Ints, float | None]:
+    """Return each row's cluster, the largest being 0, and their silhouette."""
     if X.shape[0] < (clusters or 3):
         raise InputError(
             f"{X.shape[0]} instances are too few for {clusters or 'finding'} clusters.",
             fix="Lower --clusters, or give more data.",
         )
-    scored = len(train.classes) > 1 and train.y.ndim == 1
-    sizes = [clusters or len(train.classes)] if clusters or scored else range(2, _MOST_TRIED + 1)
 
     def attempt(k: int) -> tuple[Ints, float | None]:
         groups = k_means(X, k, seed).labels_
         return groups, _silhouette(X, groups, seed)
 
-    sizes = [k for k in sizes if k < X.shape[0]] or sizes
-    tried = track(in_threads(attempt, sizes, corpus.jobs), "Numbers of clusters", len(sizes))
-    groups, silhouette = max(tried, key=lambda found: -2 if found[1] is None else found[1])
-    groups = np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups]  # Largest first.
-    ids = [corpus.ids[row] for row in train.everything.rows.tolist()]
-    return Clustering(
-        _describe(X, groups, features, ids, train), ids, groups.tolist(), silhouette,
-        _agreement(train.y, groups[: len(train.y)]) if scored else None,
-        _held_out(train, settings, int(groups.max()) + 1, seed) if scored else None,
-    )  # fmt: skip
+    sizes = [clusters] if clusters else range(2, min(_MOST_TRIED + 1, X.shape[0]))
+    tried = track(in_threads(attempt, sizes, jobs), "Numbers of clusters", len(sizes))
+    groups, silhouette = max(tried, key=lambda found: -np.inf if found[1] is None else found[1])
+    return np.argsort(np.argsort(-np.bincount(groups), kind="stable"))[groups], silhouette
 
 
-def _describe(
-    X: Matrix, groups: Ints, features: Features, ids: list[str], train: TrainingSet
-) -> tuple[Cluster, ...]:
+def _describe(X: Matrix, groups: Ints, features: Features, rows: Rows) -> tuple[Cluster, ...]:
     sizes = np.bincount(groups)
     centres = csr.group_sums(X, groups, len(sizes)) / sizes[:, None]
     excess = centres - sizes @ centres / len(groups)
@@ -168,9 +180,9 @@ def _describe(
         typical = members[(csr.squared_norms(own) - 2 * (own @ centre)).argmin()]
         above = np.clip(np.count_nonzero(excess[group] > 0), 1, _TOP_FEATURES)
         top = features.names(np.argsort(-excess[group], kind="stable")[:above])
-        sample = train.everything.take([typical]).samples()
+        id, sample = rows.corpus.ids[rows.rows[typical]], rows.take([typical]).samples()
         excerpt = shorten(sample[0], 100) if isinstance(sample, list) else None
-        described.append(Cluster(len(members), top, ids[typical], excerpt))
+        described.append(Cluster(len(members), top, id, excerpt))
     return tuple(described)
 
 

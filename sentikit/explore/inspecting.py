@@ -57,9 +57,13 @@ class Inspection(ShownAsParagraphs):
 
 
 def inspect(
-    data: "Source | Model", *, words: bool = False, tokens: str | None = None,
-    jobs: int | None = None, **options: Unpack[ReadingOptions],
-) -> Inspection:  # fmt: skip
+    data: "Source | Model",
+    *,
+    words: bool = False,
+    tokens: str | None = None,
+    jobs: int | None = None,
+    **options: Unpack[ReadingOptions],
+) -> Inspection:
     """Describe data as it was read, or a model.
 
     Parameters

@@ -57,6 +57,16 @@ class Verdict:
         """Whether a hyperplane was found."""
         return self.weights is not None
 
+    def to_dict(self) -> dict[str, Any]:
+        """Return its entry in the output of `sentikit separable --json`."""
+        return {
+            "classes": list(self.classes),
+            "separable": self.separable,
+            "violation": self.violation,
+            "weights": None if self.weights is None else self.weights.tolist(),
+            "bias": self.bias,
+        }
+
 
 @dataclass(frozen=True, repr=False)
 class Separability(ShownAsTable):
@@ -69,20 +79,10 @@ class Separability(ShownAsTable):
 
     def to_dict(self) -> dict[str, Any]:
         """Return the output of `sentikit separable --json`."""
-
-        def entry(verdict: Verdict) -> dict[str, Any]:
-            return {
-                "classes": list(verdict.classes),
-                "separable": verdict.separable,
-                "violation": verdict.violation,
-                "weights": None if verdict.weights is None else verdict.weights.tolist(),
-                "bias": verdict.bias,
-            }
-
         return {
             "rest": {verdict.classes[0]: verdict.separable for verdict in self.rest},
-            "rest_details": [entry(verdict) for verdict in self.rest],
-            "pairs": [entry(verdict) for verdict in self.pairs],
+            "rest_details": [verdict.to_dict() for verdict in self.rest],
+            "pairs": [verdict.to_dict() for verdict in self.pairs],
             "features": list(self.features),
             "notes": list(self.notes),
         }
@@ -171,11 +171,11 @@ def _separate(classes: tuple[str, ...], X: Matrix, inside: Bools) -> Verdict:
     spread = abs(moved.copy()).max(axis=0).toarray().ravel()
     spread[spread == 0] = 1
     sides = diags_array(y) @ hstack([moved @ diags_array(1 / spread), np.ones((n, 1))])
-    found = linprog(  # (1)
-        np.append(np.zeros(d + 1), np.ones(n)), -hstack([sides, eye_array(n)]), -np.ones(n),
-        bounds=[(None, None)] * (d + 1) + [(0, None)] * n,
-        options={"time_limit": limits.SEPARABILITY_SECONDS},
-    )  # fmt: skip
+    margins = hstack([sides, eye_array(n)])  # y (w·x + b) + ξ, which must be at least 1.
+    costs = np.append(np.zeros(d + 1), np.ones(n))  # Of w, b and ξ in (1).
+    bounds = [(None, None)] * (d + 1) + [(0, None)] * n
+    limit = {"time_limit": limits.SEPARABILITY_SECONDS}
+    found = linprog(costs, -margins, -np.ones(n), bounds=bounds, options=limit)
     if found.success and holds(w := found.x[:d] / spread, b := float(found.x[d] - w @ shift)):
         return Verdict(classes, 0.0, w, b)
     if not found.success or found.fun < 0.5:

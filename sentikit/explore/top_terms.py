@@ -1,13 +1,12 @@
 """`rank`: each class's highest-scoring terms, with the counts behind them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, Unpack
 
 import numpy as np
 
 from sentikit._support.display import ShownAsTable, TextTable
-from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
 from sentikit.data.options import Reading, Source
 from sentikit.errors import InputError
@@ -15,6 +14,7 @@ from sentikit.features.chain import learn_features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.ranking import MEASURES, Tables, chi2, mi, mi_parts
 from sentikit.features.settings import FeatureSettings
+from sentikit.features.steps import Namer
 from sentikit.learners.dataset_corpus import make_corpus, read_to_explore
 from sentikit.learners.making import shared_spec
 from sentikit.model.accepting import Options, split_options
@@ -53,15 +53,17 @@ class RankedTerm:
             f"{cell}/{N} · log₂({N} · {cell} / ({row} · {column}))".ljust(48) + f"{part:+.6f}"
             for (cell, row, column), part in zip(sums, parts, strict=True)
         ]
-        return "\n".join([
-            TextTable([self.wording, self.label, f"not {self.label}"], rows, "lrr").text(), "",
-            "χ² = N (AD − CB)² / ((A + C)(B + D)(A + B)(C + D))",
-            f"   = {N} · ({A} · {D} − {C} · {B})² / ({A + C} · {B + D} · {A + B} · {C + D})",
-            f"   = {self.chi2:.6f}", "",
-            "MI = Σ cell/N · log₂(N · cell / (row · column))",
-            "   = " + "\n   + ".join(summands),
-            f"   = {self.mi:.6f} bits",
-        ])  # fmt: skip
+        table = TextTable([self.wording, self.label, f"not {self.label}"], rows, "lrr").text()
+        total = "\n   + ".join(summands)
+        return (
+            f"{table}\n\n"
+            "χ² = N (AD − CB)² / ((A + C)(B + D)(A + B)(C + D))\n"
+            f"   = {N} · ({A} · {D} − {C} · {B})² / ({A + C} · {B + D} · {A + B} · {C + D})\n"
+            f"   = {self.chi2:.6f}\n\n"
+            "MI = Σ cell/N · log₂(N · cell / (row · column))\n"
+            f"   = {total}\n"
+            f"   = {self.mi:.6f} bits"
+        )
 
 
 @dataclass(frozen=True, repr=False)
@@ -105,9 +107,15 @@ class Ranking(ShownAsTable):
 
 
 def rank(
-    data: Source, by: str = "chi2", *, top: int = 20, show: str | None = None,
-    jobs: int | None = None, client: "Client | None" = None, **options: Unpack[Options],
-) -> Ranking:  # fmt: skip
+    data: Source,
+    by: str = "chi2",
+    *,
+    top: int = 20,
+    show: str | None = None,
+    jobs: int | None = None,
+    client: "Client | None" = None,
+    **options: Unpack[Options],
+) -> Ranking:
     """List the `top` terms of each class by "chi2" or "mi", with their 2 × 2 tables.
 
     With `show`, list that one term under every class. The rest is as for `evaluate`.
@@ -132,9 +140,8 @@ def rank_terms(
 
 
 def rank_tables(
-    tables: Tables, names: Callable[[Ints], list[str]], classes: Sequence[str], by: str, top: int,
-    show: str | None = None,
-) -> Ranking:  # fmt: skip
+    tables: Tables, names: Namer, classes: Sequence[str], by: str, top: int, show: str | None
+) -> Ranking:
     """List each class's `top` terms. A term is listed under a class only where AD > BC."""
     shown = None if show is None else _find(show, names(np.arange(tables.A.shape[1])))
     found = []

@@ -86,6 +86,14 @@ def test_a_group_stays_on_one_side_of_every_split(twins, options):
     assert result["multinomial-nb"]["accuracy"] <= 0.6
 
 
+@pytest.mark.filterwarnings("ignore:The groups parameter is ignored")
+def test_a_splitter_that_would_divide_a_group_is_refused(twins):
+    folds = splitters.KFold(4, shuffle=True, random_state=0)
+
+    with pytest.raises(InputError, match="KFold ignores `group_column`"):
+        sentikit.evaluate(twins, "multinomial-nb", group_column="author", folds=folds)
+
+
 def test_without_groups_the_same_data_leaks(twins):
     result = sentikit.evaluate(twins[["text", "label"]], "multinomial-nb", folds=4)
 

@@ -1,6 +1,7 @@
 """`rank`, `separable` and `cluster`."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from sklearn import metrics
@@ -109,6 +110,16 @@ def test_without_labels_the_best_silhouette_sets_the_number_of_clusters():
 
     assert sorted(int(c.typical) for c in found.clusters) == [2, 5, 8, 11]
     assert found.to_dict()["ari"] is None
+
+
+@pytest.mark.parametrize("labels", [{}, {"label": [None, "a", "b", None, "b"]}])
+def test_rows_without_labels_keep_their_index_too(labels):
+    texts = ["cat purrs", "cat sits", "dog barks", "cat naps", "dog runs"]
+    frame = pd.DataFrame({"text": texts, **labels}, index=[50, 40, 30, 20, 10])
+
+    joined = frame.join(sentikit.cluster(frame, 2).to_frame())
+
+    assert joined.cluster.tolist() == [0, 0, 1, 0, 1]
 
 
 def test_texts_cluster_by_their_words_not_their_length():

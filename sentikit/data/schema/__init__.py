@@ -130,9 +130,10 @@ def _gather_unlabelled(
     same_columns: Reading,
 ) -> Unlabelled:
     """Gather the rows with a blank label, and the source's own unlabelled parts."""
-    pieces = []
+    pieces, index = [], None
     for part in found if blank else []:
         rows = _rows_with(blank, part)
+        index = None if part.index is None else take(part.index, rows)
         pieces.append(Unlabelled.of(take(part.samples, rows), take(part.ids, rows)))
     for other in others:
         if isinstance(other, RawTable):
@@ -146,7 +147,7 @@ def _gather_unlabelled(
         return stack_samples(samples), stack_samples(ids)
 
     count = sum(piece.count for piece in pieces)
-    return Unlabelled(count, read) if count else Unlabelled()
+    return Unlabelled(count, read, None if pieces[1:] else index) if count else Unlabelled()
 
 
 def _read_unlabelled(table: RawTable, same_columns: Reading) -> tuple[Samples, list[str]]:
