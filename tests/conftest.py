@@ -20,6 +20,18 @@ def own_state_folder(tmp_path_factory):
     os.environ["XDG_STATE_HOME"] = str(tmp_path_factory.mktemp("state"))
 
 
+@pytest.fixture
+def in_small_pieces(monkeypatch):
+    """Cut texts into shares, pieces and chunks of about this many characters."""
+
+    def cut(characters):
+        monkeypatch.setattr("sentikit.text.tokeniser._SHARE_CHARACTERS", 3 * characters)
+        monkeypatch.setattr("sentikit.text.tokeniser._PIECE_CHARACTERS", characters)
+        monkeypatch.setattr("sentikit.text.tokens._CHUNK_TOKENS", characters // 3)
+
+    return cut
+
+
 @pytest.fixture(scope="session")
 def shared():
     """The folder that holds corpora/, wild/ and inputs/."""

@@ -3,16 +3,17 @@
 SciPy is imported only when it is needed, since that takes longer than labelling a few texts.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from sentikit import limits
 from sentikit._support.compiled import compiled, interpreting
-from sentikit._support.threads import in_threads
 from sentikit._support.types import Floats, Ints, Matrix
 
-_ROWS_A_BLOCK = 10_000
+Block: TypeAlias = tuple[Ints, Ints, Floats]  # The sizes of some rows, their columns and values.
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,6 +64,22 @@ def build(values: Floats, columns: Ints, starts: Ints, width: int) -> Matrix:
     return csr_array(arrays, shape=(len(starts) - 1, width))
 
 
+def stack(parts: Iterable[Block], room: int) -> tuple[Ints, Ints, Floats]:
+    """Join blocks of rows into the arrays (starts, columns, values).
+
+    There are at most `room` entries. Each block is copied as it comes, so none is held twice.
+    """
+    columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
+    sizes, used = [np.zeros(1, np.int64)], 0
+    for own_sizes, own_columns, own_values in parts:
+        span = slice(used, used + len(own_values))
+        columns[span], values[span], used = own_columns, own_values, span.stop
+        sizes.append(own_sizes)
+    for array in (columns, values):  # The rest was never written to, so it took no memory.
+        array.resize(used, refcheck=False)
+    return np.concatenate(sizes).cumsum(), columns.view(np.int32), values
+
+
 def with_values(X: Matrix, values: Floats) -> Matrix:
     """Return a matrix with the pattern of `X`, which it shares, and other values."""
     return build(values, X.indices, X.indptr, X.shape[1])
@@ -89,29 +106,14 @@ def presence(X: Matrix) -> Matrix:
     return (X > 0).astype(np.float32)
 
 
-def take(X: Matrix, rows: Ints, places: Ints, width: int, jobs: int | None = 1) -> Matrix:
+def take(X: Matrix, rows: Ints, places: Ints, width: int) -> Matrix:
     """Copy `rows` of `X`, moving column j to `places[j]`, or dropping it where that is −1."""
-    given, places = arrays(X), places.astype(np.int32, copy=False)
-    blocks = np.array_split(rows, 1 + len(rows) // _ROWS_A_BLOCK)
-    sizes = np.diff(X.indptr)
-    room = np.cumsum([0, *(int(sizes[block].sum()) for block in blocks)])
-    columns, values = np.empty(room[-1], np.int32), np.empty(room[-1], X.data.dtype)
-
-    def fill(n: int) -> Ints:
-        own = np.empty(len(blocks[n]) + 1, np.int64)
-        _take(*given, blocks[n], places, columns[room[n] :], values[room[n] :], own)
-        return own
-
-    starts = [np.zeros(1, np.int64)]
-    for n, own in enumerate(list(in_threads(fill, range(len(blocks)), jobs))):
-        used = starts[-1][-1]
-        for array in (columns, values) if used < room[n] else ():  # Dropped columns left a gap.
-            array[used : used + own[-1]] = array[room[n] : room[n] + own[-1]]
-        starts.append(used + own[1:])
-    indptr = np.concatenate(starts)
+    room, starts = int(np.diff(X.indptr)[rows].sum()), np.empty(len(rows) + 1, np.int64)
+    columns, values = np.empty(room, np.int32), np.empty(room, X.data.dtype)
+    _take(*arrays(X), rows, places.astype(np.int32, copy=False), columns, values, starts)
     for array in (columns, values):
-        array.resize(indptr[-1], refcheck=False)
-    return build(values, columns, indptr, width)
+        array.resize(starts[-1], refcheck=False)
+    return build(values, columns, starts, width)
 
 
 def rows_of(X: Matrix, rows: Ints) -> Matrix:

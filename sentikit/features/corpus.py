@@ -1,16 +1,18 @@
 """Tokenise once: a corpus of samples, and the selections of its rows that folds work on."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from threading import RLock
-from typing import Any, TypeVar
+from threading import Lock
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from sentikit._support.types import Array, Column, Ints, Samples
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import Counts, count_ngrams
-from sentikit.text.tokeniser import Tokeniser, Tokens
+from sentikit.text.tokeniser import Tokeniser
+from sentikit.text.tokens import Tokens
 
 T = TypeVar("T")
 
@@ -23,7 +25,7 @@ class Cache:
 
     def __init__(self) -> None:
         self._results: dict[Hashable, Any] = {}
-        self._lock = RLock()
+        self._locks: dict[Hashable, Lock] = {}  # So that two threads never do the same work.
 
     def __len__(self) -> int:
         return len(self._results)
@@ -33,20 +35,23 @@ class Cache:
 
     def get(self, key: Hashable, work: Callable[[], T]) -> T:
         """Return the result for `key`, calling `work` if there is none."""
-        with self._lock:
-            if key not in self._results:
-                self._results[key] = work()
-                while len(self) > _ALWAYS_KEPT and self._bytes() > _MOST_BYTES:
-                    del self._results[next(iter(self._results))]
-            result: T = self._results[key]
-            return result
+        with self._locks.setdefault(key, Lock()):
+            with suppress(KeyError):
+                return cast(T, self._results[key])
+            self._results[key] = result = work()
+        for oldest in list(self._results)[:-_ALWAYS_KEPT]:
+            if self._bytes() <= _MOST_BYTES:
+                break
+            self._results.pop(oldest, None)
+            self._locks.pop(oldest, None)
+        return result
 
     def _bytes(self) -> int:
         return sum(
             each.data.nbytes + each.indices.nbytes
             if hasattr(each, "indptr")
             else getattr(each, "nbytes", 0)
-            for each in self._results.values()
+            for each in list(self._results.values())
         )
 
 
@@ -75,6 +80,16 @@ class Corpus:
     def __len__(self) -> int:
         return self.samples.shape[0] if hasattr(self.samples, "shape") else len(self.samples)
 
+    @property
+    def n_counted(self) -> int:
+        """How many rows, from the first, have all their terms counted for a learner's sake.
+
+        In a test part it is enough to look up the terms that a model knows, as in prediction.
+        """
+        if self.predicting:
+            return 0
+        return self.n_train if len(self.y) == len(self) else len(self)
+
     def everything(self) -> "Rows":
         """Return all the rows."""
         return Rows(self, np.arange(len(self)))
@@ -98,18 +113,23 @@ class Corpus:
 
     def tokens(self, tokeniser: Tokeniser, column: int | None) -> Tokens:
         """Tokenise every text, or one `column` of mixed samples."""
-        texts = self.samples if column is None else self.samples[:, column].tolist()
-        return tokeniser.tokenise(texts, self.jobs, sort=not self.predicting, line_breaks=True)
+
+        def tokenise() -> Tokens:
+            texts = self.samples if column is None else self.samples[:, column].tolist()
+            return tokeniser.tokenise(texts, self.jobs, sort=not self.predicting, line_breaks=True)
+
+        return self.cache.get((tokeniser, column), tokenise)
 
     def counts(self, tokeniser: Tokeniser, ngrams: tuple[int, int], column: int | None) -> Counts:
-        """Count at least `ngrams` in every text, or in one `column` of mixed samples."""
+        """Count at least `ngrams` in the first `n_counted` texts, or in one `column` of them."""
         for (used, place, shortest, longest), counts in list(self.counted.items()):
             covers = shortest <= ngrams[0] and ngrams[1] <= longest
             if covers and (used, place) == (tokeniser, column):
                 return counts
 
         def count() -> Counts:
-            return count_ngrams(self.tokens(tokeniser, column), ngrams, self.jobs)
+            tokens = self.tokens(tokeniser, column).take(np.arange(self.n_counted))
+            return count_ngrams(tokens, ngrams, self.jobs)
 
         key = (tokeniser, column, *ngrams)
         return self.counted.setdefault(key, self.cache.get(key, count))

@@ -10,20 +10,21 @@ the time; there are no false finds.
 from collections.abc import Hashable, Iterable
 
 import numpy as np
-from scipy.sparse import issparse
 
 from sentikit._support.compiled import compiled
-from sentikit._support.csr import arrays, group_sums, take, with_values
-from sentikit._support.types import Floats, Ints, Matrix, Samples
+from sentikit._support.csr import issparse, with_values
+from sentikit._support.types import Floats, Ints, Samples
 from sentikit.features.corpus import Corpus
 from sentikit.text.copies import first_copy
-from sentikit.text.counting import Counts
+from sentikit.text.counting import count_ngrams
+from sentikit.text.scanner import LINE_BREAK
 from sentikit.text.tokeniser import Tokeniser
+from sentikit.text.tokens import Tokens
 
 NEAR = 0.9
 _BANDS, _BAND_BINS = 16, 3
 _COMMON_SHARE = 0.02
-_AGREEING_SHARE = 0.3  # Of the bins in use, for a pair to be worth its cosine.
+_AGREEING_SHARE = 0.3  # Compare two texts only if they share this fraction of their bins.
 _PAIRS_AT_ONCE = 5_000
 _EMPTY = np.iinfo(np.uint32).max
 
@@ -59,10 +60,10 @@ def similar_texts(corpus: Corpus) -> Ints:
     """Return the pairs of labelled texts that are near-duplicates but not copies."""
 
     def find() -> Ints:
-        # Any tokens but characters will do, so use those that the models have already counted.
-        counted = (key[0] for key in list(corpus.counted) if key[0].tokens != "characters")
-        counts = corpus.counts(next(counted, Tokeniser()), (1, 1), None)
-        return near_pairs(counts, np.unique(copies_of(corpus)[first_copies(corpus)]), corpus.jobs)
+        # Any tokens but characters will do, so use those that the models have already made.
+        used = (key[0] for key in list(corpus.counted) if key[0].tokens != "characters")
+        tokens = corpus.tokens(next(used, Tokeniser()), None)
+        return near_pairs(tokens, np.unique(copies_of(corpus)[first_copies(corpus)]))
 
     return corpus.cache.get(similar_texts, find)
 
@@ -81,34 +82,33 @@ def first_equal(samples: Samples, size: int) -> Ints:
     return np.fromiter((first.setdefault(key, row) for row, key in enumerate(keys)), np.int64, size)
 
 
-def near_pairs(counts: Counts, rows: Ints, jobs: int | None = None) -> Ints:
-    """Return the pairs among `rows` that are near-duplicates, a pair in each row."""
-    X, grams = counts.matrix, counts.vocabulary.grams
-    if grams.shape[1] > 1:  # Keep the single words.
-        is_word = grams[:, 1] == 0
-        columns = np.where(is_word, np.cumsum(is_word) - 1, -1)
-        X = take(X, np.arange(X.shape[0]), columns, int(is_word.sum()), jobs)
-    frequency = group_sums(X, np.zeros(X.shape[0], np.int64), 1, of_presence=True)[0]
-    idf = np.log((1 + X.shape[0]) / (1 + frequency)) + 1
-    uncommon = np.flatnonzero(frequency <= max(_COMMON_SHARE * X.shape[0], 20))
-    hashes = np.full(X.shape[1], _EMPTY, np.uint32)
+def near_pairs(tokens: Tokens, rows: Ints) -> Ints:
+    """Return the pairs among the texts `rows` that are near-duplicates, a pair in each row."""
+    n_texts, (frequency, last_text) = len(tokens.bounds) - 1, np.zeros((2, len(tokens.words)), int)
+    _count_texts(tokens.ids, last_text, frequency)
+    frequency[[word in ("", LINE_BREAK) for word in tokens.words]] = 0
+    idf = np.log((1 + n_texts) / (1 + frequency)) + 1
+    uncommon = np.flatnonzero((frequency > 0) & (frequency <= max(_COMMON_SHARE * n_texts, 20)))
+    hashes = np.full(len(tokens.words), _EMPTY, np.uint32)
     hashes[uncommon] = np.random.default_rng(0).integers(_EMPTY, size=len(uncommon))
 
     sketches = np.full((len(rows), _BANDS * _BAND_BINS), _EMPTY, np.uint32)
-    _sketch(*arrays(X)[:2], rows, hashes, sketches)
+    _sketch(tokens.ids, tokens.bounds, rows, hashes, sketches)
     candidates = np.unique(np.concatenate([_neighbours(b) for b in np.hsplit(sketches, _BANDS)]))
     places = np.column_stack(np.divmod(candidates, len(rows)))
     one, other = sketches[places[:, 0]], sketches[places[:, 1]]
     used = np.minimum(one, other) != _EMPTY
     pairs = rows[places[(used & (one == other)).sum(axis=1) >= _AGREEING_SHARE * used.sum(axis=1)]]
     blocks = np.array_split(pairs, 1 + len(pairs) // _PAIRS_AT_ONCE)
-    return np.concatenate([block[_cosines(X, idf, block) >= NEAR] for block in blocks])
+    return np.concatenate([block[_cosines(tokens, idf, block) >= NEAR] for block in blocks])
 
 
-def _cosines(X: Matrix, idf: Floats, pairs: Ints) -> Floats:
-    """Return the cosine of the tf-idf rows of each pair, given the counts `X`."""
-    sides = X[pairs[:, 0]], X[pairs[:, 1]]
-    one, other = (with_values(R, (1 + np.log(R.data)) * idf[R.indices]) for R in sides)
+def _cosines(tokens: Tokens, idf: Floats, pairs: Ints) -> Floats:
+    """Return the cosine of the tf-idf rows of each pair of texts, given each word's `idf`."""
+    counts = count_ngrams(tokens.take(pairs.ravel()), (1, 1), jobs=1)
+    X, idf = counts.matrix, idf[counts.vocabulary.grams[:, 0]]
+    X = with_values(X, (1 + np.log(X.data)) * idf[X.indices])
+    one, other = X[::2], X[1::2]
     lengths = np.sqrt((one * one).sum(axis=1) * (other * other).sum(axis=1))
     return np.asarray((one * other).sum(axis=1) / lengths)
 
@@ -123,9 +123,19 @@ def _neighbours(band: Ints) -> Ints:
 
 
 @compiled
-def _sketch(starts: Ints, columns: Ints, rows: Ints, hashes: Ints, sketches: Ints) -> None:
-    for place, i in enumerate(rows):
-        for k in range(starts[i], starts[i + 1]):
-            hashed = hashes[columns[k]]
+def _count_texts(ids: Ints, last_text: Ints, frequency: Ints) -> None:
+    """Add to each word's `frequency` the number of texts that hold it."""
+    text = 1
+    for word in ids:
+        frequency[word] += last_text[word] != text
+        last_text[word] = text
+        text += word == 0
+
+
+@compiled
+def _sketch(ids: Ints, bounds: Ints, rows: Ints, hashes: Ints, sketches: Ints) -> None:
+    for place, row in enumerate(rows):
+        for word in ids[bounds[row] : bounds[row + 1]]:
+            hashed = hashes[word]
             slot = hashed % (_BANDS * _BAND_BINS)
             sketches[place, slot] = min(sketches[place, slot], hashed)

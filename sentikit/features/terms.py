@@ -1,7 +1,6 @@
 """Texts to a bag of words, over a vocabulary that is learned from the training part alone."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 from operator import lt
 
 import numpy as np
@@ -12,10 +11,10 @@ from sentikit._support.compiled import compiled
 from sentikit._support.types import Bools, Floats, Ints, Matrix
 from sentikit._support.validation import CHOICES, are_floats, require
 from sentikit.errors import InputError
-from sentikit.features.corpus import Corpus, Rows
+from sentikit.features.corpus import Rows
 from sentikit.features.encoder import Encoder
 from sentikit.features.settings import FeatureSettings
-from sentikit.text.counting import ngram_range
+from sentikit.text.counting import count_ngrams, ngram_range
 from sentikit.text.matching import count_known
 from sentikit.text.tokeniser import TOKENISER_VERSION, Tokeniser, words_holding
 from sentikit.text.vocabulary import Vocabulary
@@ -81,21 +80,25 @@ class Terms(Encoder):
 
     def encode(self, rows: Rows) -> Matrix:
         """Return a sparse row for each text."""
-        if rows.corpus.predicting:
-            X = csr.rows_of(self._count_known(rows.corpus), rows.rows)
-            return self.weigh(csr.with_values(X, X.data.copy()))
-        counts = rows.corpus.counts(self.tokeniser, self.ngrams, self.column)
-        places = self.vocabulary.places_of(counts.vocabulary)
-        return self.weigh(csr.take(counts.matrix, rows.rows, places, self.width, rows.corpus.jobs))
+        corpus, n = rows.corpus, rows.corpus.n_counted
+        if rows.rows.max(initial=0) >= n:
+            X = self._look_up(rows)
+        else:
+            counts = corpus.counts(self.tokeniser, self.ngrams, self.column)
+            if self.vocabulary is not counts.vocabulary:
+                places = self.vocabulary.places_of(counts.vocabulary)
+                return self.weigh(csr.take(counts.matrix, rows.rows, places, self.width))
+            X = csr.rows_of(counts.matrix, rows.rows)
+        return self.weigh(csr.with_values(X, X.data.copy()))  # The columns need no copy.
 
-    def _count_known(self, corpus: Corpus) -> Matrix:
+    def _look_up(self, rows: Rows) -> Matrix:
         """The members of a blend share their tokens, and where they can, their counts."""
         how = self.tokeniser, self.column
-        tokens = corpus.cache.get(how, lambda: corpus.tokens(*how))
-        counted: dict[Vocabulary, Matrix] = corpus.cache.get((*how, "counted"), dict)
-        if self.vocabulary not in counted:
-            counted[self.vocabulary] = count_known(tokens, self.vocabulary, counted, corpus.jobs)
-        return counted[self.vocabulary]
+        done: dict[Vocabulary, Matrix] = rows.cache.get(how, dict)
+        if self.vocabulary not in done:
+            tokens = rows.corpus.tokens(*how).take(rows.rows)
+            done[self.vocabulary] = count_known(tokens, self.vocabulary, done, rows.corpus.jobs)
+        return done[self.vocabulary]
 
     def spelt_by(self, known: Vocabulary) -> "Terms":
         """Return an encoder that can name the terms in `known`, hidden or not, and no others."""
@@ -108,8 +111,12 @@ class Terms(Encoder):
         """Return an encoder that can name every term that `rows` have."""
         if self.vocabulary.hidden is None or not len(self.vocabulary.hidden):
             return self
-        seen = rows.corpus.counts(self.tokeniser, self.ngrams, self.column).vocabulary
-        return rows.cache.get((self, "spelt"), partial(self.spelt_by, seen))
+
+        def spell() -> "Terms":
+            tokens = rows.corpus.tokens(self.tokeniser, self.column).take(rows.rows)
+            return self.spelt_by(count_ngrams(tokens, self.ngrams, rows.corpus.jobs).vocabulary)
+
+        return rows.cache.get((self, "spelt"), spell)
 
     def recognises(self, rows: Rows) -> Bools:
         return np.asarray(np.diff(self.matrix(rows).indptr) > 0)

@@ -8,6 +8,7 @@ This is done for each chunk of texts, which fits the processor's cache; the chun
 are then merged.
 """
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,11 +18,11 @@ import numpy as np
 from sentikit import limits
 from sentikit._support import csr
 from sentikit._support.compiled import compiled
-from sentikit._support.threads import in_threads, release_freed_memory
+from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints, Matrix
 from sentikit.errors import InputError
 from sentikit.text.scanner import LINE_BREAK
-from sentikit.text.tokeniser import MANY_CHUNKS, Tokens
+from sentikit.text.tokens import Tokens
 from sentikit.text.vocabulary import Vocabulary, renumber, union
 
 
@@ -52,46 +53,28 @@ def ngram_range(ngrams: Any) -> tuple[int, int]:
 
 def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = None) -> Counts:
     """Count the n-grams whose length is in the range `ngrams`."""
-    words, large = tokens.words, len(tokens.chunks) > MANY_CHUNKS
-    if large:
-        release_freed_memory()
+    words, (shortest, longest) = tokens.words, ngrams
     line_break = words.index(LINE_BREAK) if LINE_BREAK in words else 0
-    count_chunk = partial(_count_chunk, len(words), line_break, ngrams)
-    parts = list(in_threads(count_chunk, tokens.chunks, jobs))
-    del tokens
-    if large:
-        release_freed_memory()
-    grams, moves = union([part.grams for part in parts], jobs)
+    own_grams, bounds = [], [0]
 
-    starts = np.append(0, np.cumsum(np.concatenate([part.sizes for part in parts])))
-    columns, values = np.empty(starts[-1], np.uint32), np.empty(starts[-1], np.float32)
-    bounds = np.cumsum([0, *(len(part.values) for part in parts)])
-    waiting, places = dict(enumerate(parts)), dict(enumerate(moves))
-    del parts, moves
+    def blocks() -> Iterator[csr.Block]:
+        count = partial(_count_chunk, len(words), line_break, ngrams)
+        for grams, block in in_threads(count, tokens.chunks, jobs):
+            own_grams.append(grams)
+            bounds.append(bounds[-1] + len(block[1]))
+            yield block
 
-    def copy(chunk: int) -> None:  # Each part is freed in turn, so the matrix is never held twice.
-        part, span = waiting.pop(chunk), slice(bounds[chunk], bounds[chunk + 1])
-        renumber(part.columns, places.pop(chunk), columns[span])
-        values[span] = part.values
-
-    for chunk, _ in enumerate(in_threads(copy, list(waiting), jobs), 1):
-        if chunk % MANY_CHUNKS == 0:
-            release_freed_memory()
-    matrix = csr.build(values, columns.view(np.int32), starts, len(grams))
-    return Counts(Vocabulary(words, grams), matrix)
+    starts, columns, values = csr.stack(blocks(), len(tokens.ids) * (longest - shortest + 1))
+    grams, moves = union(own_grams, jobs)
+    for moved, own in zip(moves, np.split(columns.view(np.uint32), bounds[1:-1]), strict=True):
+        renumber(own, moved, own)
+    return Counts(Vocabulary(words, grams), csr.build(values, columns, starts, len(grams)))
 
 
-@dataclass(frozen=True, eq=False)
-class _Part:
-    """The counts of one chunk of texts, over its own terms."""
-
-    grams: Ints
-    sizes: Ints  # The distinct terms in each text.
-    columns: Ints
-    values: Ints
-
-
-def _count_chunk(n_words: int, line_break: int, ngrams: tuple[int, int], ids: Ints) -> _Part:
+def _count_chunk(
+    n_words: int, line_break: int, ngrams: tuple[int, int], ids: Ints
+) -> tuple[Ints, csr.Block]:
+    """Return the terms of one chunk of texts, and its counts of them."""
     shortest, longest = ngrams
     lengths = np.diff(np.flatnonzero(ids == 0), prepend=-1)  # With each text's end mark.
     size, ids = len(ids), np.append(ids, np.zeros(longest, np.uint32))
@@ -118,8 +101,7 @@ def _count_chunk(n_words: int, line_break: int, ngrams: tuple[int, int], ids: In
         words, texts, shortest, current, terms, grams, latest, filled, columns, values
     )
     used = _close_gaps(room, filled, columns, values)
-    small = values[:used].astype(np.min_scalar_type(values[:used].max(initial=0)))
-    return _Part(grams[:n_terms].copy(), filled - room[:-1], columns[:used].copy(), small)
+    return grams[:n_terms].copy(), (filled - room[:-1], columns[:used], values[:used])
 
 
 @compiled

@@ -12,7 +12,7 @@ from sentikit._support import csr
 from sentikit._support.compiled import compiled, interpreting
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Floats, Ints, Matrix
-from sentikit.text.tokeniser import Tokens
+from sentikit.text.tokens import Tokens
 from sentikit.text.vocabulary import Vocabulary, renumber, word_hashes
 
 _tables: WeakKeyDictionary[Vocabulary, Ints] = WeakKeyDictionary()
@@ -30,16 +30,16 @@ def count_known(
     longest, known = vocabulary.grams.shape[1], vocabulary.hashes
     for wider, X in () if interpreting() else counted.items():
         if (places := _places_in(vocabulary, wider)) is not None:
-            return csr.take(X, np.arange(X.shape[0]), places, len(known), jobs)
+            return csr.take(X, np.arange(X.shape[0]), places, len(known))
     by_place = word_hashes(tokens.words, longest)
     if interpreting():  # Indexing every term would be slow, and few of them can occur.
-        occurring = np.concatenate([_ngram_hashes(chunk, by_place) for chunk in tokens.chunks], 1)
+        occurring = _ngram_hashes(tokens.ids, by_place)
         table = _table(known, np.flatnonzero(np.isin(known & 0xFFFF, occurring & 0xFFFF)))
     else:
         table = _whole_table(vocabulary)
     by_word = _find(by_place[0], known, table)
 
-    def one_chunk(chunk: Ints) -> tuple[Ints, Ints, Floats]:
+    def one_chunk(chunk: Ints) -> csr.Block:
         found = np.empty((longest, len(chunk)), np.uint32)
         renumber(chunk, by_word, found[0])
         for n, hashes in enumerate(_ngram_hashes(chunk, by_place)[1:], 1):
@@ -51,9 +51,9 @@ def count_known(
         used = _count(found, ends, slots, columns, counts)
         return np.diff(ends, prepend=1), columns[1:used], counts[1:used]
 
-    parts = zip(*in_threads(one_chunk, tokens.chunks, jobs), strict=True)
-    sizes, columns, counts = map(np.concatenate, parts)
-    return csr.build(counts, columns.view(np.int32), np.append(0, sizes.cumsum()), len(known))
+    blocks = in_threads(one_chunk, tokens.chunks, jobs)
+    starts, columns, counts = csr.stack(blocks, longest * len(tokens.ids))
+    return csr.build(counts, columns, starts, len(known))
 
 
 def _ngram_hashes(ids: Ints, by_place: Ints) -> Ints:

@@ -40,9 +40,9 @@ class Scope:
             markable[position] = any(map(str.isalnum, word))
         return cls(opens, closes, markable)
 
-    def negated(self, ids: Ints) -> Bools:
-        """Return, for each token in `ids`, whether it is inside a negation."""
-        negated = np.empty(len(ids), np.bool_)
+    def mark(self, ids: Ints) -> Bools:
+        """Add the number of words to each of `ids` that is negated. Return which words ever are."""
+        negated = np.zeros(len(self.opens), np.bool_)
         _mark(ids, self.opens, self.closes, self.markable, negated)
         return negated
 
@@ -56,5 +56,6 @@ def _is_punctuation(character: str) -> bool:
 def _mark(ids: Ints, opens: Bools, closes: Bools, markable: Bools, negated: Bools) -> None:
     inside = False
     for position, word in enumerate(ids):
-        negated[position] = inside and markable[word]
+        if inside and markable[word]:
+            ids[position], negated[word] = word + len(negated), True
         inside = (inside or opens[word]) and not closes[word]

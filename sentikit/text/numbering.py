@@ -4,9 +4,6 @@ A token of up to eight ASCII characters is its own key, at seven bits for each. 
 hash for its key, and its spelling is then compared in full. So the vocabulary is exact.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-
 import numpy as np
 
 from sentikit._support.compiled import compiled, helper
@@ -15,15 +12,6 @@ from sentikit._support.types import Ints
 _SHORT = 8
 PADDING = "\n" * _SHORT  # It ends a run of code points, since the loops read ahead.
 _NEWLINE = ord("\n")
-_FIRST_SLOTS = 2**16  # A table of this size fits the processor's cache, and suits most chunks.
-
-
-@dataclass(frozen=True)
-class Numbered:
-    """Texts as numbered tokens. Number 0 is the empty token, which ends each text."""
-
-    ids: Ints
-    spellings: Ints  # The code points of token 0, 1, 2 ..., each followed by a newline.
 
 
 def code_points(text: str) -> Ints:
@@ -31,27 +19,54 @@ def code_points(text: str) -> Ints:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
-def number(codes: Ints, starts: Ints, stops: Ints) -> Numbered:
-    """Number the tokens `codes[start:stop]` in the order that they first occur."""
-    ids, spellings = np.zeros(len(starts), np.uint32), np.empty(2 * len(codes), np.uint32)
-    _make_keys(codes, starts, stops, keys := np.empty(len(starts), np.int64))
-    slots, used = _FIRST_SLOTS, 0
-    while not used:
-        table, known, offsets = np.zeros(slots, np.uint32), *np.empty((2, slots // 2), np.int64)
-        used = _number(codes, starts, stops, keys, table, known, offsets, ids, spellings)
-        slots *= 8
-    return Numbered(ids, spellings[:used].copy())
+class Numbering:
+    """Numbers tokens in the order that they first occur. Number 0 is the empty token."""
+
+    def __init__(self) -> None:
+        self._table = np.zeros(0, np.uint32)  # A hash table of numbers, under half full.
+        self._keys = np.zeros(1, np.int64)  # Each number's key.
+        self._offsets = np.array([0, 1], np.uint32)  # Where each number's spelling starts.
+        self._spellings = np.array([_NEWLINE], np.uint32)  # Each is followed by a newline.
+        self._distinct = 1
+
+    def number(self, codes: Ints, starts: Ints, stops: Ints) -> Ints:
+        """Return the number of each token `codes[start:stop]`."""
+        self._make_room(len(starts), len(codes))
+        keys, ids = np.empty(len(starts), np.int64), np.zeros(len(starts), np.uint32)
+        _make_keys(codes, starts, stops, keys)
+        known = self._table, self._keys, self._offsets, self._spellings, self._distinct
+        self._distinct = _number(codes, starts, stops, keys, *known, ids)
+        return ids
+
+    def add(self, other: "Numbering") -> Ints:
+        """Return the number here of each of the tokens in `other`."""
+        codes = np.append(other._spelt(), code_points(PADDING))
+        codes.flags.writeable = False  # Like `code_points`, so one compiled version serves both.
+        offsets = other._offsets[: other._distinct + 1]
+        return self.number(codes, offsets[:-1], offsets[1:] - 1)
+
+    def words(self) -> list[str]:
+        """Return the distinct tokens, in the order of their numbers."""
+        return self._spelt().tobytes().decode("utf-32-le", "surrogatepass").split("\n")[:-1]
+
+    def _spelt(self) -> Ints:
+        return self._spellings[: self._offsets[self._distinct]]
+
+    def _make_room(self, tokens: int, characters: int) -> None:
+        """Grow the arrays, so that they would hold this many new `tokens`."""
+        if len(self._spellings) < (needed := len(self._spelt()) + tokens + characters):
+            self._spellings = _grown(self._spelt(), 2 * needed)
+        if len(self._table) < 2 * (self._distinct + tokens):
+            size = 1 << (self._distinct + tokens).bit_length()
+            self._keys, self._offsets = _grown(self._keys, size), _grown(self._offsets, size + 1)
+            self._table = np.zeros(2 * size, np.uint32)
+            _fill(self._keys[: self._distinct], self._table)
 
 
-def join(parts: Sequence[Numbered]) -> tuple[list[str], list[Ints]]:
-    """Return the distinct tokens of all `parts`, and a map from each part's ids to theirs."""
-    codes = np.concatenate([*(part.spellings for part in parts), code_points(PADDING)])
-    codes.flags.writeable = False  # Like `code_points`, so that one compiled version serves both.
-    stops = np.flatnonzero(codes[:-_SHORT] == _NEWLINE).astype(np.uint32)
-    merged = number(codes, np.append(np.uint32(0), stops[:-1] + 1), stops)
-    words = merged.spellings.tobytes().decode("utf-32-le", "surrogatepass").split("\n")[:-1]
-    sizes = [np.count_nonzero(part.spellings == _NEWLINE) for part in parts]
-    return words, np.split(merged.ids, np.cumsum(sizes)[:-1])
+def _grown(array: Ints, size: int) -> Ints:
+    grown = np.empty(size, array.dtype)
+    grown[: len(array)] = array
+    return grown
 
 
 @compiled
@@ -74,20 +89,15 @@ def _make_keys(codes: Ints, starts: Ints, stops: Ints, keys: Ints) -> None:
 
 @compiled
 def _number(
-    codes: Ints, starts: Ints, stops: Ints, keys: Ints, table: Ints, known: Ints, offsets: Ints,
-    ids: Ints, spellings: Ints,
+    codes: Ints, starts: Ints, stops: Ints, keys: Ints,
+    table: Ints, known: Ints, offsets: Ints, spellings: Ints, distinct: int, ids: Ints,
 ) -> int:  # fmt: skip
-    """Fill `ids` and `spellings`, and return the length of `spellings`; or 0 if `table` fills up.
-
-    `table` holds numbers. For each, `known` has its key, and `offsets` the start of its spelling.
-    """
-    spellings[0] = _NEWLINE
-    distinct = used = 1
+    """Fill `ids`, adding new tokens to the table. Return how many `distinct` ones there now are."""
     for token in range(len(keys)):
         key, start, length = int(keys[token]), starts[token], _signed(stops[token] - starts[token])
         if key == 0:
             continue
-        slot = ((key ^ key >> 29) * 0x2545F4914F6CDD1D >> 32) & (len(table) - 1)
+        slot = _slot(key, len(table))
         while table[slot]:
             if known[table[slot]] == key:
                 if key > 0:
@@ -99,15 +109,28 @@ def _number(
                     break
             slot = (slot + 1) & (len(table) - 1)
         if not table[slot]:
-            if distinct == len(known):
-                return 0
+            offset = offsets[distinct]
             for k in range(length):
-                spellings[used + k] = codes[start + k]
-            spellings[used + length] = _NEWLINE
-            table[slot], known[distinct], offsets[distinct] = distinct, key, used
-            distinct, used = distinct + 1, used + length + 1
+                spellings[offset + k] = codes[start + k]
+            spellings[offset + length] = _NEWLINE
+            table[slot], known[distinct], offsets[distinct + 1] = distinct, key, offset + length + 1
+            distinct += 1
         ids[token] = table[slot]
-    return used
+    return distinct
+
+
+@compiled
+def _fill(keys: Ints, table: Ints) -> None:
+    for number in range(1, len(keys)):
+        slot = _slot(int(keys[number]), len(table))
+        while table[slot]:
+            slot = (slot + 1) & (len(table) - 1)
+        table[slot] = number
+
+
+@helper
+def _slot(key: int, slots: int) -> int:
+    return ((key ^ key >> 29) * 0x2545F4914F6CDD1D >> 32) & (slots - 1)
 
 
 @helper

@@ -23,7 +23,7 @@ import numpy as np
 from sentikit._support.compiled import compiled, helper
 from sentikit._support.types import Ints
 from sentikit.limits import TOKEN_CHARACTERS
-from sentikit.text.numbering import PADDING, Numbered, code_points, number
+from sentikit.text.numbering import PADDING, code_points
 
 LINE_BREAK = "\r"  # It is a space to every rule, so no other token holds it.
 
@@ -48,14 +48,18 @@ _KINDS = np.full(0x110000, _UNSEEN, np.uint8)
 _SPACE_OR_LETTER = np.full(0x110000, _UNSEEN, np.uint8)
 
 
-def scan(texts: Sequence[str], *, spaces_only: bool, lines: bool = False) -> Numbered:
-    """Tokenise `texts` by the rule above, or at spaces only."""
+def scan(texts: Sequence[str], *, spaces_only: bool, lines: bool) -> tuple[Ints, Ints, Ints]:
+    """Tokenise `texts` by the rule above, or at spaces only. An empty token ends each text.
+
+    Return their code points, and where each token starts and stops in them.
+    """
     codes = code_points("\n".join([LINE_BREAK, *texts, PADDING]))
     ends = np.cumsum([len(text) + 1 for text in texts], dtype=np.int64) + 1
     kinds = _kinds_table(codes, spaces_only=spaces_only)
-    starts, stops = np.empty((2, len(codes)), np.uint32)
-    found = _find_tokens(codes, kinds, ends, spaces_only, lines, TOKEN_CHARACTERS, starts, stops)
-    return number(codes, starts[:found], stops[:found])
+    runs, starts, stops = np.empty((3, len(codes)), np.uint32)
+    rule = spaces_only, lines, TOKEN_CHARACTERS
+    found = _find_tokens(codes, kinds, ends, *rule, runs, starts, stops)
+    return codes, starts[:found], stops[:found]
 
 
 def _kind_of(character: str) -> int:
@@ -96,9 +100,16 @@ def _kinds_table(codes: Ints, *, spaces_only: bool) -> Ints:
 @compiled
 def _find_tokens(
     codes: Ints, kinds: Ints, ends: Ints, spaces_only: bool, lines: bool, longest: int,
-    starts: Ints, stops: Ints,
+    runs: Ints, starts: Ints, stops: Ints,
 ) -> int:  # fmt: skip
     """Fill `starts` and `stops` with each token's span; return how many there are."""
+    # First find where each run of letters, digits and marks ends. That needs no branch, and the
+    # processor would mispredict one at the end of every word.
+    stop = len(codes)
+    for i in range(len(codes) - 1, -1, -1):
+        stop = stop if LETTER <= kinds[codes[i]] <= MARK else i
+        runs[i] = stop
+
     found, i = 0, 2
     line_break = 0, 1  # The span of `LINE_BREAK`, which stands before the first text.
     for end in ends:
@@ -111,9 +122,10 @@ def _find_tokens(
                     found += 1
                 i = stop
                 continue
-            if kind in (LETTER, DIGIT):  # (3)
-                while LETTER <= kinds[codes[stop]] <= MARK or _joins(codes, kinds, stop):
-                    stop += 1
+            if kind <= DIGIT:  # (3)
+                stop = runs[i]
+                while codes[stop] != _BLANK and _joins(codes, kinds, stop):
+                    stop = runs[stop + 1]
                 ending = codes[stop - 3], codes[stop - 2], codes[stop - 1]
                 if ending == (_N, _QUOTE, _T) and stop - i > 3 and not spaces_only:  # (4)
                     starts[found], stops[found] = i, min(stop - 3, i + longest)
@@ -125,7 +137,7 @@ def _find_tokens(
             else:
                 stop = _emoticon_end(codes, kinds, i) or _symbol_end(codes, kinds, i)
             starts[found], stops[found] = i, min(stop, i + longest)
-            found, i = found + 1, stop
+            found, i = found + 1, stop + (codes[stop] == _BLANK)
         starts[found] = stops[found] = end
         found, i = found + 1, end + 1
     return found

@@ -11,27 +11,21 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._support.progress import track
-from sentikit._support.threads import in_threads, release_freed_memory
+from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
 from sentikit.errors import InputError, require_choice
-from sentikit.text import numbering, scanner
+from sentikit.text import scanner
 from sentikit.text.informal import informal_text, informal_word, split_hashtags
 from sentikit.text.negation import NEGATED, Scope
+from sentikit.text.numbering import Numbering
 from sentikit.text.repair import repair, without_colour_codes
+from sentikit.text.tokens import Tokens, cuts_by_size
 from sentikit.text.vocabulary import renumber
 
 TOKENISER_VERSION = 3
-_CHUNK_CHARACTERS = 1_000_000
-MANY_CHUNKS = 16  # After this many, it is worth handing freed memory back.
-
-
-@dataclass(frozen=True)
-class Tokens:
-    """All the texts in a row, as indices into `words`. Word 0 is "", which ends each text."""
-
-    words: list[str]  # Distinct and in alphabetical order, if they were sorted.
-    chunks: list[Ints]  # Each holds whole texts.
+_SHARE_CHARACTERS = 4_000_000  # What one thread takes at a time.
+_PIECE_CHARACTERS = 250_000  # What it scans at a time, which fits the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -39,7 +33,7 @@ class Tokeniser:
     """How a text becomes tokens. The result depends on that one text alone.
 
     >>> tokens = Tokeniser(negation=True).tokenise(["It isn’t GOOD :("])
-    >>> [tokens.words[i] for i in tokens.chunks[0]]
+    >>> [tokens.words[i] for i in tokens.ids]
     ['it', 'is', "n't", 'good_NEG', ':(', '']
     """
 
@@ -60,51 +54,50 @@ class Tokeniser:
         self, texts: Sequence[str], jobs: int | None = None, *,
         sort: bool = True, line_breaks: bool = False,
     ) -> Tokens:  # fmt: skip
-        """Tokenise `texts`, in chunks spread over threads. Looking words up needs no `sort`.
+        """Tokenise `texts`, on several threads. Looking words up needs no `sort`.
 
         With `line_breaks`, they stay as the token `LINE_BREAK`, which no n-gram crosses.
         """
-        chunks = _chunks(texts)
-        scans = list(track(in_threads(self._scan, chunks, jobs), "Tokenising chunks", len(chunks)))
-        if len(chunks) > MANY_CHUNKS:
-            release_freed_memory()
-        words, places = numbering.join(scans)
+        words, ids = self._split(texts, jobs)
 
         # The other steps work on distinct words, so each word is stemmed only once.
         if self.informal:
             words = list(map(informal_word, words))
-        scope = Scope.of(words, self.version) if self.negation else None
+        negated = Scope.of(words, self.version).mark(ids) if self.negation else None
         stop = {normalise(word, self.version) for word in self.stop_words}
         stop -= {"", scanner.LINE_BREAK}
         if not line_breaks and scanner.LINE_BREAK in words:
             stop.add(scanner.LINE_BREAK)
-        kept = np.array([word not in stop for word in words]) if stop else None
+        if stop:
+            ids = ids[np.tile([word not in stop for word in words], 2)[ids]]
         if self.stem is not None:
             stem = _stemmer(self.stem)
             words = [stem(word) or word for word in words]
-
-        def mark(chunk: int) -> Ints:
-            ids = scans[chunk].ids
-            renumber(ids, places[chunk], ids)
-            wanted = slice(None) if kept is None else kept[ids]
-            if scope is not None:
-                ids += scope.negated(ids) * np.uint32(len(words))
-                negated[ids[ids >= len(words)] - len(words)] = True
-            return ids[wanted]
-
-        negated = np.zeros(len(words), np.bool_)  # Most words never are, so need no spelling.
-        marked = list(in_threads(mark, range(len(scans)), jobs))
-        spellings = words + [word + NEGATED for word in compress(words, negated.tolist())]
-        ranks = np.append(np.arange(len(words)), len(words) - 1 + negated.cumsum())
+        ranks = np.arange(len(words))
+        if negated is not None:  # Most words never are, so need no second spelling.
+            ranks = np.append(ranks, len(words) - 1 + negated.cumsum())
+            words += [word + NEGATED for word in compress(words, negated.tolist())]
         if sort:
-            spellings, alphabetical = _alphabetical(spellings)
+            words, alphabetical = _alphabetical(words)
             ranks = alphabetical[ranks]
-        ranks = ranks.astype(np.uint32)
-        for ids in marked:
-            renumber(ids, ranks, ids)
-        return Tokens(spellings, marked)
+        renumber(ids, ranks.astype(np.uint32), ids)
+        return Tokens(words, ids)
 
-    def _scan(self, texts: Sequence[str]) -> numbering.Numbered:
+    def _split(self, texts: Sequence[str], jobs: int | None) -> tuple[list[str], Ints]:
+        """Return the distinct tokens, and the index among them of each token of `texts`."""
+
+        def one_share(share: Sequence[str]) -> tuple[Numbering, Ints]:
+            own, pieces = Numbering(), _cut(share, _PIECE_CHARACTERS)
+            return own, np.concatenate([own.number(*self._scan(piece)) for piece in pieces])
+
+        _check(texts)
+        shares, whole, parts = _cut(texts, _SHARE_CHARACTERS), Numbering(), []
+        for own, ids in track(in_threads(one_share, shares, jobs), "Tokenising", len(shares)):
+            renumber(ids, whole.add(own), ids)
+            parts.append(ids)
+        return whole.words(), np.concatenate(parts)
+
+    def _scan(self, texts: Sequence[str]) -> tuple[Ints, Ints, Ints]:
         # The other rules copy other programs, so they heed a line break only to end a negation.
         lines = self.version >= 3 and (self.tokens == "words" or self.negation)
         if self.tokens == "whitespace":
@@ -144,7 +137,7 @@ def words_holding(runs: Sequence[str], text: str) -> list[str]:
     ['bad', 'bad', 'not']
     """
     spelt, tokens = "".join(_splitter("characters")(normalise(text))), Tokeniser().tokenise([text])
-    words = [tokens.words[word] for word in tokens.chunks[0][:-1]] or [spelt]
+    words = [tokens.words[word] for word in tokens.ids[:-1]] or [spelt]
     ends = [0]
     for word in words:
         ends.append(max(spelt.find(word, ends[-1]), ends[-1]) + len(word))
@@ -152,8 +145,7 @@ def words_holding(runs: Sequence[str], text: str) -> list[str]:
     return [words[place] for place in np.searchsorted(ends[1:-1], middles, side="right")]
 
 
-def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
-    """Check `texts`, and cut them into chunks small enough for the processor's cache."""
+def _check(texts: Sequence[str]) -> None:
     for place, text in enumerate(texts, 1):
         if not isinstance(text, str):
             raise InputError(
@@ -162,8 +154,10 @@ def _chunks(texts: Sequence[str]) -> list[Sequence[str]]:
             )
         if len(text) > limits.DOCUMENT_BYTES // 4:  # A character takes at most four bytes.
             limits.check_document(len(text.encode(errors="replace")), f"Text {place}")
-    chunk_of = np.cumsum([len(text) + 1 for text in texts]) // _CHUNK_CHARACTERS
-    cuts = [0, *(np.flatnonzero(np.diff(chunk_of)) + 1).tolist(), len(texts)]
+
+
+def _cut(texts: Sequence[str], characters: int) -> list[Sequence[str]]:
+    cuts = cuts_by_size(np.fromiter(map(len, texts), np.int64, len(texts)) + 1, characters)
     return [texts[start:stop] for start, stop in pairwise(cuts)]
 
 

@@ -11,7 +11,6 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 
 from sentikit import InputError, MultinomialNB, SelectTop, Vectoriser, limits
-from sentikit.text import tokeniser
 
 THEIRS = {
     "count": CountVectorizer,
@@ -27,8 +26,8 @@ def random_texts(seed, words):
 
 @pytest.mark.parametrize("ngrams", [(1, 1), (1, 2), (2, 2), (1, 3), (2, 4)])
 @pytest.mark.parametrize(("weight", "min_df"), [("count", 1), ("presence", 2), ("tfidf", 3)])
-def test_terms_and_weights_are_scikit_learns(ngrams, weight, min_df, monkeypatch):
-    monkeypatch.setattr(tokeniser, "_CHUNK_CHARACTERS", 150)
+def test_terms_and_weights_are_scikit_learns(ngrams, weight, min_df, in_small_pieces):
+    in_small_pieces(150)
     seen, new = random_texts(0, "a ab b é 好"), random_texts(1, "a aa ab b 好 z")
     ours = Vectoriser(ngrams=ngrams, weight=weight, min_df=min_df)
     theirs = THEIRS[weight](ngram_range=ngrams, min_df=min_df, token_pattern=r"\S+")
@@ -38,8 +37,8 @@ def test_terms_and_weights_are_scikit_learns(ngrams, weight, min_df, monkeypatch
     assert_allclose(ours.transform(new).toarray(), theirs.transform(new).toarray())
 
 
-def test_the_matrix_is_csr_with_32_bit_indices_whatever_the_threads(reviews, monkeypatch):
-    monkeypatch.setattr(tokeniser, "_CHUNK_CHARACTERS", 1000)
+def test_the_matrix_is_csr_with_32_bit_indices_whatever_the_threads(reviews, in_small_pieces):
+    in_small_pieces(1000)
     one, three = (Vectoriser(ngrams="1-2", jobs=n).fit_transform(reviews.samples) for n in (1, 3))
 
     assert (one.format, one.indices.dtype, one.indptr.dtype) == ("csr", np.int32, np.int32)

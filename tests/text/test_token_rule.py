@@ -6,7 +6,6 @@ import unicodedata
 
 import pytest
 
-from sentikit.text import tokeniser
 from sentikit.text.counting import count_ngrams
 from sentikit.text.repair import repair
 from sentikit.text.tokeniser import Tokeniser
@@ -56,8 +55,8 @@ def random_texts(seed, count=1500):
 
 @pytest.mark.parametrize("chunk", [1_000_000, 200])
 @pytest.mark.parametrize("seed", range(2))
-def test_words_follow_the_rule_wherever_the_chunks_end(seed, chunk, monkeypatch):
-    monkeypatch.setattr(tokeniser, "_CHUNK_CHARACTERS", chunk)
+def test_words_follow_the_rule_wherever_the_chunks_end(seed, chunk, in_small_pieces):
+    in_small_pieces(chunk)
     texts = random_texts(seed)
 
     for text, found in zip(texts, tokens_of(texts, jobs=2, version=1), strict=True):
