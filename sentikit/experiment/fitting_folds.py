@@ -52,10 +52,12 @@ def run(candidates: Sequence[Candidate], corpus: Corpus, split: Split) -> list[P
     """Return each candidate's predictions. Within a fold they share their feature work."""
     learners = [candidate.learner for candidate in candidates]
     keep = split.n_folds == 1 and len(learners) <= MOST_KEPT
+    only_test = Rows(corpus, split.tested)
 
     def one_fold(fold: int) -> list[_Fold]:
         train = corpus.training(split.trained[fold])
-        test, found = Rows(corpus, split.tested[split.fold == fold]), []
+        test = only_test if split.n_folds == 1 else Rows(corpus, split.tested[split.fold == fold])
+        found = []
         for learner in track(learners, "Models", len(learners)) if split.n_folds == 1 else learners:
             pipeline = learner.fit(train)
             parts = _apply(partial(_answer, pipeline, learner.traits.is_baseline), learner, test)
@@ -66,8 +68,11 @@ def run(candidates: Sequence[Candidate], corpus: Corpus, split: Split) -> list[P
     with reproducibly(), ThreadPoolExecutor(1) as spare:
         if len(corpus):  # On a cluster, the workers hold the samples and count them.
             count_ahead(learners, corpus)
-        if corpus.jobs != 1 and corpus.counted:  # The slowest check runs beside the folds.
-            spare.submit(similar_texts, corpus)  # The checks will find the result in the cache.
+        if corpus.jobs != 1 and corpus.counted:  # These run beside the fits, and fill the caches.
+            spare.submit(similar_texts, corpus)
+            for (tokeniser, column, *_), counts in corpus.counted.items():
+                if only_test.are_new:
+                    spare.submit(only_test.look_up, tokeniser, column, counts.vocabulary)
         folds = in_threads(one_fold, range(split.n_folds), corpus.jobs)
         done = zip(*track(folds, "Folds", split.n_folds), strict=True)
     places, truth = np.argsort(split.fold, kind="stable"), corpus.y[split.tested]

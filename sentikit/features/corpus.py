@@ -8,11 +8,13 @@ from typing import Any, TypeVar, cast
 
 import numpy as np
 
-from sentikit._support.types import Array, Column, Ints, Samples
+from sentikit._support.types import Array, Column, Ints, Matrix, Samples
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import Counts, count_ngrams
+from sentikit.text.matching import count_known
 from sentikit.text.tokeniser import Tokeniser
 from sentikit.text.tokens import Tokens
+from sentikit.text.vocabulary import Vocabulary
 
 T = TypeVar("T")
 
@@ -88,7 +90,7 @@ class Corpus:
         """
         if self.predicting:
             return 0
-        return self.n_train if len(self.y) == len(self) else len(self)
+        return self.n_train if len(self.y) == len(self) else max(len(self), len(self.y))
 
     def everything(self) -> "Rows":
         """Return all the rows."""
@@ -145,6 +147,21 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.rows)
+
+    @property
+    def are_new(self) -> bool:
+        """Whether these rows are only answered, never learned from."""
+        return bool(self.rows.max(initial=0) >= self.corpus.n_counted)
+
+    def look_up(self, tokeniser: Tokeniser, column: int | None, vocabulary: Vocabulary) -> Matrix:
+        """Count the terms of `vocabulary`, reusing the counts of a wider one if there are any."""
+        done: dict[Vocabulary, Matrix] = self.cache.get((tokeniser, column), dict)
+
+        def count() -> Matrix:
+            tokens = self.corpus.tokens(tokeniser, column).take(self.rows)
+            return count_known(tokens, vocabulary, dict(done), self.corpus.jobs)
+
+        return done.setdefault(vocabulary, self.cache.get((tokeniser, column, vocabulary), count))
 
     def take(self, places: Array | Sequence[int]) -> "Rows":
         """Return the rows at `places`, with an empty cache."""

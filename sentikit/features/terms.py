@@ -15,7 +15,6 @@ from sentikit.features.corpus import Rows
 from sentikit.features.encoder import Encoder
 from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import count_ngrams, ngram_range
-from sentikit.text.matching import count_known
 from sentikit.text.tokeniser import TOKENISER_VERSION, Tokeniser, words_holding
 from sentikit.text.vocabulary import Vocabulary
 
@@ -80,25 +79,15 @@ class Terms(Encoder):
 
     def encode(self, rows: Rows) -> Matrix:
         """Return a sparse row for each text."""
-        corpus, n = rows.corpus, rows.corpus.n_counted
-        if rows.rows.max(initial=0) >= n:
-            X = self._look_up(rows)
+        if rows.are_new:
+            X = rows.look_up(self.tokeniser, self.column, self.vocabulary)
         else:
-            counts = corpus.counts(self.tokeniser, self.ngrams, self.column)
+            counts = rows.corpus.counts(self.tokeniser, self.ngrams, self.column)
             if self.vocabulary is not counts.vocabulary:
                 places = self.vocabulary.places_of(counts.vocabulary)
                 return self.weigh(csr.take(counts.matrix, rows.rows, places, self.width))
             X = csr.rows_of(counts.matrix, rows.rows)
         return self.weigh(csr.with_values(X, X.data.copy()))  # The columns need no copy.
-
-    def _look_up(self, rows: Rows) -> Matrix:
-        """The members of a blend share their tokens, and where they can, their counts."""
-        how = self.tokeniser, self.column
-        done: dict[Vocabulary, Matrix] = rows.cache.get(how, dict)
-        if self.vocabulary not in done:
-            tokens = rows.corpus.tokens(*how).take(rows.rows)
-            done[self.vocabulary] = count_known(tokens, self.vocabulary, done, rows.corpus.jobs)
-        return done[self.vocabulary]
 
     def spelt_by(self, known: Vocabulary) -> "Terms":
         """Return an encoder that can name the terms in `known`, hidden or not, and no others."""

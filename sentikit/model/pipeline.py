@@ -134,7 +134,7 @@ class Pipeline:
     def _inputs(self, rows: Rows) -> Iterator[tuple[Member, Matrix, Floats]]:
         """Yield each member, with its features of `rows` and its share in each row's scores."""
         bags = [each for each in self.encoders if isinstance(each, Terms)]
-        if rows.corpus.predicting and bags:  # The others can reuse the widest one's counts.
+        if rows.are_new and bags:  # The others can reuse the widest one's counts.
             max(bags, key=lambda bag: bag.width).matrix(rows)
         for member in self.members:
             yield member, member.features.transform(rows), np.full(len(rows), member.share)

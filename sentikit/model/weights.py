@@ -133,7 +133,7 @@ def _looked_up(members: list[Member], labels: tuple[str, ...], asked: Sequence[s
         phrases = set()
         for typed, own in spellings.items():
             tokens = bag.tokeniser.tokenise([typed])
-            ways = typed.split(), [tokens.words[word] for word in tokens.chunks[0][:-1]]
+            ways = typed.split(), [tokens.words[word] for word in tokens.ids[:-1]]
             phrases |= {tuple(words) for words in ways if words}
             own += bag.as_shown([" ".join(words) for words in ways])
         return bag.spelt_by(Vocabulary.of(phrases)) if phrases else bag

@@ -8,7 +8,7 @@ from sentikit.text.tokeniser import Tokeniser
 
 def spelt(text):
     tokens = Tokeniser("whitespace").tokenise([text])
-    return [tokens.words[word] for word in tokens.chunks[0][:-1]]
+    return [tokens.words[word] for word in tokens.ids[:-1]]
 
 
 @pytest.mark.parametrize(

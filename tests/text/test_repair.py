@@ -12,7 +12,7 @@ from sentikit.text.tokeniser import Tokeniser
 
 def tokens(text, **settings):
     found = Tokeniser(**settings).tokenise([text])
-    return [found.words[word] for word in found.chunks[0][:-1]]
+    return [found.words[word] for word in found.ids[:-1]]
 
 
 @pytest.mark.parametrize(

@@ -44,7 +44,7 @@ def by_the_rule(text):
 
 def tokens_of(texts, jobs=1, **settings):
     tokens = Tokeniser(**settings).tokenise(texts, jobs)
-    stream = "\n".join(tokens.words[i] or "\0\0\0end" for chunk in tokens.chunks for i in chunk)
+    stream = "\n".join(tokens.words[i] or "\0\0\0end" for i in tokens.ids)
     return [[t for t in part.split("\n") if t] for part in stream.split("\0\0\0end")[:-1]]
 
 
