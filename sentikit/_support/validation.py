@@ -17,6 +17,11 @@ def _whole(value: Any, least: int, most: float = math.inf) -> bool:
     return isinstance(value, Integral) and _number(value) and least <= int(value) <= most
 
 
+def _one_share(value: Any) -> bool:
+    shares = list(value.values()) if isinstance(value, Mapping) else []
+    return not value or (len(shares) == 1 and _number(shares[0]) and 0 < shares[0] < 1)
+
+
 _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
     ("C smoothing f_beta", "a number above 0", lambda v: _number(v) and v > 0),
     ("learning_rate", "a number above 0", lambda v: v is None or (_number(v) and v > 0)),
@@ -46,6 +51,7 @@ _RULES: list[tuple[str, str, Callable[[Any], bool]]] = [
         lambda v: v is None or _whole(v, 1),
     ),
     ("averaged shuffle normalise negation scale", "true or false", lambda v: v in (True, False)),
+    ("precision", "one label and a share between 0 and 1, as in --precision neg=0.9", _one_share),
     (
         "class_weight",
         "balanced or none (or in Python, a weight above 0 for each class)",

@@ -18,9 +18,8 @@ from sentikit.features.duplicates import copies_of
 from sentikit.features.ranking import Tables
 from sentikit.features.steps import Namer
 from sentikit.learners.choosing import ENOUGH_ROWS, answers_of
-from sentikit.learners.fitting import Finishing, finish
+from sentikit.learners.fitting import check_classes, finish
 from sentikit.learners.learner import Learner, check_features, check_features_suit, reproducibly
-from sentikit.learners.metrics import check_metric
 from sentikit.learners.spec import ModelSpec, worded
 from sentikit.model.model import Model
 from sentikit.model.pipeline import HeldOut, Pipeline
@@ -35,17 +34,13 @@ _WHAT_WORKS = (
 )
 
 
-def train_shards(
-    client: Client, data: Source, reading: Reading, learner: Learner, finishing: Finishing
-) -> Model:
+def train_shards(client: Client, data: Source, reading: Reading, learner: Learner) -> Model:
     """Fit without a random sample, to calibrate on that sample; then fit on all the rows."""
     check_learner(learner)
     with working(client) as cluster, reproducibly():
         shards = Shards(cluster, data, reading, learner.features, redacted=True)
         summary, held = shards.summary, None
-        summary.require_classes()
-        check_metric(learner.spec.metric, list(summary.classes), multilabel=False)
-        finishing.target(summary)
+        check_classes(summary, learner.spec)
         share = min(_LARGEST_SHARE, ENOUGH_ROWS / summary.n_train)
         sample = shards.corpus(share=share, seed=learner.spec.seed)
         rest = sample.training(np.empty(0, np.int64))
@@ -59,7 +54,7 @@ def train_shards(
         if summary.n_train <= _MOST_FINGERPRINTS:
             hashes = cluster.each("Fingerprinting", _hashes, train.parts(learner.features))
             seen = Fingerprints.of(np.concatenate(hashes))
-    model = finish(learner, pipeline, summary, held, finishing, partitions=len(shards.partitions))
+    model = finish(learner, pipeline, summary, held, partitions=len(shards.partitions))
     return replace(model, _fingerprints=seen)
 
 

@@ -15,7 +15,7 @@ from sentikit.classifiers.estimators import plain_labels, sample_weights
 from sentikit.data.dataset import Dataset
 from sentikit.data.options import Labels, Source
 from sentikit.errors import InputError
-from sentikit.learners.fitting import Finishing, train_model
+from sentikit.learners.fitting import train_model
 from sentikit.learners.making import make_learner
 from sentikit.learners.spec import ModelSpec
 
@@ -57,7 +57,7 @@ class AutoClassifier(ClassifierMixin, BaseEstimator):
         data = Dataset(texts, [names[code] for code in codes], ids)
         check_settings(metric=self.metric, seed=(seed := as_seed(self.seed)), jobs=self.jobs)
         auto = make_learner("auto", ModelSpec("", seed=seed, metric=self.metric))
-        self.model_ = train_model(data, auto, Finishing(), self.jobs, weights[weights > 0])
+        self.model_ = train_model(data, auto, self.jobs, weights[weights > 0])
         return self
 
     def predict(self, X: Source) -> Array:

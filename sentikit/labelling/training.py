@@ -11,7 +11,7 @@ from sentikit.data.labels import as_given
 from sentikit.data.options import Labels, Reading, Source
 from sentikit.features.settings import FEATURE_OPTIONS
 from sentikit.learners.choosing import Grid, check_grid, tuned
-from sentikit.learners.fitting import Finishing, train_model
+from sentikit.learners.fitting import train_model
 from sentikit.learners.making import make_learner, shared_spec
 from sentikit.learners.starting import StartLike, started
 from sentikit.model import accepting
@@ -63,12 +63,12 @@ def train(
     """
     model, labels = accepting.models_and_labels(data, labels_or_model, model, labels)
     seed = as_seed(seed)
-    check_settings(seed=seed, jobs=jobs, metric=metric, labelled=labelled)
-    finishing = Finishing(calibration, precision or {})
+    check_settings(seed=seed, jobs=jobs, metric=metric, labelled=labelled, precision=precision)
     reading, given = accepting.split_options(options)
     accepting.require_unread(reading, data)
     shared = shared_spec(given, features)
     shared = replace(shared, labelled=labelled, seed=seed, metric=metric, start_from=start_from)
+    shared = replace(shared, calibration=calibration, precision=precision)
     default = "auto" if client is None else accepting.DISTRIBUTED_MODEL
     learner = make_learner(default if model is None else model, shared)
     if tune and learner.traits.is_baseline:  # As with the feature options, it ignores them.
@@ -79,9 +79,9 @@ def train(
     if client is not None:
         from sentikit.distributed.shard_fitting import train_shards
 
-        return train_shards(client, data, Reading(**reading), learner, finishing)
+        return train_shards(client, data, Reading(**reading), learner)
     dataset = accepting.read(data, reading, labels=labels)
-    trained = train_model(dataset, learner, finishing, jobs)
+    trained = train_model(dataset, learner, jobs)
     return replace(trained, labels=tuple(as_given(trained.labels, dataset._typed_labels)))
 
 

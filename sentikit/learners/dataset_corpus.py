@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 
@@ -19,14 +19,15 @@ from sentikit.learners.learner import check_features, check_features_suit
 from sentikit.learners.making import shared_spec
 from sentikit.model.accepting import read, require_unread, split_options
 
+Coder: TypeAlias = Callable[[list[Any]], Array]  # Turns labels into class indices.
+
 
 def make_corpus(
-    data: Dataset, jobs: int | None, *, unlabelled: bool = False,
-    code: Callable[[list[Any]], Array] | None = None,
-) -> Corpus:  # fmt: skip
+    data: Dataset, jobs: int | None, *, unlabelled: bool = False, code: Coder | None = None
+) -> Corpus:
     """Gather the samples of `data`, reading its `unlabelled` part only if asked.
 
-    `code` turns labels into class indices. Without it, the test part's are left out.
+    Without `code`, the test part's labels are left out.
     """
     parts = [data] if data.test is None else [data, data.test]
     samples, ids = [part.samples for part in parts], [i for part in parts for i in part.ids]
@@ -40,7 +41,7 @@ def make_corpus(
     return replace(corpus, n_train=len(data), groups=data.groups, dev=_dev(data, jobs, code))
 
 
-def _dev(data: Dataset, jobs: int | None, code: Callable[[list[Any]], Array]) -> Corpus | None:
+def _dev(data: Dataset, jobs: int | None, code: Coder) -> Corpus | None:
     """Keep the dev part's rows whose classes can be learned, and that are not also tested."""
     if (dev := data.dev) is None or dev.multilabel != data.multilabel:
         return None

@@ -1,7 +1,7 @@
 """Fit a learner on all the training data, calibrate it, and describe it."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -21,6 +21,7 @@ from sentikit.learners.dataset_corpus import make_corpus
 from sentikit.learners.folds import with_few_labels
 from sentikit.learners.learner import Learner, count_ahead, reproducibly
 from sentikit.learners.metrics import check_metric, merit
+from sentikit.learners.spec import ModelSpec
 from sentikit.learners.starting import with_seen
 from sentikit.model.model import Model
 from sentikit.model.pipeline import HeldOut, Pipeline
@@ -31,38 +32,9 @@ _FEW_LABELS = 1_000
 _THRESHOLD_PARTS = 5
 
 
-@dataclass(frozen=True)
-class Finishing:
-    """What to do with a pipeline's held-out scores."""
-
-    calibration: bool = True
-    precision: Mapping[str, float] = field(default_factory=dict)  # For at most one label.
-
-    def __post_init__(self) -> None:
-        wanted = list(self.precision.values()) if isinstance(self.precision, Mapping) else [None]
-        if len(wanted) > 1 or not all(isinstance(p, int | float) and 0 < p < 1 for p in wanted):
-            raise InputError(
-                f"precision cannot be {self.precision!r:.80}.",
-                fix="Give one label and a share between 0 and 1, as in --precision neg=0.9.",
-            )
-
-    def target(self, data: DataSummary) -> tuple[str, float] | None:
-        """Return the class of `data` whose precision is asked for, and that precision."""
-        for typed, wanted in self.precision.items():
-            if data.multilabel:
-                raise InputError(
-                    "--precision needs one label for each instance.", fix="Leave it out."
-                )
-            if not (matched := match_labels([str(typed)], list(data.classes))):
-                raise InputError(f"There is no class {typed!r}.", fix=suggest(typed, data.classes))
-            return matched[str(typed)], wanted
-        return None
-
-
 def train_model(
-    data: Dataset, learner: Learner, finishing: Finishing, jobs: int | None,
-    weights: Floats | None = None,
-) -> Model:  # fmt: skip
+    data: Dataset, learner: Learner, jobs: int | None, weights: Floats | None = None
+) -> Model:
     """Train on the training part of `data`, whose rows may have `weights`."""
     if data.test is not None:
         note(f"The test part ({len(data.test):,} instances) is left out of training.")
@@ -70,9 +42,7 @@ def train_model(
         note(f"The dev part ({len(data.dev):,} instances) is used only to choose settings.")
     data = replace(data, test=None)
     summary, spec = data._describe(), learner.spec
-    summary.require_classes()
-    check_metric(spec.metric, list(summary.classes), summary.multilabel)
-    finishing.target(summary)
+    check_classes(summary, spec)
     learner.check(summary, len(data))
     corpus = make_corpus(data, jobs, unlabelled=learner.traits.uses_unlabelled)
     corpus = without_contact_details(with_seen(replace(corpus, weights=weights), [learner]))
@@ -87,13 +57,29 @@ def train_model(
         pipeline = hide_rare_terms(pipeline, train.everything)
     sizes = dict(zip(train.classes, train.sizes().tolist(), strict=True))
     summary = replace(summary, n_train=len(train.y), classes=sizes)
-    model = finish(learner, pipeline, summary, measured, finishing)
+    model = finish(learner, pipeline, summary, measured)
     seen = text_fingerprints([data.samples[row] for row in train.labelled.rows if train.is_text])
     for start in learner.trained_models.values():
         seen |= start._fingerprints
     if learner.traits.learns and not learner.trained_models:
         _suggest_starting(train)
     return replace(model, _fingerprints=seen)
+
+
+def check_classes(data: DataSummary, spec: ModelSpec) -> None:
+    """Refuse data whose classes cannot give what `spec` asks for."""
+    data.require_classes()
+    check_metric(spec.metric, list(data.classes), data.multilabel)
+    for typed in spec.precision or ():
+        _class_for_precision(typed, data)
+
+
+def _class_for_precision(typed: object, data: DataSummary) -> str:
+    if data.multilabel:
+        raise InputError("--precision needs one label for each instance.", fix="Leave it out.")
+    if not (matched := match_labels([str(typed)], list(data.classes))):
+        raise InputError(f"There is no class {typed!r}.", fix=suggest(typed, data.classes))
+    return matched[str(typed)]
 
 
 def _suggest_starting(train: TrainingSet) -> None:
@@ -104,9 +90,8 @@ def _suggest_starting(train: TrainingSet) -> None:
 
 
 def finish(
-    learner: Learner, pipeline: Pipeline, data: DataSummary, measured: HeldOut | None,
-    finishing: Finishing, **more: int,
-) -> Model:  # fmt: skip
+    learner: Learner, pipeline: Pipeline, data: DataSummary, measured: HeldOut | None, **more: int
+) -> Model:
     """Make a model of `pipeline`. `measured` are held-out answers that made no choice."""
     classes, held = tuple(data.classes), pipeline.held_out or measured
     _warn(learner, pipeline)
@@ -125,10 +110,11 @@ def finish(
     }
     for encoder in pipeline.encoders:
         about |= {topic: facts for topic, facts in encoder.about.items() if topic not in about}
-    temperature = _temperature(held, finishing)
+    temperature = _temperature(held) if learner.spec.calibration else 1.0
+    for typed, wanted in (learner.spec.precision or {}).items():
+        label = _class_for_precision(typed, data)
+        pipeline, about["threshold"] = _with_precision(pipeline, measured, classes, label, wanted)
     pipeline = replace(pipeline, temperature=temperature, held_out=None, choice=None)
-    if target := finishing.target(data):
-        pipeline, about["threshold"] = _with_precision(pipeline, held, measured, classes, *target)
     return Model(labels=classes, columns=data.columns, about=about, _pipeline=pipeline)
 
 
@@ -146,9 +132,7 @@ def _warn(learner: Learner, pipeline: Pipeline) -> None:
         note("The kernel is degenerate. Leave gamma at its default, which suits the data's scale.")
 
 
-def _temperature(held: HeldOut | None, finishing: Finishing) -> float:
-    if not finishing.calibration:
-        return 1.0
+def _temperature(held: HeldOut | None) -> float:
     if held is None or len(held.y) < FEWEST_ROWS:
         tell([f"Confidence is not calibrated, since that takes {FEWEST_ROWS} held-out instances."])
         return 1.0
@@ -170,17 +154,16 @@ def _describe(held: HeldOut, classes: tuple[str, ...], learner: Learner) -> dict
 
 
 def _with_precision(
-    pipeline: Pipeline, held: HeldOut | None, measured: HeldOut | None, classes: tuple[str, ...],
-    label: str, wanted: float,
-) -> tuple[Pipeline, dict[str, Any]]:  # fmt: skip
+    pipeline: Pipeline, measured: HeldOut | None, classes: Sequence[str], label: str, wanted: float
+) -> tuple[Pipeline, dict[str, Any]]:
     """Return `pipeline` with a threshold for `label`, and `about["threshold"]`."""
-    c, start = classes.index(label), pipeline.offsets
+    c, held = classes.index(label), pipeline.held_out or measured
     if held is None or measured is None or c not in measured.y:
         raise InputError(
             f"There are too few instances of {some(classes)} to choose a threshold on.",
             fix="Leave out --precision.",
         )
-    start = np.zeros(len(classes)) if start is None else start
+    start = np.zeros(len(classes)) if pipeline.offsets is None else pipeline.offsets
     offsets, promised = offsets_for_precision(held, start, c, wanted)
     if promised < wanted:
         raise InputError(

@@ -5,7 +5,7 @@ unit, and a row's unit is given as the place of its first row.
 """
 
 from dataclasses import replace
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -13,13 +13,14 @@ from sentikit._support.types import Array, Ints
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.features.duplicates import copies_of
 
+Kind: TypeAlias = Literal["stratified", "shuffled", "dealt"]
+
 _ENOUGH_UNITS = 10
 
 
 def make_folds(
-    y: Array, n_folds: int, seed: int, units: Array | None = None,
-    kind: Literal["stratified", "shuffled", "dealt"] = "stratified",
-) -> Ints:  # fmt: skip
+    y: Array, n_folds: int, seed: int, units: Array | None = None, kind: Kind = "stratified"
+) -> Ints:
     """Return each row's fold. Rows with the same value in `units` go where their first row goes.
 
     Without such units, "stratified" and "shuffled" folds equal those of scikit-learn's

@@ -8,7 +8,7 @@ The text is positive if score ≥ threshold.                                    
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from typing import Any
 import numpy as np
 
 from sentikit import limits
+from sentikit._support.csr import dot
 from sentikit._support.progress import tell
 from sentikit._support.types import Floats
 from sentikit.classifiers.scorers import Linear
@@ -41,15 +42,6 @@ _SOURCE = Reference(
     "Taboada, M. et al. (2011). Lexicon-based methods for sentiment analysis. Computational "
     "Linguistics 37(2).",
 )
-
-
-@dataclass(frozen=True, eq=False)
-class _Encoded:
-    """A lexicon as an encoder, with each term's score split between weak and strong entries."""
-
-    encoder: Phrases
-    weak: Floats
-    strong: Floats
 
 
 class Lexicon(Learner):
@@ -112,18 +104,17 @@ class Lexicon(Learner):
 
     def learn(self, train: TrainingSet) -> Pipeline:
         file, features, settings = self._file, self.features, self.own_settings
-        lexicon = train.labelled.corpus.cache.get((file, features), lambda: _encode(file, features))
-        weights = lexicon.weak + settings["strong"] * lexicon.strong  # (2)
+        cache = train.labelled.corpus.cache
+        terms, (weak, strong) = cache.get((file, features), lambda: _encode(file, features))
+        weights = weak + settings["strong"] * strong  # (2)
         bias = -settings["threshold"] + (_ROUNDING if (weights % 1).any() else 0.0)  # (3)
         # A linear scorer gives the second class's lead. Either way, a tie is positive.
-        sign = 1 if _positive_class(train.classes) == 1 else -1
-        if not any(map(sentiment_of, train.classes)):
-            sign = _direction(
-                train, Member(Features(lexicon.encoder), Linear(weights[None], np.zeros(1)))
-            )
+        if any(map(sentiment_of, train.classes)):
+            sign = 1 if _positive_class(train.classes) == 1 else -1
+        else:
+            sign = _direction(train, dot(terms.transform(train.labelled), weights[None])[:, 0])
         scorer = Linear(sign * weights[None], np.array([sign * bias]), second_wins_ties=sign > 0)
-        member = Member(Features(lexicon.encoder), scorer)  # (1)
-        return Pipeline((member,), diagnostics=Diagnostics(len(weights)))
+        return Pipeline((Member(terms, scorer),), diagnostics=Diagnostics(len(weights)))  # (1)
 
     @property
     def _file(self) -> Path:
@@ -148,17 +139,19 @@ def _positive_class(classes: Sequence[str]) -> int:
     return int(ranks[1] > ranks[0])
 
 
-def _direction(train: TrainingSet, lexicon: Member) -> int:
+def _direction(train: TrainingSet, scores: Floats) -> int:
     """Return 1 if the second of two numbered classes is the positive one, and −1 if the first."""
-    y, scores = train.y.astype(float), Pipeline((lexicon,)).scores(train.labelled)
-    sign = clear_sign(y, np.sign(scores[:, 1] - scores[:, 0]))
-    if sign := sign or direction_of(y, train.labelled.samples()):
+    y = train.y.astype(float)
+    if sign := clear_sign(y, np.sign(scores)) or direction_of(y, train.labelled.samples()):
         return sign
     raise unclear_direction(train.classes)
 
 
-def _encode(file: Path, features: FeatureSettings) -> _Encoded:
-    """Tokenise the entries as texts are. Those that become one term share their mean score."""
+def _encode(file: Path, features: FeatureSettings) -> tuple[Features, Floats]:
+    """Tokenise the entries as texts are. Those that become one term share their mean score.
+
+    The scores have two rows: those of the weak entries, and of the strong.
+    """
     entries = _without_stop_words(read_lexicon(file), features.tokeniser)
     tokeniser = replace(features.tokeniser, stop_words=())
     by_term: dict[Phrase, list[Entry]] = defaultdict(list)
@@ -177,11 +170,11 @@ def _encode(file: Path, features: FeatureSettings) -> _Encoded:
             f"No entry of {file} is left after tokenising.",
             fix="List single words or short phrases that are not stop words.",
         )
-    scores = np.zeros((2, len(terms)))  # Weak, then strong.
+    scores = np.zeros((2, len(terms)))
     for column, term in enumerate(terms):
         for entry in by_term[term]:
             scores[int(entry.strong), column] += entry.score / len(by_term[term])
-    return _Encoded(Phrases.of(terms, features.tokeniser, features.weight), *scores)
+    return Features(Phrases.of(terms, features.tokeniser, features.weight)), scores
 
 
 def _without_stop_words(entries: Sequence[Entry], tokeniser: Tokeniser) -> Sequence[Entry]:

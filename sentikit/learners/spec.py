@@ -25,6 +25,8 @@ class ModelSpec:
     seed: int = 0
     metric: str = "accuracy"  # What any choice between candidates aims at.
     start_from: object = None  # A trained model, its file or its name.
+    calibration: bool = True  # This and the next apply only to a model that is to be saved.
+    precision: Mapping[Any, float] | None = None  # One label, and the precision that it needs.
 
     def where(self, **changes: Any) -> "ModelSpec":
         """Return a copy with other settings or feature options."""

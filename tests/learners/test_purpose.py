@@ -153,6 +153,12 @@ def test_english_is_checked_against_labels_as_people_write_them(labels):
     assert result["english"]["accuracy"] == 1
 
 
+@pytest.mark.parametrize("precision", [0.9, {"neg": 90}, {"neg": 0.8, "pos": 0.8}, ["neg"]])
+def test_a_precision_is_one_label_and_a_share(precision):
+    with pytest.raises(InputError, match="precision cannot be"):
+        sentikit.train("sample", precision=precision)
+
+
 def test_a_tuned_svm_that_stops_early_is_advised_of_its_own_settings(tmp_path):
     arguments = ["train", "sample", "-m", "svm:max_epochs=1", "--tune", "C=1,2"]
 
