@@ -9,8 +9,7 @@ from matplotlib.colors import to_rgb
 from sentikit.insight.findings import Findings
 from sentikit.insight.shares import Breakdown, Group, Share
 from sentikit.insight.tables import class_name, span_name
-from sentikit.pages.lettering import lines, width
-from sentikit.pages.panels import COLOURS, GAP, LETTER, WIDTH, Panels, literal
+from sentikit.pages.panels import COLOURS, GAP, LETTER, WIDTH, Panels, lines, literal, width
 
 FEWEST_DRAWN = 20  # Reviews in a period. With fewer, its share is mostly noise.
 _SIDE_COLOURS = {-1: "#c8501e", 0: "#c3c8ce", 1: "#1f5f9f"}

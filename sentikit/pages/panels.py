@@ -1,28 +1,37 @@
-"""A figure of equal panels with a legend below them.
+"""A figure of equal panels with a legend below them, and room for users' names in any script.
 
 Margins are fixed, in inches, because a layout engine would draw everything twice.
 """
 
+import re
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from functools import cache
 from io import BytesIO
 from math import ceil
+from textwrap import wrap
 from typing import Any
 
 import matplotlib
 import numpy as np
+from matplotlib import font_manager
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sentikit._support.display import visible
 from sentikit._support.types import Floats
-from sentikit.pages.lettering import Lettering, fonts, width
 
 WIDTH = 6.5  # A page's text.
 LETTER = 0.068  # The width of an ordinary letter.
 GAP = 0.12  # To the right of a panel.
 _LINE, _TALLEST = 0.17, 1.7
 _FEW_POINTS, _POINTS = 30, 250  # Along a curve: few enough to mark, and the most to draw.
+_MOST_LINES = 5  # Of a name.
+_OWN_FONT = "DejaVu Sans"  # It comes with matplotlib.
+_WIDER_FONTS = (
+    "Noto Sans CJK JP", "Noto Sans CJK SC", "Microsoft YaHei", "Malgun Gothic", "Arial Unicode MS",
+    "WenQuanYi Zen Hei", "Droid Sans Fallback",
+)  # fmt: skip
 
 # Neighbours differ in darkness, dashes and marker as well as in hue, so that they read in grey.
 COLOURS = (
@@ -46,15 +55,15 @@ def house_style() -> AbstractContextManager[None]:
     defaults = {
         name: value for name, value in matplotlib.rcParamsDefault.items() if name != "backend"
     }
-    style: Any = {**defaults, **_STYLE, "font.family": fonts()}
+    style: Any = {**defaults, **_STYLE, "font.family": _fonts()}
     return matplotlib.rc_context(style)
 
 
 def draw_line(axes: Axes, x: Floats, y: Floats, name: str, number: int, **style: Any) -> None:
     """Draw the `number`-th line of a chart, with a `name` for the legend."""
-    look = {"color": COLOURS[number % len(COLOURS)], "linestyle": _DASHES[number % len(_DASHES)]}
-    look["marker"] = "." if len(x) < _FEW_POINTS else ""  # One point alone draws no line.
-    axes.plot(*thinned(x, y), label=literal(name), **look | style)
+    style.setdefault("marker", "." if len(x) < _FEW_POINTS else "")  # One point draws no line.
+    colour, dashes = COLOURS[number % len(COLOURS)], _DASHES[number % len(_DASHES)]
+    axes.plot(*thinned(x, y), label=literal(name), color=colour, linestyle=dashes, **style)
 
 
 def thinned(x: Floats, y: Floats) -> tuple[Floats, Floats]:
@@ -114,10 +123,6 @@ class Panels:
         axes.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
         return axes
 
-    def named(self, name: str) -> str:
-        """Return `name` as a label for the legend."""
-        return literal(name)
-
     def files(self) -> dict[str, bytes]:
         """Lay the figure out, and return it as PNG and PDF, with no date in either."""
         self._lay_out(self._add_legend())
@@ -152,3 +157,68 @@ class Panels:
             # Placing the labels ourselves spares matplotlib measuring every tick.
             axes.xaxis.set_label_coords(0.5, (0.2 - self.below) / self._height)
             axes.yaxis.set_label_coords((0.17 - self.left) / self.side, 0.5)
+
+
+@cache
+def _fonts() -> list[str]:
+    """Name the fonts to draw with, of those on this machine."""
+    regular = {font.name for font in font_manager.fontManager.ttflist if font.weight == 400}
+    return [_OWN_FONT, *(name for name in _WIDER_FONTS if name in regular)]
+
+
+class Lettering:
+    """Gives a name that cannot be drawn whole a numbered stand-in, for the caption to explain."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    def fit(self, name: str, length: int) -> str:
+        """Return `name`, or a stand-in no wider than `length` letters."""
+        text = visible(name)
+        if not all(map(_drawable, text)):
+            return self._number(name)
+        if width(text) <= length:
+            return text
+        number = self._number(name)
+        text = text[:length]
+        while text and width(f"{text}… {number}") > length:
+            text = text[:-1]
+        return f"{text}… {number}"
+
+    def wrap(self, name: str, length: int) -> str:
+        """Return `name` whole, on a few lines; or if even they are too few, a stand-in."""
+        own = lines(visible(name), length)
+        whole = len(own) <= _MOST_LINES and all(map(_drawable, visible(name)))
+        return "\n".join(own) if whole else self.fit(name, length)
+
+    def key(self) -> str:
+        """Return the sentence that explains the stand-ins, if there are any."""
+        meanings = [f"({number}) {name}" for name, number in self._numbers.items()]
+        return f" Names in full: {'; '.join(meanings)}." if meanings else ""
+
+    def _number(self, name: str) -> str:
+        return f"({self._numbers.setdefault(name, len(self._numbers) + 1)})"
+
+
+def width(text: str) -> int:
+    """Measure the longest line of `text` in letters. A CJK character is as wide as two."""
+    return max(sum(2 if letter >= "\u2e80" else 1 for letter in line) for line in text.split("\n"))
+
+
+def lines(name: str, length: int) -> list[str]:
+    """Break a name into lines of `length` letters: before any brackets, then between words.
+
+    >>> lines("Perceptron (RBF kernel, one-vs-one)", 20)
+    ['Perceptron', '(RBF kernel,', 'one-vs-one)']
+    """
+    if width(name) <= length:
+        return [name]
+    characters = max(length * len(name) // width(name), 1)
+    parts = re.split(r" (?=\(\D)", name, maxsplit=1)
+    return [own for part in parts for own in wrap(part, characters, break_on_hyphens=False)]
+
+
+@cache
+def _drawable(character: str) -> bool:
+    files = (font_manager.findfont(font_manager.FontProperties(family=[name])) for name in _fonts())
+    return any(font_manager.get_font(file).get_char_index(ord(character)) for file in files)

@@ -12,7 +12,7 @@ from bs4 import BeautifulSoup
 import sentikit
 from sentikit.pages import markdown
 from sentikit.pages.blocks import Bullets, Text
-from sentikit.pages.lettering import Lettering
+from sentikit.pages.panels import Lettering
 
 HOSTILE = [
     "=SUM(A1)", "<script>alert(1)</script>", "$x^$ and $y$", r"\input{secret}", "a|b *c* _d_ `e`",

@@ -3,6 +3,8 @@
 import re
 from fractions import Fraction
 
+from scipy.sparse import csr_array
+
 import sentikit
 from sentikit._support.display import figure, percent
 
@@ -172,3 +174,9 @@ def test_a_grid_of_floats_and_bernoullis_features_are_worded_truly(sketch, sampl
     assert "Variants are run with α = 0.3 or α = 1." in report.paper
     assert list(report.table("grid-alpha")[0]) == ["Model", "0.3", "1"]
     assert "its count in the text. For Bernoulli naive Bayes, x is only 1 or 0." in report.paper
+
+
+def test_sparse_numbers_are_not_said_to_be_centred(sketch):
+    result = sentikit.evaluate(csr_array([[0, 1], [2, 0]] * 4), ["a", "b"] * 4, "logistic", folds=2)
+
+    assert "is a feature x, scaled for logistic regression." in sketch(result, brief=True).paper

@@ -74,7 +74,7 @@ def reliability(report: Report) -> Blocks:
     axes = panels.panel("", "Probability claimed", "Share that came true")
     for model, curve in curves.items():
         report.draw(axes, model, *curve, marker=MARKERS[report.featured.index(model)])
-    low = min(np.min(curve, initial=0.75) for curve in curves.values())
+    low = min(float(np.min(curve, initial=0.75)) for curve in curves.values())
     axes.plot([low, 1], [low, 1], color="0.6", linewidth=0.6, label="Perfectly reliable")
     whose = "the predicted class" if positive is None else f"the class {report.result.positive}"
     caption = (

@@ -17,8 +17,7 @@ from sentikit.experiment.report.model_names import capitalised
 from sentikit.experiment.results import Results
 from sentikit.experiment.significance import LEVEL, holm
 from sentikit.pages.blocks import Blocks, Figure, Table, Text, table
-from sentikit.pages.lettering import lines, width
-from sentikit.pages.panels import GAP, LETTER, WIDTH, Panels, literal, users_axes
+from sentikit.pages.panels import GAP, LETTER, WIDTH, Panels, lines, literal, users_axes, width
 from sentikit.text.negation import Scope
 from sentikit.text.tokeniser import Tokeniser
 

@@ -10,8 +10,7 @@ from sentikit.experiment.report.context import Report, is_unsmoothed
 from sentikit.experiment.report.mistakes import confident_mistakes
 from sentikit.features.ranking import chi2, count_tables
 from sentikit.pages.blocks import Blocks, Figure, Text
-from sentikit.pages.lettering import lines, width
-from sentikit.pages.panels import GAP, LETTER, WIDTH, Panels
+from sentikit.pages.panels import GAP, LETTER, WIDTH, Panels, lines, width
 
 _MOST_CLASSES, _EXAMPLES, _NAME = 12, 3, 20
 _HALF = 0.44  # Of an image's width, where 1 is the distance to the next.
@@ -52,7 +51,7 @@ def examples(report: Report) -> Blocks:
 
 def weights(report: Report) -> Blocks:
     """Draw the weights of each model that has one for each pixel."""
-    pixels, rows = [column.name for column in report.data.columns], {}
+    pixels, rows = [column.name for column in report.data.columns], dict[str, Floats]()
     for model, own in report.weights.items() if report.instance == "image" else ():
         if {*own.terms} <= {*pixels} and not is_unsmoothed(model):
             maps = np.zeros((len(own.labels), len(pixels)))

@@ -116,7 +116,8 @@ def _shared_features(report: Report, models: list[Predictions]) -> Iterator[str]
     if "number" in kinds:
         scaled = [own_name(model) for model in models if model.settings.get("scale")]
         whom = listed(list(dict.fromkeys(scaled)))
-        ending = f", standardised to mean 0 and variance 1 for {whom}" if scaled else ""
+        how = "scaled" if report.data.sparse else "standardised to mean 0 and variance 1"
+        ending = f", {how} for {whom}" if scaled else ""
         yield f"Each {'pixel' if report.instance == 'image' else 'number'} is a feature x{ending}."
     for name, sentence in _STEPS.items():
         if shared.get(name) and (name, shared[name]) != ("min_df", 1):

@@ -102,7 +102,7 @@ def fill(text: str, values: Mapping[str, str], path: Path) -> str:
 
 def placeholders(report: Report) -> dict[str, str]:
     """Return each model's scores by placeholder, formatted as the report's tables have them."""
-    values = {}
+    values: dict[str, str] = {}
     named = {report.ids[id]: model for id, model in report.result.models.items()}
     for name, model in ({"best": report.best} | named).items():
         scores = report.result[model.id]
