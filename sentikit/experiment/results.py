@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 
+from sentikit._support.display import percent, rounded
 from sentikit._support.types import Array, Ints
 from sentikit.data.dataset import Dataset
 from sentikit.data.labels import as_given, as_numbers
@@ -235,3 +236,16 @@ def flattened(scores: Mapping[str, Any]) -> dict[str, Any]:
         f"{kind}_{k}": v for kind in ("macro", "micro", "weighted") for k, v in scores[kind].items()
     }
     return row | {k: v for k, v in scores.items() if isinstance(v, float)}
+
+
+def accuracy_cells(result: Results, id: str, training: str) -> dict[str, str]:
+    """Return a model's accuracy by column: on the test instances, then on its `training` ones."""
+    scores, name = result[id], "Subset accuracy" if result.data.multilabel else "Accuracy"
+    cells = {name: percent(scores["accuracy"])}
+    cells["95% interval"] = "–".join(rounded(100 * end, 1) for end in scores["accuracy_interval"])
+    if rest := scores.get("without_copies"):
+        cells["Without copies"] = percent(rest["accuracy"]) if rest["instances"] else "–"
+    if any(m.traits.learns and m.training_accuracy is not None for m in result.models.values()):
+        own = scores["training_accuracy"]
+        cells[training] = "–" if own is None else percent(own)
+    return cells

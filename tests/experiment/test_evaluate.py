@@ -7,7 +7,6 @@ import pytest
 
 import sentikit
 from sentikit import InputError
-from sentikit.experiment import terminal
 from sentikit.features.corpus import Cache
 
 EASY = sentikit.load([f"{word} {n}" for n in range(10) for word in "ab"], ["neg", "pos"] * 10)
@@ -41,7 +40,7 @@ def test_a_grid_varies_each_setting_for_the_models_that_have_it():
 def test_a_grids_best_cell_is_called_optimistic():
     result = sentikit.evaluate(EASY, NB, folds=2, vary={"labelled": [2, 99], "alpha": [1, 2]})
 
-    assert "optimistic" in terminal.verdict(result)
+    assert "optimistic" in result.summary()
     assert "larger --labelled keeps them all" in result.to_dict()["data"]["notes"][-1]
 
 
@@ -51,7 +50,7 @@ def test_tuning_reports_each_folds_choice():
     result = sentikit.evaluate(data, NB, folds=2, tune={"ngrams": [1, 2, 3]})
 
     assert (result[NB]["chosen"], result[NB]["accuracy"]) == ([{"ngrams": 2}] * 2, 1)
-    assert terminal.choices(result) == [f"{NB} chose ngrams=2 (in 2 of 2)."]
+    assert f"{NB} chose ngrams=2 (in 2 of 2)." in result.summary().splitlines()
 
 
 @pytest.mark.parametrize("significance", ["mcnemar", "permutation"])

@@ -10,8 +10,8 @@ from sentikit._support.display import counted, figure, p_value, rounded
 from sentikit.classifiers.traits import Reference
 from sentikit.experiment.predictions import Predictions
 from sentikit.experiment.report.context import Report
+from sentikit.experiment.results import accuracy_cells
 from sentikit.experiment.significance import LEVEL, TESTS
-from sentikit.experiment.terminal import accuracy_cells
 from sentikit.pages.blocks import Blocks, Table, Text, records, table, turned
 
 _MOST_ACROSS, _MOST_ROWS, _FEW_PAIRS = 12, 30, 15
