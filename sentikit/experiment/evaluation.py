@@ -95,9 +95,7 @@ class Evaluation(Results, display.ShownAsParagraphs):
 def _opening(result: Results) -> str:
     """Name the data, the features and the split."""
     data, fitted = result.data, [own for own in result.models.values() if own.traits.learns]
-    size = counted(data.n_train, "instance")
-    if data.n_test:
-        size = f"{data.n_train:,} training instances" if data.n_train else "a test part"
+    size = counted(data.n_train, "training instance" if data.n_test else "instance")
     labelled = {own.settings.get("labelled") for own in fitted}
     split = result.split.describe(labelled.pop() if len(labelled) == 1 else None)
     if data.n_test and data.test_name not in ("", data.name):
