@@ -6,7 +6,7 @@ from itertools import chain
 
 from model_build.corpus_readers import Example
 from model_build.examples import Examples
-from sentikit.features.adapter import cleaned
+from sentikit.features.pretrained import cleaned
 
 LEFT_OUT = ("vader-tweets", "vader-products")  # To test and calibrate on.
 # The most texts taken from each corpus.

@@ -20,11 +20,11 @@ from model_build.examples import Examples
 from model_build.held_out import Scored
 from model_build.loss import TO_CLASSES
 from sentikit.classifiers.scorers import Linear
-from sentikit.features.adapter import Adapter, cleaned
 from sentikit.features.chain import Features
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus, Rows
-from sentikit.features.pretrained import Pretrained
+from sentikit.features.network import Adapter
+from sentikit.features.pretrained import Pretrained, cleaned
 from sentikit.model.pipeline import Member, Pipeline
 
 WINDOW, BATCH = 256, 32

@@ -20,6 +20,7 @@ from sentikit.classifiers.scorers import Linear, Pushes, Scorer, in_blocks
 from sentikit.classifiers.traits import Description
 
 Solution: TypeAlias = tuple[Floats, Epochs]  # θ, which is the weights and then the bias.
+_MANY_CLASSES = 10  # Past this, the weights of terms are rounded to 32 bits, to halve the model.
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,7 +98,9 @@ def solve_each(
 def joined(solutions: Sequence[Solution], data: Examples, *, in_pairs: bool = False) -> Fit:
     """Make one scorer and one history. A solver that has stopped keeps its last margins."""
     thetas, runs = zip(*solutions, strict=True)
-    weights = np.ascontiguousarray(np.vstack([theta[:-1].T for theta in thetas]))
+    large = csr.issparse(data.X) and len(data.classes) > _MANY_CLASSES
+    rows = np.vstack([theta[:-1].T for theta in thetas])
+    weights = np.ascontiguousarray(rows, np.float32 if large else np.float64)
     linear = Linear(weights, np.hstack([theta[-1] for theta in thetas]))
     scorer = Votes(linear, len(data.classes)) if in_pairs else linear
     history = total_history(runs)

@@ -105,10 +105,14 @@ def local_cluster(workers: int, memory: int) -> Iterator[Any]:
         dask.config.set({"temporary-directory": folder, _ENVIRONMENT: environment}),
     ):
         cluster = LocalCluster(
-            n_workers=0, threads_per_worker=1, memory_limit=memory, host=_LOOPBACK,
-            dashboard_address=None, silence_logs=logging.CRITICAL,
+            n_workers=0,
+            threads_per_worker=1,
+            memory_limit=memory,
+            host=_LOOPBACK,
+            dashboard_address=None,
+            silence_logs=logging.CRITICAL,
             scheduler_kwargs={"dashboard": False, "dashboard_address": f"{_LOOPBACK}:0"},
-        )  # fmt: skip
+        )
         with undoing(lambda: _close(cluster)), Client(cluster, set_as_default=False) as client:
             cluster.scale(workers)
             client.wait_for_workers(workers)

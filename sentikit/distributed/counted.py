@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from itertools import chain
 from operator import getitem
-from typing import TypeAlias
+from typing import Literal, TypeAlias
 
 import numpy as np
 
@@ -32,6 +32,8 @@ from sentikit.text.copies import distinctive, text_hashes
 from sentikit.text.counting import Counts
 from sentikit.text.masking import redact
 from sentikit.text.vocabulary import Vocabulary, union
+
+Needs: TypeAlias = Literal["texts", "counts", "nothing"]
 
 BUCKET_TERMS = 3_000_000  # Counting a term once for each partition that has it.
 _MOST_BUCKETS = 256
@@ -104,11 +106,11 @@ class Counted:
         unlisted = np.flatnonzero((y >= 0) & ~listed & selection.with_unlisted)
         return np.sort(np.append(chosen, unlisted)), y
 
-    def rows(self, selection: Selection, *, with_texts: bool = False) -> Rows:
-        """Return the selected rows, in a corpus that has their classes, and counts or texts."""
+    def rows(self, selection: Selection, needs: Needs = "counts") -> Rows:
+        """Return the selected rows, in a corpus with their classes and what the work `needs`."""
         rows, y = self.select(selection)
-        if with_texts:
-            return Rows(Corpus(self.read().samples, jobs=1, y=y), rows)
+        if needs != "counts":
+            return Rows(Corpus(self.read().samples if needs == "texts" else [], jobs=1, y=y), rows)
         vocabulary = Vocabulary(pickle.loads(self.words), self.grams)
         counts = Counts(vocabulary, self.counts.matrix(np.float32))
         key = self.settings.tokeniser, None, *self.settings.ngrams

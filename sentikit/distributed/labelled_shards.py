@@ -12,7 +12,7 @@ from sentikit._support.progress import tell
 from sentikit._support.types import Bools, Ints
 from sentikit.data.options import Reading, Source
 from sentikit.distributed.cluster import Future, Workers
-from sentikit.distributed.counted import Counted, Part, Selection, count
+from sentikit.distributed.counted import Counted, Needs, Part, Selection, count
 from sentikit.distributed.partitions import Partition, Shard
 from sentikit.distributed.shard_table import ShardTable, find_files, open_table
 from sentikit.distributed.sharded_training import ShardedTraining
@@ -153,7 +153,8 @@ class ShardedCorpus(Corpus):
         self, rows: Rows, work: Callable[[Rows], T], counts: Sequence[FeatureSettings] | None = None
     ) -> list[T]:
         parts = self.parts(rows, False, counts[0] if counts else self.shards.settings)
-        return self.shards.cluster.each("Scoring partitions", _on_rows, parts, work, counts is None)
+        needs = "texts" if counts is None else "counts" if counts else "nothing"
+        return self.shards.cluster.each("Scoring partitions", _on_rows, parts, work, needs)
 
     def parts(self, rows: Rows, with_unlisted: bool, settings: FeatureSettings) -> list[Part]:
         """Find `rows` in the partitions that have any, as counted with `settings`."""
@@ -177,5 +178,5 @@ def _listing(counted: Counted, selection: Selection) -> tuple[Bools, Ints, Ints]
     return labelled, y[rows], counted.keys[rows]
 
 
-def _on_rows(counted: Counted, selection: Selection, work: Callable[[Rows], T], texts: bool) -> T:
-    return work(counted.rows(selection, with_texts=texts))
+def _on_rows(counted: Counted, selection: Selection, work: Callable[[Rows], T], needs: Needs) -> T:
+    return work(counted.rows(selection, needs))

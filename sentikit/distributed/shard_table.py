@@ -136,10 +136,15 @@ class ShardTable:
         if blank and sizes:
             notes.append(f"Left out {blank:,} rows of {self.name} that have no label.")
         return labels, DataSummary(
-            self.name, f"{len(surveys):,} partitions of {self.description}", self.schema.columns,
-            sizes, n_train=sum(sizes.values()), n_unlabelled=blank, notes=tuple(notes),
+            self.name,
+            f"{len(surveys):,} partitions of {self.description}",
+            self.schema.columns,
+            sizes,
+            n_train=sum(sizes.values()),
+            n_unlabelled=blank,
+            notes=tuple(notes),
             reading={"relabel": rules} if (rules := relabel_rules(self.reading)) else {},
-        )  # fmt: skip
+        )
 
     def _aligned(self, table: RawTable) -> RawTable:
         """Put the columns in the order of `header`. JSON may lack some, or have others."""

@@ -1,7 +1,9 @@
 """Run a pretrained model on texts, each text once. Only this file imports PyTorch."""
 
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from hashlib import sha256
 from itertools import chain, pairwise
 from math import ceil
 from pathlib import Path
@@ -14,14 +16,47 @@ import numpy as np
 from sentikit._support.progress import tell, track
 from sentikit._support.threads import workers_for
 from sentikit._support.types import Floats
+from sentikit._support.validation import are_floats, require
 from sentikit.errors import InputError
-from sentikit.features.adapter import Adapter
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus, Rows
 
 _ByText = dict[str, Floats]
 _BATCH_TOKENS = 1024
 _lock = RLock()  # One thread encodes at a time, on every core, while the other folds wait.
+
+
+@dataclass(frozen=True, eq=False)
+class Adapter:
+    """A low-rank change to a pretrained model's weights (Hu et al. 2022): W' = W + up · down.
+
+    The built-in models have one. It is added when the model is loaded, so it costs no time after
+    that. Equal adapters compare equal, so that models that have the same one share one network.
+    """
+
+    weights: list[str]  # The name of each W in the model.
+    up: tuple[Floats, ...]  # For each W, (outputs, rank).
+    down: tuple[Floats, ...]  # For each W, (rank, inputs).
+    window: int  # A text of more tokens is read in equal pieces, whose vectors are averaged.
+
+    def validate(self) -> None:
+        """Check an adapter that was read from a file. Loading checks that it fits the model."""
+        require(isinstance(self.weights, list) and type(self.window) is int, "adapter")
+        require(2 <= self.window <= 400, "adapter's window")
+        for _, up, down in zip(self.weights, self.up, self.down, strict=True):
+            require(up.ndim == down.ndim == 2 and up.dtype.kind == "f", "adapter")
+            require(are_floats((up.shape[1], down.shape[1]), down), "adapter")
+
+    @cached_property
+    def _digest(self) -> bytes:
+        arrays = (array.tobytes() for array in (*self.up, *self.down))
+        return sha256(repr((self.weights, self.window)).encode() + b"".join(arrays)).digest()
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Adapter) and self._digest == other._digest
+
+    def __hash__(self) -> int:
+        return hash(self._digest)
 
 
 class Network:
@@ -141,11 +176,9 @@ def _load(folder: Path, name: str) -> Any:
     from transformers.utils.logging import disable_progress_bar
 
     disable_progress_bar()
+    safe: dict[str, Any] = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
     try:
-        return SentenceTransformer(
-            str(folder), trust_remote_code=False, local_files_only=True,
-            model_kwargs={"use_safetensors": True},
-        )  # fmt: skip
+        return SentenceTransformer(str(folder), local_files_only=True, **safe)
     except Exception as error:  # Each part of a model fails in its own way.
         cause = str(error).partition("\n")[0]
         raise InputError(

@@ -15,12 +15,13 @@ import numpy as np
 
 from sentikit._support.types import Bools, Floats, Ints, Matrix
 from sentikit._support.validation import are_floats, require
-from sentikit.features.adapter import Adapter, cleaned
 from sentikit.features.checkpoint import Checkpoint, require_extra
 from sentikit.features.corpus import Rows
 from sentikit.features.encoder import Encoder
-from sentikit.features.network import open_network
+from sentikit.features.network import Adapter, open_network
 from sentikit.features.settings import FeatureSettings
+from sentikit.text.informal import split_hashtags, without_addresses
+from sentikit.text.repair import repair
 
 _SPREAD = 1.5  # The root mean square of ‖x‖ over the training texts.
 _END = 100_000  # Characters. Of a text longer than any review, only the two ends are read.
@@ -108,3 +109,13 @@ class Pretrained(Encoder):
         require(are_floats((self.width,), self.centre) and 0 < self.scale < 1e100, "encoder")
         if self.adapter is not None:
             self.adapter.validate()
+
+
+def cleaned(text: str) -> str:
+    """Return `text` as an adapted model reads it. Such models know few words in capitals.
+
+    >>> cleaned("@ann I am SO sad &amp; cross #WorstDayEver https://example.org")
+    'I am so sad & cross #Worst Day Ever'
+    """
+    words = split_hashtags(without_addresses(repair(text))).split()
+    return " ".join(word.lower() if len(word) > 1 and word.isupper() else word for word in words)

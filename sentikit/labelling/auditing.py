@@ -25,8 +25,7 @@ from sentikit.data.labels import as_given
 from sentikit.data.options import Labels, ReadingOptions, Source
 from sentikit.errors import some
 from sentikit.features.duplicates import copies_of, first_copies
-from sentikit.labelling.audit_scores import default_models, held_out_scores
-from sentikit.labelling.label_noise import likely_labels
+from sentikit.labelling.label_noise import default_models, held_out_scores, likely_labels
 from sentikit.learners.dataset_corpus import make_corpus
 from sentikit.learners.learner import Learner, reproducibly
 from sentikit.learners.making import make_learner

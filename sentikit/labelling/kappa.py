@@ -235,9 +235,14 @@ def agreement(
     """
     require_choice("raters", raters or "columns", ("columns", "rows", "counts"))
     reading = Reading(
-        id_column=id_column, feature_columns=feature_columns, ignore_columns=ignore_columns,
-        relabel=relabel, encoding=encoding, delimiter=delimiter, sheet=sheet,
-    )  # fmt: skip
+        id_column=id_column,
+        feature_columns=feature_columns,
+        ignore_columns=ignore_columns,
+        relabel=relabel,
+        encoding=encoding,
+        delimiter=delimiter,
+        sheet=sheet,
+    )
     result = measure_agreement(read_ratings(table, raters, reading), raters)
     tell(result.notes)
     return result

@@ -30,9 +30,11 @@ def split_options(options: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str,
 
 
 def read(
-    source: Source, reading: Mapping[str, Any], like: tuple[Column, ...] = (),
+    source: Source,
+    reading: Mapping[str, Any],
+    like: tuple[Column, ...] = (),
     labels: Labels | None = None,
-) -> Dataset:  # fmt: skip
+) -> Dataset:
     """Load `source`, with the feature columns `like` if any, and pass on its notes."""
     reading = {} if isinstance(source, Dataset) else reading  # They are for another source.
     data = load_like(source, like, labels, **reading) if like else load(source, labels, **reading)

@@ -29,7 +29,7 @@ KINDS = {
     "member": "sentikit.model.pipeline:Member",
     "features": "sentikit.features.chain:Features",
     **ENCODERS,
-    "adapter": "sentikit.features.adapter:Adapter",
+    "adapter": "sentikit.features.network:Adapter",
     "phrases": "sentikit.features.phrases:Phrases",
     "tokeniser": "sentikit.text.tokeniser:Tokeniser",
     "vocabulary": "sentikit.text.vocabulary:Vocabulary",

@@ -68,8 +68,8 @@ def check_same_format(path: Path, inputs: Dataset) -> None:
         )
 
 
-def write_rows(path: Path, blocks: Iterable[Block], title: str = "Labels") -> int:
-    """Write a file atomically, and return the cells guarded. `title` is for a workbook's sheet."""
+def write_rows(path: Path, blocks: Iterable[Block], title: str = "Labels") -> None:
+    """Write a file atomically. `title` is for a workbook's sheet."""
     check_format(path)
     if path.suffix.lower() == ".xlsx":
         from sentikit.output.new_workbook import as_sheet, new_workbook
@@ -80,8 +80,7 @@ def write_rows(path: Path, blocks: Iterable[Block], title: str = "Labels") -> in
     elif path.suffix.lower() == ".parquet":
         _write_parquet(path, _joined(blocks))
     else:
-        return write_text(path, blocks)
-    return 0
+        write_text(path, blocks)
 
 
 def write_labelled(

@@ -22,10 +22,10 @@ from sentikit.classifiers.scorers import Linear
 from sentikit.cli.commands import app
 from sentikit.errors import InputError
 from sentikit.features import checkpoint, network
-from sentikit.features.adapter import Adapter
 from sentikit.features.chain import Features
 from sentikit.features.checkpoint import Checkpoint
 from sentikit.features.corpus import Corpus
+from sentikit.features.network import Adapter
 from sentikit.features.pretrained import Pretrained
 from sentikit.model.pipeline import Member, Pipeline
 

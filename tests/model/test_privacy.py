@@ -72,4 +72,4 @@ def test_a_model_of_many_classes_is_saved_small_and_whole(tmp_path):
 
     opened = sentikit.load_model(tmp_path / "model")
     assert_array_equal(opened.weights().values, model.weights().values)
-    assert (tmp_path / "model").stat().st_size < model.weights().values.nbytes / 6
+    assert (tmp_path / "model").stat().st_size < model.weights().values.nbytes / 12

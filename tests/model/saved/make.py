@@ -12,8 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 import sentikit
-from sentikit.features.adapter import Adapter
 from sentikit.features.chain import Features
+from sentikit.features.network import Adapter
 from sentikit.model.pipeline import Cascade
 
 HERE = Path(__file__).parent
