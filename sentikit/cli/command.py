@@ -135,8 +135,8 @@ def _parsed(given: dict[str, Any]) -> dict[str, Any]:
         given["stop_words"] = sentikit.parse_setting("stop_words", str(given["stop_words"]))
     if "precision" in given:
         given["precision"] = _precision(given["precision"])
-    for option in given.keys() & {"vary", "tune"}:
-        given[option] = _grid(given[option], option)
+    for verb in given.keys() & {"vary", "tune"}:
+        given[verb] = _grid(given[verb], verb)
     return given
 
 
@@ -151,7 +151,7 @@ def _precision(typed: str) -> dict[str, float]:
         ) from None
 
 
-def _grid(typed: list[str], option: str) -> dict[str, list[Any]]:
+def _grid(typed: list[str], verb: str) -> dict[str, list[Any]]:
     grid: dict[str, list[Any]] = {}
     for each in typed:
         name, _, listed = each.partition("=")
@@ -159,8 +159,8 @@ def _grid(typed: list[str], option: str) -> dict[str, list[Any]]:
         values = [sentikit.parse_setting(name, v) for v in listed.split(",") if v.strip()]
         if not values:
             raise InputError(
-                f"Cannot read --{option} {quoted(each)}.",
-                fix=f"Give a setting and its values, as in --{option} keep=10,100,1000.",
+                f"Cannot read --{verb} {quoted(each)}.",
+                fix=f"Give a setting and its values, as in --{verb} keep=10,100,1000.",
             )
         grid.setdefault(name, []).extend(values)
     return grid
