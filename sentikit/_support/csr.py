@@ -178,9 +178,12 @@ def _take(
 ) -> None:  # fmt: skip
     new_starts[0] = used = 0
     for n, i in enumerate(rows):
-        for k in range(starts[i], starts[i + 1]):
-            place = places[columns[k]]
-            new_columns[used], new_values[used] = place, values[k]
+        moved, own = new_columns[used:], columns[starts[i] : starts[i + 1]]
+        for k in range(len(own)):  # In a loop of their own, these slow reads overlap.
+            moved[k] = places[own[k]]
+        for k, value in enumerate(values[starts[i] : starts[i + 1]]):
+            place = moved[k]
+            new_columns[used], new_values[used] = place, value
             used += place >= 0  # Always writing and seldom keeping beats an unpredictable branch.
         new_starts[n + 1] = used
 

@@ -29,7 +29,7 @@ from sentikit.model.pipeline import Pipeline
 from sentikit.model.privacy import Fingerprints
 from sentikit.model.weights import Weights, weights_of
 
-_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 4_000_000
+_ROWS_AT_ONCE, _CHARACTERS_AT_ONCE = 25_000, 8_000_000
 _MOST_LISTED = 30
 _SHARES = ("accuracy", "baseline", "recall", "precision", "asked")
 _NAMES = {
@@ -217,6 +217,7 @@ def _batches(samples: Samples) -> Iterator[slice]:
     rows = len(Corpus(samples))
     characters = sum(map(len, samples)) if isinstance(samples, list) else 0
     n = max(ceil(rows / _ROWS_AT_ONCE), min(ceil(characters / _CHARACTERS_AT_ONCE), rows))
+    n += n % 2 if 1 < n < rows else 0  # An odd batch would leave one of two cores idle.
     return (slice(rows * batch // n, rows * (batch + 1) // n) for batch in range(n))
 
 

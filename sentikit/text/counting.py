@@ -92,10 +92,9 @@ def _count_chunk(
 
     # Each row gets space for all its n-grams; repeats leave gaps, which are closed afterwards.
     room = np.append(0, np.cumsum(lengths - 1) * (longest - shortest + 1))
-    columns, values = np.zeros((2, room[-1] + 1), np.uint32)
-    columns[-1] = 2**32 - 1  # A spare slot, which holds no term.
+    columns, values = np.zeros((2, room[-1]), np.uint32)
     grams, filled = np.empty((room[-1] + 1, longest), np.uint32), room[:-1].astype(np.uint32)
-    latest = np.full((len(lengths), longest), room[-1], np.uint32)
+    latest = np.full((len(lengths), longest, 2), 2**32 - 1, np.uint32)
     current, terms = np.zeros((2, longest + 1), np.uint32)
     n_terms = _count_sorted(
         words, texts, shortest, current, terms, grams, latest, filled, columns, values
@@ -125,7 +124,7 @@ def _count_sorted(
     """Write each new term to `grams`, and count it in its text's row; return how many there are.
 
     `current` holds the words at the previous position, and `terms[d]` the term that its first d + 1
-    words make. `latest[text, d]` is the slot of the last term of d + 1 words seen in a text.
+    words make. `latest[text, d]` is the last term of d + 1 words seen in a text, and its slot.
     Whether a term is new is hard for the processor to predict, so arithmetic replaces branches.
     """
     longest = grams.shape[1]
@@ -144,9 +143,10 @@ def _count_sorted(
                 grams[n_terms, k] = current[k] * (k <= d)
             terms[d] = max(terms[d], n_terms * new)
             n_terms += new
-            first = columns[latest[text, d]] != terms[d]  # In this text.
-            slot = filled[text] if first else latest[text, d]
-            columns[slot], latest[text, d] = terms[d], slot
+            first = latest[text, d, 0] != terms[d]  # In this text.
+            slot = filled[text] if first else latest[text, d, 1]
+            latest[text, d, 0], latest[text, d, 1] = terms[d], slot
+            columns[slot] = terms[d]
             values[slot] += 1
             filled[text] += first
     return n_terms

@@ -86,9 +86,9 @@ def _whole_table(vocabulary: Vocabulary) -> Ints:
 
 def _find(wanted: Ints, known: Ints, table: Ints) -> Ints:
     """Return the index + 1 of the term that has each `wanted` hash, or 0."""
-    found = np.empty(len(wanted), np.uint32)
-    _probe(wanted, known, table, np.arange(len(wanted), dtype=np.uint32), found)
-    return found
+    found, wrong = np.empty((2, len(wanted)), np.uint32)
+    _probe(wanted, known, table, wrong, found)
+    return np.asarray(found)
 
 
 def _table(known: Ints, terms: Ints) -> Ints:
@@ -109,17 +109,19 @@ def _fill(known: Ints, terms: Ints, table: Ints) -> None:
 
 
 @compiled
-def _probe(wanted: Ints, known: Ints, table: Ints, unsettled: Ints, found: Ints) -> None:
-    """The inner loops have no branch, so the processor can wait for many reads at once."""
-    last, step = len(table) - 1, 0
-    while len(unsettled):
-        for i in unsettled:
-            found[i] = table[((wanted[i] & last) + step) & last]
-        left = 0
-        for i in unsettled:  # Where the slot holds another term, the next slot is tried.
-            unsettled[left] = i
-            left += int((found[i] > 0) & (known[max(found[i], 1) - 1] != wanted[i]))
-        unsettled, step = unsettled[:left], step + 1
+def _probe(wanted: Ints, known: Ints, table: Ints, wrong: Ints, found: Ints) -> None:
+    """The first two loops have no branch, so the processor can wait for many reads at once."""
+    last, n_wrong = len(table) - 1, 0
+    for i in range(len(wanted)):
+        found[i] = table[wanted[i] & last]
+    for i in range(len(wanted)):  # List the slots that hold another term.
+        wrong[n_wrong] = i
+        n_wrong += int((found[i] > 0) & (known[max(found[i], 1) - 1] != wanted[i]))
+    for i in wrong[:n_wrong]:  # Try the slots after those.
+        slot = wanted[i] & last
+        while found[i] and known[found[i] - 1] != wanted[i]:
+            slot = (slot + 1) & last
+            found[i] = table[slot]
 
 
 @compiled

@@ -140,19 +140,20 @@ def renumber(numbers: Ints, new: Ints, out: Ints) -> None:
 
 @compiled
 def _merge(left: Ints, right: Ints, merged: Ints, from_left: Ints, from_right: Ints) -> int:
+    """Which list is next is hard for the processor to predict, so arithmetic replaces branches."""
     i = j = size = 0
-    while i < len(left) or j < len(right):
-        gap = int(i == len(left)) - int(j == len(right))
-        d = 0
-        while gap == 0 and d < left.shape[1]:
-            gap, d = int(left[i, d] > right[j, d]) - int(left[i, d] < right[j, d]), d + 1
+    while i < len(left) and j < len(right):
+        gap = 0
         for d in range(left.shape[1]):
-            merged[size, d] = left[i, d] if gap <= 0 else right[j, d]
-        if gap <= 0:
-            from_left[i], i = size, i + 1
-        if gap >= 0:
-            from_right[j], j = size, j + 1
-        size += 1
+            gap = gap if gap else np.int64(left[i, d]) - np.int64(right[j, d])
+        from_left[i] = from_right[j] = size
+        i, j, size = i + (gap <= 0), j + (gap >= 0), size + 1
+    for rows, places, done in ((left, from_left, i), (right, from_right, j)):
+        for k in range(done, len(rows)):  # One of the two has rows to spare.
+            places[k], size = size, size + 1
+        for d in range(rows.shape[1]):
+            for k in range(len(rows)):
+                merged[places[k], d] = rows[k, d]
     return size
 
 

@@ -38,7 +38,8 @@ def read_source(source: Source, labels: Labels | None, reading: Reading) -> Part
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown user)
     if name and os.path.exists(path):  # noqa: PTH110 (Path's raises for a name that is too long)
         parts = _read_path(path, name, reading)
-        parts.corpus, parts.citation = catalogue.identify(parts.train, parts.test)
+        if not reading.predicting:
+            parts.corpus, parts.citation = catalogue.identify(parts.train, parts.test)
         return parts
     if name.startswith(hugging_face.PREFIX):
         return hugging_face.read_splits(hugging_face.download(name), name, reading)
