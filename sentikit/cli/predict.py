@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 import sentikit
 from sentikit._support.display import shorten, visible
-from sentikit._support.progress import note
+from sentikit._support.progress import tell
 from sentikit.cli import shared_options as o
 from sentikit.cli.command import command, connected, option
 from sentikit.errors import InputError
@@ -65,7 +65,7 @@ def predict(
     elif "output" in options:
         _answer(data, text, options)
         if "model" not in options:
-            note("The labels are the built-in English model's; -m names another.")
+            tell(["The labels are from the built-in English model; -m names another."])
     else:
         columns, probabilities = options.pop("columns", None), options.pop("probabilities", False)
         answered = _answer(data, text, options)

@@ -70,6 +70,12 @@ def test_a_new_file_may_stand_beside_the_inputs_and_an_old_output_is_replaced(ru
     assert len(Path("tables/new.csv").read_text().splitlines()) == 21
 
 
+def test_a_report_named_after_a_corpus_is_not_read_in_its_place(run):
+    write_folder(Path("iris"), {"report.html": b"", "tables/scores.csv": b"model,accuracy"})
+
+    assert "Instances: 150 labelled" in run("inspect iris").stdout
+
+
 def test_a_model_replaces_only_a_model_or_an_empty_file(run):
     Path("empty").touch()
     with protecting_inputs():

@@ -36,14 +36,16 @@ def read_source(source: Source, labels: Labels | None, reading: Reading) -> Part
             fix="Give labels only with a list or an array; a file's come from label_column.",
         )
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown user)
-    if name and os.path.exists(path):  # noqa: PTH110 (Path's raises for a name that is too long)
+    known = {corpus.name: corpus for corpus in catalogue.entries()}
+    is_report = name in known and (path / "report.html").exists()  # After `iris --report iris`.
+    exists = name and os.path.exists(path)  # noqa: PTH110 (Path's raises for a very long name)
+    if exists and not is_report:
         parts = _read_path(path, name, reading)
         if not reading.predicting:
             parts.corpus, parts.citation = catalogue.identify(parts.train, parts.test)
         return parts
     if name.startswith(hugging_face.PREFIX):
         return hugging_face.read_splits(hugging_face.download(name), name, reading)
-    known = {corpus.name: corpus for corpus in catalogue.entries()}
     if name not in known:
         raise _not_found(path, name, list(known), reading)
     if known[name].file:
