@@ -88,7 +88,7 @@ def _plot(x: Ints, y: Ints, law: PowerLaw, x_label: str, y_label: str) -> Panels
     axes = panels.panel("", x_label, y_label)
     axes.loglog(x, y, "o", color=COLOURS[0], markersize=2.5, label="Counted")
     ends = np.array([law.first, law.last])
-    draw_line(axes, ends, law(ends), "Fitted", 1)
+    draw_line(axes, ends, law(ends), "Fitted", 1, marker="")
     for axis, values in ((axes.xaxis, x), (axes.yaxis, y)):
         ticks = [10**power for power in range(len(str(values.max())))]
         axis.set_ticks(ticks, [f"{tick:,}" for tick in ticks])

@@ -101,7 +101,7 @@ def _figure(
         left, height = corner * (1 - span), min(span, max(1 - lowest, 0.1))
         axes.set_xlim(left - span / 30, left + span * 31 / 30)
         axes.set_ylim(1 - height * 31 / 30, 1 + height / 30)
-        axes.locator_params(nbins=3 if len(charts) > 2 or span < 0.1 else 6)
+        axes.locator_params(nbins=3)
         zoomed = zoomed or span < 1
     caption += " Higher is better."
     if zoomed:
