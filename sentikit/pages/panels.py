@@ -120,7 +120,7 @@ class Panels:
         axes.set_xlabel(self.lettering.fit(x, room + 6))
         axes.set_ylabel(self.lettering.fit(y, int(self._height / LETTER) + 8))
         axes.locator_params("x", nbins=4, steps=[1, 2, 5, 10])
-        axes.locator_params("y", nbins=6, steps=[1, 2, 5, 10])
+        axes.locator_params("y", nbins=5, steps=[1, 2, 5, 10])
         return axes
 
     def files(self) -> dict[str, bytes]:
