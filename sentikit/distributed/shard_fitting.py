@@ -7,8 +7,8 @@ import numpy as np
 from distributed import Client
 
 from sentikit._support.types import Ints
+from sentikit.data.dataset import DataSummary
 from sentikit.data.options import Reading, Source
-from sentikit.data.summary import DataSummary
 from sentikit.distributed.cluster import working
 from sentikit.distributed.counted import Counted, Selection
 from sentikit.distributed.labelled_shards import Shards

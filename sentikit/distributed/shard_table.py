@@ -17,7 +17,7 @@ from sentikit._support.display import counted
 from sentikit._support.progress import tell
 from sentikit._support.protection import mark_input
 from sentikit._support.types import Column
-from sentikit.data.dataset import Dataset
+from sentikit.data.dataset import Dataset, DataSummary
 from sentikit.data.guards import opening
 from sentikit.data.labels import in_class_order, label_key
 from sentikit.data.names import is_table_file, name_key
@@ -28,7 +28,6 @@ from sentikit.data.schema.roles import Schema, find_schema
 from sentikit.data.sources import catalogue
 from sentikit.data.sources.folders import Folder, find_data, open_directory
 from sentikit.data.sources.layouts import find_parts, folder_columns
-from sentikit.data.summary import DataSummary
 from sentikit.data.table import Format, RawTable, stack
 from sentikit.distributed.cluster import Future, Workers
 from sentikit.distributed.partitions import NAME_SHARDS, Partition, Shard, cut, read_partition

@@ -12,7 +12,7 @@ import numpy as np
 
 from sentikit._support.types import Bools, Estimator
 from sentikit.classifiers.traits import Description, Traits
-from sentikit.data.summary import DataSummary
+from sentikit.data.dataset import DataSummary
 from sentikit.errors import InputError
 from sentikit.experiment.plan import Plan
 from sentikit.experiment.splits import Split

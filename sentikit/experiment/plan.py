@@ -9,8 +9,8 @@ import numpy as np
 from sentikit import limits
 from sentikit._support.types import Array, Ints
 from sentikit._support.validation import check_settings
+from sentikit.data.dataset import DataSummary
 from sentikit.data.labels import in_class_order
-from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.learners.choosing import Grid
 from sentikit.learners.dataset_corpus import code_labels

@@ -7,9 +7,8 @@ import numpy as np
 
 from sentikit._support.progress import tell
 from sentikit._support.types import Array
-from sentikit.data.dataset import Dataset, Unlabelled, take
+from sentikit.data.dataset import Dataset, DataSummary, Unlabelled, take
 from sentikit.data.options import Reading, Source
-from sentikit.data.summary import DataSummary
 from sentikit.experiment.candidates import Candidate, can_leak, without_seen
 from sentikit.experiment.checks import run_checks
 from sentikit.experiment.evaluation import Evaluation

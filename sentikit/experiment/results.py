@@ -9,9 +9,8 @@ import numpy as np
 
 from sentikit._support.display import percent, rounded
 from sentikit._support.types import Array, Ints
-from sentikit.data.dataset import Dataset
+from sentikit.data.dataset import Dataset, DataSummary
 from sentikit.data.labels import as_given, as_numbers
-from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.experiment.candidates import can_leak
 from sentikit.experiment.plan import Plan

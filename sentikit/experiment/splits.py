@@ -9,7 +9,7 @@ import numpy as np
 
 from sentikit._support.display import counted
 from sentikit._support.types import Array, Bools, Ints
-from sentikit.data.summary import DataSummary
+from sentikit.data.dataset import DataSummary
 from sentikit.errors import InputError
 from sentikit.experiment.plan import Plan, Splitter
 from sentikit.features.corpus import Corpus, class_sizes

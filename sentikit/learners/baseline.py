@@ -7,7 +7,7 @@ import numpy as np
 from sentikit._support.types import Ints
 from sentikit.classifiers.scorers import Linear, PerLabel, Scorer
 from sentikit.classifiers.traits import Description, Traits
-from sentikit.data.summary import DataSummary
+from sentikit.data.dataset import DataSummary
 from sentikit.features.chain import Features
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.encoder import Constant

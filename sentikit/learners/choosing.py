@@ -13,7 +13,7 @@ from sentikit._support.progress import track
 from sentikit._support.threads import in_threads
 from sentikit._support.types import Array, Ints
 from sentikit.classifiers.traits import Description, Traits
-from sentikit.data.summary import DataSummary
+from sentikit.data.dataset import DataSummary
 from sentikit.errors import InputError, suggest
 from sentikit.features.corpus import Corpus, Rows, TrainingSet
 from sentikit.features.settings import FeatureSettings

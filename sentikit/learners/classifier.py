@@ -15,7 +15,7 @@ from sentikit._support.types import Bools, Floats, Matrix
 from sentikit.classifiers.base import Classifier, Examples, Fit, SummedExamples, total_history
 from sentikit.classifiers.scorers import Linear, PerLabel
 from sentikit.classifiers.traits import Description, Traits
-from sentikit.data.summary import DataSummary
+from sentikit.data.dataset import DataSummary
 from sentikit.errors import InputError
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Rows, TrainingSet

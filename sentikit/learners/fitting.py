@@ -10,8 +10,7 @@ from sentikit._support.display import percent
 from sentikit._support.progress import note, tell
 from sentikit._support.types import Floats
 from sentikit._version import __version__
-from sentikit.data.dataset import Dataset
-from sentikit.data.summary import DataSummary
+from sentikit.data.dataset import Dataset, DataSummary
 from sentikit.errors import InputError, some, suggest
 from sentikit.features.corpus import TrainingSet
 from sentikit.features.settings import TEXT_OPTIONS

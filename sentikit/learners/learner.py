@@ -8,8 +8,7 @@ from typing import Any, Self
 
 from sentikit._support.validation import check_settings
 from sentikit.classifiers.traits import Description, Traits
-from sentikit.data.dataset import Dataset
-from sentikit.data.summary import DataSummary
+from sentikit.data.dataset import Dataset, DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.corpus import Corpus, Rows, TrainingSet
 from sentikit.features.settings import (

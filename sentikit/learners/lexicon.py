@@ -21,8 +21,8 @@ from sentikit._support.progress import tell
 from sentikit._support.types import Floats
 from sentikit.classifiers.scorers import Linear
 from sentikit.classifiers.traits import Description, Reference, Traits
+from sentikit.data.dataset import DataSummary
 from sentikit.data.lexicon_file import Entry, read_lexicon
-from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.chain import Features
 from sentikit.features.corpus import TrainingSet

@@ -16,7 +16,7 @@ from sentikit._support.types import Array, Estimator, Floats, Ints, Matrix
 from sentikit.classifiers.base import Examples, Fit
 from sentikit.classifiers.scorers import Scorer
 from sentikit.classifiers.traits import SCIKIT_LEARN, Description, Traits
-from sentikit.data.summary import DataSummary
+from sentikit.data.dataset import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.chain import Features, learn_features
 from sentikit.features.corpus import Rows, TrainingSet

@@ -10,9 +10,8 @@ from sentikit._support.display import counted
 from sentikit._support.model_signature import BUILT_IN_MODELS
 from sentikit._support.types import Array, Floats, Ints
 from sentikit.classifiers.traits import Description, Traits
-from sentikit.data.dataset import Dataset
+from sentikit.data.dataset import Dataset, DataSummary
 from sentikit.data.labels import label_key
-from sentikit.data.summary import DataSummary
 from sentikit.errors import InputError, some
 from sentikit.features.corpus import Rows, TrainingSet
 from sentikit.learners import MODELS

@@ -12,7 +12,7 @@ import numpy as np
 from sentikit._support.progress import tell
 from sentikit._support.types import Floats
 from sentikit.classifiers.traits import Description
-from sentikit.data.summary import DataSummary
+from sentikit.data.dataset import DataSummary
 from sentikit.errors import InputError, quoted
 from sentikit.features.corpus import Corpus, TrainingSet
 from sentikit.learners.blending import Aim, blend, blended

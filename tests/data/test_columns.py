@@ -265,3 +265,12 @@ def test_na_among_ratings_is_no_label_rather_than_a_class(read):
     data = read("text,label\ngood,5\nbad,1\nfine,N/A\nawful,1\nso so,-\n")
 
     assert data.classes == {"1": 2, "5": 1} and data.unlabelled.count == 2
+
+
+def test_a_few_short_reviews_are_still_the_text_beside_a_shops_long_name():
+    reviews = ["it is good", "it is bad", "not so good", "not so bad"] * 10
+    shops = ["the little shop on the corner of the street", "B"] * 20
+
+    data = load({"review": reviews, "stars": [5, 1, 2, 4] * 10, "shop": shops})
+
+    assert data.samples == reviews

@@ -81,7 +81,8 @@ def _named_as_text(table: RawTable, columns: Sequence[Profile]) -> list[Profile]
     has_prose = any(column.is_prose for column in _candidates(columns))
     rivals = [c for c in _candidates(columns) if c.is_prose and not _is_about_a_review(c.name)]
     if rivals and len(table) >= limits.ROWS_TO_JUDGE_LABELS:  # `content` may hold "news" or "blog".
-        worded = [column for column in worded if column.is_prose or not column.could_be_label]
+        most = max(column.distinct for column in rivals)
+        worded = [c for c in worded if c.is_prose or not c.could_be_label or c.distinct > most]
     exact = [column for column in worded if name_key(column.name) in TEXT]
     compound = [column for column in worded if TEXT.issuperset(words(column.name))]
     filled = [c for c in exact if c.filled] or [c for c in compound if c.filled]
