@@ -17,7 +17,7 @@ from types import FrameType
 # The innermost frame whose module starts with one of these names decides.
 STAGES = {
     "sentikit.data": "reading",
-    "sentikit.model.file": "opening the model",
+    "sentikit.model.opening": "opening the model",
     "sentikit.text.tokeniser": "tokenising",
     "sentikit.text.counting": "counting",
     "sentikit.text.matching": "looking up terms",

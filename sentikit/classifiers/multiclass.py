@@ -100,7 +100,7 @@ def joined(solutions: Sequence[Solution], data: Examples, *, in_pairs: bool = Fa
     thetas, runs = zip(*solutions, strict=True)
     large = csr.issparse(data.X) and len(data.classes) > _MANY_CLASSES
     rows = np.vstack([theta[:-1].T for theta in thetas])
-    weights = np.ascontiguousarray(rows, np.float32 if large else np.float64)
+    weights: Floats = np.ascontiguousarray(rows, np.float32 if large else np.float64)
     linear = Linear(weights, np.hstack([theta[-1] for theta in thetas]))
     scorer = Votes(linear, len(data.classes)) if in_pairs else linear
     history = total_history(runs)

@@ -1,7 +1,10 @@
 """Texts to a bag of words, over a vocabulary that is learned from the training part alone."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from itertools import repeat
 from operator import lt
+from typing import ClassVar
 
 import numpy as np
 
@@ -17,6 +20,8 @@ from sentikit.features.settings import FeatureSettings
 from sentikit.text.counting import count_ngrams, ngram_range
 from sentikit.text.tokeniser import TOKENISER_VERSION, Tokeniser, words_holding
 from sentikit.text.vocabulary import Vocabulary
+
+Phrase = tuple[str, ...]  # One or more tokens.
 
 _HUGE = 50_000_000  # With more entries than this, tf-idf weights overwrite the 32-bit counts.
 
@@ -141,6 +146,36 @@ class Terms(Encoder):
         return X
 
 
+class Phrases(Terms):
+    """A bag of words whose vocabulary is given, such as a lexicon's. The longest match is counted.
+
+    Matches do not overlap: if "not good" and "good" are both listed, the text "not good" has only
+    the first. No other n-gram is counted, so a long phrase in the list costs no memory.
+    """
+
+    cacheable: ClassVar[bool] = True
+
+    @classmethod
+    def of(cls, phrases: Collection[Phrase], tokeniser: Tokeniser, weight: str) -> "Phrases":
+        """Make the encoder. Its columns are `sorted(phrases)`."""
+        vocabulary = Vocabulary.of(phrases)
+        return cls(tokeniser, (1, vocabulary.grams.shape[1]), vocabulary, weight)
+
+    def encode(self, rows: Rows) -> Matrix:
+        numbers, grams = self.vocabulary.numbers, self.vocabulary.grams
+        texts = rows.samples() if self.column is None else rows.samples()[:, self.column].tolist()
+        tokens = self.tokeniser.tokenise(texts, rows.corpus.jobs)
+        ids = np.fromiter(map(numbers.get, tokens.words, repeat(-1)), np.int32)[tokens.ids]
+        first_term = np.searchsorted(grams[:, 0], np.arange(len(numbers) + 1))
+        terms = np.full(len(ids), -1, np.int32)
+        _longest_matches(ids, grams, first_term, terms)
+        found = np.flatnonzero(terms >= 0)
+        starts = np.searchsorted(found, tokens.bounds)
+        counts = csr.build(np.ones(len(found), np.float32), terms[found], starts, self.width)
+        counts.sum_duplicates()
+        return self.weigh(counts)
+
+
 def terms_from_frequency(
     seen: Vocabulary, frequency: Floats, n_texts: int, settings: FeatureSettings,
     column: int | None = None,
@@ -173,3 +208,18 @@ def _tfidf(starts: Ints, columns: Ints, counts: Floats, idf: Floats, weights: Fl
             squares += weights[k] ** 2
         for k in range(starts[i], starts[i + 1]):
             weights[k] /= np.sqrt(squares)
+
+
+@compiled
+def _longest_matches(ids: Ints, grams: Ints, first_term: Ints, terms: Ints) -> None:
+    """Write the term that starts at each token. Word 0 ends a text, and −1 is not listed."""
+    next_free = 0
+    for start, word in enumerate(ids):
+        if start < next_free or word <= 0:
+            continue
+        for term in range(first_term[word], first_term[word + 1]):  # Shorter matches come first.
+            n = 1
+            while n < grams.shape[1] and grams[term, n] > 0 and grams[term, n] == ids[start + n]:
+                n += 1
+            if n == grams.shape[1] or grams[term, n] == 0:
+                terms[start], next_free = term, start + n

@@ -13,9 +13,8 @@ from sentikit.data.schema.roles import find_column
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, quoted, some
 from sentikit.learners.metrics import wilson
-from sentikit.model.direction import matching_direction
 from sentikit.model.model import Model
-from sentikit.model.sentiments import match_labels, sentiment_of, sentiments
+from sentikit.model.sentiments import match_labels, matching_direction, sentiment_of, sentiments
 
 COLUMN, ROWS_TO_CHECK = "your_label", 200
 _STARS = "--relabel 1..2=neg --relabel 3=neutral --relabel 4..5=pos"

@@ -15,7 +15,7 @@ from sentikit.data.options import Reading, Relabel
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.table import RawTable
 from sentikit.errors import InputError, quoted, some
-from sentikit.model.direction import clear_sign, named_side, scale_of
+from sentikit.model.sentiments import clear_sign, named_side, scale_of
 
 _STARS = RATING | set(words("ratings bewertung sterne estrellas étoiles 评分 評価 оценка"))
 _MAYBE_STARS = {"score", "overall", "grade", "note", "nota", "voto", "puan", "ocena"}

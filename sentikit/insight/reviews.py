@@ -21,8 +21,9 @@ from sentikit.insight.rating_column import Rated, find_rated, read_rated
 from sentikit.learners.metrics import wilson
 from sentikit.model.answers import Answers
 from sentikit.model.declining import MULTILINGUAL_HINT
-from sentikit.model.direction import are_stars, direction_of, scale_of, sides_of, unclear_direction
 from sentikit.model.model import Model
+from sentikit.model.opening import load_model
+from sentikit.model.sentiments import are_stars, direction_of, scale_of, sides_of, unclear_direction
 from sentikit.text.copies import is_distinctive
 
 _SIDE_NAMES = {-1: "neg", 0: "neutral", 1: "pos"}
@@ -170,7 +171,7 @@ def _sides(reviews: Reviews, direction: int, relabel: Relabel | None) -> Ints | 
     if (scale := scale_of(labels)) is None or are_stars(labels):
         return sides_of(labels)
     if not direction and reviews.inputs.kind == "text":  # The texts show which end is good.
-        direction = direction_of(scale[reviews.given], reviews.samples)
+        direction = direction_of(scale[reviews.given], reviews.samples, load_model())
         if not direction:
             raise unclear_direction(labels, "the model's")
     return sides_of(labels, direction)

@@ -26,13 +26,19 @@ from sentikit.data.lexicon_file import Entry, read_lexicon
 from sentikit.errors import InputError, some
 from sentikit.features.chain import Features
 from sentikit.features.corpus import TrainingSet
-from sentikit.features.phrases import Phrase, Phrases
 from sentikit.features.settings import FeatureSettings, feature_settings
+from sentikit.features.terms import Phrase, Phrases
 from sentikit.learners.learner import Learner
 from sentikit.learners.spec import plain
-from sentikit.model.direction import clear_sign, direction_of, unclear_direction
+from sentikit.model.opening import load_model
 from sentikit.model.pipeline import Diagnostics, Member, Pipeline
-from sentikit.model.sentiments import sentiment_of, sentiments
+from sentikit.model.sentiments import (
+    clear_sign,
+    direction_of,
+    sentiment_of,
+    sentiments,
+    unclear_direction,
+)
 from sentikit.text.tokeniser import Tokeniser
 
 _OPTIONS = ("tokens", "weight", "stem", "negation", "stop_words")  # The feature options it takes.
@@ -142,7 +148,8 @@ def _positive_class(classes: Sequence[str]) -> int:
 def _direction(train: TrainingSet, scores: Floats) -> int:
     """Return 1 if the second of two numbered classes is the positive one, and −1 if the first."""
     y = train.y.astype(float)
-    if sign := clear_sign(y, np.sign(scores)) or direction_of(y, train.labelled.samples()):
+    sign = clear_sign(y, np.sign(scores)) or direction_of(y, train.labelled.samples(), load_model())
+    if sign:
         return sign
     raise unclear_direction(train.classes)
 
@@ -188,7 +195,7 @@ def _without_stop_words(entries: Sequence[Entry], tokeniser: Tokeniser) -> Seque
 
 def _split(texts: Sequence[str], tokeniser: Tokeniser) -> list[Phrase]:
     tokens = tokeniser.tokenise(texts, jobs=1)
-    ids = np.concatenate(tokens.chunks)
+    ids = tokens.ids
     words = [tokens.words[word] for word in ids.tolist()]
     ends = [-1, *np.flatnonzero(ids == 0).tolist()]
     return [tuple(words[start + 1 : end]) for start, end in pairwise(ends)]

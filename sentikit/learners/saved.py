@@ -18,11 +18,10 @@ from sentikit.learners import MODELS
 from sentikit.learners.learner import Learner
 from sentikit.learners.making import make_learner
 from sentikit.learners.spec import ModelSpec
-from sentikit.model.direction import matching_direction
 from sentikit.model.explanations import Reasons
 from sentikit.model.model import Model
 from sentikit.model.pipeline import Pipeline
-from sentikit.model.sentiments import match_labels, note_matches, sentiments
+from sentikit.model.sentiments import match_labels, matching_direction, note_matches, sentiments
 
 
 @dataclass(frozen=True, eq=False)

@@ -21,10 +21,10 @@ from sentikit.learners.correction import Corrected, has_encoder
 from sentikit.learners.learner import Learner
 from sentikit.learners.saved import Saved
 from sentikit.learners.spec import ModelSpec, worded
-from sentikit.model.direction import matching_direction
 from sentikit.model.model import Model
 from sentikit.model.opening import is_built_in, load_model
 from sentikit.model.pipeline import Choice, HeldOut, Pipeline
+from sentikit.model.sentiments import matching_direction
 
 StartLike: TypeAlias = str | PathLike[str] | Model
 

@@ -1,38 +1,66 @@
-"""The model file: one zip of `model.json` and `.npy` arrays. See docs/model-file.md."""
+"""Write the model file: one zip of `model.json` and `.npy` arrays.
+
+A part is written as its kind, under "part", and its fields, except keyword-only ones. Only the
+kinds in this table are ever built, so a file names no code. The kinds and their fields' names are
+the file format: see docs/model-file.md.
+"""
 
 import io
 import json
 import zipfile
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import replace
-from functools import partial
+from collections.abc import Callable, Mapping
+from dataclasses import fields
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from sentikit import limits
+from sentikit._support.csr import issparse
 from sentikit._support.files import replacing
-from sentikit._support.model_signature import MANIFEST, looks_like_model
+from sentikit._support.model_signature import MANIFEST
 from sentikit._support.types import Array
-from sentikit._support.validation import require
-from sentikit.data.guards import open_zip
 from sentikit.errors import InputError
-from sentikit.model.file_parts import PartReader, has_many_rows, to_json
-from sentikit.model.pipeline import Pipeline
-from sentikit.model.privacy import Fingerprints
+from sentikit.features.encoder import ENCODERS
 from sentikit.text.tokeniser import TOKENISER_VERSION
+from sentikit.text.vocabulary import Vocabulary
 
 FORMAT_VERSION = 3
-_FORMAT = "sentikit-model"
+FORMAT = "sentikit-model"
 _DEFLATE_BELOW = 8_000_000  # Larger arrays are stored as they are, so that they open quickly.
+_MANY_ROWS, _LARGE_BYTES = 10, 100_000
+KINDS = {
+    "column": "sentikit._support.types:Column",
+    "predictor": "sentikit.model.pipeline:Pipeline",
+    "cascade": "sentikit.model.pipeline:Cascade",
+    "member": "sentikit.model.pipeline:Member",
+    "features": "sentikit.features.chain:Features",
+    **ENCODERS,
+    "adapter": "sentikit.features.network:Adapter",
+    "phrases": "sentikit.features.terms:Phrases",
+    "tokeniser": "sentikit.text.tokeniser:Tokeniser",
+    "vocabulary": "sentikit.text.vocabulary:Vocabulary",
+    "keep": "sentikit.features.steps:Keep",
+    "project": "sentikit.features.steps:Project",
+    "poly2": "sentikit.features.steps:Poly2",
+    "linear": "sentikit.classifiers.scorers:Linear",
+    "unsmoothed": "sentikit.classifiers.scorers:Unsmoothed",
+    "scaled": "sentikit.classifiers.perceptron:Scaled",
+    "stacked": "sentikit.classifiers.scorers:Stacked",
+    "on-presence": "sentikit.classifiers.bernoulli_nb:OnPresence",
+    "votes": "sentikit.classifiers.multiclass:Votes",
+    "kernel": "sentikit.classifiers.kernels:Kernel",
+    "kernel-function": "sentikit.classifiers.kernels:KernelFunction",
+    "gaussian": "sentikit.classifiers.gaussian_nb:Gaussian",
+    "nearest": "sentikit.classifiers.cluster_label:Nearest",
+    "per-label": "sentikit.classifiers.scorers:PerLabel",
+}
+_NAMES = {home: name for name, home in KINDS.items()}
 
 
-def write_model(path: Path, fields: Mapping[str, Any]) -> None:
-    """Write the `fields` of a Model. The same model gives the same bytes."""
-    pipeline, fingerprints = fields["_pipeline"], fields["_fingerprints"]
+def write_model(path: Path, model: Mapping[str, Any]) -> None:
+    """Write a Model, given as its fields. The same model gives the same bytes."""
+    pipeline, fingerprints = model["_pipeline"], model["_fingerprints"]
     arrays: dict[bytes, tuple[str, Array]] = {}
 
     def store(array: Array) -> str:
@@ -42,109 +70,63 @@ def write_model(path: Path, fields: Mapping[str, Any]) -> None:
         return arrays.setdefault(key, (f"arrays/{len(arrays)}.npy", array))[0]
 
     manifest = {
-        "format": _FORMAT,
+        "format": FORMAT,
         "format_version": FORMAT_VERSION,
         "tokeniser_version": TOKENISER_VERSION,
-        "about": fields["about"],
-        "labels": fields["labels"],
+        "about": model["about"],
+        "labels": model["labels"],
         "temperature": pipeline.temperature,
-        "columns": to_json(fields["columns"], store),
-        "predictor": to_json(pipeline, store),
-        "fingerprints": to_json(fingerprints.samples, store),
-        "text_hashes": to_json(fingerprints.packed(), store),
+        "columns": _to_json(model["columns"], store),
+        "predictor": _to_json(pipeline, store),
+        "fingerprints": _to_json(fingerprints.samples, store),
+        "text_hashes": _to_json(fingerprints.packed(), store),
     }
     with replacing(path, editable=False) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         text = json.dumps(manifest, allow_nan=False, separators=(",", ":"))
         archive.writestr(zipfile.ZipInfo(MANIFEST), text, zipfile.ZIP_DEFLATED)
         for name, array in arrays.values():
             np.save(buffer := io.BytesIO(), array, allow_pickle=False)
-            deflated = array.nbytes < _DEFLATE_BELOW or has_many_rows(array)
+            deflated = array.nbytes < _DEFLATE_BELOW or _has_many_rows(array)
             packing = zipfile.ZIP_DEFLATED if deflated else zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), buffer.getvalue(), packing)
 
 
-def read_model(path: Path) -> dict[str, Any]:
-    """Return the fields of the Model in a file. Nothing in the file is run."""
-    if not path.is_file():
-        fix = "Make one with `sentikit train`."
-        if Path(f"{path}.sentikit").is_file():
-            fix = f"Did you mean {path}.sentikit?"
-        raise InputError(f"There is no model file {path}.", fix=fix)
-    if not looks_like_model(path):
-        raise _not_a_model(path)
-    with path.open("rb") as stream:
-        with _as_damage(path):
-            archive = open_zip(stream, "it")
-            manifest = json.loads(archive.read(MANIFEST))
-        if not isinstance(manifest, dict) or manifest.get("format") != _FORMAT:
-            raise _not_a_model(path)
-        _check_versions(manifest, path)
-        with _as_damage(path):
-            return _fields(manifest, archive)
+def _to_json(part: Any, store: Callable[[Array], str]) -> Any:
+    """Describe `part`. `store` takes each array, and returns the name it is kept under."""
+    if isinstance(part, np.generic):
+        return part.item()
+    if part is None or isinstance(part, str | int | float):
+        return part
+    if isinstance(part, list):
+        return {"part": "strings", "values": part}
+    if isinstance(part, tuple):
+        return [_to_json(item, store) for item in part]
+    if isinstance(part, np.ndarray) and _has_many_rows(part) and part.nbytes > _LARGE_BYTES:
+        distinct, places = _distinct_columns(part)
+        return {"part": "repeated", "distinct": store(distinct), "places": store(places)}
+    if isinstance(part, np.ndarray):
+        return {"part": "array", "file": store(part)}
+    if issparse(part):
+        arrays = _to_json((part.data, part.indices, part.indptr), store)
+        return {"part": "sparse", "arrays": arrays, "shape": list(part.shape)}
+    home = f"{type(part).__module__}:{type(part).__name__}"
+    if home not in _NAMES:
+        raise InputError(
+            "This model holds your own transformer or estimator, and a model file holds no code.",
+            fix="Use sentikit's own features and models, or keep this one in memory.",
+        )
+    part = part.compact() if isinstance(part, Vocabulary) else part
+    saved = [field.name for field in fields(part) if not field.kw_only]
+    return {"part": _NAMES[home], **{name: _to_json(getattr(part, name), store) for name in saved}}
 
 
-@contextmanager
-def _as_damage(path: Path) -> Iterator[None]:
-    """Report any error as a damaged file, since one wrong byte can cause nearly any kind."""
-    try:
-        yield
-    except InputError as error:
-        raise _damaged(path, error.problem.rstrip(".")) from error
-    except RecursionError:
-        raise _damaged(path, f"it nests past the limit of {limits.JSON_DEPTH} levels") from None
-    except Exception as error:
-        raise _damaged(path, f"{type(error).__name__}: {error}") from error
+def _has_many_rows(array: Array) -> bool:
+    """Whether `array` is like the weights of many classes, which repeat themselves."""
+    return array.ndim == 2 and array.dtype.kind == "f" and len(array) > _MANY_ROWS
 
 
-def _fields(manifest: dict[str, Any], archive: zipfile.ZipFile) -> dict[str, Any]:
-    read = PartReader(partial(_array, archive)).read
-    labels, columns = tuple(manifest["labels"]), read(manifest["columns"])
-    pipeline, temperature = read(manifest["predictor"]), float(manifest["temperature"])
-    about = manifest["about"]
-    packed, samples = read(manifest.get("text_hashes")), read(manifest.get("fingerprints"))
-    require(set(map(type, labels)) <= {str, int, float, bool}, "list of labels")
-    require(len(set(labels)) == len(labels), "list of labels")
-    names = [name for column in columns for name in (column.name, *column.joined)]
-    kinds = [column.kind for column in columns]
-    require(set(map(type, names)) == {str}, "list of columns")
-    require(set(kinds) <= {"text", "number", "category"}, "list of columns")
-    require(1e-100 < temperature < 1e100, "temperature")  # So that no probability overflows.
-    require(isinstance(about["settings"], dict), "description")
-    json.dumps(about, allow_nan=False)
-    require(isinstance(pipeline, Pipeline), "pipeline")
-    pipeline.validate(kinds, len(labels))
-    require(packed is None or (packed.dtype == np.uint8 and len(packed) == 8), "list of hashes")
-    require(samples is None or (samples.dtype == np.uint64 and samples.ndim == 1), "list of hashes")
-    fields = {"labels": labels, "columns": columns, "about": about}
-    fields["_fingerprints"] = Fingerprints.unpacked(packed, samples)
-    return fields | {"_pipeline": replace(pipeline, temperature=temperature)}
-
-
-def _array(archive: zipfile.ZipFile, name: str) -> Array:
-    with archive.open(name) as member:  # Reading to the end checks the member's CRC.
-        array: Array = np.lib.format.read_array(member, allow_pickle=False)
-        require(not member.read(1), name)
-    require(array.dtype.kind in "iu" or array.dtype in (np.float32, np.float64), name)
-    require(array.dtype.isnative and np.isfinite(array).all(), name)
-    return array
-
-
-def _check_versions(manifest: dict[str, Any], path: Path) -> None:
-    newest = {"format_version": FORMAT_VERSION, "tokeniser_version": TOKENISER_VERSION}
-    for key, known in newest.items():
-        if type(manifest.get(key)) is not int or manifest[key] < 1:
-            raise _damaged(path, f"it has no {key}")
-        if manifest[key] > known:
-            raise InputError(
-                f"{path} was written by a newer sentikit: its {key} is {manifest[key]}, and this "
-                f"one reads up to {known}.",
-                fix="Upgrade sentikit.",
-            )
-
-
-def _not_a_model(path: Path) -> InputError:
-    return InputError(f"{path} is not a model.", fix="Give a file that `sentikit train` wrote.")
-
-
-def _damaged(path: Path, cause: str) -> InputError:
-    return InputError(f"{path} is damaged ({cause:.200}).", fix="Copy it again, or train again.")
+def _distinct_columns(table: Array) -> tuple[Array, Array]:
+    """Terms that occur in the same texts get the same weights, so most columns are copies."""
+    numbers: dict[bytes, int] = {}
+    places = np.array([numbers.setdefault(column.tobytes(), len(numbers)) for column in table.T])
+    return table[:, np.unique(places, return_index=True)[1]], places.astype(np.uint32)

@@ -14,8 +14,7 @@ import numpy as np
 from sentikit._support import csr
 from sentikit._support.types import Array, Ints
 from sentikit.features.corpus import Corpus, Rows
-from sentikit.features.phrases import Phrases
-from sentikit.features.terms import Terms
+from sentikit.features.terms import Phrases, Terms
 from sentikit.model.pipeline import Pipeline
 from sentikit.text.copies import distinctive, text_hashes
 from sentikit.text.masking import redact

@@ -5,7 +5,7 @@ import pytest
 
 import sentikit
 from sentikit import InputError
-from sentikit.model.direction import direction_of
+from sentikit.model.sentiments import direction_of
 
 THINGS = ["soup", "room", "staff", "view", "bed", "pool"]
 TEXTS = [f"The {thing} was {word}" for thing in THINGS for word in ("awful", "delicious")]
@@ -50,4 +50,4 @@ def test_relabel_names_the_labels_of_a_model_that_english_cannot_judge():
 def test_a_rare_value_settles_the_direction():
     texts = ["Lovely food", "It was fine", "Great staff"] * 1000 + ["Awful, never again"] * 10
 
-    assert direction_of(np.repeat([0.0, 1.0], [3000, 10]), texts) == -1
+    assert direction_of(np.repeat([0.0, 1.0], [3000, 10]), texts, sentikit.load_model()) == -1

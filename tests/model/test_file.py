@@ -17,7 +17,7 @@ import sentikit
 from sentikit import InputError, limits
 from sentikit._support.model_signature import looks_like_model
 from sentikit.learners import MODELS
-from sentikit.model.file_parts import KINDS
+from sentikit.model.file import KINDS
 
 SAVED = Path(__file__).with_name("saved")
 MAKER = runpy.run_path(str(SAVED / "make.py"))
