@@ -51,11 +51,18 @@ class Vectoriser(TransformerMixin, BaseEstimator):
     """
 
     def __init__(
-        self, *, tokens: str = "words", ngrams: tuple[int, int] | int | str = (1, 1),
-        weight: str = "presence", min_df: int = 1, min_count: int | None = None,
-        stem: str | None = None, negation: bool = False, stop_words: Iterable[str] | None = None,
+        self,
+        *,
+        tokens: str = "words",
+        ngrams: tuple[int, int] | int | str = (1, 1),
+        weight: str = "presence",
+        min_df: int = 1,
+        min_count: int | None = None,
+        stem: str | None = None,
+        negation: bool = False,
+        stop_words: Iterable[str] | None = None,
         jobs: int | None = None,
-    ) -> None:  # fmt: skip
+    ) -> None:
         self.tokens = tokens
         self.ngrams = ngrams
         self.weight = weight

@@ -25,6 +25,17 @@ def with_copies(tmp_path_factory, write, reviews):
     return folder
 
 
+class Bootstrap:
+    """Trains on the even rows, some of them twice, and tests on the odd ones."""
+
+    def get_n_splits(self, X=None, y=None, groups=None):
+        return 1
+
+    def split(self, X, y=None, groups=None):
+        rows = np.arange(len(y))
+        yield np.append(rows[::2], rows[::6]), rows[1::2]
+
+
 @pytest.mark.parametrize(
     "options",
     [
@@ -32,6 +43,7 @@ def with_copies(tmp_path_factory, write, reviews):
         {"hold_out": 0.3, **THREE_CLASSES},
         {"folds": 2, "split": "round-robin"},
         {"folds": ShuffleSplit(2, test_size=0.4, random_state=0)},
+        {"folds": Bootstrap()},
     ],
 )
 def test_the_folds_and_the_scores_are_those_of_one_process(client, with_copies, options):
