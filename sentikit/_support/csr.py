@@ -70,7 +70,8 @@ def stack(parts: Iterable[Block], room: int) -> tuple[Ints, Ints, Floats]:
     There are at most `room` entries. Each block is copied as it comes, so none is held twice.
     """
     columns, values = np.empty(room, np.uint32), np.empty(room, np.float32)
-    sizes, used = [np.zeros(1, np.int64)], 0
+    sizes: list[Ints] = [np.zeros(1, np.int64)]
+    used = 0
     for own_sizes, own_columns, own_values in parts:
         span = slice(used, used + len(own_values))
         columns[span], values[span], used = own_columns, own_values, span.stop

@@ -24,9 +24,9 @@ class Numbering:
 
     def __init__(self) -> None:
         self._table = np.zeros(0, np.uint32)  # A hash table of numbers, under half full.
-        self._keys = np.zeros(1, np.int64)  # Each number's key.
-        self._offsets = np.array([0, 1], np.uint32)  # Where each number's spelling starts.
-        self._spellings = np.array([_NEWLINE], np.uint32)  # Each is followed by a newline.
+        self._keys: Ints = np.zeros(1, np.int64)  # Each number's key.
+        self._offsets: Ints = np.array([0, 1], np.uint32)  # Where each number's spelling starts.
+        self._spellings: Ints = np.array([_NEWLINE], np.uint32)  # Each is followed by a newline.
         self._distinct = 1
 
     def number(self, codes: Ints, starts: Ints, stops: Ints) -> Ints:

@@ -11,7 +11,7 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._support.progress import track
-from sentikit._support.threads import in_threads
+from sentikit._support.threads import in_threads, release_freed_memory
 from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
 from sentikit.errors import InputError, require_choice
@@ -26,6 +26,7 @@ from sentikit.text.vocabulary import renumber
 TOKENISER_VERSION = 3
 _SHARE_CHARACTERS = 4_000_000  # What one thread takes at a time.
 _PIECE_CHARACTERS = 250_000  # What it scans at a time, which fits the processor's cache.
+_FEW_SHARES = 4  # After more than these, it is worth handing freed memory back.
 
 
 @dataclass(frozen=True)
@@ -73,7 +74,7 @@ class Tokeniser:
         if self.stem is not None:
             stem = _stemmer(self.stem)
             words = [stem(word) or word for word in words]
-        ranks = np.arange(len(words))
+        ranks: Ints = np.arange(len(words))
         if negated is not None:  # Most words never are, so need no second spelling.
             ranks = np.append(ranks, len(words) - 1 + negated.cumsum())
             words += [word + NEGATED for word in compress(words, negated.tolist())]
@@ -86,16 +87,20 @@ class Tokeniser:
     def _split(self, texts: Sequence[str], jobs: int | None) -> tuple[list[str], Ints]:
         """Return the distinct tokens, and the index among them of each token of `texts`."""
 
-        def one_share(share: Sequence[str]) -> tuple[Numbering, Ints]:
-            own, pieces = Numbering(), _cut(share, _PIECE_CHARACTERS)
-            return own, np.concatenate([own.number(*self._scan(piece)) for piece in pieces])
+        def one_share(share: Sequence[str]) -> tuple[Numbering, list[Ints]]:
+            own = Numbering()
+            return own, [own.number(*self._scan(piece)) for piece in _cut(share, _PIECE_CHARACTERS)]
 
         _check(texts)
-        shares, whole, parts = _cut(texts, _SHARE_CHARACTERS), Numbering(), []
-        for own, ids in track(in_threads(one_share, shares, jobs), "Tokenising", len(shares)):
-            renumber(ids, whole.add(own), ids)
-            parts.append(ids)
-        return whole.words(), np.concatenate(parts)
+        shares, whole, stream = _cut(texts, _SHARE_CHARACTERS), Numbering(), bytearray()
+        for own, pieces in track(in_threads(one_share, shares, jobs), "Tokenising", len(shares)):
+            numbers = whole.add(own)
+            for ids in pieces:
+                renumber(ids, numbers, ids)
+                stream += ids.data
+        if len(shares) > _FEW_SHARES:
+            release_freed_memory()
+        return whole.words(), np.frombuffer(stream, np.uint32)
 
     def _scan(self, texts: Sequence[str]) -> tuple[Ints, Ints, Ints]:
         # The other rules copy other programs, so they heed a line break only to end a negation.

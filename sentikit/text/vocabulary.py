@@ -145,7 +145,7 @@ def _merge(left: Ints, right: Ints, merged: Ints, from_left: Ints, from_right: I
     while i < len(left) and j < len(right):
         gap = 0
         for d in range(left.shape[1]):
-            gap = gap if gap else np.int64(left[i, d]) - np.int64(right[j, d])
+            gap = gap if gap else int(np.int64(left[i, d]) - right[j, d])
         from_left[i] = from_right[j] = size
         i, j, size = i + (gap <= 0), j + (gap >= 0), size + 1
     for rows, places, done in ((left, from_left, i), (right, from_right, j)):
