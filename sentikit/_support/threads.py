@@ -3,14 +3,16 @@
 import ctypes
 import os
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from threading import local
 from typing import TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
 
+_AHEAD = 3  # Items for each thread, so that results do not pile up in memory.
 _thread = local()
 
 
@@ -37,7 +39,13 @@ def in_threads(work: Callable[[T], R], items: Sequence[T], jobs: int | None) -> 
         return
     pool = ThreadPoolExecutor(workers, initializer=lambda: setattr(_thread, "is_worker", True))
     try:
-        yield from pool.map(work, items)
+        waiting = deque[Future[R]]()
+        for item in items:
+            waiting.append(pool.submit(work, item))
+            if len(waiting) > _AHEAD * workers:
+                yield waiting.popleft().result()
+        while waiting:
+            yield waiting.popleft().result()
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
 

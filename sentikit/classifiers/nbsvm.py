@@ -109,7 +109,10 @@ def log_count_ratios(counts: Floats, alpha: float) -> Floats:
     """Return r for each class, from its row of `counts`; of two classes, for the second only."""
     own = counts[1:] if len(counts) == 2 else counts
     p, q = own + alpha, counts.sum(axis=0) - own + alpha
-    return np.asarray(np.log(p / q * (q.sum(axis=1) / p.sum(axis=1))[:, None]))  # (1)
+    totals = q.sum(axis=1) / p.sum(axis=1)
+    p /= q  # In place, since there may be millions of features.
+    p *= totals[:, None]
+    return np.asarray(np.log(p, out=p))  # (1)
 
 
 def weigh(X: Matrix, columns: Ints | None = None, *, r: Floats, normalise: bool) -> Matrix:

@@ -18,12 +18,14 @@ import numpy as np
 from sentikit import limits
 from sentikit._support import csr
 from sentikit._support.compiled import compiled
-from sentikit._support.threads import in_threads
+from sentikit._support.threads import in_threads, release_freed_memory
 from sentikit._support.types import Ints, Matrix
 from sentikit.errors import InputError
 from sentikit.text.scanner import LINE_BREAK
 from sentikit.text.tokens import Tokens
 from sentikit.text.vocabulary import Vocabulary, renumber, union
+
+_MANY_TOKENS = 3_000_000  # After tokenising this many, it is worth handing freed memory back.
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +58,8 @@ def count_ngrams(tokens: Tokens, ngrams: tuple[int, int], jobs: int | None = Non
     words, (shortest, longest) = tokens.words, ngrams
     line_break = words.index(LINE_BREAK) if LINE_BREAK in words else 0
     own_grams, bounds = [], [0]
+    if len(tokens.ids) > _MANY_TOKENS:
+        release_freed_memory()
 
     def blocks() -> Iterator[csr.Block]:
         count = partial(_count_chunk, len(words), line_break, ngrams)

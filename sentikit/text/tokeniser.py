@@ -11,7 +11,7 @@ import numpy as np
 
 from sentikit import limits
 from sentikit._support.progress import track
-from sentikit._support.threads import in_threads, release_freed_memory
+from sentikit._support.threads import in_threads
 from sentikit._support.types import Ints
 from sentikit._support.validation import check_settings
 from sentikit.errors import InputError, require_choice
@@ -25,8 +25,7 @@ from sentikit.text.vocabulary import renumber
 
 TOKENISER_VERSION = 3
 _SHARE_CHARACTERS = 4_000_000  # What one thread takes at a time.
-_PIECE_CHARACTERS = 250_000  # What it scans at a time, which fits the processor's cache.
-_FEW_SHARES = 4  # After more than these, it is worth handing freed memory back.
+_PIECE_CHARACTERS = 125_000  # What it scans at a time, which fits the processor's cache.
 
 
 @dataclass(frozen=True)
@@ -98,8 +97,6 @@ class Tokeniser:
             for ids in pieces:
                 renumber(ids, numbers, ids)
                 stream += ids.data
-        if len(shares) > _FEW_SHARES:
-            release_freed_memory()
         return whole.words(), np.frombuffer(stream, np.uint32)
 
     def _scan(self, texts: Sequence[str]) -> tuple[Ints, Ints, Ints]:

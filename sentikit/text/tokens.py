@@ -8,7 +8,7 @@ import numpy as np
 
 from sentikit._support.types import Ints
 
-_CHUNK_TOKENS = 200_000
+_CHUNK_TOKENS = 100_000
 
 
 @dataclass(frozen=True, eq=False)
