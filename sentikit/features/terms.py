@@ -23,7 +23,7 @@ from sentikit.text.vocabulary import Vocabulary
 
 Phrase = tuple[str, ...]  # One or more tokens.
 
-_HUGE = 50_000_000  # With more entries than this, tf-idf weights overwrite the 32-bit counts.
+_HUGE = 50_000_000  # With more entries than this, tf-idf weights have 32 bits, like the counts.
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +92,7 @@ class Terms(Encoder):
                 places = self.vocabulary.places_of(counts.vocabulary)
                 return self.weigh(csr.take(counts.matrix, rows.rows, places, self.width))
             X = csr.rows_of(counts.matrix, rows.rows)
-        return self.weigh(csr.with_values(X, X.data.copy()))  # The columns need no copy.
+        return self.weigh(X, shared=True)
 
     def spelt_by(self, known: Vocabulary) -> "Terms":
         """Return an encoder that can name the terms in `known`, hidden or not, and no others."""
@@ -135,15 +135,19 @@ class Terms(Encoder):
         require(place is None or (type(place) is int and kinds[place] == "text"), "text column")
         hash(self.tokeniser)  # It is a key of the cache.
 
-    def weigh(self, X: Matrix) -> Matrix:
-        """Turn the counts `X` into weights, which may overwrite them."""
-        if self.weight == "presence":
-            X.data.fill(1)
-        elif self.idf is not None:
-            weights = X.data if len(X.data) > _HUGE else np.empty(len(X.data))
+    def weigh(self, X: Matrix, *, shared: bool = False) -> Matrix:
+        """Turn the counts `X` into weights. They may be overwritten, unless they are `shared`."""
+        if self.weight == "count":
+            return X
+        if self.idf is not None and len(X.data) <= _HUGE:
+            weights = np.empty(len(X.data))
+        else:
+            weights = np.empty_like(X.data) if shared else X.data
+        if self.idf is None:
+            weights.fill(1)
+        else:
             _tfidf(*csr.arrays(X), self.idf, weights)
-            X = csr.with_values(X, weights)
-        return X
+        return csr.with_values(X, weights)
 
 
 class Phrases(Terms):

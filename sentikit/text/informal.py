@@ -14,6 +14,7 @@ _ADDRESS = re.compile(
     r"|(?<![\w.+-])[\w.+-]+(?:@[\w-]+\.[\w.-]*\w|\.com/\S*)"  # ann@example.org  pic.example.com/1
     r"|(?<!\w)@\w+"
 )
+_MAYBE_SITE = re.compile(r"\.(?:com/|(?<=www\.))")  # One quick search, from each full stop.
 _STRETCHED = re.compile(r"([a-z])\1\1+")
 _SKIN_TONE = re.compile("(?<=.)[\U0001f3fb-\U0001f3ff]")
 
@@ -79,12 +80,12 @@ def informal_text(text: str, version: int) -> str:
         text = _ASIDE.sub(r"\1\2", text)
     if "kindly" in text:
         text = _KINDLY.sub(r"\1\2please", text)
-    return _BUT.sub(_stressed, text) if "but" in text else text
+    return _BUT.sub(_stressed, text)
 
 
 def without_addresses(text: str) -> str:
     """Replace each web address, email address and handle by a space."""
-    if "@" in text or ("/" in text and ("://" in text or ".com/" in text)) or "www." in text:
+    if "@" in text or (":" in text and "://" in text) or _MAYBE_SITE.search(text):
         return _ADDRESS.sub(" ", text)
     return text
 
