@@ -64,7 +64,7 @@ def profiling() -> Iterator[None]:
 
 if __name__ == "__main__":
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # These two are as the command sets them.
-    gc.set_threshold(500_000)
+    gc.set_threshold(2_000_000)
     with profiling():
         from sentikit.cli.commands import app
 

@@ -15,6 +15,11 @@ def main() -> None:
 
 
 def _run_app() -> None:
+    import sys
+
     from sentikit.cli.commands import app
 
+    # Typer would build the options of all the commands, which takes longer than labelling a text.
+    named = [each for each in app.registered_commands if [each.name] == sys.argv[1:2]]
+    app.registered_commands = named or app.registered_commands
     app(windows_expand_args=False)  # Or Typer would expand *, ~ and $ even inside quotes.

@@ -214,7 +214,7 @@ for _topic, _commands in {
     "Data": (inspect, audit, agreement, corpora),
 }.items():
     for _command in _commands:
-        app.command(cls=NotingCommand, rich_help_panel=_topic)(_command)
+        app.command(_command.__name__, cls=NotingCommand, rich_help_panel=_topic)(_command)
 
 
 def _show_version(asked: bool) -> None:

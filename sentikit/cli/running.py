@@ -15,7 +15,7 @@ from sentikit._support import files
 
 _BUG, _REFUSED, _INTERRUPTED = 1, 2, 130
 _DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
-_OBJECTS_BETWEEN_COLLECTIONS = 500_000  # Python's default of 700 slows start-up by a fifth.
+_OBJECTS_BETWEEN_COLLECTIONS = 2_000_000  # Python's default of 700 slows start-up by a fifth.
 _GIL_WAIT_SECONDS = 0.0002  # By default, a thread waits up to 5 ms after each compiled loop.
 
 

@@ -13,10 +13,8 @@ from sentikit._support.progress import tell
 from sentikit._support.validation import check_settings
 from sentikit.data.dataset import Dataset
 from sentikit.data.decoding import stream_lines
-from sentikit.data.loading import read_inputs
 from sentikit.data.options import ReadingOptions, Source
 from sentikit.errors import InputError, some
-from sentikit.model.accepting import require_only_reading
 from sentikit.model.answers import Answers, as_rows, column_names
 from sentikit.model.declining import Reason, count_reasons, declined_notes
 from sentikit.model.model import Model
@@ -74,6 +72,9 @@ def predict(
     >>> predict(["A delight from start to finish", "Dull and far too long"]).labels
     ['pos', 'neg']
     """
+    from sentikit.data.loading import read_inputs  # `predict_lines` starts sooner without these.
+    from sentikit.model.accepting import require_only_reading
+
     check_settings(abstain=abstain or 0, jobs=jobs)
     require_only_reading(options, data)
     names = column_names(columns)

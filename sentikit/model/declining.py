@@ -52,7 +52,7 @@ class Screen:
             return "blank"
         if self.strict and is_no_answer(text):
             return "no answer"
-        if self.english is not None and is_other_language(text, self.english.numbers):
+        if self.english is not None and is_other_language(text, self.english):
             return "other language"
         return "no known terms" if unknown else None
 

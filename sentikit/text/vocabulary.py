@@ -39,6 +39,9 @@ class Vocabulary:
     def __len__(self) -> int:
         return len(self.grams)
 
+    def __contains__(self, word: object) -> bool:
+        return word in self.numbers
+
     def names(self, terms: Ints) -> list[str]:
         """Spell out `terms`."""
         by_place = [map(self.words.__getitem__, words) for words in self.grams[terms].T.tolist()]
@@ -100,8 +103,11 @@ def word_hashes(words: Sequence[str], places: int) -> Ints:
     letters = np.frombuffer(ended, "<u4")
     lengths = np.diff(np.flatnonzero(letters == ord("\n")), prepend=-1)  # No token holds one.
     starts = np.cumsum(lengths) - lengths
-    offsets = np.arange(len(letters)) - np.repeat(starts, lengths)
-    sums = np.add.reduceat(_mixed(offsets << 32 | letters), starts)
+    placed = np.arange(len(letters))  # Each letter, below its offset in its word.
+    placed -= np.repeat(starts, lengths)
+    placed <<= 32
+    placed |= letters
+    sums = np.add.reduceat(_mixed(placed), starts)
     return _mixed(sums + np.arange(places)[:, None])
 
 
