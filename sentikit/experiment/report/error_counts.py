@@ -190,7 +190,7 @@ def _count(texts: list[str]) -> list[Array]:
     """Count each text's words, its negators such as "not" and "never", and its "but"s."""
     tokeniser = Tokeniser()
     tokens = tokeniser.tokenise(texts, sort=False)
-    words, ids = np.array(tokens.words, object), np.concatenate(tokens.chunks)
+    words, ids = np.array(tokens.words, object), tokens.ids
     scope, ends = Scope.of(tokens.words, tokeniser.version), np.flatnonzero(ids == 0)
     is_word = (scope.markable | (words == "but")) & (words != "n't") & (words != "")
     starts = np.append(0, ends[:-1] + 1)

@@ -136,7 +136,7 @@ def tokens_of(texts: Sequence[str], jobs: int | None = None) -> tuple[list[str],
     """Tokenise without hyphens. "Wi-Fi" and "pre-paid" become one word, and "check-in" two."""
     texts = [_CLOSED_UP.sub("", text).replace("-", " ") if "-" in text else text for text in texts]
     tokens = Tokeniser().tokenise(texts, jobs)
-    return tokens.words, np.concatenate(tokens.chunks)
+    return tokens.words, tokens.ids
 
 
 def _repaired(text: str) -> str:
