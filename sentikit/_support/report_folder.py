@@ -3,7 +3,7 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -109,6 +109,11 @@ def _read_manifest(folder: Path) -> dict[str, str]:
         for name, _, written in lines
         if _is_report_file(name) and (folder / name).is_file() and not (folder / name).is_symlink()
     }
+
+
+def report_files(files: Collection[str]) -> set[str]:
+    """Return those of a folder's `files` that belong to a report of ours."""
+    return {*filter(_is_report_file, files), MY_TEXT} if _MANIFEST in files else set()
 
 
 def _is_report_file(name: str) -> bool:

@@ -76,6 +76,13 @@ def test_a_report_named_after_a_corpus_is_not_read_in_its_place(run):
     assert "Instances: 150 labelled" in run("inspect iris").stdout
 
 
+def test_a_report_beside_the_users_data_neither_hides_it_nor_joins_it(run):
+    write_folder(Path("customers"), {"report.html": b"", "tables/scores.csv": b"model,accuracy"})
+    Path("customers/mine.csv").write_text("text,label\ngood fun,pos\nbad film,neg\n")
+
+    assert "Instances: 2 labelled" in run("inspect customers").stdout
+
+
 def test_a_model_replaces_only_a_model_or_an_empty_file(run):
     Path("empty").touch()
     with protecting_inputs():

@@ -12,7 +12,7 @@ from sentikit.data.guards import read_bytes
 from sentikit.data.options import Labels, Reading, Source
 from sentikit.data.sources import catalogue, hugging_face
 from sentikit.data.sources.archives import open_archive, unpack
-from sentikit.data.sources.folders import open_directory
+from sentikit.data.sources.folders import find_data, open_directory
 from sentikit.data.sources.layouts import read_folder
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError, some, suggest
@@ -37,9 +37,8 @@ def read_source(source: Source, labels: Labels | None, reading: Reading) -> Part
         )
     path = Path(os.path.expanduser(name))  # noqa: PTH111 (Path's raises for an unknown user)
     known = {corpus.name: corpus for corpus in catalogue.entries()}
-    is_report = name in known and (path / "report.html").exists()  # After `iris --report iris`.
     exists = name and os.path.exists(path)  # noqa: PTH110 (Path's raises for a very long name)
-    if exists and not is_report:
+    if exists and not (name in known and _is_only_a_report(path, name)):
         parts = _read_path(path, name, reading)
         if not reading.predicting:
             parts.corpus, parts.citation = catalogue.identify(parts.train, parts.test)
@@ -54,6 +53,11 @@ def read_source(source: Source, labels: Labels | None, reading: Reading) -> Part
         parts = Parts(_from_scikit_learn(name))
     parts.citation = known[name].citation
     return parts
+
+
+def _is_only_a_report(path: Path, name: str) -> bool:
+    """After `evaluate iris --report iris`, the name must still mean the corpus."""
+    return (path / "report.html").exists() and not find_data(open_directory(path, name)).files
 
 
 def _read_path(path: Path, name: str, reading: Reading) -> Parts:

@@ -136,6 +136,10 @@ def find_data(folder: Folder) -> Folder:
     other = {f for f in folder.files if not f.endswith(".txt") and f.lower().endswith(_NOT_DATA)}
     other -= hidden
     left_out = hidden | other | _metadata(folder.files)
+    if "report.html" in folder.files:
+        from sentikit._support.report_folder import report_files
+
+        left_out |= report_files(folder.files)
     folder = folder.only([file for file in folder.files if file not in left_out])
     while True:
         if about := {f for f in folder.loose if _DOCUMENTATION.fullmatch(f[len(folder.prefix) :])}:
