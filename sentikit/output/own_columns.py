@@ -10,7 +10,8 @@ from collections.abc import Collection, Iterable, Sequence
 from datetime import date, datetime, time
 from typing import Any
 
-from sentikit.data.cells import Cells, NumberCells
+from sentikit._support.progress import tell
+from sentikit.data.cells import Cells, NumberCells, as_cell
 from sentikit.data.dataset import Dataset
 from sentikit.data.dates import real_dates
 from sentikit.data.schema.roles import added_columns
@@ -21,10 +22,9 @@ from sentikit.output.text_rows import as_text
 EXACT_DIGITS = 15  # A float holds this many without loss.
 _PLAIN_NUMBER = re.compile(r"-?(0|[1-9][0-9]*)(\.[0-9]+)?")
 _NUMBER = re.compile(r"-?\d*[.,]?\d+([eE]-\d+)?%?")
-# What each of our columns but the label may hold. Anything else was typed by the user.
+# What our columns may hold. Anything else was typed by the user.
 _CONTENTS = {
     "confidence": _NUMBER,
-    "probability_": _NUMBER,
     "no_label_because": re.compile("blank|no answer|other language|no known terms|unsure"),
     "no_known_terms": re.compile("true|false", re.IGNORECASE),
     "explanation": re.compile(r".* over .* by -?(\d+\.\d{3}|inf|nan): .*", re.DOTALL),
@@ -109,11 +109,20 @@ def earlier_columns(inputs: Dataset, answers: Answers, extra: Collection[str] = 
     if latest.keys().isdisjoint(("no_known_terms", "no_label_because")):
         return found
     cells = {name: table.cells[at] for name, at in latest.items()}
+    labels = cells.get("label", ())
+    pairs = zip(map(_plain, labels), map(_plain, answers.labels), strict=False)
+    differ = any(was and now and was != now for was, now in pairs)
+    if differ and not table.marks and not _from_the_same_model(cells, answers):
+        # Our other columns stay too, since they show that those labels are not true ones.
+        name = table.header[latest["label"]]
+        tell([f"Kept the earlier model's {name!r}, as you may have corrected it. Ours come last."])
+        return found
+    by_class = {f"probability_{as_cell(label)}".lower() for label in {*labels, *answers.classes}}
     for name, at in latest.items():
-        pattern = _CONTENTS.get("probability_" if name.startswith("probability_") else name)
+        pattern = _NUMBER if name in by_class else _CONTENTS.get(name)
         if pattern and all(map(pattern.fullmatch, filter(None, set(cells[name])))):
             found.add(at)
-    if "label" in cells and not _may_be_edited(cells, answers, marked=bool(table.marks)):
+    if "label" in cells and not differ and not _filled_in_or_cleared(cells):
         found.add(latest["label"])
     return found
 
@@ -140,25 +149,23 @@ def column_fingerprint(inputs: Dataset, name: str, values: Sequence[Any]) -> str
     return fingerprint((name, text[:40], value) for text, value in pairs if as_text(value))
 
 
-def _may_be_edited(cells: dict[str, Sequence[str]], answers: Answers, *, marked: bool) -> bool:
-    """Whether the label column may hold a person's work, judging by its cells alone."""
-    old = [_plain(label) for label in cells["label"]]
-    new = [_plain(label) for label in answers.labels]
-    confidences = cells.get("confidence", [""] * len(old))
-    if "no_label_because" in cells:  # We write either a label or a reason.
-        rows = zip(old, cells["no_label_because"], confidences, strict=True)
-        for label, reason, confidence in rows:
-            if (label and reason) or (confidence and not label and not reason):
-                return True
-    if not any(was and now and was != now for was, now in zip(old, new, strict=True)):
+def _filled_in_or_cleared(cells: dict[str, Sequence[str]]) -> bool:
+    """We write either a label or a reason, so a row with both or neither has been edited."""
+    if "no_label_because" not in cells:
         return False
-    # Some labels differ, so either they were edited or the model is another one.
+    confidences = cells.get("confidence", [""] * len(cells["label"]))
+    rows = zip(cells["label"], cells["no_label_because"], confidences, strict=True)
+    return any(reason if label else confidence and not reason for label, reason, confidence in rows)
+
+
+def _from_the_same_model(cells: dict[str, Sequence[str]], answers: Answers) -> bool:
+    """Whether most of the earlier confidences are those of `answers`."""
     same = [
         abs(_number(was) - now) < _CONFIDENCE_TOLERANCE
-        for was, now in zip(confidences, answers.confidence, strict=True)
+        for was, now in zip(cells.get("confidence", ()), answers.confidence, strict=False)
         if _NUMBER.fullmatch(was)
     ]
-    return marked or 2 * sum(same) >= len(same)
+    return 2 * sum(same) >= len(same)
 
 
 def _number(cell: str) -> float:

@@ -188,6 +188,12 @@ def test_our_own_output_reads_back_as_the_text_that_went_in(model, ending, keep_
     assert not cells.str.startswith(("=", "+", "-", "@")).any()
 
 
+def test_a_csv_file_that_is_named_after_a_json_file_is_read_back(model):
+    sentikit.predict(["good fun", "bad dull"], model, output="reviews.json.csv")
+
+    assert sentikit.predict("reviews.json.csv", model).labels == ["pos", "neg"]
+
+
 def test_a_corrected_label_in_a_csv_file_is_kept(model):
     sentikit.predict(["good fun", "bad dull"], model, output="once.csv")
     Path("edited.csv").write_bytes(Path("once.csv").read_bytes().replace(b"pos", b"neg"))
@@ -196,6 +202,29 @@ def test_a_corrected_label_in_a_csv_file_is_kept(model):
 
     table = pd.read_csv("twice.csv")
     assert (list(table["label"]), list(table["predicted_label"])) == (["neg"] * 2, ["pos", "neg"])
+
+
+@pytest.mark.parametrize("output", ["twice.csv", "twice.xlsx"])
+def test_corrected_labels_survive_another_model_and_are_still_not_true_ones(model, output, notes):
+    sentikit.predict(["good fun", "bad dull"], output="once.csv")
+    Path("edited.csv").write_bytes(Path("once.csv").read_bytes().replace(b"pos", b"neg"))
+
+    sentikit.predict("edited.csv", model, output=output)
+
+    table = pd.read_csv(output) if "csv" in output else pd.read_excel(output, engine="calamine")
+    assert (list(table["label"]), list(table["predicted_label"])) == (["neg"] * 2, ["pos", "neg"])
+    assert "Kept the earlier model's 'label'" in notes()
+    assert sentikit.summarise(output).basis == "model"
+
+
+def test_a_probability_that_the_user_added_after_ours_is_kept(model):
+    sentikit.predict(["good fun", "bad dull"], model, output="once.csv", probabilities=True)
+    pd.read_csv("once.csv").assign(probability_of_return=[0.25, 0.5]).to_csv("in.csv", index=False)
+
+    sentikit.predict("in.csv", model, output="twice.csv")
+
+    table = pd.read_csv("twice.csv").filter(like="probability")
+    assert table.to_dict("list") == {"probability_of_return": [0.25, 0.5]}
 
 
 def test_a_second_run_keeps_the_users_columns_that_are_named_like_ours(model):

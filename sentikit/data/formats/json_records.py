@@ -15,7 +15,7 @@ from sentikit.data.options import Reading
 from sentikit.data.table import Format, RawTable, text_table
 from sentikit.errors import InputError, some
 
-_NAMED = re.compile(r"\.(json|jsonl|ndjson)(\.\w{2,3})?$", re.IGNORECASE)
+_NAMED = re.compile(r"\.(json|jsonl|ndjson)(\.(gz|bz2|xz|zst|txt))?$", re.IGNORECASE)
 _START = re.compile(r'\s*+(\{\s*+"|\[\s*+[{\["])')
 _FILLED = re.compile(r"\S")
 _SHAPE = 'Give one record for each instance, such as {"text": "Superb", "label": "pos"}.'
