@@ -208,6 +208,25 @@ def test_a_lone_column_of_product_names_is_not_read_as_reviews(write, name, file
     assert len(read_inputs(path, TEXT, text_column=name)) == 3
 
 
+@pytest.mark.parametrize("file", ["a.csv", "a.txt", "a.xlsx"])
+def test_sentences_below_a_lone_heading_such_as_hotel_are_reviews(write, file):
+    reviews = [
+        "The room was clean and quiet.",
+        "We waited an hour to check in!",
+        "would stay again",
+    ]
+    path = write((as_xlsx if file == "a.xlsx" else as_csv)([["Hotel"], *zip(reviews)]), file)
+
+    assert read_inputs(path, TEXT).samples == reviews
+
+
+def test_a_lone_column_of_long_product_names_is_still_refused(write):
+    names = ["steel kettle with a washable filter and lid", "Four Slice Toaster with Wide Slots"]
+
+    with pytest.raises(InputError, match="no column of reviews"):
+        read_inputs(write(as_csv([["Product"], *zip(names)])), TEXT)
+
+
 @pytest.mark.parametrize("first", ["Great product", "Product broke", "Good Hotel"])
 def test_a_first_review_that_mentions_a_product_is_no_header(write, first):
     assert read_inputs(write(as_csv([[first], *zip(TEXTS)])), TEXT).samples == [first, *TEXTS]

@@ -22,6 +22,7 @@ from sentikit.errors import InputError, some
 _CLEARLY_LONGER = 2  # A review is at least this many times as long as a short field.
 _SHORTEST_UNNAMED = 3  # In words. Shorter cells with a capital and no full stop are names.
 _PHRASE_WORDS, _SENTENCE_WORDS = 4, 5
+_SENTENCE_ENDS = ".!?。！？"
 
 
 def guess_text(
@@ -51,12 +52,16 @@ def guess_text(
 def _could_be_reviews(table: RawTable, column: Profile) -> bool:
     """Whether a column may hold what people wrote, rather than names of products or people."""
     name = column.name
+    cells = sample_cells(table.cells[column.position], 200)
+    if len(table.header) == 1:  # Sentences below `Hotel` are about one; names have no full stop.
+        ended = sum(cell[-1] in _SENTENCE_ENDS for cell in cells)
+        if column.length >= _SENTENCE_WORDS and 4 * ended > len(cells):
+            return True
     if _is_about_a_review(name):  # Unless it is "Feedback from customer".
         return column.length >= _PHRASE_WORDS and not TEXT.isdisjoint(words(name))
     if names.is_question(name) or names.is_answer_name(name) or TEXT.intersection(words(name)):
         return True
-    cells = sample_cells(table.cells[column.position], 200)
-    sentences = sum(cell[0].islower() or cell[-1] in ".!?。！？" for cell in cells)
+    sentences = sum(cell[0].islower() or cell[-1] in _SENTENCE_ENDS for cell in cells)
     if column.is_prose and 4 * sentences > len(cells):
         return True
     later = [word for cell in cells for word in cell.split()[1:] if word.isalpha()]
