@@ -20,9 +20,13 @@ import numpy as np
 from scipy.special import xlogy
 
 from sentikit._support.types import Bools, Floats, Ints
+from sentikit.data.names import RATING, words
+from sentikit.insight.grouping import REVIEWED, Grouping
+from sentikit.insight.reviews import Reviews
 
 _LEVEL = 0.05  # Shared among all the comparisons of one kind (Bonferroni).
 _RECENT = 0.25  # The recent periods are the fewest that hold this share of the reviews.
+_VERDICT_WORDS = RATING | set(words("score recommended liked voted sentiment label"))
 
 
 @dataclass(frozen=True)
@@ -122,6 +126,26 @@ class Timeline:
                 for name, own in self.complainers.items()
             },
         )
+
+
+def is_verdict(grouping: Grouping, reviews: Reviews, watched: Bools) -> bool:
+    """Whether a column says what the writers thought, as stars and "Would recommend" do.
+
+    It must explain half the variance of `watched`, or a tenth if it is named like a verdict. That
+    share is the adjusted R², since many small groups explain much by chance.
+    """
+    name = words(grouping.column)
+    if reviews.rated and grouping.column == reviews.rated.column:
+        return True
+    if REVIEWED.intersection(name) and _VERDICT_WORDS.isdisjoint(name):
+        return False
+    group = np.unique(grouping.codes[reviews.rows], return_inverse=True)[1]
+    rates = np.bincount(group, watched) / np.bincount(group)
+    if len(rates) == len(group):
+        return False
+    within = ((watched - rates[group]) ** 2).sum() / (len(group) - len(rates))
+    explained = 0.5 if _VERDICT_WORDS.isdisjoint(name) else 0.1
+    return bool(within < (1 - explained) * watched.var(ddof=1))
 
 
 def shift(counts: Floats, sizes: Floats, level: float) -> Shift:

@@ -28,7 +28,7 @@ PERIODS: dict[str, Callable[[date], str]] = {
 _UNREADABLE = 0.2  # The share of a date column's filled cells that may be something else.
 _REVIEW_DATES = set(words("review published posted created submitted written recorded"))
 _OTHER_DATES = set(words("reply replied response birth born dob joined scraped period"))
-_REVIEWED = {
+REVIEWED = {
     "product", "item", "sku", "asin", "variation", "variant", "category", "brand", "company", "app",
     "airline", "hotel", "restaurant", "shop", "store", "branch", "business", "course", "place",
 }  # fmt: skip
@@ -84,7 +84,7 @@ def usual_groupings(
     if all(each.period for each in chosen):
         for at, name in enumerate(names):
             thing = [word for word in name if word not in ("name", "title", "id")][-1:]
-            if _REVIEWED.intersection(thing) and 1 < len(set(table.cells[at])) <= len(table) / 5:
+            if REVIEWED.intersection(thing) and 1 < len(set(table.cells[at])) <= len(table) / 5:
                 return [*found, _by_value(table, at)]
     return found
 

@@ -10,7 +10,7 @@ import numpy as np
 from sentikit._support.progress import tell
 from sentikit._support.types import Floats
 from sentikit.data.cells import is_missing
-from sentikit.data.names import LABEL, RATING, is_detail_name, words
+from sentikit.data.names import LABEL, RATING, column_number, is_detail_name, words
 from sentikit.data.options import Reading, Relabel
 from sentikit.data.schema.classes import find_classes
 from sentikit.data.table import RawTable
@@ -59,7 +59,7 @@ def find_rated(table: RawTable, leaning: Floats, taken: Collection[int | None]) 
         parts = set(words(name))
         if at in taken or parts & _NOT_THE_WRITERS or is_detail_name(name):
             continue
-        if parts & (_STARS | _MAYBE_STARS | _VERDICTS) or not table.named:
+        if parts & (_STARS | _MAYBE_STARS | _VERDICTS) or column_number(name):
             rated = _read(name, table.cells[at], leaning, trusted=bool(parts & _STARS))
             if rated and np.isfinite(rated.sides).mean() >= _LEAST_FILLED:
                 found.append(((rated.ratings is None, not parts <= _GENERAL, at), rated))

@@ -28,6 +28,10 @@ from sentikit.text.copies import is_distinctive
 
 _SIDE_NAMES = {-1: "neg", 0: "neutral", 1: "pos"}
 _UNIQUE_TEXT = 0.9  # A column identifies reviews if this share of its values have only one text.
+_WHOSE_IDS = (
+    "Took 'id' for the row numbers that predict adds, so rows that differ only in it count once. "
+    "If it tells your reviews apart, give --id-column id."
+)
 
 
 @dataclass(frozen=True)
@@ -86,8 +90,13 @@ def find_reviews(
 ) -> Reviews:
     """Take the classes from checked rows, or else from ratings or labels, or else the model."""
     checked_at = checked.position(table, choices.checked_column)
-    ours = {*chain(*added_columns(table).values()), table.named_column(checked.COLUMN), checked_at}
+    added = added_columns(table)
+    if "id_column" in inputs.reading and table.named_column(inputs.reading["id_column"]) == 0:
+        added.pop("id", None)  # The user vouches for these ids.
+    ours = {*chain(*added.values()), table.named_column(checked.COLUMN), checked_at}
     first = _first_rows(inputs, table, ours)
+    if added.get("id") and not table.marks and len(set(first.tolist())) < len(first):
+        tell([_WHOSE_IDS])
     original = first == np.arange(len(first))
     places = {label: place for place, label in enumerate(answers.classes)}
     given = np.array([places.get(label, -1) for label in answers.labels], np.int64)

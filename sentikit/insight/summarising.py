@@ -18,7 +18,7 @@ from sentikit.data.options import Name, ReadingOptions, Source
 from sentikit.data.table import Format, RawTable
 from sentikit.errors import InputError, require_choice, some
 from sentikit.insight import tables, wording
-from sentikit.insight.changes import Timeline
+from sentikit.insight.changes import Timeline, is_verdict
 from sentikit.insight.findings import Findings
 from sentikit.insight.grouping import Grouping, chosen_groupings, combinations, usual_groupings
 from sentikit.insight.reviews import Choices, Reviews, find_reviews
@@ -219,16 +219,16 @@ def _summary(
     (whole,) = find_groups(reviews, [], complainers)
     # Groups and periods are compared by the most negative class, or else by the commonest.
     watched = min(whole.shares, key=lambda c: reviews.sides.get(c, -whole.shares[c].share))
-    groupings, rating_column = chosen + usual, reviews.rated and reviews.rated.column
-    # Reviews with the same stars never differ, so comparing within stars would hide every change.
-    strata = [each for each in groupings if not each.period and each.column != rating_column]
+    groupings, is_watched = chosen + usual, reviews.given == reviews.classes.index(watched)
+    # Reviews with the same verdict hardly differ, so comparing within it would hide every change.
+    strata = [g for g in groupings if not (g.period or is_verdict(g, reviews, is_watched))]
     changes, trend = None, None
     if dates := next((each for each in groupings if each.period), None):
         timeline = Timeline(
             names=dates.values[:-1],
             period=dates.codes[reviews.rows],
             stratum=combinations(strata, reviews.rows)[0],
-            watched=reviews.given == reviews.classes.index(watched),
+            watched=is_watched,
             written=np.arange(len(reviews.rows)) < reviews.written,
             complainers=complainers,
         )

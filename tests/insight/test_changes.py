@@ -81,6 +81,23 @@ def test_grouping_by_the_stars_does_not_explain_a_change_away():
     assert (change["clear"], change["mix"]) == (True, False)
 
 
+@pytest.mark.parametrize(("name", "noise"), [("Mood", 20), ("Recommended", 5)])
+def test_nor_does_grouping_by_a_near_copy_of_the_stars(name, noise):
+    table = export([("2025-06", "Kettle", 10, 90), ("2025-07", "Kettle", 40, 60)])
+    table[name] = np.where((table.Stars > 3) ^ (table.index % noise == 0), "up", "down")
+
+    summary = sentikit.summarise(table, by=["Date:month", name])
+
+    assert (summary.strata, summary.trend.share.clear) == ([], True)
+
+
+def test_products_that_differ_widely_are_still_compared_like_for_like():
+    june = [("2025-06", "Kettle", 9, 171), ("2025-06", "Toaster", 18, 2)]
+    july = [("2025-07", "Kettle", 1, 19), ("2025-07", "Toaster", 162, 18)]
+
+    assert sentikit.summarise(export(june + july)).trend.share.mix
+
+
 def test_a_fall_that_comes_with_a_new_version_is_not_explained_away():
     table = export([("2025-06", "Version 1", 10, 90), ("2025-07", "Version 2", 60, 40)])
 

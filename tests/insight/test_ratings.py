@@ -146,8 +146,10 @@ def test_a_file_with_no_header_gives_its_labels_if_the_texts_bear_them_out(tmp_p
         for day, (text, value) in enumerate(rows)
     )
     (tmp_path / "reviews.tsv").write_text("".join(lines))
+    sentikit.predict(tmp_path / "reviews.tsv", output=tmp_path / "labelled.csv")
 
     assert sentikit.summarise(tmp_path / "reviews.tsv").basis == basis
+    assert sentikit.summarise(tmp_path / "labelled.csv").basis == basis
 
 
 @pytest.mark.parametrize(("bad", "good", "mean"), [("neg", "pos", None), ("1", "5", 4)])
@@ -158,6 +160,27 @@ def test_the_labels_of_a_fasttext_file_or_a_dataset_give_the_shares(tmp_path, ba
 
     for summary in map(sentikit.summarise, (path, sentikit.load(path))):
         assert (summary.shares["pos"].count, summary.mean_rating) == (30, mean)
+
+
+@pytest.mark.parametrize(
+    ("folders", "basis"),
+    [
+        (["neg", "pos", "pos", "pos"], "labels"),
+        (["train/neg", "train/pos", "test/pos", "test/pos"], "labels"),
+        (["neg", "pos", "pos", "unsup"], "labels"),
+        (["1", "5", "5", "5"], "ratings"),
+        (["leeds", "york", "york", "york"], "model"),
+    ],
+)
+def test_class_folders_give_the_shares(tmp_path, folders, basis):
+    for day, (folder, text) in enumerate(zip(np.repeat(folders, 10), TEXTS, strict=True)):
+        (tmp_path / folder).mkdir(parents=True, exist_ok=True)
+        (tmp_path / folder / f"{day}.txt").write_text(f"{text} on day {day}")
+
+    summary = sentikit.summarise(tmp_path)
+
+    assert (summary.basis, summary.instances) == (basis, 40)
+    assert summary.shares["pos"].count == (20 if basis == "model" else 30)
 
 
 def test_the_table_of_complaints_opens_with_the_costliest_as_the_headline_does():

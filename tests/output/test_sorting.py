@@ -176,6 +176,14 @@ def test_a_workbook_tells_the_users_ids_from_ours():
     assert sentikit.summarise("out.xlsx").instances == 3
 
 
+def test_a_csv_file_cannot_tell_whose_ids_they_are_so_the_user_is_asked(notes):
+    table = {"id": [1, 2, 3], "Review": [ROWS[1][1], ROWS[2][1], ROWS[1][1]]}
+    sentikit.predict(table, output="out.csv")
+
+    assert sentikit.summarise("out.csv").instances == 2 and "--id-column id" in notes()
+    assert sentikit.summarise("out.csv", id_column="id").instances == 3 and "id" not in notes()
+
+
 def test_the_columns_of_a_summary_are_never_taken_for_true_labels():
     sentikit.summarise([f"{row[1]} {n}" for row in ROWS[1:] for n in range(3)], output="out.xlsx")
 

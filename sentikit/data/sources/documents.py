@@ -34,6 +34,17 @@ def read_class_folders(folder: Folder, reading: Reading) -> Parts:
     return Parts(table, unlabelled=unlabelled, layout="class folders")
 
 
+def read_every_document(folder: Folder, reading: Reading) -> RawTable:
+    """Read the documents of all parts as one table. One in no class folder has a blank label."""
+
+    @cache
+    def class_of(path: str) -> str:
+        return next((name for name in path.split("/") if not part_named(name)), "")
+
+    paths = (file.removeprefix(folder.prefix).rpartition("/")[0] for file in folder.files)
+    return read_documents(folder, reading, list(map(class_of, paths)))
+
+
 def read_lazily(folder: Folder, reading: Reading) -> Unlabelled:
     """Count unlabelled documents now, and read them only when they are used."""
 

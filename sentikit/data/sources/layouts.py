@@ -13,6 +13,7 @@ from sentikit.data.sources.documents import (
     read_class_files,
     read_class_folders,
     read_documents,
+    read_every_document,
     read_lazily,
     read_with_label_file,
 )
@@ -33,7 +34,7 @@ def read_folder(whole: Folder, reading: Reading) -> Parts:
         )
     if reading.predicting:
         tabular = folder.tables or (folder.packed and len(folder.files) == 1)
-        read = read_shards if tabular and not reading.lines else read_documents
+        read = read_shards if tabular and not reading.lines else read_every_document
         parts = Parts(read(folder, reading))
     elif reading.label_file is None and (groups := find_parts(folder)):
         parts = _read_parts(folder, groups, reading)
