@@ -86,6 +86,8 @@ def _whole_table(vocabulary: Vocabulary) -> Ints:
 
 def _find(wanted: Ints, known: Ints, table: Ints) -> Ints:
     """Return the index + 1 of the term that has each `wanted` hash, or 0."""
+    if not len(known):  # `_probe` reads the first term, even for an empty slot.
+        return np.zeros(len(wanted), np.uint32)
     found, wrong = np.empty((2, len(wanted)), np.uint32)
     _probe(wanted, known, table, wrong, found)
     return np.asarray(found)
