@@ -143,8 +143,9 @@ def dot(X: Matrix, weights: Floats) -> Floats:
     if not issparse(X):
         return np.asarray(X @ weights.T, dtype=np.float64)
     parts, products = arrays(X), np.empty((len(weights), X.shape[0]))
+    kind = np.result_type(weights, np.float32)  # Widening every weight would slow a short text.
     for w, out in zip(weights, products, strict=True):
-        _dot(*parts, np.ascontiguousarray(w, dtype=np.float64), out)
+        _dot(*parts, np.ascontiguousarray(w, kind), out)
     return products.T
 
 
@@ -205,7 +206,7 @@ def _dot(starts: Ints, columns: Ints, values: Floats, w: Floats, out: Floats) ->
     for i in range(len(out)):
         total = 0.0
         for k in range(starts[i], starts[i + 1]):
-            total += w[columns[k]] * values[k]
+            total += np.float64(w[columns[k]]) * values[k]
         out[i] = total
 
 

@@ -82,7 +82,7 @@ class Wrapper(ClassifierMixin, BaseEstimator, Classifier):
     @property
     def coef_(self) -> Floats:
         """The weights of a linear model: a row for each class, pair, or binary problem."""
-        return self._linear().weights
+        return self._linear().weights.astype(np.float64, copy=False)
 
     @property
     def intercept_(self) -> Floats:
