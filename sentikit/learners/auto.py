@@ -115,7 +115,7 @@ class Auto(Learner):
         return learners
 
     def _blend(self, named: dict[str, Learner], train: TrainingSet) -> Pipeline:
-        names, learners, dev = list(named), list(named.values()), _dev(train)
+        names, learners, dev = list(named), list(named.values()), self._dev(train)
         huge = _characters(train) > _HUGE_CHARACTERS
         jobs = 1 if huge else train.jobs
         count_ahead(learners, train.labelled.corpus)
@@ -144,7 +144,7 @@ class Auto(Learner):
     def _pick(self, named: dict[str, Learner], train: TrainingSet) -> Pipeline:
         learners = list(named.values())
         best = partial(self._best, learners, train.classes)
-        found = pick(learners, train, _dev(train), best, ENOUGH_ROWS)
+        found = pick(learners, train, self._dev(train), best, ENOUGH_ROWS)
         place, pipeline = found or (0, learners[0].fit(train))
         return _named(pipeline, model=list(named)[place])
 
@@ -155,10 +155,11 @@ class Auto(Learner):
         best, best_linear = int(merits.argmax()), int(np.where(linear, merits, -np.inf).argmax())
         return best if _lead(held[best], held[best_linear]) > _CLEAR_LEAD else best_linear
 
-
-def _dev(train: TrainingSet) -> Corpus | None:
-    dev = train.labelled.corpus.dev
-    return dev if dev is not None and len(dev) >= _DEV_ROWS else None
+    def _dev(self, train: TrainingSet) -> Corpus | None:
+        """Return the dev part to choose on. Its labels would go past a limit set by `labelled`."""
+        dev = train.labelled.corpus.dev
+        usable = dev is not None and len(dev) >= _DEV_ROWS and self.spec.labelled is None
+        return dev if usable else None
 
 
 def _named(pipeline: Pipeline, **chosen: str) -> Pipeline:

@@ -68,17 +68,33 @@ def test_a_kernel_is_chosen_only_where_no_line_will_do():
     assert "kernel" not in sentikit.train("iris").about["chosen"]["model"]
 
 
-@pytest.mark.parametrize(("dev_rows", "by_kernel"), [(499, True), (500, False)])
-def test_a_large_dev_part_picks_the_model(dev_rows, by_kernel):
+def with_noisy_dev_part(dev_rows):
     """Only a kernel fits the training part, but the dev part's labels are noise."""
     rng = np.random.default_rng(0)
     X, others = rng.normal(size=(100, 2)), rng.normal(size=(dev_rows, 2))
-    dev = sentikit.load(others, rng.random(dev_rows) > 0.5)
+    data = sentikit.load(X, X[:, 0] * X[:, 1] > 0)
+    dev, test = sentikit.load(others, rng.random(dev_rows) > 0.5), sentikit.load(-X, data.labels)
+    return replace(data, dev=dev, test=test)
 
-    model = sentikit.train(replace(sentikit.load(X, X[:, 0] * X[:, 1] > 0), dev=dev))
+
+@pytest.mark.parametrize(("dev_rows", "by_kernel"), [(499, True), (500, False)])
+def test_a_large_dev_part_picks_the_model(dev_rows, by_kernel):
+    model = sentikit.train(with_noisy_dev_part(dev_rows))
 
     assert ("kernel" in model.about["chosen"]["model"]) == by_kernel
     assert model.about["held_out"]["instances"] == 100
+
+
+def test_a_dev_part_that_would_score_the_saved_model_makes_no_choice():
+    model = sentikit.train(replace(with_noisy_dev_part(500), test=None))
+
+    assert "kernel" in model.about["chosen"]["model"]
+
+
+def test_a_limit_on_the_labels_keeps_those_of_the_dev_part_out():
+    result = sentikit.evaluate(with_noisy_dev_part(500), "auto", labelled=99)
+
+    assert "kernel" in result["auto"]["chosen"][0]["model"]
 
 
 def test_a_large_dev_part_weighs_the_blend():
@@ -92,7 +108,7 @@ def test_a_large_dev_part_weighs_the_blend():
         parts = sentikit.train(data).about["chosen"]["blend"].split(" + ")
         return sum(float(part.split(" × ")[0]) for part in parts if "characters" in part)
 
-    train = texts([""], 30)
+    train = replace(texts([""], 30), test=texts(["!"], 1))
 
     assert share_of_letters(train) < 0.3
     assert share_of_letters(replace(train, dev=texts(["ly", "ness"], 125))) > 0.5
