@@ -10,6 +10,7 @@ import numpy as np
 from sentikit._support.progress import tell
 from sentikit._support.types import Floats
 from sentikit.data.cells import is_missing
+from sentikit.data.labels import split_labels
 from sentikit.data.names import LABEL, RATING, column_number, is_detail_name, words
 from sentikit.data.options import Reading, Relabel
 from sentikit.data.schema.classes import find_classes
@@ -88,7 +89,7 @@ def read_rated(table: RawTable, at: int, leaning: Floats, relabel: Relabel | Non
 
 def _read(name: str, cells: Sequence[str], leaning: Floats, *, trusted: bool) -> Rated | None:
     """Read labels or ratings. If `trusted`, higher is better unless the texts show otherwise."""
-    counts = Counter(cell for cell in cells if not is_missing(cell))
+    counts = Counter(cell for cell in cells if not is_missing(cell) and cell != "[]")
     if not counts or len(counts) > 200:
         return None
 
@@ -98,7 +99,8 @@ def _read(name: str, cells: Sequence[str], leaning: Floats, *, trusted: bool) ->
             return None
         return np.array([meanings.get(cell) for cell in cells], float)
 
-    if (sides := column({cell: named_side(cell) for cell in counts})) is not None:
+    named = {cell: named_side(",".join(split_labels(cell, None))) for cell in counts}
+    if (sides := column(named)) is not None:  # doccano writes a label as a list of one.
         return Rated(name, sides)
     values = column({c: None if (s := scale_of([c])) is None else s[0] for c in counts})
     if values is None or not (direction := _direction(values, leaning, trusted)):

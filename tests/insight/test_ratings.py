@@ -162,6 +162,25 @@ def test_the_labels_of_a_fasttext_file_or_a_dataset_give_the_shares(tmp_path, ba
         assert (summary.shares["pos"].count, summary.mean_rating) == (30, mean)
 
 
+def test_a_label_file_and_doccanos_lists_give_the_shares(tmp_path):
+    texts = [f"{text} on day {day}" for day, text in enumerate(TEXTS)]
+    labels = [["neg"]] * 10 + [["pos"]] * 27 + [[]] * 3
+    (folder := tmp_path / "texts").mkdir()
+    for day, text in enumerate(texts):
+        (folder / f"{day}.txt").write_text(text)
+    listed = [f"{day}.txt,{label[0]}\n" for day, label in enumerate(labels) if label]
+    (tmp_path / "labels.csv").write_text("file,label\n" + "".join(listed))
+    exported = pd.DataFrame({"text": texts, "label": labels})
+    exported.to_json(tmp_path / "doccano.jsonl", orient="records", lines=True)
+
+    for summary in (
+        sentikit.summarise(folder, label_file=tmp_path / "labels.csv"),
+        sentikit.summarise(tmp_path / "doccano.jsonl"),
+    ):
+        assert (summary.basis, len(summary.answers)) == ("labels", 40)
+        assert summary.shares["neg"].count == 10
+
+
 @pytest.mark.parametrize(
     ("folders", "basis"),
     [

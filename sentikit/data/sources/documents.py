@@ -128,6 +128,8 @@ def read_with_label_file(folder: Folder, reading: Reading) -> Parts:
         listing.notes += skipped("files beside the folder of texts", folder.loose)
         folder = folder.only(next(iter(folder.folders.values())).files)
     key, rows = _rows_by_file(listing, folder)
+    if reading.predicting:  # Every document gets an answer.
+        rows = dict.fromkeys(folder.files, [""] * (len(listing.header) - 1)) | rows
     listed = [file for file in folder.files if file in rows]
     columns = [[rows[file][at] for file in listed] for at in range(len(listing.header) - 1)]
     table = read_documents(folder.only(listed), reading, *columns)

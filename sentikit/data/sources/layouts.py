@@ -32,7 +32,7 @@ def read_folder(whole: Folder, reading: Reading) -> Parts:
             f"{folder.root} is empty, or holds no texts or tables.",
             fix="Name a folder with a subfolder of text files for each class, or a table.",
         )
-    if reading.predicting:
+    if reading.predicting and reading.label_file is None:
         tabular = folder.tables or (folder.packed and len(folder.files) == 1)
         read = read_shards if tabular and not reading.lines else read_every_document
         parts = Parts(read(folder, reading))
