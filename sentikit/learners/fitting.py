@@ -37,10 +37,10 @@ def train_model(
     """Train on the training part of `data`, whose rows may have `weights`."""
     if data.test is not None:
         note(f"The test part ({len(data.test):,} instances) is left out of training.")
-    if data.dev is not None and data.test is None and learner.traits.chooses_features:
+    if data.dev is not None and data.test is None:
         note(f"The dev part ({len(data.dev):,} instances) is left out, so it can test the model.")
         data = replace(data, dev=None)  # With no test part, it is what `evaluate` scores.
-    if data.dev is not None:
+    elif data.dev is not None:
         note(f"The dev part ({len(data.dev):,} instances) is used only to choose settings.")
     data = replace(data, test=None)
     summary, spec = data._describe(), learner.spec

@@ -49,6 +49,17 @@ def test_a_dev_part_that_is_scored_makes_no_choice(tmp_path, named):
     assert result[NB]["chosen"] == [{"min_df": 2}]
 
 
+def test_train_makes_the_choice_that_evaluate_scored_on_a_lone_dev_part(tmp_path):
+    folder(tmp_path, train=TRAIN, dev=DEV, test=["good", "bad"])
+
+    model, result = (
+        sentikit.train(tmp_path, NB, tune=TUNE),
+        sentikit.evaluate(tmp_path, NB, tune=TUNE),
+    )
+
+    assert [model.about["chosen"]] == result[NB]["chosen"] == [{"min_df": 2}]
+
+
 def test_training_accuracy_is_scikit_learns_train_score(iris):
     folds = StratifiedKFold(5, shuffle=True, random_state=0)
     theirs = cross_validate(
