@@ -24,8 +24,8 @@ from sentikit.text.tokens import Tokens, cuts_by_size
 from sentikit.text.vocabulary import renumber
 
 TOKENISER_VERSION = 3
-_SHARE_CHARACTERS = 4_000_000  # What one thread takes at a time.
-_PIECE_CHARACTERS = 500_000  # What it scans at a time, which fits the processor's cache.
+_SHARE_CHARACTERS = 2_000_000  # What one thread takes at a time.
+_PIECE_CHARACTERS = 250_000  # What it scans at a time, which fits the processor's cache.
 
 
 @dataclass(frozen=True)
