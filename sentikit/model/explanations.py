@@ -67,6 +67,9 @@ class Explanation(Reasons, ShownAsTable):
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Explanation) and self.to_dict() == other.to_dict()
 
+    def __hash__(self) -> int:
+        return hash((self.label, self.rival, self.score))
+
     def __str__(self) -> str:
         pushes = self._summary()
         listed = ", ".join([f"{term} {push:+.3f}" for term, push in pushes])

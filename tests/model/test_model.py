@@ -126,6 +126,7 @@ def test_naive_bayes_is_explained_by_its_likelihood_ratios():
     assert dict(why.terms) == pytest.approx({term: np.log(r) for term, r in ratios.items()})
     assert str(why) == "p over n by 0.523: good +0.811, bad -0.981, (bias) +0.693"
     assert "For p over n" in why._repr_html_()
+    assert len({why, trained.explain("good bad new"), trained.explain("bad")}) == 2
 
 
 def test_votes_are_explained_by_the_duel_between_the_first_two(iris):
