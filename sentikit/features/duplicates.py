@@ -98,19 +98,23 @@ def near_pairs(tokens: Tokens, rows: Ints) -> Ints:
     places = np.column_stack(np.divmod(candidates, len(rows)))
     one, other = sketches[places[:, 0]], sketches[places[:, 1]]
     used = np.minimum(one, other) != _EMPTY
-    pairs = rows[places[(used & (one == other)).sum(axis=1) >= _AGREEING_SHARE * used.sum(axis=1)]]
-    blocks = np.array_split(pairs, 1 + len(pairs) // _PAIRS_AT_ONCE)
-    return np.concatenate([block[_cosines(tokens, idf, block) >= NEAR] for block in blocks])
+    likely = (used & (one == other)).sum(axis=1) >= _AGREEING_SHARE * used.sum(axis=1)
+    pairs, near = rows[places[likely]], np.empty(likely.sum(), np.bool_)
+    # Texts that are alike tend to share their lowest hash. In one block, each is counted only once.
+    order = np.argsort(one.min(axis=1)[likely])
+    for block in np.array_split(order, 1 + len(order) // _PAIRS_AT_ONCE):
+        near[block] = _cosines(tokens, idf, pairs[block]) >= NEAR
+    return np.asarray(pairs[near])
 
 
 def _cosines(tokens: Tokens, idf: Floats, pairs: Ints) -> Floats:
     """Return the cosine of the tf-idf rows of each pair of texts, given each word's `idf`."""
-    counts = count_ngrams(tokens.take(pairs.ravel()), (1, 1), jobs=1)
+    texts, places = np.unique(pairs.ravel(), return_inverse=True)
+    counts = count_ngrams(tokens.take(texts), (1, 1), jobs=1)
     X, idf = counts.matrix, idf[counts.vocabulary.grams[:, 0]]
     X = with_values(X, (1 + np.log(X.data)) * idf[X.indices])
-    one, other = X[::2], X[1::2]
-    lengths = np.sqrt((one * one).sum(axis=1) * (other * other).sum(axis=1))
-    return np.asarray((one * other).sum(axis=1) / lengths)
+    one, other, squares = places[::2], places[1::2], (X * X).sum(axis=1)
+    return np.asarray((X[one] * X[other]).sum(axis=1) / np.sqrt(squares[one] * squares[other]))
 
 
 def _neighbours(band: Ints) -> Ints:
