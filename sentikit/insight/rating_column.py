@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -93,7 +93,7 @@ def _read(name: str, cells: Sequence[str], leaning: Floats, *, trusted: bool) ->
     if not counts or len(counts) > 200:
         return None
 
-    def column(meanings: dict[str, float | None]) -> Floats | None:
+    def column(meanings: Mapping[str, float | None]) -> Floats | None:
         read = sum(counts[cell] for cell, meaning in meanings.items() if meaning is not None)
         if read < _LEAST_READ * counts.total():
             return None
