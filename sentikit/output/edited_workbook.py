@@ -217,7 +217,8 @@ def append(parent: Element, tag: str, **attributes: object) -> Element:
 
 
 def _sheet_fingerprint(contents: bytes, title: str) -> str:
-    sheet = CalamineWorkbook.from_filelike(io.BytesIO(contents)).get_sheet_by_name(title)
+    book = CalamineWorkbook.from_filelike(io.BytesIO(contents))
+    sheet = book.get_sheet_by_name(title, load_merged_cells=False)
     return fingerprint(sheet.to_python())
 
 

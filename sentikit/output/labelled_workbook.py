@@ -106,7 +106,8 @@ def _open(table: RawTable, path: Path) -> tuple[EditedWorkbook, dict[str, str]]:
     sheets: list[Sheet] = []
     for about in old.sheets_metadata:
         titles[about.name] = free_title(about.name, [sheet.title for sheet in sheets])
-        rows = old.get_sheet_by_name(about.name).to_python(skip_empty_area=False)
+        cells = old.get_sheet_by_name(about.name, load_merged_cells=False)
+        rows = cells.to_python(skip_empty_area=False)
         hidden = about.visible != SheetVisibleEnum.Visible
         sheets.append(Sheet(titles[about.name], rows, hidden=hidden))
     message = (

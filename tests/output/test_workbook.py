@@ -35,7 +35,7 @@ def make(rows, name="in.xlsx", **others):
 
 def values(name="out.xlsx", sheet=0):
     book = CalamineWorkbook.from_path(name)
-    return book.get_sheet_by_index(sheet).to_python(skip_empty_area=False)
+    return book.get_sheet_by_index(sheet, load_merged_cells=False).to_python(skip_empty_area=False)
 
 
 def parts(name):

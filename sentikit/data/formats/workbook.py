@@ -42,7 +42,7 @@ class Sheet:
     lowest: Cell = (0, 0)
     rightmost: Cell = (0, 0)
     unsaved_formulas: list[int] = field(default_factory=list)  # Their columns.
-    merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # Corners, from 0. For ods.
+    merged: list[tuple[Cell, Cell]] = field(default_factory=list)  # Corners, from 0.
     filtered: int = 0  # The number of rows that a filter hides.
     totalled: list[Area] = field(default_factory=list)  # Tables that end in a row of totals.
     ours: bool = False  # Whether sentikit added the sheet, as it does a summary.
@@ -69,7 +69,12 @@ def read_workbook(data: bytes, name: str, reading: Reading) -> RawTable:
 
 def _open_sheets(data: bytes, name: str, reading: Reading) -> dict[str, Sheet]:
     """Return the named sheets, or else the visible ones, without those that are empty."""
-    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
+    from python_calamine import (
+        CalamineError,
+        CalamineWorkbook,
+        MergedCellsNotSupported,
+        SheetVisibleEnum,
+    )
 
     scanned = _scan(data, name) if data.startswith(b"PK") else {}
     try:
@@ -88,7 +93,11 @@ def _open_sheets(data: bytes, name: str, reading: Reading) -> dict[str, Sheet]:
     for title in named or visible:
         sheet = scanned.get(title, Sheet())
         _check_extent(sheet, title, name)
-        sheet.cells = book.get_sheet_by_name(title)
+        try:
+            sheet.cells = book.get_sheet_by_name(title, load_merged_cells=True)
+            sheet.merged = sheet.cells.merged_cell_ranges
+        except MergedCellsNotSupported:  # It is ods, so the scan has listed them.
+            sheet.cells = book.get_sheet_by_name(title, load_merged_cells=False)
         if sheet.cells.height:
             sheets[title] = sheet
         if sheet.cells.height and not sheet.filled:  # An xls file cannot be scanned beforehand.
@@ -126,7 +135,7 @@ def _read_sheet(sheet: Sheet, name: str, reading: Reading) -> RawTable:
     grid, (top, left) = sheet.cells.to_python(skip_empty_area=True), sheet.cells.start
     merged = defaultdict(list)
     # A merged cell gives its value to every row that it spans.
-    for (first, column), (last, _) in sheet.cells.merged_cell_ranges or sheet.merged:
+    for (first, column), (last, _) in sheet.merged:
         if 0 <= first - top < len(grid) and 0 <= column - left < sheet.cells.width:
             for number, row in enumerate(grid[first - top + 1 : last - top + 1], first + 2):
                 row[column - left] = grid[first - top][column - left]
