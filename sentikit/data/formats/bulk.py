@@ -107,8 +107,12 @@ def _parse(data: bytes, table: RawTable, skip: int, multiline: bool) -> list[Any
 
 def _has_rows_to_skip(table: RawTable) -> bool:
     """Whether some row is blank, or repeats the header."""
+    columns = list(zip(table.cells, table.header, strict=True))
+    labels, title = min(columns, key=lambda column: len(set(column[0][:1000])))
+    if not any(cell.strip() in ("", title) for cell in set(labels)):  # It has few values to test.
+        return False
     rows: Sequence[int] = range(len(table))
-    for cells, name in zip(table.cells, table.header, strict=True):
+    for cells, name in columns:
         rows = [row for row in rows if cells[row].strip() in ("", name)]
     return bool(rows)
 
