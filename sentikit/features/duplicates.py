@@ -12,7 +12,7 @@ from collections.abc import Hashable, Iterable
 import numpy as np
 
 from sentikit._support.compiled import compiled
-from sentikit._support.csr import issparse, with_values
+from sentikit._support.csr import issparse, squared_norms, with_values
 from sentikit._support.types import Floats, Ints, Samples
 from sentikit.features.corpus import Corpus
 from sentikit.text.copies import first_copy
@@ -113,7 +113,7 @@ def _cosines(tokens: Tokens, idf: Floats, pairs: Ints) -> Floats:
     counts = count_ngrams(tokens.take(texts), (1, 1), jobs=1)
     X, idf = counts.matrix, idf[counts.vocabulary.grams[:, 0]]
     X = with_values(X, (1 + np.log(X.data)) * idf[X.indices])
-    one, other, squares = places[::2], places[1::2], (X * X).sum(axis=1)
+    one, other, squares = places[::2], places[1::2], squared_norms(X)
     return np.asarray((X[one] * X[other]).sum(axis=1) / np.sqrt(squares[one] * squares[other]))
 
 
